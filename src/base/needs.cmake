@@ -1,0 +1,2 @@
+whet_library(glib-2.0)
+whet_library(jansson)

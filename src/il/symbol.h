@@ -1,0 +1,52 @@
+/* Named things: variables, constants, routines. A symbol's address is its identity. */
+#ifndef WHET_IL_SYMBOL_H
+#define WHET_IL_SYMBOL_H
+
+#include "base/source.h"
+#include "il/type.h"
+
+typedef enum {
+    SYMBOL_LOCAL,     /* dies when its routine returns */
+    SYMBOL_PARAMETER, /* a routine's formal parameter */
+    SYMBOL_GLOBAL,    /* outlives the call: global, static, COMMON, SAVE, module, host variable */
+    SYMBOL_CONSTANT,  /* enumerator, PARAMETER, a size that whet named */
+    SYMBOL_ROUTINE,
+} SymbolKind;
+
+/* What a call does besides giving its result. */
+typedef enum {
+    PURITY_UNKNOWN,
+    PURITY_READS, /* writes nothing, but may read any memory */
+    PURITY_PURE,  /* depends on its arguments' values alone: libm, elemental intrinsics */
+} Purity;
+
+typedef struct Symbol Symbol;
+struct Symbol {
+    const char *name; /* of a generated symbol, a wish that the printer makes unique */
+    SymbolKind kind;
+    const Type *type;  /* of a routine, its result */
+    Span span;         /* the declaration */
+    const Expr *value; /* of a constant or a const variable, where known */
+    Purity purity;
+    bool is_generated;
+    bool is_exposed;    /* a pointer may reach it: address taken, visible elsewhere, TARGET */
+    bool is_indirect;   /* names storage that lies elsewhere: C++ reference, Fortran POINTER */
+    bool is_seen_after; /* the caller sees its last value: dummy argument, function result */
+    bool may_be_absent; /* an OPTIONAL dummy: only the user's own code may touch it first */
+    int overlay;        /* symbols with the same nonzero number may share storage (EQUIVALENCE) */
+};
+
+typedef VECTOR(const Symbol *) SymbolList;
+
+/* A new local variable. The name need not be unique. */
+const Symbol *symbol_fresh(Arena *arena, const char *name, const Type *type);
+
+/* A new named integer constant, such as a tile size. Declare it with build_declare. */
+const Symbol *symbol_constant(Arena *arena, const char *name, const Expr *value);
+
+bool symbol_list_has(const SymbolList *list, const Symbol *symbol);
+
+/* Appends the symbol unless the list has it. */
+void symbol_list_add(Arena *arena, SymbolList *list, const Symbol *symbol);
+
+#endif

@@ -1,0 +1,1 @@
+whet_table(passes ${CMAKE_CURRENT_LIST_DIR}/*/*.c)

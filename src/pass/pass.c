@@ -1,0 +1,22 @@
+/* The two answers that a pass gives. */
+#include "pass/pass.h"
+
+Verdict pass_refuse(const Site *site, Span span, const char *code, const char *format, ...)
+{
+    Arena *arena = site->unit->arena;
+    va_list arguments;
+    va_start(arguments, format);
+    const char *message = arena_vprintf(arena, format, arguments);
+    va_end(arguments);
+    return (Verdict){
+        .refusal = refusal_new(arena, span.source ? span : site->stmt->span, code, "%s", message)};
+}
+
+Verdict pass_accept(const Site *site, const Stmt *replacement, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    const char *summary = arena_vprintf(site->unit->arena, format, arguments);
+    va_end(arguments);
+    return (Verdict){.replacement = replacement, .summary = summary};
+}

@@ -1,0 +1,67 @@
+/* The tuner: searches a recipe's parameters on the program's own data, then confirms the winners in
+ * the whole program. It knows the recipe and nothing of the planner. */
+#ifndef WHET_TUNE_TUNE_H
+#define WHET_TUNE_TUNE_H
+
+#include "project/project.h"
+#include "recipe/recipe.h"
+
+typedef struct {
+    double budget; /* seconds of search */
+    unsigned seed;
+    Settings pinned;    /* by --set; these are not searched */
+    const char *output; /* the folder for reproducers */
+    bool shows_progress;
+} TuneOptions;
+
+typedef enum {
+    TRIAL_MEASURED,
+    TRIAL_REFUSED,
+    TRIAL_NOT_COMPILED,
+    TRIAL_CRASHED,
+    TRIAL_TIMED_OUT,
+    TRIAL_DIFFERED,
+} TrialEnd;
+
+typedef struct {
+    Settings settings;
+    TrialEnd end;
+    double seconds, speedup; /* of the nest */
+    double at;               /* seconds into the search */
+    const char *detail;      /* the refusal, the compiler's message or the reproducer's path */
+} Trial;
+
+/* How many times faster, with a 95% interval, from interleaved runs. */
+typedef struct {
+    double ratio, low, high;
+    double before, after; /* seconds */
+    int runs;
+} Speedup;
+
+typedef struct {
+    RecipeNest nest; /* as the best settings left it */
+    Settings best;
+    VECTOR(Trial) trials;
+    Speedup speedup;
+    bool is_kept;
+    const char *why_not;      /* unless it is kept */
+    const char *not_replayed; /* why it was tuned by whole runs instead; else NULL */
+    int64_t elements_compared;
+} NestResult;
+
+typedef struct {
+    const char *error; /* why the job failed, already worded for the user; else NULL */
+    VECTOR(NestResult) nests;
+    Version version;   /* the rewritten files; none if nothing won */
+    Speedup speedup;   /* of the whole program */
+    StringList checks; /* what was verified, a sentence each */
+    StringList assumptions;
+    bool was_interrupted;
+} TuneResult;
+
+/* The units are the files that the recipe names, as read. They do not change. */
+TuneResult tune_run(Arena *arena, Project *project, const Recipe *recipe,
+                    const PassContext *context, const UnitList *units, const TuneOptions *options,
+                    Diag *diag);
+
+#endif
