@@ -1,0 +1,87 @@
+/* Groups of options that several commands take. */
+#include "cli/shared.h"
+
+#include "pass/table.h"
+
+#include <string.h>
+
+const CliOption cli_compile_options[] = {
+    {"cc", 0, OPTION_TEXT, "CC", .help = "the compiler"},
+    {"flags", 0, OPTION_TEXT, "FLAGS", .help = "the compiler's flags, as one argument"},
+    {0},
+};
+
+const CliOption cli_pass_options[] = {
+    {"threads", 0, OPTION_INTEGER, "N", "allow up to N OpenMP threads", .least = 1, .most = 4096},
+    {"reassociate", 0, OPTION_FLAG, .help = "allow sums to be reordered, which changes rounding"},
+    {0},
+};
+
+const CliOption cli_set_options[] = {
+    {"set", 0, OPTION_TEXTS, "NAME=VALUE", .help = "fix a recipe's parameter; may be repeated"},
+    {0},
+};
+
+const CliOption cli_json_options[] = {
+    {"json", 0, OPTION_FLAG, .help = "print the result as JSON"},
+    {0},
+};
+
+bool cli_words(Cli *cli, const char *name, StringList *words)
+{
+    const char *text = cli_text(cli, name);
+    g_auto(GStrv) parts = NULL;
+    g_autoptr(GError) error = NULL;
+    *words = (StringList){0};
+    if (text && !g_shell_parse_argv(text, NULL, &parts, &error) &&
+        error->code != G_SHELL_ERROR_EMPTY_STRING) {
+        cli_wrong_call(cli, "--%s has a quote or a backslash that is not closed: %s", name, text);
+        return false;
+    }
+    for (char **part = parts; part && *part; part++)
+        VECTOR_PUSH(cli->arena, words, arena_strdup(cli->arena, *part));
+    return true;
+}
+
+bool cli_read_options(Cli *cli, ReadOptions *options)
+{
+    *options = (ReadOptions){.compiler = cli_text(cli, "cc")};
+    return cli_words(cli, "flags", &options->flags);
+}
+
+PassContext cli_pass_context(const Cli *cli)
+{
+    PassContext context = pass_context_new(cli->arena);
+    context.may_reassociate = cli_is_given(cli, "reassociate");
+    context.threads = (int)cli_integer(cli, "threads");
+    return context;
+}
+
+bool cli_settings(Cli *cli, Settings *settings)
+{
+    StringList texts = cli_texts(cli, "set");
+    *settings = (Settings){0};
+    for (int i = 0; i < texts.count; i++) {
+        const char *text = texts.items[i], *sign = strchr(text, '=');
+        if (!sign || sign == text) {
+            cli_wrong_call(cli, "--set takes NAME=VALUE, not '%s'", text);
+            return false;
+        }
+        const char *name = arena_strndup(cli->arena, text, (size_t)(sign - text));
+        VECTOR_PUSH(cli->arena, settings, (Setting){name, sign + 1});
+    }
+    return true;
+}
+
+void cli_print_json(json_t *value)
+{
+    json_dumpf(value, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(9));
+    putchar('\n');
+    json_decref(value);
+}
+
+json_t *cli_json_text(const char *bytes)
+{
+    g_autofree char *text = g_utf8_make_valid(bytes, -1);
+    return json_string(text);
+}

@@ -1,0 +1,36 @@
+/* Groups of options that several commands take, and their values. A function that returns false has
+ * reported a wrong call. */
+#ifndef WHET_CLI_SHARED_H
+#define WHET_CLI_SHARED_H
+
+#include "cli/cli.h"
+#include "lang/language.h"
+#include "recipe/recipe.h"
+
+#include <jansson.h>
+
+/* --cc, --flags */
+extern const CliOption cli_compile_options[];
+bool cli_read_options(Cli *cli, ReadOptions *options);
+
+/* --threads, --reassociate */
+extern const CliOption cli_pass_options[];
+PassContext cli_pass_context(const Cli *cli);
+
+/* --set */
+extern const CliOption cli_set_options[];
+bool cli_settings(Cli *cli, Settings *settings);
+
+/* --json */
+extern const CliOption cli_json_options[];
+
+/* Prints the value to stdout and releases it. */
+void cli_print_json(json_t *value);
+
+/* A JSON string of bytes that need not be UTF-8. */
+json_t *cli_json_text(const char *bytes);
+
+/* Splits an option's value as a shell would; an option that is absent or blank gives no words. */
+bool cli_words(Cli *cli, const char *name, StringList *words);
+
+#endif
