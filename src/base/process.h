@@ -1,4 +1,5 @@
-/* Child processes. Each runs in its own process group, which is gone when the call returns. */
+/* Child processes. A child and all that it starts are gone when the call returns, or when whet
+ * dies, however it dies. */
 #ifndef WHET_BASE_PROCESS_H
 #define WHET_BASE_PROCESS_H
 
@@ -11,6 +12,8 @@ typedef struct {
     const char *input;      /* a file for stdin; NULL: none */
     const char *output_file, *errors_file; /* NULL: captured */
     double timeout;                        /* seconds; 0: none */
+    bool merges_errors;                    /* stderr goes where stdout goes */
+    bool ignores_interrupt;                /* runs even after Ctrl-C: for saving results */
 } Command;
 
 typedef enum {
@@ -25,8 +28,16 @@ typedef struct {
     ProcessEnd end;
     int status;
     double seconds, cpu_seconds;
-    const char *output, *errors; /* never NULL */
+    const char *output, *errors;     /* never NULL */
+    size_t output_size, errors_size; /* they may hold NULs */
 } ProcessResult;
+
+/* Of a longer stream the start and the end are kept, around a line with the checksum of the rest.
+ */
+enum { PROCESS_KEPT_START = 64 << 20, PROCESS_KEPT_END = 1 << 20 };
+
+/* A command from its words, which end with NULL. */
+Command process_command(Arena *arena, const char *program, ...) G_GNUC_NULL_TERMINATED;
 
 ProcessResult process_run(Arena *arena, const Command *command);
 
@@ -36,8 +47,19 @@ bool process_succeeded(const ProcessResult *result);
 /* The command as a user could type it into a shell. */
 const char *process_describe(Arena *arena, const Command *command);
 
-/* From now on SIGINT and SIGTERM end the running child and set a flag instead of ending whet. */
+/* How it ended: "exited with status 2", "was killed by a signal (Segmentation fault)". */
+const char *process_describe_end(Arena *arena, const ProcessResult *result);
+
+/* For a message: how it ended, the command, and the end of what it printed. */
+const char *process_describe_failure(Arena *arena, const Command *command,
+                                     const ProcessResult *result);
+
+/* From now on SIGINT and SIGTERM end the running child and set a flag instead of ending whet. While
+ * it is set no child starts, and another signal, a second or more later, does end whet. */
 void process_catch_interrupts(void);
 bool process_is_interrupted(void);
+
+/* Lets children run again, so that a job can finish what it has. */
+void process_clear_interrupt(void);
 
 #endif

@@ -6,6 +6,13 @@
 #include "lang/language.h"
 
 typedef struct Project Project;
+typedef struct Reference Reference; /* project/compare.h */
+
+/* Two numbers match if they differ by at most absolute + relative * |the original's|. All zeroes
+ * asks for the same text. */
+typedef struct {
+    double absolute, relative;
+} Tolerance;
 
 /* A source file, and how the user's build compiles it. */
 typedef struct {
@@ -19,6 +26,7 @@ typedef VECTOR(ProjectFile) ProjectFiles;
 typedef struct {
     const char *path; /* a ProjectFile's */
     const char *text;
+    size_t size; /* set in an Outcome, whose files may hold NULs; a Version may leave it 0 */
 } FileText;
 
 /* A version of the program. All zeroes is the original. */
@@ -38,7 +46,8 @@ typedef struct {
 
 typedef struct {
     ProcessResult process;
-    VECTOR(FileText) files; /* the result files that the user asked to compare */
+    VECTOR(FileText) files;   /* the result files that the user asked to compare */
+    const char *failed_check; /* what the user's --check said, if it failed; else NULL */
 } Outcome;
 
 const ProjectFiles *project_files(const Project *project);
@@ -51,5 +60,17 @@ const Build *project_build(Arena *arena, Project *project, const Version *versio
 /* `environment` may be NULL, and a timeout of 0 is the project's own limit. */
 Outcome project_run(Arena *arena, Project *project, const Build *build,
                     const StringList *environment, double timeout);
+
+/* The original, built once. Each project_run of it with no environment teaches the reference. */
+const Build *project_original(Project *project);
+
+/* What the original's runs so far have shown; the profiling run is among them. */
+Reference *project_reference(Project *project);
+
+/* Compares a run with the original's. Returns the difference, worded for the user, or NULL. It runs
+ * or rebuilds the original only where a difference might be a timer or a date. */
+const char *project_check(Arena *arena, Project *project, const Outcome *outcome);
+
+Tolerance project_tolerance(const Project *project);
 
 #endif

@@ -1,0 +1,42 @@
+/* Files, folders and paths. A function that returns a string called a problem returns NULL when it
+ * succeeds, and otherwise a message that names the file and the cause. */
+#ifndef WHET_BASE_FILES_H
+#define WHET_BASE_FILES_H
+
+#include "base/arena.h"
+
+/* `name` inside `folder`, unless it is absolute. */
+const char *path_join(Arena *arena, const char *folder, const char *name);
+
+/* Absolute and without . and .. parts; links are not followed. A NULL folder is the current one. */
+const char *path_absolute(Arena *arena, const char *folder, const char *path);
+
+/* Absolute, with links followed; NULL if there is no such file. */
+const char *path_real(Arena *arena, const char *path);
+
+const char *path_folder(Arena *arena, const char *path);
+const char *path_name(const char *path);
+
+/* The rest of `path` if it lies inside `folder`, "." for the folder itself, else NULL. */
+const char *path_inside(const char *folder, const char *path);
+
+/* The bytes and then a NUL, or NULL if it cannot be read. `size` may be NULL. */
+const char *file_read(Arena *arena, const char *path, size_t *size);
+
+/* Writes all or nothing, making folders as needed. Returns a problem. A size of -1 means strlen. */
+const char *file_write(Arena *arena, const char *path, const char *bytes, gssize size);
+
+/* Makes a folder and those above it. Returns a problem. */
+const char *folder_make(Arena *arena, const char *path);
+
+/* The names in a folder, sorted; none if it cannot be read. */
+StringList folder_list(Arena *arena, const char *path);
+
+/* Removes a file, or a folder with all in it. It follows no link. */
+void folder_remove(const char *path);
+
+/* A new folder under TMPDIR that is removed when the arena is freed. Returns NULL, with the cause
+ * in *problem, if it cannot be made. */
+const char *folder_temporary(Arena *arena, const char **problem);
+
+#endif

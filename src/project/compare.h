@@ -1,0 +1,37 @@
+/* Deciding whether two runs of a program gave the same result. Exit status, stdout, stderr and
+ * result files are compared word by word, but for the numbers that vary in the original itself. */
+#ifndef WHET_PROJECT_COMPARE_H
+#define WHET_PROJECT_COMPARE_H
+
+#include "project/project.h"
+
+/* What is known of the original's results. project_reference() holds the project's own. */
+Reference *reference_new(Arena *arena, Tolerance tolerance);
+
+/* Learns from one more run of the original, which it copies. Give it every such run: a timer may
+ * print the same twice by chance. */
+void reference_learn(Reference *reference, const Outcome *outcome);
+
+/* How many runs it has learnt from, and the shortest of their times. */
+int reference_runs(const Reference *reference);
+double reference_seconds(const Reference *reference);
+
+typedef struct {
+    const char *difference; /* the first one: where, and both texts. NULL if there is none */
+    bool may_be_timer; /* all that differs is numbers that look like times or dates but have not
+                          varied in the original yet: project_check() settles it */
+} Comparison;
+
+/* Needs one run or more to have been learnt. */
+Comparison reference_compare(Arena *arena, const Reference *reference, const Outcome *outcome);
+
+/* Whether the results hold a number that is compared. If not, they say nothing of the arithmetic.
+ */
+bool reference_is_telling(const Reference *reference);
+
+/* Appends sentences for the user: to `checks` what is compared, and how closely; to `assumptions`
+ * what is masked, and that the output says nothing if so. */
+void reference_describe(Arena *arena, const Reference *reference, StringList *checks,
+                        StringList *assumptions);
+
+#endif
