@@ -4,14 +4,18 @@
 
 #include "il/unit.h"
 
+typedef VECTOR(const Type *) TypeList;
+
 typedef struct {
     SymbolList reads;  /* variables of which any part is read, pointers that are followed too */
     SymbolList writes; /* variables of which any part is written in place, counters too */
-    bool reads_memory, writes_memory; /* through a pointer or an indirect name */
-    const Expr *unknown_call;         /* the first call or opaque expression that may do anything */
-    const Stmt *opaque;               /* the first opaque statement that is not inert */
-    const Stmt *jump;                 /* the first jump that leaves the code */
-    const Stmt *label;                /* the first label, which may be reached from outside */
+    bool reads_memory, writes_memory;   /* through a pointer or an indirect name */
+    TypeList read_types, written_types; /* as what that memory is touched */
+    const Expr *reading_call; /* the first call that may read anything, but writes nothing */
+    const Expr *unknown_call; /* the first call or opaque expression that may do anything */
+    const Stmt *opaque;       /* the first opaque statement that is not inert */
+    const Stmt *jump;         /* the first jump that leaves the code */
+    const Stmt *label;        /* the first label, which may be reached from outside */
     const Expr *volatile_access;
 } Effects;
 
@@ -21,6 +25,15 @@ Effects effects_of_expr(const Unit *unit, const Expr *expr);
 
 /* Whether code with these effects may change the variable, under any of its names. */
 bool effects_may_write(const Unit *unit, const Effects *effects, const Symbol *symbol);
+
+/* Likewise, whether it may read the variable. */
+bool effects_may_read(const Unit *unit, const Effects *effects, const Symbol *symbol);
+
+/* Whether anything but its own name in its own routine can reach the variable. */
+bool effects_escapes(const Symbol *symbol);
+
+/* Whether two pieces of code may give another result when they trade places. */
+bool effects_conflict(const Unit *unit, const Effects *a, const Effects *b);
 
 /* Whether evaluating the expression writes nothing and does nothing else that can be seen. */
 bool effects_expr_is_pure(const Unit *unit, const Expr *expr);
@@ -34,5 +47,8 @@ bool effects_expr_is_safe(const Unit *unit, const Expr *expr);
 
 /* What a call does, from the language's own knowledge or from the callee's body. */
 Purity effects_call_purity(const Unit *unit, const Expr *call);
+
+/* The routine of this unit that a call names, or NULL. */
+const Routine *effects_callee(const Unit *unit, const Expr *call);
 
 #endif
