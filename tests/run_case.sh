@@ -9,7 +9,8 @@ name=${case_file##*/}
 folder=${case_file%/*}
 directive='^[[:space:]]*(//|/\*|[*!%#Cc])[[:space:]]*(run|expect|flags|tolerance): +(.*)$'
 
-flags='' TOLERANCE=''
+flags=''
+export TOLERANCE=''
 runs=() run_lines=() expectations=() # a run's expectations are the lines of one string
 
 read_directives() {
