@@ -12,14 +12,13 @@ Reference *reference_new(Arena *arena, Tolerance tolerance);
  * print the same twice by chance. */
 void reference_learn(Reference *reference, const Outcome *outcome);
 
-/* How many runs it has learnt from, and the shortest of their times. */
+/* How many runs it has learnt from, and the shortest of their times that is not 0. */
 int reference_runs(const Reference *reference);
 double reference_seconds(const Reference *reference);
 
 typedef struct {
     const char *difference; /* the first one: where, and both texts. NULL if there is none */
-    bool may_be_timer; /* all that differs is numbers that look like times or dates but have not
-                          varied in the original yet: project_check() settles it */
+    bool may_be_timer; /* it ended well, and only its text differs: project_check() settles it */
 } Comparison;
 
 /* Needs one run or more to have been learnt. */

@@ -2,6 +2,7 @@
 #ifndef WHET_PROJECT_PROJECT_H
 #define WHET_PROJECT_PROJECT_H
 
+#include "base/embedded.h"
 #include "base/process.h"
 #include "lang/language.h"
 
@@ -14,10 +15,30 @@ typedef struct {
     double absolute, relative;
 } Tolerance;
 
+/* A program as the user gives it, from the current folder: files, or shell commands. */
+typedef struct {
+    StringList files;
+    const char *compiler; /* NULL: each language's usual one */
+    StringList flags;     /* without an -O among them, they follow the default flags */
+    StringList arguments;
+    StringList launcher; /* what starts the program: mpirun -n 2 */
+
+    const char *build, *run;
+
+    const char *input;   /* a file for stdin; may be NULL */
+    StringList compared; /* patterns of result files; none means every file that a run writes */
+    const char *check;   /* a shell command that judges a run; may be NULL */
+    Tolerance tolerance;
+    int threads;        /* 0 unless the user asked for threads */
+    double timeout;     /* seconds, for a build or a run of the original; 0: none */
+    const char *output; /* whet's results folder, which is no part of the program; may be NULL */
+} ProjectSpec;
+
 /* A source file, and how the user's build compiles it. */
 typedef struct {
-    const char *path;      /* as messages, recipes and the patch name it */
-    const char *full_path; /* where it can be read */
+    const char *path;       /* as messages and recipes name it */
+    const char *full_path;  /* where it can be read */
+    const char *patch_path; /* below project_root(); the same as path where that is "." */
     ReadOptions options;
 } ProjectFile;
 
@@ -37,32 +58,59 @@ typedef struct {
     double timeout;          /* seconds; 0: the project's own limit */
 } Version;
 
-/* A built version. Several can exist at once. */
+/* A built version. Several can exist at once, each until its arena is freed. */
 typedef struct {
     const char *error; /* why it did not build: the command and the end of its log; else NULL */
     const char *directory;
-    Command command; /* runs it as the user would */
+    Command command; /* runs it as the user would, but only through project_run or project_enter */
 } Build;
 
 typedef struct {
     ProcessResult process;
-    VECTOR(FileText) files;   /* the result files that the user asked to compare */
+    VECTOR(FileText) files;   /* the result files that it wrote, by name */
     const char *failed_check; /* what the user's --check said, if it failed; else NULL */
 } Outcome;
 
+/* Builds the original, with line tables. Returns NULL after reporting why it cannot. */
+Project *project_open(Arena *arena, const ProjectSpec *spec, Diag *diag);
+
+const ProjectSpec *project_spec(const Project *project);
+Tolerance project_tolerance(const Project *project);
+
+/* The compiled sources, and the headers that have been added. */
 const ProjectFiles *project_files(const Project *project);
+
+/* The file that a recipe names, or an absolute path from debug information. A header of the user's
+ * joins the files; `includer`, which may be NULL, is the absolute path of a source that includes
+ * it. Returns NULL for a file that is not the user's to change. */
+const ProjectFile *project_find_file(Project *project, const char *path, const char *includer);
+
+/* The user's folder that patch paths start from: "." unless a source lies outside it. */
+const char *project_root(const Project *project);
+
+/* What the user has to know of how the program was built, a sentence each. */
+const StringList *project_notes(const Project *project);
 
 /* A folder for anyone's temporary files, removed when the project's arena is freed. */
 const char *project_scratch(const Project *project);
 
 const Build *project_build(Arena *arena, Project *project, const Version *version);
+const Build *project_original(Project *project);
 
-/* `environment` may be NULL, and a timeout of 0 is the project's own limit. */
+/* Every run starts from the same files. `environment` may be NULL, and a timeout of 0 is the
+ * project's own limit. A run with no environment, of a build that replaces no file, teaches that
+ * build's reference. */
 Outcome project_run(Arena *arena, Project *project, const Build *build,
                     const StringList *environment, double timeout);
 
-/* The original, built once. Each project_run of it with no environment teaches the reference. */
-const Build *project_original(Project *project);
+/* For those who start build->command themselves: puts its files in place, and returns a problem or
+ * NULL. They stay until project_leave. */
+const char *project_enter(Arena *arena, Project *project, const Build *build);
+void project_leave(Arena *arena, Project *project);
+
+/* Why the run cannot serve as the original's, worded for the user; NULL if it can. */
+const char *project_describe_failure(Arena *arena, const Project *project, const Build *build,
+                                     const Outcome *outcome);
 
 /* What the original's runs so far have shown; the profiling run is among them. */
 Reference *project_reference(Project *project);
@@ -71,6 +119,13 @@ Reference *project_reference(Project *project);
  * or rebuilds the original only where a difference might be a timer or a date. */
 const char *project_check(Arena *arena, Project *project, const Outcome *outcome);
 
-Tolerance project_tolerance(const Project *project);
+/* The same, against a build of the original with added flags. */
+const char *project_check_against(Arena *arena, Project *project, const Build *baseline,
+                                  const Outcome *outcome);
+
+/* Compiles a C file into a shared library, once, and adds to `environment` what preloads it.
+ * Returns a problem or NULL. */
+const char *project_preload(Arena *arena, Project *project, const EmbeddedFile *source,
+                            StringList *environment);
 
 #endif

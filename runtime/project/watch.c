@@ -1,0 +1,123 @@
+/* Preloaded into every process of the user's build. In a compiler driver it logs the command line
+ * and restarts the driver with whet's additions; elsewhere it does nothing.
+ *
+ *     WHET_WATCH_LOG       gets the number of words, the directory and the words, each with a NUL
+ *     WHET_WATCH_FLAGS     words to add to every call, one a line
+ *     WHET_WATCH_OBJECTS   words to add to calls that link
+ */
+#ifndef _GNU_SOURCE
+#define _GNU_SOURCE
+#endif
+#include <fcntl.h>
+#include <limits.h>
+#include <regex.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static bool is_driver(const char *program)
+{
+    static const char names[] =
+        "(^|[-/])(cc|c\\+\\+|gcc|g\\+\\+|gfortran|f77|f95|clang|clang\\+\\+|flang|flang-new|"
+        "icc|icpc|icx|icpx|ifort|ifx|nvc|nvc\\+\\+|nvfortran)(-?[0-9][0-9.]*)?$";
+    regex_t pattern;
+    if (regcomp(&pattern, names, REG_EXTENDED | REG_NOSUB) != 0)
+        return false;
+    bool matches = regexec(&pattern, program, 0, NULL, 0) == 0;
+    regfree(&pattern);
+    return matches;
+}
+
+/* A wrapper script or a compiler cache that bears a compiler's name goes on to start the real one.
+ */
+static bool is_wrapper(void)
+{
+    char path[PATH_MAX] = "";
+    return readlink("/proc/self/exe", path, sizeof path - 1) < 0 || !is_driver(path);
+}
+
+static bool has_prefix(char **words, const char *prefix)
+{
+    for (words++; *words; words++)
+        if (strncmp(*words, prefix, strlen(prefix)) == 0)
+            return true;
+    return false;
+}
+
+static bool has_word(char **words, const char *word)
+{
+    for (words++; *words; words++)
+        if (strcmp(*words, word) == 0)
+            return true;
+    return false;
+}
+
+/* One write, so that parallel compilers do not mix their records. */
+static void log_call(const char *path, int count, char **words)
+{
+    char directory[PATH_MAX], *record = NULL;
+    size_t size = 0;
+    FILE *stream = getcwd(directory, sizeof directory) ? open_memstream(&record, &size) : NULL;
+    if (!stream)
+        return;
+    fprintf(stream, "%d%c%s%c", count, 0, directory, 0);
+    for (int i = 0; i < count; i++)
+        fprintf(stream, "%s%c", words[i], 0);
+    fclose(stream);
+    int log = open(path, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0600);
+    if (log < 0 || write(log, record, size) < 0)
+        perror(path);
+    close(log);
+    free(record);
+}
+
+static char *variable(const char *name)
+{
+    static char empty[] = "";
+    char *value = getenv(name);
+    return value ? value : empty;
+}
+
+static int add_lines(char **words, int count, char *lines)
+{
+    for (char *rest, *line = strtok_r(lines, "\n", &rest); line; line = strtok_r(NULL, "\n", &rest))
+        words[count++] = line;
+    return count;
+}
+
+static void restart(int count, char **words)
+{
+    static char line_tables[] = "-g1";
+    bool links = !has_word(words, "-c") && !has_word(words, "-E") && !has_word(words, "-S") &&
+                 !has_word(words, "-r") && has_prefix(words, "-o");
+    char *flags = variable("WHET_WATCH_FLAGS"), *objects = variable("WHET_WATCH_OBJECTS");
+    char **all = (char **)calloc((size_t)count + strlen(flags) + strlen(objects) + 2, sizeof *all);
+    int total = 0;
+    for (int i = 0; all && i < count; i++)
+        if (strcmp(words[i], "-s") != 0 && strcmp(words[i], "-g0") != 0)
+            all[total++] = words[i];
+    if (total > 0) {
+        if (!has_prefix(all, "-g"))
+            all[total++] = line_tables;
+        total = add_lines(all, total, flags);
+        if (links)
+            add_lines(all, total, objects);
+        char program[PATH_MAX] = "";
+        if (readlink("/proc/self/exe", program, sizeof program - 1) > 0)
+            execv(program, all);
+    }
+    free((void *)all);
+}
+
+/* glibc gives constructors the arguments of main. */
+__attribute__((constructor)) static void watch(int count, char **words)
+{
+    const char *log = getenv("WHET_WATCH_LOG");
+    if (!log || count < 2 || !is_driver(words[0]) || is_wrapper())
+        return;
+    log_call(log, count, words);
+    unsetenv("WHET_WATCH_LOG");
+    restart(count, words);
+}

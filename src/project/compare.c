@@ -1,0 +1,160 @@
+/* Compares whole runs: pairs up their outputs and leaves the text to project/stream.h. */
+#include "project/compare.h"
+
+#include "project/stream.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum { STANDARD_STREAMS = 2, NAMED_STREAMS = 5 };
+
+struct Reference {
+    Arena *arena;
+    Tolerance tolerance;
+    VECTOR(Stream *) streams; /* stdout, stderr, then the files */
+    int runs, status;
+    double seconds;
+};
+
+Reference *reference_new(Arena *arena, Tolerance tolerance)
+{
+    return arena_copy(arena, &(Reference){.arena = arena, .tolerance = tolerance},
+                      sizeof(Reference));
+}
+
+static FileText output_at(const Outcome *outcome, int index)
+{
+    const ProcessResult *process = &outcome->process;
+    if (index >= STANDARD_STREAMS)
+        return outcome->files.items[index - STANDARD_STREAMS];
+    return index == 0 ? (FileText){"stdout", process->output, process->output_size}
+                      : (FileText){"stderr", process->errors, process->errors_size};
+}
+
+/* A name may hold a time or a process number. */
+static bool differ_in_digits_only(const char *a, const char *b)
+{
+    for (;; a++, b++) {
+        a += strspn(a, G_CSET_DIGITS);
+        b += strspn(b, G_CSET_DIGITS);
+        if (*a != *b || !*a)
+            return *a == *b;
+    }
+}
+
+/* The outcome's output for a stream: the file of its name, or else the one that has the same rank
+ * among those named alike. Its path is NULL if there is none. */
+static FileText find_output(const Reference *reference, const Outcome *outcome, int index)
+{
+    if (index < STANDARD_STREAMS)
+        return output_at(outcome, index);
+    const char *name = stream_name(reference->streams.items[index]);
+    for (int i = 0; i < outcome->files.count; i++)
+        if (strcmp(outcome->files.items[i].path, name) == 0)
+            return outcome->files.items[i];
+    int rank = 0;
+    for (int i = STANDARD_STREAMS; i < index; i++)
+        rank += differ_in_digits_only(stream_name(reference->streams.items[i]), name);
+    for (int i = 0; i < outcome->files.count; i++)
+        if (differ_in_digits_only(outcome->files.items[i].path, name) && rank-- == 0)
+            return outcome->files.items[i];
+    return (FileText){0};
+}
+
+void reference_learn(Reference *reference, const Outcome *outcome)
+{
+    double seconds = outcome->process.seconds;
+    if (seconds > 0 && (reference->seconds == 0 || seconds < reference->seconds))
+        reference->seconds = seconds;
+    for (int i = 0; i < reference->streams.count; i++) {
+        FileText output = find_output(reference, outcome, i);
+        stream_learn(reference->streams.items[i], output.path ? &output : NULL);
+    }
+    if (reference->runs++ > 0)
+        return;
+    reference->status = outcome->process.status;
+    for (int i = 0; i < STANDARD_STREAMS + outcome->files.count; i++) {
+        FileText output = output_at(outcome, i);
+        VECTOR_PUSH(reference->arena, &reference->streams, stream_new(reference->arena, &output));
+    }
+}
+
+int reference_runs(const Reference *reference)
+{
+    return reference->runs;
+}
+
+double reference_seconds(const Reference *reference)
+{
+    return reference->seconds;
+}
+
+Comparison reference_compare(Arena *arena, const Reference *reference, const Outcome *outcome)
+{
+    ASSERT(reference->runs > 0);
+    const ProcessResult *process = &outcome->process;
+    if (process->end != PROCESS_EXITED || process->status != reference->status)
+        return (Comparison){arena_printf(arena, "it %s", process_describe_end(arena, process)),
+                            false};
+    if (outcome->failed_check)
+        return (Comparison){arena_printf(arena, "it fails --check: %s", outcome->failed_check),
+                            false};
+    for (int i = 0; i < reference->streams.count; i++) {
+        FileText output = find_output(reference, outcome, i);
+        const char *difference = stream_compare(arena, reference->streams.items[i],
+                                                output.path ? &output : NULL, reference->tolerance);
+        if (difference)
+            return (Comparison){difference, true};
+    }
+    return (Comparison){0};
+}
+
+static int64_t count_numbers(const Reference *reference)
+{
+    int64_t count = 0;
+    for (int i = 0; i < reference->streams.count; i++)
+        count += stream_count_numbers(reference->streams.items[i]);
+    return count;
+}
+
+bool reference_is_telling(const Reference *reference)
+{
+    return count_numbers(reference) > 0;
+}
+
+static const char *list_streams(Arena *arena, const Reference *reference)
+{
+    GString *names = g_string_append(arena_string(arena), "exit status");
+    int count = 0;
+    for (int i = 0; i < reference->streams.count; i++) {
+        const Stream *stream = reference->streams.items[i];
+        if (stream_is_compared(stream) && !stream_is_empty(stream) && count++ < NAMED_STREAMS)
+            g_string_append_printf(names, ", %s", stream_name(stream));
+    }
+    if (count > NAMED_STREAMS)
+        g_string_append_printf(names, " and %d more files", count - NAMED_STREAMS);
+    return names->str;
+}
+
+void reference_describe(Arena *arena, const Reference *reference, StringList *checks,
+                        StringList *assumptions)
+{
+    int64_t numbers = count_numbers(reference);
+    Tolerance tolerance = reference->tolerance;
+    const char *closeness = "digit for digit";
+    if (tolerance.absolute > 0 || tolerance.relative > 0)
+        closeness = arena_printf(arena, "within %g absolute and %g relative", tolerance.absolute,
+                                 tolerance.relative);
+    if (numbers > 0)
+        VECTOR_PUSH(arena, checks,
+                    arena_printf(arena,
+                                 "the whole program's results match (%s): %" PRId64 " %s, %s",
+                                 list_streams(arena, reference), numbers,
+                                 numbers == 1 ? "number" : "numbers", closeness));
+    else
+        VECTOR_PUSH(arena, assumptions,
+                    "the program's output says nothing about its result, so besides the proof the "
+                    "evidence is the replay alone");
+    for (int i = 0; i < reference->streams.count; i++)
+        stream_describe_masks(arena, reference->streams.items[i], assumptions);
+}

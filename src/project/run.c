@@ -1,0 +1,204 @@
+/* Running a built version, gathering its results, and judging them against the original's. */
+#include "project/internal.h"
+
+#include "base/files.h"
+#include "project/compare.h"
+
+#include <fnmatch.h>
+#include <string.h>
+#include <unistd.h>
+
+static const EmbeddedFile false_clock[] = {
+#include "project_clock.inc"
+};
+
+enum { LARGEST_KEPT_FILE = 64 << 20 };
+
+/* A changed version that takes this much longer than the original is taken to hang. */
+static const double PATIENCE_FACTOR = 10, PATIENCE_SECONDS = 20;
+
+const char *project_enter(Arena *arena, Project *project, const Build *build)
+{
+    return mirror_restore(arena, &project->mirror, ((const Built *)build)->state);
+}
+
+void project_leave(Arena *arena, Project *project)
+{
+    project_enter(arena, project, project_original(project));
+}
+
+static bool matches(const char *pattern, const char *path)
+{
+    while (g_str_has_prefix(pattern, "./"))
+        pattern += 2;
+    return fnmatch(pattern, path, FNM_LEADING_DIR) == 0;
+}
+
+static bool is_compared(const ProjectSpec *spec, const char *path)
+{
+    for (int i = 0; i < spec->compared.count; i++)
+        if (matches(spec->compared.items[i], path))
+            return true;
+    return spec->compared.count == 0;
+}
+
+/* A large file stands as its checksum, which a NUL marks as binary. */
+static FileText read_result(Arena *arena, const Project *project, const char *path)
+{
+    g_autoptr(GMappedFile) file =
+        g_mapped_file_new(path_join(arena, project->mirror.path, path), FALSE, NULL);
+    size_t size = file ? g_mapped_file_get_length(file) : 0;
+    const char *bytes = size > 0 ? g_mapped_file_get_contents(file) : "";
+    if (size > LARGEST_KEPT_FILE) {
+        g_autofree char *sum = g_compute_checksum_for_string(G_CHECKSUM_MD5, bytes, (gssize)size);
+        return (FileText){path, arena_printf(arena, "%s%c", sum, 0), strlen(sum) + 1};
+    }
+    return (FileText){path, memcpy(arena_alloc(arena, size + 1), bytes, size), size};
+}
+
+/* Each version's program has a path of its own, which it may print. */
+static void hide_directory(Arena *arena, const Build *build, const char **text, size_t *size)
+{
+    if (strlen(*text) != *size || !strstr(*text, build->directory))
+        return;
+    GString *hidden = g_string_append(arena_string(arena), *text);
+    g_string_replace(hidden, build->directory, ".", 0);
+    *text = hidden->str;
+    *size = hidden->len;
+}
+
+static const char *run_check(Arena *arena, const Project *project, const ProcessResult *run)
+{
+    Command command = project_shell(arena, project, project->spec.check);
+    command.input = path_join(arena, project->scratch, "checked-output");
+    const char *problem = file_write(arena, command.input, run->output, (gssize)run->output_size);
+    if (problem)
+        return problem;
+    ProcessResult result = process_run(arena, &command);
+    Command shown = process_command(arena, "sh", "-c", project->spec.check, NULL);
+    return process_succeeded(&result) ? NULL : process_describe_failure(arena, &shown, &result);
+}
+
+static double time_limit(const Project *project, const Built *built)
+{
+    const Reference *reference = project->original->reference;
+    if (built->version.files.count == 0 || reference_runs(reference) == 0)
+        return project->spec.timeout;
+    return PATIENCE_SECONDS + (PATIENCE_FACTOR * reference_seconds(reference));
+}
+
+Outcome project_run(Arena *arena, Project *project, const Build *build,
+                    const StringList *environment, double timeout)
+{
+    const Built *built = (const Built *)build;
+    const char *problem = build->error ? build->error : project_enter(arena, project, build);
+    if (problem)
+        return (Outcome){.process = {.end = PROCESS_NOT_STARTED,
+                                     .output = "",
+                                     .errors = problem,
+                                     .errors_size = strlen(problem)}};
+    Command command = build->command;
+    command.timeout = timeout > 0 ? timeout : time_limit(project, built);
+    command.environment.capacity = 0;
+    if (environment)
+        strings_append(arena, &command.environment, environment);
+    Outcome outcome = {.process = process_run(arena, &command)};
+    hide_directory(arena, build, &outcome.process.output, &outcome.process.output_size);
+    hide_directory(arena, build, &outcome.process.errors, &outcome.process.errors_size);
+    StringList written = mirror_changes(arena, &project->mirror, built->state);
+    for (int i = 0; i < written.count; i++)
+        if (is_compared(&project->spec, written.items[i]))
+            VECTOR_PUSH(arena, &outcome.files, read_result(arena, project, written.items[i]));
+    bool has_succeeded = process_succeeded(&outcome.process);
+    if (project->spec.check && has_succeeded)
+        outcome.failed_check = run_check(arena, project, &outcome.process);
+    if (built->reference && !environment && has_succeeded)
+        reference_learn(built->reference, &outcome);
+    if (built->state != project->original->state)
+        project_leave(arena, project);
+    return outcome;
+}
+
+static const char *find_unwritten(const ProjectSpec *spec, const Outcome *outcome)
+{
+    for (int i = 0; i < spec->compared.count; i++) {
+        bool is_written = false;
+        for (int j = 0; j < outcome->files.count; j++)
+            is_written |= matches(spec->compared.items[i], outcome->files.items[j].path);
+        if (!is_written)
+            return spec->compared.items[i];
+    }
+    return NULL;
+}
+
+const char *project_describe_failure(Arena *arena, const Project *project, const Build *build,
+                                     const Outcome *outcome)
+{
+    const ProcessResult *result = &outcome->process;
+    if (result->end == PROCESS_INTERRUPTED)
+        return "interrupted";
+    if (!process_succeeded(result)) {
+        Command shown = build->command;
+        if (project->spec.run)
+            shown.arguments = process_command(arena, "sh", "-c", project->spec.run, NULL).arguments;
+        const char *text = process_describe_failure(arena, &shown, result);
+        size_t size = strlen(text);
+        hide_directory(arena, build, &text, &size);
+        return arena_printf(arena, "the program fails as it is: %s%s", text,
+                            result->end == PROCESS_TIMED_OUT
+                                ? "\ngive it a smaller input, or more time with --timeout"
+                                : "");
+    }
+    if (outcome->failed_check)
+        return arena_printf(arena, "the program fails --check as it is: %s", outcome->failed_check);
+    const char *unwritten = find_unwritten(&project->spec, outcome);
+    if (unwritten)
+        return arena_printf(
+            arena, "the program wrote no file in this folder that matches --compare %s", unwritten);
+    return NULL;
+}
+
+/* One run of the original, compiled anew and with its clocks running fast, shows both the compile
+ * dates and the timers. */
+static void look_for_timers(Project *project, const Built *baseline)
+{
+    Arena *arena = arena_new();
+    const Build *again = project_rebuild(arena, project, &baseline->version);
+    StringList environment = {0};
+    VECTOR_PUSH(arena, &environment,
+                arena_printf(arena, "WHET_CLOCK_FOLDER=%s/", project->scratch));
+    Outcome outcome = {.process.end = PROCESS_NOT_STARTED};
+    if (!project_preload(arena, project, false_clock, &environment))
+        outcome = project_run(arena, project, again, &environment,
+                              PATIENCE_SECONDS + (3 * reference_seconds(baseline->reference)));
+    if (!process_succeeded(&outcome.process))
+        outcome = project_run(arena, project, again, NULL, 0);
+    outcome.process.seconds = 0;
+    if (process_succeeded(&outcome.process))
+        reference_learn(baseline->reference, &outcome);
+    arena_free(arena);
+}
+
+const char *project_check_against(Arena *arena, Project *project, const Build *baseline,
+                                  const Outcome *outcome)
+{
+    Built *built = (Built *)baseline;
+    ASSERT(built->reference);
+    if (reference_runs(built->reference) == 0) {
+        Outcome first = project_run(arena, project, baseline, NULL, 0);
+        if (reference_runs(built->reference) == 0)
+            return project_describe_failure(arena, project, baseline, &first);
+    }
+    Comparison comparison = reference_compare(arena, built->reference, outcome);
+    if (!comparison.may_be_timer || built->has_no_more_timers)
+        return comparison.difference;
+    look_for_timers(project, built);
+    comparison = reference_compare(arena, built->reference, outcome);
+    built->has_no_more_timers = comparison.difference && !process_is_interrupted();
+    return comparison.difference;
+}
+
+const char *project_check(Arena *arena, Project *project, const Outcome *outcome)
+{
+    return project_check_against(arena, project, project_original(project), outcome);
+}

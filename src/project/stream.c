@@ -1,0 +1,401 @@
+/* Compares an output line by line and word by word. Blanks do not count, as a wider number moves
+ * its neighbours. */
+#include "project/stream.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { WHOLE_LINE = (1 << 30) - 1, QUOTED_BYTES = 100, SHOWN_LINES = 4, LONGEST_NUMBER = 80 };
+
+/* A number that varies this little is taken for a sum whose order varies, as with threads, and is
+ * still held to the wider bound. */
+static const double JITTER_SEEN = 1e-9, JITTER_ALLOWED = 1e-6;
+
+typedef enum { MASK_NONE, MASK_JITTER, MASK_ANY } Mask;
+
+typedef struct {
+    const char *begin, *end;
+} Piece;
+
+typedef VECTOR(Piece) Lines;
+
+struct Stream {
+    Arena *arena;
+    FileText first;
+    Lines lines;
+    GHashTable *masks; /* by place() */
+    bool is_binary;
+    bool is_ignored;   /* binary and varying, or not always written */
+    bool is_unordered; /* lines are sorted before they are compared */
+    bool is_ragged;    /* the number of lines varies: only head and tail are compared */
+    int head, tail;
+};
+
+static void *place(int line, int word)
+{
+    return GSIZE_TO_POINTER(((size_t)line << 30) + (size_t)word);
+}
+
+static Mask mask_at(const Stream *stream, int line, int word)
+{
+    return (Mask)GPOINTER_TO_INT(g_hash_table_lookup(stream->masks, place(line, word)));
+}
+
+static int piece_order(const void *left, const void *right)
+{
+    const Piece *a = left, *b = right;
+    ptrdiff_t a_size = a->end - a->begin, b_size = b->end - b->begin;
+    int order = memcmp(a->begin, b->begin, (size_t)MIN(a_size, b_size));
+    return order ? order : (a_size > b_size) - (a_size < b_size);
+}
+
+static Lines split_lines(Arena *arena, const FileText *output, bool sorts)
+{
+    Lines lines = {0};
+    for (const char *at = output->text, *end = at + output->size; at < end;) {
+        const char *stop = memchr(at, '\n', (size_t)(end - at));
+        VECTOR_PUSH(arena, &lines, (Piece){at, stop ? stop : end});
+        at = stop ? stop + 1 : end;
+    }
+    if (sorts && lines.count > 0)
+        qsort(lines.items, (size_t)lines.count, sizeof(Piece), piece_order);
+    return lines;
+}
+
+/* Takes in 1.5D-3, 0x1.8p+1 and 12:30:59. Every line is followed by a newline or a NUL. */
+static const char *skip_number(const char *at)
+{
+    bool is_hex = at[0] == '0' && at[1] == 'x';
+    for (at += is_hex ? 2 : 0;; at++) {
+        const char *after_sign = *at && (at[1] == '+' || at[1] == '-') ? at + 2 : at + 1;
+        if (*at && strchr(is_hex ? "p" : "eEdD", *at) && g_ascii_isdigit(*after_sign))
+            at = after_sign;
+        else if (!(is_hex ? g_ascii_isxdigit(*at) : g_ascii_isdigit(*at)) && *at != '.' &&
+                 !(*at == ':' && g_ascii_isdigit(at[1])))
+            return at;
+    }
+}
+
+/* Cuts the next word off a line: a number, a run of letters, or a run of one other character. */
+static bool next_word(Piece *line, Piece *word)
+{
+    const char *at = line->begin;
+    while (at < line->end && g_ascii_isspace(*at))
+        at++;
+    if (at >= line->end)
+        return false;
+    word->begin = at;
+    if ((*at == '-' || *at == '+') && (g_ascii_isalnum(at[1]) || at[1] == '.'))
+        at++;
+    if (g_ascii_isdigit(*at) || (*at == '.' && g_ascii_isdigit(at[1]))) {
+        at = skip_number(at);
+    } else if (g_ascii_isalpha(*at)) {
+        while (g_ascii_isalpha(*at))
+            at++;
+    } else {
+        for (char first = *at; at < line->end && *at == first;)
+            at++;
+    }
+    word->end = line->begin = at;
+    return true;
+}
+
+/* NAN unless the word is a finite number. */
+static double word_value(Piece word)
+{
+    char text[LONGEST_NUMBER] = "", *end;
+    if (word.end - word.begin >= LONGEST_NUMBER)
+        return NAN;
+    memcpy(text, word.begin, (size_t)(word.end - word.begin));
+    if (!strchr(text, 'x'))
+        g_strdelimit(text, "dD", 'e');
+    double value = g_ascii_strtod(text, &end);
+    return *end || !isfinite(value) ? NAN : value;
+}
+
+static bool is_close(Piece original, Piece other, Tolerance tolerance)
+{
+    double value = word_value(original);
+    double allowed = tolerance.absolute + (tolerance.relative * fabs(value));
+    return allowed > 0 && fabs(word_value(other) - value) <= allowed;
+}
+
+/* Whether two lines differ in numbers at most; with `loosely`, in anything but their word count. */
+static bool has_same_shape(Piece a, Piece b, bool loosely)
+{
+    for (Piece x, y;;) {
+        bool has_x = next_word(&a, &x), has_y = next_word(&b, &y);
+        if (!has_x || !has_y)
+            return has_x == has_y;
+        if (!loosely && piece_order(&x, &y) != 0 && (isnan(word_value(x)) || isnan(word_value(y))))
+            return false;
+    }
+}
+
+static bool is_same_text(const FileText *a, const FileText *b)
+{
+    return a->size == b->size && memcmp(a->text, b->text, a->size) == 0;
+}
+
+Stream *stream_new(Arena *arena, const FileText *first)
+{
+    Stream *stream = ARENA_NEW(arena, Stream);
+    char *text = memcpy(arena_alloc(arena, first->size + 1), first->text, first->size);
+    *stream = (Stream){.arena = arena,
+                       .first = {arena_strdup(arena, first->path), text, first->size},
+                       .masks = arena_pointer_table(arena),
+                       .is_binary = strlen(text) != first->size};
+    if (!stream->is_binary)
+        stream->lines = split_lines(arena, &stream->first, false);
+    return stream;
+}
+
+static bool is_line_compared(const Stream *stream, int line)
+{
+    bool is_in_gap = line >= stream->head && line < stream->lines.count - stream->tail;
+    return !(stream->is_ragged && is_in_gap) && mask_at(stream, line, WHOLE_LINE) == MASK_NONE;
+}
+
+/* The other output's line that stands for one of ours, or NULL. */
+static const Piece *partner(const Stream *stream, const Lines *other, int line)
+{
+    if (stream->is_ragged && line >= stream->head)
+        line += other->count - stream->lines.count;
+    return line >= 0 && line < other->count ? &other->items[line] : NULL;
+}
+
+static int count_unequal(const Lines *a, const Lines *b)
+{
+    int count = 0;
+    for (int i = 0; i < a->count; i++)
+        count += piece_order(&a->items[i], &b->items[i]) != 0;
+    return count;
+}
+
+/* Processes and threads print in any order. Sorting shows it, by making more lines agree. */
+static void learn_order(Arena *work, Stream *stream, const FileText *other, Lines *lines)
+{
+    Lines ours = split_lines(work, &stream->first, true), theirs = split_lines(work, other, true);
+    GHashTable *texts = arena_string_table(work);
+    bool has_moved_line = false;
+    for (int pass = 0; pass < 2; pass++)
+        for (int i = 0; i < lines->count; i++) {
+            Piece line = pass == 0 ? stream->lines.items[i] : lines->items[i];
+            if (piece_order(&stream->lines.items[i], &lines->items[i]) == 0)
+                continue;
+            char *text = arena_strndup(work, line.begin, (size_t)(line.end - line.begin));
+            if (pass == 0)
+                g_hash_table_add(texts, text);
+            else
+                has_moved_line |= g_hash_table_contains(texts, text);
+        }
+    if (!has_moved_line || count_unequal(&ours, &theirs) >= count_unequal(&stream->lines, lines))
+        return;
+    stream->is_unordered = true;
+    stream->lines = split_lines(stream->arena, &stream->first, true);
+    g_hash_table_remove_all(stream->masks);
+    *lines = theirs;
+}
+
+static void learn_length(Stream *stream, const Lines *other)
+{
+    const Lines *ours = &stream->lines;
+    int most = MIN(ours->count, other->count), head = 0, tail = 0;
+    while (head < most && has_same_shape(ours->items[head], other->items[head], true))
+        head++;
+    while (tail < most && has_same_shape(ours->items[ours->count - 1 - tail],
+                                         other->items[other->count - 1 - tail], false))
+        tail++;
+    /* Lines that fit both ends are the ones that repeat. */
+    int overlap = MAX(0, head + tail - most);
+    head -= overlap;
+    tail -= overlap;
+    stream->head = stream->is_ragged ? MIN(stream->head, head) : head;
+    stream->tail = stream->is_ragged ? MIN(stream->tail, tail) : tail;
+    stream->is_ragged = true;
+}
+
+static void learn_line(Stream *stream, int line, Piece theirs)
+{
+    Piece ours = stream->lines.items[line], x, y;
+    if (!has_same_shape(ours, theirs, true)) {
+        g_hash_table_insert(stream->masks, place(line, WHOLE_LINE), GINT_TO_POINTER(MASK_ANY));
+        return;
+    }
+    for (int word = 0; next_word(&ours, &x) && next_word(&theirs, &y); word++) {
+        if (piece_order(&x, &y) == 0 || mask_at(stream, line, word) == MASK_ANY)
+            continue;
+        Mask mask = is_close(x, y, (Tolerance){0, JITTER_SEEN}) ? MASK_JITTER : MASK_ANY;
+        g_hash_table_insert(stream->masks, place(line, word), GINT_TO_POINTER(mask));
+    }
+}
+
+void stream_learn(Stream *stream, const FileText *other)
+{
+    if (other && is_same_text(&stream->first, other))
+        return;
+    stream->is_ignored |= !other || stream->is_binary;
+    if (stream->is_ignored)
+        return;
+    Arena *work = arena_new();
+    Lines lines = split_lines(work, other, stream->is_unordered);
+    if (lines.count != stream->lines.count)
+        learn_length(stream, &lines);
+    else if (!stream->is_unordered && !stream->is_ragged)
+        learn_order(work, stream, other, &lines);
+    for (int i = 0; i < stream->lines.count; i++) {
+        const Piece *theirs = partner(stream, &lines, i);
+        if (theirs && is_line_compared(stream, i) && piece_order(&stream->lines.items[i], theirs))
+            learn_line(stream, i, *theirs);
+    }
+    arena_free(work);
+}
+
+/* The text around a place in a line, fit to print. */
+static const char *quote(Arena *arena, Piece line, const char *at)
+{
+    const char *begin = at - line.begin > QUOTED_BYTES / 2 ? at - (QUOTED_BYTES / 2) : line.begin;
+    gssize size = MIN(line.end - begin, QUOTED_BYTES);
+    char *text = arena_defer(arena, g_utf8_make_valid(begin, size), g_free);
+    for (char *c = text; *c; c++)
+        *c = g_ascii_iscntrl(*c) ? ' ' : *c;
+    return arena_printf(arena, "`%s%s%s`", begin > line.begin ? "..." : "", g_strstrip(text),
+                        begin + size < line.end ? "..." : "");
+}
+
+static const char *compare_line(Arena *arena, const Stream *stream, int line, Piece other,
+                                Tolerance tolerance)
+{
+    Piece ours = stream->lines.items[line], theirs = other, x, y;
+    Tolerance wider = {tolerance.absolute, fmax(tolerance.relative, JITTER_ALLOWED)};
+    for (int word = 0;; word++) {
+        bool has_x = next_word(&ours, &x), has_y = next_word(&theirs, &y);
+        if (!has_x && !has_y)
+            return NULL;
+        Mask mask = mask_at(stream, line, word);
+        if (has_x && has_y &&
+            (mask == MASK_ANY || piece_order(&x, &y) == 0 ||
+             is_close(x, y, mask == MASK_JITTER ? wider : tolerance)))
+            continue;
+        return arena_printf(
+            arena, "%s, line %d%s: the original has %s, and this version %s", stream->first.path,
+            line + 1, stream->is_unordered ? " when sorted" : "",
+            quote(arena, stream->lines.items[line], ours.begin), quote(arena, other, theirs.begin));
+    }
+}
+
+const char *stream_compare(Arena *arena, const Stream *stream, const FileText *other,
+                           Tolerance tolerance)
+{
+    const char *name = stream->first.path;
+    if (stream->is_ignored || (other && is_same_text(&stream->first, other)))
+        return NULL;
+    if (!other)
+        return arena_printf(arena, "%s was not written", name);
+    if (stream->is_binary || strlen(other->text) != other->size)
+        return arena_printf(arena, "%s, which is binary, differs", name);
+    Lines lines = split_lines(arena, other, stream->is_unordered);
+    for (int i = 0; i < stream->lines.count; i++) {
+        const Piece *theirs = partner(stream, &lines, i);
+        if (!theirs || !is_line_compared(stream, i) ||
+            !piece_order(&stream->lines.items[i], theirs))
+            continue;
+        const char *difference = compare_line(arena, stream, i, *theirs, tolerance);
+        if (difference)
+            return difference;
+    }
+    if (stream->is_ragged ? lines.count >= stream->head + stream->tail
+                          : lines.count == stream->lines.count)
+        return NULL;
+    return arena_printf(arena, "%s has %d lines, and the original's has %d", name, lines.count,
+                        stream->lines.count);
+}
+
+const char *stream_name(const Stream *stream)
+{
+    return stream->first.path;
+}
+
+bool stream_is_empty(const Stream *stream)
+{
+    return stream->first.size == 0;
+}
+
+bool stream_is_compared(const Stream *stream)
+{
+    return !stream->is_ignored;
+}
+
+int64_t stream_count_numbers(const Stream *stream)
+{
+    int64_t count = stream->is_binary;
+    for (int i = 0; i < stream->lines.count; i++) {
+        Piece line = stream->lines.items[i], x;
+        for (int word = 0; is_line_compared(stream, i) && next_word(&line, &x); word++)
+            count += (g_ascii_isdigit(x.begin[0]) || g_ascii_isdigit(x.end[-1])) &&
+                     mask_at(stream, i, word) != MASK_ANY;
+    }
+    return stream->is_ignored ? 0 : count;
+}
+
+/* The line with # for each masked word and ~ before each that jitters; NULL if it has neither. */
+static const char *show_masks(Arena *arena, const Stream *stream, int index)
+{
+    Piece line = stream->lines.items[index], x;
+    if (mask_at(stream, index, WHOLE_LINE) != MASK_NONE)
+        return arena_printf(arena, "all of %s", quote(arena, line, line.begin));
+    g_autoptr(GString) text = g_string_new(NULL);
+    gssize first = -1;
+    const char *previous = line.begin;
+    for (int word = 0; next_word(&line, &x); word++, previous = x.end) {
+        Mask mask = mask_at(stream, index, word);
+        if (mask != MASK_NONE && first < 0)
+            first = (gssize)text->len;
+        g_string_append(text, x.begin > previous ? " " : "");
+        g_string_append(text, mask == MASK_JITTER ? "~" : "");
+        g_string_append_len(text, mask == MASK_ANY ? "#" : x.begin,
+                            mask == MASK_ANY ? 1 : x.end - x.begin);
+    }
+    return first < 0 ? NULL
+                     : quote(arena, (Piece){text->str, text->str + text->len}, text->str + first);
+}
+
+static void describe_words(Arena *arena, const Stream *stream, StringList *sentences)
+{
+    GString *text = arena_string(arena);
+    int count = 0;
+    for (int i = 0; i < stream->lines.count && g_hash_table_size(stream->masks) > 0; i++) {
+        const char *shown = show_masks(arena, stream, i);
+        if (shown && count++ < SHOWN_LINES)
+            g_string_append_printf(text, "%s%s", count > 1 ? ", " : "", shown);
+    }
+    if (count > SHOWN_LINES)
+        g_string_append_printf(text, " and %d more lines", count - SHOWN_LINES);
+    if (count > 0)
+        VECTOR_PUSH(arena, sentences,
+                    arena_printf(arena, "masked in %s, as it varies in the original (#%s): %s",
+                                 stream->first.path,
+                                 strchr(text->str, '~') ? "; ~ is held to 6 digits" : "",
+                                 text->str));
+}
+
+void stream_describe_masks(Arena *arena, const Stream *stream, StringList *sentences)
+{
+    const char *name = stream->first.path;
+    if (stream->is_ignored) {
+        VECTOR_PUSH(arena, sentences,
+                    arena_printf(arena, "%s is not compared, as it varies in the original", name));
+        return;
+    }
+    if (stream->is_unordered)
+        VECTOR_PUSH(arena, sentences,
+                    arena_printf(arena, "the order of lines in %s varies and is ignored", name));
+    if (stream->is_ragged)
+        VECTOR_PUSH(arena, sentences,
+                    arena_printf(arena,
+                                 "the length of %s varies in the original, so only its first %d "
+                                 "and last %d lines are compared",
+                                 name, stream->head, stream->tail));
+    describe_words(arena, stream, sentences);
+}

@@ -1,0 +1,29 @@
+/* One of the original's outputs, with the places in it that are known to vary from run to run. */
+#ifndef WHET_PROJECT_STREAM_H
+#define WHET_PROJECT_STREAM_H
+
+#include "project/project.h"
+
+typedef struct Stream Stream;
+
+/* Copies the output, whose path is what messages call it. */
+Stream *stream_new(Arena *arena, const FileText *first);
+
+/* Learns from the same output of another run of the original; NULL if that run had none. */
+void stream_learn(Stream *stream, const FileText *other);
+
+/* The first difference, or NULL. */
+const char *stream_compare(Arena *arena, const Stream *stream, const FileText *other,
+                           Tolerance tolerance);
+
+const char *stream_name(const Stream *stream);
+bool stream_is_empty(const Stream *stream);
+bool stream_is_compared(const Stream *stream);
+
+/* How many numbers are compared; a binary output counts as one. */
+int64_t stream_count_numbers(const Stream *stream);
+
+/* Appends a sentence for each thing that is not compared in full. */
+void stream_describe_masks(Arena *arena, const Stream *stream, StringList *sentences);
+
+#endif
