@@ -72,8 +72,8 @@ int main(int argc, char **argv)
     errno = 0;
     if (fflush(stdout) == 0 && !ferror(stdout))
         return (int)status;
+    const char *cause = g_strerror(errno ? errno : EIO);
     Diag diag = diag_to_stderr();
-    diag_error(&diag, NOWHERE, "cannot write to standard output: %s",
-               g_strerror(errno ? errno : EIO));
+    diag_error(&diag, NOWHERE, "cannot write to standard output: %s", cause);
     return STATUS_FAILED;
 }

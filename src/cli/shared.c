@@ -17,6 +17,12 @@ const CliOption cli_pass_options[] = {
     {0},
 };
 
+const CliOption cli_recipe_options[] = {
+    {"recipe", 0, OPTION_TEXT, "FILE", .help = "a Lua recipe"},
+    {"trust-recipe", 0, OPTION_FLAG, .help = "let the recipe use files and run programs"},
+    {0},
+};
+
 const CliOption cli_set_options[] = {
     {"set", 0, OPTION_TEXTS, "NAME=VALUE", .help = "fix a recipe's parameter; may be repeated"},
     {0},
@@ -55,6 +61,22 @@ PassContext cli_pass_context(const Cli *cli)
     context.may_reassociate = cli_is_given(cli, "reassociate");
     context.threads = (int)cli_integer(cli, "threads");
     return context;
+}
+
+bool cli_recipe(Cli *cli, Recipe **recipe)
+{
+    const char *path = cli_text(cli, "recipe"), *problem = NULL;
+    *recipe = NULL;
+    if (!path)
+        return true;
+    const Source *source = source_load(cli->arena, path, &problem);
+    if (source)
+        *recipe = recipe_load(cli->arena, source, &cli->diag);
+    else
+        cli_fail(cli, "cannot read %s: %s", path, problem);
+    if (*recipe && cli_is_given(cli, "trust-recipe"))
+        recipe_trust(*recipe);
+    return *recipe;
 }
 
 bool cli_settings(Cli *cli, Settings *settings)

@@ -17,6 +17,10 @@ bool cli_read_options(Cli *cli, ReadOptions *options);
 extern const CliOption cli_pass_options[];
 PassContext cli_pass_context(const Cli *cli);
 
+/* --recipe, --trust-recipe. *recipe is NULL without one; false is a failure, not a wrong call. */
+extern const CliOption cli_recipe_options[];
+bool cli_recipe(Cli *cli, Recipe **recipe);
+
 /* --set */
 extern const CliOption cli_set_options[];
 bool cli_settings(Cli *cli, Settings *settings);

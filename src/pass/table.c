@@ -1,6 +1,8 @@
 /* The table of passes, made from the files in the subfolders. */
 #include "pass/table.h"
 
+#include "base/suggest.h"
+
 #include <string.h>
 
 #define ROW(name) extern const Pass pass_##name;
@@ -22,12 +24,38 @@ const Pass *pass_find(const char *name)
     return NULL;
 }
 
-StringList pass_names(Arena *arena)
+int pass_parameter_count(const Pass *pass)
+{
+    int count = 0;
+    while (count < PASS_MAX_PARAMETERS && pass->parameters[count].name)
+        count++;
+    return count;
+}
+
+PassList pass_list_new(Arena *arena)
+{
+    PassList list = {0};
+    for (const Pass *const *pass = pass_table; *pass; pass++)
+        VECTOR_PUSH(arena, &list, *pass);
+    return list;
+}
+
+const Pass *pass_list_find(const PassList *list, const char *name)
+{
+    for (int i = 0; i < list->count; i++)
+        if (strcmp(list->items[i]->name, name) == 0)
+            return list->items[i];
+    return NULL;
+}
+
+const char *pass_list_unknown(Arena *arena, const PassList *list, const char *name)
 {
     StringList names = {0};
-    for (const Pass *const *pass = pass_table; *pass; pass++)
-        VECTOR_PUSH(arena, &names, (*pass)->name);
-    return names;
+    for (int i = 0; i < list->count; i++)
+        VECTOR_PUSH(arena, &names, list->items[i]->name);
+    const char *hint = suggest_hint(arena, name, &names);
+    return arena_printf(arena, "there is no pass '%s'%s", name,
+                        *hint ? hint : "; 'whet passes' lists them");
 }
 
 static int vector_bytes(void)

@@ -1,12 +1,15 @@
-/* Recipes: Lua scripts that select nests, declare parameters and call passes.
+/* Recipes: Lua scripts that select nests, declare parameters and call passes. docs/recipes.md
+ * describes the language.
  *
  *     whet.version(1)
  *     whet.nest({ name = "product", file = "a.c", routine = "product", line = 11, last_line = 17,
  *                 fingerprint = "9f2c41d0", share = 0.93 }, function(nest)
  *       if whet.choice("plan", { "tiles", "order" }) == "tiles" then
  *         nest:try("distribute")
- *         nest:apply("tile", { size = { whet.power_of_two("rows", 8, 256, 32), 512 }, around = 15
- * }) end end)
+ *         local rows = whet.power_of_two("rows", 8, 256, 32)
+ *         nest:apply("tile", { size = { rows, 512 }, around = 15 })
+ *       end
+ *     end)
  *
  * A parameter exists once a run meets it, so one inside a branch is conditional. Inside a nest its
  * full name is NEST.NAME. nest:apply fails the run if the pass fires nowhere; nest:try returns
@@ -15,7 +18,8 @@
 #define WHET_RECIPE_RECIPE_H
 
 #include "base/diag.h"
-#include "pass/pass.h"
+#include "pass/log.h"
+#include "pass/table.h"
 
 typedef struct Recipe Recipe;
 
@@ -53,23 +57,70 @@ typedef struct {
     VECTOR(const Refusal *) refusals;
     bool is_changed;
     bool is_unproven; /* a pass written in Lua took part */
+    PassLog log;      /* steps and refusals in order, for pass_log_print */
 } RecipeNest;
+
+/* How the recipe wants the program built and run, by whet.build. All zeroes changes nothing. */
+typedef struct {
+    const char *compiler;   /* in place of the user's */
+    StringList flags;       /* added to every compile and link; macros are here as -DNAME=VALUE */
+    StringList libraries;   /* added to the link, as -lNAME */
+    StringList environment; /* NAME=VALUE, for building and running; threads are OMP_NUM_THREADS */
+} RecipeBuild;
+
+/* What the recipe wants judged instead of time, by whet.measure. */
+typedef struct {
+    const char *pattern; /* a GRegex on the program's output whose one group is a number; or NULL */
+    bool is_maximized;
+} RecipeMeasure;
+
+/* Something that the user should know, such as a nest that has changed. */
+typedef struct {
+    Span span;
+    const char *message;
+    bool is_warning; /* else the recipe printed it */
+} RecipeMessage;
 
 typedef struct {
     const char *error; /* why the run failed, with the recipe's file and line; else NULL */
     bool is_rejected;  /* the error is a refusal or a constraint: these settings, not the recipe */
     VECTOR(Parameter) parameters;
     VECTOR(RecipeNest) nests; /* all of them, skipped or not, in the recipe's order */
+    RecipeBuild build;
+    RecipeMeasure measure;
+    VECTOR(RecipeMessage) messages;
+    StringList absent_files;  /* named by nests, which were left out, but not among the units */
+    StringList used_settings; /* the names of the settings that something took */
+    PassList passes;          /* the built-in ones, then those that the recipe defined */
 } RecipeRun;
 
 /* Returns NULL after reporting a syntax error. */
 Recipe *recipe_load(Arena *arena, const Source *source, Diag *diag);
 
+const Source *recipe_source(const Recipe *recipe);
+
+/* Lets the recipe use files and processes, and name any compiler, flag or variable. */
+void recipe_trust(Recipe *recipe);
+
 /* Runs the recipe, which changes the units: pass forks. A parameter without a setting takes its
  * default. `only` names the nests to rewrite, and NULL means all; the others are still selected and
- * marked, so an empty list finds every nest and changes no text. */
+ * marked, so an empty list finds every nest and changes no text. With NULL, nests that
+ * recipe_record marked as not kept are left alone too. */
 RecipeRun recipe_run(Arena *arena, const Recipe *recipe, const PassContext *context,
                      const UnitList *units, const Settings *settings, const StringList *only);
+
+void recipe_print_messages(const RecipeRun *run, Diag *diag);
+
+/* A message about the first setting that a run did not use, with the nearest match; else NULL. */
+const char *recipe_unused_setting(Arena *arena, const RecipeRun *run, const Settings *settings);
+
+/* The recipe's text with these settings as its defaults and these nests switched off, so that
+ * applying it gives the tuned result. It replaces an earlier record. */
+const char *recipe_record(Arena *arena, const Recipe *recipe, const Settings *settings,
+                          const StringList *not_kept);
+
+/* A text as a Lua string literal. */
+const char *recipe_quote(Arena *arena, const char *text);
 
 /* A short digest of a nest's text, which layout does not change. */
 const char *recipe_fingerprint(Arena *arena, Span span);

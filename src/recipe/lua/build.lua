@@ -1,0 +1,93 @@
+-- What a recipe asks of the build and of the measurement.
+local core, import = ...
+local check = import("check")
+
+local api = {}
+local wishes = { flags = {}, libraries = {}, environment = {} }
+
+-- Without --trust-recipe these can tune a program, but cannot name other code to run or a file to write.
+local COMPILERS = "cc c++ gcc g++ gfortran clang clang++ flang flang-new icx icpx ifx nvc nvc++ nvfortran"
+local FLAGS = { "^%-O%w*$", "^%-[fm][%w_=,+.-]+$", "^%-%-param=[%w=-]+$", "^%-[DU][%w_]+=?[%w_.,+-]*$" }
+local RISKY_FLAGS = { "plugin", "profile", "dump", "^%-fuse%-ld", "module", "^%-mllvm", "save", "opt%-info", "trace" }
+local RISKY_VARIABLES = {
+  "^LD", "PATH$", "^GCC_", "^CCC_", "^CCACHE", "^CMAKE", "^MAKE", "FLAGS$", "^BASH", "^PYTHON", "^PERL", "^OCTAVE",
+  "TOOL", "^GIT_", "^C[CP]P?$", "^CXX$", "^F[C79]%d?$", "^A[RS]$", "^ENV$", "^SHELL", "^HOME$", "^IFS$", "^TMP",
+}
+
+local function matches_any(text, patterns)
+  for _, pattern in ipairs(patterns) do
+    if text:find(pattern) then
+      return true
+    end
+  end
+  return false
+end
+
+local function allow(is_harmless, what, text)
+  if not is_harmless and not core.is_trusted then
+    check.fail("a recipe cannot ask for the %s '%s' unless you pass --trust-recipe", what, text)
+  end
+  return text
+end
+
+-- The words of a string, or of each string in a list.
+local function words(value, what)
+  local list = {}
+  for _, item in ipairs(type(value) == "table" and value or { value }) do
+    for word in check.type(item, "string", what):gmatch("%S+") do
+      list[#list + 1] = word
+    end
+  end
+  return list
+end
+
+local function add_flag(flag)
+  local is_harmless = matches_any(flag, FLAGS) and (flag:find("^%-[DU]") or not matches_any(flag, RISKY_FLAGS))
+  table.insert(wishes.flags, allow(is_harmless, "flag", flag))
+end
+
+local function add_variable(name, value)
+  local entry = name .. "=" .. check.text(value, name)
+  allow(entry:find("^[%a_][%w_]*=[%w_.,:{}+-]*$") and not matches_any(name, RISKY_VARIABLES), "variable", entry)
+  table.insert(wishes.environment, entry)
+end
+
+local FIELDS = {
+  compiler = "string", flags = "any", macros = "table", libraries = "any", environment = "table", threads = "integer",
+}
+
+function api.build(wish)
+  check.fields(wish, FIELDS, "whet.build")
+  if wish.compiler then
+    local family = wish.compiler:gsub("%-[%d.]+$", "")
+    local is_known = not family:find("%s") and (" " .. COMPILERS .. " "):find(" " .. family .. " ", 1, true)
+    wishes.compiler = allow(is_known, "compiler", wish.compiler)
+  end
+  for _, flag in ipairs(words(wish.flags, "a flag")) do
+    add_flag(flag)
+  end
+  for _, name in ipairs(check.keys(wish.macros or {})) do
+    local value = wish.macros[name]
+    add_flag(value and ("-D%s=%s"):format(name, value == true and 1 or check.text(value, name)) or "-U" .. name)
+  end
+  for _, name in ipairs(words(wish.libraries, "a library")) do
+    table.insert(wishes.libraries, "-l" .. allow(name:find("^[%w_+.-]+$"), "library", name))
+  end
+  for _, name in ipairs(check.keys(wish.environment or {})) do
+    add_variable(tostring(name), wish.environment[name])
+  end
+  if wish.threads then
+    add_variable("OMP_NUM_THREADS", wish.threads)
+  end
+  core.build(wishes.compiler, wishes.flags, wishes.libraries, wishes.environment)
+end
+
+function api.measure(wish)
+  check.fields(wish, { pattern = "string", best = "string" }, "whet.measure")
+  if not wish.pattern or (wish.best ~= "lowest" and wish.best ~= "highest") then
+    check.fail('whet.measure needs a pattern, and best = "lowest" or "highest"')
+  end
+  core.measure(wish.pattern, wish.best == "highest")
+end
+
+return { api = api }

@@ -1,0 +1,2 @@
+whet_library(lua5.4)
+whet_embed(recipe_modules ${CMAKE_CURRENT_LIST_DIR}/lua/*.lua ${PROJECT_SOURCE_DIR}/recipes/*.lua)

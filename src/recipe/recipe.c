@@ -1,0 +1,139 @@
+/* Loading and running a recipe. */
+#include "base/embedded.h"
+#include "base/suggest.h"
+#include "recipe/session.h"
+
+#include <string.h>
+
+static const EmbeddedFile modules[] = {
+#include "recipe_modules.inc"
+};
+
+Recipe *recipe_load(Arena *arena, const Source *source, Diag *diag)
+{
+    Recipe *recipe = ARENA_NEW(arena, Recipe);
+    recipe->source = source;
+    Session session = {.arena = arena, .recipe = recipe};
+    session_open(&session);
+    const char *error = session_compile(&session);
+    session_close(&session);
+    if (error)
+        diag_error(diag, NOWHERE, "%s", error);
+    return error ? NULL : recipe;
+}
+
+const Source *recipe_source(const Recipe *recipe)
+{
+    return recipe->source;
+}
+
+void recipe_trust(Recipe *recipe)
+{
+    recipe->is_trusted = true;
+}
+
+/* core.module(name): the compiled text of lua/NAME.lua or recipes/NAME.lua, or nothing. */
+static int load_module(lua_State *lua)
+{
+    const char *name = lua_pushfstring(lua, "=%s.lua", luaL_checkstring(lua, 1));
+    for (size_t i = 0; i < G_N_ELEMENTS(modules); i++) {
+        if (strcmp(modules[i].name, name + 1) != 0)
+            continue;
+        if (luaL_loadbufferx(lua, modules[i].text, strlen(modules[i].text), name, "t") != LUA_OK)
+            lua_error(lua);
+        return 1;
+    }
+    return 0;
+}
+
+/* Takes the compiled recipe, and hands it and `core` to lua/start.lua. */
+static int start(lua_State *lua)
+{
+    const Session *session = session_of(lua);
+    lua_pushcfunction(lua, load_module);
+    lua_pushliteral(lua, "start");
+    lua_call(lua, 1, 1);
+    lua_newtable(lua);
+    luaL_setfuncs(lua, (const luaL_Reg[]){{"module", load_module}, {"line", session_line}, {0}}, 0);
+    luaL_setfuncs(lua, settings_functions, 0);
+    luaL_setfuncs(lua, handles_functions, 0);
+    session_put_boolean(lua, "is_trusted", session->recipe->is_trusted);
+    session_put_boolean(lua, "may_reassociate", session->context->may_reassociate);
+    session_put_integer(lua, "threads", session->context->threads);
+    session_put_integer(lua, "vector_bytes", session->context->vector_bytes);
+    lua_pushvalue(lua, 1);
+    lua_call(lua, 2, 0);
+    return 0;
+}
+
+static void finish_nest(Arena *arena, RecipeNest *nest)
+{
+    for (int i = 0; i < nest->log.events.count; i++) {
+        const PassEvent *event = &nest->log.events.items[i];
+        if (event->refusal)
+            VECTOR_PUSH(arena, &nest->refusals, event->refusal);
+        else
+            VECTOR_PUSH(arena, &nest->steps, event->message);
+        nest->is_unproven |= !event->refusal && !pass_find(event->pass);
+    }
+    nest->is_changed = nest->steps.count > 0;
+    Site site = nest->is_changed ? unit_find_handle(nest->unit, nest->handle) : (Site){0};
+    if (site.stmt)
+        pass_log_annotate(&nest->log, &site);
+}
+
+static void release(void *session)
+{
+    session_close(session);
+}
+
+RecipeRun recipe_run(Arena *arena, const Recipe *recipe, const PassContext *context,
+                     const UnitList *units, const Settings *settings, const StringList *only)
+{
+    RecipeRun *run = ARENA_NEW(arena, RecipeRun);
+    Session *session = ARENA_NEW(arena, Session);
+    *session = (Session){arena, recipe, context, units, settings, only, .run = run};
+    run->passes = pass_list_new(arena);
+    int built_in = run->passes.count;
+    session_open(session);
+    lua_pushcfunction(session->lua, start);
+    run->error = session_compile(session);
+    if (!run->error)
+        run->error = session_call(session, 1, 0, &run->is_rejected);
+    /* The passes that it defined can be called for as long as the arena lives. */
+    if (run->passes.count > built_in)
+        arena_defer(arena, session, release);
+    else
+        session_close(session);
+    for (int i = 0; i < run->nests.count; i++)
+        finish_nest(arena, &run->nests.items[i]);
+    return *run;
+}
+
+void recipe_print_messages(const RecipeRun *run, Diag *diag)
+{
+    for (int i = 0; i < run->messages.count; i++) {
+        const RecipeMessage *message = &run->messages.items[i];
+        if (message->is_warning)
+            diag_warning(diag, message->span, "%s", message->message);
+        else
+            diag_remark(diag, message->span, "%s", message->message);
+    }
+}
+
+const char *recipe_unused_setting(Arena *arena, const RecipeRun *run, const Settings *settings)
+{
+    StringList names = {0};
+    for (int i = 0; i < run->parameters.count; i++)
+        VECTOR_PUSH(arena, &names, run->parameters.items[i].name);
+    for (int i = 0; i < settings->count; i++) {
+        const char *name = settings->items[i].name;
+        bool is_used = false;
+        for (int k = 0; k < run->used_settings.count; k++)
+            is_used |= strcmp(run->used_settings.items[k], name) == 0;
+        if (!is_used)
+            return arena_printf(arena, "with these settings the recipe has no parameter '%s'%s",
+                                name, suggest_or_list(arena, name, &names));
+    }
+    return NULL;
+}

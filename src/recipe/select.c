@@ -1,0 +1,117 @@
+/* Finding a nest by its lines and its fingerprint. */
+#include "recipe/select.h"
+
+#include "pass/filter.h"
+#include "recipe/recipe.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { FINGERPRINT_DIGITS = 8 };
+
+const char *recipe_fingerprint(Arena *arena, Span span)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (int i = span.begin; i < span.end; i++)
+        if (!g_ascii_isspace(span.source->text[i]))
+            g_string_append_c(text, span.source->text[i]);
+    g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, text->str, -1);
+    return arena_strndup(arena, digest, FINGERPRINT_DIGITS);
+}
+
+Span select_text(const Stmt *stmt)
+{
+    return stmt->covers.source ? stmt->covers : stmt->span;
+}
+
+typedef struct {
+    const Wanted *wanted;
+    bool is_anywhere; /* looks for the fingerprint alone, not for the lines */
+    Selection best;
+    int rank; /* of best; higher is better */
+} Search;
+
+static bool is_on_lines(const Wanted *wanted, Span span, int count)
+{
+    return span_line(span) == wanted->line &&
+           (wanted->last_line ? span_last_line(span) == wanted->last_line : count == 1);
+}
+
+/* Of the runs that share their lines, one from a loop to a loop is meant; of those, the outermost,
+ * which comes first, and then the longest. */
+static void consider(Search *search, Selection run)
+{
+    const Wanted *wanted = search->wanted;
+    const Stmt *first = stmt_child(run.parent.stmt, run.first);
+    const Stmt *last = stmt_child(run.parent.stmt, run.first + run.count - 1);
+    bool is_nest = stmt_loop_depth(first) > 0 && stmt_loop_depth(last) > 0;
+    if (search->is_anywhere ? !is_nest : !is_on_lines(wanted, run.span, run.count))
+        return;
+    bool is_same =
+        !wanted->fingerprint ||
+        strcmp(recipe_fingerprint(run.parent.unit->arena, run.span), wanted->fingerprint) == 0;
+    bool is_scope = first->kind == STMT_BLOCK && first->as.block.is_scope;
+    int rank = search->is_anywhere ? INT_MAX - abs(span_line(run.span) - wanted->line)
+                                   : 1 + !is_scope + 2 * is_nest + 4 * is_same;
+    bool is_longer = rank == search->rank && run.parent.stmt == search->best.parent.stmt &&
+                     run.first == search->best.first;
+    if ((is_same || !search->is_anywhere) && (rank > search->rank || is_longer)) {
+        run.found = is_same ? FOUND_SAME : FOUND_CHANGED;
+        search->best = run;
+        search->rank = rank;
+    }
+}
+
+static bool reaches_line(Span span, int line)
+{
+    return span_line(span) <= line && line <= span_last_line(span);
+}
+
+static void search_in(Search *search, const Site *parent)
+{
+    const Stmt *stmt = parent->stmt;
+    int children = stmt_child_count(stmt);
+    for (int first = stmt->kind == STMT_WHILE ? children - 1 : 0; first < children; first++) {
+        const Stmt *child = stmt_child(stmt, first);
+        Span span = select_text(child);
+        if (search->is_anywhere ? stmt_loop_depth(child) == 0
+                                : !reaches_line(span, search->wanted->line))
+            continue;
+        int end = stmt->kind == STMT_BLOCK ? children : first + 1;
+        for (int last = first; last < end; last++) {
+            span = span_join(span, select_text(stmt_child(stmt, last)));
+            consider(search, (Selection){FOUND_NOTHING, *parent, first, last - first + 1, span});
+        }
+        Site below = site_child(parent, first);
+        if (child->text != TEXT_GENERATED)
+            search_in(search, &below);
+    }
+}
+
+static Selection search_unit(Unit *unit, const Wanted *wanted, bool is_anywhere)
+{
+    Search search = {.wanted = wanted, .is_anywhere = is_anywhere};
+    PassFilter filter = {.routine = wanted->routine};
+    for (int i = 0; i < unit->routines.count; i++) {
+        Site body = site_of_routine(unit, &unit->routines.items[i]);
+        if (filter_admits_routine(&filter, unit, body.routine))
+            search_in(&search, &body);
+    }
+    return search.best;
+}
+
+Selection select_run(Unit *unit, const Wanted *wanted)
+{
+    Selection there = search_unit(unit, wanted, false);
+    if (there.found == FOUND_SAME || !wanted->fingerprint)
+        return there;
+    Selection moved = search_unit(unit, wanted, true);
+    return moved.found == FOUND_SAME ? moved : there;
+}
+
+Site select_group(const Selection *selection)
+{
+    return selection->count == 1
+               ? site_child(&selection->parent, selection->first)
+               : unit_group(&selection->parent, selection->first, selection->count);
+}

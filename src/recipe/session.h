@@ -1,0 +1,90 @@
+/* Private to this folder: one run of a recipe.
+ *
+ * The API that recipes see is written in Lua, under lua/, over the table `core` of C functions. Lua
+ * errors unwind the C stack, so those functions allocate from arenas only. */
+#ifndef WHET_RECIPE_SESSION_H
+#define WHET_RECIPE_SESSION_H
+
+#include "recipe/recipe.h"
+
+#include <lauxlib.h>
+#include <lua.h>
+
+struct Recipe {
+    const Source *source;
+    bool is_trusted;
+};
+
+/* A piece of code that the recipe holds on to. */
+typedef struct {
+    Unit *unit;
+    int mark;          /* its Stmt.handle */
+    int nest;          /* index among the run's nests */
+    const Stmt *stmt;  /* as it was last seen */
+    const char *taken; /* why it is gone; NULL while it is there */
+} Handle;
+
+typedef VECTOR(Handle) Handles;
+
+typedef struct {
+    Arena *arena;
+    const Recipe *recipe;
+    const PassContext *context;
+    const UnitList *units;
+    const Settings *settings;
+    const StringList *only;
+    RecipeRun *run;
+    lua_State *lua;
+    Handles handles;
+    size_t bytes;
+    int64_t instructions;
+} Session;
+
+Session *session_of(lua_State *lua);
+
+/* Makes the Lua state, with its limits. */
+void session_open(Session *session);
+void session_close(Session *session);
+
+/* Compiles the recipe onto the stack. Returns a syntax error, or NULL. */
+const char *session_compile(Session *session);
+
+/* Calls the function below its arguments. Returns NULL, or the error with the recipe's file and
+ * line; *is_refusal then tells a refusal or a failed constraint from a mistake. */
+const char *session_call(Session *session, int arguments, int results, bool *is_refusal);
+
+/* Counts work done in C against the limit on instructions. */
+void session_charge(lua_State *lua, int instructions);
+
+/* Raises a Lua error; session_call adds the position. */
+noreturn void session_fail(lua_State *lua, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* Copies of Lua values, in the session's arena. Absent ones give NULL, 0 and an empty list. */
+const char *session_text(lua_State *lua, int index);
+const char *session_text_field(lua_State *lua, int table, const char *name);
+int session_integer_field(lua_State *lua, int table, const char *name);
+StringList session_texts(lua_State *lua, int index);
+
+/* Each sets a field of the table on top of the stack; NULL sets none. */
+void session_put_text(lua_State *lua, const char *name, const char *text);
+void session_put_integer(lua_State *lua, const char *name, int64_t value);
+void session_put_boolean(lua_State *lua, const char *name, bool value);
+
+/* Pushes {code, message, file, line}. */
+void session_push_refusal(lua_State *lua, const Refusal *refusal);
+
+void session_say(Session *session, Span span, bool is_warning, const char *message);
+
+/* core.line(): the line of the recipe that is running. */
+int session_line(lua_State *lua);
+
+/* The parts of `core`. */
+extern const luaL_Reg settings_functions[], handles_functions[];
+
+/* Marks the site's statement and returns its index among the session's handles. */
+int handles_add(Session *session, const Site *site, int nest);
+
+/* Where the handle whose index is at a place on the stack now stands; raises if it is stale. */
+Site handles_site(lua_State *lua, int index);
+
+#endif
