@@ -101,6 +101,13 @@ static double children_cpu_seconds(void)
            ((double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) * 1e-6);
 }
 
+static void close_others(int low, int high)
+{
+    close_range(0, (unsigned)MAX(low - 1, 0), 0);
+    close_range((unsigned)low + 1, (unsigned)high - 1, 0);
+    close_range((unsigned)high + 1, ~0U, 0);
+}
+
 static KeeperReport keep(const KeeperOrder *order, int signals)
 {
     pid_t child;
@@ -108,6 +115,8 @@ static KeeperReport keep(const KeeperOrder *order, int signals)
     int error = start(order, &child);
     if (error)
         return (KeeperReport){.end = PROCESS_NOT_STARTED, .status = error};
+    /* Keepers that were started side by side must not hold each other's lines open. */
+    close_others(MIN(signals, order->line), MAX(signals, order->line));
     KeeperReport report =
         await(child, signals, order->line, order->timeout > 0 ? began + order->timeout : INFINITY);
     report.seconds = now() - began;

@@ -39,6 +39,7 @@ enum { PROCESS_KEPT_START = 64 << 20, PROCESS_KEPT_END = 1 << 20 };
 /* A command from its words, which end with NULL. */
 Command process_command(Arena *arena, const char *program, ...) G_GNUC_NULL_TERMINATED;
 
+/* Threads may call it at the same time, each with its own arena. */
 ProcessResult process_run(Arena *arena, const Command *command);
 
 /* Whether it exited with status 0. */

@@ -79,6 +79,20 @@ void reference_learn(Reference *reference, const Outcome *outcome)
     }
 }
 
+Reference *reference_like(Arena *arena, const Reference *reference, const Outcome *outcome)
+{
+    Reference *like = reference_new(arena, reference->tolerance);
+    like->runs = reference->runs;
+    like->status = reference->status;
+    for (int i = 0; i < reference->streams.count; i++) {
+        FileText output = find_output(reference, outcome, i);
+        Stream *stream = reference->streams.items[i];
+        VECTOR_PUSH(arena, &like->streams,
+                    output.path ? stream_like(arena, stream, &output) : stream);
+    }
+    return like;
+}
+
 int reference_runs(const Reference *reference)
 {
     return reference->runs;

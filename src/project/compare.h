@@ -12,6 +12,9 @@ Reference *reference_new(Arena *arena, Tolerance tolerance);
  * print the same twice by chance. */
 void reference_learn(Reference *reference, const Outcome *outcome);
 
+/* A reference that expects another outcome, with the masks of this one. It is not to learn more. */
+Reference *reference_like(Arena *arena, const Reference *reference, const Outcome *outcome);
+
 /* How many runs it has learnt from, and the shortest of their times that is not 0. */
 int reference_runs(const Reference *reference);
 double reference_seconds(const Reference *reference);

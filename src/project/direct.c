@@ -140,7 +140,8 @@ static const char *object_of(Arena *arena, const Built *built, int index)
 static Command start_command(const Project *project, const Built *built, const char *compiler)
 {
     Arena *arena = built->arena;
-    Command command = process_command(arena, compiler, NULL);
+    Command command =
+        process_command(arena, built->version.compiler ? built->version.compiler : compiler, NULL);
     command.directory = shadow_of(arena, built, project->home);
     command.timeout = built->version.timeout > 0 ? built->version.timeout : project->spec.timeout;
     command.merges_errors = true;
@@ -250,7 +251,8 @@ static const char *compile_version(const Project *project, const Built *built, b
                                    bool *is_reused)
 {
     const Version *version = &built->version;
-    bool needs_all = afresh || version->flags.count > 0 || version_has_header(project, version);
+    bool needs_all = afresh || version->compiler || version->flags.count > 0 ||
+                     version_has_header(project, version);
     const char *problem = NULL;
     for (int i = 0; i < project->order.count && !problem; i++) {
         int index = project->order.items[i];

@@ -10,8 +10,6 @@ typedef struct {
     Arena *arena;
     Version version;
     const MirrorState *state; /* of the mirror, when it runs */
-    Reference *reference;     /* NULL if it replaces files */
-    bool has_no_more_timers;  /* a search for them explained nothing */
 } Built;
 
 struct Project {
@@ -26,6 +24,8 @@ struct Project {
     StringList notes;
     Built *original;
     int builds;
+    Reference *reference;
+    bool has_no_more_timers; /* a search for them explained nothing */
 
     /* Of a program given as files: */
     VECTOR(int) order; /* in which the files compile, modules first */
@@ -37,7 +37,8 @@ struct Project {
 const char *direct_build(Project *project, Built *built, bool afresh);
 const char *watched_build(Project *project, Built *built, bool afresh);
 
-const Build *project_rebuild(Arena *arena, Project *project, const Version *version);
+/* The original, compiled anew. */
+const Build *project_rebuild(Arena *arena, Project *project);
 
 /* A user's shell command, to be run in the mirror. */
 Command project_shell(Arena *arena, const Project *project, const char *text);

@@ -65,21 +65,20 @@ static Built *build(Arena *arena, Project *project, const Version *version, bool
     if (project->spec.threads > 0)
         VECTOR_PUSH(arena, &command->environment,
                     arena_printf(arena, "OMP_NUM_THREADS=%d", project->spec.threads));
-    if (version->files.count == 0)
-        built->reference = reference_new(arena, project->spec.tolerance);
     return built;
 }
 
 const Build *project_build(Arena *arena, Project *project, const Version *version)
 {
-    if (version->files.count + version->flags.count + version->link_objects.count == 0)
+    if (version->files.count + version->flags.count + version->link_objects.count == 0 &&
+        !version->compiler)
         return project_original(project);
     return &build(arena, project, version, false)->build;
 }
 
-const Build *project_rebuild(Arena *arena, Project *project, const Version *version)
+const Build *project_rebuild(Arena *arena, Project *project)
 {
-    return &build(arena, project, version, true)->build;
+    return &build(arena, project, &(Version){0}, true)->build;
 }
 
 static const char *open_mirror(Project *project)
@@ -136,6 +135,7 @@ Project *project_open(Arena *arena, const ProjectSpec *spec, Diag *diag)
     Project *project = ARENA_NEW(arena, Project);
     const char *problem = NULL, *home = path_real(arena, ".");
     *project = (Project){.arena = arena, .spec = *spec, .home = home, .root = home};
+    project->reference = reference_new(arena, spec->tolerance);
     if (!home)
         problem = "the current folder no longer exists";
     else if (spec->input && !g_file_test(spec->input, G_FILE_TEST_IS_REGULAR))
@@ -269,5 +269,5 @@ const Build *project_original(Project *project)
 
 Reference *project_reference(Project *project)
 {
-    return project->original->reference;
+    return project->reference;
 }

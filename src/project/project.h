@@ -54,6 +54,7 @@ typedef struct {
 typedef struct {
     VECTOR(FileText) files;  /* in place of the originals */
     StringList flags;        /* added to every compile and link */
+    const char *compiler;    /* in place of the user's, if the program is given as files */
     StringList link_objects; /* added to the link */
     double timeout;          /* seconds; 0: the project's own limit */
 } Version;
@@ -98,8 +99,7 @@ const Build *project_build(Arena *arena, Project *project, const Version *versio
 const Build *project_original(Project *project);
 
 /* Every run starts from the same files. `environment` may be NULL, and a timeout of 0 is the
- * project's own limit. A run with no environment, of a build that replaces no file, teaches that
- * build's reference. */
+ * project's own limit. A run of the original with no environment teaches the reference. */
 Outcome project_run(Arena *arena, Project *project, const Build *build,
                     const StringList *environment, double timeout);
 
@@ -119,9 +119,9 @@ Reference *project_reference(Project *project);
  * or rebuilds the original only where a difference might be a timer or a date. */
 const char *project_check(Arena *arena, Project *project, const Outcome *outcome);
 
-/* The same, against a build of the original with added flags. */
-const char *project_check_against(Arena *arena, Project *project, const Build *baseline,
-                                  const Outcome *outcome);
+/* Compares two runs with each other, leaving out what varies in the original. */
+const char *project_check_pair(Arena *arena, Project *project, const Outcome *expected,
+                               const Outcome *actual);
 
 /* Compiles a C file into a shared library, once, and adds to `environment` what preloads it.
  * Returns a problem or NULL. */

@@ -81,7 +81,7 @@ static const char *run_check(Arena *arena, const Project *project, const Process
 
 static double time_limit(const Project *project, const Built *built)
 {
-    const Reference *reference = project->original->reference;
+    const Reference *reference = project->reference;
     if (built->version.files.count == 0 || reference_runs(reference) == 0)
         return project->spec.timeout;
     return PATIENCE_SECONDS + (PATIENCE_FACTOR * reference_seconds(reference));
@@ -112,8 +112,8 @@ Outcome project_run(Arena *arena, Project *project, const Build *build,
     bool has_succeeded = process_succeeded(&outcome.process);
     if (project->spec.check && has_succeeded)
         outcome.failed_check = run_check(arena, project, &outcome.process);
-    if (built->reference && !environment && has_succeeded)
-        reference_learn(built->reference, &outcome);
+    if (built == project->original && !environment && has_succeeded)
+        reference_learn(project->reference, &outcome);
     if (built->state != project->original->state)
         project_leave(arena, project);
     return outcome;
@@ -160,45 +160,51 @@ const char *project_describe_failure(Arena *arena, const Project *project, const
 
 /* One run of the original, compiled anew and with its clocks running fast, shows both the compile
  * dates and the timers. */
-static void look_for_timers(Project *project, const Built *baseline)
+static void look_for_timers(Project *project)
 {
     Arena *arena = arena_new();
-    const Build *again = project_rebuild(arena, project, &baseline->version);
+    const Build *again = project_rebuild(arena, project);
     StringList environment = {0};
     VECTOR_PUSH(arena, &environment,
                 arena_printf(arena, "WHET_CLOCK_FOLDER=%s/", project->scratch));
     Outcome outcome = {.process.end = PROCESS_NOT_STARTED};
     if (!project_preload(arena, project, false_clock, &environment))
         outcome = project_run(arena, project, again, &environment,
-                              PATIENCE_SECONDS + (3 * reference_seconds(baseline->reference)));
+                              PATIENCE_SECONDS + (3 * reference_seconds(project->reference)));
     if (!process_succeeded(&outcome.process))
         outcome = project_run(arena, project, again, NULL, 0);
     outcome.process.seconds = 0;
     if (process_succeeded(&outcome.process))
-        reference_learn(baseline->reference, &outcome);
+        reference_learn(project->reference, &outcome);
     arena_free(arena);
 }
 
-const char *project_check_against(Arena *arena, Project *project, const Build *baseline,
-                                  const Outcome *outcome)
+static Comparison compare(Arena *arena, const Project *project, const Outcome *expected,
+                          const Outcome *actual)
 {
-    Built *built = (Built *)baseline;
-    ASSERT(built->reference);
-    if (reference_runs(built->reference) == 0) {
-        Outcome first = project_run(arena, project, baseline, NULL, 0);
-        if (reference_runs(built->reference) == 0)
-            return project_describe_failure(arena, project, baseline, &first);
+    const Reference *reference = project->reference;
+    return reference_compare(
+        arena, expected ? reference_like(arena, reference, expected) : reference, actual);
+}
+
+const char *project_check_pair(Arena *arena, Project *project, const Outcome *expected,
+                               const Outcome *actual)
+{
+    if (reference_runs(project->reference) == 0) {
+        Outcome first = project_run(arena, project, project_original(project), NULL, 0);
+        if (reference_runs(project->reference) == 0)
+            return project_describe_failure(arena, project, project_original(project), &first);
     }
-    Comparison comparison = reference_compare(arena, built->reference, outcome);
-    if (!comparison.may_be_timer || built->has_no_more_timers)
+    Comparison comparison = compare(arena, project, expected, actual);
+    if (!comparison.may_be_timer || project->has_no_more_timers)
         return comparison.difference;
-    look_for_timers(project, built);
-    comparison = reference_compare(arena, built->reference, outcome);
-    built->has_no_more_timers = comparison.difference && !process_is_interrupted();
+    look_for_timers(project);
+    comparison = compare(arena, project, expected, actual);
+    project->has_no_more_timers = comparison.difference && !process_is_interrupted();
     return comparison.difference;
 }
 
 const char *project_check(Arena *arena, Project *project, const Outcome *outcome)
 {
-    return project_check_against(arena, project, project_original(project), outcome);
+    return project_check_pair(arena, project, NULL, outcome);
 }

@@ -2,6 +2,7 @@
  * its neighbours. */
 #include "project/stream.h"
 
+#include <limits.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -32,14 +33,17 @@ struct Stream {
     int head, tail;
 };
 
-static void *place(int line, int word)
+/* Where the length varies, the last lines are counted from the end. */
+static void *place(const Stream *stream, int line, int word)
 {
+    if (stream->is_ragged && line >= stream->head)
+        line = INT_MAX - (stream->lines.count - line);
     return GSIZE_TO_POINTER(((size_t)line << 30) + (size_t)word);
 }
 
 static Mask mask_at(const Stream *stream, int line, int word)
 {
-    return (Mask)GPOINTER_TO_INT(g_hash_table_lookup(stream->masks, place(line, word)));
+    return (Mask)GPOINTER_TO_INT(g_hash_table_lookup(stream->masks, place(stream, line, word)));
 }
 
 static int piece_order(const void *left, const void *right)
@@ -151,6 +155,20 @@ Stream *stream_new(Arena *arena, const FileText *first)
     return stream;
 }
 
+Stream *stream_like(Arena *arena, const Stream *model, const FileText *first)
+{
+    Stream *stream = stream_new(arena, first);
+    stream->masks = model->masks;
+    stream->is_ignored = model->is_ignored;
+    stream->is_unordered = model->is_unordered;
+    stream->is_ragged = model->is_ragged;
+    stream->head = model->head;
+    stream->tail = model->tail;
+    if (stream->is_unordered)
+        stream->lines = split_lines(arena, &stream->first, true);
+    return stream;
+}
+
 static bool is_line_compared(const Stream *stream, int line)
 {
     bool is_in_gap = line >= stream->head && line < stream->lines.count - stream->tail;
@@ -220,14 +238,15 @@ static void learn_line(Stream *stream, int line, Piece theirs)
 {
     Piece ours = stream->lines.items[line], x, y;
     if (!has_same_shape(ours, theirs, true)) {
-        g_hash_table_insert(stream->masks, place(line, WHOLE_LINE), GINT_TO_POINTER(MASK_ANY));
+        g_hash_table_insert(stream->masks, place(stream, line, WHOLE_LINE),
+                            GINT_TO_POINTER(MASK_ANY));
         return;
     }
     for (int word = 0; next_word(&ours, &x) && next_word(&theirs, &y); word++) {
         if (piece_order(&x, &y) == 0 || mask_at(stream, line, word) == MASK_ANY)
             continue;
         Mask mask = is_close(x, y, (Tolerance){0, JITTER_SEEN}) ? MASK_JITTER : MASK_ANY;
-        g_hash_table_insert(stream->masks, place(line, word), GINT_TO_POINTER(mask));
+        g_hash_table_insert(stream->masks, place(stream, line, word), GINT_TO_POINTER(mask));
     }
 }
 

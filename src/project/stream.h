@@ -9,6 +9,9 @@ typedef struct Stream Stream;
 /* Copies the output, whose path is what messages call it. */
 Stream *stream_new(Arena *arena, const FileText *first);
 
+/* The same, sharing what another stream has learnt. */
+Stream *stream_like(Arena *arena, const Stream *model, const FileText *first);
+
 /* Learns from the same output of another run of the original; NULL if that run had none. */
 void stream_learn(Stream *stream, const FileText *other);
 

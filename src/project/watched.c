@@ -227,6 +227,8 @@ static const char *put_version(Project *project, const Built *built, const Mirro
 static const char *build_version(Project *project, const Built *built, bool afresh)
 {
     const Version *version = &built->version;
+    if (version->compiler)
+        return "whet cannot change the compiler of a program that is built by --build";
     bool touches_all = afresh || version->flags.count > 0 || version_has_header(project, version) ||
                        version->files.count == 0;
     CompileCalls calls = {0};

@@ -1,0 +1,105 @@
+/* Runs the program under runtime/profile/sampler.c and reads what that wrote. */
+#include "profile/hot/hot.h"
+
+#include "base/files.h"
+#include "project/compare.h"
+
+#include <string.h>
+
+static const EmbeddedFile sampler[] = {
+#include "hot_sampler.inc"
+};
+
+enum { SLOTS = 32 };
+
+typedef struct {
+    uint64_t weight, addresses[SLOTS - 1];
+} Record;
+
+static guint record_hash(const void *key)
+{
+    const Record *record = key;
+    guint hash = 0;
+    for (int i = 0; i < SLOTS - 1; i++)
+        hash = (hash * 31) + (guint)record->addresses[i];
+    return hash;
+}
+
+static gboolean record_equal(const void *a, const void *b)
+{
+    return memcmp(((const Record *)a)->addresses, ((const Record *)b)->addresses,
+                  sizeof(uint64_t) * (SLOTS - 1)) == 0;
+}
+
+static Frames frames_of(Arena *arena, Symbols *symbols, const Record *record)
+{
+    Frames frames = {0};
+    for (int i = 0; i < SLOTS - 1 && record->addresses[i]; i++) {
+        const Frames *found = symbols_find(symbols, record->addresses[i]);
+        for (int j = 0; j < found->count; j++)
+            VECTOR_PUSH(arena, &frames, found->items[j]);
+    }
+    return frames;
+}
+
+/* Adds one process's samples, with their weights as shares. */
+static void read_process(Arena *arena, const char *stem, HotProfile *profile)
+{
+    Arena *work = arena_new();
+    size_t size = 0;
+    const Record *records =
+        (const Record *)file_read(work, arena_printf(work, "%s.stacks", stem), &size);
+    Symbols *symbols = symbols_open(work, arena, arena_printf(work, "%s.maps", stem));
+    g_autoptr(GHashTable) seen = g_hash_table_new(record_hash, record_equal);
+    for (size_t i = 0; i < size / sizeof(Record); i++) {
+        int number = GPOINTER_TO_INT(g_hash_table_lookup(seen, &records[i]));
+        if (number == 0) {
+            Frames frames = frames_of(arena, symbols, &records[i]);
+            VECTOR_PUSH(arena, &profile->stacks, (HotStack){frames, 0});
+            number = profile->stacks.count;
+            g_hash_table_insert(seen, (void *)&records[i], GINT_TO_POINTER(number));
+        }
+        profile->stacks.items[number - 1].share += (double)records[i].weight;
+        profile->samples++;
+    }
+    arena_free(work);
+}
+
+static void read_samples(Arena *arena, const char *folder, HotProfile *profile)
+{
+    StringList names = folder_list(arena, folder);
+    for (int i = 0; i < names.count; i++) {
+        const char *name = names.items[i];
+        if (g_str_has_suffix(name, ".stacks"))
+            read_process(arena,
+                         arena_printf(arena, "%s/%.*s", folder, (int)strcspn(name, "."), name),
+                         profile);
+    }
+    double total = 0;
+    for (int i = 0; i < profile->stacks.count; i++)
+        total += profile->stacks.items[i].share;
+    for (int i = 0; i < profile->stacks.count; i++)
+        profile->stacks.items[i].share /= total;
+}
+
+HotProfile hot_profile(Arena *arena, Project *project)
+{
+    const char *folder = path_join(arena, project_scratch(project), "samples");
+    StringList environment = {0};
+    VECTOR_PUSH(arena, &environment, arena_printf(arena, "WHET_SAMPLES=%s", folder));
+    HotProfile profile = {.error = folder_make(arena, folder)};
+    if (!profile.error)
+        profile.error = project_preload(arena, project, sampler, &environment);
+    if (profile.error)
+        return profile;
+    const Build *original = project_original(project);
+    Outcome outcome = project_run(arena, project, original, &environment, 0);
+    profile.error = project_describe_failure(arena, project, original, &outcome);
+    profile.seconds = outcome.process.seconds;
+    if (!profile.error) {
+        reference_learn(project_reference(project), &outcome);
+        read_samples(arena, folder, &profile);
+    }
+    folder_remove(folder);
+    return profile;
+}

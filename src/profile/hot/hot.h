@@ -1,0 +1,23 @@
+/* Where a program spends its processor time, by source line and call stack, from one run. */
+#ifndef WHET_PROFILE_HOT_HOT_H
+#define WHET_PROFILE_HOT_HOT_H
+
+#include "profile/hot/symbols.h"
+#include "project/project.h"
+
+typedef struct {
+    Frames frames; /* innermost first, with inlined calls opened up */
+    double share;  /* of all threads' and processes' time */
+} HotStack;
+
+typedef struct {
+    const char *error; /* why the program could not be run, worded for the user; else NULL */
+    VECTOR(HotStack) stacks;
+    int samples;
+    double seconds; /* that the run took */
+} HotProfile;
+
+/* Runs the original once. The run also teaches the project's reference. */
+HotProfile hot_profile(Arena *arena, Project *project);
+
+#endif

@@ -1,0 +1,26 @@
+/* From an address in a process that has ended to its place in the source. */
+#ifndef WHET_PROFILE_HOT_SYMBOLS_H
+#define WHET_PROFILE_HOT_SYMBOLS_H
+
+#include "base/arena.h"
+
+#include <stdint.h>
+
+typedef struct {
+    const char *file; /* absolute; NULL without debug information */
+    int line;
+    const char *unit;    /* the compiled file that this one is part of; NULL if file is */
+    const char *routine; /* as the linker knows it; may be NULL */
+    const char *module;  /* the program's or the library's file name; may be NULL */
+} Frame;
+
+typedef VECTOR(Frame) Frames;
+typedef struct Symbols Symbols;
+
+/* `maps` is a copy of the process's /proc/PID/maps. Frames go into `results`. */
+Symbols *symbols_open(Arena *arena, Arena *results, const char *maps);
+
+/* One frame, and one more for each call that was inlined there, innermost first. */
+const Frames *symbols_find(Symbols *symbols, uint64_t address);
+
+#endif
