@@ -1,0 +1,82 @@
+-- Random lists of passes with random arguments, drawn from what whet says that it has.
+-- A step is { name, argument, ... }.
+local dice = require("dice")
+local shell = require("shell")
+
+local passes = {}
+
+local listing = [[.passes[] | .name, (.parameters[] |
+  " \(.name) \(.kind) \(.least // 0) \(.most // 0) \(.choices // [] | join(" "))")]]
+
+function passes.load(whet)
+  local all = {}
+  local text = shell.must(".", "%s passes --json | jq -r %s", whet, shell.quote(listing))
+  for line in text:gmatch("[^\n]+") do
+    local name, kind, least, most, choices = line:match("^ (%S+) (%S+) (%S+) (%S+) (.*)")
+    if name then
+      local parameter = { name = name, kind = kind, least = tonumber(least), most = tonumber(most) }
+      for choice in choices:gmatch("%S+") do
+        table.insert(parameter, choice)
+      end
+      table.insert(all[#all], parameter)
+    else
+      table.insert(all, { name = line })
+    end
+  end
+  return all
+end
+
+-- Small, so that the kernels' small sizes reach both full tiles and remainders.
+local function integer(parameter)
+  local value = dice.pick({ -1, 1, 1, 2, 2, 2, 3, 3, 4, 4, 5, 8 })
+  return ("%d"):format(math.max(parameter.least, math.min(value, parameter.most)))
+end
+
+local function argument(parameter)
+  if parameter.kind == "integer" then
+    return integer(parameter)
+  elseif parameter.kind == "integers" then
+    return integer(parameter) .. (dice.chance(50) and ":" .. integer(parameter) or "")
+  elseif parameter.kind == "switch" then
+    return dice.pick({ "true", "false" })
+  elseif parameter.kind == "choice" then
+    return dice.pick(parameter)
+  end
+end
+
+local function step(pass)
+  local result = { name = pass.name }
+  for _, parameter in ipairs(pass) do
+    local is_size = parameter.kind:find("integer") and parameter.least > 0
+    local value = dice.chance(is_size and 75 or 40) and argument(parameter)
+    result[#result + 1] = value and parameter.name .. "=" .. value or nil
+  end
+  return result
+end
+
+-- `wanted` is a list of passes of which one is to be among the steps; it may be empty.
+function passes.draw(all, wanted, most)
+  local steps = {}
+  for i = 1, math.random(most) do
+    steps[i] = step(dice.pick(all))
+  end
+  if #wanted > 0 then
+    steps[math.random(math.min(#steps, 2))] = step(dice.pick(wanted))
+  end
+  return steps
+end
+
+-- The steps as whet reads them, aimed at one routine if one is named.
+function passes.text(steps, routine, separator)
+  local texts = {}
+  for i, one in ipairs(steps) do
+    local arguments = table.concat(one, ",")
+    if routine then
+      arguments = "routine=" .. routine .. (#one > 0 and "," or "") .. arguments
+    end
+    texts[i] = one.name .. (arguments ~= "" and "(" .. arguments .. ")" or "")
+  end
+  return table.concat(texts, separator)
+end
+
+return passes

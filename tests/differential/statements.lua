@@ -1,0 +1,198 @@
+-- Random statements and loops. A statement is a table with a kind; `body` and `otherwise` are lists
+-- of statements, and `target`, `value` and `condition` are expressions.
+local dice = require("dice")
+local values = require("values")
+
+local word, op, plus, SIZE = values.word, values.op, values.plus, values.SIZE
+local statements = {}
+
+local function assign(target, value, compound)
+  return { kind = "assign", target = target, value = value, compound = compound }
+end
+statements.assign = assign
+
+local function branch(condition, body, otherwise)
+  return { kind = "if", condition = condition, body = body, otherwise = otherwise }
+end
+
+function statements.append(list, more)
+  return table.move(more, 1, #more, #list + 1, list)
+end
+local append = statements.append
+
+-- A scope inside another one, and inside a loop if a range is given.
+function statements.inner_scope(scope, range)
+  local inner = { kernel = scope.kernel, index = scope.index, can_jump = scope.can_jump }
+  inner.counters, inner.temporaries = append({}, scope.counters), append({}, scope.temporaries)
+  if range then
+    table.insert(inner.counters, range)
+    inner.can_jump = not range.form
+  end
+  return inner
+end
+
+local function odd_bounds(scope, range)
+  local outer = scope.counters[#scope.counters]
+  local kind = math.random(outer and 8 or 4)
+  range.is_within_n = false
+  if kind == 1 then
+    range.most = math.random(range.least, 9)
+    range.last = { tostring(range.most), 0 }
+  elseif kind == 2 then
+    range.last = { dice.pick({ "min(n, m)", "max(n, m)", "(n + m) / 2", "n / 2", "limit" }), -1 }
+  elseif kind == 3 then
+    range.first, range.least = "p", 0
+  elseif kind == 4 then
+    range.step = math.random(2, 3)
+  elseif kind <= 6 then
+    local offset = math.random(-1, 0)
+    range.last, range.most = { outer.name, offset }, math.max(range.least, outer.most + offset)
+  else
+    local offset = math.random(0, 1)
+    range.first, range.least = plus(outer.name, offset), outer.least + offset
+    range.most = math.max(range.most, range.least)
+  end
+end
+
+-- The values of the next counter: from `first` to last[1] + last[2], which is never less than -2.
+function statements.range(scope)
+  local kernel = scope.kernel
+  local least = kernel.base + dice.weighted({ 5, 0, 3, 1, 1, 2 })
+  local size, offset = dice.pick({ "n", "n", "m" }), kernel.base - dice.weighted({ 3, 1, 1, 2 })
+  local range = {
+    name = ({ "i", "j", "k", "l", "h" })[#scope.counters + 1],
+    first = tostring(least),
+    last = { size, offset },
+    step = 1,
+    least = least,
+    most = SIZE + offset,
+    is_within_n = size == "n",
+    is_downward = dice.chance(10),
+    spelling = math.random(100),
+  }
+  if dice.chance(15 + kernel.oddness) then
+    odd_bounds(scope, range)
+  end
+  if kernel.is_wild and dice.chance(12) then
+    range.form, range.is_downward = dice.pick({ "while", "goto" }), false
+  end
+  return range
+end
+
+-- fill(scope) gives the body.
+function statements.loop(scope, fill, range)
+  range = range or statements.range(scope)
+  local kernel = scope.kernel
+  kernel.labels = kernel.labels + 10
+  local loop = { kind = "loop", range = range, label = kernel.labels }
+  loop.body = fill(statements.inner_scope(scope, range))
+  return loop
+end
+
+-- A scalar that the statements after it in this scope may read.
+function statements.temporary(scope, value)
+  local name = "r" .. math.random(3)
+  local statement = assign(word(name), value)
+  local is_visible = table.concat(scope.temporaries, " "):find(name)
+  statement.declares = #scope.counters > 0 and not is_visible and scope.kernel.declares_inside
+  table.insert(scope.temporaries, name)
+  return statement, word(name)
+end
+
+local function store(scope)
+  local target = values.element(scope, dice.pick(scope.kernel.targets))
+  local compound = dice.chance(30) and dice.pick({ "+", "+", "-", "*" })
+  return { assign(target, values.real(scope), compound) }
+end
+
+local function store_integer(scope)
+  return { assign(values.integer_element(scope), values.integer(scope)) }
+end
+
+local function through_temporary(scope)
+  return append({ (statements.temporary(scope, values.real(scope))) }, store(scope))
+end
+
+local function carried_scalar(scope)
+  local name = dice.pick({ "s", "t", "f" })
+  local use = store(scope)[1]
+  use.value = op("+", use.value, word(name))
+  return dice.shuffled({ use, assign(word(name), values.real(scope)) })
+end
+
+local function reduction(scope)
+  if dice.chance(40) then
+    return { assign(word("k0"), values.integer_element(scope), dice.pick({ "+", "-" })) }
+  end
+  return { assign(word(dice.pick({ "s", "t", "f" })), values.real(scope, 1), "+") }
+end
+
+local function extreme(scope)
+  local is_real = dice.chance(50)
+  local best = word(is_real and "t" or "k0")
+  local value = is_real and values.real_element(scope) or values.integer_element(scope)
+  local better = op(dice.pick({ "<", ">", ">=" }), value, best)
+  if dice.chance(30) then
+    return { assign(best, values.node("choice", nil, better, value, best)) }
+  end
+  return { branch(better, { assign(best, value) }) }
+end
+
+local function conditional(scope)
+  local function arm()
+    return statements.simple(statements.inner_scope(scope))
+  end
+  return { branch(values.condition(scope), arm(), dice.chance(35) and arm() or nil) }
+end
+
+local function jump(scope)
+  local kind = scope.can_jump and dice.pick({ "break", "continue", "continue" }) or "return"
+  return { branch(values.condition(scope), { { kind = kind } }) }
+end
+
+local function guarded_division(scope)
+  local quotient = op("/", word("m"), word("p"))
+  local value = op("%", op("+", values.integer_element(scope), quotient), word(1009))
+  return { branch(op("!=", word("p"), word(0)), { assign(values.integer_element(scope), value) }) }
+end
+
+local function shrink_limit()
+  return { branch(op(">", word("limit"), word(2)), { assign(word("limit"), word(1), "-") }) }
+end
+
+local function call(scope)
+  return { { kind = "call", target = values.element(scope, dice.pick({ "x", "y" })) } }
+end
+
+local function section(scope)
+  local function part()
+    local first = scope.kernel.base + math.random(0, 2)
+    return values.at(dice.pick({ "x", "y", "z" }), { first .. ":" .. plus("n", first - 1) })
+  end
+  return { assign(part(), op("+", op("*", part(), values.constant()), values.real(scope, 0))) }
+end
+
+local tame = {
+  50, store, 8, store_integer, 14, through_temporary, 5, carried_scalar, 5, reduction, 3, extreme,
+  12, conditional,
+}
+local wild = { 6, jump, 3, guarded_division, 2, shrink_limit, 3, call }
+
+-- A few statements that hold no loop.
+function statements.simple(scope)
+  local kernel = scope.kernel
+  if kernel.is_wild and dice.chance(20) then
+    return (kernel.is_fortran and dice.chance(30) and section or dice.weighted(wild))(scope)
+  end
+  return dice.weighted(tame)(scope)
+end
+
+function statements.several(scope, most)
+  local list = {}
+  for _ = 1, math.random(most) do
+    append(list, statements.simple(scope))
+  end
+  return list
+end
+
+return statements
