@@ -5,12 +5,16 @@
 
 #include "project/project.h"
 #include "recipe/recipe.h"
+#include "tune/search/search.h"
 
 typedef struct {
     double budget; /* seconds of search */
+    int trials;    /* the most that a nest gets; 0: no limit */
+    Strategy strategy;
     unsigned seed;
-    Settings pinned;    /* by --set; these are not searched */
-    const char *output; /* the folder for reproducers */
+    Settings pinned;     /* by --set; these are not searched */
+    const char *output;  /* the folder for reproducers */
+    bool flushes_caches; /* before each replayed call */
     bool shows_progress;
 } TuneOptions;
 
@@ -52,9 +56,12 @@ typedef struct {
 typedef struct {
     const char *error; /* why the job failed, already worded for the user; else NULL */
     VECTOR(NestResult) nests;
-    Version version;   /* the rewritten files; none if nothing won */
-    Speedup speedup;   /* of the whole program */
-    StringList checks; /* what was verified, a sentence each */
+    Version version;    /* the rewritten files; none if nothing won */
+    Settings settings;  /* that give it */
+    RecipeBuild build;  /* what it needs besides: compiler, flags, libraries, environment */
+    NestResult program; /* the search among parameters outside nests; no trials if there was none */
+    Speedup speedup;    /* of the whole program */
+    StringList checks;  /* what was verified, a sentence each */
     StringList assumptions;
     bool was_interrupted;
 } TuneResult;

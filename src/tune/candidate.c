@@ -1,0 +1,114 @@
+/* Running the recipe for one subject's settings. */
+#include "tune/candidate.h"
+
+#include "tune/replay/replay.h"
+#include "tune/whole.h"
+
+#include <string.h>
+
+static bool is_searched(const Job *job, const Subject *subject, const Parameter *parameter)
+{
+    return (parameter->nest == subject->nest ||
+            (parameter->nest == WHOLE_PROGRAM && subject->takes_shared_parameters)) &&
+           !job_is_fixed(job, parameter->name);
+}
+
+ParameterList candidate_parameters(const Job *job, const Subject *subject, const RecipeRun *run)
+{
+    Arena *arena = job->arena;
+    ParameterList list = {0};
+    for (int i = 0; i < run->parameters.count; i++) {
+        Parameter copy = run->parameters.items[i];
+        if (!is_searched(job, subject, &copy))
+            continue;
+        copy.name = arena_strdup(arena, copy.name);
+        copy.fallback = arena_strdup(arena, copy.fallback);
+        copy.value = arena_strdup(arena, copy.value);
+        copy.values = job_copy_strings(arena, &copy.values);
+        VECTOR_PUSH(arena, &list, copy);
+    }
+    return list;
+}
+
+static RecipeBuild copy_wishes(Arena *arena, const RecipeBuild *wishes)
+{
+    return (RecipeBuild){.compiler =
+                             wishes->compiler ? arena_strdup(arena, wishes->compiler) : NULL,
+                         .flags = job_copy_strings(arena, &wishes->flags),
+                         .libraries = job_copy_strings(arena, &wishes->libraries),
+                         .environment = job_copy_strings(arena, &wishes->environment)};
+}
+
+static void add_text(GChecksum *checksum, const char *text)
+{
+    g_checksum_update(checksum, (const guchar *)text, (gssize)strlen(text) + 1);
+}
+
+static const char *digest_of(Arena *arena, const Rewrite *rewrite)
+{
+    g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
+    const RecipeBuild *wishes = &rewrite->run.build;
+    const StringList *lists[] = {&wishes->flags, &wishes->libraries, &wishes->environment};
+    add_text(checksum, wishes->compiler ? wishes->compiler : "");
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
+        for (int k = 0; k < lists[i]->count; k++)
+            add_text(checksum, lists[i]->items[k]);
+    for (int i = 0; i < rewrite->units.count; i++) {
+        const Unit *unit = rewrite->units.items[i];
+        add_text(checksum, unit_is_changed(unit) ? language_print(unit->arena, unit)->str : "");
+    }
+    return arena_strdup(arena, g_checksum_get_string(checksum));
+}
+
+void candidate_describe_original(Job *job, Subject *subject)
+{
+    Arena *arena = arena_new();
+    Rewrite rewrite = job_rewrite(arena, job, NULL, &(StringList){0});
+    if (subject->nest == WHOLE_PROGRAM)
+        rewrite.run.build = (RecipeBuild){0};
+    subject->original = (Candidate){.digest = digest_of(job->arena, &rewrite),
+                                    .wishes = copy_wishes(job->arena, &rewrite.run.build),
+                                    .cost = 1};
+    arena_free(arena);
+}
+
+static const char *take_rewrite(Job *job, Subject *subject, const Rewrite *rewrite,
+                                Candidate *candidate)
+{
+    const RecipeRun *run = &rewrite->run;
+    if (run->error && !run->is_rejected)
+        subject->recipe_fault = arena_strdup(job->arena, run->error);
+    if (run->error)
+        return run->error;
+    if (subject->nest >= run->nests.count ||
+        (subject->nest >= 0 &&
+         strcmp(run->nests.items[subject->nest].name, subject->result->nest.name) != 0))
+        return "with these settings the recipe selects other nests";
+    for (int i = 0; i < run->nests.count; i++)
+        candidate->is_unproven |= run->nests.items[i].is_unproven;
+    candidate->wishes = copy_wishes(job->arena, &run->build);
+    candidate->digest = digest_of(job->arena, rewrite);
+    if (subject->sample_count > 0)
+        return replay_write(job, subject, &run->nests.items[subject->nest], candidate);
+    whole_prepare(job, subject, rewrite, candidate);
+    return NULL;
+}
+
+const char *candidate_prepare(Job *job, Subject *subject, Candidate *candidate, ParameterList *met)
+{
+    Arena *arena = arena_new();
+    StringList only = {.items = &subject->result->nest.name, .count = 1};
+    Rewrite rewrite = job_rewrite(arena, job, &candidate->settings,
+                                  subject->nest == WHOLE_PROGRAM ? NULL : &only);
+    if (met)
+        *met = candidate_parameters(job, subject, &rewrite.run);
+    const char *problem = take_rewrite(job, subject, &rewrite, candidate);
+    problem = problem ? arena_strdup(job->arena, problem) : NULL;
+    arena_free(arena);
+    return problem;
+}
+
+bool candidate_is_prepared(const Candidate *candidate)
+{
+    return candidate->sources[0] || candidate->arena;
+}

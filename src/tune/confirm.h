@@ -1,0 +1,11 @@
+/* Building the winners into the whole program, and keeping those that are the same and faster. */
+#ifndef WHET_TUNE_CONFIRM_H
+#define WHET_TUNE_CONFIRM_H
+
+#include "tune/subject.h"
+
+/* Takes each subject's best. Fills in what is kept, in the result and in the subjects' results.
+ * Returns false, with nothing kept, if it was interrupted. */
+bool confirm_winners(Job *job, const SubjectList *subjects, TuneResult *result);
+
+#endif

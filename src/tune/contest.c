@@ -1,0 +1,190 @@
+/* Spending the budget across subjects, and picking each one's winner. */
+#include "tune/contest.h"
+
+#include "tune/replay/replay.h"
+#include "tune/statistics.h"
+#include "tune/trial.h"
+
+#include <math.h>
+
+enum { MOST_COMPILERS = 8, FINALISTS = 4, LEAST_ROUNDS = 3, MOST_ROUNDS = 7, MOST_FAILURES = 3 };
+
+static const double finalist_margin = 1.15;  /* of the best cost */
+static const double worthwhile_cost = 0.985; /* the confirmation asks for more, and knows better */
+
+/* A round of the final that would take longer is left to the confirmation. */
+static const double longest_round = 2.5;
+
+static double best_cost(const Subject *subject)
+{
+    return subject->best ? subject->best->cost : 1;
+}
+
+/* The time that is left in a subject, for each second spent on it, and less when it is stuck. */
+static double promise(const Subject *subject)
+{
+    double left = subject->seconds * best_cost(subject);
+    double hope =
+        search_is_opening(subject->search) ? 4 : 1 / (1 + (subject->trials_since_gain / 12.0));
+    return hope * left / (1 + subject->spent);
+}
+
+static Subject *choose(const SubjectList *subjects, bool is_late)
+{
+    Subject *chosen = NULL;
+    for (int i = 0; i < subjects->count; i++) {
+        Subject *subject = subjects->items[i];
+        if (subject->is_exhausted)
+            continue;
+        if (subject->result->trials.count == 0)
+            return subject;
+        if (!is_late && (!chosen || promise(subject) > promise(chosen)))
+            chosen = subject;
+    }
+    return chosen;
+}
+
+static void show_progress(const Job *job, const Subject *subject)
+{
+    g_autofree char *status = g_strdup_printf(
+        "tuning %s: %.0f of %.0f s, %d trials, best %.2fx", subject->result->nest.name,
+        job_now() - job->search_start, job->options->budget, subject->result->trials.count,
+        1 / best_cost(subject));
+    job_show(job, status);
+}
+
+void contest_search(Job *job, const SubjectList *subjects, double deadline)
+{
+    int compilers = (int)MIN(g_get_num_processors(), MOST_COMPILERS);
+    Subject *subject = NULL;
+    while (!process_is_interrupted() && (subject = choose(subjects, job_now() > deadline))) {
+        show_progress(job, subject);
+        double start = job_now();
+        trial_run_batch(job, subject, subject->sample_count > 0 ? compilers : 1, deadline);
+        subject->spent += job_now() - start;
+    }
+}
+
+typedef struct {
+    Candidate *candidate;
+    Pairs pairs;
+} Finalist;
+
+static int by_cost(const void *left, const void *right)
+{
+    const Candidate *a = *(Candidate *const *)left;
+    const Candidate *b = *(Candidate *const *)right;
+    return (a->cost > b->cost) - (a->cost < b->cost);
+}
+
+static int pick_finalists(Subject *subject, Finalist *finalists)
+{
+    CandidateList *all = &subject->candidates;
+    qsort((void *)all->items, (size_t)all->count, sizeof(Candidate *), by_cost);
+    int count = 0;
+    for (int i = 0; i < all->count && count < FINALISTS; i++)
+        if (all->items[i]->cost > 0 &&
+            all->items[i]->cost < fmin(1, finalist_margin * subject->best->cost))
+            finalists[count++] = (Finalist){.candidate = all->items[i]};
+    return count;
+}
+
+static double round_seconds(const Subject *subject, int finalists)
+{
+    if (subject->sample_count == 0)
+        return subject->run_seconds * (1 + finalists);
+    double original = 0;
+    for (int i = 0; i < subject->sample_count; i++)
+        original += subject->baselines[replay_ranking_form(subject)].seconds[i];
+    return original * (1 + (finalists * subject->best->cost));
+}
+
+static bool run_round(Job *job, Subject *subject, Finalist *finalists, int count)
+{
+    Measurement original = trial_measure(job, subject, &subject->original, 0);
+    for (int i = 0; i < count && original.end == TRIAL_MEASURED; i++) {
+        Candidate *candidate = finalists[i].candidate;
+        if (isinf(candidate->cost))
+            continue;
+        Measurement again = trial_measure(job, subject, candidate, 0);
+        if (process_is_interrupted())
+            return false;
+        if (again.end == TRIAL_MEASURED)
+            pairs_add(&finalists[i].pairs, original.cost, again.cost);
+        else
+            trial_fail(subject, candidate, again.end, again.detail);
+    }
+    return original.end == TRIAL_MEASURED;
+}
+
+static Speedup speedup_of(const Subject *subject, const Finalist *finalist)
+{
+    Speedup speedup = {.ratio = 1 / finalist->candidate->cost};
+    if (finalist->pairs.count >= 2)
+        speedup = pairs_speedup(&finalist->pairs);
+    speedup.before = subject->seconds;
+    speedup.after = subject->seconds / speedup.ratio;
+    return speedup;
+}
+
+/* The best of many noisy trials is partly the luckiest, so the choice is made on new runs. */
+static Candidate *race(Job *job, Subject *subject, double seconds)
+{
+    Finalist finalists[FINALISTS];
+    int count = pick_finalists(subject, finalists);
+    double deadline = job_now() + seconds;
+    bool runs = !job->is_hurried && round_seconds(subject, count) < longest_round;
+    for (int round = 0; runs && round < MOST_ROUNDS; round++)
+        runs = (round < LEAST_ROUNDS || job_now() < deadline) &&
+               run_round(job, subject, finalists, count);
+    Candidate *winner = NULL;
+    for (int i = 0; i < count; i++) {
+        if (isinf(finalists[i].candidate->cost))
+            continue;
+        Speedup speedup = speedup_of(subject, &finalists[i]);
+        if (!winner || speedup.ratio > subject->result->speedup.ratio) {
+            winner = finalists[i].candidate;
+            subject->result->speedup = speedup;
+        }
+    }
+    return winner;
+}
+
+static const char *why_no_winner(Arena *arena, const Subject *subject)
+{
+    const NestResult *result = subject->result;
+    for (int i = 0; i < subject->candidates.count; i++) {
+        const Candidate *candidate = subject->candidates.items[i];
+        if (candidate->cost > 0 && (isfinite(candidate->cost) ||
+                                    result->trials.items[candidate->trial].end == TRIAL_TIMED_OUT))
+            return arena_printf(arena, "none of %d variant%s was faster", subject->candidates.count,
+                                subject->candidates.count == 1 ? "" : "s");
+    }
+    for (int i = 0; i < result->trials.count; i++)
+        if (result->trials.items[i].end != TRIAL_MEASURED && result->trials.items[i].detail)
+            return arena_printf(arena, "no variant could be used: %s",
+                                result->trials.items[i].detail);
+    return result->trials.count ? "no pass of the recipe changes it" : "it was not tried";
+}
+
+void contest_final(Job *job, Subject *subject, double seconds)
+{
+    for (int failures = 0; subject->best && failures < MOST_FAILURES; failures++) {
+        Candidate *winner = race(job, subject, seconds);
+        if (process_is_interrupted())
+            return;
+        if (winner && 1 / subject->result->speedup.ratio > worthwhile_cost)
+            break;
+        if (winner && trial_verify(job, subject, winner)) {
+            subject->best = winner;
+            subject->is_decided = true;
+            return;
+        }
+        if (process_is_interrupted())
+            return;
+    }
+    subject->best = NULL;
+    subject->is_decided = true;
+    subject->result->speedup = (Speedup){0};
+    subject->result->why_not = why_no_winner(job->arena, subject);
+}

@@ -1,0 +1,187 @@
+/* What the parts of one tuning job share, and turning settings into a version of the program. */
+#include "tune/job.h"
+
+#include "base/embedded.h"
+#include "base/files.h"
+
+#include <errno.h>
+#include <string.h>
+
+static const EmbeddedFile runtime_files[] = {
+#include "replay_runtime.inc"
+};
+
+struct Background {
+    Arena *arena; /* the thread's own */
+    Command command;
+    GThread *thread;
+    ProcessResult result;
+};
+
+static void *run_in_background(void *context)
+{
+    Background *background = context;
+    background->result = process_run(background->arena, &background->command);
+    return NULL;
+}
+
+static void free_arena(void *arena)
+{
+    arena_free(arena);
+}
+
+Background *background_start(Arena *arena, const Command *command)
+{
+    Background *background = ARENA_NEW(arena, Background);
+    background->arena = arena_defer(arena, arena_new(), free_arena);
+    background->command = *command;
+    background->thread = g_thread_new("whet-child", run_in_background, background);
+    return background;
+}
+
+const char *background_finish(Background *background, ProcessEnd *end)
+{
+    g_thread_join(background->thread);
+    if (end)
+        *end = background->result.end;
+    if (process_succeeded(&background->result))
+        return NULL;
+    return process_describe_failure(background->arena, &background->command, &background->result);
+}
+
+const char *job_write_runtime(Arena *arena, const char *folder)
+{
+    const char *problem = NULL;
+    for (size_t i = 0; i < G_N_ELEMENTS(runtime_files) && !problem; i++)
+        problem = file_write(arena, path_join(arena, folder, runtime_files[i].name),
+                             runtime_files[i].text, -1);
+    return problem;
+}
+
+static Background *compile_runtime(const Job *job, const char *source, const char *object)
+{
+    Command command = process_command(job->arena, "cc", "-std=gnu11", "-D_GNU_SOURCE", "-O1",
+                                      "-fPIC", "-c", source, "-o", object, NULL);
+    command.directory = job->folder;
+    return background_start(job->arena, &command);
+}
+
+const char *job_open(Job *job)
+{
+    Arena *arena = job->arena;
+    char *folder = arena_printf(arena, "%s/tune-XXXXXX", project_scratch(job->project));
+    if (!g_mkdtemp(folder))
+        return arena_printf(arena, "cannot make %s: %s", folder, g_strerror(errno));
+    job->folder = folder;
+    job->capture_object = path_join(arena, folder, "capture.o");
+    job->driver_object = path_join(arena, folder, "driver.o");
+    const char *problem = job_write_runtime(arena, folder);
+    if (problem)
+        return problem;
+    Background *capture = compile_runtime(job, "capture.c", job->capture_object);
+    problem = background_finish(compile_runtime(job, "driver.c", job->driver_object), NULL);
+    const char *other = background_finish(capture, NULL);
+    return problem ? problem : other;
+}
+
+const char *job_new_path(Job *job, const char *stem, const char *extension)
+{
+    return arena_printf(job->arena, "%s/%s-%d%s", job->folder, stem, ++job->names_given, extension);
+}
+
+double job_now(void)
+{
+    return (double)g_get_monotonic_time() / G_USEC_PER_SEC;
+}
+
+bool job_is_fixed(const Job *job, const char *parameter)
+{
+    for (int i = 0; i < job->fixed.count; i++)
+        if (strcmp(job->fixed.items[i].name, parameter) == 0)
+            return true;
+    return false;
+}
+
+Rewrite job_rewrite(Arena *arena, const Job *job, const Settings *settings, const StringList *only)
+{
+    Rewrite rewrite = {0};
+    for (int i = 0; i < job->units->count; i++)
+        VECTOR_PUSH(arena, &rewrite.units, unit_fork(arena, job->units->items[i]));
+    Settings all = job->fixed;
+    all.capacity = 0;
+    for (int i = 0; settings && i < settings->count; i++)
+        if (!job_is_fixed(job, settings->items[i].name))
+            VECTOR_PUSH(arena, &all, settings->items[i]);
+    rewrite.run = recipe_run(arena, job->recipe, job->context, &rewrite.units, &all, only);
+    return rewrite;
+}
+
+Rewrite job_fork_rewrite(Arena *arena, const Rewrite *rewrite)
+{
+    Rewrite fork = {.run = rewrite->run};
+    RecipeNest *nests = fork.run.nests.items =
+        ARENA_ARRAY(arena, RecipeNest, rewrite->run.nests.count);
+    for (int i = 0; i < rewrite->units.count; i++) {
+        VECTOR_PUSH(arena, &fork.units, unit_fork(arena, rewrite->units.items[i]));
+        for (int k = 0; k < fork.run.nests.count; k++)
+            if (rewrite->run.nests.items[k].unit == rewrite->units.items[i]) {
+                nests[k] = rewrite->run.nests.items[k];
+                nests[k].unit = fork.units.items[i];
+            }
+    }
+    return fork;
+}
+
+StringList job_copy_strings(Arena *arena, const StringList *strings)
+{
+    StringList copy = {0};
+    for (int i = 0; i < strings->count; i++)
+        VECTOR_PUSH(arena, &copy, arena_strdup(arena, strings->items[i]));
+    return copy;
+}
+
+const ProjectFile *job_file(const Job *job, const Unit *unit)
+{
+    const ProjectFiles *files = project_files(job->project);
+    const char *path = unit->source->path;
+    for (int i = 0; i < files->count; i++)
+        if (strcmp(files->items[i].path, path) == 0 || strcmp(files->items[i].full_path, path) == 0)
+            return &files->items[i];
+    UNREACHABLE();
+}
+
+Version job_version(Arena *arena, const Job *job, const Rewrite *rewrite)
+{
+    const RecipeBuild *wishes = &rewrite->run.build;
+    Version version = {
+        .compiler = wishes->compiler, .flags = wishes->flags, .link_objects = wishes->libraries};
+    version.flags.capacity = version.link_objects.capacity = 0;
+    for (int i = 0; i < rewrite->units.count; i++) {
+        const Unit *unit = rewrite->units.items[i];
+        if (unit_is_changed(unit))
+            VECTOR_PUSH(arena, &version.files,
+                        (FileText){.path = job_file(job, unit)->path,
+                                   .text = language_print(arena, unit)->str});
+    }
+    return version;
+}
+
+void job_add_exact_flags(Arena *arena, const RecipeBuild *wishes, StringList *flags)
+{
+    bool wishes_speed = false;
+    for (int i = 0; i < wishes->flags.count; i++)
+        wishes_speed |=
+            strstr(wishes->flags.items[i], "fast") || strstr(wishes->flags.items[i], "-math");
+    flags->capacity = 0;
+    if (!wishes_speed)
+        VECTOR_PUSH(arena, flags, "-fno-fast-math");
+    VECTOR_PUSH(arena, flags, "-ffp-contract=off");
+}
+
+void job_show(const Job *job, const char *status)
+{
+    if (job->options->shows_progress && job->diag->stream) {
+        fprintf(job->diag->stream, "\r%.78s\033[K", status ? status : "");
+        fflush(job->diag->stream);
+    }
+}

@@ -1,0 +1,7 @@
+whet_embed(replay_runtime ${PROJECT_SOURCE_DIR}/runtime/replay/*)
+target_include_directories(whetcore PUBLIC ${PROJECT_SOURCE_DIR}/runtime/replay)
+
+# whet compiles these on the user's machine. Building them here too puts them under our warnings.
+add_library(replay_runtime OBJECT
+  ${PROJECT_SOURCE_DIR}/runtime/replay/capture.c ${PROJECT_SOURCE_DIR}/runtime/replay/driver.c)
+target_compile_definitions(replay_runtime PRIVATE _GNU_SOURCE)

@@ -1,0 +1,252 @@
+/* Whole runs with hooks around the nests: to time them, and once to save their data. */
+#include "tune/replay/capture.h"
+
+#include "base/files.h"
+#include "tune/replay/dialect.h"
+#include "tune/replay/hooks.h"
+
+#include <string.h>
+
+/* Samples are taken, heaviest first, until they stand for this much of a nest's time. */
+static const double wanted_cover = 0.95;
+static const double least_cover = 0.5;
+enum { SAMPLES_A_RUN = 4 };
+
+static Version hooked_version(Arena *arena, const Job *job, const Rewrite *rewrite,
+                              const SubjectList *subjects, bool captures)
+{
+    GHashTable *dialects = arena_string_table(arena);
+    for (int i = 0; i < subjects->count; i++) {
+        const Subject *subject = subjects->items[i];
+        if (subject->not_timed)
+            continue;
+        const RecipeNest *nest = &rewrite->run.nests.items[subject->nest];
+        Site site = unit_find_handle(nest->unit, nest->handle);
+        if (!site.stmt)
+            continue;
+        bool saves = captures && !subject->result->not_replayed;
+        hooks_insert(&site, subject->nest, saves ? &subject->interface : NULL);
+        g_hash_table_insert(dialects, (void *)job_file(job, nest->unit)->path,
+                            (void *)dialect_of(nest->unit));
+    }
+    Version version = job_version(arena, job, rewrite);
+    for (int i = 0; i < version.files.count; i++) {
+        FileText *file = &version.files.items[i];
+        const Dialect *dialect = g_hash_table_lookup(dialects, file->path);
+        if (dialect)
+            file->text = dialect->declare_hooks(arena, file->text);
+    }
+    if (g_hash_table_size(dialects) > 0)
+        VECTOR_PUSH(arena, &version.link_objects, job->capture_object);
+    return version;
+}
+
+Version capture_timed_version(Arena *arena, const Job *job, const Rewrite *rewrite,
+                              const SubjectList *subjects)
+{
+    return hooked_version(arena, job, rewrite, subjects, false);
+}
+
+/* A flag makes every file compile again, so warnings are silenced only if they are in the way. */
+const Build *capture_build(Arena *arena, const Job *job, const Version *version)
+{
+    const Build *build = project_build(arena, job->project, version);
+    if (!build->error || !strstr(build->error, "-Werror"))
+        return build;
+    Version quiet = *version;
+    quiet.flags.capacity = 0;
+    VECTOR_PUSH(arena, &quiet.flags, "-w");
+    return project_build(arena, job->project, &quiet);
+}
+
+static void remove_folder(void *path)
+{
+    folder_remove(path);
+}
+
+TimedRun capture_run(Arena *arena, Job *job, const Build *build, const RecipeBuild *wishes,
+                     int64_t stop_after, double timeout)
+{
+    TimedRun run = {.folder = job_new_path(job, "run", "")};
+    arena_defer(arena, (void *)run.folder, remove_folder);
+    folder_make(arena, run.folder);
+    StringList environment = wishes->environment;
+    environment.capacity = 0;
+    VECTOR_PUSH(arena, &environment,
+                arena_printf(arena, "%s=%s", CAPTURE_FOLDER_VARIABLE, run.folder));
+    VECTOR_PUSH(arena, &environment,
+                arena_printf(arena, "%s=%" G_GINT64_FORMAT, CAPTURE_STOP_VARIABLE, stop_after));
+    run.outcome = project_run(arena, job->project, build, &environment, timeout);
+    return run;
+}
+
+static Tally read_tally(Arena *arena, const char *folder, const Subject *subject)
+{
+    Tally tally = {0};
+    size_t size = 0;
+    const char *bytes =
+        file_read(arena, arena_printf(arena, "%s/%d.tally", folder, subject->nest), &size);
+    if (bytes && size == sizeof tally)
+        memcpy(&tally, bytes, sizeof tally);
+    return tally.version == REPLAY_FORMAT_VERSION ? tally : (Tally){0};
+}
+
+static double tally_seconds(const Tally *tally)
+{
+    double seconds = 0;
+    for (int i = 0; i < tally->class_count; i++)
+        seconds += tally->classes[i].seconds;
+    return seconds;
+}
+
+double capture_seconds(Arena *arena, const TimedRun *run, const Subject *subject)
+{
+    Tally tally = read_tally(arena, run->folder, subject);
+    return tally_seconds(&tally);
+}
+
+/* The class with the most time among those that are saved, or among those that are not. */
+static CallClass *heaviest(Tally *tally, bool is_saved)
+{
+    CallClass *found = NULL;
+    for (int i = 0; i < tally->class_count; i++) {
+        CallClass *class = &tally->classes[i];
+        if ((class->state == SAVE_DONE) == is_saved && class->seconds > 0 &&
+            (!found || class->seconds > found->seconds))
+            found = class;
+    }
+    return found;
+}
+
+static const char *why_unsaved(Arena *arena, const CallClass *class)
+{
+    switch (class ? (SaveState) class->state : SAVE_NONE) {
+    case SAVE_TOO_LARGE:
+        return arena_printf(arena, "its data is over the limit of %d MiB a call or %d MiB a run",
+                            CAPTURE_MAX_CALL_MIB, CAPTURE_MAX_RUN_MIB);
+    case SAVE_UNREADABLE:
+        return "some of the memory that it might touch does not exist";
+    case SAVE_NO_SPACE:
+        return "there is no room for its data in the temporary folder";
+    case SAVE_NONE:
+    case SAVE_DONE:
+        break;
+    }
+    return "too few of its calls could be saved";
+}
+
+static void take_samples(Arena *arena, Subject *subject, Tally *tally, const char *folder)
+{
+    double cover = 0;
+    CallClass *class = NULL;
+    while (cover < wanted_cover && subject->sample_count < SAMPLES_A_RUN &&
+           (class = heaviest(tally, true))) {
+        const char *stem =
+            arena_printf(arena, "%s/%d.%td", folder, subject->nest, class - tally->classes);
+        subject->samples[subject->sample_count++] =
+            (Sample){.input = arena_printf(arena, "%s.in", stem),
+                     .output = arena_printf(arena, "%s.out", stem),
+                     .seconds = class->sample_seconds,
+                     .weight = class->seconds / subject->seconds};
+        cover += class->seconds / subject->seconds;
+        class->seconds = 0;
+    }
+    for (int i = 0; i < subject->sample_count; i++)
+        subject->samples[i].weight /= cover;
+    const CallClass *unsaved = heaviest(tally, false);
+    if (subject->sample_count == 0 || (unsaved && cover < least_cover)) {
+        subject->sample_count = 0;
+        subject->result->not_replayed = why_unsaved(arena, unsaved);
+    }
+}
+
+static void read_capture(Arena *arena, Subject *subject, const char *folder)
+{
+    Tally tally = read_tally(arena, folder, subject);
+    subject->seconds = tally_seconds(&tally);
+    for (int i = 0; i < tally.class_count; i++)
+        subject->calls += tally.classes[i].calls;
+    if (!subject->result->not_replayed && subject->calls > 0)
+        take_samples(arena, subject, &tally, folder);
+}
+
+static const Build *build_hooked(Arena *arena, const Job *job, const SubjectList *subjects)
+{
+    Rewrite rewrite = job_rewrite(arena, job, NULL, &(StringList){0});
+    Version version = hooked_version(arena, job, &rewrite, subjects, true);
+    return capture_build(arena, job, &version);
+}
+
+/* Takes from a subject first its capture and then its timer. Returns false if it has neither. */
+static bool demote(Arena *arena, Subject *subject, const char *cause)
+{
+    if (subject->not_timed)
+        return false;
+    if (subject->result->not_replayed)
+        subject->not_timed = arena_strdup(arena, cause);
+    else
+        subject->result->not_replayed = arena_strdup(arena, cause);
+    return true;
+}
+
+/* Finds the subjects whose hooks do not compile. */
+static void demote_culprits(Job *job, const SubjectList *subjects)
+{
+    for (int i = 0; i < subjects->count; i++) {
+        Arena *arena = arena_new();
+        SubjectList alone = {.items = &subjects->items[i], .count = 1};
+        const char *error = NULL;
+        while (!subjects->items[i]->not_timed && (error = build_hooked(arena, job, &alone)->error))
+            demote(
+                job->arena, subjects->items[i],
+                arena_printf(arena, "the program does not build with hooks around it: %s", error));
+        arena_free(arena);
+    }
+}
+
+static bool has_hooks(const SubjectList *subjects)
+{
+    for (int i = 0; i < subjects->count; i++)
+        if (!subjects->items[i]->not_timed)
+            return true;
+    return false;
+}
+
+/* Returns why the run is of no use, or NULL. */
+static const char *try_capture(Job *job, const SubjectList *subjects)
+{
+    Arena *arena = job->arena;
+    const Build *build = build_hooked(arena, job, subjects);
+    if (build->error && !process_is_interrupted()) {
+        demote_culprits(job, subjects);
+        build = build_hooked(arena, job, subjects);
+    }
+    if (build->error)
+        return arena_printf(arena, "the program does not build with hooks: %s", build->error);
+    TimedRun run = capture_run(arena, job, build, &subjects->items[0]->original.wishes, 0, 0);
+    if (run.outcome.process.end != PROCESS_EXITED)
+        return arena_printf(arena, "with hooks around it the program %s",
+                            process_describe_end(arena, &run.outcome.process));
+    for (int i = 0; i < subjects->count; i++)
+        if (!subjects->items[i]->not_timed)
+            read_capture(arena, subjects->items[i], run.folder);
+    return NULL;
+}
+
+void capture_subjects(Job *job, const SubjectList *subjects)
+{
+    for (int i = 0; i < subjects->count; i++) {
+        Subject *subject = subjects->items[i];
+        subject->not_timed = subject->nest < CAPTURE_MAX_NESTS ? hooks_problem(&subject->site)
+                                                               : "there are too many nests";
+        if (!subject->not_timed)
+            subject->interface = interface_of(job->context->analysis, &subject->site);
+        subject->result->not_replayed =
+            subject->not_timed ? subject->not_timed : subject->interface.problem;
+    }
+    const char *problem = NULL;
+    while (has_hooks(subjects) && (problem = try_capture(job, subjects)) &&
+           !process_is_interrupted())
+        for (int i = 0; i < subjects->count; i++)
+            demote(job->arena, subjects->items[i], problem);
+}

@@ -1,0 +1,31 @@
+/* Whole runs with hooks around the nests: to time them, and once to save their data. */
+#ifndef WHET_TUNE_REPLAY_CAPTURE_H
+#define WHET_TUNE_REPLAY_CAPTURE_H
+
+#include "tune/subject.h"
+
+/* Runs the original once, and sets each subject's time, calls and samples. A subject that gets no
+ * samples gets the reason instead. */
+void capture_subjects(Job *job, const SubjectList *subjects);
+
+/* The rewritten program with timers around those subjects that can have them. It spoils the
+ * rewrite's units. */
+Version capture_timed_version(Arena *arena, const Job *job, const Rewrite *rewrite,
+                              const SubjectList *subjects);
+
+/* project_build, for a version with hooks. */
+const Build *capture_build(Arena *arena, const Job *job, const Version *version);
+
+typedef struct {
+    Outcome outcome;
+    const char *folder; /* of the tallies; removed with the arena */
+} TimedRun;
+
+/* `stop_after` is Subject's. */
+TimedRun capture_run(Arena *arena, Job *job, const Build *build, const RecipeBuild *wishes,
+                     int64_t stop_after, double timeout);
+
+/* The seconds that the run spent in a subject; 0 if it never came there. */
+double capture_seconds(Arena *arena, const TimedRun *run, const Subject *subject);
+
+#endif

@@ -1,0 +1,154 @@
+/* What passes into and out of a nest: the variables that it names and the memory behind them. */
+#include "tune/replay/interface.h"
+
+#include "analysis/liveness.h"
+#include "replay_format.h"
+
+typedef struct {
+    const Site *site;
+    Interface *interface;
+    SymbolList seen;
+} Collector;
+
+int interface_type_flags(const Type *type)
+{
+    if (type->kind == TYPE_POINTER)
+        return DATA_POINTER;
+    if (type->kind == TYPE_COMPLEX)
+        return DATA_COMPLEX;
+    return type->kind == TYPE_REAL ? DATA_REAL : 0;
+}
+
+const Type *interface_element(const Piece *piece)
+{
+    return piece->is_table ? piece->first->type->element : piece->first->type;
+}
+
+static bool is_written(const Footprint *footprint, const Symbol *symbol)
+{
+    for (int i = 0; i < footprint->pieces.count; i++)
+        if (footprint->pieces.items[i].is_written &&
+            expr_variable(footprint->pieces.items[i].first) == symbol)
+            return true;
+    return false;
+}
+
+static int variable_flags(const Collector *collector, const Symbol *symbol)
+{
+    const Site *site = collector->site;
+    const Type *type = symbol->type;
+    if (!type_is_scalar(type) || (symbol->is_indirect && site->unit->rules.has_pointers))
+        return DATA_OBJECT;
+    bool is_result =
+        is_written(&collector->interface->footprint, symbol) && liveness_after(site, symbol);
+    return interface_type_flags(type) | (is_result ? DATA_WRITTEN : 0);
+}
+
+static bool collect_expr(const Expr *expr, void *context);
+
+static void collect_type(Collector *collector, const Type *type)
+{
+    for (; type; type = type->element)
+        for (int i = 0; type->kind == TYPE_ARRAY && type->dimensions && i < type->rank; i++) {
+            if (type->dimensions[i].lower)
+                expr_walk(type->dimensions[i].lower, collect_expr, collector);
+            if (type->dimensions[i].extent)
+                expr_walk(type->dimensions[i].extent, collect_expr, collector);
+        }
+}
+
+/* The replay sees the file's own constants as the nest does. */
+static bool is_file_constant(const Site *site, const Symbol *symbol)
+{
+    return symbol->kind == SYMBOL_GLOBAL && symbol->type->is_const && symbol->value &&
+           type_is_arithmetic(symbol->type) && !span_contains(site->routine->span, symbol->span);
+}
+
+static void collect_symbol(Collector *collector, const Symbol *symbol)
+{
+    const Site *site = collector->site;
+    Arena *arena = site->unit->arena;
+    if (symbol->kind == SYMBOL_CONSTANT || symbol->kind == SYMBOL_ROUTINE ||
+        is_file_constant(site, symbol) || symbol_list_has(&collector->seen, symbol))
+        return;
+    VECTOR_PUSH(arena, &collector->seen, symbol);
+    collect_type(collector, symbol->type);
+    if (!stmt_declares(site->stmt, symbol))
+        VECTOR_PUSH(arena, &collector->interface->variables,
+                    (Variable){symbol, variable_flags(collector, symbol)});
+}
+
+static bool collect_expr(const Expr *expr, void *context)
+{
+    if (expr->kind == EXPR_VARIABLE)
+        collect_symbol(context, expr->as.symbol);
+    return true;
+}
+
+static bool collect_stmt(const Stmt *stmt, void *context)
+{
+    if (stmt->kind == STMT_LOOP)
+        collect_symbol(context, stmt->as.loop.counter);
+    if (stmt->kind == STMT_DECLARE)
+        collect_type(context, stmt->as.declare.symbol->type);
+    return true;
+}
+
+bool interface_holds(const Interface *interface, const Piece *piece)
+{
+    const Symbol *symbol = expr_variable(piece->first);
+    for (int i = 0; i < interface->variables.count; i++)
+        if (interface->variables.items[i].symbol == symbol)
+            return !(interface->variables.items[i].flags & DATA_OBJECT);
+    return symbol != NULL;
+}
+
+static const char *variable_problem(Arena *arena, const Variable *variable)
+{
+    const Symbol *symbol = variable->symbol;
+    bool is_value = !(variable->flags & (DATA_OBJECT | DATA_POINTER));
+    if (symbol->may_be_absent)
+        return arena_printf(arena, "'%s' may be absent", symbol->name);
+    if (symbol->type->kind == TYPE_UNKNOWN ||
+        (is_value && (symbol->type->size <= 0 || symbol->type->size > SLOT_BYTES)))
+        return arena_printf(arena, "the size of '%s' is not known", symbol->name);
+    if ((variable->flags & DATA_POINTER) && (variable->flags & DATA_WRITTEN))
+        return arena_printf(arena, "it changes the pointer '%s'", symbol->name);
+    return NULL;
+}
+
+static const char *piece_problem(Arena *arena, const Piece *piece)
+{
+    const Type *element = interface_element(piece);
+    if (!element || element->size <= 0)
+        return arena_printf(arena, "the size of '%s' is not known",
+                            expr_describe(arena, piece->base));
+    if (piece->is_written && element->kind == TYPE_POINTER)
+        return arena_printf(arena, "it stores pointers in '%s'", expr_describe(arena, piece->base));
+    return NULL;
+}
+
+static const char *find_problem(Arena *arena, const Interface *interface)
+{
+    const char *problem = NULL;
+    if (interface->variables.count > CAPTURE_MAX_SLOTS)
+        return arena_printf(arena, "it names more than %d variables", CAPTURE_MAX_SLOTS);
+    for (int i = 0; i < interface->variables.count && !problem; i++)
+        problem = variable_problem(arena, &interface->variables.items[i]);
+    for (int i = 0; i < interface->footprint.pieces.count && !problem; i++)
+        if (!interface_holds(interface, &interface->footprint.pieces.items[i]))
+            problem = piece_problem(arena, &interface->footprint.pieces.items[i]);
+    return problem;
+}
+
+Interface interface_of(Analysis *analysis, const Site *site)
+{
+    Interface interface = {.footprint = footprint_of(analysis, site)};
+    if (interface.footprint.refusal)
+        return (Interface){.problem = interface.footprint.refusal->message};
+    Collector collector = {.site = site, .interface = &interface};
+    stmt_walk_exprs(site->stmt, collect_expr, &collector);
+    stmt_walk(site->stmt, collect_stmt, &collector);
+    interface.problem = find_problem(site->unit->arena, &interface);
+    return interface;
+}

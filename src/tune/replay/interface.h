@@ -1,0 +1,30 @@
+/* What passes into and out of a nest: the variables that it names and the memory behind them. */
+#ifndef WHET_TUNE_REPLAY_INTERFACE_H
+#define WHET_TUNE_REPLAY_INTERFACE_H
+
+#include "analysis/footprint.h"
+
+/* A variable from outside the nest. Its place in the list is its slot in a sample. */
+typedef struct {
+    const Symbol *symbol;
+    int flags; /* DATA_ flags. A scalar counts as written only if the program reads it later */
+} Variable;
+
+typedef struct {
+    const char *problem;        /* why the nest cannot be captured; else NULL */
+    VECTOR(Variable) variables; /* each after those that its type names */
+    Footprint footprint;
+} Interface;
+
+Interface interface_of(Analysis *analysis, const Site *site);
+
+/* The DATA_ flags that a type alone decides. */
+int interface_type_flags(const Type *type);
+
+/* Whether the piece is a variable whose value a slot carries, so that it needs no range. */
+bool interface_holds(const Interface *interface, const Piece *piece);
+
+/* The type of the piece's elements; of a table, those of its rows. */
+const Type *interface_element(const Piece *piece);
+
+#endif

@@ -1,0 +1,32 @@
+/* Speedups and their intervals, from pairs of interleaved runs. */
+#ifndef WHET_TUNE_STATISTICS_H
+#define WHET_TUNE_STATISTICS_H
+
+#include "tune/tune.h"
+
+enum { PAIRS_MAX = 30 };
+
+/* Costs, of which less is better. */
+typedef struct {
+    double before[PAIRS_MAX], after[PAIRS_MAX];
+    int count;
+} Pairs;
+
+void pairs_add(Pairs *pairs, double before, double after);
+
+/* Fills in half of the next pair, which counts once the caller has raised the count. */
+void pairs_set(Pairs *pairs, bool is_after, double cost);
+
+/* The geometric mean of the pairs' ratios, with Student's interval. Needs two pairs. */
+Speedup pairs_speedup(const Pairs *pairs);
+
+/* Whether the gain is beyond the noise, and large enough to be worth a change to the source. */
+bool speedup_wins(const Speedup *speedup);
+
+/* Whether more runs would hardly change what speedup_wins says. */
+bool speedup_is_settled(const Speedup *speedup);
+
+/* "1.02x (0.97 to 1.07)" */
+const char *speedup_describe(Arena *arena, const Speedup *speedup);
+
+#endif

@@ -1,0 +1,93 @@
+/* A subject is one thing that is tuned: a nest, or the program's build as a whole. */
+#ifndef WHET_TUNE_SUBJECT_H
+#define WHET_TUNE_SUBJECT_H
+
+#include "tune/job.h"
+#include "tune/replay/shorten.h"
+
+enum { SUBJECT_MAX_SAMPLES = 8, WHOLE_PROGRAM = -1 };
+
+/* A saved call. */
+typedef struct {
+    const char *input, *output;
+    double seconds; /* of that call, in the program */
+    double weight;  /* the part of the nest's time that it stands for */
+} Sample;
+
+/* The ways in which a nest is replayed; they combine. */
+enum { FORM_SHORT = 1, FORM_EXACT = 2, FORM_COUNT = 4 };
+
+/* One text of a subject, and what is known of it. */
+typedef struct {
+    Settings settings;
+    int point;          /* in the search */
+    int trial;          /* among the result's trials */
+    const char *digest; /* of its text; NULL until the recipe has been run for it */
+    RecipeBuild wishes;
+    const char *sources[FORM_EXACT];  /* of its replay, in full and shortened */
+    const char *programs[FORM_COUNT]; /* those that have been built */
+    Arena *arena;                     /* holds the next two; NULL once they are dropped */
+    Version version;                  /* without replay: the whole program, with timers */
+    const Build *build;
+    double cost;      /* its time over the original's; INFINITY if it failed */
+    bool is_unproven; /* as RecipeNest's */
+    bool is_verified; /* without replay: its output has been compared */
+} Candidate;
+
+typedef VECTOR(Candidate *) CandidateList;
+
+/* What the original gives in one form. */
+typedef struct {
+    bool is_ready;
+    const char *problem;
+    const char *results[SUBJECT_MAX_SAMPLES];
+    double seconds[SUBJECT_MAX_SAMPLES];
+} Baseline;
+
+typedef struct {
+    int nest;  /* its place among a run's nests, or WHOLE_PROGRAM */
+    Site site; /* of the original nest */
+    NestResult *result;
+    bool takes_shared_parameters; /* as the only nest, it has those outside nests too */
+
+    const char *not_timed; /* why it has no hooks; else NULL */
+    Interface interface;
+    double seconds; /* that the program spends in it */
+    int64_t calls;
+
+    Sample samples[SUBJECT_MAX_SAMPLES];
+    int sample_count; /* 0 if it is tuned by whole runs */
+    const Slot *slots;
+    Shortening shortening;
+    Baseline baselines[FORM_COUNT];
+    bool amplifies_rounding; /* a large difference has turned out to be rounding alone */
+
+    int64_t stop_after; /* whole runs: the calls after which a trial ends; 0: none */
+    double run_seconds; /* whole runs: how long the original's trial takes */
+    double run_cost;    /* whole runs: what the original's trial measures */
+
+    Search *search;
+    Candidate original;
+    CandidateList candidates; /* with different texts */
+    Candidate *best;          /* NULL unless one is faster than the original */
+    double spent;
+    int trials_since_gain;
+    bool is_exhausted;
+    bool is_decided;          /* its best is final */
+    bool has_differed;        /* and the user has been told */
+    const char *recipe_fault; /* an error in the recipe that a trial met */
+} Subject;
+
+typedef VECTOR(Subject *) SubjectList;
+
+/* The end of one measurement. */
+typedef struct {
+    TrialEnd end;
+    double cost;
+    bool was_cut; /* stopped as a clear loser, so the cost is a lower bound */
+    int64_t compared, differing;
+    double error; /* the largest, relative to the largest magnitude in its array */
+    const char *detail;
+} Measurement;
+
+#endif

@@ -1,0 +1,310 @@
+/* The life of one trial: settings become a candidate, which is built, measured and judged. */
+#include "tune/trial.h"
+
+#include "tune/candidate.h"
+#include "tune/replay/replay.h"
+#include "tune/whole.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { BATCH_MAX = 64 };
+
+/* Under the user's flags, a larger difference than this is unlikely to be rounding. */
+static const double rounding_error = 1e-4;
+
+/* With --reassociate and no tolerance from the user: of the largest magnitude in an array. */
+static const double reassociation_error = 1e-6;
+
+/* A candidate on its way through a batch. */
+typedef struct {
+    Candidate *candidate;
+    ParameterList met;
+    const Candidate *twin; /* an earlier one with the same text */
+    Background *compile;
+    Measurement measurement; /* set early by a failure */
+} Entry;
+
+static Measurement failure(TrialEnd end, const char *detail)
+{
+    return (Measurement){.end = end, .cost = INFINITY, .detail = detail};
+}
+
+static void find_best(Subject *subject)
+{
+    subject->best = NULL;
+    for (int i = 0; i < subject->candidates.count; i++) {
+        Candidate *candidate = subject->candidates.items[i];
+        if (candidate->cost > 0 && candidate->cost < (subject->best ? subject->best->cost : 1))
+            subject->best = candidate;
+    }
+}
+
+void trial_report_difference(const Job *job, const Subject *subject, bool is_unproven,
+                             const char *evidence)
+{
+    const char *blame = "this is a bug in whet, please report it";
+    if (is_unproven || subject->nest == WHOLE_PROGRAM)
+        blame = "the recipe asks for a change that whet cannot prove";
+    else if (job->context->may_reassociate)
+        blame = "reassociation moves them by more than the tolerance";
+    job_show(job, NULL);
+    diag_warning(job->diag, subject->result->nest.span,
+                 "a variant gives different results and is left out; %s: %s", blame, evidence);
+}
+
+void trial_fail(Subject *subject, Candidate *candidate, TrialEnd end, const char *detail)
+{
+    Trial *trial = &subject->result->trials.items[candidate->trial];
+    *trial = (Trial){.settings = trial->settings, .end = end, .at = trial->at, .detail = detail};
+    candidate->cost = INFINITY;
+    search_score(subject->search, candidate->point, INFINITY);
+    find_best(subject);
+}
+
+static bool is_tolerated(const Job *job, const Measurement *measurement)
+{
+    double relative = project_tolerance(job->project).relative;
+    return measurement->differing == 0 ||
+           (job->context->may_reassociate &&
+            measurement->error <= (relative > 0 ? relative : reassociation_error));
+}
+
+/* Only the first difference of a nest is shown and saved: the others are likely the same. */
+static Measurement differed(Job *job, Subject *subject, const Candidate *candidate, int form,
+                            const Measurement *measurement)
+{
+    const char *detail = arena_printf(
+        job->arena, "%" G_GINT64_FORMAT " of %" G_GINT64_FORMAT " elements differ, by up to %.2g",
+        measurement->differing, measurement->compared, measurement->error);
+    if (!subject->has_differed) {
+        detail = arena_printf(job->arena, "%s; see %s", detail,
+                              replay_save_reproducer(job, subject, candidate, form));
+        trial_report_difference(job, subject, candidate->is_unproven, detail);
+    }
+    subject->has_differed = true;
+    return failure(TRIAL_DIFFERED, detail);
+}
+
+static Measurement replay_in_form(Job *job, Subject *subject, Candidate *candidate, int form,
+                                  double limit)
+{
+    const char *problem = replay_build(job, subject, candidate, form);
+    if (problem)
+        return failure(TRIAL_NOT_COMPILED, problem);
+    return replay_measure(job, subject, candidate, form, limit);
+}
+
+/* The verdict: both built without contraction, and compared bit for bit. */
+static Measurement compare_exactly(Job *job, Subject *subject, Candidate *candidate, int form)
+{
+    Measurement exact = replay_in_form(job, subject, candidate, form | FORM_EXACT, 0);
+    if (exact.end == TRIAL_MEASURED && !is_tolerated(job, &exact))
+        return differed(job, subject, candidate, form, &exact);
+    return exact;
+}
+
+Measurement trial_measure(Job *job, Subject *subject, Candidate *candidate, double limit)
+{
+    bool is_ready = candidate == &subject->original || candidate_is_prepared(candidate);
+    const char *problem = is_ready ? NULL : candidate_prepare(job, subject, candidate, NULL);
+    if (problem)
+        return failure(TRIAL_REFUSED, problem);
+    if (subject->sample_count == 0)
+        return whole_measure(job, subject, candidate, limit);
+    return replay_in_form(job, subject, candidate, replay_ranking_form(subject), limit);
+}
+
+/* Results that are the original's bits under the user's own flags need no second proof in full. */
+static Measurement prove(Job *job, Subject *subject, Candidate *candidate)
+{
+    const char *problem =
+        candidate_is_prepared(candidate) ? NULL : candidate_prepare(job, subject, candidate, NULL);
+    if (problem)
+        return failure(TRIAL_REFUSED, problem);
+    Measurement proof = compare_exactly(job, subject, candidate, replay_ranking_form(subject));
+    if (proof.end != TRIAL_MEASURED || replay_ranking_form(subject) == 0)
+        return proof;
+    proof = replay_in_form(job, subject, candidate, 0, 0);
+    if (proof.end != TRIAL_MEASURED || is_tolerated(job, &proof))
+        return proof;
+    return compare_exactly(job, subject, candidate, 0);
+}
+
+bool trial_verify(Job *job, Subject *subject, Candidate *candidate)
+{
+    if (subject->sample_count == 0)
+        return true;
+    Measurement proof = prove(job, subject, candidate);
+    if (proof.end == TRIAL_MEASURED)
+        subject->result->elements_compared = proof.compared;
+    else if (!process_is_interrupted())
+        trial_fail(subject, candidate, proof.end,
+                   proof.detail ? proof.detail : "its replay does not end");
+    return proof.end == TRIAL_MEASURED;
+}
+
+static const Candidate *find_twin(const Subject *subject, const Candidate *candidate)
+{
+    if (strcmp(subject->original.digest, candidate->digest) == 0)
+        return &subject->original;
+    for (int i = 0; i < subject->candidates.count; i++)
+        if (strcmp(subject->candidates.items[i]->digest, candidate->digest) == 0)
+            return subject->candidates.items[i];
+    return NULL;
+}
+
+static Settings settings_of(Arena *arena, const ParameterList *met)
+{
+    Settings settings = {0};
+    for (int i = 0; i < met->count; i++)
+        VECTOR_PUSH(arena, &settings, (Setting){met->items[i].name, met->items[i].value});
+    return settings;
+}
+
+/* Makes the entry known to the search and, if its text is new, to the subject. */
+static void enter(Job *job, Subject *subject, Entry *entry)
+{
+    Candidate *candidate = entry->candidate;
+    candidate->settings = settings_of(job->arena, &entry->met);
+    candidate->point = search_visit(subject->search, &entry->met);
+    if (entry->measurement.end == TRIAL_REFUSED)
+        return;
+    entry->twin = find_twin(subject, candidate);
+    if (!entry->twin)
+        VECTOR_PUSH(job->arena, &subject->candidates, candidate);
+}
+
+static bool is_to_measure(const Entry *entry)
+{
+    return !entry->twin && entry->measurement.end == TRIAL_MEASURED;
+}
+
+static bool propose(Job *job, Subject *subject, Entry *entry)
+{
+    *entry = (Entry){.candidate = ARENA_NEW(job->arena, Candidate)};
+    if (!search_next(subject->search, &entry->candidate->settings))
+        return false;
+    const char *problem = candidate_prepare(job, subject, entry->candidate, &entry->met);
+    if (problem)
+        entry->measurement = failure(TRIAL_REFUSED, problem);
+    enter(job, subject, entry);
+    if (is_to_measure(entry) && subject->sample_count > 0) {
+        Command command =
+            replay_compiler(job, subject, entry->candidate, replay_ranking_form(subject));
+        entry->compile = background_start(job->arena, &command);
+    }
+    return true;
+}
+
+static void await_compiler(const Subject *subject, Entry *entry)
+{
+    ProcessEnd end = PROCESS_EXITED;
+    const char *problem = entry->compile ? background_finish(entry->compile, &end) : NULL;
+    if (!problem)
+        return;
+    entry->candidate->programs[replay_ranking_form(subject)] = NULL;
+    entry->measurement = failure(TRIAL_NOT_COMPILED, problem);
+}
+
+/* The longer a call takes, the sooner a loser is stopped. */
+static double cut_limit(const Subject *subject)
+{
+    double best = subject->best ? subject->best->cost : 1;
+    double call = subject->baselines[replay_ranking_form(subject)].seconds[0] * best;
+    return best * (call > 0.5 ? 1.2 : 2);
+}
+
+/* A large difference is looked into at once, so that a wrong variant does not lead the search. */
+static Measurement look_into(Job *job, Subject *subject, Candidate *candidate,
+                             Measurement measurement)
+{
+    if (measurement.end == TRIAL_DIFFERED && !subject->has_differed) {
+        trial_report_difference(job, subject, candidate->is_unproven, measurement.detail);
+        subject->has_differed = true;
+    }
+    if (measurement.end != TRIAL_MEASURED || measurement.error <= rounding_error ||
+        (subject->amplifies_rounding && !candidate->is_unproven))
+        return measurement;
+    Measurement exact = compare_exactly(job, subject, candidate, replay_ranking_form(subject));
+    subject->amplifies_rounding |= exact.end == TRIAL_MEASURED;
+    return exact.end == TRIAL_MEASURED ? measurement : exact;
+}
+
+static Measurement copy_twin(const Subject *subject, const Candidate *twin)
+{
+    if (twin == &subject->original)
+        return (Measurement){.cost = 1, .detail = "the same as the original"};
+    const Trial *trial = &subject->result->trials.items[twin->trial];
+    return (Measurement){.end = trial->end,
+                         .cost = twin->cost,
+                         .detail = trial->detail ? trial->detail : "the same as an earlier trial"};
+}
+
+static void record(Job *job, Subject *subject, const Entry *entry)
+{
+    const Measurement *measurement = &entry->measurement;
+    Candidate *candidate = entry->candidate;
+    Trial trial = {.settings = candidate->settings,
+                   .end = measurement->end,
+                   .at = job_now() - job->search_start,
+                   .detail =
+                       measurement->was_cut ? "stopped as a clear loser" : measurement->detail};
+    if (measurement->end == TRIAL_MEASURED) {
+        trial.seconds = measurement->cost * subject->seconds;
+        trial.speedup = 1 / measurement->cost;
+    }
+    candidate->cost = measurement->end == TRIAL_MEASURED ? measurement->cost : INFINITY;
+    candidate->trial = subject->result->trials.count;
+    VECTOR_PUSH(job->arena, &subject->result->trials, trial);
+    search_score(subject->search, candidate->point, measurement->cost);
+    double before = subject->best ? subject->best->cost : 1;
+    find_best(subject);
+    subject->trials_since_gain =
+        candidate->cost < 0.97 * before ? 0 : subject->trials_since_gain + 1;
+    if (entry->twin || candidate->cost > 1.1 * before)
+        whole_drop(candidate);
+}
+
+static void measure(Job *job, Subject *subject, Entry *entry)
+{
+    if (entry->twin)
+        entry->measurement = copy_twin(subject, entry->twin);
+    else if (is_to_measure(entry))
+        entry->measurement =
+            look_into(job, subject, entry->candidate,
+                      trial_measure(job, subject, entry->candidate, cut_limit(subject)));
+}
+
+/* Candidates compile side by side while later ones are still being written, but none is timed until
+ * all compilers have ended. */
+void trial_run_batch(Job *job, Subject *subject, int count, double deadline)
+{
+    Entry entries[BATCH_MAX];
+    int total = 0;
+    int most = BATCH_MAX;
+    if (job->options->trials > 0)
+        most = MIN(most, job->options->trials - subject->result->trials.count);
+    bool is_first = subject->result->trials.count == 0;
+    for (int fresh = 0; total < most && fresh < count; total++) {
+        if (total > 0 && (job_now() > deadline || process_is_interrupted()))
+            break;
+        if (!propose(job, subject, &entries[total])) {
+            subject->is_exhausted = true;
+            break;
+        }
+        fresh += is_to_measure(&entries[total]);
+    }
+    for (int i = 0; i < total; i++)
+        await_compiler(subject, &entries[i]);
+    for (int i = 0; i < total; i++) {
+        bool is_late = job_now() > deadline + 1 && !(is_first && i == 0);
+        if (is_late && is_to_measure(&entries[i]))
+            return;
+        measure(job, subject, &entries[i]);
+        if (process_is_interrupted())
+            return;
+        record(job, subject, &entries[i]);
+    }
+    subject->is_exhausted |= total == most && most < BATCH_MAX;
+}

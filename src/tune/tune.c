@@ -1,0 +1,209 @@
+/* The tuner's stages in order: find the subjects, capture, search, pick winners, confirm. */
+#include "tune/tune.h"
+
+#include "tune/candidate.h"
+#include "tune/confirm.h"
+#include "tune/contest.h"
+#include "tune/replay/capture.h"
+#include "tune/replay/replay.h"
+#include "tune/whole.h"
+
+/* Of the budget: what parameters outside nests get when nests have their own, and what the finals
+ * may take besides. */
+static const double program_part = 0.4;
+static const double final_part = 0.06;
+
+static Subject *new_subject(Job *job, int nest, NestResult *result)
+{
+    Subject *subject = ARENA_NEW(job->arena, Subject);
+    *subject = (Subject){.nest = nest, .result = result};
+    subject->search = search_new(job->arena, job->options->strategy, job->options->seed);
+    if (nest == WHOLE_PROGRAM)
+        subject->not_timed = "it is the whole program";
+    else
+        subject->site = unit_find_handle(result->nest.unit, result->nest.handle);
+    candidate_describe_original(job, subject);
+    return subject;
+}
+
+static void give_up(Subject *subject, const char *why)
+{
+    subject->result->why_not = why;
+    subject->is_exhausted = subject->is_decided = true;
+}
+
+static void open_subject(Job *job, Subject *subject)
+{
+    if (!subject->not_timed && subject->calls == 0) {
+        give_up(subject, "the program does not run it");
+        return;
+    }
+    if (job->measure.pattern && subject->sample_count > 0) {
+        subject->sample_count = 0;
+        subject->result->not_replayed = "the recipe judges by a number that the program prints";
+    }
+    if (subject->sample_count > 0)
+        replay_open(job, subject);
+    const char *problem = subject->sample_count == 0 ? whole_open(job, subject) : NULL;
+    if (problem)
+        give_up(subject, arena_printf(job->arena, "the original cannot be measured: %s", problem));
+}
+
+/* The first Ctrl-C asks for the best result so far. Returns false at the second. */
+static bool carries_on(Job *job, TuneResult *result)
+{
+    if (!process_is_interrupted())
+        return true;
+    result->was_interrupted = true;
+    if (job->is_hurried)
+        return false;
+    job->is_hurried = true;
+    job_show(job, NULL);
+    diag_remark(job->diag, NOWHERE,
+                "interrupted; checking the best result so far. Press Ctrl-C again to leave the "
+                "program unchanged");
+    process_clear_interrupt();
+    return true;
+}
+
+static bool pick_winners(Job *job, const SubjectList *subjects, TuneResult *result)
+{
+    for (int i = 0; i < subjects->count; i++)
+        while (!subjects->items[i]->is_decided) {
+            if (!carries_on(job, result))
+                return false;
+            job_show(job, "checking the best variants");
+            contest_final(job, subjects->items[i],
+                          final_part * job->options->budget / subjects->count);
+        }
+    return true;
+}
+
+static bool has_wishes(const RecipeBuild *wishes)
+{
+    return wishes->compiler || wishes->flags.count > 0 || wishes->environment.count > 0;
+}
+
+static bool has_shared_parameters(const Job *job, const RecipeRun *run)
+{
+    for (int i = 0; i < run->parameters.count; i++)
+        if (run->parameters.items[i].nest == WHOLE_PROGRAM &&
+            !job_is_fixed(job, run->parameters.items[i].name))
+            return true;
+    return false;
+}
+
+/* Parameters outside nests are searched first, by whole runs, and then hold for the nests. */
+static Subject *tune_program(Job *job, double seconds, TuneResult *result)
+{
+    result->program.nest.name = "program";
+    Subject *subject = new_subject(job, WHOLE_PROGRAM, &result->program);
+    SubjectList alone = {.items = &subject, .count = 1};
+    open_subject(job, subject);
+    if (subject->is_decided && !process_is_interrupted())
+        result->error = subject->result->why_not;
+    contest_search(job, &alone, job->search_start + seconds);
+    if (pick_winners(job, &alone, result) && subject->best)
+        for (int i = 0; i < subject->best->settings.count; i++)
+            VECTOR_PUSH(job->arena, &job->fixed, subject->best->settings.items[i]);
+    return subject;
+}
+
+static SubjectList find_nests(Job *job, TuneResult *result)
+{
+    Rewrite found = job_rewrite(job->arena, job, NULL, &(StringList){0});
+    for (int i = 0; i < found.run.nests.count; i++)
+        VECTOR_PUSH(job->arena, &result->nests, (NestResult){.nest = found.run.nests.items[i]});
+    SubjectList subjects = {0};
+    for (int i = 0; i < result->nests.count; i++)
+        VECTOR_PUSH(job->arena, &subjects, new_subject(job, i, &result->nests.items[i]));
+    return subjects;
+}
+
+static void tune_nests(Job *job, const SubjectList *subjects)
+{
+    double before = job_now();
+    job_show(job, "saving the data of the hot nests");
+    capture_subjects(job, subjects);
+    job->search_start += job_now() - before;
+    for (int i = 0; i < subjects->count && !process_is_interrupted(); i++)
+        open_subject(job, subjects->items[i]);
+    contest_search(job, subjects, job->search_start + job->options->budget);
+}
+
+/* A nest that is not kept still tells what the passes said of it. */
+static void explain_losers(const Job *job, const SubjectList *subjects)
+{
+    for (int i = 0; i < subjects->count; i++) {
+        const Subject *subject = subjects->items[i];
+        NestResult *result = subject->result;
+        if (result->is_kept)
+            continue;
+        if (!result->why_not)
+            result->why_not = "the job was interrupted";
+        if (subject->nest == WHOLE_PROGRAM || job->is_hurried)
+            continue;
+        StringList only = {.items = &result->nest.name, .count = 1};
+        Rewrite defaults = job_rewrite(job->arena, job, NULL, &only);
+        if (subject->nest < defaults.run.nests.count)
+            result->nest.refusals = defaults.run.nests.items[subject->nest].refusals;
+    }
+}
+
+/* A recipe that fails for every setting is the user's to mend, and no verdict on the program. */
+static const char *find_recipe_fault(const SubjectList *subjects)
+{
+    for (int i = 0; i < subjects->count; i++)
+        if (subjects->items[i]->recipe_fault && subjects->items[i]->candidates.count == 0)
+            return subjects->items[i]->recipe_fault;
+    return NULL;
+}
+
+static void run_stages(Job *job, const RecipeRun *outline, TuneResult *result)
+{
+    bool is_shared = has_shared_parameters(job, outline);
+    bool tunes_program = has_wishes(&outline->build) || (is_shared && outline->nests.count != 1);
+    Subject *program = NULL;
+    job->search_start = job_now();
+    if (tunes_program)
+        program = tune_program(
+            job, job->options->budget * (outline->nests.count > 0 ? program_part : 1), result);
+    SubjectList subjects = find_nests(job, result);
+    if (subjects.count == 1)
+        subjects.items[0]->takes_shared_parameters = !tunes_program;
+    if (subjects.count > 0 && !result->error && !result->was_interrupted)
+        tune_nests(job, &subjects);
+    if (program)
+        VECTOR_PUSH(job->arena, &subjects, program);
+    if (!result->error)
+        result->error = find_recipe_fault(&subjects);
+    if (!result->error && pick_winners(job, &subjects, result))
+        while (carries_on(job, result) && !confirm_winners(job, &subjects, result))
+            continue;
+    explain_losers(job, &subjects);
+}
+
+TuneResult tune_run(Arena *arena, Project *project, const Recipe *recipe,
+                    const PassContext *context, const UnitList *units, const TuneOptions *options,
+                    Diag *diag)
+{
+    Job job = {.arena = arena,
+               .project = project,
+               .recipe = recipe,
+               .context = context,
+               .units = units,
+               .options = options,
+               .diag = diag,
+               .fixed = options->pinned};
+    job.fixed.capacity = 0;
+    Rewrite outline = job_rewrite(arena, &job, NULL, &(StringList){0});
+    job.measure = outline.run.measure;
+    TuneResult result = {.error = outline.run.error};
+    if (!result.error)
+        result.error = job_open(&job);
+    if (!result.error)
+        run_stages(&job, &outline.run, &result);
+    result.was_interrupted |= process_is_interrupted();
+    job_show(&job, NULL);
+    return result;
+}

@@ -1,0 +1,34 @@
+/* Judging by runs of the whole program: what a run costs, and whether its results are the same. */
+#ifndef WHET_TUNE_WHOLE_H
+#define WHET_TUNE_WHOLE_H
+
+#include "tune/subject.h"
+
+/* The run's time, or the number that the recipe measures, turned so that less is better. NAN if the
+ * program did not print a positive one. */
+double whole_cost(const Job *job, const Outcome *outcome);
+
+typedef struct {
+    const char *difference; /* NULL if the results are the same */
+    bool needed_exact;      /* they are the same only when both are built without contraction */
+} Likeness;
+
+/* Compares a run of a version with the original's. Where digits differ, that may be the compiler's
+ * choice of fused operations, so both are built without those and compared again. */
+Likeness whole_compare(Job *job, const Version *version, const RecipeBuild *wishes,
+                       const Outcome *outcome);
+
+/* Measures the original as its variants will be. Returns a problem. */
+const char *whole_open(Job *job, Subject *subject);
+
+/* Keeps the rewrite's program in the candidate, and spoils the rewrite. */
+void whole_prepare(Job *job, Subject *subject, const Rewrite *rewrite, Candidate *candidate);
+
+/* Builds a prepared candidate unless that has been done, and runs it. `limit` is
+ * replay_measure's. */
+Measurement whole_measure(Job *job, Subject *subject, Candidate *candidate, double limit);
+
+/* Releases what whole_prepare and whole_measure made. */
+void whole_drop(Candidate *candidate);
+
+#endif
