@@ -1,0 +1,17 @@
+/* C's row in the table of languages. */
+#include "lang/c/print.h"
+#include "lang/c/read.h"
+
+static Unit *read_file(Arena *arena, const Source *source, const ReadOptions *options, Diag *diag)
+{
+    return c_read(arena, &language_c, source, options, diag);
+}
+
+const Language language_c = {
+    .name = "C",
+    .extensions = (const char *const[]){".c", ".h", NULL},
+    .compiler = "cc",
+    .read = read_file,
+    .print = c_print,
+    .print_expr = c_print_expr,
+};

@@ -1,0 +1,18 @@
+/* C++'s row in the table of languages. */
+#include "lang/c/print.h"
+#include "lang/c/read.h"
+
+static Unit *read_file(Arena *arena, const Source *source, const ReadOptions *options, Diag *diag)
+{
+    return c_read(arena, &language_cpp, source, options, diag);
+}
+
+const Language language_cpp = {
+    .name = "C++",
+    .extensions =
+        (const char *const[]){".cpp", ".cc", ".cxx", ".C", ".c++", ".hpp", ".hh", ".hxx", NULL},
+    .compiler = "c++",
+    .read = read_file,
+    .print = c_print,
+    .print_expr = c_print_expr,
+};

@@ -1,0 +1,157 @@
+/* Runs clang on a file as the user's compiler would see it. */
+#include "lang/c/parse.h"
+
+#include <string.h>
+
+enum { MOST_ERRORS_SHOWN = 5 };
+
+static bool is_among(const char *flag, const char *const *list)
+{
+    return g_strv_contains(list, flag);
+}
+
+static bool starts_with_any(const char *flag, const char *const *prefixes)
+{
+    for (; *prefixes; prefixes++)
+        if (g_str_has_prefix(flag, *prefixes))
+            return true;
+    return false;
+}
+
+Dialect c_dialect(const ReadOptions *options, bool is_cpp)
+{
+    static const char *const c89[] = {"-ansi",
+                                      "-std=c89",
+                                      "-std=c90",
+                                      "-std=gnu89",
+                                      "-std=iso9899:1990",
+                                      "-std=iso9899:199409",
+                                      "-std=gnu90",
+                                      NULL};
+    Dialect dialect = {.is_cpp = is_cpp, .strict_aliasing = true};
+    dialect.is_cpp |= options->compiler && strstr(options->compiler, "++");
+    for (int i = 0; i < options->flags.count; i++) {
+        const char *flag = options->flags.items[i];
+        if (g_str_has_prefix(flag, "-std=") || g_str_equal(flag, "-ansi"))
+            dialect.is_c89 = !dialect.is_cpp && is_among(flag, c89);
+        else if (g_str_has_suffix(flag, "strict-aliasing") && flag[1] == 'f')
+            dialect.strict_aliasing = g_str_equal(flag, "-fstrict-aliasing");
+        else if (is_among(flag, (const char *[]){"-fwrapv", "-fno-strict-overflow", NULL}))
+            dialect.overflow_wraps = true;
+        else if (g_str_equal(flag, "-fno-wrapv"))
+            dialect.overflow_wraps = false;
+    }
+    return dialect;
+}
+
+/* Only flags that change the meaning pass: others may be unknown to clang, or write files. */
+static void add_user_flags(Arena *arena, StringList *arguments, const StringList *flags)
+{
+    static const char *const with_value[] = {"-I",        "-D",      "-U",         "-isystem",
+                                             "-include",  "-iquote", "-idirafter", "-imacros",
+                                             "--sysroot", NULL};
+    static const char *const plain[] = {"-std=",
+                                        "-stdlib=",
+                                        "-ansi",
+                                        "-m32",
+                                        "-m64",
+                                        "-march=",
+                                        "-msse",
+                                        "-mavx",
+                                        "-mfma",
+                                        "-pthread",
+                                        "-funsigned-char",
+                                        "-fsigned-char",
+                                        "-fshort-enums",
+                                        "-fshort-wchar",
+                                        "-fms-extensions",
+                                        "-ffast-math",
+                                        "-fpack-struct",
+                                        "-trigraphs",
+                                        NULL};
+    for (int i = 0; i < flags->count; i++) {
+        const char *flag = flags->items[i];
+        if (g_str_equal(flag, "-fopenmp") || g_str_has_prefix(flag, "-fopenmp="))
+            VECTOR_PUSH(arena, arguments, "-D_OPENMP=201511"); /* the flag would hide the loops */
+        if (starts_with_any(flag, with_value) || starts_with_any(flag, plain))
+            VECTOR_PUSH(arena, arguments, flag);
+        if (is_among(flag, with_value) && i + 1 < flags->count)
+            VECTOR_PUSH(arena, arguments, flags->items[++i]);
+    }
+}
+
+static StringList arguments_for(Arena *arena, const ReadOptions *options, const Dialect *dialect)
+{
+    /* gcc accepts what clang makes errors of by default, and its omp.h gives malloc arguments. */
+    static const char *const lenient[] = {"-Wno-everything", "-D__malloc__(...)=__malloc__",
+                                          "-fno-spell-checking"};
+    StringList arguments = {0};
+    VECTOR_PUSH(arena, &arguments, dialect->is_cpp ? "-xc++" : "-xc");
+    for (size_t i = 0; i < G_N_ELEMENTS(lenient); i++)
+        VECTOR_PUSH(arena, &arguments, lenient[i]);
+    add_user_flags(arena, &arguments, &options->flags);
+    if (options->directory)
+        VECTOR_PUSH(arena, &arguments,
+                    arena_printf(arena, "-working-directory=%s", options->directory));
+    return arguments;
+}
+
+static void report(const Clang *clang, CXDiagnostic error, const Source *source, Diag *diag)
+{
+    const char *message = libclang_string(clang, clang->getDiagnosticSpelling(error));
+    CXFile file = NULL;
+    unsigned offset = 0;
+    clang->getExpansionLocation(clang->getDiagnosticLocation(error), &file, NULL, NULL, &offset);
+    const char *problem = NULL;
+    if (!file)
+        source = NULL;
+    else if (!clang->File_isEqual(file, clang->file))
+        source =
+            source_load(clang->arena, libclang_string(clang, clang->getFileName(file)), &problem);
+    bool is_placed = source && (int)offset <= source->size;
+    diag_error(diag, is_placed ? (Span){source, (int)offset, (int)offset} : NOWHERE, "%s", message);
+}
+
+static int report_errors(const Clang *clang, const Source *source, Diag *diag)
+{
+    int errors = 0;
+    for (unsigned i = 0, count = clang->getNumDiagnostics(clang->unit); i < count; i++) {
+        CXDiagnostic diagnostic = clang->getDiagnostic(clang->unit, i);
+        if (clang->getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error &&
+            errors++ < MOST_ERRORS_SHOWN)
+            report(clang, diagnostic, source, diag);
+        clang->disposeDiagnostic(diagnostic);
+    }
+    return errors;
+}
+
+static const char *absolute(Arena *arena, const char *path)
+{
+    return arena_defer(arena, g_canonicalize_filename(path, NULL), g_free);
+}
+
+static void release_unit(void *context)
+{
+    const Clang *clang = context;
+    clang->disposeTranslationUnit(clang->unit);
+}
+
+bool c_parse(Clang *clang, const Source *source, const ReadOptions *options, const Dialect *dialect,
+             Diag *diag)
+{
+    Arena *arena = clang->arena;
+    const char *path = absolute(arena, source->path);
+    const char *compiled = options->includer ? absolute(arena, options->includer) : path;
+    StringList arguments = arguments_for(arena, options, dialect);
+    struct CXUnsavedFile text = {path, source->text, (unsigned long)source->size};
+    CXIndex index = arena_defer(arena, clang->createIndex(0, 0), clang->disposeIndex);
+    if (clang->parseTranslationUnit2(index, compiled, arguments.items, arguments.count, &text, 1,
+                                     CXTranslationUnit_DetailedPreprocessingRecord,
+                                     &clang->unit) != CXError_Success) {
+        diag_error(diag, NOWHERE, "clang cannot read %s with these flags", source->path);
+        return false;
+    }
+    arena_defer(arena, clang, release_unit);
+    clang->file = clang->getFile(clang->unit, path);
+    return report_errors(clang, source, diag) == 0;
+}

@@ -1,0 +1,366 @@
+/* Copies the user's text and prints the edits in it. */
+#include "lang/c/print.h"
+
+#include "base/diag.h"
+#include "il/build.h"
+#include "lang/c/printer.h"
+#include "lang/edit.h"
+
+#include <string.h>
+
+static const RoutineDetails no_routine = {0};
+
+static bool mentions_renamed(const Printer *printer, const Stmt *stmt)
+{
+    const SymbolList *renamed = namer_renamed(printer->namer);
+    for (int i = 0; i < renamed->count; i++)
+        if (stmt_mentions(stmt, renamed->items[i]))
+            return true;
+    return false;
+}
+
+static bool names_renamed(const Printer *printer, const Stmt *stmt)
+{
+    const Symbol *own = stmt->kind == STMT_DECLARE ? stmt->as.declare.symbol
+                        : stmt->kind == STMT_LOOP  ? stmt->as.loop.counter
+                                                   : NULL;
+    for (int i = 0, count = stmt_expr_count(stmt); i < count; i++)
+        if (print_mentions_renamed(printer, stmt_expr(stmt, i)))
+            return true;
+    return own && symbol_list_has(namer_renamed(printer->namer), own);
+}
+
+bool print_keeps_text(Printer *printer, const Stmt *stmt)
+{
+    if (stmt->text == TEXT_GENERATED || !stmt->span.source || names_renamed(printer, stmt))
+        return false;
+    for (int i = 0, count = stmt_child_count(stmt); i < count; i++) {
+        const Stmt *child = stmt_child(stmt, i);
+        if (!edit_place(child).source &&
+            ((stmt->text == TEXT_SHELL && !g_hash_table_contains(printer->details->loose, child)) ||
+             mentions_renamed(printer, child)))
+            return false;
+    }
+    return true;
+}
+
+typedef struct {
+    const Symbol *symbol;
+    const Stmt *skipped;
+    bool is_found;
+} UseSearch;
+
+static bool find_use(const Stmt *stmt, void *context)
+{
+    UseSearch *search = context;
+    if (stmt == search->skipped || search->is_found)
+        return false;
+    search->is_found |= stmt->kind != STMT_BLOCK && stmt_mentions(stmt, search->symbol);
+    return stmt->kind == STMT_BLOCK;
+}
+
+/* Whether the statement declares something, and nothing that is needed after it. */
+static bool keeps_declarations_to_itself(Printer *printer, const Stmt *stmt)
+{
+    if (stmt->kind == STMT_BLOCK && stmt->as.block.is_scope)
+        return false;
+    StmtList items = stmt_items(printer->arena, stmt);
+    bool declares = false;
+    for (int i = 0; i < items.count; i++) {
+        const Stmt *item = items.items[i];
+        declares |= item->kind == STMT_LOOP && !print_is_closed(printer, item) &&
+                    !print_keeps_text(printer, item);
+        if (item->kind != STMT_DECLARE)
+            continue;
+        UseSearch search = {item->as.declare.symbol, stmt, !item->as.declare.symbol->is_generated};
+        stmt_walk(printer->scope, find_use, &search);
+        if (search.is_found)
+            return false;
+        declares = true;
+    }
+    return declares;
+}
+
+/* Mentions each variable that has lost its last reader here, so that no compiler warns of it. */
+static const Stmt *with_unused(Printer *printer, const Stmt *stmt, Span place)
+{
+    Arena *arena = printer->arena;
+    const Expr *uses = NULL;
+    SymbolList *unused = &printer->unused;
+    for (int i = 0; i < unused->count; i++) {
+        const Symbol *symbol = unused->items[i];
+        const char *name = arena_defer(arena, g_regex_escape_string(symbol->name, -1), g_free);
+        if (symbol->span.end > place.begin ||
+            !g_regex_match_simple(arena_printf(arena, "\\b%s\\b", name), span_text(arena, place),
+                                  G_REGEX_RAW, 0))
+            continue;
+        const Expr *use = build_expr(arena, EXPR_CONVERT, &type_void,
+                                     (const Expr *[]){build_variable(arena, symbol)}, 1);
+        uses = uses ? build_binary(arena, OP_COMMA, uses, use) : use;
+        memmove((void *)&unused->items[i], (const void *)&unused->items[i + 1],
+                sizeof(const Symbol *) * (size_t)(--unused->count - i));
+        i--;
+    }
+    if (!uses)
+        return stmt;
+    Stmt *mention = build_stmt(arena, STMT_EVALUATE);
+    mention->as.evaluate = uses;
+    return build_sequence(arena, (const Stmt *[]){stmt, mention}, 2);
+}
+
+static char last_character(const Writer *writer)
+{
+    gsize end = writer->out->len;
+    while (end > 0 && g_ascii_isspace(writer->out->str[end - 1]))
+        end--;
+    return end ? writer->out->str[end - 1] : '\0';
+}
+
+/* Whether only blanks stand between a header and the place of its body. */
+static bool follows_header(const Printer *printer, const Stmt *parent, Span place)
+{
+    const char *text = place.source->text;
+    int end = place.begin;
+    while (end > 0 && g_ascii_isspace(text[end - 1]))
+        end--;
+    for (int i = 0; i < printer->unit->comments.count; i++)
+        if (printer->unit->comments.items[i].end >= end &&
+            printer->unit->comments.items[i].begin < end)
+            return false;
+    const char *line = text + source_line_span(place.source, source_line(place.source, end)).begin;
+    return parent->kind != STMT_OPAQUE && line[strspn(line, " \t")] != '#';
+}
+
+/* Prints a replacement for one statement that is the whole body of its parent. */
+static void print_as_body(Printer *printer, const Stmt *parent, const Stmt *stmt, Span place,
+                          const SpanList *left_over)
+{
+    Writer *writer = &printer->writer;
+    bool was_braced = place.source->text[place.begin] == '{';
+    if (!was_braced && stmt->kind != STMT_BLOCK && print_is_closed(printer, stmt)) {
+        print_comments_above(printer, left_over);
+        print_stmt(printer, stmt);
+        return;
+    }
+    if (!was_braced && follows_header(printer, parent, place)) {
+        writer_trim(writer);
+        put(printer, " ");
+        writer->indent = edit_indentation(place.source, parent->span.begin) + writer->shift;
+    }
+    writer->is_fresh = false;
+    int scope = print_open_brace(printer);
+    print_comments_above(printer, left_over);
+    print_items(printer, stmt);
+    print_close_brace(printer, scope);
+}
+
+static void print_as_item(Printer *printer, const Stmt *stmt, const SpanList *left_over)
+{
+    bool follows_label = last_character(&printer->writer) == ':';
+    StmtList items = stmt_items(printer->arena, stmt);
+    print_comments_above(printer, left_over);
+    if (keeps_declarations_to_itself(printer, stmt)) {
+        stmt = build_scope(printer->arena, &stmt, 1);
+    } else if (follows_label && (items.count == 0 || items.items[0]->kind == STMT_DECLARE)) {
+        writer_line(&printer->writer);
+        put(printer, ";");
+    }
+    print_stmt(printer, stmt);
+}
+
+static bool rest_of_line_is_blank(Span place)
+{
+    const char *rest = place.source->text + place.end;
+    rest += strspn(rest, " \t");
+    return *rest == '\r' || *rest == '\n';
+}
+
+/* Prints a statement from the tree where the writer stands, in place of some text. */
+static void print_edit(Printer *printer, const Stmt *parent, const Stmt *stmt, Span place)
+{
+    Writer *writer = &printer->writer;
+    Comments *outer = printer->comments;
+    int indent = writer->indent;
+    printer->comments = comments_carry(printer->arena, printer->unit, stmt, place);
+    SpanList left_over = comments_left_over(printer->comments);
+    writer->indent = writer_indentation(writer);
+    writer->is_fresh = true;
+    if (parent)
+        stmt = with_unused(printer, stmt, place);
+    if (parent && parent->kind == STMT_BLOCK) {
+        print_as_item(printer, stmt, &left_over);
+    } else {
+        int scope = namer_open(printer->namer);
+        print_as_body(printer, parent, stmt, place, &left_over);
+        namer_close(printer->namer, scope);
+    }
+    writer_finish(writer);
+    if (writer->is_fresh && rest_of_line_is_blank(place) && parent) {
+        /* Nothing was printed, so an empty line would be left. */
+        gsize end = writer->out->len;
+        while (end > 0 && (writer->out->str[end - 1] == ' ' || writer->out->str[end - 1] == '\t'))
+            end--;
+        if (end >= strlen(writer->newline) && writer->out->str[end - 1] == '\n')
+            g_string_truncate(writer->out, end - strlen(writer->newline));
+    } else if (writer->must_break && !rest_of_line_is_blank(place)) {
+        writer_line(writer);
+    }
+    writer->is_fresh = writer->must_break = false;
+    writer->indent = indent;
+    printer->comments = outer;
+}
+
+static void print_in_place(Printer *printer, const Stmt *stmt);
+
+/* Prints a child after the parent's text from `from` on. Returns where that text goes on. */
+static int print_child(Printer *printer, const Stmt *parent, const Stmt *child, int from)
+{
+    Span place = edit_place(child);
+    bool is_kept = print_keeps_text(printer, child);
+    const Span *pragmas =
+        g_hash_table_lookup(printer->details->pragmas, GINT_TO_POINTER(place.begin));
+    /* A directed statement brings its pragmas along, wherever in the replacement it now is. */
+    if (!is_kept && pragmas && pragmas->begin >= from)
+        place.begin = pragmas->begin;
+    writer_copy(&printer->writer, (Span){place.source, from, place.begin});
+    if (is_kept)
+        print_in_place(printer, child);
+    else
+        print_edit(printer, parent, child, place);
+    return place.end;
+}
+
+static void print_in_place(Printer *printer, const Stmt *stmt)
+{
+    int from = stmt->span.begin;
+    if (stmt->text != TEXT_VERBATIM || mentions_renamed(printer, stmt)) {
+        bool is_scope = stmt->kind != STMT_BLOCK || stmt->as.block.is_scope;
+        const Stmt *outer = printer->scope;
+        int scope = namer_open(printer->namer);
+        if (is_scope)
+            printer->scope = stmt;
+        StmtList children = edit_children(printer->arena, stmt);
+        for (int i = 0; i < children.count; i++)
+            from = print_child(printer, stmt, children.items[i], from);
+        if (is_scope)
+            namer_close(printer->namer, scope);
+        printer->scope = outer;
+    }
+    writer_copy(&printer->writer, (Span){stmt->span.source, from, stmt->span.end});
+}
+
+void print_kept(Printer *printer, const Stmt *stmt)
+{
+    Writer *writer = &printer->writer;
+    int shift = writer->shift;
+    writer_line(writer);
+    writer->shift = writer->indent - edit_indentation(stmt->span.source, stmt->span.begin);
+    print_in_place(printer, stmt);
+    writer->shift = shift;
+}
+
+typedef struct {
+    Arena *arena;
+    GHashTable *seen;
+    SymbolList read, declared;
+} Reads;
+
+static bool note_read(const Expr *expr, void *context)
+{
+    Reads *reads = context;
+    if (expr->kind == EXPR_VARIABLE && g_hash_table_add(reads->seen, (void *)expr->as.symbol))
+        VECTOR_PUSH(reads->arena, &reads->read, expr->as.symbol);
+    return true;
+}
+
+static bool note_reads(const Stmt *stmt, void *context)
+{
+    Reads *reads = context;
+    bool only_sets = stmt->kind == STMT_ASSIGN && expr_variable(stmt->as.assign.target);
+    for (int i = only_sets, count = stmt_expr_count(stmt); i < count; i++)
+        expr_walk(stmt_expr(stmt, i), note_read, reads);
+    if (stmt->kind == STMT_LOOP)
+        note_read(build_variable(reads->arena, stmt->as.loop.counter), reads);
+    if (stmt->kind == STMT_DECLARE)
+        VECTOR_PUSH(reads->arena, &reads->declared, stmt->as.declare.symbol);
+    return true;
+}
+
+static SymbolList newly_unused(Arena *arena, const Routine *routine)
+{
+    Reads before = {.arena = arena, .seen = arena_pointer_table(arena)};
+    Reads now = {.arena = arena, .seen = arena_pointer_table(arena)};
+    stmt_walk(((const RoutineDetails *)routine->details)->body, note_reads, &before);
+    stmt_walk(routine->body, note_reads, &now);
+    SymbolList unused = {0};
+    for (int i = 0; i < before.read.count; i++) {
+        const Symbol *symbol = before.read.items[i];
+        bool is_declared =
+            symbol->kind == SYMBOL_PARAMETER || symbol_list_has(&now.declared, symbol);
+        if (is_declared && !g_hash_table_contains(now.seen, symbol))
+            VECTOR_PUSH(arena, &unused, symbol);
+    }
+    return unused;
+}
+
+static Printer new_printer(Arena *arena, const Unit *unit, const Routine *routine, GString *out)
+{
+    Printer printer = {.arena = arena,
+                       .unit = unit,
+                       .details = unit->details,
+                       .routine = routine ? routine->details : &no_routine,
+                       .writer = {.arena = arena,
+                                  .out = out,
+                                  .newline = source_newline(unit->source),
+                                  .never_wraps = !routine},
+                       .namer = namer_new(arena, unit, routine ? routine->body : NULL),
+                       .widths = arena_pointer_table(arena)};
+    writer_imitate(&printer.writer, routine ? edit_place(routine->body) : NOWHERE);
+    return printer;
+}
+
+static void print_routine(const Unit *unit, const Routine *routine, GString *out)
+{
+    Arena *arena = arena_new();
+    Printer printer = new_printer(arena, unit, routine, out);
+    printer.unused = newly_unused(arena, routine);
+    if (print_keeps_text(&printer, routine->body))
+        print_in_place(&printer, routine->body);
+    else
+        print_edit(&printer, NULL, routine->body, edit_place(routine->body));
+    arena_free(arena);
+}
+
+void c_print(const Unit *unit, GString *out)
+{
+    const Source *source = unit->source;
+    int from = 0;
+    for (int i = 0; i < unit->routines.count; i++) {
+        const Routine *routine = &unit->routines.items[i];
+        Span place = edit_place(routine->body);
+        if (routine->body->text == TEXT_VERBATIM)
+            continue;
+        g_string_append_len(out, source->text + from, place.begin - from);
+        print_routine(unit, routine, out);
+        from = place.end;
+    }
+    g_string_append_len(out, source->text + from, source->size - from);
+}
+
+void c_print_expr(const Unit *unit, const Expr *expr, GString *out)
+{
+    Arena *arena = arena_new();
+    gsize start = out->len;
+    Printer printer = new_printer(arena, unit, NULL, out);
+    print_expr(&printer, expr, BINDS_ASSIGN);
+    g_strdelimit(out->str + start, "\r\n", ' ');
+    arena_free(arena);
+}
+
+void c_declare(const Unit *unit, const Type *type, const char *name, GString *out)
+{
+    Arena *arena = arena_new();
+    Printer printer = new_printer(arena, unit, NULL, out);
+    print_declarator(&printer, type, name);
+    arena_free(arena);
+}

@@ -1,0 +1,112 @@
+/* The state and the inner interfaces of the reader of C and C++.
+ *
+ * A node is "exact" when the text of its extent is that node and nothing else, which macros can
+ * spoil. Exactness is handed down: a child is exact if its parent's own tokens are seen to stand
+ * between the children. What is not exact is "loose", and has to be printable from the tree. */
+#ifndef WHET_LANG_C_READER_H
+#define WHET_LANG_C_READER_H
+
+#include "lang/c/details.h"
+#include "lang/c/text.h"
+#include "lang/c/uses.h"
+
+typedef struct {
+    const Clang *clang;
+    Arena *arena; /* the unit's */
+    Unit *unit;
+    UnitDetails *details;
+    const Text *text;
+    Uses uses;
+    bool is_header;
+    GHashTable *symbols; /* by libclang_identity */
+    int loops;           /* how many are open */
+    int pinned_loops;    /* how many more of the loops inside a directive takes in */
+    bool pins_all;       /* a directive forbids any change below it */
+    bool hides_tokens;   /* in a macro call whose arguments cannot be edited */
+    bool is_stuck;       /* something was read that could not be printed again if it changed */
+} Reader;
+
+/* read_type.c */
+const Type *read_type(Reader *reader, CXType type);
+
+/* With the extents and the spelling that the declaration shows. A reference gives its target. */
+const Type *read_declared_type(Reader *reader, CXCursor declaration);
+const Type *read_decayed(Reader *reader, const Type *type);
+bool read_type_is_printable(const Type *type);
+
+/* read_symbol.c */
+const Symbol *read_symbol(Reader *reader, CXCursor declaration);
+
+/* read_expr.c */
+const Expr *read_expr(Reader *reader, CXCursor cursor, bool is_exact);
+
+/* read_macro.c */
+
+/* Whether the children's texts lie in order in the span, with the node's own tokens between. */
+bool read_tokens_match(Reader *reader, CXCursor cursor, Span span, const SpanList *children);
+
+/* The text of a loose node if its first and last tokens stand in the file; else nowhere. */
+Span read_written_span(const Reader *reader, CXCursor cursor);
+
+/* An exact expression whose own tokens come from a macro. */
+const Expr *read_macro_call(Reader *reader, CXCursor cursor, Span span);
+
+/* Wraps a loose node in the name of the macro whose body it is, if there is one. */
+const Expr *read_named_constant(Reader *reader, CXCursor cursor, const Expr *expr);
+
+/* The variables that are mentioned below a cursor and declared outside it. */
+ExprList read_mentions(Reader *reader, CXCursor cursor);
+
+/* An expression that may do anything with the variables that it mentions. */
+const Expr *read_opaque_expr(Reader *reader, CXCursor cursor, bool is_exact, const char *form);
+
+/* read_stmt.c */
+
+/* A child of a statement, and whether its text starts and ends where the child itself does. */
+typedef struct {
+    CXCursor cursor;
+    Span span;
+    bool has_head, has_tail;
+} Part;
+
+typedef VECTOR(Part) PartList;
+
+PartList read_parts(Reader *reader, const Part *parent);
+const Stmt *read_stmt(Reader *reader, const Part *part);
+
+/* An expression of a statement's header. */
+const Expr *read_clause(Reader *reader, const Part *part);
+
+/* A loose statement that runs an expression for its effects. */
+Stmt *read_effect(Reader *reader, const Expr *expr, Span span);
+
+/* Records a statement as having no text of its own. */
+Stmt *read_loosen(Reader *reader, Stmt *stmt, Span span);
+Stmt *read_opaque_stmt(Reader *reader, Span span, const char *form);
+
+/* read_declaration.c: a DECLARE, or a sequence of them. NULL if it has to stay opaque. */
+Stmt *read_declaration(Reader *reader, const Part *part);
+
+/* read_loop.c: for, while and do. NULL if it has to stay opaque. */
+Stmt *read_loop(Reader *reader, const Part *part);
+
+/* read_directive.c */
+
+/* What the directives just before a statement do to it. */
+typedef struct {
+    Span span;      /* of those that go where the statement goes; may be nowhere */
+    bool is_bound;  /* some directive applies to the statement */
+    bool is_region; /* and is no mere hint on a loop */
+    bool is_sealed; /* nothing inside may change */
+    int loops;      /* how many nested loops it takes in */
+} Binding;
+
+Binding read_binding(const Reader *reader, Span statement, bool is_loop);
+
+/* The directives and stray macros in [begin, end) as one statement; NULL if there are none. */
+const Stmt *read_gap(Reader *reader, int begin, int end);
+
+/* Whether a directive stands in the statement's own text, outside the statements in it. */
+bool read_is_torn(const Reader *reader, const Stmt *stmt, Span span);
+
+#endif

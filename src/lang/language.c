@@ -1,0 +1,55 @@
+/* The table of languages. Each is a file FOLDER/language_NAME.c that defines a Language of that
+ * name; the build makes the table from the files. */
+#include "lang/language.h"
+
+#define ROW(name) extern const Language name;
+#include "languages.inc"
+#undef ROW
+
+#define ROW(name) &(name),
+static const Language *const languages[] = {
+#include "languages.inc"
+};
+#undef ROW
+
+const Language *language_of_path(const char *path)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(languages); i++)
+        for (const char *const *extension = languages[i]->extensions; *extension; extension++)
+            if (g_str_has_suffix(path, *extension))
+                return languages[i];
+    return NULL;
+}
+
+static const char *known_extensions(Arena *arena)
+{
+    GString *list = arena_string(arena);
+    for (size_t i = 0; i < G_N_ELEMENTS(languages); i++)
+        for (const char *const *extension = languages[i]->extensions; *extension; extension++)
+            g_string_append_printf(list, " %s", *extension);
+    return list->str;
+}
+
+Unit *language_read(Arena *arena, const char *path, const ReadOptions *options, Diag *diag)
+{
+    const char *problem = NULL;
+    const Source *source = source_load(arena, path, &problem);
+    if (!source) {
+        diag_error(diag, NOWHERE, "cannot read %s: %s", path, problem);
+        return NULL;
+    }
+    const Language *language = language_of_path(options->includer ? options->includer : path);
+    if (!language) {
+        diag_error(diag, NOWHERE, "cannot tell the language of %s; whet reads%s", path,
+                   known_extensions(arena));
+        return NULL;
+    }
+    return language->read(arena, source, options, diag);
+}
+
+GString *language_print(Arena *arena, const Unit *unit)
+{
+    GString *out = arena_string(arena);
+    unit->language->print(unit, out);
+    return out;
+}
