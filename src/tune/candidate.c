@@ -6,25 +6,25 @@
 
 #include <string.h>
 
-static bool is_searched(const Job *job, const Subject *subject, const Parameter *parameter)
+static bool is_searched(const Tuner *tuner, const Subject *subject, const Parameter *parameter)
 {
     return (parameter->nest == subject->nest ||
             (parameter->nest == WHOLE_PROGRAM && subject->takes_shared_parameters)) &&
-           !job_is_fixed(job, parameter->name);
+           !tuner_is_fixed(tuner, parameter->name);
 }
 
-ParameterList candidate_parameters(const Job *job, const Subject *subject, const RecipeRun *run)
+ParameterList candidate_parameters(const Tuner *tuner, const Subject *subject, const RecipeRun *run)
 {
-    Arena *arena = job->arena;
+    Arena *arena = tuner->arena;
     ParameterList list = {0};
     for (int i = 0; i < run->parameters.count; i++) {
         Parameter copy = run->parameters.items[i];
-        if (!is_searched(job, subject, &copy))
+        if (!is_searched(tuner, subject, &copy))
             continue;
         copy.name = arena_strdup(arena, copy.name);
         copy.fallback = arena_strdup(arena, copy.fallback);
         copy.value = arena_strdup(arena, copy.value);
-        copy.values = job_copy_strings(arena, &copy.values);
+        copy.values = tuner_copy_strings(arena, &copy.values);
         VECTOR_PUSH(arena, &list, copy);
     }
     return list;
@@ -34,9 +34,9 @@ static RecipeBuild copy_wishes(Arena *arena, const RecipeBuild *wishes)
 {
     return (RecipeBuild){.compiler =
                              wishes->compiler ? arena_strdup(arena, wishes->compiler) : NULL,
-                         .flags = job_copy_strings(arena, &wishes->flags),
-                         .libraries = job_copy_strings(arena, &wishes->libraries),
-                         .environment = job_copy_strings(arena, &wishes->environment)};
+                         .flags = tuner_copy_strings(arena, &wishes->flags),
+                         .libraries = tuner_copy_strings(arena, &wishes->libraries),
+                         .environment = tuner_copy_strings(arena, &wishes->environment)};
 }
 
 static void add_text(GChecksum *checksum, const char *text)
@@ -60,24 +60,24 @@ static const char *digest_of(Arena *arena, const Rewrite *rewrite)
     return arena_strdup(arena, g_checksum_get_string(checksum));
 }
 
-void candidate_describe_original(Job *job, Subject *subject)
+void candidate_describe_original(Tuner *tuner, Subject *subject)
 {
     Arena *arena = arena_new();
-    Rewrite rewrite = job_rewrite(arena, job, NULL, &(StringList){0});
+    Rewrite rewrite = tuner_rewrite(arena, tuner, NULL, &(StringList){0});
     if (subject->nest == WHOLE_PROGRAM)
         rewrite.run.build = (RecipeBuild){0};
-    subject->original = (Candidate){.digest = digest_of(job->arena, &rewrite),
-                                    .wishes = copy_wishes(job->arena, &rewrite.run.build),
+    subject->original = (Candidate){.digest = digest_of(tuner->arena, &rewrite),
+                                    .wishes = copy_wishes(tuner->arena, &rewrite.run.build),
                                     .cost = 1};
     arena_free(arena);
 }
 
-static const char *take_rewrite(Job *job, Subject *subject, const Rewrite *rewrite,
+static const char *take_rewrite(Tuner *tuner, Subject *subject, const Rewrite *rewrite,
                                 Candidate *candidate)
 {
     const RecipeRun *run = &rewrite->run;
     if (run->error && !run->is_rejected)
-        subject->recipe_fault = arena_strdup(job->arena, run->error);
+        subject->recipe_fault = arena_strdup(tuner->arena, run->error);
     if (run->error)
         return run->error;
     if (subject->nest >= run->nests.count ||
@@ -86,24 +86,25 @@ static const char *take_rewrite(Job *job, Subject *subject, const Rewrite *rewri
         return "with these settings the recipe selects other nests";
     for (int i = 0; i < run->nests.count; i++)
         candidate->is_unproven |= run->nests.items[i].is_unproven;
-    candidate->wishes = copy_wishes(job->arena, &run->build);
-    candidate->digest = digest_of(job->arena, rewrite);
+    candidate->wishes = copy_wishes(tuner->arena, &run->build);
+    candidate->digest = digest_of(tuner->arena, rewrite);
     if (subject->sample_count > 0)
-        return replay_write(job, subject, &run->nests.items[subject->nest], candidate);
-    whole_prepare(job, subject, rewrite, candidate);
+        return replay_write(tuner, subject, &run->nests.items[subject->nest], candidate);
+    whole_prepare(tuner, subject, rewrite, candidate);
     return NULL;
 }
 
-const char *candidate_prepare(Job *job, Subject *subject, Candidate *candidate, ParameterList *met)
+const char *candidate_prepare(Tuner *tuner, Subject *subject, Candidate *candidate,
+                              ParameterList *met)
 {
     Arena *arena = arena_new();
     StringList only = {.items = &subject->result->nest.name, .count = 1};
-    Rewrite rewrite = job_rewrite(arena, job, &candidate->settings,
-                                  subject->nest == WHOLE_PROGRAM ? NULL : &only);
+    Rewrite rewrite = tuner_rewrite(arena, tuner, &candidate->settings,
+                                    subject->nest == WHOLE_PROGRAM ? NULL : &only);
     if (met)
-        *met = candidate_parameters(job, subject, &rewrite.run);
-    const char *problem = take_rewrite(job, subject, &rewrite, candidate);
-    problem = problem ? arena_strdup(job->arena, problem) : NULL;
+        *met = candidate_parameters(tuner, subject, &rewrite.run);
+    const char *problem = take_rewrite(tuner, subject, &rewrite, candidate);
+    problem = problem ? arena_strdup(tuner->arena, problem) : NULL;
     arena_free(arena);
     return problem;
 }

@@ -6,14 +6,16 @@
 
 /* The parameters that the run met and this subject's search may change, copied to the job's arena.
  */
-ParameterList candidate_parameters(const Job *job, const Subject *subject, const RecipeRun *run);
+ParameterList candidate_parameters(const Tuner *tuner, const Subject *subject,
+                                   const RecipeRun *run);
 
 /* Makes what measuring the candidate needs, from its settings. Sets its digest, and `met` unless
  * that is NULL. Returns why the settings give no candidate, or NULL. */
-const char *candidate_prepare(Job *job, Subject *subject, Candidate *candidate, ParameterList *met);
+const char *candidate_prepare(Tuner *tuner, Subject *subject, Candidate *candidate,
+                              ParameterList *met);
 
 /* Likewise for the subject's original. */
-void candidate_describe_original(Job *job, Subject *subject);
+void candidate_describe_original(Tuner *tuner, Subject *subject);
 
 bool candidate_is_prepared(const Candidate *candidate);
 

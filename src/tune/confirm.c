@@ -29,43 +29,43 @@ typedef struct {
     double cost;       /* of its one run so far */
 } Assembly;
 
-static Assembly plan_assembly(const Job *job, const SubjectList *subjects)
+static Assembly plan_assembly(const Tuner *tuner, const SubjectList *subjects)
 {
-    Assembly assembly = {.settings = job->fixed};
+    Assembly assembly = {.settings = tuner->fixed};
     assembly.settings.capacity = 0;
     for (int i = 0; i < subjects->count; i++) {
         Subject *subject = subjects->items[i];
         if (!subject->best)
             continue;
-        VECTOR_PUSH(job->arena, &assembly.winners, subject);
+        VECTOR_PUSH(tuner->arena, &assembly.winners, subject);
         if (subject->nest == WHOLE_PROGRAM)
             continue;
-        VECTOR_PUSH(job->arena, &assembly.names, subject->result->nest.name);
+        VECTOR_PUSH(tuner->arena, &assembly.names, subject->result->nest.name);
         for (int k = 0; k < subject->best->settings.count; k++)
-            VECTOR_PUSH(job->arena, &assembly.settings, subject->best->settings.items[k]);
+            VECTOR_PUSH(tuner->arena, &assembly.settings, subject->best->settings.items[k]);
     }
     return assembly;
 }
 
-static Assembly assemble(Job *job, const SubjectList *subjects)
+static Assembly assemble(Tuner *tuner, const SubjectList *subjects)
 {
-    Arena *arena = job->arena;
-    Assembly assembly = plan_assembly(job, subjects);
+    Arena *arena = tuner->arena;
+    Assembly assembly = plan_assembly(tuner, subjects);
     if (assembly.winners.count == 0)
         return assembly;
-    assembly.rewrite = job_rewrite(arena, job, &assembly.settings, &assembly.names);
+    assembly.rewrite = tuner_rewrite(arena, tuner, &assembly.settings, &assembly.names);
     assembly.likeness.difference = assembly.rewrite.run.error;
     if (assembly.likeness.difference)
         return assembly;
-    assembly.version = job_version(arena, job, &assembly.rewrite);
-    assembly.build = project_build(arena, job->project, &assembly.version);
+    assembly.version = tuner_version(arena, tuner, &assembly.rewrite);
+    assembly.build = project_build(arena, tuner->project, &assembly.version);
     assembly.likeness.difference = assembly.build->error;
     if (assembly.likeness.difference)
         return assembly;
     const RecipeBuild *wishes = &assembly.rewrite.run.build;
-    Outcome outcome = project_run(arena, job->project, assembly.build, &wishes->environment, 0);
-    assembly.cost = whole_cost(job, &outcome);
-    assembly.likeness = whole_compare(job, &assembly.version, wishes, &outcome);
+    Outcome outcome = project_run(arena, tuner->project, assembly.build, &wishes->environment, 0);
+    assembly.cost = whole_cost(tuner, &outcome);
+    assembly.likeness = whole_compare(tuner, &assembly.version, wishes, &outcome);
     return assembly;
 }
 
@@ -75,32 +75,32 @@ static void drop(Subject *subject, const char *why)
     subject->result->why_not = why;
 }
 
-static void drop_broken(Job *job, Subject *subject, const Assembly *assembly)
+static void drop_broken(Tuner *tuner, Subject *subject, const Assembly *assembly)
 {
     const char *problem = assembly->likeness.difference;
     bool has_run = assembly->build && !assembly->build->error;
     if (has_run)
-        trial_report_difference(job, subject, subject->best->is_unproven, problem);
+        trial_report_difference(tuner, subject, subject->best->is_unproven, problem);
     trial_fail(subject, subject->best, has_run ? TRIAL_DIFFERED : TRIAL_NOT_COMPILED, problem);
-    drop(subject, arena_printf(job->arena, "with its best variant the program %s: %s",
+    drop(subject, arena_printf(tuner->arena, "with its best variant the program %s: %s",
                                has_run ? "gives other results" : "does not build", problem));
 }
 
 /* The winners that give the original's results together. Where they do not, they are put in one by
  * one to find which are to blame. */
-static Assembly assemble_sound(Job *job, const SubjectList *subjects)
+static Assembly assemble_sound(Tuner *tuner, const SubjectList *subjects)
 {
-    Assembly all = assemble(job, subjects);
+    Assembly all = assemble(tuner, subjects);
     if (!all.likeness.difference || process_is_interrupted())
         return all;
     Assembly sound = {0};
     for (int i = 0; i < all.winners.count; i++) {
         SubjectList first = {.items = all.winners.items, .count = i + 1};
-        Assembly more = all.winners.count == 1 ? all : assemble(job, &first);
+        Assembly more = all.winners.count == 1 ? all : assemble(tuner, &first);
         if (process_is_interrupted())
             break;
         if (more.likeness.difference)
-            drop_broken(job, all.winners.items[i], &more);
+            drop_broken(tuner, all.winners.items[i], &more);
         else
             sound = more;
     }
@@ -117,20 +117,20 @@ typedef struct {
     const char *problem;
 } Race;
 
-static void run_side(Job *job, Race *race, int side)
+static void run_side(Tuner *tuner, Race *race, int side)
 {
     static const RecipeBuild no_wishes;
     Arena *arena = arena_new();
     const RecipeBuild *wishes = side ? race->wishes : &no_wishes;
     TimedRun run = {0};
     if (race->timed.count > 0)
-        run = capture_run(arena, job, race->builds[side], wishes, 0, 0);
+        run = capture_run(arena, tuner, race->builds[side], wishes, 0, 0);
     else
-        run.outcome = project_run(arena, job->project, race->builds[side],
+        run.outcome = project_run(arena, tuner->project, race->builds[side],
                                   side ? &wishes->environment : NULL, 0);
-    double cost = whole_cost(job, &run.outcome);
+    double cost = whole_cost(tuner, &run.outcome);
     if (run.outcome.process.end != PROCESS_EXITED || isnan(cost))
-        race->problem = arena_printf(job->arena, "when it was timed the %s program %s",
+        race->problem = arena_printf(tuner->arena, "when it was timed the %s program %s",
                                      side ? "changed" : "original",
                                      process_describe_end(arena, &run.outcome.process));
     pairs_set(&race->whole, side, cost);
@@ -146,12 +146,12 @@ static bool is_settled(const Pairs *pairs)
 }
 
 /* `is_known` says that the nests have won already, so that only a loss could change the verdict. */
-static bool is_race_over(const Job *job, const Race *race, double seconds, bool is_known)
+static bool is_race_over(const Tuner *tuner, const Race *race, double seconds, bool is_known)
 {
     int count = race->whole.count;
     if (count < 2)
         return false;
-    if (job->is_hurried || count == PAIRS_MAX || (seconds > race_seconds && count >= 4))
+    if (tuner->is_hurried || count == PAIRS_MAX || (seconds > race_seconds && count >= 4))
         return true;
     if (seconds < 1 && count < 5)
         return false;
@@ -162,54 +162,54 @@ static bool is_race_over(const Job *job, const Race *race, double seconds, bool 
 }
 
 /* Which side goes first alternates, so that a drift favours neither. */
-static void run_race(Job *job, Race *race, bool is_known)
+static void run_race(Tuner *tuner, Race *race, bool is_known)
 {
-    double start = job_now();
-    while (!race->problem && !is_race_over(job, race, job_now() - start, is_known)) {
+    double start = tuner_now();
+    while (!race->problem && !is_race_over(tuner, race, tuner_now() - start, is_known)) {
         int first = race->whole.count % 2;
-        run_side(job, race, first);
-        run_side(job, race, !first);
+        run_side(tuner, race, first);
+        run_side(tuner, race, !first);
         race->whole.count++;
         for (int i = 0; i < race->timed.count; i++)
             race->nests[i].count++;
     }
 }
 
-static bool can_be_timed(const Job *job, const Subject *subject)
+static bool can_be_timed(const Tuner *tuner, const Subject *subject)
 {
-    return !subject->not_timed && !job->measure.pattern &&
+    return !subject->not_timed && !tuner->measure.pattern &&
            subject->seconds > shortest_call * (double)subject->calls;
 }
 
-static const Build *build_timed(Job *job, const Rewrite *rewrite, const SubjectList *timed)
+static const Build *build_timed(Tuner *tuner, const Rewrite *rewrite, const SubjectList *timed)
 {
-    Version version = capture_timed_version(job->arena, job, rewrite, timed);
-    return capture_build(job->arena, job, &version);
+    Version version = capture_timed_version(tuner->arena, tuner, rewrite, timed);
+    return capture_build(tuner->arena, tuner, &version);
 }
 
 /* Times each winner inside the program. No pairs means that this could not be done. */
-static Race race_nests(Job *job, const Assembly *assembly)
+static Race race_nests(Tuner *tuner, const Assembly *assembly)
 {
-    Arena *arena = job->arena;
+    Arena *arena = tuner->arena;
     Race race = {.wishes = &assembly->rewrite.run.build};
     for (int i = 0; i < assembly->winners.count; i++)
-        if (can_be_timed(job, assembly->winners.items[i]))
+        if (can_be_timed(tuner, assembly->winners.items[i]))
             VECTOR_PUSH(arena, &race.timed, assembly->winners.items[i]);
     if (race.timed.count == 0)
         return race;
-    Rewrite before = job_rewrite(arena, job, NULL, &(StringList){0});
-    Rewrite after = job_fork_rewrite(arena, &assembly->rewrite);
+    Rewrite before = tuner_rewrite(arena, tuner, NULL, &(StringList){0});
+    Rewrite after = tuner_fork_rewrite(arena, &assembly->rewrite);
     before.run.build = (RecipeBuild){0};
     race.nests = ARENA_ARRAY(arena, Pairs, race.timed.count);
-    race.builds[0] = build_timed(job, &before, &race.timed);
-    race.builds[1] = build_timed(job, &after, &race.timed);
+    race.builds[0] = build_timed(tuner, &before, &race.timed);
+    race.builds[1] = build_timed(tuner, &after, &race.timed);
     if (!race.builds[0]->error && !race.builds[1]->error)
-        run_race(job, &race, false);
+        run_race(tuner, &race, false);
     return race.problem || race.whole.count == 0 ? (Race){0} : race;
 }
 
 /* Drops the nests that did not win. Returns whether there were any. */
-static bool judge_nests(const Job *job, const Race *race)
+static bool judge_nests(const Tuner *tuner, const Race *race)
 {
     bool has_dropped = false;
     for (int i = 0; i < race->timed.count; i++) {
@@ -219,8 +219,8 @@ static bool judge_nests(const Job *job, const Race *race)
             continue;
         has_dropped = true;
         drop(subject,
-             arena_printf(job->arena, "in the program its best variant runs at %s, %s",
-                          speedup_describe(job->arena, &speedup),
+             arena_printf(tuner->arena, "in the program its best variant runs at %s, %s",
+                          speedup_describe(tuner->arena, &speedup),
                           speedup.high < 1 ? "which is slower" : "which is no clear gain"));
     }
     return has_dropped;
@@ -248,38 +248,38 @@ static bool speaks_for_plain(const Race *race, const Assembly *assembly)
            assembly->cost < fmin(1.2 * speedup.after, speedup.before);
 }
 
-static void add_check(const Job *job, TuneResult *result, const char *sentence)
+static void add_check(const Tuner *tuner, TuneResult *result, const char *sentence)
 {
-    VECTOR_PUSH(job->arena, &result->checks, sentence);
+    VECTOR_PUSH(tuner->arena, &result->checks, sentence);
 }
 
-static void describe_checks(const Job *job, const Assembly *assembly, TuneResult *result)
+static void describe_checks(const Tuner *tuner, const Assembly *assembly, TuneResult *result)
 {
-    Arena *arena = job->arena;
+    Arena *arena = tuner->arena;
     for (int i = 0; i < assembly->winners.count; i++) {
         const Subject *subject = assembly->winners.items[i];
         if (subject->sample_count == 0)
             continue;
-        add_check(job, result,
+        add_check(tuner, result,
                   arena_printf(arena,
                                "%s: all %" G_GINT64_FORMAT " elements that %d saved call%s may "
                                "write are the original's, %s",
                                subject->result->nest.name, subject->result->elements_compared,
                                subject->sample_count, subject->sample_count == 1 ? "" : "s",
-                               job->context->may_reassociate
+                               tuner->context->may_reassociate
                                    ? "within the tolerance"
                                    : "bit for bit under -ffp-contract=off"));
     }
-    reference_describe(arena, project_reference(job->project), &result->checks,
+    reference_describe(arena, project_reference(tuner->project), &result->checks,
                        &result->assumptions);
     if (assembly->likeness.needed_exact)
-        add_check(job, result,
+        add_check(tuner, result,
                   "with your flags some digits of the output differ, because the compiler fuses "
                   "other multiplications and additions; built with -ffp-contract=off, the original "
                   "and the result give the same output");
 }
 
-static void keep(const Job *job, const Assembly *assembly, TuneResult *result)
+static void keep(const Tuner *tuner, const Assembly *assembly, TuneResult *result)
 {
     result->version = assembly->version;
     result->settings = assembly->settings;
@@ -294,10 +294,10 @@ static void keep(const Job *job, const Assembly *assembly, TuneResult *result)
         if (own->speedup.runs == 0 || subject->nest == WHOLE_PROGRAM)
             own->speedup = result->speedup;
     }
-    describe_checks(job, assembly, result);
+    describe_checks(tuner, assembly, result);
 }
 
-static const char *judge_program(const Job *job, const Assembly *assembly, const Race *race,
+static const char *judge_program(const Tuner *tuner, const Assembly *assembly, const Race *race,
                                  TuneResult *result)
 {
     if (race->problem)
@@ -305,38 +305,38 @@ static const char *judge_program(const Job *job, const Assembly *assembly, const
     Speedup speedup = result->speedup = pairs_speedup(&race->whole);
     if (speedup_wins(&speedup) || (all_have_won(assembly) && speedup.high >= 1))
         return NULL;
-    return arena_printf(job->arena, "with it the whole program runs at %s, %s",
-                        speedup_describe(job->arena, &speedup),
+    return arena_printf(tuner->arena, "with it the whole program runs at %s, %s",
+                        speedup_describe(tuner->arena, &speedup),
                         speedup.high < 1 ? "which is slower" : "which is no clear gain");
 }
 
-bool confirm_winners(Job *job, const SubjectList *subjects, TuneResult *result)
+bool confirm_winners(Tuner *tuner, const SubjectList *subjects, TuneResult *result)
 {
-    job_show(job, "checking the whole program");
-    Assembly assembly = assemble_sound(job, subjects);
+    tuner_show(tuner, "checking the whole program");
+    Assembly assembly = assemble_sound(tuner, subjects);
     if (process_is_interrupted() || assembly.winners.count == 0)
         return !process_is_interrupted();
-    job_show(job, "timing the whole program");
-    Race race = race_nests(job, &assembly);
-    if (!process_is_interrupted() && judge_nests(job, &race)) {
+    tuner_show(tuner, "timing the whole program");
+    Race race = race_nests(tuner, &assembly);
+    if (!process_is_interrupted() && judge_nests(tuner, &race)) {
         race = (Race){0};
-        assembly = assemble_sound(job, subjects);
+        assembly = assemble_sound(tuner, subjects);
     }
     if (process_is_interrupted() || assembly.winners.count == 0)
         return !process_is_interrupted();
     if (!speaks_for_plain(&race, &assembly)) {
-        race = (Race){.builds = {project_original(job->project), assembly.build},
+        race = (Race){.builds = {project_original(tuner->project), assembly.build},
                       .wishes = &assembly.rewrite.run.build};
-        run_race(job, &race, all_have_won(&assembly));
+        run_race(tuner, &race, all_have_won(&assembly));
     }
     if (process_is_interrupted())
         return false;
-    const char *loss = judge_program(job, &assembly, &race, result);
+    const char *loss = judge_program(tuner, &assembly, &race, result);
     for (int i = 0; loss && i < assembly.winners.count; i++)
         drop(assembly.winners.items[i], loss);
     if (loss)
         result->speedup = (Speedup){0};
     else
-        keep(job, &assembly, result);
+        keep(tuner, &assembly, result);
     return true;
 }

@@ -6,6 +6,6 @@
 
 /* Takes each subject's best. Fills in what is kept, in the result and in the subjects' results.
  * Returns false, with nothing kept, if it was interrupted. */
-bool confirm_winners(Job *job, const SubjectList *subjects, TuneResult *result);
+bool confirm_winners(Tuner *tuner, const SubjectList *subjects, TuneResult *result);
 
 #endif

@@ -44,24 +44,24 @@ static Subject *choose(const SubjectList *subjects, bool is_late)
     return chosen;
 }
 
-static void show_progress(const Job *job, const Subject *subject)
+static void show_progress(const Tuner *tuner, const Subject *subject)
 {
     g_autofree char *status = g_strdup_printf(
         "tuning %s: %.0f of %.0f s, %d trials, best %.2fx", subject->result->nest.name,
-        job_now() - job->search_start, job->options->budget, subject->result->trials.count,
+        tuner_now() - tuner->search_start, tuner->options->budget, subject->result->trials.count,
         1 / best_cost(subject));
-    job_show(job, status);
+    tuner_show(tuner, status);
 }
 
-void contest_search(Job *job, const SubjectList *subjects, double deadline)
+void contest_search(Tuner *tuner, const SubjectList *subjects, double deadline)
 {
     int compilers = (int)MIN(g_get_num_processors(), MOST_COMPILERS);
     Subject *subject = NULL;
-    while (!process_is_interrupted() && (subject = choose(subjects, job_now() > deadline))) {
-        show_progress(job, subject);
-        double start = job_now();
-        trial_run_batch(job, subject, subject->sample_count > 0 ? compilers : 1, deadline);
-        subject->spent += job_now() - start;
+    while (!process_is_interrupted() && (subject = choose(subjects, tuner_now() > deadline))) {
+        show_progress(tuner, subject);
+        double start = tuner_now();
+        trial_run_batch(tuner, subject, subject->sample_count > 0 ? compilers : 1, deadline);
+        subject->spent += tuner_now() - start;
     }
 }
 
@@ -99,14 +99,14 @@ static double round_seconds(const Subject *subject, int finalists)
     return original * (1 + (finalists * subject->best->cost));
 }
 
-static bool run_round(Job *job, Subject *subject, Finalist *finalists, int count)
+static bool run_round(Tuner *tuner, Subject *subject, Finalist *finalists, int count)
 {
-    Measurement original = trial_measure(job, subject, &subject->original, 0);
+    Measurement original = trial_measure(tuner, subject, &subject->original, 0);
     for (int i = 0; i < count && original.end == TRIAL_MEASURED; i++) {
         Candidate *candidate = finalists[i].candidate;
         if (isinf(candidate->cost))
             continue;
-        Measurement again = trial_measure(job, subject, candidate, 0);
+        Measurement again = trial_measure(tuner, subject, candidate, 0);
         if (process_is_interrupted())
             return false;
         if (again.end == TRIAL_MEASURED)
@@ -128,15 +128,15 @@ static Speedup speedup_of(const Subject *subject, const Finalist *finalist)
 }
 
 /* The best of many noisy trials is partly the luckiest, so the choice is made on new runs. */
-static Candidate *race(Job *job, Subject *subject, double seconds)
+static Candidate *race(Tuner *tuner, Subject *subject, double seconds)
 {
     Finalist finalists[FINALISTS];
     int count = pick_finalists(subject, finalists);
-    double deadline = job_now() + seconds;
-    bool runs = !job->is_hurried && round_seconds(subject, count) < longest_round;
+    double deadline = tuner_now() + seconds;
+    bool runs = !tuner->is_hurried && round_seconds(subject, count) < longest_round;
     for (int round = 0; runs && round < MOST_ROUNDS; round++)
-        runs = (round < LEAST_ROUNDS || job_now() < deadline) &&
-               run_round(job, subject, finalists, count);
+        runs = (round < LEAST_ROUNDS || tuner_now() < deadline) &&
+               run_round(tuner, subject, finalists, count);
     Candidate *winner = NULL;
     for (int i = 0; i < count; i++) {
         if (isinf(finalists[i].candidate->cost))
@@ -167,15 +167,15 @@ static const char *why_no_winner(Arena *arena, const Subject *subject)
     return result->trials.count ? "no pass of the recipe changes it" : "it was not tried";
 }
 
-void contest_final(Job *job, Subject *subject, double seconds)
+void contest_final(Tuner *tuner, Subject *subject, double seconds)
 {
     for (int failures = 0; subject->best && failures < MOST_FAILURES; failures++) {
-        Candidate *winner = race(job, subject, seconds);
+        Candidate *winner = race(tuner, subject, seconds);
         if (process_is_interrupted())
             return;
         if (winner && 1 / subject->result->speedup.ratio > worthwhile_cost)
             break;
-        if (winner && trial_verify(job, subject, winner)) {
+        if (winner && trial_verify(tuner, subject, winner)) {
             subject->best = winner;
             subject->is_decided = true;
             return;
@@ -186,5 +186,5 @@ void contest_final(Job *job, Subject *subject, double seconds)
     subject->best = NULL;
     subject->is_decided = true;
     subject->result->speedup = (Speedup){0};
-    subject->result->why_not = why_no_winner(job->arena, subject);
+    subject->result->why_not = why_no_winner(tuner->arena, subject);
 }

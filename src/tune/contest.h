@@ -5,10 +5,10 @@
 #include "tune/subject.h"
 
 /* Gives each subject one trial, and then goes on until the deadline, or until nothing is left. */
-void contest_search(Job *job, const SubjectList *subjects, double deadline);
+void contest_search(Tuner *tuner, const SubjectList *subjects, double deadline);
 
 /* Measures the subject's best few again, interleaved with the original, and leaves a verified one
  * as its best; else none, and the reason in its result. It aims to take `seconds`. */
-void contest_final(Job *job, Subject *subject, double seconds);
+void contest_final(Tuner *tuner, Subject *subject, double seconds);
 
 #endif

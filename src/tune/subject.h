@@ -2,8 +2,8 @@
 #ifndef WHET_TUNE_SUBJECT_H
 #define WHET_TUNE_SUBJECT_H
 
-#include "tune/job.h"
 #include "tune/replay/shorten.h"
+#include "tune/tuner.h"
 
 enum { SUBJECT_MAX_SAMPLES = 8, WHOLE_PROGRAM = -1 };
 

@@ -40,16 +40,16 @@ static void find_best(Subject *subject)
     }
 }
 
-void trial_report_difference(const Job *job, const Subject *subject, bool is_unproven,
+void trial_report_difference(const Tuner *tuner, const Subject *subject, bool is_unproven,
                              const char *evidence)
 {
     const char *blame = "this is a bug in whet, please report it";
     if (is_unproven || subject->nest == WHOLE_PROGRAM)
         blame = "the recipe asks for a change that whet cannot prove";
-    else if (job->context->may_reassociate)
+    else if (tuner->context->may_reassociate)
         blame = "reassociation moves them by more than the tolerance";
-    job_show(job, NULL);
-    diag_warning(job->diag, subject->result->nest.span,
+    tuner_show(tuner, NULL);
+    diag_warning(tuner->diag, subject->result->nest.span,
                  "a variant gives different results and is left out; %s: %s", blame, evidence);
 }
 
@@ -62,80 +62,81 @@ void trial_fail(Subject *subject, Candidate *candidate, TrialEnd end, const char
     find_best(subject);
 }
 
-static bool is_tolerated(const Job *job, const Measurement *measurement)
+static bool is_tolerated(const Tuner *tuner, const Measurement *measurement)
 {
-    double relative = project_tolerance(job->project).relative;
+    double relative = project_tolerance(tuner->project).relative;
     return measurement->differing == 0 ||
-           (job->context->may_reassociate &&
+           (tuner->context->may_reassociate &&
             measurement->error <= (relative > 0 ? relative : reassociation_error));
 }
 
 /* Only the first difference of a nest is shown and saved: the others are likely the same. */
-static Measurement differed(Job *job, Subject *subject, const Candidate *candidate, int form,
+static Measurement differed(Tuner *tuner, Subject *subject, const Candidate *candidate, int form,
                             const Measurement *measurement)
 {
     const char *detail = arena_printf(
-        job->arena, "%" G_GINT64_FORMAT " of %" G_GINT64_FORMAT " elements differ, by up to %.2g",
+        tuner->arena, "%" G_GINT64_FORMAT " of %" G_GINT64_FORMAT " elements differ, by up to %.2g",
         measurement->differing, measurement->compared, measurement->error);
     if (!subject->has_differed) {
-        detail = arena_printf(job->arena, "%s; see %s", detail,
-                              replay_save_reproducer(job, subject, candidate, form));
-        trial_report_difference(job, subject, candidate->is_unproven, detail);
+        detail = arena_printf(tuner->arena, "%s; see %s", detail,
+                              replay_save_reproducer(tuner, subject, candidate, form));
+        trial_report_difference(tuner, subject, candidate->is_unproven, detail);
     }
     subject->has_differed = true;
     return failure(TRIAL_DIFFERED, detail);
 }
 
-static Measurement replay_in_form(Job *job, Subject *subject, Candidate *candidate, int form,
+static Measurement replay_in_form(Tuner *tuner, Subject *subject, Candidate *candidate, int form,
                                   double limit)
 {
-    const char *problem = replay_build(job, subject, candidate, form);
+    const char *problem = replay_build(tuner, subject, candidate, form);
     if (problem)
         return failure(TRIAL_NOT_COMPILED, problem);
-    return replay_measure(job, subject, candidate, form, limit);
+    return replay_measure(tuner, subject, candidate, form, limit);
 }
 
 /* The verdict: both built without contraction, and compared bit for bit. */
-static Measurement compare_exactly(Job *job, Subject *subject, Candidate *candidate, int form)
+static Measurement compare_exactly(Tuner *tuner, Subject *subject, Candidate *candidate, int form)
 {
-    Measurement exact = replay_in_form(job, subject, candidate, form | FORM_EXACT, 0);
-    if (exact.end == TRIAL_MEASURED && !is_tolerated(job, &exact))
-        return differed(job, subject, candidate, form, &exact);
+    Measurement exact = replay_in_form(tuner, subject, candidate, form | FORM_EXACT, 0);
+    if (exact.end == TRIAL_MEASURED && !is_tolerated(tuner, &exact))
+        return differed(tuner, subject, candidate, form, &exact);
     return exact;
 }
 
-Measurement trial_measure(Job *job, Subject *subject, Candidate *candidate, double limit)
+Measurement trial_measure(Tuner *tuner, Subject *subject, Candidate *candidate, double limit)
 {
     bool is_ready = candidate == &subject->original || candidate_is_prepared(candidate);
-    const char *problem = is_ready ? NULL : candidate_prepare(job, subject, candidate, NULL);
+    const char *problem = is_ready ? NULL : candidate_prepare(tuner, subject, candidate, NULL);
     if (problem)
         return failure(TRIAL_REFUSED, problem);
     if (subject->sample_count == 0)
-        return whole_measure(job, subject, candidate, limit);
-    return replay_in_form(job, subject, candidate, replay_ranking_form(subject), limit);
+        return whole_measure(tuner, subject, candidate, limit);
+    return replay_in_form(tuner, subject, candidate, replay_ranking_form(subject), limit);
 }
 
 /* Results that are the original's bits under the user's own flags need no second proof in full. */
-static Measurement prove(Job *job, Subject *subject, Candidate *candidate)
+static Measurement prove(Tuner *tuner, Subject *subject, Candidate *candidate)
 {
-    const char *problem =
-        candidate_is_prepared(candidate) ? NULL : candidate_prepare(job, subject, candidate, NULL);
+    const char *problem = candidate_is_prepared(candidate)
+                              ? NULL
+                              : candidate_prepare(tuner, subject, candidate, NULL);
     if (problem)
         return failure(TRIAL_REFUSED, problem);
-    Measurement proof = compare_exactly(job, subject, candidate, replay_ranking_form(subject));
+    Measurement proof = compare_exactly(tuner, subject, candidate, replay_ranking_form(subject));
     if (proof.end != TRIAL_MEASURED || replay_ranking_form(subject) == 0)
         return proof;
-    proof = replay_in_form(job, subject, candidate, 0, 0);
-    if (proof.end != TRIAL_MEASURED || is_tolerated(job, &proof))
+    proof = replay_in_form(tuner, subject, candidate, 0, 0);
+    if (proof.end != TRIAL_MEASURED || is_tolerated(tuner, &proof))
         return proof;
-    return compare_exactly(job, subject, candidate, 0);
+    return compare_exactly(tuner, subject, candidate, 0);
 }
 
-bool trial_verify(Job *job, Subject *subject, Candidate *candidate)
+bool trial_verify(Tuner *tuner, Subject *subject, Candidate *candidate)
 {
     if (subject->sample_count == 0)
         return true;
-    Measurement proof = prove(job, subject, candidate);
+    Measurement proof = prove(tuner, subject, candidate);
     if (proof.end == TRIAL_MEASURED)
         subject->result->elements_compared = proof.compared;
     else if (!process_is_interrupted())
@@ -163,16 +164,16 @@ static Settings settings_of(Arena *arena, const ParameterList *met)
 }
 
 /* Makes the entry known to the search and, if its text is new, to the subject. */
-static void enter(Job *job, Subject *subject, Entry *entry)
+static void enter(Tuner *tuner, Subject *subject, Entry *entry)
 {
     Candidate *candidate = entry->candidate;
-    candidate->settings = settings_of(job->arena, &entry->met);
+    candidate->settings = settings_of(tuner->arena, &entry->met);
     candidate->point = search_visit(subject->search, &entry->met);
     if (entry->measurement.end == TRIAL_REFUSED)
         return;
     entry->twin = find_twin(subject, candidate);
     if (!entry->twin)
-        VECTOR_PUSH(job->arena, &subject->candidates, candidate);
+        VECTOR_PUSH(tuner->arena, &subject->candidates, candidate);
 }
 
 static bool is_to_measure(const Entry *entry)
@@ -180,19 +181,19 @@ static bool is_to_measure(const Entry *entry)
     return !entry->twin && entry->measurement.end == TRIAL_MEASURED;
 }
 
-static bool propose(Job *job, Subject *subject, Entry *entry)
+static bool propose(Tuner *tuner, Subject *subject, Entry *entry)
 {
-    *entry = (Entry){.candidate = ARENA_NEW(job->arena, Candidate)};
+    *entry = (Entry){.candidate = ARENA_NEW(tuner->arena, Candidate)};
     if (!search_next(subject->search, &entry->candidate->settings))
         return false;
-    const char *problem = candidate_prepare(job, subject, entry->candidate, &entry->met);
+    const char *problem = candidate_prepare(tuner, subject, entry->candidate, &entry->met);
     if (problem)
         entry->measurement = failure(TRIAL_REFUSED, problem);
-    enter(job, subject, entry);
+    enter(tuner, subject, entry);
     if (is_to_measure(entry) && subject->sample_count > 0) {
         Command command =
-            replay_compiler(job, subject, entry->candidate, replay_ranking_form(subject));
-        entry->compile = background_start(job->arena, &command);
+            replay_compiler(tuner, subject, entry->candidate, replay_ranking_form(subject));
+        entry->compile = background_start(tuner->arena, &command);
     }
     return true;
 }
@@ -216,17 +217,17 @@ static double cut_limit(const Subject *subject)
 }
 
 /* A large difference is looked into at once, so that a wrong variant does not lead the search. */
-static Measurement look_into(Job *job, Subject *subject, Candidate *candidate,
+static Measurement look_into(Tuner *tuner, Subject *subject, Candidate *candidate,
                              Measurement measurement)
 {
     if (measurement.end == TRIAL_DIFFERED && !subject->has_differed) {
-        trial_report_difference(job, subject, candidate->is_unproven, measurement.detail);
+        trial_report_difference(tuner, subject, candidate->is_unproven, measurement.detail);
         subject->has_differed = true;
     }
     if (measurement.end != TRIAL_MEASURED || measurement.error <= rounding_error ||
         (subject->amplifies_rounding && !candidate->is_unproven))
         return measurement;
-    Measurement exact = compare_exactly(job, subject, candidate, replay_ranking_form(subject));
+    Measurement exact = compare_exactly(tuner, subject, candidate, replay_ranking_form(subject));
     subject->amplifies_rounding |= exact.end == TRIAL_MEASURED;
     return exact.end == TRIAL_MEASURED ? measurement : exact;
 }
@@ -241,13 +242,13 @@ static Measurement copy_twin(const Subject *subject, const Candidate *twin)
                          .detail = trial->detail ? trial->detail : "the same as an earlier trial"};
 }
 
-static void record(Job *job, Subject *subject, const Entry *entry)
+static void record(Tuner *tuner, Subject *subject, const Entry *entry)
 {
     const Measurement *measurement = &entry->measurement;
     Candidate *candidate = entry->candidate;
     Trial trial = {.settings = candidate->settings,
                    .end = measurement->end,
-                   .at = job_now() - job->search_start,
+                   .at = tuner_now() - tuner->search_start,
                    .detail =
                        measurement->was_cut ? "stopped as a clear loser" : measurement->detail};
     if (measurement->end == TRIAL_MEASURED) {
@@ -256,7 +257,7 @@ static void record(Job *job, Subject *subject, const Entry *entry)
     }
     candidate->cost = measurement->end == TRIAL_MEASURED ? measurement->cost : INFINITY;
     candidate->trial = subject->result->trials.count;
-    VECTOR_PUSH(job->arena, &subject->result->trials, trial);
+    VECTOR_PUSH(tuner->arena, &subject->result->trials, trial);
     search_score(subject->search, candidate->point, measurement->cost);
     double before = subject->best ? subject->best->cost : 1;
     find_best(subject);
@@ -266,30 +267,30 @@ static void record(Job *job, Subject *subject, const Entry *entry)
         whole_drop(candidate);
 }
 
-static void measure(Job *job, Subject *subject, Entry *entry)
+static void measure(Tuner *tuner, Subject *subject, Entry *entry)
 {
     if (entry->twin)
         entry->measurement = copy_twin(subject, entry->twin);
     else if (is_to_measure(entry))
         entry->measurement =
-            look_into(job, subject, entry->candidate,
-                      trial_measure(job, subject, entry->candidate, cut_limit(subject)));
+            look_into(tuner, subject, entry->candidate,
+                      trial_measure(tuner, subject, entry->candidate, cut_limit(subject)));
 }
 
 /* Candidates compile side by side while later ones are still being written, but none is timed until
  * all compilers have ended. */
-void trial_run_batch(Job *job, Subject *subject, int count, double deadline)
+void trial_run_batch(Tuner *tuner, Subject *subject, int count, double deadline)
 {
     Entry entries[BATCH_MAX];
     int total = 0;
     int most = BATCH_MAX;
-    if (job->options->trials > 0)
-        most = MIN(most, job->options->trials - subject->result->trials.count);
+    if (tuner->options->trials > 0)
+        most = MIN(most, tuner->options->trials - subject->result->trials.count);
     bool is_first = subject->result->trials.count == 0;
     for (int fresh = 0; total < most && fresh < count; total++) {
-        if (total > 0 && (job_now() > deadline || process_is_interrupted()))
+        if (total > 0 && (tuner_now() > deadline || process_is_interrupted()))
             break;
-        if (!propose(job, subject, &entries[total])) {
+        if (!propose(tuner, subject, &entries[total])) {
             subject->is_exhausted = true;
             break;
         }
@@ -298,13 +299,13 @@ void trial_run_batch(Job *job, Subject *subject, int count, double deadline)
     for (int i = 0; i < total; i++)
         await_compiler(subject, &entries[i]);
     for (int i = 0; i < total; i++) {
-        bool is_late = job_now() > deadline + 1 && !(is_first && i == 0);
+        bool is_late = tuner_now() > deadline + 1 && !(is_first && i == 0);
         if (is_late && is_to_measure(&entries[i]))
             return;
-        measure(job, subject, &entries[i]);
+        measure(tuner, subject, &entries[i]);
         if (process_is_interrupted())
             return;
-        record(job, subject, &entries[i]);
+        record(tuner, subject, &entries[i]);
     }
     subject->is_exhausted |= total == most && most < BATCH_MAX;
 }

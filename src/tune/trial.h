@@ -6,20 +6,20 @@
 
 /* Proposes, builds and measures up to `count` candidates, and records them. It starts no new one
  * after the deadline. Marks the subject when its search has nothing left. */
-void trial_run_batch(Job *job, Subject *subject, int count, double deadline);
+void trial_run_batch(Tuner *tuner, Subject *subject, int count, double deadline);
 
 /* Measures any candidate of the subject again, its original too, as the search did. */
-Measurement trial_measure(Job *job, Subject *subject, Candidate *candidate, double limit);
+Measurement trial_measure(Tuner *tuner, Subject *subject, Candidate *candidate, double limit);
 
 /* Proves a replayed candidate against the original on the saved calls, in full. One that fails is
  * recorded as such and leaves the running. */
-bool trial_verify(Job *job, Subject *subject, Candidate *candidate);
+bool trial_verify(Tuner *tuner, Subject *subject, Candidate *candidate);
 
 /* Takes a candidate out of the running. */
 void trial_fail(Subject *subject, Candidate *candidate, TrialEnd end, const char *detail);
 
 /* Tells the user that a rewrite changed results. `evidence` says where or how. */
-void trial_report_difference(const Job *job, const Subject *subject, bool is_unproven,
+void trial_report_difference(const Tuner *tuner, const Subject *subject, bool is_unproven,
                              const char *evidence);
 
 #endif

@@ -13,16 +13,16 @@
 static const double program_part = 0.4;
 static const double final_part = 0.06;
 
-static Subject *new_subject(Job *job, int nest, NestResult *result)
+static Subject *new_subject(Tuner *tuner, int nest, NestResult *result)
 {
-    Subject *subject = ARENA_NEW(job->arena, Subject);
+    Subject *subject = ARENA_NEW(tuner->arena, Subject);
     *subject = (Subject){.nest = nest, .result = result};
-    subject->search = search_new(job->arena, job->options->strategy, job->options->seed);
+    subject->search = search_new(tuner->arena, tuner->options->strategy, tuner->options->seed);
     if (nest == WHOLE_PROGRAM)
         subject->not_timed = "it is the whole program";
     else
         subject->site = unit_find_handle(result->nest.unit, result->nest.handle);
-    candidate_describe_original(job, subject);
+    candidate_describe_original(tuner, subject);
     return subject;
 }
 
@@ -32,49 +32,50 @@ static void give_up(Subject *subject, const char *why)
     subject->is_exhausted = subject->is_decided = true;
 }
 
-static void open_subject(Job *job, Subject *subject)
+static void open_subject(Tuner *tuner, Subject *subject)
 {
     if (!subject->not_timed && subject->calls == 0) {
         give_up(subject, "the program does not run it");
         return;
     }
-    if (job->measure.pattern && subject->sample_count > 0) {
+    if (tuner->measure.pattern && subject->sample_count > 0) {
         subject->sample_count = 0;
         subject->result->not_replayed = "the recipe judges by a number that the program prints";
     }
     if (subject->sample_count > 0)
-        replay_open(job, subject);
-    const char *problem = subject->sample_count == 0 ? whole_open(job, subject) : NULL;
+        replay_open(tuner, subject);
+    const char *problem = subject->sample_count == 0 ? whole_open(tuner, subject) : NULL;
     if (problem)
-        give_up(subject, arena_printf(job->arena, "the original cannot be measured: %s", problem));
+        give_up(subject,
+                arena_printf(tuner->arena, "the original cannot be measured: %s", problem));
 }
 
 /* The first Ctrl-C asks for the best result so far. Returns false at the second. */
-static bool carries_on(Job *job, TuneResult *result)
+static bool carries_on(Tuner *tuner, TuneResult *result)
 {
     if (!process_is_interrupted())
         return true;
     result->was_interrupted = true;
-    if (job->is_hurried)
+    if (tuner->is_hurried)
         return false;
-    job->is_hurried = true;
-    job_show(job, NULL);
-    diag_remark(job->diag, NOWHERE,
+    tuner->is_hurried = true;
+    tuner_show(tuner, NULL);
+    diag_remark(tuner->diag, NOWHERE,
                 "interrupted; checking the best result so far. Press Ctrl-C again to leave the "
                 "program unchanged");
     process_clear_interrupt();
     return true;
 }
 
-static bool pick_winners(Job *job, const SubjectList *subjects, TuneResult *result)
+static bool pick_winners(Tuner *tuner, const SubjectList *subjects, TuneResult *result)
 {
     for (int i = 0; i < subjects->count; i++)
         while (!subjects->items[i]->is_decided) {
-            if (!carries_on(job, result))
+            if (!carries_on(tuner, result))
                 return false;
-            job_show(job, "checking the best variants");
-            contest_final(job, subjects->items[i],
-                          final_part * job->options->budget / subjects->count);
+            tuner_show(tuner, "checking the best variants");
+            contest_final(tuner, subjects->items[i],
+                          final_part * tuner->options->budget / subjects->count);
         }
     return true;
 }
@@ -84,55 +85,55 @@ static bool has_wishes(const RecipeBuild *wishes)
     return wishes->compiler || wishes->flags.count > 0 || wishes->environment.count > 0;
 }
 
-static bool has_shared_parameters(const Job *job, const RecipeRun *run)
+static bool has_shared_parameters(const Tuner *tuner, const RecipeRun *run)
 {
     for (int i = 0; i < run->parameters.count; i++)
         if (run->parameters.items[i].nest == WHOLE_PROGRAM &&
-            !job_is_fixed(job, run->parameters.items[i].name))
+            !tuner_is_fixed(tuner, run->parameters.items[i].name))
             return true;
     return false;
 }
 
 /* Parameters outside nests are searched first, by whole runs, and then hold for the nests. */
-static Subject *tune_program(Job *job, double seconds, TuneResult *result)
+static Subject *tune_program(Tuner *tuner, double seconds, TuneResult *result)
 {
     result->program.nest.name = "program";
-    Subject *subject = new_subject(job, WHOLE_PROGRAM, &result->program);
+    Subject *subject = new_subject(tuner, WHOLE_PROGRAM, &result->program);
     SubjectList alone = {.items = &subject, .count = 1};
-    open_subject(job, subject);
+    open_subject(tuner, subject);
     if (subject->is_decided && !process_is_interrupted())
         result->error = subject->result->why_not;
-    contest_search(job, &alone, job->search_start + seconds);
-    if (pick_winners(job, &alone, result) && subject->best)
+    contest_search(tuner, &alone, tuner->search_start + seconds);
+    if (pick_winners(tuner, &alone, result) && subject->best)
         for (int i = 0; i < subject->best->settings.count; i++)
-            VECTOR_PUSH(job->arena, &job->fixed, subject->best->settings.items[i]);
+            VECTOR_PUSH(tuner->arena, &tuner->fixed, subject->best->settings.items[i]);
     return subject;
 }
 
-static SubjectList find_nests(Job *job, TuneResult *result)
+static SubjectList find_nests(Tuner *tuner, TuneResult *result)
 {
-    Rewrite found = job_rewrite(job->arena, job, NULL, &(StringList){0});
+    Rewrite found = tuner_rewrite(tuner->arena, tuner, NULL, &(StringList){0});
     for (int i = 0; i < found.run.nests.count; i++)
-        VECTOR_PUSH(job->arena, &result->nests, (NestResult){.nest = found.run.nests.items[i]});
+        VECTOR_PUSH(tuner->arena, &result->nests, (NestResult){.nest = found.run.nests.items[i]});
     SubjectList subjects = {0};
     for (int i = 0; i < result->nests.count; i++)
-        VECTOR_PUSH(job->arena, &subjects, new_subject(job, i, &result->nests.items[i]));
+        VECTOR_PUSH(tuner->arena, &subjects, new_subject(tuner, i, &result->nests.items[i]));
     return subjects;
 }
 
-static void tune_nests(Job *job, const SubjectList *subjects)
+static void tune_nests(Tuner *tuner, const SubjectList *subjects)
 {
-    double before = job_now();
-    job_show(job, "saving the data of the hot nests");
-    capture_subjects(job, subjects);
-    job->search_start += job_now() - before;
+    double before = tuner_now();
+    tuner_show(tuner, "saving the data of the hot nests");
+    capture_subjects(tuner, subjects);
+    tuner->search_start += tuner_now() - before;
     for (int i = 0; i < subjects->count && !process_is_interrupted(); i++)
-        open_subject(job, subjects->items[i]);
-    contest_search(job, subjects, job->search_start + job->options->budget);
+        open_subject(tuner, subjects->items[i]);
+    contest_search(tuner, subjects, tuner->search_start + tuner->options->budget);
 }
 
 /* A nest that is not kept still tells what the passes said of it. */
-static void explain_losers(const Job *job, const SubjectList *subjects)
+static void explain_losers(const Tuner *tuner, const SubjectList *subjects)
 {
     for (int i = 0; i < subjects->count; i++) {
         const Subject *subject = subjects->items[i];
@@ -141,10 +142,10 @@ static void explain_losers(const Job *job, const SubjectList *subjects)
             continue;
         if (!result->why_not)
             result->why_not = "the job was interrupted";
-        if (subject->nest == WHOLE_PROGRAM || job->is_hurried)
+        if (subject->nest == WHOLE_PROGRAM || tuner->is_hurried)
             continue;
         StringList only = {.items = &result->nest.name, .count = 1};
-        Rewrite defaults = job_rewrite(job->arena, job, NULL, &only);
+        Rewrite defaults = tuner_rewrite(tuner->arena, tuner, NULL, &only);
         if (subject->nest < defaults.run.nests.count)
             result->nest.refusals = defaults.run.nests.items[subject->nest].refusals;
     }
@@ -159,51 +160,51 @@ static const char *find_recipe_fault(const SubjectList *subjects)
     return NULL;
 }
 
-static void run_stages(Job *job, const RecipeRun *outline, TuneResult *result)
+static void run_stages(Tuner *tuner, const RecipeRun *outline, TuneResult *result)
 {
-    bool is_shared = has_shared_parameters(job, outline);
+    bool is_shared = has_shared_parameters(tuner, outline);
     bool tunes_program = has_wishes(&outline->build) || (is_shared && outline->nests.count != 1);
     Subject *program = NULL;
-    job->search_start = job_now();
+    tuner->search_start = tuner_now();
     if (tunes_program)
         program = tune_program(
-            job, job->options->budget * (outline->nests.count > 0 ? program_part : 1), result);
-    SubjectList subjects = find_nests(job, result);
+            tuner, tuner->options->budget * (outline->nests.count > 0 ? program_part : 1), result);
+    SubjectList subjects = find_nests(tuner, result);
     if (subjects.count == 1)
         subjects.items[0]->takes_shared_parameters = !tunes_program;
     if (subjects.count > 0 && !result->error && !result->was_interrupted)
-        tune_nests(job, &subjects);
+        tune_nests(tuner, &subjects);
     if (program)
-        VECTOR_PUSH(job->arena, &subjects, program);
+        VECTOR_PUSH(tuner->arena, &subjects, program);
     if (!result->error)
         result->error = find_recipe_fault(&subjects);
-    if (!result->error && pick_winners(job, &subjects, result))
-        while (carries_on(job, result) && !confirm_winners(job, &subjects, result))
+    if (!result->error && pick_winners(tuner, &subjects, result))
+        while (carries_on(tuner, result) && !confirm_winners(tuner, &subjects, result))
             continue;
-    explain_losers(job, &subjects);
+    explain_losers(tuner, &subjects);
 }
 
 TuneResult tune_run(Arena *arena, Project *project, const Recipe *recipe,
                     const PassContext *context, const UnitList *units, const TuneOptions *options,
                     Diag *diag)
 {
-    Job job = {.arena = arena,
-               .project = project,
-               .recipe = recipe,
-               .context = context,
-               .units = units,
-               .options = options,
-               .diag = diag,
-               .fixed = options->pinned};
-    job.fixed.capacity = 0;
-    Rewrite outline = job_rewrite(arena, &job, NULL, &(StringList){0});
-    job.measure = outline.run.measure;
+    Tuner tuner = {.arena = arena,
+                   .project = project,
+                   .recipe = recipe,
+                   .context = context,
+                   .units = units,
+                   .options = options,
+                   .diag = diag,
+                   .fixed = options->pinned};
+    tuner.fixed.capacity = 0;
+    Rewrite outline = tuner_rewrite(arena, &tuner, NULL, &(StringList){0});
+    tuner.measure = outline.run.measure;
     TuneResult result = {.error = outline.run.error};
     if (!result.error)
-        result.error = job_open(&job);
+        result.error = tuner_open(&tuner);
     if (!result.error)
-        run_stages(&job, &outline.run, &result);
+        run_stages(&tuner, &outline.run, &result);
     result.was_interrupted |= process_is_interrupted();
-    job_show(&job, NULL);
+    tuner_show(&tuner, NULL);
     return result;
 }

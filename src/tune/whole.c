@@ -22,63 +22,64 @@ static double last_number(const GRegex *pattern, const char *text)
     return number;
 }
 
-double whole_cost(const Job *job, const Outcome *outcome)
+double whole_cost(const Tuner *tuner, const Outcome *outcome)
 {
-    if (!job->measure.pattern)
+    if (!tuner->measure.pattern)
         return outcome->process.seconds;
     g_autoptr(GRegex) pattern =
-        g_regex_new(job->measure.pattern, G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+        g_regex_new(tuner->measure.pattern, G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
     double number = pattern ? last_number(pattern, outcome->process.output) : NAN;
     if (pattern && isnan(number))
         number = last_number(pattern, outcome->process.errors);
     if (!(number > 0) || isinf(number))
         return NAN;
-    return job->measure.is_maximized ? 1 / number : number;
+    return tuner->measure.is_maximized ? 1 / number : number;
 }
 
 /* Runs a version that is built without contraction. Returns why it does not build, or NULL. */
-static const char *run_exactly(Arena *arena, const Job *job, Version version,
+static const char *run_exactly(Arena *arena, const Tuner *tuner, Version version,
                                const RecipeBuild *wishes, Outcome *outcome)
 {
-    job_add_exact_flags(arena, wishes, &version.flags);
-    const Build *build = capture_build(arena, job, &version);
+    tuner_add_exact_flags(arena, wishes, &version.flags);
+    const Build *build = capture_build(arena, tuner, &version);
     if (!build->error)
-        *outcome = project_run(arena, job->project, build, &wishes->environment, 0);
+        *outcome = project_run(arena, tuner->project, build, &wishes->environment, 0);
     return build->error;
 }
 
-static const char *compare_exactly(Arena *arena, Job *job, const Version *version,
+static const char *compare_exactly(Arena *arena, Tuner *tuner, const Version *version,
                                    const RecipeBuild *wishes)
 {
     Outcome outcome = {0};
     const char *error = NULL;
-    if (!job->exact_original) {
-        error = run_exactly(job->arena, job, (Version){0}, &(RecipeBuild){0}, &outcome);
+    if (!tuner->exact_original) {
+        error = run_exactly(tuner->arena, tuner, (Version){0}, &(RecipeBuild){0}, &outcome);
         if (error || process_is_interrupted())
             return error ? error : "the job was interrupted";
-        job->exact_original = arena_copy(job->arena, &outcome, sizeof outcome);
+        tuner->exact_original = arena_copy(tuner->arena, &outcome, sizeof outcome);
     }
-    error = run_exactly(arena, job, *version, wishes, &outcome);
-    return error ? error : project_check_pair(arena, job->project, job->exact_original, &outcome);
+    error = run_exactly(arena, tuner, *version, wishes, &outcome);
+    return error ? error
+                 : project_check_pair(arena, tuner->project, tuner->exact_original, &outcome);
 }
 
-Likeness whole_compare(Job *job, const Version *version, const RecipeBuild *wishes,
+Likeness whole_compare(Tuner *tuner, const Version *version, const RecipeBuild *wishes,
                        const Outcome *outcome)
 {
-    const char *difference = project_check(job->arena, job->project, outcome);
+    const char *difference = project_check(tuner->arena, tuner->project, outcome);
     if (!difference || !process_succeeded(&outcome->process) || outcome->failed_check ||
         process_is_interrupted())
         return (Likeness){.difference = difference};
     Arena *arena = arena_new();
-    difference = compare_exactly(arena, job, version, wishes);
-    Likeness likeness = {difference ? arena_strdup(job->arena, difference) : NULL, !difference};
+    difference = compare_exactly(arena, tuner, version, wishes);
+    Likeness likeness = {difference ? arena_strdup(tuner->arena, difference) : NULL, !difference};
     arena_free(arena);
     return likeness;
 }
 
-static bool has_timer(const Job *job, const Subject *subject)
+static bool has_timer(const Tuner *tuner, const Subject *subject)
 {
-    return !subject->not_timed && !job->measure.pattern;
+    return !subject->not_timed && !tuner->measure.pattern;
 }
 
 static void drop_candidate(void *candidate)
@@ -86,16 +87,16 @@ static void drop_candidate(void *candidate)
     whole_drop(candidate);
 }
 
-void whole_prepare(Job *job, Subject *subject, const Rewrite *rewrite, Candidate *candidate)
+void whole_prepare(Tuner *tuner, Subject *subject, const Rewrite *rewrite, Candidate *candidate)
 {
     Arena *arena = candidate->arena = arena_new();
-    arena_defer(job->arena, candidate, drop_candidate);
-    SubjectList timed = {.items = &subject, .count = has_timer(job, subject)};
+    arena_defer(tuner->arena, candidate, drop_candidate);
+    SubjectList timed = {.items = &subject, .count = has_timer(tuner, subject)};
     Version *version = &candidate->version;
-    *version = capture_timed_version(arena, job, rewrite, &timed);
+    *version = capture_timed_version(arena, tuner, rewrite, &timed);
     version->compiler = version->compiler ? arena_strdup(arena, version->compiler) : NULL;
-    version->flags = job_copy_strings(arena, &version->flags);
-    version->link_objects = job_copy_strings(arena, &version->link_objects);
+    version->flags = tuner_copy_strings(arena, &version->flags);
+    version->link_objects = tuner_copy_strings(arena, &version->link_objects);
 }
 
 void whole_drop(Candidate *candidate)
@@ -106,67 +107,68 @@ void whole_drop(Candidate *candidate)
     candidate->build = NULL;
 }
 
-static Measurement failure(Job *job, TrialEnd end, const char *detail)
+static Measurement failure(Tuner *tuner, TrialEnd end, const char *detail)
 {
-    return (Measurement){.end = end, .cost = INFINITY, .detail = arena_strdup(job->arena, detail)};
+    return (Measurement){
+        .end = end, .cost = INFINITY, .detail = arena_strdup(tuner->arena, detail)};
 }
 
 /* The first complete run of a candidate has its results compared. */
-static Measurement judge_run(Arena *arena, Job *job, const Subject *subject, Candidate *candidate,
-                             const TimedRun *run)
+static Measurement judge_run(Arena *arena, Tuner *tuner, const Subject *subject,
+                             Candidate *candidate, const TimedRun *run)
 {
     const Outcome *outcome = &run->outcome;
     if (outcome->process.end != PROCESS_EXITED)
         return failure(
-            job, outcome->process.end == PROCESS_TIMED_OUT ? TRIAL_TIMED_OUT : TRIAL_CRASHED,
+            tuner, outcome->process.end == PROCESS_TIMED_OUT ? TRIAL_TIMED_OUT : TRIAL_CRASHED,
             arena_printf(arena, "the program %s", process_describe_end(arena, &outcome->process)));
     if (!subject->stop_after && !candidate->is_verified && candidate != &subject->original) {
-        Likeness likeness = whole_compare(job, &candidate->version, &candidate->wishes, outcome);
+        Likeness likeness = whole_compare(tuner, &candidate->version, &candidate->wishes, outcome);
         if (likeness.difference)
-            return failure(job, TRIAL_DIFFERED, likeness.difference);
+            return failure(tuner, TRIAL_DIFFERED, likeness.difference);
         candidate->is_verified = true;
     }
-    double cost =
-        has_timer(job, subject) ? capture_seconds(arena, run, subject) : whole_cost(job, outcome);
+    double cost = has_timer(tuner, subject) ? capture_seconds(arena, run, subject)
+                                            : whole_cost(tuner, outcome);
     if (!(cost > 0))
-        return failure(job, TRIAL_CRASHED,
-                       job->measure.pattern
+        return failure(tuner, TRIAL_CRASHED,
+                       tuner->measure.pattern
                            ? arena_printf(arena, "the program printed no positive number for '%s'",
-                                          job->measure.pattern)
+                                          tuner->measure.pattern)
                            : "the program did not come to the nest");
     return (Measurement){.cost = cost / subject->run_cost};
 }
 
-Measurement whole_measure(Job *job, Subject *subject, Candidate *candidate, double limit)
+Measurement whole_measure(Tuner *tuner, Subject *subject, Candidate *candidate, double limit)
 {
     if (!candidate->build)
-        candidate->build = capture_build(candidate->arena, job, &candidate->version);
+        candidate->build = capture_build(candidate->arena, tuner, &candidate->version);
     if (candidate->build->error)
-        return failure(job, TRIAL_NOT_COMPILED, candidate->build->error);
-    bool is_cut = limit > 0 && !job->measure.pattern;
+        return failure(tuner, TRIAL_NOT_COMPILED, candidate->build->error);
+    bool is_cut = limit > 0 && !tuner->measure.pattern;
     Arena *arena = arena_new();
-    TimedRun run = capture_run(arena, job, candidate->build, &candidate->wishes,
+    TimedRun run = capture_run(arena, tuner, candidate->build, &candidate->wishes,
                                subject->stop_after, is_cut ? 1 + (2 * subject->run_seconds) : 0);
     if (candidate == &subject->original)
         subject->run_seconds = run.outcome.process.seconds;
-    Measurement measurement = judge_run(arena, job, subject, candidate, &run);
+    Measurement measurement = judge_run(arena, tuner, subject, candidate, &run);
     arena_free(arena);
     return measurement;
 }
 
-const char *whole_open(Job *job, Subject *subject)
+const char *whole_open(Tuner *tuner, Subject *subject)
 {
-    if (has_timer(job, subject) && subject->seconds > 4 * trial_seconds && subject->calls >= 8)
+    if (has_timer(tuner, subject) && subject->seconds > 4 * trial_seconds && subject->calls >= 8)
         subject->stop_after =
             1 + (int64_t)((double)subject->calls * trial_seconds / subject->seconds);
     Arena *arena = arena_new();
-    Rewrite rewrite = job_rewrite(arena, job, NULL, &(StringList){0});
+    Rewrite rewrite = tuner_rewrite(arena, tuner, NULL, &(StringList){0});
     if (subject->nest == WHOLE_PROGRAM)
         rewrite.run.build = (RecipeBuild){0};
-    whole_prepare(job, subject, &rewrite, &subject->original);
+    whole_prepare(tuner, subject, &rewrite, &subject->original);
     arena_free(arena);
     subject->run_cost = 1;
-    Measurement first = whole_measure(job, subject, &subject->original, 0);
+    Measurement first = whole_measure(tuner, subject, &subject->original, 0);
     subject->run_cost = first.cost;
     if (subject->not_timed)
         subject->seconds = subject->run_seconds *

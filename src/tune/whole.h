@@ -6,7 +6,7 @@
 
 /* The run's time, or the number that the recipe measures, turned so that less is better. NAN if the
  * program did not print a positive one. */
-double whole_cost(const Job *job, const Outcome *outcome);
+double whole_cost(const Tuner *tuner, const Outcome *outcome);
 
 typedef struct {
     const char *difference; /* NULL if the results are the same */
@@ -15,18 +15,18 @@ typedef struct {
 
 /* Compares a run of a version with the original's. Where digits differ, that may be the compiler's
  * choice of fused operations, so both are built without those and compared again. */
-Likeness whole_compare(Job *job, const Version *version, const RecipeBuild *wishes,
+Likeness whole_compare(Tuner *tuner, const Version *version, const RecipeBuild *wishes,
                        const Outcome *outcome);
 
 /* Measures the original as its variants will be. Returns a problem. */
-const char *whole_open(Job *job, Subject *subject);
+const char *whole_open(Tuner *tuner, Subject *subject);
 
 /* Keeps the rewrite's program in the candidate, and spoils the rewrite. */
-void whole_prepare(Job *job, Subject *subject, const Rewrite *rewrite, Candidate *candidate);
+void whole_prepare(Tuner *tuner, Subject *subject, const Rewrite *rewrite, Candidate *candidate);
 
 /* Builds a prepared candidate unless that has been done, and runs it. `limit` is
  * replay_measure's. */
-Measurement whole_measure(Job *job, Subject *subject, Candidate *candidate, double limit);
+Measurement whole_measure(Tuner *tuner, Subject *subject, Candidate *candidate, double limit);
 
 /* Releases what whole_prepare and whole_measure made. */
 void whole_drop(Candidate *candidate);

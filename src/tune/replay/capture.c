@@ -12,7 +12,7 @@ static const double wanted_cover = 0.95;
 static const double least_cover = 0.5;
 enum { SAMPLES_A_RUN = 4 };
 
-static Version hooked_version(Arena *arena, const Job *job, const Rewrite *rewrite,
+static Version hooked_version(Arena *arena, const Tuner *tuner, const Rewrite *rewrite,
                               const SubjectList *subjects, bool captures)
 {
     GHashTable *dialects = arena_string_table(arena);
@@ -26,10 +26,10 @@ static Version hooked_version(Arena *arena, const Job *job, const Rewrite *rewri
             continue;
         bool saves = captures && !subject->result->not_replayed;
         hooks_insert(&site, subject->nest, saves ? &subject->interface : NULL);
-        g_hash_table_insert(dialects, (void *)job_file(job, nest->unit)->path,
+        g_hash_table_insert(dialects, (void *)tuner_file(tuner, nest->unit)->path,
                             (void *)dialect_of(nest->unit));
     }
-    Version version = job_version(arena, job, rewrite);
+    Version version = tuner_version(arena, tuner, rewrite);
     for (int i = 0; i < version.files.count; i++) {
         FileText *file = &version.files.items[i];
         const Dialect *dialect = g_hash_table_lookup(dialects, file->path);
@@ -37,26 +37,26 @@ static Version hooked_version(Arena *arena, const Job *job, const Rewrite *rewri
             file->text = dialect->declare_hooks(arena, file->text);
     }
     if (g_hash_table_size(dialects) > 0)
-        VECTOR_PUSH(arena, &version.link_objects, job->capture_object);
+        VECTOR_PUSH(arena, &version.link_objects, tuner->capture_object);
     return version;
 }
 
-Version capture_timed_version(Arena *arena, const Job *job, const Rewrite *rewrite,
+Version capture_timed_version(Arena *arena, const Tuner *tuner, const Rewrite *rewrite,
                               const SubjectList *subjects)
 {
-    return hooked_version(arena, job, rewrite, subjects, false);
+    return hooked_version(arena, tuner, rewrite, subjects, false);
 }
 
 /* A flag makes every file compile again, so warnings are silenced only if they are in the way. */
-const Build *capture_build(Arena *arena, const Job *job, const Version *version)
+const Build *capture_build(Arena *arena, const Tuner *tuner, const Version *version)
 {
-    const Build *build = project_build(arena, job->project, version);
+    const Build *build = project_build(arena, tuner->project, version);
     if (!build->error || !strstr(build->error, "-Werror"))
         return build;
     Version quiet = *version;
     quiet.flags.capacity = 0;
     VECTOR_PUSH(arena, &quiet.flags, "-w");
-    return project_build(arena, job->project, &quiet);
+    return project_build(arena, tuner->project, &quiet);
 }
 
 static void remove_folder(void *path)
@@ -64,10 +64,10 @@ static void remove_folder(void *path)
     folder_remove(path);
 }
 
-TimedRun capture_run(Arena *arena, Job *job, const Build *build, const RecipeBuild *wishes,
+TimedRun capture_run(Arena *arena, Tuner *tuner, const Build *build, const RecipeBuild *wishes,
                      int64_t stop_after, double timeout)
 {
-    TimedRun run = {.folder = job_new_path(job, "run", "")};
+    TimedRun run = {.folder = tuner_new_path(tuner, "run", "")};
     arena_defer(arena, (void *)run.folder, remove_folder);
     folder_make(arena, run.folder);
     StringList environment = wishes->environment;
@@ -76,7 +76,7 @@ TimedRun capture_run(Arena *arena, Job *job, const Build *build, const RecipeBui
                 arena_printf(arena, "%s=%s", CAPTURE_FOLDER_VARIABLE, run.folder));
     VECTOR_PUSH(arena, &environment,
                 arena_printf(arena, "%s=%" G_GINT64_FORMAT, CAPTURE_STOP_VARIABLE, stop_after));
-    run.outcome = project_run(arena, job->project, build, &environment, timeout);
+    run.outcome = project_run(arena, tuner->project, build, &environment, timeout);
     return run;
 }
 
@@ -170,11 +170,11 @@ static void read_capture(Arena *arena, Subject *subject, const char *folder)
         take_samples(arena, subject, &tally, folder);
 }
 
-static const Build *build_hooked(Arena *arena, const Job *job, const SubjectList *subjects)
+static const Build *build_hooked(Arena *arena, const Tuner *tuner, const SubjectList *subjects)
 {
-    Rewrite rewrite = job_rewrite(arena, job, NULL, &(StringList){0});
-    Version version = hooked_version(arena, job, &rewrite, subjects, true);
-    return capture_build(arena, job, &version);
+    Rewrite rewrite = tuner_rewrite(arena, tuner, NULL, &(StringList){0});
+    Version version = hooked_version(arena, tuner, &rewrite, subjects, true);
+    return capture_build(arena, tuner, &version);
 }
 
 /* Takes from a subject first its capture and then its timer. Returns false if it has neither. */
@@ -190,15 +190,16 @@ static bool demote(Arena *arena, Subject *subject, const char *cause)
 }
 
 /* Finds the subjects whose hooks do not compile. */
-static void demote_culprits(Job *job, const SubjectList *subjects)
+static void demote_culprits(Tuner *tuner, const SubjectList *subjects)
 {
     for (int i = 0; i < subjects->count; i++) {
         Arena *arena = arena_new();
         SubjectList alone = {.items = &subjects->items[i], .count = 1};
         const char *error = NULL;
-        while (!subjects->items[i]->not_timed && (error = build_hooked(arena, job, &alone)->error))
+        while (!subjects->items[i]->not_timed &&
+               (error = build_hooked(arena, tuner, &alone)->error))
             demote(
-                job->arena, subjects->items[i],
+                tuner->arena, subjects->items[i],
                 arena_printf(arena, "the program does not build with hooks around it: %s", error));
         arena_free(arena);
     }
@@ -213,17 +214,17 @@ static bool has_hooks(const SubjectList *subjects)
 }
 
 /* Returns why the run is of no use, or NULL. */
-static const char *try_capture(Job *job, const SubjectList *subjects)
+static const char *try_capture(Tuner *tuner, const SubjectList *subjects)
 {
-    Arena *arena = job->arena;
-    const Build *build = build_hooked(arena, job, subjects);
+    Arena *arena = tuner->arena;
+    const Build *build = build_hooked(arena, tuner, subjects);
     if (build->error && !process_is_interrupted()) {
-        demote_culprits(job, subjects);
-        build = build_hooked(arena, job, subjects);
+        demote_culprits(tuner, subjects);
+        build = build_hooked(arena, tuner, subjects);
     }
     if (build->error)
         return arena_printf(arena, "the program does not build with hooks: %s", build->error);
-    TimedRun run = capture_run(arena, job, build, &subjects->items[0]->original.wishes, 0, 0);
+    TimedRun run = capture_run(arena, tuner, build, &subjects->items[0]->original.wishes, 0, 0);
     if (run.outcome.process.end != PROCESS_EXITED)
         return arena_printf(arena, "with hooks around it the program %s",
                             process_describe_end(arena, &run.outcome.process));
@@ -233,20 +234,20 @@ static const char *try_capture(Job *job, const SubjectList *subjects)
     return NULL;
 }
 
-void capture_subjects(Job *job, const SubjectList *subjects)
+void capture_subjects(Tuner *tuner, const SubjectList *subjects)
 {
     for (int i = 0; i < subjects->count; i++) {
         Subject *subject = subjects->items[i];
         subject->not_timed = subject->nest < CAPTURE_MAX_NESTS ? hooks_problem(&subject->site)
                                                                : "there are too many nests";
         if (!subject->not_timed)
-            subject->interface = interface_of(job->context->analysis, &subject->site);
+            subject->interface = interface_of(tuner->context->analysis, &subject->site);
         subject->result->not_replayed =
             subject->not_timed ? subject->not_timed : subject->interface.problem;
     }
     const char *problem = NULL;
-    while (has_hooks(subjects) && (problem = try_capture(job, subjects)) &&
+    while (has_hooks(subjects) && (problem = try_capture(tuner, subjects)) &&
            !process_is_interrupted())
         for (int i = 0; i < subjects->count; i++)
-            demote(job->arena, subjects->items[i], problem);
+            demote(tuner->arena, subjects->items[i], problem);
 }

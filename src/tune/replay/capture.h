@@ -6,15 +6,15 @@
 
 /* Runs the original once, and sets each subject's time, calls and samples. A subject that gets no
  * samples gets the reason instead. */
-void capture_subjects(Job *job, const SubjectList *subjects);
+void capture_subjects(Tuner *tuner, const SubjectList *subjects);
 
 /* The rewritten program with timers around those subjects that can have them. It spoils the
  * rewrite's units. */
-Version capture_timed_version(Arena *arena, const Job *job, const Rewrite *rewrite,
+Version capture_timed_version(Arena *arena, const Tuner *tuner, const Rewrite *rewrite,
                               const SubjectList *subjects);
 
 /* project_build, for a version with hooks. */
-const Build *capture_build(Arena *arena, const Job *job, const Version *version);
+const Build *capture_build(Arena *arena, const Tuner *tuner, const Version *version);
 
 typedef struct {
     Outcome outcome;
@@ -22,7 +22,7 @@ typedef struct {
 } TimedRun;
 
 /* `stop_after` is Subject's. */
-TimedRun capture_run(Arena *arena, Job *job, const Build *build, const RecipeBuild *wishes,
+TimedRun capture_run(Arena *arena, Tuner *tuner, const Build *build, const RecipeBuild *wishes,
                      int64_t stop_after, double timeout);
 
 /* The seconds that the run spent in a subject; 0 if it never came there. */

@@ -29,12 +29,12 @@ static const char *extension_of(const ProjectFile *file)
     return dot ? dot : "";
 }
 
-static const char *write_form(Job *job, const Subject *subject, const RecipeNest *nest,
+static const char *write_form(Tuner *tuner, const Subject *subject, const RecipeNest *nest,
                               Candidate *candidate, int form)
 {
     Arena *arena = nest->unit->arena;
     Unit *unit = unit_fork(arena, nest->unit);
-    const ReadOptions *options = &job_file(job, unit)->options;
+    const ReadOptions *options = &tuner_file(tuner, unit)->options;
     Outline outline = {.original = &subject->site,
                        .interface = &subject->interface,
                        .slots = subject->slots,
@@ -50,28 +50,28 @@ static const char *write_form(Job *job, const Subject *subject, const RecipeNest
     if (!text)
         return "it cannot be taken out of its routine";
     if (strlen(text) > (size_t)unit->source->size + VARIANT_MAX_BYTES)
-        return arena_printf(job->arena, "its text is over the limit of %d bytes",
+        return arena_printf(tuner->arena, "its text is over the limit of %d bytes",
                             VARIANT_MAX_BYTES);
-    candidate->sources[form] = job_new_path(job, "nest", extension_of(job_file(job, unit)));
-    return file_write(job->arena, candidate->sources[form], text, -1);
+    candidate->sources[form] = tuner_new_path(tuner, "nest", extension_of(tuner_file(tuner, unit)));
+    return file_write(tuner->arena, candidate->sources[form], text, -1);
 }
 
-const char *replay_write(Job *job, const Subject *subject, const RecipeNest *nest,
+const char *replay_write(Tuner *tuner, const Subject *subject, const RecipeNest *nest,
                          Candidate *candidate)
 {
-    const char *problem = write_form(job, subject, nest, candidate, 0);
+    const char *problem = write_form(tuner, subject, nest, candidate, 0);
     if (!problem && subject->shortening.steps)
-        problem = write_form(job, subject, nest, candidate, FORM_SHORT);
+        problem = write_form(tuner, subject, nest, candidate, FORM_SHORT);
     return problem;
 }
 
 /* The compiler and its flags, without files. */
-static Command compiler_of(const Job *job, const Subject *subject, const RecipeBuild *wishes,
+static Command compiler_of(const Tuner *tuner, const Subject *subject, const RecipeBuild *wishes,
                            int form)
 {
-    Arena *arena = job->arena;
+    Arena *arena = tuner->arena;
     const Unit *unit = subject->site.unit;
-    const ProjectFile *file = job_file(job, unit);
+    const ProjectFile *file = tuner_file(tuner, unit);
     const ReadOptions *options = &file->options;
     const char *compiler = wishes->compiler ? wishes->compiler : options->compiler;
     Command command = process_command(arena, compiler ? compiler : unit->language->compiler, NULL);
@@ -83,7 +83,7 @@ static Command compiler_of(const Job *job, const Subject *subject, const RecipeB
     for (int i = 0; i < wishes->flags.count; i++)
         VECTOR_PUSH(arena, &command.arguments, wishes->flags.items[i]);
     if (form & FORM_EXACT)
-        job_add_exact_flags(arena, wishes, &command.arguments);
+        tuner_add_exact_flags(arena, wishes, &command.arguments);
     return command;
 }
 
@@ -100,22 +100,22 @@ static void add_files(Arena *arena, Command *command, const RecipeBuild *wishes,
         VECTOR_PUSH(arena, &command->arguments, wishes->libraries.items[i]);
 }
 
-Command replay_compiler(Job *job, const Subject *subject, Candidate *candidate, int form)
+Command replay_compiler(Tuner *tuner, const Subject *subject, Candidate *candidate, int form)
 {
-    Command command = compiler_of(job, subject, &candidate->wishes, form);
-    candidate->programs[form] = job_new_path(job, "replay", "");
-    add_files(job->arena, &command, &candidate->wishes, candidate->sources[form & FORM_SHORT],
-              job->driver_object, candidate->programs[form]);
+    Command command = compiler_of(tuner, subject, &candidate->wishes, form);
+    candidate->programs[form] = tuner_new_path(tuner, "replay", "");
+    add_files(tuner->arena, &command, &candidate->wishes, candidate->sources[form & FORM_SHORT],
+              tuner->driver_object, candidate->programs[form]);
     return command;
 }
 
-static Background *start_build(Job *job, const Subject *subject, Candidate *candidate, int form)
+static Background *start_build(Tuner *tuner, const Subject *subject, Candidate *candidate, int form)
 {
     if (candidate->programs[form])
         return NULL;
-    Command command = replay_compiler(job, subject, candidate, form);
+    Command command = replay_compiler(tuner, subject, candidate, form);
     command.timeout *= 3;
-    return background_start(job->arena, &command);
+    return background_start(tuner->arena, &command);
 }
 
 static const char *finish_build(Background *background, Candidate *candidate, int form)
@@ -126,10 +126,11 @@ static const char *finish_build(Background *background, Candidate *candidate, in
     return problem;
 }
 
-const char *replay_build(Job *job, Subject *subject, Candidate *candidate, int form)
+const char *replay_build(Tuner *tuner, Subject *subject, Candidate *candidate, int form)
 {
-    Background *original = start_build(job, subject, &subject->original, form);
-    const char *problem = finish_build(start_build(job, subject, candidate, form), candidate, form);
+    Background *original = start_build(tuner, subject, &subject->original, form);
+    const char *problem =
+        finish_build(start_build(tuner, subject, candidate, form), candidate, form);
     const char *other = finish_build(original, &subject->original, form);
     return other ? other : problem;
 }
@@ -143,14 +144,14 @@ typedef struct {
     double limit;                   /* seconds a call */
 } Order;
 
-static bool has_threads(const Job *job, const Subject *subject)
+static bool has_threads(const Tuner *tuner, const Subject *subject)
 {
-    const StringList *flags = &job_file(job, subject->site.unit)->options.flags;
+    const StringList *flags = &tuner_file(tuner, subject->site.unit)->options.flags;
     for (int i = 0; i < flags->count; i++)
         if (strcmp(flags->items[i], "-fopenmp") == 0 ||
             g_str_has_prefix(flags->items[i], "-fopenmp="))
             return true;
-    return job->context->threads > 1;
+    return tuner->context->threads > 1;
 }
 
 static void add_option(Arena *arena, Command *command, const char *option, const char *value)
@@ -161,23 +162,23 @@ static void add_option(Arena *arena, Command *command, const char *option, const
     }
 }
 
-static Command driver_command(const Job *job, const Subject *subject, const Order *order)
+static Command driver_command(const Tuner *tuner, const Subject *subject, const Order *order)
 {
-    Arena *arena = job->arena;
+    Arena *arena = tuner->arena;
     Command command = process_command(arena, order->candidate->programs[order->form], NULL);
     add_option(arena, &command, "-c", order->expected);
     add_option(arena, &command, "-o", order->results);
     if (order->form == replay_ranking_form(subject))
         add_option(arena, &command, "-s",
                    arena_printf(arena, "%g", repeat_seconds / sqrt(subject->sample_count)));
-    add_option(arena, &command, has_threads(job, subject) ? "-w" : "-l",
+    add_option(arena, &command, has_threads(tuner, subject) ? "-w" : "-l",
                arena_printf(arena, "%g", order->limit));
-    if (job->options->flushes_caches)
+    if (tuner->options->flushes_caches)
         VECTOR_PUSH(arena, &command.arguments, "-f");
     VECTOR_PUSH(arena, &command.arguments, order->sample->input);
-    if (job->context->threads > 0)
+    if (tuner->context->threads > 0)
         VECTOR_PUSH(arena, &command.environment,
-                    arena_printf(arena, "OMP_NUM_THREADS=%d", job->context->threads));
+                    arena_printf(arena, "OMP_NUM_THREADS=%d", tuner->context->threads));
     const StringList *wished = &order->candidate->wishes.environment;
     for (int i = 0; i < wished->count; i++)
         VECTOR_PUSH(arena, &command.environment, wished->items[i]);
@@ -186,18 +187,18 @@ static Command driver_command(const Job *job, const Subject *subject, const Orde
 }
 
 /* Here the cost is the seconds of one call. */
-static Measurement run_driver(const Job *job, const Subject *subject, const Order *order)
+static Measurement run_driver(const Tuner *tuner, const Subject *subject, const Order *order)
 {
-    Command command = driver_command(job, subject, order);
-    ProcessResult result = process_run(job->arena, &command);
+    Command command = driver_command(tuner, subject, order);
+    ProcessResult result = process_run(tuner->arena, &command);
     if (result.end == PROCESS_KILLED && (result.status == SIGPROF || result.status == SIGALRM))
         return (Measurement){.end = TRIAL_TIMED_OUT, .cost = order->limit, .was_cut = true};
     if (!process_succeeded(&result))
         return (Measurement){.end =
                                  result.end == PROCESS_TIMED_OUT ? TRIAL_TIMED_OUT : TRIAL_CRASHED,
                              .cost = INFINITY,
-                             .detail = arena_printf(job->arena, "its replay %s%s%s",
-                                                    process_describe_end(job->arena, &result),
+                             .detail = arena_printf(tuner->arena, "its replay %s%s%s",
+                                                    process_describe_end(tuner->arena, &result),
                                                     *result.errors ? ": " : "", result.errors)};
     char *rest = NULL;
     Measurement measurement = {.cost = fmax(g_ascii_strtod(result.output, &rest), 1e-9)};
@@ -214,7 +215,7 @@ static double hang_seconds(const Sample *sample)
 
 /* A long call has been timed, and its results saved, by the capture. Its replay only has to start.
  */
-static const char *run_original(Job *job, Subject *subject, int form, int index)
+static const char *run_original(Tuner *tuner, Subject *subject, int form, int index)
 {
     Baseline *baseline = &subject->baselines[form];
     const Sample *sample = &subject->samples[index];
@@ -223,9 +224,9 @@ static const char *run_original(Job *job, Subject *subject, int form, int index)
                    .form = form,
                    .sample = sample,
                    .expected = form == 0 ? sample->output : NULL,
-                   .results = job_new_path(job, "results", ""),
+                   .results = tuner_new_path(tuner, "results", ""),
                    .limit = is_known ? 0.05 : hang_seconds(sample)};
-    Measurement run = run_driver(job, subject, &order);
+    Measurement run = run_driver(tuner, subject, &order);
     is_known &= run.was_cut;
     baseline->results[index] = is_known ? sample->output : order.results;
     baseline->seconds[index] = is_known ? sample->seconds : run.cost;
@@ -234,22 +235,22 @@ static const char *run_original(Job *job, Subject *subject, int form, int index)
     return run.error > faithful_error ? "its replay does not give what the program gave" : NULL;
 }
 
-static const Baseline *baseline_of(Job *job, Subject *subject, int form)
+static const Baseline *baseline_of(Tuner *tuner, Subject *subject, int form)
 {
     Baseline *baseline = &subject->baselines[form];
     if (baseline->is_ready)
         return baseline;
     baseline->problem = NULL;
     for (int i = 0; i < subject->sample_count && !baseline->problem; i++)
-        baseline->problem = run_original(job, subject, form, i);
+        baseline->problem = run_original(tuner, subject, form, i);
     baseline->is_ready = !process_is_interrupted();
     return baseline;
 }
 
-Measurement replay_measure(Job *job, Subject *subject, const Candidate *candidate, int form,
+Measurement replay_measure(Tuner *tuner, Subject *subject, const Candidate *candidate, int form,
                            double limit)
 {
-    const Baseline *baseline = baseline_of(job, subject, form);
+    const Baseline *baseline = baseline_of(tuner, subject, form);
     if (baseline->problem)
         return (Measurement){.end = TRIAL_CRASHED, .cost = INFINITY, .detail = baseline->problem};
     Measurement total = {0};
@@ -262,7 +263,7 @@ Measurement replay_measure(Job *job, Subject *subject, const Candidate *candidat
                        .expected = baseline->results[i],
                        .limit = limit > 0 ? 0.1 + (fmax(limit - total.cost, 0) * unit)
                                           : hang_seconds(sample)};
-        Measurement one = run_driver(job, subject, &order);
+        Measurement one = run_driver(tuner, subject, &order);
         one.cost = total.cost + (one.cost / unit);
         if (one.end != TRIAL_MEASURED)
             return one;
@@ -303,27 +304,27 @@ static const Slot *common_slots(Arena *arena, const Subject *subject)
     return slots;
 }
 
-static const char *open_replay(Job *job, Subject *subject)
+static const char *open_replay(Tuner *tuner, Subject *subject)
 {
-    subject->slots = common_slots(job->arena, subject);
+    subject->slots = common_slots(tuner->arena, subject);
     if (!subject->slots)
         return "its saved data cannot be read";
     if (subject->sample_count == 1)
         subject->shortening = shorten_find(&subject->site, &subject->interface, subject->slots,
                                            subject->samples[0].seconds);
     int form = replay_ranking_form(subject);
-    const char *problem = replay_write(job, subject, &subject->result->nest, &subject->original);
+    const char *problem = replay_write(tuner, subject, &subject->result->nest, &subject->original);
     if (problem)
         return problem;
-    problem = replay_build(job, subject, &subject->original, form);
+    problem = replay_build(tuner, subject, &subject->original, form);
     if (problem)
-        return arena_printf(job->arena, "its replay does not build: %s", problem);
-    return baseline_of(job, subject, form)->problem;
+        return arena_printf(tuner->arena, "its replay does not build: %s", problem);
+    return baseline_of(tuner, subject, form)->problem;
 }
 
-void replay_open(Job *job, Subject *subject)
+void replay_open(Tuner *tuner, Subject *subject)
 {
-    subject->result->not_replayed = open_replay(job, subject);
+    subject->result->not_replayed = open_replay(tuner, subject);
     if (subject->result->not_replayed)
         subject->sample_count = 0;
 }
@@ -337,10 +338,10 @@ static const char *copy_file(Arena *arena, const char *from, const char *folder,
                       (gssize)g_mapped_file_get_length(file));
 }
 
-static const char *reproducer_script(const Job *job, const Subject *subject,
+static const char *reproducer_script(const Tuner *tuner, const Subject *subject,
                                      const Candidate *candidate, const char *const *sources)
 {
-    Arena *arena = job->arena;
+    Arena *arena = tuner->arena;
     GString *script = arena_string(arena);
     g_string_append(script,
                     "#!/bin/sh\n# Each line printed for the variant holds: seconds, elements "
@@ -351,7 +352,7 @@ static const char *reproducer_script(const Job *job, const Subject *subject,
             g_strdelimit(arena_strdup(arena, candidate->settings.items[i].value), "\r\n", ' '));
     g_string_append(script, "set -e\ncd \"$(dirname \"$0\")\"\ncc -D_GNU_SOURCE -c driver.c\n");
     for (int i = 0; i < 2; i++) {
-        Command command = compiler_of(job, subject, &candidate->wishes, FORM_EXACT);
+        Command command = compiler_of(tuner, subject, &candidate->wishes, FORM_EXACT);
         add_files(arena, &command, &candidate->wishes, sources[i], "driver.o",
                   i ? "variant" : "original");
         g_string_append_printf(script, "%s\n", process_describe(arena, &command));
@@ -363,17 +364,17 @@ static const char *reproducer_script(const Job *job, const Subject *subject,
     return script->str;
 }
 
-const char *replay_save_reproducer(Job *job, const Subject *subject, const Candidate *candidate,
+const char *replay_save_reproducer(Tuner *tuner, const Subject *subject, const Candidate *candidate,
                                    int form)
 {
-    Arena *arena = job->arena;
-    const char *folder = path_join(arena, job->options->output,
+    Arena *arena = tuner->arena;
+    const char *folder = path_join(arena, tuner->options->output,
                                    arena_printf(arena, "difference-%d", subject->nest + 1));
-    const char *extension = extension_of(job_file(job, subject->site.unit));
+    const char *extension = extension_of(tuner_file(tuner, subject->site.unit));
     const char *const names[] = {arena_printf(arena, "original%s", extension),
                                  arena_printf(arena, "variant%s", extension)};
     folder_remove(folder);
-    const char *problem = job_write_runtime(arena, folder);
+    const char *problem = tuner_write_runtime(arena, folder);
     for (int i = 0; i < 2 && !problem; i++)
         problem = copy_file(arena, (i ? candidate : &subject->original)->sources[form & FORM_SHORT],
                             folder, names[i]);
@@ -382,6 +383,6 @@ const char *replay_save_reproducer(Job *job, const Subject *subject, const Candi
                             arena_printf(arena, "call-%d.in", i + 1));
     if (!problem)
         problem = file_write(arena, path_join(arena, folder, "run.sh"),
-                             reproducer_script(job, subject, candidate, names), -1);
+                             reproducer_script(tuner, subject, candidate, names), -1);
     return problem ? problem : folder;
 }

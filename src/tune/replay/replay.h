@@ -6,29 +6,29 @@
 
 /* Replays the original, which must give what it gave in the program. If not, the subject loses its
  * samples and gets the reason. */
-void replay_open(Job *job, Subject *subject);
+void replay_open(Tuner *tuner, Subject *subject);
 
 /* The form in which variants are ranked. */
 int replay_ranking_form(const Subject *subject);
 
 /* Writes the candidate's sources from the nest as a rewrite left it, and spoils that rewrite.
  * Returns a problem. */
-const char *replay_write(Job *job, const Subject *subject, const RecipeNest *nest,
+const char *replay_write(Tuner *tuner, const Subject *subject, const RecipeNest *nest,
                          Candidate *candidate);
 
 /* The command that builds the candidate in one form, and gives it the path of that program. */
-Command replay_compiler(Job *job, const Subject *subject, Candidate *candidate, int form);
+Command replay_compiler(Tuner *tuner, const Subject *subject, Candidate *candidate, int form);
 
 /* Builds the candidate and the original in a form, unless that has been done. Returns a problem. */
-const char *replay_build(Job *job, Subject *subject, Candidate *candidate, int form);
+const char *replay_build(Tuner *tuner, Subject *subject, Candidate *candidate, int form);
 
 /* Runs a built candidate on every sample, and compares with the original in that form. It is cut
  * short once its cost must be above `limit`; 0 allows it many times the original's time. */
-Measurement replay_measure(Job *job, Subject *subject, const Candidate *candidate, int form,
+Measurement replay_measure(Tuner *tuner, Subject *subject, const Candidate *candidate, int form,
                            double limit);
 
 /* Saves what shows a difference in the output folder. Returns the folder, or a problem. */
-const char *replay_save_reproducer(Job *job, const Subject *subject, const Candidate *candidate,
+const char *replay_save_reproducer(Tuner *tuner, const Subject *subject, const Candidate *candidate,
                                    int form);
 
 #endif

@@ -1,5 +1,5 @@
 /* What the parts of one tuning job share, and turning settings into a version of the program. */
-#include "tune/job.h"
+#include "tune/tuner.h"
 
 #include "base/embedded.h"
 #include "base/files.h"
@@ -49,7 +49,7 @@ const char *background_finish(Background *background, ProcessEnd *end)
     return process_describe_failure(background->arena, &background->command, &background->result);
 }
 
-const char *job_write_runtime(Arena *arena, const char *folder)
+const char *tuner_write_runtime(Arena *arena, const char *folder)
 {
     const char *problem = NULL;
     for (size_t i = 0; i < G_N_ELEMENTS(runtime_files) && !problem; i++)
@@ -58,65 +58,67 @@ const char *job_write_runtime(Arena *arena, const char *folder)
     return problem;
 }
 
-static Background *compile_runtime(const Job *job, const char *source, const char *object)
+static Background *compile_runtime(const Tuner *tuner, const char *source, const char *object)
 {
-    Command command = process_command(job->arena, "cc", "-std=gnu11", "-D_GNU_SOURCE", "-O1",
+    Command command = process_command(tuner->arena, "cc", "-std=gnu11", "-D_GNU_SOURCE", "-O1",
                                       "-fPIC", "-c", source, "-o", object, NULL);
-    command.directory = job->folder;
-    return background_start(job->arena, &command);
+    command.directory = tuner->folder;
+    return background_start(tuner->arena, &command);
 }
 
-const char *job_open(Job *job)
+const char *tuner_open(Tuner *tuner)
 {
-    Arena *arena = job->arena;
-    char *folder = arena_printf(arena, "%s/tune-XXXXXX", project_scratch(job->project));
+    Arena *arena = tuner->arena;
+    char *folder = arena_printf(arena, "%s/tune-XXXXXX", project_scratch(tuner->project));
     if (!g_mkdtemp(folder))
         return arena_printf(arena, "cannot make %s: %s", folder, g_strerror(errno));
-    job->folder = folder;
-    job->capture_object = path_join(arena, folder, "capture.o");
-    job->driver_object = path_join(arena, folder, "driver.o");
-    const char *problem = job_write_runtime(arena, folder);
+    tuner->folder = folder;
+    tuner->capture_object = path_join(arena, folder, "capture.o");
+    tuner->driver_object = path_join(arena, folder, "driver.o");
+    const char *problem = tuner_write_runtime(arena, folder);
     if (problem)
         return problem;
-    Background *capture = compile_runtime(job, "capture.c", job->capture_object);
-    problem = background_finish(compile_runtime(job, "driver.c", job->driver_object), NULL);
+    Background *capture = compile_runtime(tuner, "capture.c", tuner->capture_object);
+    problem = background_finish(compile_runtime(tuner, "driver.c", tuner->driver_object), NULL);
     const char *other = background_finish(capture, NULL);
     return problem ? problem : other;
 }
 
-const char *job_new_path(Job *job, const char *stem, const char *extension)
+const char *tuner_new_path(Tuner *tuner, const char *stem, const char *extension)
 {
-    return arena_printf(job->arena, "%s/%s-%d%s", job->folder, stem, ++job->names_given, extension);
+    return arena_printf(tuner->arena, "%s/%s-%d%s", tuner->folder, stem, ++tuner->names_given,
+                        extension);
 }
 
-double job_now(void)
+double tuner_now(void)
 {
     return (double)g_get_monotonic_time() / G_USEC_PER_SEC;
 }
 
-bool job_is_fixed(const Job *job, const char *parameter)
+bool tuner_is_fixed(const Tuner *tuner, const char *parameter)
 {
-    for (int i = 0; i < job->fixed.count; i++)
-        if (strcmp(job->fixed.items[i].name, parameter) == 0)
+    for (int i = 0; i < tuner->fixed.count; i++)
+        if (strcmp(tuner->fixed.items[i].name, parameter) == 0)
             return true;
     return false;
 }
 
-Rewrite job_rewrite(Arena *arena, const Job *job, const Settings *settings, const StringList *only)
+Rewrite tuner_rewrite(Arena *arena, const Tuner *tuner, const Settings *settings,
+                      const StringList *only)
 {
     Rewrite rewrite = {0};
-    for (int i = 0; i < job->units->count; i++)
-        VECTOR_PUSH(arena, &rewrite.units, unit_fork(arena, job->units->items[i]));
-    Settings all = job->fixed;
+    for (int i = 0; i < tuner->units->count; i++)
+        VECTOR_PUSH(arena, &rewrite.units, unit_fork(arena, tuner->units->items[i]));
+    Settings all = tuner->fixed;
     all.capacity = 0;
     for (int i = 0; settings && i < settings->count; i++)
-        if (!job_is_fixed(job, settings->items[i].name))
+        if (!tuner_is_fixed(tuner, settings->items[i].name))
             VECTOR_PUSH(arena, &all, settings->items[i]);
-    rewrite.run = recipe_run(arena, job->recipe, job->context, &rewrite.units, &all, only);
+    rewrite.run = recipe_run(arena, tuner->recipe, tuner->context, &rewrite.units, &all, only);
     return rewrite;
 }
 
-Rewrite job_fork_rewrite(Arena *arena, const Rewrite *rewrite)
+Rewrite tuner_fork_rewrite(Arena *arena, const Rewrite *rewrite)
 {
     Rewrite fork = {.run = rewrite->run};
     RecipeNest *nests = fork.run.nests.items =
@@ -132,7 +134,7 @@ Rewrite job_fork_rewrite(Arena *arena, const Rewrite *rewrite)
     return fork;
 }
 
-StringList job_copy_strings(Arena *arena, const StringList *strings)
+StringList tuner_copy_strings(Arena *arena, const StringList *strings)
 {
     StringList copy = {0};
     for (int i = 0; i < strings->count; i++)
@@ -140,9 +142,9 @@ StringList job_copy_strings(Arena *arena, const StringList *strings)
     return copy;
 }
 
-const ProjectFile *job_file(const Job *job, const Unit *unit)
+const ProjectFile *tuner_file(const Tuner *tuner, const Unit *unit)
 {
-    const ProjectFiles *files = project_files(job->project);
+    const ProjectFiles *files = project_files(tuner->project);
     const char *path = unit->source->path;
     for (int i = 0; i < files->count; i++)
         if (strcmp(files->items[i].path, path) == 0 || strcmp(files->items[i].full_path, path) == 0)
@@ -150,7 +152,7 @@ const ProjectFile *job_file(const Job *job, const Unit *unit)
     UNREACHABLE();
 }
 
-Version job_version(Arena *arena, const Job *job, const Rewrite *rewrite)
+Version tuner_version(Arena *arena, const Tuner *tuner, const Rewrite *rewrite)
 {
     const RecipeBuild *wishes = &rewrite->run.build;
     Version version = {
@@ -160,13 +162,13 @@ Version job_version(Arena *arena, const Job *job, const Rewrite *rewrite)
         const Unit *unit = rewrite->units.items[i];
         if (unit_is_changed(unit))
             VECTOR_PUSH(arena, &version.files,
-                        (FileText){.path = job_file(job, unit)->path,
+                        (FileText){.path = tuner_file(tuner, unit)->path,
                                    .text = language_print(arena, unit)->str});
     }
     return version;
 }
 
-void job_add_exact_flags(Arena *arena, const RecipeBuild *wishes, StringList *flags)
+void tuner_add_exact_flags(Arena *arena, const RecipeBuild *wishes, StringList *flags)
 {
     bool wishes_speed = false;
     for (int i = 0; i < wishes->flags.count; i++)
@@ -178,10 +180,10 @@ void job_add_exact_flags(Arena *arena, const RecipeBuild *wishes, StringList *fl
     VECTOR_PUSH(arena, flags, "-ffp-contract=off");
 }
 
-void job_show(const Job *job, const char *status)
+void tuner_show(const Tuner *tuner, const char *status)
 {
-    if (job->options->shows_progress && job->diag->stream) {
-        fprintf(job->diag->stream, "\r%.78s\033[K", status ? status : "");
-        fflush(job->diag->stream);
+    if (tuner->options->shows_progress && tuner->diag->stream) {
+        fprintf(tuner->diag->stream, "\r%.78s\033[K", status ? status : "");
+        fflush(tuner->diag->stream);
     }
 }

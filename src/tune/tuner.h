@@ -1,6 +1,6 @@
 /* What the parts of one tuning job share, and turning settings into a version of the program. */
-#ifndef WHET_TUNE_JOB_H
-#define WHET_TUNE_JOB_H
+#ifndef WHET_TUNE_TUNER_H
+#define WHET_TUNE_TUNER_H
 
 #include "tune/tune.h"
 
@@ -20,7 +20,7 @@ typedef struct {
     int names_given;
     double search_start;
     bool is_hurried; /* the user has pressed Ctrl-C once */
-} Job;
+} Tuner;
 
 /* A run of the recipe, and the units that it left. */
 typedef struct {
@@ -29,39 +29,40 @@ typedef struct {
 } Rewrite;
 
 /* Makes the job's folder and compiles the runtime in it. Returns a problem. */
-const char *job_open(Job *job);
+const char *tuner_open(Tuner *tuner);
 
 /* Writes the runtime's source files into a folder. Returns a problem. */
-const char *job_write_runtime(Arena *arena, const char *folder);
+const char *tuner_write_runtime(Arena *arena, const char *folder);
 
 /* A path in the job's folder that has not been given before. */
-const char *job_new_path(Job *job, const char *stem, const char *extension);
+const char *tuner_new_path(Tuner *tuner, const char *stem, const char *extension);
 
 /* Seconds on a steady clock. */
-double job_now(void);
+double tuner_now(void);
 
 /* Runs the recipe on forks of the units. The job's fixed settings come before `settings`, which may
  * be NULL; `only` is recipe_run's. */
-Rewrite job_rewrite(Arena *arena, const Job *job, const Settings *settings, const StringList *only);
+Rewrite tuner_rewrite(Arena *arena, const Tuner *tuner, const Settings *settings,
+                      const StringList *only);
 
 /* A copy whose units can be changed. */
-Rewrite job_fork_rewrite(Arena *arena, const Rewrite *rewrite);
+Rewrite tuner_fork_rewrite(Arena *arena, const Rewrite *rewrite);
 
-bool job_is_fixed(const Job *job, const char *parameter);
+bool tuner_is_fixed(const Tuner *tuner, const char *parameter);
 
-StringList job_copy_strings(Arena *arena, const StringList *strings);
+StringList tuner_copy_strings(Arena *arena, const StringList *strings);
 
-const ProjectFile *job_file(const Job *job, const Unit *unit);
+const ProjectFile *tuner_file(const Tuner *tuner, const Unit *unit);
 
 /* The program with the files that the rewrite changed, and built as it wishes. */
-Version job_version(Arena *arena, const Job *job, const Rewrite *rewrite);
+Version tuner_version(Arena *arena, const Tuner *tuner, const Rewrite *rewrite);
 
 /* Appends the flags that make a compiler do the arithmetic as it is written. They do not undo what
  * a recipe wishes, since that is under test. */
-void job_add_exact_flags(Arena *arena, const RecipeBuild *wishes, StringList *flags);
+void tuner_add_exact_flags(Arena *arena, const RecipeBuild *wishes, StringList *flags);
 
 /* Shows what is going on, in one line of a terminal. NULL clears the line. */
-void job_show(const Job *job, const char *status);
+void tuner_show(const Tuner *tuner, const char *status);
 
 /* A command that runs beside the caller. */
 typedef struct Background Background;
