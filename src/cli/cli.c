@@ -22,13 +22,20 @@ static OptionList options_of(Arena *arena, const CliCommand *command)
     return list;
 }
 
-static const CliOption *option_named(const Cli *cli, const char *name)
+const CliOption *cli_option(const Cli *cli, const char *name)
 {
     OptionList options = options_of(cli->arena, cli->command);
     for (int i = 0; i < options.count; i++)
         if (strcmp(options.items[i]->name, name) == 0)
             return options.items[i];
-    UNREACHABLE();
+    return NULL;
+}
+
+static const CliOption *option_named(const Cli *cli, const char *name)
+{
+    const CliOption *option = cli_option(cli, name);
+    ASSERT(option);
+    return option;
 }
 
 bool cli_is_given(const Cli *cli, const char *name)
@@ -171,19 +178,35 @@ static bool is_in_range(const CliOption *option, const char *text)
     return *text && !*end && value >= option->least && value <= option->most;
 }
 
+static bool check_number(Cli *cli, const CliOption *option)
+{
+    bool is_numeric = option->kind == OPTION_INTEGER || option->kind == OPTION_NUMBER;
+    const char *text = cli_text(cli, option->name);
+    if (!is_numeric || !cli_is_given(cli, option->name) || is_in_range(option, text))
+        return true;
+    cli_wrong_call(cli, "--%s takes a %s from %.15g to %.15g, not '%s'", option->name,
+                   option->kind == OPTION_INTEGER ? "whole number" : "number", option->least,
+                   option->most, text);
+    return false;
+}
+
+bool cli_supply(Cli *cli, const char *name, const char *value)
+{
+    const CliOption *option = option_named(cli, name);
+    StringList values = cli_texts(cli, name);
+    if (value)
+        VECTOR_PUSH(cli->arena, &values, arena_strdup(cli->arena, value));
+    g_hash_table_insert(cli->given, (void *)option->name,
+                        arena_copy(cli->arena, &values, sizeof values));
+    return check_number(cli, option);
+}
+
 static Status check(Cli *cli)
 {
     OptionList options = options_of(cli->arena, cli->command);
-    for (int i = 0; i < options.count; i++) {
-        const CliOption *option = options.items[i];
-        bool is_numeric = option->kind == OPTION_INTEGER || option->kind == OPTION_NUMBER;
-        const char *text = cli_text(cli, option->name);
-        if (is_numeric && cli_is_given(cli, option->name) && !is_in_range(option, text))
-            return cli_wrong_call(cli, "--%s takes a %s from %.15g to %.15g, not '%s'",
-                                  option->name,
-                                  option->kind == OPTION_INTEGER ? "whole number" : "number",
-                                  option->least, option->most, text);
-    }
+    for (int i = 0; i < options.count; i++)
+        if (!check_number(cli, options.items[i]))
+            return STATUS_WRONG_CALL;
     if (cli->operands.count < cli->command->least_operands)
         return cli_wrong_call(cli, "missing %s", cli->command->operands);
     if (cli->operands.count > cli->command->most_operands)

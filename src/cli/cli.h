@@ -70,6 +70,13 @@ StringList cli_texts(const Cli *cli, const char *name);
 int64_t cli_integer(const Cli *cli, const char *name);
 double cli_number(const Cli *cli, const char *name);
 
+/* NULL if the command lacks it. */
+const CliOption *cli_option(const Cli *cli, const char *name);
+
+/* Acts as if --name value had been typed; a flag takes NULL. Returns false after reporting a wrong
+ * call. */
+bool cli_supply(Cli *cli, const char *name, const char *value);
+
 /* Each reports an error and returns its status. A wrong call also points to --help. */
 Status cli_wrong_call(Cli *cli, const char *format, ...) G_GNUC_PRINTF(2, 3);
 Status cli_fail(Cli *cli, const char *format, ...) G_GNUC_PRINTF(2, 3);

@@ -1,6 +1,7 @@
 /* Groups of options that several commands take. */
 #include "cli/shared.h"
 
+#include "base/suggest.h"
 #include "pass/table.h"
 
 #include <string.h>
@@ -17,8 +18,15 @@ const CliOption cli_pass_options[] = {
     {0},
 };
 
+const CliOption cli_pass_list_options[] = {
+    {"passes", 'p', OPTION_TEXTS, "LIST", .help = "passes to apply, in order: 'a,b(size=32)'"},
+    {"passes-file", 0, OPTION_TEXTS, "FILE", .help = "a file of passes, one a line, applied first"},
+    {0},
+};
+
 const CliOption cli_recipe_options[] = {
-    {"recipe", 0, OPTION_TEXT, "FILE", .help = "a Lua recipe"},
+    {"recipe", 0, OPTION_TEXT, "FILE",
+     .help = "a Lua recipe, or the name of one that ships with whet"},
     {"trust-recipe", 0, OPTION_FLAG, .help = "let the recipe use files and run programs"},
     {0},
 };
@@ -63,6 +71,26 @@ PassContext cli_pass_context(const Cli *cli)
     return context;
 }
 
+Status cli_pass_calls(Cli *cli, const PassList *known, PassCalls *calls)
+{
+    StringList files = cli_texts(cli, "passes-file"), lists = cli_texts(cli, "passes");
+    for (int i = 0; i < files.count; i++) {
+        const char *problem = NULL;
+        const Source *source = source_load(cli->arena, files.items[i], &problem);
+        if (!source)
+            return cli_fail(cli, "cannot read %s: %s", files.items[i], problem);
+        if (!pass_calls_parse(cli->arena, source, known, calls, &cli->diag))
+            return STATUS_WRONG_CALL;
+    }
+    for (int i = 0; i < lists.count; i++) {
+        const char *text = lists.items[i];
+        const Source *source = source_new(cli->arena, "--passes", text, (int)strlen(text));
+        if (!pass_calls_parse(cli->arena, source, known, calls, &cli->diag))
+            return STATUS_WRONG_CALL;
+    }
+    return STATUS_OK;
+}
+
 bool cli_recipe(Cli *cli, Recipe **recipe)
 {
     const char *path = cli_text(cli, "recipe"), *problem = NULL;
@@ -70,10 +98,14 @@ bool cli_recipe(Cli *cli, Recipe **recipe)
     if (!path)
         return true;
     const Source *source = source_load(cli->arena, path, &problem);
+    if (!source && !g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        source = recipe_shipped(cli->arena, path);
+    StringList shipped = recipe_shipped_names(cli->arena);
     if (source)
         *recipe = recipe_load(cli->arena, source, &cli->diag);
     else
-        cli_fail(cli, "cannot read %s: %s", path, problem);
+        cli_fail(cli, "cannot read %s: %s%s", path, problem,
+                 suggest_hint(cli->arena, path, &shipped));
     if (*recipe && cli_is_given(cli, "trust-recipe"))
         recipe_trust(*recipe);
     return *recipe;
@@ -100,10 +132,4 @@ void cli_print_json(json_t *value)
     json_dumpf(value, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(9));
     putchar('\n');
     json_decref(value);
-}
-
-json_t *cli_json_text(const char *bytes)
-{
-    g_autofree char *text = g_utf8_make_valid(bytes, -1);
-    return json_string(text);
 }

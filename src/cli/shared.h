@@ -3,11 +3,11 @@
 #ifndef WHET_CLI_SHARED_H
 #define WHET_CLI_SHARED_H
 
+#include "base/json.h"
 #include "cli/cli.h"
 #include "lang/language.h"
+#include "pass/call.h"
 #include "recipe/recipe.h"
-
-#include <jansson.h>
 
 /* --cc, --flags */
 extern const CliOption cli_compile_options[];
@@ -16,6 +16,10 @@ bool cli_read_options(Cli *cli, ReadOptions *options);
 /* --threads, --reassociate */
 extern const CliOption cli_pass_options[];
 PassContext cli_pass_context(const Cli *cli);
+
+/* --passes, --passes-file */
+extern const CliOption cli_pass_list_options[];
+Status cli_pass_calls(Cli *cli, const PassList *known, PassCalls *calls);
 
 /* --recipe, --trust-recipe. *recipe is NULL without one; false is a failure, not a wrong call. */
 extern const CliOption cli_recipe_options[];
@@ -30,9 +34,6 @@ extern const CliOption cli_json_options[];
 
 /* Prints the value to stdout and releases it. */
 void cli_print_json(json_t *value);
-
-/* A JSON string of bytes that need not be UTF-8. */
-json_t *cli_json_text(const char *bytes);
 
 /* Splits an option's value as a shell would; an option that is absent or blank gives no words. */
 bool cli_words(Cli *cli, const char *name, StringList *words);

@@ -6,7 +6,7 @@
 #include "pass/claims.h"
 
 #include "analysis/effects.h"
-#include "pass/needs.h"
+#include "pass/guards.h"
 
 enum { MOST_STATEMENTS = 20000 };
 
@@ -156,7 +156,7 @@ static const Symbol *newly_shared(const Change *change, const Stmt *loop)
 /* What the replacement would bring into a loop of this mode that cannot stand there, or NULL. */
 static const char *misfit(const Change *change, RunMode mode)
 {
-    if (mode != RUN_THREADS && !needs_nothing(&change->verdict->needs))
+    if (mode != RUN_THREADS && !guards_are_needless(&change->verdict->needs))
         return "a run-time check";
     for (RunMode inner = RUN_SIMD; inner <= RUN_CONCURRENT; inner++) {
         bool fits =

@@ -7,8 +7,8 @@
 #include "base/suggest.h"
 #include "il/verify.h"
 #include "pass/claims.h"
+#include "pass/guards.h"
 #include "pass/narrow.h"
-#include "pass/needs.h"
 
 #include <string.h>
 
@@ -47,12 +47,12 @@ static Verdict ask(const Walk *walk, const Site *site)
     if (verdict.refusal)
         return (Verdict){.refusal = verdict.refusal};
     ASSERT(verdict.replacement && verdict.summary);
-    bool needs_guard = !needs_nothing(&verdict.needs);
+    bool needs_guard = !guards_are_needless(&verdict.needs);
     if (verdict.replacement == site->stmt && !needs_guard)
         return (Verdict){0};
     const Refusal *refusal = claims_check(site, &verdict, filter_is_aimed(&walk->call->filter));
     if (!refusal && needs_guard)
-        refusal = needs_check(site, &verdict);
+        refusal = guards_check(site, &verdict);
     return refusal ? (Verdict){.refusal = refusal} : verdict;
 }
 
@@ -69,6 +69,10 @@ static void report(Walk *walk, const Site *site, const Refusal *refusal)
 {
     Reach reach = walk->call->pass->reach;
     bool is_wide = reach == REACH_STATEMENT || reach == REACH_ROUTINE;
+    if (refusal && strcmp(refusal->code, SCRIPTED_FAULT) == 0) {
+        walk->log->fault = refusal->message;
+        return;
+    }
     if (!refusal || (is_wide && strcmp(refusal->code, "not-applicable") == 0))
         return;
     if (refusal->span.source)
@@ -81,9 +85,9 @@ static Site install(Walk *walk, const Site *site, const Verdict *verdict)
 {
     PassEvent event = {walk->call->pass->name, span_near(site), verdict->summary,
                        .replaced = narrow_text_at(site)};
-    Site result = needs_nothing(&verdict->needs)
+    Site result = guards_are_needless(&verdict->needs)
                       ? narrow_replace(site, verdict->replacement, &event.replaced)
-                      : needs_install(site, verdict);
+                      : guards_install(site, verdict);
     VECTOR_PUSH(walk->unit->arena, &walk->log->events, event);
     walk->fired++;
     return result;
@@ -126,7 +130,8 @@ static Site enter(Walk *walk, Site site, Step *step)
 {
     Reach reach = walk->call->pass->reach;
     bool wants_loops = reach != REACH_STATEMENT && reach != REACH_ROUTINE;
-    if (is_closed(walk, site.stmt) || (wants_loops && stmt_loop_depth(site.stmt) == 0))
+    if (walk->log->fault || is_closed(walk, site.stmt) ||
+        (wants_loops && stmt_loop_depth(site.stmt) == 0))
         return site;
     return step(walk, site);
 }
@@ -246,9 +251,10 @@ static Site step_nest(Walk *walk, Site site)
 
 static Site step_statements(Walk *walk, Site site)
 {
-    if (site.stmt->kind != STMT_GUARD && offer(walk, &site))
-        return site;
-    return enter_children(walk, site, step_statements);
+    site = enter_children(walk, site, step_statements);
+    if (site.stmt->kind != STMT_GUARD && !walk->log->fault)
+        offer(walk, &site);
+    return site;
 }
 
 static Site step_whole(Walk *walk, Site site)
@@ -302,15 +308,16 @@ static void walk_target(Walk *walk, const Site *target)
     int fired = walk->fired, events = walk->log->events.count;
     enter(walk, *target, reaches[pass->reach].step);
     const char *fault = walk->fired > fired ? verify_routine(walk->unit, target->routine) : NULL;
-    if (!fault)
+    if (fault && !walk->log->fault)
+        walk->log->fault = arena_printf(walk->unit->arena, "the pass %s broke the code of '%s': %s",
+                                        pass->name, target->routine->symbol->name, fault);
+    if (!walk->log->fault)
         return;
     target->routine->body = target->path.items[0];
     walk->fired = fired;
     walk->log->events.count = events;
-    if (!walk->log->fault)
-        walk->log->fault = arena_printf(walk->unit->arena, "the pass %s broke the code of '%s': %s",
-                                        pass->name, target->routine->symbol->name, fault);
-    refuse_at(walk, span_near(target), "broken", fault);
+    walk->why_not =
+        refusal_new(walk->unit->arena, span_near(target), "broken", "%s", walk->log->fault);
 }
 
 static const char *routine_hint(const Walk *walk)

@@ -8,7 +8,7 @@
 
 /* Applies a pass in and below a statement, and returns how often it fired. If that is never, the
  * log has gained a refusal, or had the same one already; *why_not, unless NULL, is set to the
- * first. A pass that leaves the IL broken is undone, and sets log->fault. */
+ * first. A pass that leaves the IL broken is undone and sets log->fault, which stops all passes. */
 int pass_apply(const PassContext *context, const PassCall *call, const Site *target, PassLog *log,
                const Refusal **why_not);
 

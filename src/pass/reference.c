@@ -19,7 +19,7 @@ const char *reference_reach(Reach reach)
     case REACH_NEST:
         return "a recipe's nest as a whole, or else each outermost loop";
     case REACH_STATEMENT:
-        return "every statement";
+        return "every statement, inner ones first";
     case REACH_ROUTINE:
         return "a routine or a recipe's nest as a whole";
     }

@@ -19,6 +19,9 @@ struct ScriptedPass {
     Verdict (*propose)(const ScriptedPass *self, const Site *site, const PassArgs *args);
 };
 
+/* The code of the refusal by which a scripted pass says that its script is at fault. */
+#define SCRIPTED_FAULT "script-error"
+
 /* The passes that can be named: the built-in ones, to which a recipe may add. */
 typedef VECTOR(const Pass *) PassList;
 

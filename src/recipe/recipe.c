@@ -9,6 +9,34 @@ static const EmbeddedFile modules[] = {
 #include "recipe_modules.inc"
 };
 
+static const EmbeddedFile shipped[] = {
+#include "shipped_recipes.inc"
+};
+
+static const EmbeddedFile *find_file(const EmbeddedFile *files, size_t count, const char *name)
+{
+    for (size_t i = 0; i < count; i++)
+        if (g_str_has_prefix(files[i].name, name) &&
+            strcmp(files[i].name + strlen(name), ".lua") == 0)
+            return &files[i];
+    return NULL;
+}
+
+const Source *recipe_shipped(Arena *arena, const char *name)
+{
+    const EmbeddedFile *file = find_file(shipped, G_N_ELEMENTS(shipped), name);
+    return file ? source_new(arena, file->name, file->text, (int)strlen(file->text)) : NULL;
+}
+
+StringList recipe_shipped_names(Arena *arena)
+{
+    StringList names = {0};
+    for (size_t i = 0; i < G_N_ELEMENTS(shipped); i++)
+        VECTOR_PUSH(arena, &names,
+                    arena_strndup(arena, shipped[i].name, strcspn(shipped[i].name, ".")));
+    return names;
+}
+
 Recipe *recipe_load(Arena *arena, const Source *source, Diag *diag)
 {
     Recipe *recipe = ARENA_NEW(arena, Recipe);
@@ -32,19 +60,41 @@ void recipe_trust(Recipe *recipe)
     recipe->is_trusted = true;
 }
 
-/* core.module(name): the compiled text of lua/NAME.lua or recipes/NAME.lua, or nothing. */
+void recipe_use_profile(Recipe *recipe, const RecipeProfile *profile)
+{
+    recipe->profile = profile;
+}
+
+static int compile_file(lua_State *lua, const EmbeddedFile *file)
+{
+    const char *name = lua_pushfstring(lua, "=%s", file->name);
+    if (luaL_loadbufferx(lua, file->text, strlen(file->text), name, "t") != LUA_OK)
+        lua_error(lua);
+    return 1;
+}
+
+/* core.module(name): lua/NAME.lua, compiled. */
 static int load_module(lua_State *lua)
 {
-    const char *name = lua_pushfstring(lua, "=%s.lua", luaL_checkstring(lua, 1));
-    for (size_t i = 0; i < G_N_ELEMENTS(modules); i++) {
-        if (strcmp(modules[i].name, name + 1) != 0)
-            continue;
-        if (luaL_loadbufferx(lua, modules[i].text, strlen(modules[i].text), name, "t") != LUA_OK)
-            lua_error(lua);
-        return 1;
-    }
-    return 0;
+    const EmbeddedFile *file = find_file(modules, G_N_ELEMENTS(modules), luaL_checkstring(lua, 1));
+    ASSERT(file);
+    return compile_file(lua, file);
 }
+
+/* core.shipped(name): recipes/NAME.lua, compiled. */
+static int load_shipped(lua_State *lua)
+{
+    Arena *arena = session_of(lua)->arena;
+    const char *name = luaL_checkstring(lua, 1);
+    const EmbeddedFile *file = find_file(shipped, G_N_ELEMENTS(shipped), name);
+    if (file)
+        return compile_file(lua, file);
+    StringList names = recipe_shipped_names(arena);
+    session_fail(lua, "whet ships no recipe '%s'%s", name, suggest_or_list(arena, name, &names));
+}
+
+static const luaL_Reg loading_functions[] = {
+    {"module", load_module}, {"shipped", load_shipped}, {"line", session_line}, {NULL, NULL}};
 
 /* Takes the compiled recipe, and hands it and `core` to lua/start.lua. */
 static int start(lua_State *lua)
@@ -54,13 +104,14 @@ static int start(lua_State *lua)
     lua_pushliteral(lua, "start");
     lua_call(lua, 1, 1);
     lua_newtable(lua);
-    luaL_setfuncs(lua, (const luaL_Reg[]){{"module", load_module}, {"line", session_line}, {0}}, 0);
-    luaL_setfuncs(lua, settings_functions, 0);
-    luaL_setfuncs(lua, handles_functions, 0);
+    const luaL_Reg *parts[] = {loading_functions, settings_functions, handles_functions,
+                               nests_functions,   nodes_functions,    make_functions,
+                               query_functions,   scripted_functions};
+    for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
+        luaL_setfuncs(lua, parts[i], 0);
     session_put_boolean(lua, "is_trusted", session->recipe->is_trusted);
     session_put_boolean(lua, "may_reassociate", session->context->may_reassociate);
     session_put_integer(lua, "threads", session->context->threads);
-    session_put_integer(lua, "vector_bytes", session->context->vector_bytes);
     lua_pushvalue(lua, 1);
     lua_call(lua, 2, 0);
     return 0;

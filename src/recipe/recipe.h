@@ -102,6 +102,22 @@ const Source *recipe_source(const Recipe *recipe);
 /* Lets the recipe use files and processes, and name any compiler, flag or variable. */
 void recipe_trust(Recipe *recipe);
 
+/* Where the program spends its time, for the recipe to ask. */
+typedef struct {
+    const char *file;
+    int line, last_line;
+    double share;
+} RecipeHotSpot;
+
+typedef VECTOR(RecipeHotSpot) RecipeProfile;
+
+/* The profile must outlive the recipe. Its spots do not overlap. */
+void recipe_use_profile(Recipe *recipe, const RecipeProfile *profile);
+
+/* The text of a recipe that ships with whet, by its name without ".lua"; else NULL. */
+const Source *recipe_shipped(Arena *arena, const char *name);
+StringList recipe_shipped_names(Arena *arena);
+
 /* Runs the recipe, which changes the units: pass forks. A parameter without a setting takes its
  * default. `only` names the nests to rewrite, and NULL means all; the others are still selected and
  * marked, so an empty list finds every nest and changes no text. With NULL, nests that

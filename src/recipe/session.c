@@ -125,7 +125,8 @@ const char *session_call(Session *session, int arguments, int results, bool *is_
         const char *text = session_text_field(lua, base, "text");
         int line = session_integer_field(lua, base, "line");
         *is_refusal = session_integer_field(lua, base, "is_refusal");
-        error = with_path(session, text);
+        bool is_located = g_str_has_prefix(text, path) && text[strlen(path)] == ':';
+        error = is_located ? text : with_path(session, text);
         if (!error)
             error = line ? arena_printf(session->arena, "%s:%d: %s", path, line, text)
                          : arena_printf(session->arena, "%s: %s", path, text);

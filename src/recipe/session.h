@@ -13,6 +13,7 @@
 struct Recipe {
     const Source *source;
     bool is_trusted;
+    const RecipeProfile *profile; /* may be NULL */
 };
 
 /* A piece of code that the recipe holds on to. */
@@ -36,6 +37,8 @@ typedef struct {
     RecipeRun *run;
     lua_State *lua;
     Handles handles;
+    const Site *offered; /* while a pass written in Lua runs; else NULL */
+    Guard assumed;       /* what the answers to that pass's questions took for granted */
     size_t bytes;
     int64_t instructions;
 } Session;
@@ -79,12 +82,39 @@ void session_say(Session *session, Span span, bool is_warning, const char *messa
 int session_line(lua_State *lua);
 
 /* The parts of `core`. */
-extern const luaL_Reg settings_functions[], handles_functions[];
+extern const luaL_Reg settings_functions[], handles_functions[], nests_functions[],
+    nodes_functions[], make_functions[], query_functions[], scripted_functions[];
 
 /* Marks the site's statement and returns its index among the session's handles. */
 int handles_add(Session *session, const Site *site, int nest);
 
+/* The handle whose index is at a place on the stack. */
+Handle *handles_at(lua_State *lua, int index);
+
 /* Where the handle whose index is at a place on the stack now stands; raises if it is stale. */
 Site handles_site(lua_State *lua, int index);
+
+/* A statement or an expression, as Lua holds it. */
+typedef struct {
+    const Unit *unit;
+    const Stmt *stmt;
+    const Expr *expr;
+} Node;
+
+/* Both push nil for NULL. */
+void nodes_push_stmt(lua_State *lua, const Unit *unit, const Stmt *stmt);
+void nodes_push_expr(lua_State *lua, const Unit *unit, const Expr *expr);
+
+/* Each raises if the value at that place on the stack is something else. */
+const Node *nodes_check(lua_State *lua, int index);
+const Stmt *nodes_check_stmt(lua_State *lua, int index);
+const Expr *nodes_check_expr(lua_State *lua, int index);
+
+/* The first of the children that a recipe sees, and how many there are: no probe or fallback, and
+ * nothing from a loop's header. */
+int nodes_children(const Stmt *stmt, int *count);
+
+/* The site offered to the running pass; raises outside one. */
+const Site *scripted_site(lua_State *lua);
 
 #endif

@@ -19,7 +19,7 @@ static json_t *parameter_json(const PassParameter *parameter)
         g_auto(GStrv) words = g_strsplit(parameter->choices, "|", -1);
         json_t *choices = json_array();
         for (char **word = words; *word; word++)
-            json_array_append_new(choices, cli_json_text(*word));
+            json_array_append_new(choices, json_text(*word));
         json_object_set_new(entry, "choices", choices);
     }
     return entry;
@@ -34,7 +34,7 @@ static void print_json(const PassList *passes)
         for (int k = 0; k < pass_parameter_count(pass); k++)
             json_array_append_new(parameters, parameter_json(&pass->parameters[k]));
         json_array_append_new(list, json_pack("{s:s, s:o, s:s, s:b, s:o}", "name", pass->name,
-                                              "summary", cli_json_text(pass->summary), "reach",
+                                              "summary", json_text(pass->summary), "reach",
                                               reference_reach(pass->reach), "proven",
                                               pass->propose != NULL, "parameters", parameters));
     }

@@ -27,6 +27,15 @@ function check.is_refusal(value)
   return getmetatable(value) == Refusal
 end
 
+-- A message handler for errors that will be raised again: it keeps the line where they began.
+function check.located(problem)
+  local line = core.line()
+  if type(problem) ~= "string" or problem:find("^recipe:") or line == 0 then
+    return problem
+  end
+  return ("recipe:%d: %s"):format(line, problem)
+end
+
 -- The keys of a table in a fixed order: numbers, then strings, then the rest.
 function check.keys(map)
   local numbers, strings, rest = {}, {}, {}

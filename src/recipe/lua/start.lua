@@ -13,14 +13,16 @@ end
 local check = import("check")
 
 local whet = { threads = core.threads, reassociate = core.may_reassociate }
+whet.machine = core.machine()
 
 function whet.version(number)
   if number ~= VERSION then
-    check.fail("this recipe is for version %s of the language, but this whet has version %d", number, VERSION)
+    local format = "this recipe is for version %s of the language, but this whet has version %d"
+    check.fail(format, number, VERSION)
   end
 end
 
-for _, part in ipairs({ "parameters", "nests", "build" }) do
+for _, part in ipairs({ "parameters", "nests", "scripted", "build" }) do
   for name, value in pairs(import(part).api) do
     whet[name] = value
   end
@@ -29,5 +31,16 @@ end
 local environment = import("sandbox")
 environment.whet = check.strict(whet, "whet")
 
-debug.setupvalue(recipe, 1, environment)
-recipe()
+local function run(chunk, ...)
+  debug.setupvalue(chunk, 1, environment)
+  return chunk(...)
+end
+
+-- A shipped recipe that is run with an argument selects nothing, and returns its nests' body.
+local used = {}
+function whet.use(name)
+  used[name] = used[name] or run(core.shipped(check.type(name, "string", "a recipe's name")), true)
+  return used[name]
+end
+
+run(recipe)

@@ -1,5 +1,5 @@
 /* Giving a replacement the run-time checks and buffers that it relies on. */
-#include "pass/needs.h"
+#include "pass/guards.h"
 
 #include "analysis/effects.h"
 #include "il/build.h"
@@ -15,16 +15,16 @@ typedef struct {
     Effects fast;
 } Join;
 
-bool needs_nothing(const Guard *needs)
+bool guards_are_needless(const Guard *needs)
 {
     return !needs->conditions.count && !needs->probe && !needs->apart.count &&
            !needs->buffers.count;
 }
 
-/* Whether the statement at a level of the site's path uses the symbol anywhere but in the site. */
-static bool used_beside(const Site *site, int level, const Symbol *symbol)
+/* Whether the routine uses the symbol anywhere but in the site. */
+static bool used_beside(const Site *site, const Symbol *symbol)
 {
-    for (; level < site->path.count - 1; level++) {
+    for (int level = 0; level < site->path.count - 1; level++) {
         const Stmt *parent = site->path.items[level];
         for (int i = 0; i < stmt_expr_count(parent); i++)
             if (expr_mentions(stmt_expr(parent, i), symbol))
@@ -118,26 +118,6 @@ static bool has_condition(const Guard *guard, const Expr *condition)
     return false;
 }
 
-/* All of a fast branch takes arrays that its guard compares to be apart, but a site's check covers
- * only the elements that the site touches. */
-static bool compares_arrays_used_beside(const Join *join, const Expr *expr)
-{
-    for (int i = 0; i < expr->operands.count; i++) {
-        const Expr *operand = expr->operands.items[i];
-        const Symbol *root = expr_root(operand);
-        if (is_disjoint(expr) ? !root || used_beside(join->site, join->level + 1, root)
-                              : compares_arrays_used_beside(join, operand))
-            return true;
-    }
-    return false;
-}
-
-static bool can_move_condition(const Join *join, const Expr *condition)
-{
-    return can_move(join, condition) && (join->is_whole || has_condition(join->guard, condition) ||
-                                         !compares_arrays_used_beside(join, condition));
-}
-
 static bool can_move_buffer(const Join *join, const Symbol *buffer)
 {
     bool can = !join->crosses_parallel_loop;
@@ -146,14 +126,6 @@ static bool can_move_buffer(const Join *join, const Symbol *buffer)
         can = (!dimension->lower || can_move(join, dimension->lower)) &&
               (!dimension->extent || can_move(join, dimension->extent));
     }
-    return can;
-}
-
-static bool can_move_probe(const Join *join, const Stmt *probe)
-{
-    bool can = join->is_whole;
-    for (int i = 0; can && i < join->guard->buffers.count; i++)
-        can = !stmt_mentions(probe, join->guard->buffers.items[i]);
     return can;
 }
 
@@ -180,20 +152,20 @@ static void survey(Join *join)
     join->fast = effects_of_stmt(site->unit, join->guard->fast);
 }
 
-/* The level of the guard that the needs can join, or -1. */
+/* The level of the guard that the needs can join, or -1. What a probe finds holds only for the
+ * statement that it was made for. */
 static int joinable_level(const Site *site, const Guard *needs)
 {
     Join join = {.site = site, .level = site->path.count - 2};
     while (join.level >= 0 && site->path.items[join.level]->kind != STMT_GUARD)
         join.level--;
-    if (join.level < 0)
+    if (join.level < 0 || needs->probe || needs->apart.count)
         return -1;
     join.guard = &site->path.items[join.level]->as.guard;
     survey(&join);
-    bool can = needs->probe ? can_move_probe(&join, needs->probe)
-                            : join.is_whole || needs->apart.count == 0;
+    bool can = true;
     for (int i = 0; can && i < needs->conditions.count; i++)
-        can = can_move_condition(&join, needs->conditions.items[i]);
+        can = can_move(&join, needs->conditions.items[i]);
     for (int i = 0; can && i < needs->buffers.count; i++)
         can = can_move_buffer(&join, needs->buffers.items[i]);
     return can ? join.level : -1;
@@ -207,7 +179,7 @@ static bool find_unique(const Stmt *stmt, void *found)
     return true;
 }
 
-const Refusal *needs_check(const Site *site, const Verdict *verdict)
+const Refusal *guards_check(const Site *site, const Verdict *verdict)
 {
     Arena *arena = site->unit->arena;
     if (joinable_level(site, &verdict->needs) >= 0)
@@ -224,7 +196,7 @@ const Refusal *needs_check(const Site *site, const Verdict *verdict)
     StmtList items = stmt_items(arena, site->stmt);
     for (int i = 0; i < items.count; i++) {
         const Stmt *item = items.items[i];
-        if (item->kind == STMT_DECLARE && used_beside(site, 0, item->as.declare.symbol))
+        if (item->kind == STMT_DECLARE && used_beside(site, item->as.declare.symbol))
             return refusal_new(arena, item->span, "cannot-guard",
                                "needs a run-time check, which would hide '%s' from later code; "
                                "declare it above the loops",
@@ -238,19 +210,8 @@ static void add_needs(Arena *arena, Guard *guard, const Guard *needs)
     for (int i = 0; i < needs->conditions.count; i++)
         if (!has_condition(guard, needs->conditions.items[i]))
             VECTOR_PUSH(arena, &guard->conditions, needs->conditions.items[i]);
-    for (int i = 0; i < needs->apart.count; i++)
-        VECTOR_PUSH(arena, &guard->apart, needs->apart.items[i]);
     for (int i = 0; i < needs->buffers.count; i++)
         symbol_list_add(arena, &guard->buffers, needs->buffers.items[i]);
-    if (needs->probe && guard->probe) {
-        const Stmt *second = stmt_rename(arena, needs->probe, needs->flag, guard->flag);
-        const Stmt *both[] = {guard->probe,
-                              build_if(arena, build_variable(arena, guard->flag), second, NULL)};
-        guard->probe = build_sequence(arena, both, 2);
-    } else if (needs->probe) {
-        guard->probe = needs->probe;
-        guard->flag = needs->flag;
-    }
 }
 
 static Site join_guard(const Site *site, int level, const Guard *needs)
@@ -259,13 +220,12 @@ static Site join_guard(const Site *site, int level, const Guard *needs)
     Stmt *joined = stmt_copy(site->unit->arena, at.stmt);
     add_needs(site->unit->arena, &joined->as.guard, needs);
     at = unit_replace(&at, joined);
-    at = site_child(&at, stmt_child_count(at.stmt) - 2);
-    for (level += 2; level < site->path.count; level++)
+    for (level++; level < site->path.count; level++)
         at = site_child(&at, site->route.items[level]);
     return at;
 }
 
-Site needs_install(const Site *site, const Verdict *verdict)
+Site guards_install(const Site *site, const Verdict *verdict)
 {
     Arena *arena = site->unit->arena;
     int level = joinable_level(site, &verdict->needs);
@@ -274,7 +234,9 @@ Site needs_install(const Site *site, const Verdict *verdict)
         return join_guard(&replaced, level, &verdict->needs);
     }
     Stmt *guard = build_stmt(arena, STMT_GUARD);
-    add_needs(arena, &guard->as.guard, &verdict->needs);
+    const Guard *needs = &verdict->needs;
+    guard->as.guard = (Guard){.flag = needs->flag, .probe = needs->probe, .apart = needs->apart};
+    add_needs(arena, &guard->as.guard, needs);
     guard->span = site->stmt->span;
     guard->as.guard.fast = verdict->replacement;
     guard->as.guard.fallback = site->stmt;
