@@ -208,20 +208,37 @@ static Race race_nests(Tuner *tuner, const Assembly *assembly)
     return race.problem || race.whole.count == 0 ? (Race){0} : race;
 }
 
+/* Of a nest's speedups on the workloads: one that is a loss, else the first win, else the first. */
+static Speedup telling_speedup(const Tuner *tuner, const Race *races, int nest)
+{
+    Speedup telling = pairs_speedup(&races[0].nests[nest]);
+    for (int i = 1; i < tuner->workload_count && telling.high >= 1; i++) {
+        if (races[i].timed.count == 0)
+            continue;
+        Speedup speedup = pairs_speedup(&races[i].nests[nest]);
+        if (speedup.high < 1 || (speedup_wins(&speedup) && !speedup_wins(&telling)))
+            telling = speedup;
+    }
+    return telling;
+}
+
+static const char *describe_loss(Arena *arena, const char *what, const Speedup *speedup)
+{
+    return arena_printf(arena, "%s runs at %s, which is %s", what, speedup_describe(arena, speedup),
+                        speedup->high < 1 ? "slower" : "no clear gain");
+}
+
 /* Drops the nests that did not win. Returns whether there were any. */
-static bool judge_nests(const Tuner *tuner, const Race *race)
+static bool judge_nests(const Tuner *tuner, const Race *races)
 {
     bool has_dropped = false;
-    for (int i = 0; i < race->timed.count; i++) {
-        Subject *subject = race->timed.items[i];
-        Speedup speedup = subject->result->speedup = pairs_speedup(&race->nests[i]);
+    for (int i = 0; i < races[0].timed.count; i++) {
+        Subject *subject = races[0].timed.items[i];
+        Speedup speedup = subject->result->speedup = telling_speedup(tuner, races, i);
         if (speedup_wins(&speedup))
             continue;
         has_dropped = true;
-        drop(subject,
-             arena_printf(tuner->arena, "in the program its best variant runs at %s, %s",
-                          speedup_describe(tuner->arena, &speedup),
-                          speedup.high < 1 ? "which is slower" : "which is no clear gain"));
+        drop(subject, describe_loss(tuner->arena, "in the program its best variant", &speedup));
     }
     return has_dropped;
 }
@@ -279,8 +296,10 @@ static void describe_checks(const Tuner *tuner, const Assembly *assembly, TuneRe
                   "and the result give the same output");
 }
 
-static void keep(const Tuner *tuner, const Assembly *assembly, TuneResult *result)
+static void keep(const Tuner *tuner, const Assembly *assembly, const Race *races,
+                 TuneResult *result)
 {
+    result->speedup = pairs_speedup(&races[0].whole);
     result->version = assembly->version;
     result->settings = assembly->settings;
     result->build = assembly->rewrite.run.build;
@@ -295,48 +314,81 @@ static void keep(const Tuner *tuner, const Assembly *assembly, TuneResult *resul
             own->speedup = result->speedup;
     }
     describe_checks(tuner, assembly, result);
+    for (int i = 1; i < tuner->workload_count; i++) {
+        Speedup speedup = pairs_speedup(&races[i].whole);
+        add_check(tuner, result,
+                  arena_printf(tuner->arena, "workload %d gives the same results, and runs at %s",
+                               i + 1, speedup_describe(tuner->arena, &speedup)));
+    }
 }
 
-static const char *judge_program(const Tuner *tuner, const Assembly *assembly, const Race *race,
-                                 TuneResult *result)
+/* Returns why nothing is to be kept, or NULL. */
+static const char *judge_program(const Tuner *tuner, const Assembly *assembly, const Race *races)
 {
-    if (race->problem)
-        return race->problem;
-    Speedup speedup = result->speedup = pairs_speedup(&race->whole);
-    if (speedup_wins(&speedup) || (all_have_won(assembly) && speedup.high >= 1))
+    Speedup speedup = {0};
+    bool has_won = all_have_won(assembly);
+    for (int i = 0; i < tuner->workload_count; i++) {
+        if (races[i].problem)
+            return races[i].problem;
+        speedup = pairs_speedup(&races[i].whole);
+        has_won |= speedup_wins(&speedup);
+        if (speedup.high < 1)
+            break;
+    }
+    if (has_won && speedup.high >= 1)
         return NULL;
-    return arena_printf(tuner->arena, "with it the whole program runs at %s, %s",
-                        speedup_describe(tuner->arena, &speedup),
-                        speedup.high < 1 ? "which is slower" : "which is no clear gain");
+    return describe_loss(tuner->arena, "with it the whole program", &speedup);
+}
+
+/* An assembly for each workload, all with the same winners. Returns whether there are any. */
+static bool assemble_all(Tuner *tuner, const SubjectList *subjects, Assembly *assemblies)
+{
+    tuner_show(tuner, "checking the whole program");
+    for (int i = 0; i < tuner->workload_count;) {
+        tuner_select(tuner, i);
+        assemblies[i] = assemble_sound(tuner, subjects);
+        if (process_is_interrupted() || assemblies[i].winners.count == 0)
+            return false;
+        i = assemblies[i].winners.count < assemblies[0].winners.count ? 0 : i + 1;
+    }
+    tuner_show(tuner, "timing the whole program");
+    return true;
+}
+
+static void confirm(Tuner *tuner, const SubjectList *subjects, TuneResult *result)
+{
+    Assembly assemblies[TUNE_MAX_WORKLOADS] = {0};
+    Race races[TUNE_MAX_WORKLOADS] = {0};
+    if (!assemble_all(tuner, subjects, assemblies))
+        return;
+    for (int i = 0; i < tuner->workload_count; i++) {
+        tuner_select(tuner, i);
+        races[i] = race_nests(tuner, &assemblies[i]);
+    }
+    bool has_dropped = !process_is_interrupted() && judge_nests(tuner, races);
+    if (has_dropped && !assemble_all(tuner, subjects, assemblies))
+        return;
+    for (int i = 0; i < tuner->workload_count; i++) {
+        tuner_select(tuner, i);
+        if (!has_dropped && speaks_for_plain(&races[i], &assemblies[i]))
+            continue;
+        races[i] = (Race){.builds = {project_original(tuner->project), assemblies[i].build},
+                          .wishes = &assemblies[i].rewrite.run.build};
+        run_race(tuner, &races[i], all_have_won(&assemblies[i]));
+    }
+    tuner_select(tuner, 0);
+    if (process_is_interrupted())
+        return;
+    const char *loss = judge_program(tuner, assemblies, races);
+    for (int i = 0; loss && i < assemblies->winners.count; i++)
+        drop(assemblies->winners.items[i], loss);
+    if (!loss)
+        keep(tuner, assemblies, races, result);
 }
 
 bool confirm_winners(Tuner *tuner, const SubjectList *subjects, TuneResult *result)
 {
-    tuner_show(tuner, "checking the whole program");
-    Assembly assembly = assemble_sound(tuner, subjects);
-    if (process_is_interrupted() || assembly.winners.count == 0)
-        return !process_is_interrupted();
-    tuner_show(tuner, "timing the whole program");
-    Race race = race_nests(tuner, &assembly);
-    if (!process_is_interrupted() && judge_nests(tuner, &race)) {
-        race = (Race){0};
-        assembly = assemble_sound(tuner, subjects);
-    }
-    if (process_is_interrupted() || assembly.winners.count == 0)
-        return !process_is_interrupted();
-    if (!speaks_for_plain(&race, &assembly)) {
-        race = (Race){.builds = {project_original(tuner->project), assembly.build},
-                      .wishes = &assembly.rewrite.run.build};
-        run_race(tuner, &race, all_have_won(&assembly));
-    }
-    if (process_is_interrupted())
-        return false;
-    const char *loss = judge_program(tuner, &assembly, &race, result);
-    for (int i = 0; loss && i < assembly.winners.count; i++)
-        drop(assembly.winners.items[i], loss);
-    if (loss)
-        result->speedup = (Speedup){0};
-    else
-        keep(tuner, &assembly, result);
-    return true;
+    confirm(tuner, subjects, result);
+    tuner_select(tuner, 0);
+    return !process_is_interrupted() || result->speedup.runs > 0;
 }

@@ -7,7 +7,7 @@
 
 #include <math.h>
 
-enum { MOST_COMPILERS = 8, FINALISTS = 4, LEAST_ROUNDS = 3, MOST_ROUNDS = 7, MOST_FAILURES = 3 };
+enum { FINALISTS = 4, LEAST_ROUNDS = 3, MOST_ROUNDS = 7, MOST_FAILURES = 3 };
 
 static const double finalist_margin = 1.15;  /* of the best cost */
 static const double worthwhile_cost = 0.985; /* the confirmation asks for more, and knows better */
@@ -55,14 +55,17 @@ static void show_progress(const Tuner *tuner, const Subject *subject)
 
 void contest_search(Tuner *tuner, const SubjectList *subjects, double deadline)
 {
-    int compilers = (int)MIN(g_get_num_processors(), MOST_COMPILERS);
+
     Subject *subject = NULL;
-    while (!process_is_interrupted() && (subject = choose(subjects, tuner_now() > deadline))) {
+    while (!process_is_interrupted() && !tuner->error &&
+           (subject = choose(subjects, tuner_now() > deadline))) {
         show_progress(tuner, subject);
         double start = tuner_now();
-        trial_run_batch(tuner, subject, subject->sample_count > 0 ? compilers : 1, deadline);
+        trial_run_batch(tuner, subject, deadline);
         subject->spent += tuner_now() - start;
     }
+    for (int i = 0; tuner->store && i < subjects->count && !process_is_interrupted(); i++)
+        store_finish(tuner->store, subjects->items[i]->study);
 }
 
 typedef struct {

@@ -5,3 +5,5 @@ target_include_directories(whetcore PUBLIC ${PROJECT_SOURCE_DIR}/runtime/replay)
 add_library(replay_runtime OBJECT
   ${PROJECT_SOURCE_DIR}/runtime/replay/capture.c ${PROJECT_SOURCE_DIR}/runtime/replay/driver.c)
 target_compile_definitions(replay_runtime PRIVATE _GNU_SOURCE)
+
+whet_library(sqlite3)

@@ -5,13 +5,18 @@
 #include "tune/replay/shorten.h"
 #include "tune/tuner.h"
 
-enum { SUBJECT_MAX_SAMPLES = 8, WHOLE_PROGRAM = -1 };
+enum {
+    SAMPLES_A_WORKLOAD = 4,
+    SUBJECT_MAX_SAMPLES = SAMPLES_A_WORKLOAD * TUNE_MAX_WORKLOADS,
+    WHOLE_PROGRAM = -1
+};
 
 /* A saved call. */
 typedef struct {
     const char *input, *output;
     double seconds; /* of that call, in the program */
-    double weight;  /* the part of the nest's time that it stands for */
+    double weight;  /* the part of the nest's time that it stands for; workloads count alike */
+    int workload;
 } Sample;
 
 /* The ways in which a nest is replayed; they combine. */
@@ -66,6 +71,7 @@ typedef struct {
     double run_seconds; /* whole runs: how long the original's trial takes */
     double run_cost;    /* whole runs: what the original's trial measures */
 
+    int64_t study; /* in the store */
     Search *search;
     Candidate original;
     CandidateList candidates; /* with different texts */

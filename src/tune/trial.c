@@ -2,13 +2,15 @@
 #include "tune/trial.h"
 
 #include "tune/candidate.h"
+#include "tune/replay/remote.h"
 #include "tune/replay/replay.h"
+#include "tune/study.h"
 #include "tune/whole.h"
 
 #include <math.h>
 #include <string.h>
 
-enum { BATCH_MAX = 64 };
+enum { BATCH_MAX = 64, MOST_COMPILERS = 8, MOST_SUGGESTIONS = 3 };
 
 /* Under the user's flags, a larger difference than this is unlikely to be rounding. */
 static const double rounding_error = 1e-4;
@@ -22,7 +24,8 @@ typedef struct {
     ParameterList met;
     const Candidate *twin; /* an earlier one with the same text */
     Background *compile;
-    Measurement measurement; /* set early by a failure */
+    Measurement measurement; /* all zeroes until it is known */
+    bool is_recalled;        /* from the store */
 } Entry;
 
 static Measurement failure(TrialEnd end, const char *detail)
@@ -155,19 +158,11 @@ static const Candidate *find_twin(const Subject *subject, const Candidate *candi
     return NULL;
 }
 
-static Settings settings_of(Arena *arena, const ParameterList *met)
-{
-    Settings settings = {0};
-    for (int i = 0; i < met->count; i++)
-        VECTOR_PUSH(arena, &settings, (Setting){met->items[i].name, met->items[i].value});
-    return settings;
-}
-
 /* Makes the entry known to the search and, if its text is new, to the subject. */
 static void enter(Tuner *tuner, Subject *subject, Entry *entry)
 {
     Candidate *candidate = entry->candidate;
-    candidate->settings = settings_of(tuner->arena, &entry->met);
+    candidate->settings = search_settings(tuner->arena, &entry->met);
     candidate->point = search_visit(subject->search, &entry->met);
     if (entry->measurement.end == TRIAL_REFUSED)
         return;
@@ -178,7 +173,12 @@ static void enter(Tuner *tuner, Subject *subject, Entry *entry)
 
 static bool is_to_measure(const Entry *entry)
 {
-    return !entry->twin && entry->measurement.end == TRIAL_MEASURED;
+    return !entry->twin && entry->measurement.end == TRIAL_MEASURED && entry->measurement.cost == 0;
+}
+
+static bool is_remote(const Tuner *tuner, const Subject *subject)
+{
+    return tuner->options->slurm && subject->sample_count > 0;
 }
 
 static bool propose(Tuner *tuner, Subject *subject, Entry *entry)
@@ -190,7 +190,7 @@ static bool propose(Tuner *tuner, Subject *subject, Entry *entry)
     if (problem)
         entry->measurement = failure(TRIAL_REFUSED, problem);
     enter(tuner, subject, entry);
-    if (is_to_measure(entry) && subject->sample_count > 0) {
+    if (is_to_measure(entry) && subject->sample_count > 0 && !is_remote(tuner, subject)) {
         Command command =
             replay_compiler(tuner, subject, entry->candidate, replay_ranking_form(subject));
         entry->compile = background_start(tuner->arena, &command);
@@ -258,6 +258,9 @@ static void record(Tuner *tuner, Subject *subject, const Entry *entry)
     candidate->cost = measurement->end == TRIAL_MEASURED ? measurement->cost : INFINITY;
     candidate->trial = subject->result->trials.count;
     VECTOR_PUSH(tuner->arena, &subject->result->trials, trial);
+    if (tuner->store && !entry->is_recalled)
+        store_add(tuner->store, subject->study,
+                  &(StoredTrial){entry->met, candidate->digest, trial, measurement->cost});
     search_score(subject->search, candidate->point, measurement->cost);
     double before = subject->best ? subject->best->cost : 1;
     find_best(subject);
@@ -269,43 +272,105 @@ static void record(Tuner *tuner, Subject *subject, const Entry *entry)
 
 static void measure(Tuner *tuner, Subject *subject, Entry *entry)
 {
-    if (entry->twin)
+    if (entry->twin) {
         entry->measurement = copy_twin(subject, entry->twin);
-    else if (is_to_measure(entry))
-        entry->measurement =
-            look_into(tuner, subject, entry->candidate,
-                      trial_measure(tuner, subject, entry->candidate, cut_limit(subject)));
+        return;
+    }
+    if (is_to_measure(entry))
+        entry->measurement = trial_measure(tuner, subject, entry->candidate, cut_limit(subject));
+    entry->measurement = look_into(tuner, subject, entry->candidate, entry->measurement);
 }
 
-/* Candidates compile side by side while later ones are still being written, but none is timed until
- * all compilers have ended. */
-void trial_run_batch(Tuner *tuner, Subject *subject, int count, double deadline)
+/* The first batch has no costs to go by, so it holds only what the recipe and the store suggest. */
+static int propose_batch(Tuner *tuner, Subject *subject, Entry *entries, double deadline)
 {
-    Entry entries[BATCH_MAX];
+    int done = subject->result->trials.count;
+    int most = tuner->options->trials > 0 ? tuner->options->trials - done : INT_MAX;
+    int wanted = subject->sample_count > 0 ? (int)MIN(g_get_num_processors(), MOST_COMPILERS) : 1;
+    if (is_remote(tuner, subject))
+        wanted = REMOTE_BATCH;
     int total = 0;
-    int most = BATCH_MAX;
-    if (tuner->options->trials > 0)
-        most = MIN(most, tuner->options->trials - subject->result->trials.count);
-    bool is_first = subject->result->trials.count == 0;
-    for (int fresh = 0; total < most && fresh < count; total++) {
-        if (total > 0 && (tuner_now() > deadline || process_is_interrupted()))
+    for (; total < MIN(most, BATCH_MAX) && wanted > 0; total++) {
+        if (total > 0 && (tuner_now() > deadline || process_is_interrupted() ||
+                          (done == 0 && !search_is_opening(subject->search))))
             break;
         if (!propose(tuner, subject, &entries[total])) {
             subject->is_exhausted = true;
             break;
         }
-        fresh += is_to_measure(&entries[total]);
+        wanted -= is_to_measure(&entries[total]);
     }
-    for (int i = 0; i < total; i++)
+    subject->is_exhausted |= total >= most;
+    return total;
+}
+
+/* However long the queue is, a subject's first batch is waited for. */
+static void measure_remotely(Tuner *tuner, Subject *subject, Entry *entries, int count,
+                             double deadline)
+{
+    CandidateList candidates = {0};
+    Measurement measurements[BATCH_MAX];
+    for (int i = 0; i < count; i++)
+        if (is_to_measure(&entries[i]))
+            VECTOR_PUSH(tuner->arena, &candidates, entries[i].candidate);
+    if (candidates.count == 0)
+        return;
+    tuner->error = remote_measure(tuner, subject, &candidates, cut_limit(subject),
+                                  subject->result->trials.count > 0 ? deadline : 0, measurements);
+    for (int i = 0, next = 0; i < count; i++)
+        if (is_to_measure(&entries[i]) && measurements[next++].cost > 0)
+            entries[i].measurement = measurements[next - 1];
+}
+
+/* Candidates compile side by side while later ones are still being written, but none is timed until
+ * all compilers have ended. */
+void trial_run_batch(Tuner *tuner, Subject *subject, double deadline)
+{
+    Entry entries[BATCH_MAX];
+    int count = propose_batch(tuner, subject, entries, deadline);
+    for (int i = 0; i < count; i++)
         await_compiler(subject, &entries[i]);
-    for (int i = 0; i < total; i++) {
-        bool is_late = tuner_now() > deadline + 1 && !(is_first && i == 0);
-        if (is_late && is_to_measure(&entries[i]))
-            return;
-        measure(tuner, subject, &entries[i]);
+    if (is_remote(tuner, subject))
+        measure_remotely(tuner, subject, entries, count, deadline);
+    for (int i = 0; i < count; i++) {
+        Entry *entry = &entries[i];
+        bool is_late = tuner_now() > deadline + 1 && subject->result->trials.count > 0;
+        if (entry->twin ? entry->twin->cost == 0
+                        : is_to_measure(entry) && (is_late || is_remote(tuner, subject)))
+            continue;
+        measure(tuner, subject, entry);
         if (process_is_interrupted())
             return;
-        record(tuner, subject, &entries[i]);
+        record(tuner, subject, entry);
     }
-    subject->is_exhausted |= total == most && most < BATCH_MAX;
+}
+
+/* A trial that differed is run again, so that its reproducer is made again. */
+void trial_recall(Tuner *tuner, Subject *subject)
+{
+    if (!tuner->store)
+        return;
+    Study study = study_of(tuner, subject);
+    subject->study = store_study(tuner->store, &study);
+    StoredTrials trials = store_unfinished(tuner->store, subject->study);
+    for (int i = 0; i < trials.count; i++) {
+        const StoredTrial *stored = &trials.items[i];
+        if (stored->trial.end == TRIAL_DIFFERED)
+            continue;
+        Entry entry = {.candidate = ARENA_NEW(tuner->arena, Candidate),
+                       .met = stored->parameters,
+                       .measurement = {.end = stored->trial.end,
+                                       .cost = stored->cost,
+                                       .detail = stored->trial.detail},
+                       .is_recalled = true};
+        entry.candidate->digest = stored->digest;
+        enter(tuner, subject, &entry);
+        record(tuner, subject, &entry);
+    }
+    if (subject->result->trials.count > 0)
+        diag_remark(tuner->diag, subject->result->nest.span, "resuming after %d trials from %s",
+                    subject->result->trials.count, tuner->options->store);
+    SettingsList winners = store_winners(tuner->store, subject->study, MOST_SUGGESTIONS);
+    for (int i = 0; i < winners.count; i++)
+        search_suggest(subject->search, &winners.items[i]);
 }

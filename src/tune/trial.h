@@ -4,9 +4,12 @@
 
 #include "tune/subject.h"
 
-/* Proposes, builds and measures up to `count` candidates, and records them. It starts no new one
- * after the deadline. Marks the subject when its search has nothing left. */
-void trial_run_batch(Tuner *tuner, Subject *subject, int count, double deadline);
+/* Takes over what the store knows: an unfinished search, and the winners of related ones. */
+void trial_recall(Tuner *tuner, Subject *subject);
+
+/* Proposes, builds, measures and records as many candidates as can be built at once. It starts no
+ * new one after the deadline. Marks the subject when its search has nothing left. */
+void trial_run_batch(Tuner *tuner, Subject *subject, double deadline);
 
 /* Measures any candidate of the subject again, its original too, as the search did. */
 Measurement trial_measure(Tuner *tuner, Subject *subject, Candidate *candidate, double limit);

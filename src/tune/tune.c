@@ -6,6 +6,7 @@
 #include "tune/contest.h"
 #include "tune/replay/capture.h"
 #include "tune/replay/replay.h"
+#include "tune/trial.h"
 #include "tune/whole.h"
 
 /* Of the budget: what parameters outside nests get when nests have their own, and what the finals
@@ -48,6 +49,8 @@ static void open_subject(Tuner *tuner, Subject *subject)
     if (problem)
         give_up(subject,
                 arena_printf(tuner->arena, "the original cannot be measured: %s", problem));
+    else
+        trial_recall(tuner, subject);
 }
 
 /* The first Ctrl-C asks for the best result so far. Returns false at the second. */
@@ -177,7 +180,7 @@ static void run_stages(Tuner *tuner, const RecipeRun *outline, TuneResult *resul
     if (program)
         VECTOR_PUSH(tuner->arena, &subjects, program);
     if (!result->error)
-        result->error = find_recipe_fault(&subjects);
+        result->error = tuner->error ? tuner->error : find_recipe_fault(&subjects);
     if (!result->error && pick_winners(tuner, &subjects, result))
         while (carries_on(tuner, result) && !confirm_winners(tuner, &subjects, result))
             continue;
@@ -206,5 +209,7 @@ TuneResult tune_run(Arena *arena, Project *project, const Recipe *recipe,
         run_stages(&tuner, &outline.run, &result);
     result.was_interrupted |= process_is_interrupted();
     tuner_show(&tuner, NULL);
+    if (tuner.store && store_problem(tuner.store))
+        diag_warning(diag, NOWHERE, "not all trials were stored: %s", store_problem(tuner.store));
     return result;
 }

@@ -7,14 +7,20 @@
 #include "recipe/recipe.h"
 #include "tune/search/search.h"
 
+enum { TUNE_MAX_WORKLOADS = 8 };
+
 typedef struct {
     double budget; /* seconds of search */
     int trials;    /* the most that a nest gets; 0: no limit */
     Strategy strategy;
     unsigned seed;
-    Settings pinned;     /* by --set; these are not searched */
-    const char *output;  /* the folder for reproducers */
-    bool flushes_caches; /* before each replayed call */
+    Settings pinned;                   /* by --set; these are not searched */
+    const char *output;                /* the folder for reproducers */
+    const char *store;                 /* the file that trials go into; may be NULL */
+    const StringList *slurm;           /* options for sbatch; NULL runs trials here */
+    VECTOR(Project *) other_workloads; /* the same program, run in other ways */
+    const char *captured; /* a folder from tune_capture, to use instead of a run; may be NULL */
+    bool flushes_caches;  /* before each replayed call */
     bool shows_progress;
 } TuneOptions;
 

@@ -66,16 +66,48 @@ static Background *compile_runtime(const Tuner *tuner, const char *source, const
     return background_start(tuner->arena, &command);
 }
 
+void tuner_select(Tuner *tuner, int workload)
+{
+    tuner->workload = workload;
+    tuner->project = tuner->workloads[workload].project;
+}
+
+/* The other projects have to learn of the headers that the first has met. */
+static void open_workloads(Tuner *tuner)
+{
+    const TuneOptions *options = tuner->options;
+    ASSERT(options->other_workloads.count < TUNE_MAX_WORKLOADS);
+    tuner->workloads[tuner->workload_count++].project = tuner->project;
+    for (int i = 0; i < options->other_workloads.count; i++) {
+        Project *other = options->other_workloads.items[i];
+        tuner->workloads[tuner->workload_count++].project = other;
+        for (int k = 0; k < tuner->units->count; k++)
+            project_find_file(other, tuner->units->items[k]->source->path, NULL);
+    }
+}
+
+static const char *open_store(Tuner *tuner)
+{
+    const char *path = tuner->options->store;
+    const char *problem = path ? folder_make(tuner->arena, path_folder(tuner->arena, path)) : NULL;
+    if (path && !problem)
+        tuner->store = store_open(tuner->arena, path, true, &problem);
+    return problem;
+}
+
 const char *tuner_open(Tuner *tuner)
 {
     Arena *arena = tuner->arena;
+    open_workloads(tuner);
     char *folder = arena_printf(arena, "%s/tune-XXXXXX", project_scratch(tuner->project));
     if (!g_mkdtemp(folder))
         return arena_printf(arena, "cannot make %s: %s", folder, g_strerror(errno));
     tuner->folder = folder;
     tuner->capture_object = path_join(arena, folder, "capture.o");
     tuner->driver_object = path_join(arena, folder, "driver.o");
-    const char *problem = tuner_write_runtime(arena, folder);
+    const char *problem = open_store(tuner);
+    if (!problem)
+        problem = tuner_write_runtime(arena, folder);
     if (problem)
         return problem;
     Background *capture = compile_runtime(tuner, "capture.c", tuner->capture_object);
@@ -144,7 +176,7 @@ StringList tuner_copy_strings(Arena *arena, const StringList *strings)
 
 const ProjectFile *tuner_file(const Tuner *tuner, const Unit *unit)
 {
-    const ProjectFiles *files = project_files(tuner->project);
+    const ProjectFiles *files = project_files(tuner->workloads[0].project);
     const char *path = unit->source->path;
     for (int i = 0; i < files->count; i++)
         if (strcmp(files->items[i].path, path) == 0 || strcmp(files->items[i].full_path, path) == 0)

@@ -2,11 +2,19 @@
 #ifndef WHET_TUNE_TUNER_H
 #define WHET_TUNE_TUNER_H
 
-#include "tune/tune.h"
+#include "tune/store.h"
+
+typedef struct {
+    Project *project;
+    const Outcome *exact_original; /* its run without contraction, once that has been needed */
+} Workload;
 
 typedef struct {
     Arena *arena;
-    Project *project;
+    Workload workloads[TUNE_MAX_WORKLOADS];
+    int workload_count;
+    int workload;     /* the one that whole runs use for now */
+    Project *project; /* its project */
     const Recipe *recipe;
     const PassContext *context;
     const UnitList *units;
@@ -16,7 +24,8 @@ typedef struct {
     const char *capture_object, *driver_object; /* runtime/replay, compiled */
     Settings fixed;                             /* in force in every trial */
     RecipeMeasure measure;
-    const Outcome *exact_original; /* its run without contraction, once that has been needed */
+    Store *store;      /* may be NULL */
+    const char *error; /* what ended the search early */
     int names_given;
     double search_start;
     bool is_hurried; /* the user has pressed Ctrl-C once */
@@ -28,8 +37,10 @@ typedef struct {
     RecipeRun run;
 } Rewrite;
 
-/* Makes the job's folder and compiles the runtime in it. Returns a problem. */
+/* Opens the store, makes the tuner's folder and compiles the runtime in it. Returns a problem. */
 const char *tuner_open(Tuner *tuner);
+
+void tuner_select(Tuner *tuner, int workload);
 
 /* Writes the runtime's source files into a folder. Returns a problem. */
 const char *tuner_write_runtime(Arena *arena, const char *folder);

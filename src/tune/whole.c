@@ -50,17 +50,18 @@ static const char *run_exactly(Arena *arena, const Tuner *tuner, Version version
 static const char *compare_exactly(Arena *arena, Tuner *tuner, const Version *version,
                                    const RecipeBuild *wishes)
 {
+    Workload *workload = &tuner->workloads[tuner->workload];
     Outcome outcome = {0};
     const char *error = NULL;
-    if (!tuner->exact_original) {
+    if (!workload->exact_original) {
         error = run_exactly(tuner->arena, tuner, (Version){0}, &(RecipeBuild){0}, &outcome);
         if (error || process_is_interrupted())
             return error ? error : "the job was interrupted";
-        tuner->exact_original = arena_copy(tuner->arena, &outcome, sizeof outcome);
+        workload->exact_original = arena_copy(tuner->arena, &outcome, sizeof outcome);
     }
     error = run_exactly(arena, tuner, *version, wishes, &outcome);
     return error ? error
-                 : project_check_pair(arena, tuner->project, tuner->exact_original, &outcome);
+                 : project_check_pair(arena, tuner->project, workload->exact_original, &outcome);
 }
 
 Likeness whole_compare(Tuner *tuner, const Version *version, const RecipeBuild *wishes,

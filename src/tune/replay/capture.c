@@ -10,7 +10,6 @@
 /* Samples are taken, heaviest first, until they stand for this much of a nest's time. */
 static const double wanted_cover = 0.95;
 static const double least_cover = 0.5;
-enum { SAMPLES_A_RUN = 4 };
 
 static Version hooked_version(Arena *arena, const Tuner *tuner, const Rewrite *rewrite,
                               const SubjectList *subjects, bool captures)
@@ -135,39 +134,57 @@ static const char *why_unsaved(Arena *arena, const CallClass *class)
     return "too few of its calls could be saved";
 }
 
-static void take_samples(Arena *arena, Subject *subject, Tally *tally, const char *folder)
+static void take_samples(const Tuner *tuner, Subject *subject, Tally *tally, const char *folder)
 {
+    Arena *arena = tuner->arena;
+    Sample *samples = &subject->samples[subject->sample_count];
+    double total = tally_seconds(tally);
     double cover = 0;
+    int count = 0;
     CallClass *class = NULL;
-    while (cover < wanted_cover && subject->sample_count < SAMPLES_A_RUN &&
-           (class = heaviest(tally, true))) {
+    while (cover < wanted_cover && count < SAMPLES_A_WORKLOAD && (class = heaviest(tally, true))) {
         const char *stem =
             arena_printf(arena, "%s/%d.%td", folder, subject->nest, class - tally->classes);
-        subject->samples[subject->sample_count++] =
-            (Sample){.input = arena_printf(arena, "%s.in", stem),
-                     .output = arena_printf(arena, "%s.out", stem),
-                     .seconds = class->sample_seconds,
-                     .weight = class->seconds / subject->seconds};
-        cover += class->seconds / subject->seconds;
+        samples[count++] = (Sample){.input = arena_printf(arena, "%s.in", stem),
+                                    .output = arena_printf(arena, "%s.out", stem),
+                                    .seconds = class->sample_seconds,
+                                    .weight = class->seconds / total,
+                                    .workload = tuner->workload};
+        cover += class->seconds / total;
         class->seconds = 0;
     }
-    for (int i = 0; i < subject->sample_count; i++)
-        subject->samples[i].weight /= cover;
+    for (int i = 0; i < count; i++)
+        samples[i].weight /= cover;
+    subject->sample_count += count;
     const CallClass *unsaved = heaviest(tally, false);
-    if (subject->sample_count == 0 || (unsaved && cover < least_cover)) {
-        subject->sample_count = 0;
+    if (count == 0 || (unsaved && cover < least_cover))
         subject->result->not_replayed = why_unsaved(arena, unsaved);
-    }
 }
 
-static void read_capture(Arena *arena, Subject *subject, const char *folder)
+/* A nest's time and calls are those of the first workload that runs it. */
+static void read_capture(const Tuner *tuner, Subject *subject, const char *folder)
 {
-    Tally tally = read_tally(arena, folder, subject);
-    subject->seconds = tally_seconds(&tally);
-    for (int i = 0; i < tally.class_count; i++)
-        subject->calls += tally.classes[i].calls;
-    if (!subject->result->not_replayed && subject->calls > 0)
-        take_samples(arena, subject, &tally, folder);
+    Tally tally = read_tally(tuner->arena, folder, subject);
+    if (tally_seconds(&tally) <= 0)
+        return;
+    if (subject->calls == 0) {
+        subject->seconds = tally_seconds(&tally);
+        for (int i = 0; i < tally.class_count; i++)
+            subject->calls += tally.classes[i].calls;
+    }
+    if (!subject->result->not_replayed)
+        take_samples(tuner, subject, &tally, folder);
+}
+
+static void weigh_workloads(Subject *subject)
+{
+    if (subject->result->not_replayed)
+        subject->sample_count = 0;
+    double total = 0;
+    for (int i = 0; i < subject->sample_count; i++)
+        total += subject->samples[i].weight;
+    for (int i = 0; i < subject->sample_count; i++)
+        subject->samples[i].weight /= total;
 }
 
 static const Build *build_hooked(Arena *arena, const Tuner *tuner, const SubjectList *subjects)
@@ -213,8 +230,8 @@ static bool has_hooks(const SubjectList *subjects)
     return false;
 }
 
-/* Returns why the run is of no use, or NULL. */
-static const char *try_capture(Tuner *tuner, const SubjectList *subjects)
+/* Sets the folder of the run's files. Returns why it is of no use, or NULL. */
+static const char *try_capture(Tuner *tuner, const SubjectList *subjects, const char **folder)
 {
     Arena *arena = tuner->arena;
     const Build *build = build_hooked(arena, tuner, subjects);
@@ -228,13 +245,25 @@ static const char *try_capture(Tuner *tuner, const SubjectList *subjects)
     if (run.outcome.process.end != PROCESS_EXITED)
         return arena_printf(arena, "with hooks around it the program %s",
                             process_describe_end(arena, &run.outcome.process));
-    for (int i = 0; i < subjects->count; i++)
-        if (!subjects->items[i]->not_timed)
-            read_capture(arena, subjects->items[i], run.folder);
+    *folder = run.folder;
     return NULL;
 }
 
-void capture_subjects(Tuner *tuner, const SubjectList *subjects)
+static const char *capture_workload(Tuner *tuner, const SubjectList *subjects)
+{
+    const char *folder = tuner->workload == 0 ? tuner->options->captured : NULL;
+    while (!folder && has_hooks(subjects) && !process_is_interrupted()) {
+        const char *problem = try_capture(tuner, subjects, &folder);
+        for (int i = 0; problem && i < subjects->count; i++)
+            demote(tuner->arena, subjects->items[i], problem);
+    }
+    for (int i = 0; folder && i < subjects->count; i++)
+        if (!subjects->items[i]->not_timed)
+            read_capture(tuner, subjects->items[i], folder);
+    return folder;
+}
+
+const char *capture_subjects(Tuner *tuner, const SubjectList *subjects)
 {
     for (int i = 0; i < subjects->count; i++) {
         Subject *subject = subjects->items[i];
@@ -245,9 +274,13 @@ void capture_subjects(Tuner *tuner, const SubjectList *subjects)
         subject->result->not_replayed =
             subject->not_timed ? subject->not_timed : subject->interface.problem;
     }
-    const char *problem = NULL;
-    while (has_hooks(subjects) && (problem = try_capture(tuner, subjects)) &&
-           !process_is_interrupted())
-        for (int i = 0; i < subjects->count; i++)
-            demote(tuner->arena, subjects->items[i], problem);
+    const char *folder = capture_workload(tuner, subjects);
+    for (int i = 1; i < tuner->workload_count; i++) {
+        tuner_select(tuner, i);
+        capture_workload(tuner, subjects);
+    }
+    tuner_select(tuner, 0);
+    for (int i = 0; i < subjects->count; i++)
+        weigh_workloads(subjects->items[i]);
+    return folder;
 }

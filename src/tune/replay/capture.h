@@ -4,9 +4,10 @@
 
 #include "tune/subject.h"
 
-/* Runs the original once, and sets each subject's time, calls and samples. A subject that gets no
- * samples gets the reason instead. */
-void capture_subjects(Tuner *tuner, const SubjectList *subjects);
+/* Runs the original once for each workload, and sets each subject's time, calls and samples. A
+ * subject that gets no samples gets the reason instead. Returns the folder of the first workload's
+ * files, or NULL. */
+const char *capture_subjects(Tuner *tuner, const SubjectList *subjects);
 
 /* The rewritten program with timers around those subjects that can have them. It spoils the
  * rewrite's units. */

@@ -13,6 +13,7 @@ enum { COMPILE_SECONDS = 30, VARIANT_MAX_BYTES = 200 * 1000 };
 static const double repeat_seconds = 0.04; /* a short call is repeated for this long */
 static const double long_call_seconds = 1; /* the original of a longer one is not run again */
 static const double hang_factor = 20;
+static const double tolerated_loss = 1.02; /* on one workload: no more than noise */
 
 /* The same source compiled in other surroundings may be contracted otherwise. */
 static const double faithful_error = 1e-3;
@@ -135,15 +136,6 @@ const char *replay_build(Tuner *tuner, Subject *subject, Candidate *candidate, i
     return other ? other : problem;
 }
 
-/* One run of the driver. */
-typedef struct {
-    const Candidate *candidate;
-    int form;
-    const Sample *sample;
-    const char *expected, *results; /* either may be NULL */
-    double limit;                   /* seconds a call */
-} Order;
-
 static bool has_threads(const Tuner *tuner, const Subject *subject)
 {
     const StringList *flags = &tuner_file(tuner, subject->site.unit)->options.flags;
@@ -162,7 +154,7 @@ static void add_option(Arena *arena, Command *command, const char *option, const
     }
 }
 
-static Command driver_command(const Tuner *tuner, const Subject *subject, const Order *order)
+Command replay_driver(const Tuner *tuner, const Subject *subject, const ReplayOrder *order)
 {
     Arena *arena = tuner->arena;
     Command command = process_command(arena, order->candidate->programs[order->form], NULL);
@@ -186,26 +178,49 @@ static Command driver_command(const Tuner *tuner, const Subject *subject, const 
     return command;
 }
 
-/* Here the cost is the seconds of one call. */
-static Measurement run_driver(const Tuner *tuner, const Subject *subject, const Order *order)
+Measurement replay_read(Arena *arena, const ProcessResult *result, double limit)
 {
-    Command command = driver_command(tuner, subject, order);
-    ProcessResult result = process_run(tuner->arena, &command);
-    if (result.end == PROCESS_KILLED && (result.status == SIGPROF || result.status == SIGALRM))
-        return (Measurement){.end = TRIAL_TIMED_OUT, .cost = order->limit, .was_cut = true};
-    if (!process_succeeded(&result))
-        return (Measurement){.end =
-                                 result.end == PROCESS_TIMED_OUT ? TRIAL_TIMED_OUT : TRIAL_CRASHED,
-                             .cost = INFINITY,
-                             .detail = arena_printf(tuner->arena, "its replay %s%s%s",
-                                                    process_describe_end(tuner->arena, &result),
-                                                    *result.errors ? ": " : "", result.errors)};
+    if (result->end == PROCESS_KILLED && (result->status == SIGPROF || result->status == SIGALRM))
+        return (Measurement){.end = TRIAL_TIMED_OUT, .cost = limit, .was_cut = true};
+    if (!process_succeeded(result))
+        return (Measurement){
+            .end = result->end == PROCESS_TIMED_OUT ? TRIAL_TIMED_OUT : TRIAL_CRASHED,
+            .cost = INFINITY,
+            .detail = arena_printf(arena, "its replay %s%s%s", process_describe_end(arena, result),
+                                   *result->errors ? ": " : "", result->errors)};
     char *rest = NULL;
-    Measurement measurement = {.cost = fmax(g_ascii_strtod(result.output, &rest), 1e-9)};
+    Measurement measurement = {.cost = fmax(g_ascii_strtod(result->output, &rest), 1e-9)};
     measurement.compared = g_ascii_strtoll(rest, &rest, 10);
     measurement.differing = g_ascii_strtoll(rest, &rest, 10);
     measurement.error = g_ascii_strtod(rest, NULL);
     return measurement;
+}
+
+static Measurement run_driver(const Tuner *tuner, const Subject *subject, const ReplayOrder *order)
+{
+    Command command = replay_driver(tuner, subject, order);
+    ProcessResult result = process_run(tuner->arena, &command);
+    return replay_read(tuner->arena, &result, order->limit);
+}
+
+void replay_add(ReplaySum *sum, const Sample *sample, const Measurement *call, double original)
+{
+    double cost = sample->weight * call->cost / original;
+    sum->costs[sample->workload] += cost;
+    sum->weights[sample->workload] += sample->weight;
+    sum->all.cost += cost;
+    sum->all.compared += call->compared;
+    sum->all.differing += call->differing;
+    sum->all.error = fmax(sum->all.error, call->error);
+}
+
+Measurement replay_total(const ReplaySum *sum)
+{
+    Measurement total = sum->all;
+    for (int i = 0; i < TUNE_MAX_WORKLOADS; i++)
+        if (sum->costs[i] > tolerated_loss * sum->weights[i])
+            total.cost = fmax(total.cost, sum->costs[i] / sum->weights[i]);
+    return total;
 }
 
 static double hang_seconds(const Sample *sample)
@@ -220,12 +235,12 @@ static const char *run_original(Tuner *tuner, Subject *subject, int form, int in
     Baseline *baseline = &subject->baselines[form];
     const Sample *sample = &subject->samples[index];
     bool is_known = form == 0 && sample->seconds > long_call_seconds;
-    Order order = {.candidate = &subject->original,
-                   .form = form,
-                   .sample = sample,
-                   .expected = form == 0 ? sample->output : NULL,
-                   .results = tuner_new_path(tuner, "results", ""),
-                   .limit = is_known ? 0.05 : hang_seconds(sample)};
+    ReplayOrder order = {.candidate = &subject->original,
+                         .form = form,
+                         .sample = sample,
+                         .expected = form == 0 ? sample->output : NULL,
+                         .results = tuner_new_path(tuner, "results", ""),
+                         .limit = is_known ? 0.05 : hang_seconds(sample)};
     Measurement run = run_driver(tuner, subject, &order);
     is_known &= run.was_cut;
     baseline->results[index] = is_known ? sample->output : order.results;
@@ -253,26 +268,24 @@ Measurement replay_measure(Tuner *tuner, Subject *subject, const Candidate *cand
     const Baseline *baseline = baseline_of(tuner, subject, form);
     if (baseline->problem)
         return (Measurement){.end = TRIAL_CRASHED, .cost = INFINITY, .detail = baseline->problem};
-    Measurement total = {0};
+    ReplaySum sum = {0};
     for (int i = 0; i < subject->sample_count; i++) {
         const Sample *sample = &subject->samples[i];
         double unit = baseline->seconds[i] / sample->weight;
-        Order order = {.candidate = candidate,
-                       .form = form,
-                       .sample = sample,
-                       .expected = baseline->results[i],
-                       .limit = limit > 0 ? 0.1 + (fmax(limit - total.cost, 0) * unit)
-                                          : hang_seconds(sample)};
+        ReplayOrder order = {.candidate = candidate,
+                             .form = form,
+                             .sample = sample,
+                             .expected = baseline->results[i],
+                             .limit = limit > 0 ? 0.1 + (fmax(limit - sum.all.cost, 0) * unit)
+                                                : hang_seconds(sample)};
         Measurement one = run_driver(tuner, subject, &order);
-        one.cost = total.cost + (one.cost / unit);
-        if (one.end != TRIAL_MEASURED)
+        if (one.end != TRIAL_MEASURED) {
+            one.cost = sum.all.cost + (one.cost / unit);
             return one;
-        total.cost = one.cost;
-        total.compared += one.compared;
-        total.differing += one.differing;
-        total.error = fmax(total.error, one.error);
+        }
+        replay_add(&sum, sample, &one, baseline->seconds[i]);
     }
-    return total;
+    return replay_total(&sum);
 }
 
 static bool read_slots(const char *path, Slot *slots, int count)

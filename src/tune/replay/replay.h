@@ -27,6 +27,32 @@ const char *replay_build(Tuner *tuner, Subject *subject, Candidate *candidate, i
 Measurement replay_measure(Tuner *tuner, Subject *subject, const Candidate *candidate, int form,
                            double limit);
 
+/* One run of the driver. */
+typedef struct {
+    const Candidate *candidate;
+    int form;
+    const Sample *sample;
+    const char *expected, *results; /* files; either may be NULL */
+    double limit;                   /* seconds a call */
+} ReplayOrder;
+
+Command replay_driver(const Tuner *tuner, const Subject *subject, const ReplayOrder *order);
+
+/* What such a run found. Its cost is the seconds of one call. */
+Measurement replay_read(Arena *arena, const ProcessResult *result, double limit);
+
+/* The samples of one measurement, added up. All zeroes is none. */
+typedef struct {
+    Measurement all;
+    double costs[TUNE_MAX_WORKLOADS], weights[TUNE_MAX_WORKLOADS];
+} ReplaySum;
+
+/* `original` is the seconds of the original's call. */
+void replay_add(ReplaySum *sum, const Sample *sample, const Measurement *call, double original);
+
+/* A candidate that loses on any workload costs what it costs there. */
+Measurement replay_total(const ReplaySum *sum);
+
 /* Saves what shows a difference in the output folder. Returns the folder, or a problem. */
 const char *replay_save_reproducer(Tuner *tuner, const Subject *subject, const Candidate *candidate,
                                    int form);

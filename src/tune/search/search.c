@@ -152,3 +152,11 @@ void search_score(Search *search, int point, double cost)
     if (search->strategy == STRATEGY_ANNEALING)
         anneal(search, point);
 }
+
+Settings search_settings(Arena *arena, const ParameterList *met)
+{
+    Settings settings = {0};
+    for (int i = 0; i < met->count; i++)
+        VECTOR_PUSH(arena, &settings, (Setting){met->items[i].name, met->items[i].value});
+    return settings;
+}

@@ -40,4 +40,7 @@ int search_visit(Search *search, const ParameterList *met);
 /* A cost is positive, and INFINITY for a point that failed. */
 void search_score(Search *search, int point, double cost);
 
+/* The values that the parameters had. */
+Settings search_settings(Arena *arena, const ParameterList *met);
+
 #endif

@@ -1,0 +1,14 @@
+/* Replaying candidates on the nodes of a cluster. */
+#ifndef WHET_TUNE_REPLAY_REMOTE_H
+#define WHET_TUNE_REPLAY_REMOTE_H
+
+#include "tune/subject.h"
+
+enum { REMOTE_BATCH = 24 };
+
+/* Gives each candidate its measurement. That of one whose task did not finish in time has a cost of
+ * 0. `limit` is replay_measure's and `deadline` SlurmOrder's. Returns why Slurm cannot be used. */
+const char *remote_measure(Tuner *tuner, const Subject *subject, const CandidateList *candidates,
+                           double limit, double deadline, Measurement *measurements);
+
+#endif
