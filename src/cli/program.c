@@ -1,0 +1,90 @@
+/* From options to a ProjectSpec. */
+#include "cli/program.h"
+
+#include "cli/project_file.h"
+#include "pass/table.h"
+
+const CliOption cli_program_options[] = {
+    {"args", 0, OPTION_TEXT, "ARGS", .help = "the program's arguments, as one argument"},
+    {"launcher", 0, OPTION_TEXT, "CMD", .help = "what starts the program, such as 'mpirun -n 4'"},
+    {"build", 0, OPTION_TEXT, "CMD", .help = "instead of files: your own build command"},
+    {"run", 0, OPTION_TEXT, "CMD", .help = "with --build: the command that runs the program"},
+    {"stdin", 0, OPTION_TEXT, "FILE", .help = "what the program reads as its standard input"},
+    {"compare", 0, OPTION_TEXTS, "FILE",
+     .help = "compare only these of the files that a run writes; may be repeated, or a pattern"},
+    {"check", 0, OPTION_TEXT, "CMD", .help = "must succeed after each run, whose output it reads"},
+    {"tolerance", 0, OPTION_NUMBER, "SHARE", "let printed numbers differ by this share", .most = 1},
+    {"absolute-tolerance", 0, OPTION_NUMBER, "SIZE", "let printed numbers differ by this much",
+     .most = 1e300},
+    {"timeout", 0, OPTION_NUMBER, "SECONDS", "the limit for one build or run", "600", 0.001, 1e7},
+    {"project", 0, OPTION_TEXT, "FILE",
+     .help = "take options from this file; " PROJECT_FILE " is read if no program is given"},
+    {"save", 0, OPTION_FLAG, .help = "write these options to the project file"},
+    {0},
+};
+
+/* Reordered sums round differently. */
+static const Tolerance REASSOCIATED = {.absolute = 1e-12, .relative = 1e-6};
+
+static Status check_form(Cli *cli)
+{
+    static const char *const for_files[] = {"cc", "flags", "args", "launcher"};
+    bool builds = cli_is_given(cli, "build");
+    if (builds != cli_is_given(cli, "run"))
+        return cli_wrong_call(cli, "--build and --run go together");
+    if (builds && cli->operands.count > 0)
+        return cli_wrong_call(cli, "give files or --build, not both");
+    if (!builds && cli->operands.count == 0)
+        return cli_wrong_call(cli, "give the program's files, or --build and --run");
+    for (size_t i = 0; builds && i < G_N_ELEMENTS(for_files); i++)
+        if (cli_is_given(cli, for_files[i]))
+            return cli_wrong_call(cli, "--%s is for files; put it in the --build or --run command",
+                                  for_files[i]);
+    return STATUS_OK;
+}
+
+static Tolerance read_tolerance(const Cli *cli)
+{
+    bool reassociates = cli_option(cli, "reassociate") && cli_is_given(cli, "reassociate");
+    Tolerance tolerance = reassociates ? REASSOCIATED : (Tolerance){0};
+    if (cli_is_given(cli, "tolerance"))
+        tolerance.relative = cli_number(cli, "tolerance");
+    if (cli_is_given(cli, "absolute-tolerance"))
+        tolerance.absolute = cli_number(cli, "absolute-tolerance");
+    return tolerance;
+}
+
+Status cli_program(Cli *cli, ProjectSpec *spec)
+{
+    Status status = project_file_load(cli);
+    if (status == STATUS_OK)
+        status = check_form(cli);
+    if (status != STATUS_OK)
+        return status;
+    *spec = (ProjectSpec){
+        .files = cli->operands,
+        .compiler = cli_text(cli, "cc"),
+        .build = cli_text(cli, "build"),
+        .run = cli_text(cli, "run"),
+        .input = cli_text(cli, "stdin"),
+        .compared = cli_texts(cli, "compare"),
+        .check = cli_text(cli, "check"),
+        .tolerance = read_tolerance(cli),
+        .threads = cli_option(cli, "threads") ? (int)cli_integer(cli, "threads") : 0,
+        .timeout = cli_number(cli, "timeout"),
+    };
+    if (!cli_words(cli, "flags", &spec->flags) || !cli_words(cli, "args", &spec->arguments) ||
+        !cli_words(cli, "launcher", &spec->launcher))
+        return STATUS_WRONG_CALL;
+    process_catch_interrupts();
+    return cli_is_given(cli, "save") ? project_file_save(cli) : STATUS_OK;
+}
+
+Status cli_open_job(Cli *cli, const ProjectSpec *spec, Job *job)
+{
+    *job = (Job){.arena = cli->arena,
+                 .diag = &cli->diag,
+                 .context = cli_option(cli, "threads") ? cli_pass_context(cli)
+                                                       : pass_context_new(cli->arena)};
+    return job_open(job, spec) ? STATUS_OK : STATUS_FAILED;
+}

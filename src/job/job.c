@@ -1,0 +1,160 @@
+/* The main job. */
+#include "job/job.h"
+
+#include "plan/plan.h"
+
+#include <string.h>
+
+enum { MOST_PLANNED = 24 };
+
+/* Below this share even a large gain in a nest is lost in the noise of the whole program. */
+static const double WORTH_PLANNING = 0.015;
+
+bool job_open(Job *job, const ProjectSpec *spec)
+{
+    job->project = project_open(job->arena, spec, job->diag);
+    return job->project &&
+           survey_take(job->arena, job->project, job->context.analysis, &job->survey, job->diag);
+}
+
+bool job_plan(Job *job, const char *name)
+{
+    PlanTargets targets = {0};
+    for (int i = 0; i < job->survey.nests.count; i++) {
+        HotNest *hot = &job->survey.nests.items[i];
+        if (hot->nest.refusal)
+            continue;
+        if (hot->share < WORTH_PLANNING || targets.count == MOST_PLANNED)
+            hot->not_tuned = "it takes too little of the time to be worth tuning";
+        else
+            VECTOR_PUSH(job->arena, &targets,
+                        (PlanTarget){.unit = hot->unit,
+                                     .nest = hot->nest,
+                                     .file = hot->unit->source->path,
+                                     .share = hot->share});
+    }
+    GString *text = arena_string(job->arena);
+    plan_write(&job->context, &targets, text);
+    job->recipe_text = text->str;
+    job->recipe =
+        recipe_load(job->arena, source_new(job->arena, name, text->str, (int)text->len), job->diag);
+    return job->recipe != NULL;
+}
+
+/* A recipe may know the file by a longer or a shorter path. */
+static void read_named(Job *job, const char *name)
+{
+    const ProjectFile *file = project_find_file(job->project, name, NULL);
+    const ProjectFiles *files = project_files(job->project);
+    g_autofree char *wanted = g_path_get_basename(name);
+    for (int i = 0; i < files->count; i++) {
+        g_autofree char *own = g_path_get_basename(files->items[i].path);
+        if (file ? file == &files->items[i] : strcmp(own, wanted) == 0)
+            survey_read(job->arena, &job->survey, &files->items[i], job->diag);
+    }
+}
+
+bool job_adopt(Job *job, Recipe *recipe)
+{
+    const ProjectFiles *files = project_files(job->project);
+    if (job->survey.units.count == 0)
+        survey_read(job->arena, &job->survey, &files->items[0], job->diag);
+    UnitList forks = {0};
+    for (int i = 0; i < job->survey.units.count; i++)
+        VECTOR_PUSH(job->arena, &forks, unit_fork(job->arena, job->survey.units.items[i]));
+    RecipeRun run =
+        recipe_run(job->arena, recipe, &job->context, &forks, &(Settings){0}, &(StringList){0});
+    for (int i = 0; i < run.absent_files.count; i++)
+        read_named(job, run.absent_files.items[i]);
+    job->recipe = recipe;
+    return true;
+}
+
+static bool overlap(Span a, Span b)
+{
+    return a.source && a.source == b.source && a.begin < b.end && b.begin < a.end;
+}
+
+static Routine *routine_around(Unit *unit, Span span)
+{
+    Routine *found = NULL;
+    for (int i = 0; i < unit->routines.count; i++)
+        if (overlap(unit->routines.items[i].span, span))
+            found = &unit->routines.items[i];
+    return found;
+}
+
+/* A recipe written by hand may cut the code differently from the survey, or tune what is cold. */
+static void attach_result(Job *job, const NestResult *result)
+{
+    Span span = result->nest.span;
+    bool is_attached = false;
+    for (int i = 0; i < job->survey.nests.count; i++) {
+        HotNest *hot = &job->survey.nests.items[i];
+        if (!hot->result && overlap(span, hot->nest.span) &&
+            (!hot->nest.refusal || span_contains(span, hot->nest.span))) {
+            hot->result = result;
+            is_attached = true;
+        }
+    }
+    for (int i = 0; i < job->survey.units.count && !is_attached; i++) {
+        Unit *unit = job->survey.units.items[i];
+        Routine *routine = routine_around(unit, span);
+        if (routine)
+            VECTOR_PUSH(job->arena, &job->survey.nests,
+                        (HotNest){.unit = unit,
+                                  .nest = {.routine = routine, .span = span},
+                                  .result = result});
+    }
+}
+
+static void record_result(Job *job)
+{
+    StringList not_kept = {0};
+    for (int i = 0; i < job->result.nests.count; i++) {
+        const NestResult *result = &job->result.nests.items[i];
+        attach_result(job, result);
+        if (!result->is_kept)
+            VECTOR_PUSH(job->arena, &not_kept, result->nest.name);
+    }
+    job->recipe_text = recipe_record(job->arena, job->recipe, &job->result.settings, &not_kept);
+    for (int i = 0; i < job->survey.nests.count; i++) {
+        HotNest *hot = &job->survey.nests.items[i];
+        if (!hot->result && !hot->not_tuned)
+            hot->not_tuned = "the recipe does not name it";
+    }
+}
+
+static bool has_work(const Job *job)
+{
+    bool is_planned = job->recipe_text != NULL, has_target = false;
+    for (int i = 0; i < job->survey.nests.count; i++) {
+        const HotNest *hot = &job->survey.nests.items[i];
+        has_target |= !hot->nest.refusal && !hot->not_tuned;
+    }
+    return has_target || !is_planned;
+}
+
+bool job_tune(Job *job, const TuneOptions *options)
+{
+    if (has_work(job))
+        job->result = tune_run(job->arena, job->project, job->recipe, &job->context,
+                               &job->survey.units, options, job->diag);
+    if (job->result.error) {
+        diag_error(job->diag, NOWHERE, "%s", job->result.error);
+        return false;
+    }
+    const StringList *notes = project_notes(job->project);
+    for (int i = 0; i < notes->count; i++)
+        VECTOR_PUSH(job->arena, &job->result.assumptions, notes->items[i]);
+    record_result(job);
+    return true;
+}
+
+const Source *job_source(const Job *job, const char *path)
+{
+    for (int i = 0; i < job->survey.units.count; i++)
+        if (strcmp(job->survey.units.items[i]->source->path, path) == 0)
+            return job->survey.units.items[i]->source;
+    UNREACHABLE();
+}

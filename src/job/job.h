@@ -1,0 +1,35 @@
+/* The main job, stage by stage: open, plan or adopt a recipe, tune. */
+#ifndef WHET_JOB_JOB_H
+#define WHET_JOB_JOB_H
+
+#include "job/survey.h"
+
+typedef struct {
+    Arena *arena;
+    Diag *diag;
+    PassContext context;
+    Project *project;
+    Survey survey;
+    const char *recipe_text; /* after tuning, with the winning settings recorded */
+    Recipe *recipe;
+    TuneResult result;
+} Job;
+
+/* Each stage returns false after reporting why it failed. */
+
+/* Builds and profiles the program. The job needs its arena, diag and context. */
+bool job_open(Job *job, const ProjectSpec *spec);
+
+/* Writes and loads a recipe for the nests that are worth it; `name` is what messages call it. */
+bool job_plan(Job *job, const char *name);
+
+/* Takes the user's recipe instead, and reads the files that it names. */
+bool job_adopt(Job *job, Recipe *recipe);
+
+/* Afterwards each of the survey's nests has a result or a reason. */
+bool job_tune(Job *job, const TuneOptions *options);
+
+/* The text that a changed file had. */
+const Source *job_source(const Job *job, const char *path);
+
+#endif

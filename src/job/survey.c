@@ -1,0 +1,262 @@
+/* Gives each sample to the innermost nest on its call stack. */
+#include "job/survey.h"
+
+#include "base/files.h"
+#include "profile/hot/hot.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { FEWEST_SAMPLES = 10, MOST_GUESSED_FILES = 8 };
+
+static const double NOTICEABLE = 0.005;
+
+/* A file of the user's that the profile has met. */
+typedef struct {
+    ProjectFile file;
+    double share; /* of the stacks that pass through it */
+    int last_stack;
+    bool is_read;
+    Unit *marked;         /* NULL if it cannot be read */
+    GHashTable *searched; /* the routines whose nests have been found */
+    VECTOR(HotNest) nests;
+} HotFile;
+
+typedef struct {
+    Arena *arena;
+    Project *project;
+    Analysis *analysis;
+    Survey *survey;
+    Diag *diag;
+    GHashTable *by_name; /* debug information's paths to files, or to NULL */
+    VECTOR(HotFile *) files;
+} Surveyor;
+
+Unit *survey_read(Arena *arena, Survey *survey, const ProjectFile *file, Diag *diag)
+{
+    for (int i = 0; i < survey->units.count; i++)
+        if (strcmp(survey->units.items[i]->source->path, file->path) == 0)
+            return survey->units.items[i];
+    char *messages = NULL;
+    size_t size = 0;
+    Diag own = {.stream = open_memstream(&messages, &size)};
+    const ReadOptions *options = arena_copy(arena, &file->options, sizeof file->options);
+    Unit *unit = language_read(arena, file->full_path, options, &own);
+    fclose(own.stream);
+    g_autoptr(GString) text = g_string_new(messages);
+    free(messages);
+    if (!unit) {
+        g_string_replace(text, file->full_path, file->path, 0);
+        diag_warning(diag, NOWHERE, "%s is left alone, as whet cannot read it:\n%s", file->path,
+                     g_strchomp(text->str));
+        return NULL;
+    }
+    /* It may have been read from the scratch copy, whose path means nothing to the user. */
+    ((Source *)unit->source)->path = file->path;
+    VECTOR_PUSH(arena, &survey->units, unit);
+    return unit;
+}
+
+static HotFile *hot_file(Surveyor *surveyor, const ProjectFile *file)
+{
+    for (int i = 0; i < surveyor->files.count; i++)
+        if (strcmp(surveyor->files.items[i]->file.path, file->path) == 0)
+            return surveyor->files.items[i];
+    HotFile *hot = ARENA_NEW(surveyor->arena, HotFile);
+    *hot = (HotFile){
+        .file = *file, .last_stack = -1, .searched = arena_pointer_table(surveyor->arena)};
+    VECTOR_PUSH(surveyor->arena, &surveyor->files, hot);
+    return hot;
+}
+
+static HotFile *file_of_frame(Surveyor *surveyor, const Frame *frame)
+{
+    void *hot = NULL;
+    if (!frame->file || g_hash_table_lookup_extended(surveyor->by_name, frame->file, NULL, &hot))
+        return hot;
+    const ProjectFile *file = project_find_file(surveyor->project, frame->file, frame->unit);
+    hot = file ? hot_file(surveyor, file) : NULL;
+    g_hash_table_insert(surveyor->by_name, (void *)frame->file, hot);
+    return hot;
+}
+
+static void weigh_files(Surveyor *surveyor, const HotProfile *profile)
+{
+    for (int i = 0; i < profile->stacks.count; i++) {
+        const HotStack *stack = &profile->stacks.items[i];
+        for (int j = 0; j < stack->frames.count; j++) {
+            HotFile *file = file_of_frame(surveyor, &stack->frames.items[j]);
+            if (file && file->last_stack != i) {
+                file->share += stack->share;
+                file->last_stack = i;
+            }
+        }
+    }
+}
+
+static bool open_file(Surveyor *surveyor, HotFile *file)
+{
+    if (!file->is_read) {
+        Unit *unit = survey_read(surveyor->arena, surveyor->survey, &file->file, surveyor->diag);
+        file->marked = unit ? unit_fork(surveyor->arena, unit) : NULL;
+        file->is_read = true;
+    }
+    return file->marked != NULL;
+}
+
+static void search_routine(Surveyor *surveyor, HotFile *file, Routine *routine)
+{
+    if (!g_hash_table_add(file->searched, routine))
+        return;
+    NestList nests = nest_find_all(surveyor->analysis, file->marked, routine);
+    for (int i = 0; i < nests.count; i++)
+        VECTOR_PUSH(surveyor->arena, &file->nests,
+                    (HotNest){.unit = file->marked, .nest = nests.items[i]});
+}
+
+static bool holds_line(Span span, int line)
+{
+    return span_line(span) <= line && line <= span_last_line(span);
+}
+
+/* Nests inside a refused loop follow it, so the last that holds the line is the innermost. */
+static HotNest *nest_at(Surveyor *surveyor, HotFile *file, int line)
+{
+    for (int i = 0; i < file->marked->routines.count; i++)
+        if (holds_line(file->marked->routines.items[i].span, line))
+            search_routine(surveyor, file, &file->marked->routines.items[i]);
+    for (int i = file->nests.count - 1; i >= 0; i--)
+        if (holds_line(file->nests.items[i].nest.span, line))
+            return &file->nests.items[i];
+    return NULL;
+}
+
+static void add_rest(Surveyor *surveyor, const char *name, double share)
+{
+    Survey *survey = surveyor->survey;
+    for (int i = 0; i < survey->rest.count; i++)
+        if (strcmp(survey->rest.items[i].name, name) == 0) {
+            survey->rest.items[i].share += share;
+            return;
+        }
+    VECTOR_PUSH(surveyor->arena, &survey->rest,
+                (HotRest){arena_strdup(surveyor->arena, name), share});
+}
+
+static const char *name_of_frame(const HotFile *file, const Frame *frame)
+{
+    for (int i = 0; file && file->marked && i < file->marked->routines.count; i++)
+        if (holds_line(file->marked->routines.items[i].span, frame->line))
+            return file->marked->routines.items[i].symbol->name;
+    if (frame->file && frame->routine)
+        return frame->routine;
+    return frame->module ? frame->module : "unknown code";
+}
+
+static void place_stack(Surveyor *surveyor, const HotStack *stack)
+{
+    for (int i = 0; i < stack->frames.count; i++) {
+        const Frame *frame = &stack->frames.items[i];
+        HotFile *file = file_of_frame(surveyor, frame);
+        if (!file)
+            continue;
+        if (file->share < NOTICEABLE)
+            return;
+        if (!open_file(surveyor, file)) {
+            add_rest(surveyor, file->file.path, stack->share);
+            return;
+        }
+        HotNest *nest = nest_at(surveyor, file, frame->line);
+        if (nest) {
+            nest->share += stack->share;
+            return;
+        }
+    }
+    const Frame *innermost = stack->frames.count > 0 ? stack->frames.items : &(Frame){0};
+    add_rest(surveyor, name_of_frame(file_of_frame(surveyor, innermost), innermost), stack->share);
+}
+
+/* Deeper nests are the likelier to matter on a larger input. */
+static void guess_shares(Surveyor *surveyor)
+{
+    const ProjectFiles *files = project_files(surveyor->project);
+    double total = 0;
+    for (int i = 0; i < MIN(files->count, MOST_GUESSED_FILES); i++) {
+        HotFile *file = hot_file(surveyor, &files->items[i]);
+        for (int j = 0; open_file(surveyor, file) && j < file->marked->routines.count; j++)
+            search_routine(surveyor, file, &file->marked->routines.items[j]);
+        for (int j = 0; j < file->nests.count; j++) {
+            HotNest *hot = &file->nests.items[j];
+            int depth = stmt_loop_depth(unit_find_handle(hot->unit, hot->nest.handle).stmt);
+            hot->share = hot->nest.refusal ? 1 : depth * depth;
+            total += hot->share;
+        }
+    }
+    for (int i = 0; i < surveyor->files.count; i++)
+        for (int j = 0; j < surveyor->files.items[i]->nests.count; j++)
+            surveyor->files.items[i]->nests.items[j].share /= total;
+}
+
+static int hotter_nest_first(const void *left, const void *right)
+{
+    const HotNest *a = left, *b = right;
+    if (a->share != b->share)
+        return a->share < b->share ? 1 : -1;
+    return a->nest.span.begin - b->nest.span.begin;
+}
+
+static int hotter_rest_first(const void *left, const void *right)
+{
+    const HotRest *a = left, *b = right;
+    return (a->share < b->share) - (a->share > b->share);
+}
+
+static void rank(const Surveyor *surveyor)
+{
+    Survey *survey = surveyor->survey;
+    for (int i = 0; i < surveyor->files.count; i++) {
+        const HotFile *file = surveyor->files.items[i];
+        for (int j = 0; j < file->nests.count; j++)
+            if (file->nests.items[j].share >= NOTICEABLE)
+                VECTOR_PUSH(surveyor->arena, &survey->nests, file->nests.items[j]);
+    }
+    if (survey->nests.count > 0)
+        qsort(survey->nests.items, (size_t)survey->nests.count, sizeof(HotNest), hotter_nest_first);
+    if (survey->rest.count > 0)
+        qsort(survey->rest.items, (size_t)survey->rest.count, sizeof(HotRest), hotter_rest_first);
+    while (survey->rest.count > 0 && survey->rest.items[survey->rest.count - 1].share < NOTICEABLE)
+        survey->rest.count--;
+}
+
+bool survey_take(Arena *arena, Project *project, Analysis *analysis, Survey *survey, Diag *diag)
+{
+    HotProfile profile = hot_profile(arena, project);
+    if (profile.error) {
+        diag_error(diag, NOWHERE, "%s", profile.error);
+        return false;
+    }
+    *survey = (Survey){.seconds = profile.seconds,
+                       .samples = profile.samples,
+                       .is_guessed = profile.samples < FEWEST_SAMPLES};
+    Surveyor surveyor = {arena, project, analysis, survey, diag, arena_string_table(arena), {0}};
+    if (survey->is_guessed) {
+        diag_warning(
+            diag, NOWHERE, "the run gave only %d samples, so the shares of time are guesses; %s",
+            profile.samples,
+            profile.seconds < 1
+                ? "give the program an input that takes a second or more"
+                : "a program that mostly waits, or is linked statically, cannot be sampled");
+        guess_shares(&surveyor);
+    } else {
+        weigh_files(&surveyor, &profile);
+        for (int i = 0; i < profile.stacks.count; i++)
+            place_stack(&surveyor, &profile.stacks.items[i]);
+    }
+    rank(&surveyor);
+    return true;
+}
+
+double survey_ceiling(double share)
+{
+    return 1 / MAX(1 - share, 0.001);
+}

@@ -1,0 +1,51 @@
+/* The survey: a profile laid over the program's loop nests. */
+#ifndef WHET_JOB_SURVEY_H
+#define WHET_JOB_SURVEY_H
+
+#include "analysis/nest.h"
+#include "project/project.h"
+#include "recipe/recipe.h"
+#include "tune/tune.h"
+
+/* How often one loop of a nest started, and how many iterations it ran in all. */
+typedef struct {
+    int line, depth; /* the outermost has depth 0 */
+    const char *counter;
+    int64_t entries, iterations;
+} LoopTrips;
+
+typedef struct {
+    Unit *unit; /* a fork, in which the nests are marked */
+    Nest nest;
+    double share; /* of the program's time: its own lines and what they call, but no other nest */
+    VECTOR(LoopTrips) loops;  /* if they were counted */
+    const NestResult *result; /* if it was tuned */
+    const char *not_tuned;    /* why it was not, unless nest.refusal says */
+} HotNest;
+
+/* Time in no nest that whet can read. */
+typedef struct {
+    const char *name; /* a routine, a library or a file */
+    double share;
+} HotRest;
+
+typedef struct {
+    VECTOR(HotNest) nests; /* those that take a noticeable share, hottest first */
+    VECTOR(HotRest) rest;  /* likewise */
+    UnitList units;        /* as read, each named by its ProjectFile's path */
+    double seconds;
+    int samples;
+    bool is_guessed; /* there were too few samples, so all nests were given like shares */
+} Survey;
+
+/* Profiles the original and reads its hot files. Returns false after reporting why it cannot. */
+bool survey_take(Arena *arena, Project *project, Analysis *analysis, Survey *survey, Diag *diag);
+
+/* Adds a file to the units unless it is there. Returns NULL after a warning if it cannot be read.
+ */
+Unit *survey_read(Arena *arena, Survey *survey, const ProjectFile *file, Diag *diag);
+
+/* How many times faster the program would be if this share of its time vanished. */
+double survey_ceiling(double share);
+
+#endif

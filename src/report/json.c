@@ -1,0 +1,157 @@
+/* result.json and `whet profile --json`, which docs/results.md describes. */
+#include "report/report.h"
+
+#include "base/json.h"
+#include "report/words.h"
+
+#include <math.h>
+
+static json_t *text(const char *bytes)
+{
+    return bytes ? json_text(bytes) : json_null();
+}
+
+static json_t *real(double value)
+{
+    return isfinite(value) ? json_real(value) : json_null();
+}
+
+static json_t *texts(const StringList *list)
+{
+    json_t *array = json_array();
+    for (int i = 0; i < list->count; i++)
+        json_array_append_new(array, text(list->items[i]));
+    return array;
+}
+
+static json_t *settings_json(const Settings *settings)
+{
+    json_t *object = json_object();
+    for (int i = 0; i < settings->count; i++)
+        json_object_set_new(object, settings->items[i].name, text(settings->items[i].value));
+    return object;
+}
+
+static json_t *speedup_json(const Speedup *speedup)
+{
+    if (speedup->runs == 0)
+        return json_null();
+    return json_pack("{so so so so so si}", "ratio", real(speedup->ratio), "low",
+                     real(speedup->low), "high", real(speedup->high), "seconds_before",
+                     real(speedup->before), "seconds_after", real(speedup->after), "runs",
+                     speedup->runs);
+}
+
+static json_t *refusal_json(const Refusal *refusal)
+{
+    return json_pack("{si ss so}", "line", span_line(refusal->span), "code", refusal->code,
+                     "message", text(refusal->message));
+}
+
+static json_t *trials_json(const NestResult *result)
+{
+    json_t *array = json_array();
+    for (int i = 0; i < result->trials.count; i++) {
+        const Trial *trial = &result->trials.items[i];
+        json_array_append_new(
+            array, json_pack("{so ss so so so}", "settings", settings_json(&trial->settings), "end",
+                             words_trial_end(trial->end), "at", real(trial->at), "speedup",
+                             real(trial->end == TRIAL_MEASURED ? trial->speedup : NAN), "detail",
+                             text(trial->detail)));
+    }
+    return array;
+}
+
+static json_t *place_json(const HotNest *hot)
+{
+    Span span = hot->nest.span;
+    return json_pack("{so so si si so}", "file", text(span.source->path), "routine",
+                     text(hot->nest.routine->symbol->name), "line", span_line(span), "last_line",
+                     span_last_line(span), "share", real(hot->share));
+}
+
+static json_t *nest_json(Arena *arena, const HotNest *hot)
+{
+    json_t *object = place_json(hot), *refusals = json_array();
+    Refusals list = hot_refusals(arena, hot);
+    for (int i = 0; i < list.count; i++)
+        json_array_append_new(refusals, refusal_json(list.items[i]));
+    json_object_update_new(object, json_pack("{sb so so}", "changed", hot_is_changed(hot), "reason",
+                                             text(hot_reason(hot)), "refusals", refusals));
+    const NestResult *result = hot->result;
+    if (result)
+        json_object_update_new(
+            object, json_pack("{so so so so sI so so}", "name", text(result->nest.name), "speedup",
+                              speedup_json(&result->speedup), "steps", texts(&result->nest.steps),
+                              "settings", settings_json(&result->best), "elements_compared",
+                              (json_int_t)result->elements_compared, "not_replayed",
+                              text(result->not_replayed), "trials", trials_json(result)));
+    return object;
+}
+
+static json_t *rest_json(const Survey *survey)
+{
+    json_t *array = json_array();
+    for (int i = 0; i < survey->rest.count; i++)
+        json_array_append_new(array, json_pack("{so so}", "name", text(survey->rest.items[i].name),
+                                               "share", real(survey->rest.items[i].share)));
+    return array;
+}
+
+static json_t *build_json(const RecipeBuild *build)
+{
+    return json_pack("{so so so so}", "compiler", text(build->compiler), "flags",
+                     texts(&build->flags), "libraries", texts(&build->libraries), "environment",
+                     texts(&build->environment));
+}
+
+json_t *report_json(const Report *report)
+{
+    const Job *job = report->job;
+    const TuneResult *result = &job->result;
+    json_t *files = json_array(), *nests = json_array();
+    for (int i = 0; i < report->changes.count; i++)
+        json_array_append_new(files, text(report->changes.items[i].file->patch_path));
+    for (int i = 0; i < job->survey.nests.count; i++)
+        json_array_append_new(nests, nest_json(report->arena, &job->survey.nests.items[i]));
+    bool is_changed = report->changes.count > 0;
+    return json_pack("{si sb so so so sb sb so so so so so so so}", "version", REPORT_VERSION,
+                     "changed", is_changed, "speedup", speedup_json(&result->speedup), "root",
+                     text(project_root(job->project)), "files", files, "in_place",
+                     report->is_in_place, "interrupted", result->was_interrupted, "checks",
+                     texts(&result->checks), "assumptions", texts(&result->assumptions), "nests",
+                     nests, "elsewhere", rest_json(&job->survey), "settings",
+                     settings_json(&result->settings), "build", build_json(&result->build),
+                     "trials", trials_json(&result->program));
+}
+
+static json_t *loops_json(const HotNest *hot)
+{
+    json_t *array = json_array();
+    for (int i = 0; i < hot->loops.count; i++) {
+        const LoopTrips *loop = &hot->loops.items[i];
+        json_array_append_new(array, json_pack("{si si so sI sI}", "line", loop->line, "depth",
+                                               loop->depth, "counter", text(loop->counter),
+                                               "entries", (json_int_t)loop->entries, "iterations",
+                                               (json_int_t)loop->iterations));
+    }
+    return array;
+}
+
+json_t *report_survey_json(const Survey *survey)
+{
+    json_t *nests = json_array();
+    for (int i = 0; i < survey->nests.count; i++) {
+        const HotNest *hot = &survey->nests.items[i];
+        const Refusal *refusal = hot->nest.refusal;
+        json_t *object = place_json(hot);
+        json_object_update_new(object,
+                               json_pack("{so so so}", "most_gain",
+                                         real(survey_ceiling(hot->share)), "loops", loops_json(hot),
+                                         "refusal", refusal ? refusal_json(refusal) : json_null()));
+        json_array_append_new(nests, object);
+    }
+    return json_pack("{si so si sb so so}", "version", REPORT_VERSION, "seconds",
+                     real(survey->seconds), "samples", survey->samples, "guessed",
+                     survey->is_guessed, "nests", nests, "elsewhere", rest_json(survey));
+}

@@ -1,0 +1,1 @@
+whet_embed(page_style ${PROJECT_SOURCE_DIR}/src/report/page.css)

@@ -1,0 +1,50 @@
+/* What a job found and did, for the terminal, as JSON, as a page and as files. */
+#ifndef WHET_REPORT_REPORT_H
+#define WHET_REPORT_REPORT_H
+
+#include "job/job.h"
+
+#include <jansson.h>
+#include <stdio.h>
+
+enum { REPORT_VERSION = 1 };
+
+typedef struct {
+    const ProjectFile *file;
+    const char *before, *after;
+    const char *patch;
+} Change;
+
+typedef struct {
+    Arena *arena;
+    const Job *job;
+    const char *folder;
+    VECTOR(Change) changes;
+    bool is_in_place; /* the user's own files now hold the changes */
+} Report;
+
+/* Functions that return a string return a problem, or NULL. */
+
+/* Before the job starts: makes sure that results can go into the folder and destroy nothing. */
+const char *report_claim_folder(Arena *arena, const char *folder, const StringList *sources);
+
+const char *report_open(Report *report, const Job *job, const char *folder);
+
+/* Changes the user's files: all of them, or none. */
+const char *report_write_in_place(Report *report);
+
+/* Writes src/, changes.patch, recipe.lua, report.html and result.json. */
+const char *report_save(const Report *report);
+
+void report_print(const Report *report, FILE *out);
+json_t *report_json(const Report *report);
+const char *report_html(const Report *report);
+
+/* A remark for each hot nest that was left as it is. */
+void report_remarks(const Job *job, Diag *diag);
+
+/* The survey alone. */
+void report_print_survey(Arena *arena, const Survey *survey, FILE *out);
+json_t *report_survey_json(const Survey *survey);
+
+#endif

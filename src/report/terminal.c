@@ -1,0 +1,165 @@
+/* The summary on the terminal. */
+#include "report/report.h"
+
+#include "base/files.h"
+#include "report/words.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum { WIDTH = 100, MOST_STEPS = 8, MOST_NESTS = 15, MOST_REST = 5 };
+
+/* Below this share a nest that was left alone is only counted. */
+static const double WORTH_A_LINE = 0.015;
+
+/* Wraps the text, with later lines under its start. */
+static void print_item(FILE *out, const char *lead, const char *text)
+{
+    int indent = (int)strlen(lead), column = indent;
+    fputs(lead, out);
+    for (const char *word = text + strspn(text, " \n"); *word; word += strspn(word, " \n")) {
+        int length = (int)strcspn(word, " \n");
+        if (column > indent && column + 1 + length > WIDTH)
+            column = fprintf(out, "\n%*s", indent, "") - 1;
+        column += fprintf(out, "%s%.*s", column > indent ? " " : "", length, word);
+        word += length;
+    }
+    fputc('\n', out);
+}
+
+static void print_list(FILE *out, const char *heading, const StringList *items)
+{
+    if (items->count > 0)
+        fprintf(out, "\n%s\n", heading);
+    for (int i = 0; i < items->count; i++)
+        print_item(out, "  - ", items->items[i]);
+}
+
+static bool is_shown(const HotNest *hot, int rank)
+{
+    return hot->result || (hot->share >= WORTH_A_LINE && rank < MOST_NESTS);
+}
+
+static void print_nest(Arena *arena, const HotNest *hot, FILE *out)
+{
+    static const char indent[] = "          ";
+    fprintf(out, "  %5.1f%%  %s in %s: ", 100 * hot->share, words_place(arena, hot->nest.span),
+            hot->nest.routine->symbol->name);
+    if (!hot_is_changed(hot)) {
+        fputs("unchanged\n", out);
+        print_item(out, indent, hot_reason(hot));
+        return;
+    }
+    const StringList *steps = &hot->result->nest.steps;
+    fprintf(out, "%.2fx faster\n", hot->result->speedup.ratio);
+    for (int i = 0; i < MIN(steps->count, MOST_STEPS); i++)
+        print_item(out, indent, steps->items[i]);
+    if (steps->count > MOST_STEPS)
+        fprintf(out, "%sand %d more steps\n", indent, steps->count - MOST_STEPS);
+}
+
+static void print_rest(const Survey *survey, FILE *out)
+{
+    for (int i = 0; i < MIN(survey->rest.count, MOST_REST); i++)
+        if (survey->rest.items[i].share >= WORTH_A_LINE)
+            fprintf(out, "  %5.1f%%  %s, outside any nest\n", 100 * survey->rest.items[i].share,
+                    survey->rest.items[i].name);
+}
+
+static void print_nests(Arena *arena, const Survey *survey, FILE *out)
+{
+    int hidden = 0;
+    double hidden_share = 0;
+    if (survey->nests.count + survey->rest.count > 0)
+        fprintf(out, "\nWhere the time was%s\n", survey->is_guessed ? " (a guess)" : "");
+    for (int i = 0; i < survey->nests.count; i++) {
+        const HotNest *hot = &survey->nests.items[i];
+        if (is_shown(hot, i)) {
+            print_nest(arena, hot, out);
+        } else {
+            hidden++;
+            hidden_share += hot->share;
+        }
+    }
+    if (hidden > 0)
+        fprintf(out, "  %5.1f%%  %d smaller %s, unchanged\n", 100 * hidden_share, hidden,
+                hidden == 1 ? "nest" : "nests");
+    print_rest(survey, out);
+}
+
+static void print_next_step(const Report *report, FILE *out)
+{
+    Arena *arena = report->arena;
+    fprintf(out, "\nReport: %s\n", path_join(arena, report->folder, "report.html"));
+    if (report->is_in_place) {
+        for (int i = 0; i < report->changes.count; i++)
+            fprintf(out, "Changed in place: %s\n", report->changes.items[i].file->path);
+    } else if (report->changes.count > 0) {
+        const char *root = project_root(report->job->project);
+        Command patch = strcmp(root, ".") == 0
+                            ? process_command(arena, "patch", "-p1", NULL)
+                            : process_command(arena, "patch", "-d", root, "-p1", NULL);
+        patch.input = path_join(arena, report->folder, "changes.patch");
+        fprintf(out, "Apply:  %s\n", process_describe(arena, &patch));
+    }
+}
+
+void report_print(const Report *report, FILE *out)
+{
+    Arena *arena = report->arena;
+    const Job *job = report->job;
+    fprintf(out, "%s\n", words_headline(arena, job));
+    print_item(out, "", words_verdict(arena, job));
+    print_nests(arena, &job->survey, out);
+    StringList needs = words_needs(arena, &job->result);
+    print_list(out, "Build and run it with", &needs);
+    print_list(out, "Checked", &job->result.checks);
+    print_list(out, "Bear in mind", &job->result.assumptions);
+    print_next_step(report, out);
+}
+
+void report_remarks(const Job *job, Diag *diag)
+{
+    for (int i = 0; i < job->survey.nests.count; i++) {
+        const HotNest *hot = &job->survey.nests.items[i];
+        if (!hot_reason(hot) || !is_shown(hot, i))
+            continue;
+        if (hot->result || !hot->nest.refusal)
+            diag_remark(diag, hot->nest.span, "unchanged: %s", hot_reason(hot));
+        Refusals refusals = hot_refusals(job->arena, hot);
+        for (int j = 0; j < refusals.count; j++) {
+            const Refusal *refusal = refusals.items[j];
+            diag_remark(diag, refusal->span.source ? refusal->span : hot->nest.span, "%s [%s]",
+                        refusal->message, refusal->code);
+        }
+    }
+}
+
+static void print_trips(const LoopTrips *loop, FILE *out)
+{
+    fprintf(out, "          %*s%s%sline %d: ", 2 * loop->depth, "",
+            loop->counter ? loop->counter : "", loop->counter ? ", " : "", loop->line);
+    if (loop->entries == 0)
+        fputs("never started\n", out);
+    else
+        fprintf(out, "%.6g trips, started %" PRId64 " %s\n",
+                (double)loop->iterations / (double)loop->entries, loop->entries,
+                loop->entries == 1 ? "time" : "times");
+}
+
+void report_print_survey(Arena *arena, const Survey *survey, FILE *out)
+{
+    fprintf(out, "%s, %d samples%s\n\n", words_seconds(arena, survey->seconds), survey->samples,
+            survey->is_guessed ? ": too few, so the shares are guesses" : "");
+    for (int i = 0; i < survey->nests.count; i++) {
+        const HotNest *hot = &survey->nests.items[i];
+        fprintf(out, "  %5.1f%%  %s in %s: could gain at most %.3gx\n", 100 * hot->share,
+                words_place(arena, hot->nest.span), hot->nest.routine->symbol->name,
+                survey_ceiling(hot->share));
+        for (int j = 0; j < hot->loops.count; j++)
+            print_trips(&hot->loops.items[j], out);
+        if (hot->nest.refusal)
+            print_item(out, "          cannot be tuned: ", hot->nest.refusal->message);
+    }
+    print_rest(survey, out);
+}

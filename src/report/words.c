@@ -1,0 +1,130 @@
+/* The wording that the terminal, JSON and HTML share. */
+#include "report/words.h"
+
+#include <string.h>
+
+enum { MOST_REFUSALS = 4 };
+
+const char *words_place(Arena *arena, Span span)
+{
+    int first = span_line(span), last = span_last_line(span);
+    if (first == last)
+        return arena_printf(arena, "%s:%d", span.source->path, first);
+    return arena_printf(arena, "%s:%d-%d", span.source->path, first, last);
+}
+
+const char *words_seconds(Arena *arena, double seconds)
+{
+    if (seconds >= 0.9995)
+        return arena_printf(arena, "%.*f s", seconds < 10 ? 2 : 1, seconds);
+    return arena_printf(arena, "%.3g ms", seconds * 1000);
+}
+
+static bool has_won(const TuneResult *result)
+{
+    return result->version.files.count > 0 || result->program.is_kept;
+}
+
+const char *words_headline(Arena *arena, const Job *job)
+{
+    const TuneResult *result = &job->result;
+    if (!has_won(result))
+        return "No change";
+    if (result->speedup.runs == 0)
+        return "Changed, but not timed as a whole";
+    return arena_printf(arena, "%.2fx faster", result->speedup.ratio);
+}
+
+const char *words_verdict(Arena *arena, const Job *job)
+{
+    const TuneResult *result = &job->result;
+    const Speedup *speedup = &result->speedup;
+    const char *cut = result->was_interrupted ? " The search was interrupted." : "";
+    const char *why = "No rewrite was faster than the original, beyond the noise.";
+    if (has_won(result)) {
+        if (speedup->runs > 0)
+            return arena_printf(arena,
+                                "The whole program went from %s to %s (95%% interval %.2fx to "
+                                "%.2fx, %d interleaved runs).%s",
+                                words_seconds(arena, speedup->before),
+                                words_seconds(arena, speedup->after), speedup->low, speedup->high,
+                                speedup->runs, cut);
+        why = "The figures are those of the nests alone.";
+    } else if (result->program.trials.count > 0) {
+        why = "No setting was better than the original, beyond the noise.";
+    } else if (job->survey.nests.count == 0) {
+        why = "The program spends its time in no loop that whet can read.";
+    } else if (result->nests.count == 0) {
+        why = "No hot nest could be tuned.";
+    }
+    return arena_printf(arena, "%s%s", why, cut);
+}
+
+StringList words_needs(Arena *arena, const TuneResult *result)
+{
+    const RecipeBuild *build = &result->build;
+    const StringList *lists[] = {&build->flags, &build->libraries, &build->environment};
+    static const char *const names[] = {"flags", "libraries", "environment"};
+    StringList needs = {0};
+    for (int i = 0; result->program.is_kept && i < result->program.best.count; i++)
+        VECTOR_PUSH(arena, &needs,
+                    arena_printf(arena, "%s = %s", result->program.best.items[i].name,
+                                 result->program.best.items[i].value));
+    if (build->compiler)
+        VECTOR_PUSH(arena, &needs, arena_printf(arena, "compiler: %s", build->compiler));
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
+        if (lists[i]->count > 0)
+            VECTOR_PUSH(arena, &needs,
+                        arena_printf(arena, "%s: %s", names[i],
+                                     process_describe(arena, &(Command){.arguments = *lists[i]})));
+    return needs;
+}
+
+const char *words_trial_end(TrialEnd end)
+{
+    switch (end) {
+    case TRIAL_MEASURED:
+        return "measured";
+    case TRIAL_REFUSED:
+        return "refused";
+    case TRIAL_NOT_COMPILED:
+        return "not-compiled";
+    case TRIAL_CRASHED:
+        return "crashed";
+    case TRIAL_TIMED_OUT:
+        return "timed-out";
+    case TRIAL_DIFFERED:
+        break;
+    }
+    return "differed";
+}
+
+bool hot_is_changed(const HotNest *hot)
+{
+    return hot->result && hot->result->is_kept;
+}
+
+const char *hot_reason(const HotNest *hot)
+{
+    if (hot->result)
+        return hot->result->is_kept ? NULL : hot->result->why_not;
+    return hot->nest.refusal ? hot->nest.refusal->message : hot->not_tuned;
+}
+
+Refusals hot_refusals(Arena *arena, const HotNest *hot)
+{
+    Refusals refusals = {0};
+    if (!hot->result && hot->nest.refusal)
+        VECTOR_PUSH(arena, &refusals, hot->nest.refusal);
+    if (!hot->result || hot->result->is_kept)
+        return refusals;
+    const RecipeNest *nest = &hot->result->nest;
+    for (int i = 0; i < nest->refusals.count && refusals.count < MOST_REFUSALS; i++) {
+        bool is_new = true;
+        for (int j = 0; j < refusals.count; j++)
+            is_new &= strcmp(refusals.items[j]->message, nest->refusals.items[i]->message) != 0;
+        if (is_new)
+            VECTOR_PUSH(arena, &refusals, nest->refusals.items[i]);
+    }
+    return refusals;
+}

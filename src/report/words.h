@@ -1,0 +1,32 @@
+/* The wording that the terminal, JSON and HTML share. */
+#ifndef WHET_REPORT_WORDS_H
+#define WHET_REPORT_WORDS_H
+
+#include "job/job.h"
+
+/* "a.c:10-14" */
+const char *words_place(Arena *arena, Span span);
+
+/* "1.25 s", "31 ms" */
+const char *words_seconds(Arena *arena, double seconds);
+
+/* "2.41x faster" or "No change", and the sentence that goes with it. */
+const char *words_headline(Arena *arena, const Job *job);
+const char *words_verdict(Arena *arena, const Job *job);
+
+/* What the winner needs besides its source: settings, a compiler, flags. */
+StringList words_needs(Arena *arena, const TuneResult *result);
+
+const char *words_trial_end(TrialEnd end);
+
+bool hot_is_changed(const HotNest *hot);
+
+/* Why a nest was left as it is; NULL if it was changed. */
+const char *hot_reason(const HotNest *hot);
+
+typedef VECTOR(const Refusal *) Refusals;
+
+/* What was in the way of an unchanged nest, without repeats. */
+Refusals hot_refusals(Arena *arena, const HotNest *hot);
+
+#endif
