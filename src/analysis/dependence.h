@@ -2,7 +2,7 @@
 #ifndef WHET_ANALYSIS_DEPENDENCE_H
 #define WHET_ANALYSIS_DEPENDENCE_H
 
-#include "analysis/model.h"
+#include "analysis/analysis.h"
 
 typedef enum { DEPENDENCE_FLOW, DEPENDENCE_ANTI, DEPENDENCE_OUTPUT } DependenceKind;
 

@@ -2,7 +2,7 @@
 #ifndef WHET_ANALYSIS_FOOTPRINT_H
 #define WHET_ANALYSIS_FOOTPRINT_H
 
-#include "analysis/model.h"
+#include "analysis/analysis.h"
 
 /* One piece of memory: an array, what a pointer points at, or a scalar (first and last are then
  * the scalar itself). Pointers that the nest follows are scalars of pointer type. */

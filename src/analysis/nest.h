@@ -3,7 +3,7 @@
 #ifndef WHET_ANALYSIS_NEST_H
 #define WHET_ANALYSIS_NEST_H
 
-#include "analysis/model.h"
+#include "analysis/analysis.h"
 #include "il/refusal.h"
 
 typedef struct {

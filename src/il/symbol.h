@@ -28,6 +28,7 @@ struct Symbol {
     Span span;         /* the declaration */
     const Expr *value; /* of a constant or a const variable, where known */
     Purity purity;
+    const char *header; /* of a library routine that a recipe calls: the header that declares it */
     bool is_generated;
     bool is_exposed;    /* a pointer may reach it: address taken, visible elsewhere, TARGET */
     bool is_indirect;   /* names storage that lies elsewhere: C++ reference, Fortran POINTER */

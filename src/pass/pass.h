@@ -6,7 +6,7 @@
 #ifndef WHET_PASS_PASS_H
 #define WHET_PASS_PASS_H
 
-#include "analysis/model.h"
+#include "analysis/analysis.h"
 #include "il/refusal.h"
 #include "il/unit.h"
 
@@ -20,7 +20,8 @@ typedef enum {
                          shorter runs and then the runs inside them */
     REACH_NEST,       /* the target as a whole if it is a nest or a sequence; else, or where that is
                          refused, as REACH_OUTERMOST */
-    REACH_STATEMENT, /* every statement, parents first; refusals coded "not-applicable" are quiet */
+    REACH_STATEMENT, /* every statement, inner ones first; refusals coded "not-applicable" are quiet
+                      */
     REACH_ROUTINE,   /* the target as a whole, once */
 } Reach;
 
@@ -81,6 +82,7 @@ struct Pass {
     const char *before, *after;                    /* a sketch, for the reference */
     bool
         takes_arrays_that_grow; /* is right where Rules.arrays_grow; others are not offered there */
+    bool takes_any_loop;        /* is also offered the loops that are STMT_WHILE */
     Verdict (*propose)(const PassContext *context, const Site *site, const PassArgs *args);
 };
 

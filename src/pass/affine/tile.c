@@ -1,0 +1,293 @@
+/* tile: runs a nest block by block, so that what a block touches stays in cache.
+ *
+ *     for i: for j: S    ->    for i_tile: for j_tile: for i in the tile: for j in the tile: S
+ *
+ * Tiles are cut along a band: directions in which no dependence runs backward, skewed if need be,
+ * as time steps over a stencil must be. Tiles then run in order, and the source's own order is
+ * valid inside each. */
+#include "analysis/needs.h"
+#include "analysis/pairs.h"
+#include "pass/scheduler.h"
+
+enum { SIZE, OUTER, POINTS, SEPARATE, WAVEFRONT };
+enum { POINTS_SOURCE, POINTS_BEST, POINTS_FIRST, POINTS_SECOND };
+enum { SEPARATE_NONE, SEPARATE_FULL, SEPARATE_FREE };
+
+typedef struct {
+    NestModel *model;
+    const PassArgs *args;
+    Scheduled scheduled;
+    Order tiles; /* for each statement, the rows that choose its tile */
+} Tiler;
+
+/* The last size repeats. */
+static int64_t size_of(const PassValue *sizes, int member)
+{
+    return sizes->is_set ? sizes->integers[MIN(member, sizes->count - 1)] : 0;
+}
+
+static const char *member_name(const Tiler *tiler, int placement, int member)
+{
+    const Placement *named = &tiler->scheduled.order.placements.items[placement];
+    for (int i = 0; i < tiler->scheduled.order.placements.count; i++) {
+        const Placement *other = &tiler->scheduled.order.placements.items[i];
+        if (scheduler_shares_band(&tiler->scheduled, placement, i) &&
+            other->statement->depth > named->statement->depth)
+            named = other;
+    }
+    int loop = order_leading_loop(named->statement,
+                                  &named->rows[tiler->scheduled.bands[placement].first + member]);
+    return loop >= 0 ? named->statement->loops[loop]->counter->name : "step";
+}
+
+static void add_tile_rows(Tiler *tiler, int index, const PassValue *sizes, const char *suffix,
+                          Placement *tile)
+{
+    NestModel *model = tiler->model;
+    const Placement *banded = &tiler->scheduled.order.placements.items[index];
+    const Band band = tiler->scheduled.bands[index];
+    for (int member = 0; member < band.count; member++) {
+        int64_t size = size_of(sizes, member);
+        if (!size)
+            continue;
+        isl_pw_aff *start = poly_scale(
+            poly_floor_divide(isl_pw_aff_copy(banded->rows[band.first + member].value), size),
+            size);
+        const char *name = arena_printf(model->site.unit->arena, "%s_%s",
+                                        member_name(tiler, index, member), suffix);
+        order_insert(tile, tile->depth, order_row(model, start, name, SHAPE_ONE_LOOP), 0);
+    }
+}
+
+/* Runs the tiles diagonal by diagonal: those on one diagonal are independent. */
+static void make_wavefront(Tiler *tiler, int index, Placement *tile)
+{
+    const int first = tiler->scheduled.bands[index].first;
+    const PassValue *sizes = &tiler->args->values[tiler->args->values[OUTER].is_set ? OUTER : SIZE];
+    if (!size_of(sizes, 0) || !size_of(sizes, 1))
+        return;
+    const Row *band = &tiler->scheduled.order.placements.items[index].rows[first];
+    isl_pw_aff *wave =
+        isl_pw_aff_add(poly_floor_divide(isl_pw_aff_copy(band[0].value), size_of(sizes, 0)),
+                       poly_floor_divide(isl_pw_aff_copy(band[1].value), size_of(sizes, 1)));
+    tile->rows[first + 1] = tile->rows[first];
+    tile->rows[first] = order_row(tiler->model, wave, "wave", SHAPE_ONE_LOOP);
+}
+
+static void cut_tiles(Tiler *tiler)
+{
+    tiler->tiles = order_copy(&tiler->scheduled.order);
+    for (int i = 0; i < tiler->tiles.placements.count; i++) {
+        Placement *tile = &tiler->tiles.placements.items[i];
+        if (!tiler->scheduled.bands[i].count)
+            continue;
+        tile->depth = tiler->scheduled.bands[i].first;
+        add_tile_rows(tiler, i, &tiler->args->values[OUTER], "block", tile);
+        add_tile_rows(tiler, i, &tiler->args->values[SIZE], "tile", tile);
+        if (tiler->args->values[WAVEFRONT].integers[0])
+            make_wavefront(tiler, i, tile);
+    }
+}
+
+static isl_map *same_tile(const Placement *a, const Placement *b)
+{
+    isl_map *same = poly_same(a->rows[0].value, b->rows[0].value);
+    for (int i = 1; i < a->depth; i++)
+        same = isl_map_intersect(same, poly_same(a->rows[i].value, b->rows[i].value));
+    return same;
+}
+
+/* The statement's instances that share a tile with none of the given points of its space. */
+static isl_set *away_from(const Placement *tile, isl_set *points)
+{
+    isl_map *to_tile = isl_map_from_domain(isl_set_universe(isl_set_get_space(tile->part)));
+    for (int i = 0; i < tile->depth; i++)
+        to_tile = isl_map_flat_range_product(
+            to_tile, isl_map_from_pw_aff(isl_pw_aff_copy(tile->rows[i].value)));
+    isl_set *tiles = isl_set_coalesce(isl_set_apply(points, isl_map_copy(to_tile)));
+    return isl_set_coalesce(
+        isl_set_subtract(isl_set_copy(tile->part), isl_set_apply(tiles, isl_map_reverse(to_tile))));
+}
+
+static isl_set *in_full_tiles(const Tiler *tiler, int index)
+{
+    const Placement *tile = &tiler->tiles.placements.items[index];
+    const Band band = tiler->scheduled.bands[index];
+    const Row *rows = &tiler->scheduled.order.placements.items[index].rows[band.first];
+    isl_map *alike = isl_map_universe(isl_space_map_from_set(isl_set_get_space(tile->part)));
+    for (int i = 0; i < band.count; i++)
+        if (size_of(&tiler->args->values[SIZE], i))
+            alike = isl_map_intersect(alike, poly_same(rows[i].value, rows[i].value));
+    isl_set *covered = isl_set_remove_divs(isl_set_apply(isl_set_copy(tile->part), alike));
+    return away_from(tile, isl_set_complement(covered));
+}
+
+/* The pairs of instances that update the same element: a sum's own chain. */
+static isl_map *same_target(const ModelStatement *statement)
+{
+    isl_map *same = NULL;
+    for (int i = 0; i < statement->accesses.count; i++) {
+        const Access *access = statement->accesses.items[i];
+        if (access->is_write && !access->array->is_hidden && !same)
+            same = isl_map_apply_range(isl_map_copy(access->relation),
+                                       isl_map_reverse(isl_map_copy(access->relation)));
+    }
+    return same ? same
+                : isl_map_empty(isl_space_map_from_set(isl_set_get_space(statement->domain)));
+}
+
+/* The instances in tiles where the statement waits for nothing but its own sums. */
+static isl_set *in_free_tiles(const Tiler *tiler, int index)
+{
+    NestModel *model = tiler->model;
+    const Placement *tile = &tiler->tiles.placements.items[index];
+    isl_set *waiting = isl_set_empty(isl_set_get_space(tile->part));
+    for (int i = 0; i < tiler->tiles.placements.count; i++) {
+        const Placement *other = &tiler->tiles.placements.items[i];
+        if (!scheduler_shares_band(&tiler->scheduled, index, i))
+            continue;
+        isl_map *pairs = isl_map_copy(dependence_between(model, other->statement, tile->statement));
+        if (i == index)
+            pairs = isl_map_subtract(pairs, same_target(tile->statement));
+        waiting =
+            isl_set_union(waiting, isl_map_range(isl_map_intersect(pairs, same_tile(other, tile))));
+    }
+    return away_from(tile, waiting);
+}
+
+static void add_points(const Tiler *tiler, int index, bool keeps_source, Placement *placement)
+{
+    const Band band = tiler->scheduled.bands[index];
+    const int64_t points = tiler->args->values[POINTS].integers[0];
+    if (keeps_source || points == POINTS_SOURCE) {
+        const Placement source = order_source_placement(tiler->model, placement->statement);
+        order_append(placement, &source, 0);
+        return;
+    }
+    Placement banded = tiler->scheduled.order.placements.items[index];
+    scheduler_sink_row(&banded, band,
+                       points == POINTS_BEST ? scheduler_best_inner(&tiler->scheduled, index)
+                                             : (int)points - POINTS_FIRST);
+    banded.rows[band.first + band.count - 1].shape = SHAPE_SEPARATE;
+    order_append(placement, &banded, band.first);
+}
+
+static void add_placements(const Tiler *tiler, int index, Order *order)
+{
+    NestModel *model = tiler->model;
+    Placement rest = tiler->tiles.placements.items[index];
+    const int64_t separate = tiler->args->values[SEPARATE].integers[0];
+    const int level = rest.depth, members = tiler->scheduled.bands[index].count;
+    const bool wants_free = separate == SEPARATE_FREE && rest.statement->depth >= MAX(members, 3);
+    if (members && level && (separate == SEPARATE_FULL || wants_free)) {
+        Placement apart = rest;
+        apart.part = model_keep_set(model, wants_free ? in_free_tiles(tiler, index)
+                                                      : in_full_tiles(tiler, index));
+        rest.part = model_keep_set(model, isl_set_coalesce(isl_set_subtract(
+                                              isl_set_copy(rest.part), isl_set_copy(apart.part))));
+        add_points(tiler, index, wants_free, &apart);
+        apart.keys[level] =
+            wants_free ? index - MODEL_MAX_STATEMENTS : apart.keys[level] - INT32_MAX;
+        VECTOR_PUSH(model->arena, &order->placements, apart);
+    }
+    if (members)
+        add_points(tiler, index, false, &rest);
+    VECTOR_PUSH(model->arena, &order->placements, rest);
+}
+
+/* The placement with the widest band. */
+static int widest(const Scheduled *scheduled)
+{
+    int best = 0;
+    for (int i = 1; i < scheduled->order.placements.count; i++)
+        if (scheduled->bands[i].count > scheduled->bands[best].count)
+            best = i;
+    return best;
+}
+
+static Scheduled find_band(NestModel *model)
+{
+    const Scheduled kept = scheduler_keep(model);
+    int deepest = 0;
+    for (int i = 0; i < model->statements.count; i++)
+        deepest = MAX(deepest, model->statements.items[i]->depth);
+    if (kept.bands[0].count == deepest || deepest < 2)
+        return kept;
+    const Scheduled found = scheduler_run(model, FUSE_LEAST);
+    return found.bands[widest(&found)].count > kept.bands[0].count ? found : kept;
+}
+
+static const char *describe(const Tiler *tiler, int index)
+{
+    GString *names = arena_string(tiler->model->arena), *sizes = arena_string(tiler->model->arena);
+    for (int member = 0; member < tiler->scheduled.bands[index].count; member++) {
+        int size = (int)size_of(&tiler->args->values[SIZE], member);
+        if (size) {
+            g_string_append_printf(names, "%s%s", names->len ? ", " : "",
+                                   member_name(tiler, index, member));
+            g_string_append_printf(sizes, "%s%d", sizes->len ? " x " : "", size);
+        }
+    }
+    return names->len ? arena_printf(tiler->model->arena, "%s by %s", names->str, sizes->str)
+                      : NULL;
+}
+
+static Verdict refuse_band(NestModel *model)
+{
+    Order swapped = order_of_source(model);
+    for (int i = 0; model_perfect_depth(model) > 1 && i < swapped.placements.count; i++)
+        scheduler_sink_row(&swapped.placements.items[i], (Band){0, 2}, 0);
+    const Refusal *refusal = order_check(&swapped, "and no skew lets tiles respect that");
+    if (refusal)
+        return (Verdict){.refusal = refusal};
+    return pass_refuse(
+        &model->site, model->site.stmt->span, "no-band",
+        "no two of these loops can be cut into tiles; if a scalar ties them, apply expand first");
+}
+
+static Verdict propose(const PassContext *context, const Site *site, const PassArgs *args)
+{
+    if (stmt_loop_depth(site->stmt) < 2)
+        return pass_refuse(site, site->stmt->span, "too-shallow", "needs two nested loops");
+    g_autoptr(NestModel) model = model_build(context->analysis, site, MODEL_TO_REORDER);
+    if (model->refusal)
+        return (Verdict){.refusal = model->refusal};
+    needs_limit_sizes(model);
+    Tiler tiler = {.model = model, .args = args, .scheduled = find_band(model)};
+    const int lead = widest(&tiler.scheduled);
+    if (model_refusal(model) || !tiler.scheduled.bands[lead].count)
+        return refuse_band(model);
+    const char *summary = describe(&tiler, lead);
+    if (!summary)
+        return pass_refuse(site, site->stmt->span, "not-applicable", "every size is 0");
+    cut_tiles(&tiler);
+    Order order = {.model = model};
+    for (int i = 0; i < model->statements.count && !model_refusal(model); i++)
+        add_placements(&tiler, i, &order);
+    const Refusal *refusal = order_check(&order, "which these tiles would reverse");
+    return refusal ? (Verdict){.refusal = refusal} : order_accept(&order, "tiled %s", summary);
+}
+
+const Pass pass_tile = {
+    .name = "tile",
+    .summary = "run a nest in blocks that fit the cache, skewing it first if need be",
+    .reach = REACH_OUTERMOST,
+    .parameters =
+        {{"size", ARGUMENT_INTEGERS, "32", 0, 65536, NULL,
+          "a size for each loop, outermost first; the last repeats, and 0 leaves a loop whole"},
+         {"outer", ARGUMENT_INTEGERS, NULL, 0, 1048576, NULL,
+          "sizes of a second, larger level of tiles"},
+         {"points", ARGUMENT_CHOICE, "source", 0, 0, "source|best|first|second",
+          "inside a tile: the source's order, or which tiled loop runs innermost"},
+         {"separate", ARGUMENT_CHOICE, "none", 0, 0, "none|full|free",
+          "which tiles get loops of their own: full ones, or those where a sum waits for nothing "
+          "else"},
+         {"wavefront", ARGUMENT_SWITCH, "false", 0, 0, NULL,
+          "run tiles by diagonals, so that the second loop can be parallel"}},
+    .before = "for (i = 0; i < n; i++)\n    for (j = 0; j < n; j++)\n        a[i][j] = b[j][i];",
+    .after = "for (i_tile = 0; i_tile < n; i_tile += 32)\n    for (j_tile = 0; j_tile < n; j_tile "
+             "+= 32)\n        for (i = i_tile; i < min(n, i_tile + 32); i++)\n            for (j = "
+             "j_tile; j < min(n, j_tile + 32); j++)\n                a[i][j] = b[j][i];",
+    .takes_any_loop = true,
+    .propose = propose,
+};
