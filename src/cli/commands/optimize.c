@@ -1,0 +1,24 @@
+/* whet optimize: profile, plan, tune and report. */
+#include "cli/program.h"
+
+static Status run(Cli *cli)
+{
+    return cli_tune(cli, NULL);
+}
+
+const CliCommand command_optimize = {
+    .name = "optimize",
+    .operands = "[FILE...]",
+    .most_operands = CLI_ANY,
+    .summary = "make a program faster, and hand back its source",
+    .description =
+        "Finds the loops that take the time, tries rewrites of them on the program's own "
+        "data, and keeps those that give the same result sooner. Files are compiled with "
+        "-O3 -march=native -fopenmp-simd unless --flags has an -O of its own. Your files "
+        "change only with --in-place. Ctrl-C keeps the best so far.",
+    .example = "whet optimize solver.c --args 2000\n"
+               "whet optimize --build make --run './app input.dat'",
+    .options = {cli_compile_options, cli_program_options, cli_tune_options, cli_pass_options,
+                cli_set_options, cli_json_options},
+    .run = run,
+};
