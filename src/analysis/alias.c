@@ -1,6 +1,7 @@
 /* Which arrays of a model may be the same memory. */
 #include "analysis/builder.h"
 #include "analysis/effects.h"
+#include "il/facts.h"
 
 #include <string.h>
 
@@ -145,6 +146,15 @@ static bool can_be_checked(const Builder *builder, const Array *array)
            !(member && member->as.member.is_bit_field) && (!array->is_table || array->rank == 2);
 }
 
+static bool is_stated_apart(const NestModel *model, const Array *a, const Array *b)
+{
+    const Symbol *one = expr_root(a->base), *other = expr_root(b->base);
+    return model->site.unit->facts.count > 0 && one && other && !one->is_generated &&
+           !other->is_generated &&
+           facts_disjoint(model->site.unit, model->site.stmt->span, model_array_name(model, a),
+                          model_array_name(model, b));
+}
+
 static void check_pair(Builder *builder, Array *a, Array *b)
 {
     NestModel *model = builder->model;
@@ -153,7 +163,7 @@ static void check_pair(Builder *builder, Array *a, Array *b)
     bool overlaps = a == b        ? a->is_table
                     : shares_base ? !shapes_part(a->shape, b->shape)
                                   : may_overlap(builder, a, b);
-    if (!overlaps || is_guarded(builder, a, b))
+    if (!overlaps || is_guarded(builder, a, b) || is_stated_apart(model, a, b))
         return;
     if ((a == b || !shares_base) && can_be_checked(builder, a) && can_be_checked(builder, b))
         VECTOR_PUSH(model->arena, &model->overlaps, (ArrayPair){a, b});

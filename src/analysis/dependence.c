@@ -1,9 +1,11 @@
 /* Exact dependences between the statement instances of a model. */
 #include "analysis/dependence.h"
 
+#include "analysis/effects.h"
 #include "analysis/liveness.h"
 #include "analysis/needs.h"
 #include "analysis/pairs.h"
+#include "il/facts.h"
 
 isl_map *dependence_within(isl_map *pairs, int depth)
 {
@@ -191,13 +193,17 @@ Dependences dependence_list(Analysis *analysis, const Site *site)
     return model_refusal(model) ? (Dependences){.refusal = model->refusal} : result;
 }
 
+static bool can_be_private(const Site *loop, const Stmt *body, const Symbol *symbol)
+{
+    return type_is_scalar(symbol->type) && !symbol->is_exposed && !symbol->overlay &&
+           !liveness_reads_first(loop->unit, body, symbol) && !liveness_after(loop, symbol);
+}
+
 static bool is_privatizable(const NestModel *model, const Array *array)
 {
     const Symbol *symbol =
         array->is_pointee || array->steps.count ? NULL : expr_variable(array->base);
-    return symbol && type_is_scalar(symbol->type) && !symbol->is_exposed && !symbol->overlay &&
-           !liveness_reads_first(model->site.unit, model->loops.items[0]->body, symbol) &&
-           !liveness_after(&model->site, symbol);
+    return symbol && can_be_private(&model->site, model->loops.items[0]->body, symbol);
 }
 
 static const Refusal *find_carried(NestModel *model, const Array *array)
@@ -225,7 +231,7 @@ static const Refusal *find_live_counter(const NestModel *model)
     return NULL;
 }
 
-Independence dependence_of_iterations(Analysis *analysis, const Site *site)
+static Independence prove_independence(Analysis *analysis, const Site *site)
 {
     g_autoptr(NestModel) model = model_build(analysis, site, MODEL_AS_WRITTEN);
     if (model->refusal)
@@ -243,4 +249,30 @@ Independence dependence_of_iterations(Analysis *analysis, const Site *site)
     if (!result.refusal)
         result.needs = needs_guard(model);
     return model_refusal(model) ? (Independence){.refusal = model->refusal} : result;
+}
+
+/* The user's word is about memory and calls; whet still sees to the scalars and the jumps. */
+static bool is_vouched_for(const Site *site, SymbolList *privates)
+{
+    const Stmt *body = site->stmt->as.loop.body;
+    const Effects effects = effects_of_stmt(site->unit, body);
+    if (effects.jump || effects.opaque)
+        return false;
+    for (int i = 0; i < effects.writes.count; i++) {
+        const Symbol *symbol = effects.writes.items[i];
+        if (symbol->type->kind == TYPE_ARRAY || stmt_declares(body, symbol))
+            continue;
+        if (symbol == site->stmt->as.loop.counter || !can_be_private(site, body, symbol))
+            return false;
+        symbol_list_add(site->unit->arena, privates, symbol);
+    }
+    return facts_independent(site->unit, site->stmt);
+}
+
+Independence dependence_of_iterations(Analysis *analysis, const Site *site)
+{
+    Independence proven = prove_independence(analysis, site), stated = {0};
+    bool may_be_stated = site->unit->facts.count > 0 && site->stmt->kind == STMT_LOOP;
+    return proven.refusal && may_be_stated && is_vouched_for(site, &stated.privates) ? stated
+                                                                                     : proven;
 }

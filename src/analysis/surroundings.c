@@ -2,6 +2,7 @@
 #include "analysis/builder.h"
 #include "analysis/effects.h"
 #include "il/build.h"
+#include "il/facts.h"
 
 /* A comparison with a literal this large is a limit on a size, not part of the nest's shape. */
 enum { LARGE_LITERAL = 1000 * 1000 };
@@ -101,6 +102,21 @@ static void learn_branch(Surroundings *around, const Stmt *stmt, const Stmt *tak
         learn(around->builder, stmt->as.branch.condition, outcome);
 }
 
+static void learn_stated_range(Builder *builder, const Expr *size)
+{
+    Arena *arena = builder->unit->arena;
+    const Symbol *root = expr_root(size);
+    int64_t least = 0, most = 0;
+    if (builder->unit->facts.count == 0 || !root || root->is_generated ||
+        !facts_range(builder->unit, builder->model->site.stmt->span, expr_describe(arena, size),
+                     &least, &most))
+        return;
+    if (least > 0 || !size->type->is_unsigned)
+        learn(builder, build_binary(arena, OP_GREATER_EQUAL, size, build_integer(arena, least)),
+              true);
+    learn(builder, build_binary(arena, OP_LESS_EQUAL, size, build_integer(arena, most)), true);
+}
+
 void surroundings_read(Builder *builder)
 {
     NestModel *model = builder->model;
@@ -119,6 +135,9 @@ void surroundings_read(Builder *builder)
             expr_walk(stmt->as.guard.conditions.items[i], trust, &around);
         }
     }
+    for (int i = 0, count = model->sizes.count; i < count; i++)
+        if (model->sizes.items[i]->is_used)
+            learn_stated_range(builder, model->sizes.items[i]->expr);
     for (int i = 0; i < model->sizes.count; i++) {
         Size *size = model->sizes.items[i];
         size->is_checked = is_trusted(&around, size->expr);

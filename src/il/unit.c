@@ -13,6 +13,7 @@ Unit *unit_fork(Arena *arena, const Unit *unit)
     fork->routines.items =
         arena_copy(arena, unit->routines.items, sizeof(Routine) * (size_t)unit->routines.count);
     fork->routines.capacity = 0;
+    fork->facts.capacity = 0;
     return fork;
 }
 

@@ -5,6 +5,7 @@
 #include "il/stmt.h"
 
 typedef struct Language Language;
+typedef struct Fact Fact;
 
 typedef struct {
     bool column_major;           /* the first subscript varies fastest */
@@ -39,11 +40,12 @@ typedef struct {
     const Language *language;
     Rules rules;
     VECTOR(Routine) routines;
-    SpanList comments;   /* in order; a printer carries those in replaced text over */
-    GHashTable *names;   /* every name that new code must not take: identifiers, macros, keywords;
-                            in lower case where the rules ignore case */
-    int handles;         /* how many have been given out */
-    const void *details; /* the reader's, for its printer */
+    SpanList comments;    /* in order; a printer carries those in replaced text over */
+    GHashTable *names;    /* every name that new code must not take: identifiers, macros, keywords;
+                             in lower case where the rules ignore case */
+    VECTOR(Fact *) facts; /* what the user states; see facts.h */
+    int handles;          /* how many have been given out */
+    const void *details;  /* the reader's, for its printer */
 } Unit;
 
 /* A statement in its place: the routine, and the statements from its body down to this one. A

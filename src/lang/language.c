@@ -2,6 +2,8 @@
  * name; the build makes the table from the files. */
 #include "lang/language.h"
 
+#include "il/facts.h"
+
 #define ROW(name) extern const Language name;
 #include "languages.inc"
 #undef ROW
@@ -44,7 +46,10 @@ Unit *language_read(Arena *arena, const char *path, const ReadOptions *options, 
                    known_extensions(arena));
         return NULL;
     }
-    return language->read(arena, source, options, diag);
+    Unit *unit = language->read(arena, source, options, diag);
+    if (unit)
+        facts_read(unit, diag);
+    return unit;
 }
 
 GString *language_print(Arena *arena, const Unit *unit)
