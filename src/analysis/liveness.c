@@ -70,11 +70,14 @@ static bool live_before_expr(Flow *flow, const Expr *expr, bool live)
     return live || reads(flow, expr);
 }
 
+/* An extent that the reader could not keep may be any integer. */
 static bool reads_extents(Flow *flow, const Type *type)
 {
+    bool may_be_extent = flow->symbol->type->kind == TYPE_INTEGER && !flow->ignores_reads;
     for (; type; type = type->element)
         for (int i = 0; type->kind == TYPE_ARRAY && type->dimensions && i < type->rank; i++)
-            if (reads(flow, type->dimensions[i].lower) || reads(flow, type->dimensions[i].extent))
+            if ((may_be_extent && !type->dimensions[i].extent) ||
+                reads(flow, type->dimensions[i].lower) || reads(flow, type->dimensions[i].extent))
                 return true;
     return false;
 }

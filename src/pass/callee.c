@@ -1,0 +1,309 @@
+/* Expanding a call. The callee's names must mean the same in the caller, and each parameter becomes
+ * its argument where that is the same thing, or else a copy where that is. */
+#include "pass/callee.h"
+
+#include "pass/jumps.h"
+#include "pass/rewrite.h"
+
+#include <string.h>
+
+typedef struct {
+    const Site *site;
+    const Unit *unit;
+    Arena *arena;
+    const Routine *callee;
+    const Expr *call;
+    const Stmt *body;
+    Effects effects;
+    bool is_expression; /* the body only assigns the result */
+    SymbolList symbols; /* all that the body mentions */
+    Expansion expansion;
+} Expanding;
+
+static bool fail(Expanding *expanding, const char *code, const char *reason, const char *name)
+{
+    if (!expanding->expansion.refusal)
+        expanding->expansion.refusal = refusal_new(expanding->arena, expanding->call->span, code,
+                                                   "'%s' cannot be inlined here: '%s' %s",
+                                                   expanding->callee->symbol->name, name, reason);
+    return false;
+}
+
+static bool is_return(const Stmt *stmt)
+{
+    return stmt->kind == STMT_JUMP && stmt->as.jump.kind == JUMP_RETURN;
+}
+
+static const Stmt *assign_result(const Stmt *stmt, void *context)
+{
+    const Expanding *expanding = context;
+    if (!is_return(stmt) || !stmt->as.jump.value || !expanding->expansion.result)
+        return NULL;
+    Stmt *bare = build_stmt(expanding->arena, STMT_JUMP);
+    bare->as.jump.kind = JUMP_RETURN;
+    return REWRITE_BLOCK(
+        expanding->arena,
+        rewrite_set(expanding->arena, expanding->expansion.result, stmt->as.jump.value), bare);
+}
+
+static int landing_of(const Stmt *stmt, void *items)
+{
+    return is_return(stmt) && !stmt->as.jump.value ? ((const StmtList *)items)->count : -1;
+}
+
+static bool remove_returns(Expanding *expanding)
+{
+    Arena *arena = expanding->arena;
+    const Routine *callee = expanding->callee;
+    if (callee->result || callee->symbol->type->kind != TYPE_VOID) {
+        if (!rewrite_can_hold(expanding->call->type))
+            return fail(expanding, "type", "gives no number", callee->symbol->name);
+        expanding->expansion.result = symbol_fresh(
+            arena, arena_printf(arena, "%s_result", callee->symbol->name), expanding->call->type);
+    }
+    StmtList items = stmt_items(arena, stmt_map(arena, callee->body, assign_result, expanding));
+    if (!jumps_remove(expanding->unit, &items, landing_of, &items))
+        return fail(expanding, "jump", "returns from inside a loop", callee->symbol->name);
+    expanding->body = build_scope(arena, items.items, items.count);
+    if (callee->result)
+        expanding->body =
+            stmt_rename(arena, expanding->body, callee->result, expanding->expansion.result);
+    expanding->effects = effects_of_stmt(expanding->unit, expanding->body);
+    expanding->expansion.refusal = rewrite_obstacle(expanding->unit, expanding->body);
+    return !expanding->expansion.refusal;
+}
+
+static bool collect_use(const Expr *expr, void *context)
+{
+    Expanding *expanding = context;
+    if (expr->kind == EXPR_VARIABLE)
+        symbol_list_add(expanding->arena, &expanding->symbols, expr->as.symbol);
+    /* A literal or a conversion may name its kind, which the caller must know by that name too. */
+    bool is_literal = expr->kind == EXPR_LITERAL || expr->kind == EXPR_INTEGER;
+    const char *text =
+        is_literal && expr->span.source ? span_text(expanding->arena, expr->span) : "";
+    const char *kind = strchr(text, '_');
+    if (kind && expanding->unit->rules.arguments_by_reference && !g_ascii_isdigit(kind[1]) &&
+        !strstr(span_text(expanding->arena, expanding->site->routine->span), kind))
+        fail(expanding, "scope", "has a kind that the caller may not know", text);
+    /* The operand of sizeof is text, in which no variable can be renamed. */
+    bool hides_names = expr->kind == EXPR_MACRO && expr->span.source &&
+                       strstr(span_text(expanding->arena, expr->span), "sizeof");
+    if (hides_names || expr->kind == EXPR_OPAQUE ||
+        (expr->type->kind == TYPE_UNKNOWN && expr->kind != EXPR_VARIABLE))
+        fail(expanding, "opaque", "is not understood", expr_describe(expanding->arena, expr));
+    return true;
+}
+
+static bool collect_header(const Stmt *stmt, void *context)
+{
+    Expanding *expanding = context;
+    if (stmt->kind == STMT_DECLARE || stmt->kind == STMT_LOOP)
+        symbol_list_add(expanding->arena, &expanding->symbols,
+                        stmt->kind == STMT_LOOP ? stmt->as.loop.counter : stmt->as.declare.symbol);
+    return true;
+}
+
+typedef struct {
+    const Symbol *symbol;
+    bool is_hidden;
+} Hiding;
+
+static bool hides(const Symbol *other, const Symbol *symbol)
+{
+    return other != symbol && g_ascii_strcasecmp(other->name, symbol->name) == 0;
+}
+
+static bool find_declaration(const Stmt *stmt, void *context)
+{
+    Hiding *hiding = context;
+    if (stmt->kind == STMT_DECLARE || stmt->kind == STMT_LOOP)
+        hiding->is_hidden |=
+            hides(stmt->kind == STMT_LOOP ? stmt->as.loop.counter : stmt->as.declare.symbol,
+                  hiding->symbol);
+    return true;
+}
+
+static bool find_namesake(const Expr *expr, void *context)
+{
+    Hiding *hiding = context;
+    hiding->is_hidden |= expr->kind == EXPR_VARIABLE && hides(expr->as.symbol, hiding->symbol) &&
+                         expr->as.symbol->kind != SYMBOL_ROUTINE;
+    return true;
+}
+
+/* Where arguments go by reference, names are routine by routine; elsewhere, those of the file are
+ * visible to all that follows. */
+static bool is_visible(const Expanding *expanding, const Symbol *symbol)
+{
+    const Routine *caller = expanding->site->routine;
+    Hiding hiding = {symbol, false};
+    for (int i = 0; i < caller->parameters.count; i++)
+        hiding.is_hidden |= hides(caller->parameters.items[i], symbol);
+    stmt_walk(caller->body, find_declaration, &hiding);
+    stmt_walk_exprs(caller->body, find_namesake, &hiding);
+    if (hiding.is_hidden)
+        return false;
+    if (stmt_mentions(caller->body, symbol) ||
+        (symbol->purity == PURITY_PURE && !symbol->span.source))
+        return true;
+    return !expanding->unit->rules.arguments_by_reference &&
+           !span_contains(expanding->callee->span, symbol->span) &&
+           (symbol->span.source != caller->span.source || symbol->span.begin < caller->span.begin);
+}
+
+static const Symbol *own_variable(const Expanding *expanding, const Symbol *symbol)
+{
+    Type *type = arena_copy(expanding->arena, symbol->type, sizeof *type);
+    type->is_restrict = false;
+    if (expanding->unit->rules.arguments_by_reference)
+        type->spelling = NULL;
+    return symbol_fresh(expanding->arena, symbol->name, type);
+}
+
+static void localize(Expanding *expanding, const Symbol *symbol)
+{
+    if (symbol == expanding->expansion.result ||
+        symbol_list_has(&expanding->callee->parameters, symbol))
+        return;
+    if (symbol->kind != SYMBOL_LOCAL) {
+        if (stmt_declares(expanding->body, symbol) || !is_visible(expanding, symbol))
+            fail(expanding, "scope", "may mean something else in the caller", symbol->name);
+        return;
+    }
+    if (!type_is_scalar(symbol->type) || symbol->overlay || symbol->is_indirect) {
+        fail(expanding, "type", "is no plain scalar", symbol->name);
+        return;
+    }
+    const Symbol *own = own_variable(expanding, symbol);
+    if (!stmt_declares(expanding->body, symbol))
+        VECTOR_PUSH(expanding->arena, &expanding->expansion.items,
+                    build_declare(expanding->arena, own, NULL));
+    expanding->body = stmt_rename(expanding->arena, expanding->body, symbol, own);
+}
+
+typedef struct {
+    const Symbol *symbol;
+    int elements;
+} Indexing;
+
+static bool count_element(const Expr *expr, void *context)
+{
+    Indexing *indexing = context;
+    indexing->elements +=
+        expr->kind == EXPR_ELEMENT && expr_variable(expr->operands.items[0]) == indexing->symbol;
+    return true;
+}
+
+static bool is_only_indexed(const Expanding *expanding, const Symbol *symbol)
+{
+    Indexing indexing = {symbol, 0};
+    stmt_walk_exprs(expanding->body, count_element, &indexing);
+    return indexing.elements ==
+           rewrite_count(expanding->body, build_variable(expanding->arena, symbol));
+}
+
+static bool same_constant(const Expr *a, const Expr *b)
+{
+    int64_t value = 0;
+    return a && b && expr_current_value(a, &value) && expr_equal(a, b);
+}
+
+/* Whether the same subscripts name the same element through the parameter and the argument. */
+static bool has_same_layout(const Unit *unit, const Type *parameter, const Type *argument)
+{
+    if (parameter->kind == TYPE_POINTER)
+        return type_is_arithmetic(parameter->element) && argument->element && argument->rank <= 1 &&
+               !argument->element->is_volatile && type_equal(parameter->element, argument->element);
+    if (!type_equal(parameter, argument) || !parameter->dimensions || !argument->dimensions)
+        return false;
+    int slowest = unit->rules.column_major ? parameter->rank - 1 : 0;
+    for (int i = 0; i < parameter->rank; i++)
+        if (!same_constant(parameter->dimensions[i].lower, argument->dimensions[i].lower) ||
+            (i != slowest &&
+             !same_constant(parameter->dimensions[i].extent, argument->dimensions[i].extent)))
+            return false;
+    return true;
+}
+
+static bool is_passed_to_be_written(const Expanding *expanding, const Symbol *variable)
+{
+    const SymbolList *parameters = &expanding->callee->parameters;
+    for (int i = 0; i < parameters->count; i++)
+        if (expr_variable(expanding->call->operands.items[i + 1]) == variable &&
+            parameters->items[i]->is_seen_after &&
+            symbol_list_has(&expanding->effects.writes, parameters->items[i]))
+            return true;
+    return false;
+}
+
+static bool can_stand_in(const Expanding *expanding, const Symbol *parameter, const Expr *argument)
+{
+    const Unit *unit = expanding->unit;
+    const Symbol *variable = expr_variable(argument);
+    bool is_written = symbol_list_has(&expanding->effects.writes, parameter);
+    bool is_shared = parameter->is_seen_after || parameter->type->kind == TYPE_ARRAY;
+    if (parameter->type->kind == TYPE_ARRAY || parameter->type->kind == TYPE_POINTER)
+        return variable && (is_shared || !is_written) && is_only_indexed(expanding, parameter) &&
+               has_same_layout(unit, parameter->type, argument->type) &&
+               (argument->type->kind == TYPE_ARRAY ||
+                effects_leave_alone(unit, &expanding->effects, argument));
+    if (!type_equal(parameter->type, argument->type) || !type_is_scalar(argument->type))
+        return false;
+    if (is_written)
+        return is_shared && argument->kind == EXPR_VARIABLE && variable->kind != SYMBOL_CONSTANT;
+    if (variable && is_passed_to_be_written(expanding, variable))
+        return false;
+    return effects_leave_alone(unit, &expanding->effects, argument) &&
+           (rewrite_size(expr_strip(argument)) == 1 || expanding->is_expression);
+}
+
+static void bind(Expanding *expanding, const Symbol *parameter, const Expr *argument)
+{
+    Arena *arena = expanding->arena;
+    bool is_written = symbol_list_has(&expanding->effects.writes, parameter);
+    if (!stmt_mentions(expanding->body, parameter))
+        return;
+    if (parameter->is_indirect || parameter->may_be_absent || argument->kind == EXPR_OPAQUE) {
+        fail(expanding, "argument", "is a reference, optional or passed by name", parameter->name);
+    } else if (can_stand_in(expanding, parameter, argument)) {
+        if (is_written || parameter->type->element)
+            expanding->body =
+                stmt_rename(arena, expanding->body, parameter, expr_variable(argument));
+        else
+            expanding->body = rewrite_substitute(arena, expanding->body, parameter, argument);
+    } else if (type_is_scalar(parameter->type) && !(is_written && parameter->is_seen_after) &&
+               (parameter->type->kind == TYPE_POINTER ? type_is_arithmetic(parameter->type->element)
+                                                      : type_is_arithmetic(argument->type))) {
+        const Symbol *copy = own_variable(expanding, parameter);
+        VECTOR_PUSH(arena, &expanding->expansion.items, build_declare(arena, copy, argument));
+        expanding->body = stmt_rename(arena, expanding->body, parameter, copy);
+    } else {
+        fail(expanding, "argument", "can be neither its argument nor a copy of it",
+             parameter->name);
+    }
+}
+
+Expansion callee_expand(const Site *site, const Routine *callee, const Expr *call)
+{
+    Expanding expanding = {site, site->unit, site->unit->arena, callee, .call = call};
+    if (call->operands.count - 1 != callee->parameters.count)
+        fail(&expanding, "argument", "is not given one argument for each parameter",
+             callee->symbol->name);
+    else if (remove_returns(&expanding)) {
+        StmtList items = stmt_items(expanding.arena, expanding.body);
+        expanding.is_expression = items.count == 1 && expanding.expansion.result &&
+                                  rewrite_defined(items.items[0]) == expanding.expansion.result;
+        stmt_walk_exprs(expanding.body, collect_use, &expanding);
+        stmt_walk(expanding.body, collect_header, &expanding);
+        for (int i = 0; i < expanding.symbols.count; i++)
+            localize(&expanding, expanding.symbols.items[i]);
+        for (int i = 0; i < callee->parameters.count; i++)
+            bind(&expanding, callee->parameters.items[i], call->operands.items[i + 1]);
+    }
+    if (expanding.expansion.refusal)
+        return (Expansion){.refusal = expanding.expansion.refusal};
+    StmtList items = stmt_items(expanding.arena, expanding.body);
+    rewrite_append(expanding.arena, &expanding.expansion.items, &items);
+    return expanding.expansion;
+}

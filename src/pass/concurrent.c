@@ -1,0 +1,171 @@
+/* The legality that vectorize and parallelize share.
+ *
+ * Integer reductions give the same result in any order. So does the minimum or maximum of reals,
+ * but for two cases that code after the loop repairs: a start that is NaN or ties with the result,
+ * and a result of zero, whose sign is that of the first zero met. */
+#include "pass/concurrent.h"
+
+#include "analysis/dependence.h"
+#include "analysis/liveness.h"
+#include "analysis/reduction.h"
+
+typedef struct {
+    const Counted *loop;
+    AccumulatorList accumulators;
+    StmtList before, after;
+    const Expr *is_zero; /* whether a result has a sign that depends on the order */
+    StmtList restarts;
+} Reductions;
+
+/* Keeps the reads of an update, and drops the variable. */
+static const Stmt *drop_update(const Stmt *stmt, void *context)
+{
+    const Reductions *reductions = context;
+    Arena *arena = reductions->loop->arena;
+    for (int i = 0; i < reductions->accumulators.count; i++) {
+        const Accumulator *accumulator = &reductions->accumulators.items[i];
+        for (int k = 0; k < accumulator->updates.count; k++) {
+            const Update *update = &accumulator->updates.items[k];
+            if (update->stmt != stmt)
+                continue;
+            StmtList reads = {0};
+            for (int t = 0; t < update->terms.count; t++) {
+                const Expr *term = update->terms.items[t];
+                Stmt *read = build_declare(arena, symbol_fresh(arena, "term", term->type), term);
+                read->span = stmt->span;
+                VECTOR_PUSH(arena, &reads, read);
+            }
+            return rewrite_block(arena, &reads);
+        }
+    }
+    return NULL;
+}
+
+/* Whether running the loop a second time changes nothing but its accumulators. */
+static bool is_repeatable(const Reductions *reductions, const Independence *independence)
+{
+    const Counted *loop = reductions->loop;
+    for (int i = 0; i < loop->effects.writes.count; i++) {
+        const Symbol *symbol = loop->effects.writes.items[i];
+        bool is_own = symbol == loop->counter || stmt_declares(loop->body, symbol) ||
+                      (type_is_scalar(symbol->type) &&
+                       (symbol_list_has(&independence->privates, symbol) ||
+                        !liveness_reads_first(loop->unit, loop->body, symbol)));
+        for (int k = 0; k < reductions->accumulators.count; k++)
+            is_own |= reductions->accumulators.items[k].reduction.symbol == symbol;
+        if (!is_own)
+            return false;
+    }
+    return !loop->effects.writes_memory;
+}
+
+static bool repair_extreme(Reductions *reductions, const Accumulator *accumulator)
+{
+    Arena *arena = reductions->loop->arena;
+    const Symbol *symbol = accumulator->reduction.symbol;
+    Operator op = accumulator->reduction.op;
+    bool is_unsigned = true;
+    for (int i = 0; i < accumulator->updates.count; i++) {
+        if (!accumulator->updates.items[i].is_strict)
+            return false;
+        is_unsigned &= reduction_is_magnitude(accumulator->updates.items[i].terms.items[0]);
+    }
+    const Expr *result = build_variable(arena, symbol);
+    const Symbol *start = rewrite_temporary(arena, result, "start");
+    const Expr *has_moved = build_binary(arena, op, result, build_variable(arena, start));
+    VECTOR_PUSH(arena, &reductions->before, build_declare(arena, start, result));
+    VECTOR_PUSH(arena, &reductions->after,
+                build_if(arena, rewrite_negate(arena, has_moved),
+                         build_assign(arena, result, build_variable(arena, start)), NULL));
+    if (is_unsigned)
+        return true;
+    const Expr *is_zero =
+        build_and(arena, build_binary(arena, OP_EQUAL, result, build_integer(arena, 0)), has_moved);
+    reductions->is_zero =
+        reductions->is_zero ? build_binary(arena, OP_OR, reductions->is_zero, is_zero) : is_zero;
+    VECTOR_PUSH(arena, &reductions->restarts,
+                build_assign(arena, result, build_variable(arena, start)));
+    return true;
+}
+
+static const Refusal *refuse_order(const Counted *loop, const Accumulator *accumulator)
+{
+    return refusal_new(loop->arena, accumulator->updates.items[0].stmt->span, "reassociation",
+                       "'%s' would be accumulated in another order, which may change its value; "
+                       "--reassociate allows that",
+                       accumulator->reduction.symbol->name);
+}
+
+static const Refusal *keep_results(Reductions *reductions, const Independence *independence)
+{
+    const Counted *loop = reductions->loop;
+    const Accumulator *real = NULL;
+    bool are_extremes = true;
+    for (int i = 0; i < reductions->accumulators.count; i++) {
+        const Accumulator *accumulator = &reductions->accumulators.items[i];
+        are_extremes &= operator_compares(accumulator->reduction.op);
+        if (accumulator->reduction.symbol->type->kind != TYPE_REAL)
+            continue;
+        real = accumulator;
+        if (!repair_extreme(reductions, accumulator))
+            return refuse_order(loop, accumulator);
+    }
+    if (!reductions->is_zero || !real)
+        return NULL;
+    if (!are_extremes || !is_repeatable(reductions, independence) ||
+        rewrite_copy_obstacle(loop->unit, loop->stmt))
+        return refuse_order(loop, real);
+    Stmt *again = stmt_copy(loop->arena, loop->stmt);
+    again->is_finished = true;
+    VECTOR_PUSH(loop->arena, &reductions->restarts, again);
+    Stmt *redo = build_if(loop->arena, reductions->is_zero,
+                          rewrite_block(loop->arena, &reductions->restarts), NULL);
+    redo->note = "the sign of a zero depends on the order";
+    redo->is_finished = true;
+    VECTOR_PUSH(loop->arena, &reductions->after, redo);
+    return NULL;
+}
+
+static Independence independence_of(const PassContext *context, Reductions *reductions)
+{
+    const Counted *loop = reductions->loop;
+    AccumulatorList all = reduction_find_all(loop->unit, loop->body);
+    for (int i = 0; i < all.count; i++)
+        if (rewrite_is_plain(loop->unit, loop->body, all.items[i].reduction.symbol))
+            VECTOR_PUSH(loop->arena, &reductions->accumulators, all.items[i]);
+    Site trial =
+        rewrite_trial(loop->site, stmt_map(loop->arena, loop->stmt, drop_update, reductions));
+    Independence independence = dependence_of_iterations(context->analysis, &trial);
+    if (!independence.refusal)
+        independence.refusal = counted_leak(loop, &independence.privates);
+    return independence;
+}
+
+Verdict concurrent_propose(const PassContext *context, const Counted *loop, Stmt *marked,
+                           const char *verb)
+{
+    Arena *arena = loop->arena;
+    if (!rewrite_is_plain(loop->unit, loop->body, loop->counter) && effects_escapes(loop->counter))
+        return pass_refuse(loop->site, loop->stmt->span, "counter-escapes",
+                           "the body may reach '%s' by another name", loop->counter->name);
+    Reductions reductions = {.loop = loop};
+    Independence independence = independence_of(context, &reductions);
+    if (!independence.refusal && !context->may_reassociate)
+        independence.refusal = keep_results(&reductions, &independence);
+    if (independence.refusal)
+        return (Verdict){.refusal = independence.refusal};
+    marked->as.loop.privates = independence.privates;
+    for (int i = 0; i < reductions.accumulators.count; i++)
+        VECTOR_PUSH(arena, &marked->as.loop.reductions, reductions.accumulators.items[i].reduction);
+    StmtList items = reductions.before;
+    VECTOR_PUSH(arena, &items, marked);
+    rewrite_append(arena, &items, &reductions.after);
+    if (loop->is_live)
+        VECTOR_PUSH(arena, &items, counted_finish(loop));
+    const Stmt *result = items.count == 1 ? marked : rewrite_block(arena, &items);
+    Verdict verdict =
+        pass_accept(loop->site, loop->is_live ? counted_if_runs(loop, result) : result, "%s %s",
+                    verb, loop->counter->name);
+    verdict.needs = independence.needs;
+    return verdict;
+}

@@ -1,0 +1,39 @@
+/* Constant propagation: a scalar gives way to the constant that it holds on every path. Macros and
+ * named constants keep their names. */
+#include "pass/rewrite.h"
+#include "pass/values.h"
+
+static bool is_constant(const Symbol *symbol, const Expr *value, void *context)
+{
+    (void)context;
+    int64_t number = 0;
+    if (symbol->type->is_const || symbol->type->kind == TYPE_POINTER)
+        return false;
+    return expr_current_value(value, &number) || expr_strip(value)->kind == EXPR_LITERAL;
+}
+
+static Verdict propose(const PassContext *context, const Site *site, const PassArgs *args)
+{
+    (void)context;
+    (void)args;
+    Forwarded forwarded = values_forward(site, true, is_constant, NULL);
+    if (!forwarded.replaced.count)
+        return rewrite_not_applicable(site);
+    const Symbol *shadowing = rewrite_shadowing(site->unit, forwarded.stmt);
+    if (shadowing)
+        return pass_refuse(site, shadowing->span, "shadowing",
+                           "two variables here are named '%s'; rename one", shadowing->name);
+    const char *names = NULL;
+    for (int i = 0; i < forwarded.replaced.count; i++)
+        names = rewrite_list(site->unit->arena, names, forwarded.replaced.items[i]->name);
+    return pass_accept(site, forwarded.stmt, "propagated %s", names);
+}
+
+const Pass pass_propagate = {
+    .name = "propagate",
+    .summary = "replace scalars by the constants that they are known to hold",
+    .reach = REACH_ROUTINE,
+    .before = "m = 1;\nfor (i = 0; i < n; i++)\n    a[i] = a[i + m];",
+    .after = "m = 1;\nfor (i = 0; i < n; i++)\n    a[i] = a[i + 1];",
+    .propose = propose,
+};
