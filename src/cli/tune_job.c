@@ -1,6 +1,7 @@
 /* What `optimize` and `tune` share. */
 #include "cli/program.h"
 
+#include "il/facts.h"
 #include "report/report.h"
 
 #include <unistd.h>
@@ -32,6 +33,8 @@ static Status deliver(Cli *cli, const Job *job, const char *folder)
         problem = report_save(&report);
     if (problem)
         return cli_fail(cli, "%s", problem);
+    for (int i = 0; i < job->survey.units.count; i++)
+        facts_report(job->survey.units.items[i], &cli->diag);
     report_remarks(job, &cli->diag);
     if (cli_is_given(cli, "json"))
         cli_print_json(report_json(&report));

@@ -1,6 +1,7 @@
 /* The main job. */
 #include "job/job.h"
 
+#include "il/facts.h"
 #include "plan/plan.h"
 
 #include <string.h>
@@ -108,6 +109,19 @@ static void attach_result(Job *job, const NestResult *result)
     }
 }
 
+static void note_facts(Job *job, const Unit *unit)
+{
+    json_t *facts = facts_json(unit);
+    for (size_t i = 0; i < json_array_size(facts); i++) {
+        const json_t *fact = json_array_get(facts, i);
+        VECTOR_PUSH(job->arena, &job->result.assumptions,
+                    arena_printf(job->arena, "taken on trust, from %s:%d: %s", unit->source->path,
+                                 (int)json_integer_value(json_object_get(fact, "line")),
+                                 json_string_value(json_object_get(fact, "fact"))));
+    }
+    json_decref(facts);
+}
+
 static void record_result(Job *job)
 {
     StringList not_kept = {0};
@@ -147,6 +161,8 @@ bool job_tune(Job *job, const TuneOptions *options)
     const StringList *notes = project_notes(job->project);
     for (int i = 0; i < notes->count; i++)
         VECTOR_PUSH(job->arena, &job->result.assumptions, notes->items[i]);
+    for (int i = 0; i < job->survey.units.count; i++)
+        note_facts(job, job->survey.units.items[i]);
     record_result(job);
     return true;
 }

@@ -45,12 +45,14 @@ Unit *survey_read(Arena *arena, Survey *survey, const ProjectFile *file, Diag *d
     fclose(own.stream);
     g_autoptr(GString) text = g_string_new(messages);
     free(messages);
+    g_string_replace(text, file->full_path, file->path, 0);
     if (!unit) {
-        g_string_replace(text, file->full_path, file->path, 0);
         diag_warning(diag, NOWHERE, "%s is left alone, as whet cannot read it:\n%s", file->path,
                      g_strchomp(text->str));
         return NULL;
     }
+    if (diag->stream)
+        fputs(text->str, diag->stream);
     /* It may have been read from the scratch copy, whose path means nothing to the user. */
     ((Source *)unit->source)->path = file->path;
     VECTOR_PUSH(arena, &survey->units, unit);

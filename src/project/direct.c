@@ -41,7 +41,7 @@ static const char *add_source(Project *project, const char *given, const StringL
     const char *problem = NULL, *full = path_absolute(arena, project->home, given);
     if (!source_load(arena, given, &problem))
         return arena_printf(arena, "cannot read %s: %s", given, problem);
-    if (!file_is_compiled(given))
+    if (!g_file_test(full, G_FILE_TEST_IS_REGULAR) || !file_is_compiled(given))
         return arena_printf(arena, "%s is not a C, C++ or Fortran source file", given);
     for (int i = 0; i < project->files.count; i++)
         if (strcmp(project->files.items[i].full_path, full) == 0)
@@ -58,18 +58,22 @@ static const char *add_source(Project *project, const char *given, const StringL
     return NULL;
 }
 
+/* A patch cannot go through a link, so it names the files by their real paths. */
 static void choose_root(Project *project)
 {
-    const ProjectFiles *files = &project->files;
+    Arena *arena = project->arena;
+    ProjectFile *files = project->files.items;
     const char *root = project->home;
-    for (int i = 0; i < files->count; i++)
-        if (!path_inside(project->home, files->items[i].full_path))
-            root = path_folder(project->arena, files->items[0].full_path);
-    for (int i = 0; i < files->count; i++)
-        while (!path_inside(root, files->items[i].full_path))
-            root = path_folder(project->arena, root);
-    for (int i = 0; i < files->count; i++)
-        files->items[i].patch_path = path_inside(root, files->items[i].full_path);
+    for (int i = 0; i < project->files.count; i++) {
+        files[i].patch_path = path_real(arena, files[i].full_path);
+        if (!path_inside(project->home, files[i].patch_path))
+            root = path_folder(arena, files[0].patch_path);
+    }
+    for (int i = 0; i < project->files.count; i++)
+        while (!path_inside(root, files[i].patch_path))
+            root = path_folder(arena, root);
+    for (int i = 0; i < project->files.count; i++)
+        files[i].patch_path = path_inside(root, files[i].patch_path);
     project->root = root;
 }
 
@@ -280,7 +284,11 @@ const char *direct_build(Project *project, Built *built, bool afresh)
     StringList *words = &built->build.command.arguments;
     strings_append(arena, words, &project->spec.launcher);
     VECTOR_PUSH(arena, words, path_join(arena, built->build.directory, "program"));
-    strings_append(arena, words, &project->spec.arguments);
+    for (int i = 0; i < project->spec.arguments.count; i++) {
+        GString *word = g_string_append(arena_string(arena), project->spec.arguments.items[i]);
+        mirror_relocate(&project->mirror, word);
+        VECTOR_PUSH(arena, words, word->str);
+    }
     built->state = project->pristine;
     return problem;
 }

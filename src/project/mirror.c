@@ -289,3 +289,40 @@ void mirror_link_surroundings(Arena *arena, const Mirror *mirror)
         mirror_link_entries(arena, from, to);
     }
 }
+
+static bool replace_folder(GString *text, const char *from, const char *to)
+{
+    g_autofree char *escaped = g_regex_escape_string(from, -1);
+    g_autofree char *pattern =
+        g_strdup_printf("(?:(?<=-[IL])|(?<![\\w./-]))%s(?![\\w.-])", escaped);
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
+    g_autofree char *replaced = g_regex_replace_literal(regex, text->str, -1, 0, to, 0, NULL);
+    if (!replaced || strcmp(replaced, text->str) == 0)
+        return false;
+    g_string_assign(text, replaced);
+    return true;
+}
+
+/* Spaces stand plainly, or are escaped for make and the shell, or for Ninja. */
+static bool relocate_from(const char *home, const char *copy, GString *text)
+{
+    static const char *const spaces[] = {" ", "\\ ", "$ "};
+    bool is_changed = false;
+    size_t forms = strchr(home, ' ') ? G_N_ELEMENTS(spaces) : 1;
+    for (size_t i = 0; i < forms && strcmp(home, "/") != 0; i++) {
+        g_autoptr(GString) from = g_string_new(home), to = g_string_new(copy);
+        g_string_replace(from, " ", spaces[i], 0);
+        g_string_replace(to, " ", spaces[i], 0);
+        if (strstr(text->str, from->str))
+            is_changed |= replace_folder(text, from->str, to->str);
+    }
+    return is_changed;
+}
+
+bool mirror_relocate(const Mirror *mirror, GString *text)
+{
+    bool is_changed = relocate_from(mirror->home, mirror->path, text);
+    if (strcmp(mirror->alias, mirror->home) != 0)
+        is_changed |= relocate_from(mirror->alias, mirror->path, text);
+    return is_changed;
+}

@@ -6,8 +6,9 @@
 #include "base/arena.h"
 
 typedef struct {
-    const char *home; /* the user's folder */
-    const char *path; /* the copy; its last parts are those of home */
+    const char *home;  /* the user's folder */
+    const char *alias; /* the same, by the links that the user's shell went through */
+    const char *path;  /* the copy; its last parts are those of home */
 } Mirror;
 
 /* What is past these limits is linked to instead of copied. */
@@ -37,6 +38,9 @@ StringList mirror_files(Arena *arena, const MirrorState *state);
 
 /* Whether the state has a link where the user has a file or folder that was past the limits. */
 bool mirror_is_partial(const MirrorState *state);
+
+/* Points absolute paths into the user's folder at the copy. Returns whether there were any. */
+bool mirror_relocate(const Mirror *mirror, GString *text);
 
 /* Links what lies beside the user's folder and its parents, so that ../data can be read. */
 void mirror_link_surroundings(Arena *arena, const Mirror *mirror);

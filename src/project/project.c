@@ -91,7 +91,8 @@ static const char *open_mirror(Project *project)
     if (results && g_file_test(path_join(arena, results, "result.json"), G_FILE_TEST_EXISTS))
         VECTOR_PUSH(arena, &limits.skipped, results);
     const char *path = arena_printf(arena, "%s/work%s", project->scratch, project->home);
-    project->mirror = (Mirror){project->home, path_absolute(arena, NULL, path)};
+    project->mirror =
+        (Mirror){project->home, path_absolute(arena, NULL, "."), path_absolute(arena, NULL, path)};
     project->pristine = mirror_survey(arena, &project->mirror, &limits);
     if (spec->build && mirror_is_partial(project->pristine))
         VECTOR_PUSH(arena, &project->notes,
@@ -119,7 +120,8 @@ static const char *build_original(Project *project)
     Arena *arena = project->arena;
     Built *original = build(arena, project, &(Version){0}, true);
     const char *error = original->build.error;
-    if (error && project->spec.build && strstr(error, "../"))
+    if (error && project->spec.build && strstr(error, "../") &&
+        (strstr(error, "No such file") || strstr(error, "No rule")))
         return arena_printf(arena,
                             "%s\nwhet builds in a copy of the current folder; if the build uses "
                             "files above it, start whet at the top of the source tree",

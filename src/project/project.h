@@ -38,7 +38,7 @@ typedef struct {
 typedef struct {
     const char *path;       /* as messages and recipes name it */
     const char *full_path;  /* where it can be read */
-    const char *patch_path; /* below project_root(); the same as path where that is "." */
+    const char *patch_path; /* below project_root(), with links followed */
     ReadOptions options;
 } ProjectFile;
 

@@ -16,40 +16,10 @@ static const EmbeddedFile watcher[] = {
 
 enum { LARGEST_BUILD_FILE = 16 << 20 };
 
-static bool replace_folder(GString *text, const char *from, const char *to)
-{
-    g_autofree char *escaped = g_regex_escape_string(from, -1);
-    g_autofree char *pattern =
-        g_strdup_printf("(?:(?<=-[IL])|(?<![\\w./-]))%s(?![\\w.-])", escaped);
-    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
-    g_autofree char *replaced = g_regex_replace_literal(regex, text->str, -1, 0, to, 0, NULL);
-    if (!replaced || strcmp(replaced, text->str) == 0)
-        return false;
-    g_string_assign(text, replaced);
-    return true;
-}
-
-/* Points absolute paths into the user's folder at the mirror, however spaces in them are escaped:
- * plainly, for make and the shell, or for Ninja. */
-static bool relocate(const Mirror *mirror, GString *text)
-{
-    static const char *const spaces[] = {" ", "\\ ", "$ "};
-    bool is_changed = false;
-    size_t forms = strchr(mirror->home, ' ') ? G_N_ELEMENTS(spaces) : 1;
-    for (size_t i = 0; i < forms && strcmp(mirror->home, "/") != 0; i++) {
-        g_autoptr(GString) from = g_string_new(mirror->home), to = g_string_new(mirror->path);
-        g_string_replace(from, " ", spaces[i], 0);
-        g_string_replace(to, " ", spaces[i], 0);
-        if (strstr(text->str, from->str))
-            is_changed |= replace_folder(text, from->str, to->str);
-    }
-    return is_changed;
-}
-
 Command project_shell(Arena *arena, const Project *project, const char *text)
 {
     GString *relocated = g_string_append(arena_string(arena), text);
-    relocate(&project->mirror, relocated);
+    mirror_relocate(&project->mirror, relocated);
     Command command = process_command(arena, "sh", "-c", relocated->str, NULL);
     command.directory = project->mirror.path;
     command.timeout = project->spec.timeout;
@@ -66,7 +36,7 @@ static const char *relocate_file(Arena *arena, const Mirror *mirror, const char 
         !g_file_get_contents(path, &bytes, &size, NULL) || strlen(bytes) != size)
         return NULL;
     g_autoptr(GString) text = g_string_new(bytes);
-    if (!relocate(mirror, text))
+    if (!mirror_relocate(mirror, text))
         return NULL;
     const char *problem = file_write(arena, path, text->str, -1);
     chmod(path, status.st_mode);
@@ -127,6 +97,7 @@ static const char *run_build(Project *project, const Built *built, CompileCalls 
     VECTOR_PUSH(arena, environment,
                 lines_variable(arena, "WHET_WATCH_OBJECTS", &built->version.link_objects));
     VECTOR_PUSH(arena, environment, "CCACHE_DISABLE=1");
+    VECTOR_PUSH(arena, environment, "GIT_OPTIONAL_LOCKS=0");
     const char *problem = project_preload(arena, project, watcher, environment);
     if (problem)
         return problem;

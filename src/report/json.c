@@ -2,6 +2,7 @@
 #include "report/report.h"
 
 #include "base/json.h"
+#include "il/facts.h"
 #include "report/words.h"
 
 #include <math.h>
@@ -109,20 +110,25 @@ json_t *report_json(const Report *report)
 {
     const Job *job = report->job;
     const TuneResult *result = &job->result;
-    json_t *files = json_array(), *nests = json_array();
+    json_t *files = json_array(), *nests = json_array(), *facts = json_array();
+    for (int i = 0; i < job->survey.units.count; i++) {
+        json_t *own = facts_json(job->survey.units.items[i]);
+        json_array_extend(facts, own);
+        json_decref(own);
+    }
     for (int i = 0; i < report->changes.count; i++)
         json_array_append_new(files, text(report->changes.items[i].file->patch_path));
     for (int i = 0; i < job->survey.nests.count; i++)
         json_array_append_new(nests, nest_json(report->arena, &job->survey.nests.items[i]));
     bool is_changed = report->changes.count > 0;
-    return json_pack("{si sb so so so sb sb so so so so so so so}", "version", REPORT_VERSION,
+    return json_pack("{si sb so so so sb sb so so so so so so so so}", "version", REPORT_VERSION,
                      "changed", is_changed, "speedup", speedup_json(&result->speedup), "root",
                      text(project_root(job->project)), "files", files, "in_place",
                      report->is_in_place, "interrupted", result->was_interrupted, "checks",
-                     texts(&result->checks), "assumptions", texts(&result->assumptions), "nests",
-                     nests, "elsewhere", rest_json(&job->survey), "settings",
-                     settings_json(&result->settings), "build", build_json(&result->build),
-                     "trials", trials_json(&result->program));
+                     texts(&result->checks), "assumptions", facts, "caveats",
+                     texts(&result->assumptions), "nests", nests, "elsewhere",
+                     rest_json(&job->survey), "settings", settings_json(&result->settings), "build",
+                     build_json(&result->build), "trials", trials_json(&result->program));
 }
 
 static json_t *loops_json(const HotNest *hot)

@@ -111,6 +111,14 @@ const char *hot_reason(const HotNest *hot)
     return hot->nest.refusal ? hot->nest.refusal->message : hot->not_tuned;
 }
 
+/* That a pass which a recipe tried had nothing to do is no obstacle. */
+static bool is_obstacle(const Refusal *refusal)
+{
+    static const char *const idle[] = {"not-applicable", "too-shallow", "one-statement",
+                                       "already-best",   "imperfect",   NULL};
+    return !g_strv_contains(idle, refusal->code);
+}
+
 Refusals hot_refusals(Arena *arena, const HotNest *hot)
 {
     Refusals refusals = {0};
@@ -120,7 +128,7 @@ Refusals hot_refusals(Arena *arena, const HotNest *hot)
         return refusals;
     const RecipeNest *nest = &hot->result->nest;
     for (int i = 0; i < nest->refusals.count && refusals.count < MOST_REFUSALS; i++) {
-        bool is_new = true;
+        bool is_new = is_obstacle(nest->refusals.items[i]);
         for (int j = 0; j < refusals.count; j++)
             is_new &= strcmp(refusals.items[j]->message, nest->refusals.items[i]->message) != 0;
         if (is_new)

@@ -122,7 +122,9 @@ static void a_configured_cmake_folder_is_moved(void **state)
     put(*state, "CMakeLists.txt",
         "cmake_minimum_required(VERSION 3.20)\nproject(p C)\nadd_library(f SHARED src/f.c)\n"
         "add_executable(app src/main.c)\ntarget_link_libraries(app f)\ninclude_directories(inc)\n");
-    shell(*state, "cmake -B out -G Ninja && ninja -C out");
+    /* CMake records the path that the shell came by. */
+    shell(*state, "ln -s \"$PWD\" ../link && cd ../link && cmake -B out -G Ninja && ninja -C out");
+    setenv("PWD", path_absolute(*state, NULL, "../link"), 1);
     check_versions(*state, &(ProjectSpec){.build = "ninja -C out", .run = "out/app"}, "/src/f.c");
 }
 
