@@ -7,3 +7,4 @@ add_library(replay_runtime OBJECT
 target_compile_definitions(replay_runtime PRIVATE _GNU_SOURCE)
 
 whet_library(sqlite3)
+whet_library(libarchive)

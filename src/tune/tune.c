@@ -213,3 +213,23 @@ TuneResult tune_run(Arena *arena, Project *project, const Recipe *recipe,
         diag_warning(diag, NOWHERE, "not all trials were stored: %s", store_problem(tuner.store));
     return result;
 }
+
+const char *tune_capture(Arena *arena, Project *project, const Recipe *recipe,
+                         const PassContext *context, const UnitList *units, const char **folder)
+{
+    Tuner tuner = {.arena = arena,
+                   .project = project,
+                   .recipe = recipe,
+                   .context = context,
+                   .units = units,
+                   .options = &(TuneOptions){0},
+                   .diag = &(Diag){0}};
+    const char *problem = tuner_rewrite(arena, &tuner, NULL, &(StringList){0}).run.error;
+    if (!problem)
+        problem = tuner_open(&tuner);
+    if (problem)
+        return problem;
+    SubjectList subjects = find_nests(&tuner, &(TuneResult){0});
+    *folder = capture_subjects(&tuner, &subjects);
+    return process_is_interrupted() ? "interrupted" : NULL;
+}

@@ -77,4 +77,9 @@ TuneResult tune_run(Arena *arena, Project *project, const Recipe *recipe,
                     const PassContext *context, const UnitList *units, const TuneOptions *options,
                     Diag *diag);
 
+/* Only saves the calls of the recipe's nests. Sets the folder that they are in, which is NULL if
+ * none could be saved. Returns a problem. */
+const char *tune_capture(Arena *arena, Project *project, const Recipe *recipe,
+                         const PassContext *context, const UnitList *units, const char **folder);
+
 #endif

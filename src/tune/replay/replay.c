@@ -234,7 +234,7 @@ static const char *run_original(Tuner *tuner, Subject *subject, int form, int in
 {
     Baseline *baseline = &subject->baselines[form];
     const Sample *sample = &subject->samples[index];
-    bool is_known = form == 0 && sample->seconds > long_call_seconds;
+    bool is_known = form == 0 && sample->seconds > long_call_seconds && !tuner->options->captured;
     ReplayOrder order = {.candidate = &subject->original,
                          .form = form,
                          .sample = sample,

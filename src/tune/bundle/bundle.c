@@ -1,0 +1,194 @@
+/* Bundles. A package of:
+ *
+ *     bundle.json   the format's version, and how to build and run the program
+ *     recipe.lua
+ *     tree/         the program's files
+ *     units/        the hot C and C++ files as whet has read them
+ *     captured/     the saved calls of the recipe's nests */
+#include "tune/bundle/bundle.h"
+
+#include "base/files.h"
+#include "tune/bundle/package.h"
+#include "tune/bundle/saved_unit.h"
+
+#include <jansson.h>
+#include <string.h>
+#include <sys/utsname.h>
+
+enum { BUNDLE_VERSION = 1 };
+
+typedef struct {
+    const char *key;
+    size_t offset;
+} Field;
+
+static const Field text_fields[] = {{"cc", offsetof(ProjectSpec, compiler)},
+                                    {"build", offsetof(ProjectSpec, build)},
+                                    {"run", offsetof(ProjectSpec, run)},
+                                    {"stdin", offsetof(ProjectSpec, input)},
+                                    {"check", offsetof(ProjectSpec, check)}};
+
+static const Field list_fields[] = {{"files", offsetof(ProjectSpec, files)},
+                                    {"flags", offsetof(ProjectSpec, flags)},
+                                    {"args", offsetof(ProjectSpec, arguments)},
+                                    {"launcher", offsetof(ProjectSpec, launcher)},
+                                    {"compare", offsetof(ProjectSpec, compared)}};
+
+static void *field_of(ProjectSpec *spec, const Field *field)
+{
+    return (char *)spec + field->offset;
+}
+
+/* Captured data is in the machine's own layout. */
+static const char *architecture(Arena *arena)
+{
+    struct utsname system;
+    return uname(&system) == 0 ? arena_strdup(arena, system.machine) : "";
+}
+
+/* Paths into the current folder become relative. Bytes outside ASCII are escaped, since a name need
+ * not be UTF-8. */
+static json_t *portable(Arena *arena, const char *word)
+{
+    const char *home = path_real(arena, ".");
+    GString *text = arena_string(arena);
+    g_string_append(text, word);
+    if (strlen(home) > 1)
+        g_string_replace(text, arena_printf(arena, "%s/", home), "./", 0);
+    g_autofree char *escaped = g_strescape(text->str, "\"");
+    return json_string(escaped);
+}
+
+static const char *write_manifest(Arena *arena, const Bundle *bundle)
+{
+    ProjectSpec spec = bundle->spec;
+    json_t *manifest = json_pack("{si ss si sb sf sf}", "version", BUNDLE_VERSION, "architecture",
+                                 architecture(arena), "threads", spec.threads, "reassociate",
+                                 bundle->may_reassociate, "tolerance", spec.tolerance.relative,
+                                 "absolute-tolerance", spec.tolerance.absolute);
+    for (size_t i = 0; i < G_N_ELEMENTS(text_fields); i++) {
+        const char *text = *(const char **)field_of(&spec, &text_fields[i]);
+        if (text)
+            json_object_set_new(manifest, text_fields[i].key, portable(arena, text));
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(list_fields); i++) {
+        const StringList *words = field_of(&spec, &list_fields[i]);
+        json_t *list = json_array();
+        for (int k = 0; k < words->count; k++)
+            json_array_append_new(list, portable(arena, words->items[k]));
+        json_object_set_new(manifest, list_fields[i].key, list);
+    }
+    char *text = arena_defer(arena, json_dumps(manifest, JSON_INDENT(2)), free);
+    json_decref(manifest);
+    return text;
+}
+
+const char *bundle_write(Arena *arena, const Bundle *bundle, const StringList *files,
+                         const char *path)
+{
+    PackageEntries entries = {0};
+    VECTOR_PUSH(arena, &entries,
+                (PackageEntry){"bundle.json", .text = write_manifest(arena, bundle)});
+    VECTOR_PUSH(arena, &entries, (PackageEntry){"recipe.lua", .text = bundle->recipe->text});
+    for (int i = 0; i < files->count; i++)
+        VECTOR_PUSH(
+            arena, &entries,
+            (PackageEntry){path_join(arena, "tree", files->items[i]), .path = files->items[i]});
+    for (int i = 0; i < bundle->units.count; i++) {
+        const char *text = saved_unit_write(arena, bundle->units.items[i]);
+        if (text)
+            VECTOR_PUSH(arena, &entries,
+                        (PackageEntry){arena_printf(arena, "units/%03d.json", i), .text = text});
+    }
+    StringList calls = bundle->captured ? folder_list(arena, bundle->captured) : (StringList){0};
+    for (int i = 0; i < calls.count; i++)
+        VECTOR_PUSH(arena, &entries,
+                    (PackageEntry){path_join(arena, "captured", calls.items[i]),
+                                   .path = path_join(arena, bundle->captured, calls.items[i])});
+    return package_write(arena, path, &entries);
+}
+
+static const char *read_word(Arena *arena, const json_t *value)
+{
+    const char *escaped = json_string_value(value);
+    return escaped ? arena_defer(arena, g_strcompress(escaped), g_free) : NULL;
+}
+
+static void read_manifest(Arena *arena, const json_t *manifest, Bundle *bundle)
+{
+    ProjectSpec *spec = &bundle->spec;
+    for (size_t i = 0; i < G_N_ELEMENTS(text_fields); i++)
+        *(const char **)field_of(spec, &text_fields[i]) =
+            read_word(arena, json_object_get(manifest, text_fields[i].key));
+    for (size_t i = 0; i < G_N_ELEMENTS(list_fields); i++) {
+        const json_t *list = json_object_get(manifest, list_fields[i].key);
+        StringList *words = field_of(spec, &list_fields[i]);
+        for (size_t k = 0; json_is_string(json_array_get(list, k)); k++)
+            VECTOR_PUSH(arena, words, read_word(arena, json_array_get(list, k)));
+    }
+    spec->threads = (int)json_integer_value(json_object_get(manifest, "threads"));
+    spec->tolerance.relative = json_number_value(json_object_get(manifest, "tolerance"));
+    spec->tolerance.absolute = json_number_value(json_object_get(manifest, "absolute-tolerance"));
+    bundle->may_reassociate = json_is_true(json_object_get(manifest, "reassociate"));
+    if (g_strcmp0(json_string_value(json_object_get(manifest, "architecture")),
+                  architecture(arena)) != 0)
+        bundle->captured = NULL;
+}
+
+static const char *check_path(Arena *arena, const Bundle *bundle, const char *path)
+{
+    if (!path || path_inside(bundle->tree, path_absolute(arena, bundle->tree, path)))
+        return NULL;
+    return arena_printf(arena, "the path '%s' leaves its folder", path);
+}
+
+static const char *read_units(Arena *arena, const char *folder, Bundle *bundle)
+{
+    StringList names = folder_list(arena, folder);
+    for (int i = 0; i < names.count; i++) {
+        const char *text = file_read(arena, path_join(arena, folder, names.items[i]), NULL);
+        Unit *unit = text ? saved_unit_read(arena, text) : NULL;
+        if (!unit)
+            return "it was made by another version of whet; bundle the program again";
+        const char *problem = check_path(arena, bundle, unit->source->path);
+        if (problem)
+            return problem;
+        VECTOR_PUSH(arena, &bundle->units, unit);
+    }
+    return NULL;
+}
+
+static const char *read_bundle(Arena *arena, const char *folder, Bundle *bundle)
+{
+    *bundle = (Bundle){.tree = path_join(arena, folder, "tree"),
+                       .captured = path_join(arena, folder, "captured")};
+    json_t *manifest = json_load_file(path_join(arena, folder, "bundle.json"), 0, NULL);
+    json_int_t version = json_integer_value(json_object_get(manifest, "version"));
+    if (version == BUNDLE_VERSION)
+        read_manifest(arena, manifest, bundle);
+    json_decref(manifest);
+    if (version != BUNDLE_VERSION)
+        return arena_printf(arena, "it has version %d, and this whet reads version %d",
+                            (int)version, BUNDLE_VERSION);
+    const char *recipe = file_read(arena, path_join(arena, folder, "recipe.lua"), NULL);
+    if (!recipe || !bundle->spec.build != !bundle->spec.run)
+        return "it lacks its recipe or its commands";
+    bundle->recipe = source_new(arena, "recipe.lua", recipe, (int)strlen(recipe));
+    if (bundle->captured && !g_file_test(bundle->captured, G_FILE_TEST_IS_DIR))
+        bundle->captured = NULL;
+    const char *problem = check_path(arena, bundle, bundle->spec.input);
+    for (int i = 0; i < bundle->spec.files.count && !problem; i++)
+        problem = check_path(arena, bundle, bundle->spec.files.items[i]);
+    return problem ? problem : read_units(arena, path_join(arena, folder, "units"), bundle);
+}
+
+const char *bundle_open(Arena *arena, const char *path, Bundle *bundle)
+{
+    const char *problem = NULL;
+    const char *folder = folder_temporary(arena, &problem);
+    if (folder)
+        problem = package_unpack(arena, path, folder);
+    if (!problem)
+        problem = read_bundle(arena, folder, bundle);
+    return problem ? arena_printf(arena, "cannot use the bundle %s: %s", path, problem) : NULL;
+}

@@ -1,0 +1,26 @@
+/* Bundles: a program with its recipe and captured calls in one file, to be tuned elsewhere. */
+#ifndef WHET_TUNE_BUNDLE_BUNDLE_H
+#define WHET_TUNE_BUNDLE_BUNDLE_H
+
+#include "project/project.h"
+#include "recipe/recipe.h"
+
+#define BUNDLE_SUFFIX ".whet"
+
+typedef struct {
+    ProjectSpec spec; /* its paths start at the tree */
+    bool may_reassociate;
+    const Source *recipe;
+    UnitList units;       /* as read; once opened, only those that need libclang */
+    const char *captured; /* TuneOptions' */
+    const char *tree;     /* once opened: the folder that the program is in */
+} Bundle;
+
+/* `files` are gather_files'. Returns a problem. */
+const char *bundle_write(Arena *arena, const Bundle *bundle, const StringList *files,
+                         const char *path);
+
+/* Unpacks into a folder that lasts as long as the arena. Returns a problem. */
+const char *bundle_open(Arena *arena, const char *path, Bundle *bundle);
+
+#endif
