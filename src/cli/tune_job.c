@@ -1,5 +1,5 @@
 /* What `optimize` and `tune` share. */
-#include "cli/program.h"
+#include "cli/tuning.h"
 
 #include "il/facts.h"
 #include "report/report.h"
@@ -20,7 +20,7 @@ static Status read_tune_options(Cli *cli, TuneOptions *options)
                              .seed = (unsigned)cli_integer(cli, "seed"),
                              .output = cli_text(cli, "output"),
                              .shows_progress = isatty(STDERR_FILENO)};
-    return cli_settings(cli, &options->pinned) ? STATUS_OK : STATUS_WRONG_CALL;
+    return cli_settings(cli, &options->pinned) ? cli_tuning(cli, options) : STATUS_WRONG_CALL;
 }
 
 static Status deliver(Cli *cli, const Job *job, const char *folder)
@@ -44,23 +44,37 @@ static Status deliver(Cli *cli, const Job *job, const char *folder)
                         : STATUS_OK;
 }
 
+static Status open_program(Cli *cli, ProjectSpec *spec, Recipe *recipe, const TuneOptions *options,
+                           Job *job)
+{
+    spec->output = options->output;
+    Status status = cli_add_kernel(cli, options, spec);
+    if (status == STATUS_OK)
+        status = cli_open_job(cli, spec, job);
+    if (status != STATUS_OK)
+        return status;
+    return (recipe ? job_adopt(job, recipe) : job_plan(job, "recipe.lua")) ? STATUS_OK
+                                                                           : STATUS_FAILED;
+}
+
 Status cli_tune(Cli *cli, Recipe *recipe)
 {
-    ProjectSpec spec;
+    ProjectSpec spec = {0};
     TuneOptions options;
-    Job job;
-    Status status = cli_program(cli, &spec);
+    Job job = {0};
+    Status status = cli_has_bundle(cli) ? STATUS_OK : cli_program(cli, &spec);
     if (status == STATUS_OK)
         status = read_tune_options(cli, &options);
     if (status != STATUS_OK)
         return status;
-    spec.output = options.output;
     const char *problem = report_claim_folder(cli->arena, options.output, &spec.files);
     if (problem)
         return cli_fail(cli, "%s", problem);
-    if (cli_open_job(cli, &spec, &job) != STATUS_OK ||
-        !(recipe ? job_adopt(&job, recipe) : job_plan(&job, "recipe.lua")) ||
-        !job_tune(&job, &options))
-        return STATUS_FAILED;
-    return deliver(cli, &job, options.output);
+    status = cli_has_bundle(cli) ? cli_open_bundle(cli, recipe, &options, &job)
+                                 : open_program(cli, &spec, recipe, &options, &job);
+    if (status == STATUS_OK)
+        status = cli_open_workloads(cli, project_spec(job.project), &options);
+    if (status != STATUS_OK)
+        return status;
+    return job_tune(&job, &options) ? deliver(cli, &job, options.output) : STATUS_FAILED;
 }

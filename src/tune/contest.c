@@ -160,8 +160,10 @@ static const char *why_no_winner(Arena *arena, const Subject *subject)
         const Candidate *candidate = subject->candidates.items[i];
         if (candidate->cost > 0 && (isfinite(candidate->cost) ||
                                     result->trials.items[candidate->trial].end == TRIAL_TIMED_OUT))
-            return arena_printf(arena, "none of %d variant%s was faster", subject->candidates.count,
-                                subject->candidates.count == 1 ? "" : "s");
+            return subject->candidates.count == 1
+                       ? "its one variant was no faster"
+                       : arena_printf(arena, "none of %d variants was faster",
+                                      subject->candidates.count);
     }
     for (int i = 0; i < result->trials.count; i++)
         if (result->trials.items[i].end != TRIAL_MEASURED && result->trials.items[i].detail)

@@ -1,5 +1,5 @@
 /* whet optimize: profile, plan, tune and report. */
-#include "cli/program.h"
+#include "cli/tuning.h"
 
 static Status run(Cli *cli)
 {
@@ -18,7 +18,7 @@ const CliCommand command_optimize = {
         "change only with --in-place. Ctrl-C keeps the best so far.",
     .example = "whet optimize solver.c --args 2000\n"
                "whet optimize --build make --run './app input.dat'",
-    .options = {cli_compile_options, cli_program_options, cli_tune_options, cli_pass_options,
-                cli_set_options, cli_json_options},
+    .options = {cli_compile_options, cli_program_options, cli_tune_options, cli_tuning_options,
+                cli_pass_options, cli_set_options, cli_json_options},
     .run = run,
 };

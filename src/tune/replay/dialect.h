@@ -20,6 +20,11 @@ typedef struct {
     const Expr *(*argument)(Arena *arena, const Expr *integer);
     const Expr *(*address)(Arena *arena, const Expr *place);
 
+    /* A lower bound or an extent of an array, as the running program can tell it. NULL if the one
+     * in its type will do. */
+    const Expr *(*bound)(Arena *arena, const Expr *array, const Type *type, int dimension,
+                         bool is_lower);
+
     /* 1 if the compiler knows the variable's value, else 0. May be NULL. */
     const Expr *(*is_constant)(Arena *arena, const Expr *variable);
 

@@ -9,6 +9,7 @@
 
 #include "base/files.h"
 #include "il/build.h"
+#include "lang/c/print.h"
 
 #include <string.h>
 
@@ -52,6 +53,22 @@ static const Expr *address(Arena *arena, const Expr *place)
     return build_convert(arena, &type_long, build_unary(arena, OP_ADDRESS, place));
 }
 
+/* An array of unknown length at the top is complete enough for a pointer to it. */
+static const Expr *bound(Arena *arena, const Expr *array, const Type *type, int dimension,
+                         bool is_lower)
+{
+    if (is_lower || type->dimensions[dimension].extent ||
+        (dimension == 0 && array->kind == EXPR_VARIABLE))
+        return NULL;
+    for (int i = 0; i < dimension; i++)
+        array = build_unary(arena, OP_DEREFERENCE, array);
+    const Expr *element = build_unary(arena, OP_DEREFERENCE, array);
+    const Expr *one = build_integer(arena, 1);
+    const Expr *size = dialect_call(arena, "sizeof", &type_long, &element, 1);
+    return build_binary(arena, OP_DIVIDE, dialect_call(arena, "sizeof", &type_long, &array, 1),
+                        build_conditional(arena, size, size, one));
+}
+
 static const Expr *is_constant(Arena *arena, const Expr *variable)
 {
     return dialect_call(arena, "__builtin_constant_p", &type_int, &variable, 1);
@@ -83,6 +100,8 @@ static const char *extent_text(Writer *writer, const Expr *extent)
         return "";
     if (expr_current_value(extent, &value))
         return arena_printf(writer->arena, "%" G_GINT64_FORMAT, value);
+    if (extent->kind == EXPR_VARIABLE)
+        return extent->as.symbol->name;
     GString *text = arena_string(writer->arena);
     writer->unit->language->print_expr(writer->unit, extent, text);
     return text->str;
@@ -102,8 +121,9 @@ static const char *declare(Writer *writer, const Type *type, const char *inner)
                                  extent_text(writer, type->dimensions[i].extent));
         return declare(writer, type->element, inner);
     }
-    writer->has_failed |= !type->spelling;
-    return arena_printf(arena, "%s%s %s", qualifiers, type->spelling ? type->spelling : "", inner);
+    GString *text = arena_string(arena);
+    c_declare(writer->unit, type, "", text);
+    return arena_printf(arena, "%s %s", text->str, inner);
 }
 
 static const char *line_end(const char *line, const char *end)
@@ -173,13 +193,13 @@ static const char *parameter(Writer *writer, int slot)
     const Variable *variable = &interface->variables.items[slot];
     const Symbol *symbol = variable->symbol;
     if (!(variable->flags & DATA_OBJECT))
-        return declare(writer, symbol->type, symbol->name);
+        return declare(writer, variable->type, symbol->name);
     const char *inner = arena_printf(writer->arena, "(*%swhet_object_%d)",
                                      objects_are_apart(interface) ? "__restrict " : "", slot);
     if (symbol->kind == SYMBOL_GLOBAL &&
         !span_contains(writer->outline->original->routine->span, symbol->span))
         return arena_printf(writer->arena, "__typeof__(%s) %s", symbol->name, inner);
-    return declare(writer, symbol->type, inner);
+    return declare(writer, variable->type, inner);
 }
 
 /* The variable where the driver keeps it. */
@@ -375,6 +395,7 @@ static void add_flags(Arena *arena, const char *beside, StringList *flags)
 
 const Dialect dialect_c = {.argument = argument,
                            .address = address,
+                           .bound = bound,
                            .is_constant = is_constant,
                            .copies_scalars = true,
                            .declare_hooks = declare_hooks,

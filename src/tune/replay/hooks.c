@@ -53,8 +53,9 @@ static const Stmt *value_hook(const Writer *writer, const Variable *variable, co
                               Arguments arguments, int position)
 {
     Arena *arena = writer->arena;
-    const Expr *value = build_variable(arena, variable->symbol);
-    if (!writer->dialect->copies_scalars || (variable->flags & DATA_OBJECT)) {
+    const Expr *value = variable->value;
+    bool is_in_place = !writer->dialect->copies_scalars && value->kind == EXPR_VARIABLE;
+    if (is_in_place || (variable->flags & DATA_OBJECT)) {
         arguments.items[position] = writer->dialect->address(arena, value);
         return hook(writer, name, arguments);
     }
@@ -77,7 +78,7 @@ static const Stmt *slot_hook(const Writer *writer, const Variable *variable)
     const Expr *size = integer(writer, is_address ? (int)sizeof(void *) : symbol->type->size);
     const Expr *flags = integer(writer, variable->flags);
     if (writer->dialect->is_constant && !is_address && symbol->type->kind == TYPE_INTEGER) {
-        const Expr *known = writer->dialect->is_constant(arena, build_variable(arena, symbol));
+        const Expr *known = writer->dialect->is_constant(arena, variable->value);
         flags =
             build_sum(arena, flags, build_product(arena, integer(writer, DATA_CONSTANT), known));
     }

@@ -2,7 +2,8 @@
 #include "tune/replay/interface.h"
 
 #include "analysis/liveness.h"
-#include "replay_format.h"
+#include "il/build.h"
+#include "tune/replay/dialect.h"
 
 typedef struct {
     const Site *site;
@@ -64,6 +65,41 @@ static bool is_file_constant(const Site *site, const Symbol *symbol)
            type_is_arithmetic(symbol->type) && !span_contains(site->routine->span, symbol->span);
 }
 
+static const Expr *name_bound(const Collector *collector, const Expr *array, const Type *type,
+                              int dimension, bool is_lower)
+{
+    const Unit *unit = collector->site->unit;
+    Arena *arena = unit->arena;
+    const Dimension *own = &type->dimensions[dimension];
+    const Expr *value = dialect_of(unit)->bound(arena, array, type, dimension, is_lower);
+    if (!value)
+        return is_lower ? own->lower : own->extent;
+    const char *name = arena_printf(arena, "whet_bound_%d", collector->interface->variables.count);
+    const Symbol *symbol = symbol_fresh(arena, name, &type_long);
+    VECTOR_PUSH(arena, &collector->interface->variables, (Variable){symbol, value, &type_long, 0});
+    return build_variable(arena, symbol);
+}
+
+/* The type of `place`, with a variable for each bound that only the running program knows. */
+static const Type *shaped_type(const Collector *collector, const Expr *place, const Type *type)
+{
+    Arena *arena = collector->site->unit->arena;
+    if (type->kind == TYPE_POINTER) {
+        Type *pointer = arena_copy(arena, type, sizeof *type);
+        pointer->element =
+            shaped_type(collector, build_unary(arena, OP_DEREFERENCE, place), type->element);
+        return pointer;
+    }
+    if (type->kind != TYPE_ARRAY)
+        return type;
+    Dimension *dimensions = ARENA_ARRAY(arena, Dimension, type->rank);
+    for (int i = 0; i < type->rank; i++) {
+        dimensions[i].lower = name_bound(collector, place, type, i, true);
+        dimensions[i].extent = name_bound(collector, place, type, i, false);
+    }
+    return type_array(arena, type->element, dimensions, type->rank);
+}
+
 static void collect_symbol(Collector *collector, const Symbol *symbol)
 {
     const Site *site = collector->site;
@@ -73,9 +109,12 @@ static void collect_symbol(Collector *collector, const Symbol *symbol)
         return;
     VECTOR_PUSH(arena, &collector->seen, symbol);
     collect_type(collector, symbol->type);
-    if (!stmt_declares(site->stmt, symbol))
-        VECTOR_PUSH(arena, &collector->interface->variables,
-                    (Variable){symbol, variable_flags(collector, symbol)});
+    if (stmt_declares(site->stmt, symbol))
+        return;
+    const Expr *value = build_variable(arena, symbol);
+    Variable variable = {symbol, value, shaped_type(collector, value, symbol->type),
+                         variable_flags(collector, symbol)};
+    VECTOR_PUSH(arena, &collector->interface->variables, variable);
 }
 
 static bool collect_expr(const Expr *expr, void *context)
