@@ -1,0 +1,121 @@
+/* Whether a loop is parallel, and what would make it so. The answers come from the passes
+ * themselves, so that they are what `whet apply` would do. */
+#include "report/loops/parallelism.h"
+
+#include "pass/driver.h"
+
+/* Passes that can take a dependence away, or move it out of the way. */
+static const char *const enabling_passes[] = {
+    "normalize", "structure",  "inline",     "induction",   "wraparound", "forward",
+    "rename",    "privatize",  "expand",     "reduction",   "unswitch",   "peel",
+    "split",     "specialize", "distribute", "interchange",
+};
+
+static Verdict propose(const PassContext *context, const Site *loop, const char *name)
+{
+    const Pass *pass = pass_find(name);
+    ASSERT(pass);
+    if (loop->stmt->kind != STMT_LOOP && !pass->takes_any_loop)
+        return pass_refuse(loop, loop->stmt->span, "not-counted",
+                           "the number of iterations is not known when the loop starts");
+    if (loop->unit->rules.arrays_grow && !pass->takes_arrays_that_grow)
+        return pass_refuse(loop, loop->stmt->span, "arrays-grow",
+                           "an assignment may resize an array in this language");
+    if (pass->reach == REACH_INNERMOST && stmt_loop_depth(loop->stmt) > 1)
+        return pass_refuse(loop, loop->stmt->span, "not-innermost", "it holds another loop");
+    PassCall call = pass_call_new(loop->unit->arena, pass);
+    return pass->propose(context, loop, &call.args);
+}
+
+const Refusal *parallelism_ask_pass(const PassContext *context, const Site *loop, const char *name)
+{
+    return propose(context, loop, name).refusal;
+}
+
+static bool find_threaded(const Stmt *stmt, void *context)
+{
+    if (stmt->kind != STMT_LOOP || stmt->as.loop.mode == RUN_SERIAL)
+        return true;
+    const Loop **found = context;
+    if (!*found)
+        *found = &stmt->as.loop;
+    return false;
+}
+
+Parallelism parallelism_of(const PassContext *context, const Site *loop)
+{
+    if (loop->stmt->kind != STMT_LOOP)
+        return (Parallelism){.refusal = parallelism_ask_pass(context, loop, "parallelize")};
+    Independence independence = dependence_of_iterations(context->analysis, loop);
+    if (!independence.refusal)
+        return (Parallelism){.privates = independence.privates, .needs = independence.needs};
+
+    /* What ties the iterations together may be a reduction, which the pass can take apart. */
+    PassContext threaded = *context;
+    threaded.threads = MAX(context->threads, 2);
+    Verdict verdict = propose(&threaded, loop, "parallelize");
+    const Loop *marked = NULL;
+    if (!verdict.refusal)
+        stmt_walk(verdict.replacement, find_threaded, &marked);
+    else if (g_str_equal(verdict.refusal->code, "reassociation"))
+        return (Parallelism){.refusal = verdict.refusal};
+    if (!marked)
+        return (Parallelism){.refusal = independence.refusal};
+    Parallelism result = {.privates = marked->privates, .needs = verdict.needs};
+    for (int i = 0; i < marked->reductions.count; i++)
+        symbol_list_add(loop->unit->arena, &result.reductions, marked->reductions.items[i].symbol);
+    return result;
+}
+
+static void count_outermost(const PassContext *context, const Site *site, Remedy *remedy)
+{
+    if (stmt_is_loop(site->stmt)) {
+        remedy->loops++;
+        remedy->parallel += !parallelism_of(context, site).refusal;
+        return;
+    }
+    for (int i = 0; i < stmt_child_count(site->stmt); i++) {
+        Site child = site_child(site, i);
+        if (site->stmt->kind != STMT_GUARD || child.stmt == site->stmt->as.guard.fast)
+            count_outermost(context, &child, remedy);
+    }
+}
+
+static Remedy try_pass(const PassContext *context, const Site *loop, const char *name)
+{
+    Remedy remedy = {.name = name};
+    Arena *arena = loop->unit->arena;
+    Unit *fork = unit_fork(arena, loop->unit);
+    Site site = *loop;
+    site.unit = fork;
+    site.routine = &fork->routines.items[loop->routine - loop->unit->routines.items];
+    site = unit_mark(&site);
+    int handle = site.stmt->handle;
+
+    const Pass *pass = pass_find(name);
+    ASSERT(pass);
+    PassCall call = pass_call_new(arena, pass);
+    PassLog log = {0};
+    if (pass_apply(context, &call, &site, &log, NULL) == 0)
+        return remedy;
+    site = unit_find_handle(fork, handle);
+    if (site.stmt)
+        count_outermost(context, &site, &remedy);
+    return remedy;
+}
+
+RemedyList parallelism_remedies(const PassContext *context, const Site *loop)
+{
+    Arena *arena = loop->unit->arena;
+    RemedyList remedies = {0};
+    PassContext lenient = *context;
+    lenient.may_reassociate = true;
+    if (!context->may_reassociate && !parallelism_of(&lenient, loop).refusal)
+        VECTOR_PUSH(arena, &remedies, (Remedy){"--reassociate", 1, 1});
+    for (size_t i = 0; i < G_N_ELEMENTS(enabling_passes); i++) {
+        Remedy remedy = try_pass(context, loop, enabling_passes[i]);
+        if (remedy.parallel > 0)
+            VECTOR_PUSH(arena, &remedies, remedy);
+    }
+    return remedies;
+}

@@ -1,0 +1,15 @@
+/* Whether a loop is parallel, and what would make it so. */
+#ifndef WHET_REPORT_LOOPS_PARALLELISM_H
+#define WHET_REPORT_LOOPS_PARALLELISM_H
+
+#include "report/loops/listing.h"
+
+Parallelism parallelism_of(const PassContext *context, const Site *loop);
+
+/* Finds remedies by trying them on a copy, so that none is advised that would not work. */
+RemedyList parallelism_remedies(const PassContext *context, const Site *loop);
+
+/* Why the pass, with its default arguments, would not fire on this very loop; NULL if it would. */
+const Refusal *parallelism_ask_pass(const PassContext *context, const Site *loop, const char *name);
+
+#endif
