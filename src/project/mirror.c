@@ -294,7 +294,7 @@ static bool replace_folder(GString *text, const char *from, const char *to)
 {
     g_autofree char *escaped = g_regex_escape_string(from, -1);
     g_autofree char *pattern =
-        g_strdup_printf("(?:(?<=-[IL])|(?<![\\w./-]))%s(?![\\w.-])", escaped);
+        g_strdup_printf("(?:(?<=-[A-Za-z]|-isystem|-iquote)|(?<![\\w./-]))%s(?![\\w.-])", escaped);
     g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
     g_autofree char *replaced = g_regex_replace_literal(regex, text->str, -1, 0, to, 0, NULL);
     if (!replaced || strcmp(replaced, text->str) == 0)
@@ -310,11 +310,10 @@ static bool relocate_from(const char *home, const char *copy, GString *text)
     bool is_changed = false;
     size_t forms = strchr(home, ' ') ? G_N_ELEMENTS(spaces) : 1;
     for (size_t i = 0; i < forms && strcmp(home, "/") != 0; i++) {
-        g_autoptr(GString) from = g_string_new(home), to = g_string_new(copy);
+        g_autoptr(GString) from = g_string_new(home);
         g_string_replace(from, " ", spaces[i], 0);
-        g_string_replace(to, " ", spaces[i], 0);
         if (strstr(text->str, from->str))
-            is_changed |= replace_folder(text, from->str, to->str);
+            is_changed |= replace_folder(text, from->str, copy);
     }
     return is_changed;
 }

@@ -8,7 +8,7 @@
 typedef struct {
     const char *home;  /* the user's folder */
     const char *alias; /* the same, by the links that the user's shell went through */
-    const char *path;  /* the copy; its last parts are those of home */
+    const char *path;  /* the copy; its last parts are those of home, but for spaces */
 } Mirror;
 
 /* What is past these limits is linked to instead of copied. */

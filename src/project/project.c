@@ -90,7 +90,9 @@ static const char *open_mirror(Project *project)
     const char *results = spec->output ? path_real(arena, spec->output) : NULL;
     if (results && g_file_test(path_join(arena, results, "result.json"), G_FILE_TEST_EXISTS))
         VECTOR_PUSH(arena, &limits.skipped, results);
-    const char *path = arena_printf(arena, "%s/work%s", project->scratch, project->home);
+    /* Build files escape spaces in ways of their own, so the path that goes into them has none. */
+    const char *path = arena_printf(arena, "%s/work%s", project->scratch,
+                                    g_strdelimit(arena_strdup(arena, project->home), " ", '_'));
     project->mirror =
         (Mirror){project->home, path_absolute(arena, NULL, "."), path_absolute(arena, NULL, path)};
     project->pristine = mirror_survey(arena, &project->mirror, &limits);

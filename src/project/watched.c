@@ -44,6 +44,20 @@ static const char *relocate_file(Arena *arena, const Mirror *mirror, const char 
     return problem;
 }
 
+/* CMake records the path by which the shell reached the folder, which may differ from today's. */
+static void learn_alias(Arena *arena, Mirror *mirror, const char *cache)
+{
+    static const char key[] = "\nCMAKE_HOME_DIRECTORY:INTERNAL=";
+    const char *text = file_read(arena, cache, NULL), *entry = text ? strstr(text, key) : NULL;
+    if (!entry)
+        return;
+    entry += strlen(key);
+    const char *path = arena_strndup(arena, entry, strcspn(entry, "\r\n"));
+    for (; path[0] == '/' && path[1]; path = path_folder(arena, path))
+        if (strcmp(path, mirror->home) != 0 && g_strcmp0(path_real(arena, path), mirror->home) == 0)
+            mirror->alias = path;
+}
+
 static void touch(const char *path)
 {
     struct timespec now;
@@ -56,8 +70,11 @@ static void touch(const char *path)
 static const char *prepare(Project *project, const Built *built)
 {
     Arena *arena = project->arena;
-    const Mirror *mirror = &project->mirror;
+    Mirror *mirror = &project->mirror;
     StringList files = mirror_files(arena, project->pristine);
+    for (int i = 0; i < files.count; i++)
+        if (strcmp(path_name(files.items[i]), "CMakeCache.txt") == 0)
+            learn_alias(arena, mirror, path_join(arena, mirror->path, files.items[i]));
     const char *problem = NULL;
     for (int i = 0; i < files.count && !problem; i++) {
         const char *path = path_join(arena, mirror->path, files.items[i]);

@@ -115,17 +115,30 @@ static void recursive_make_is_watched_though_up_to_date(void **state)
     check_versions(*state, &(ProjectSpec){.build = "make", .run = "src/app"}, " f.c");
 }
 
+static void put_cmake_lists(Arena *arena)
+{
+    put(arena, "CMakeLists.txt",
+        "cmake_minimum_required(VERSION 3.20)\nproject(p C)\nadd_library(f SHARED src/f.c)\n"
+        "add_executable(app src/main.c)\ntarget_link_libraries(app f)\ninclude_directories(inc)\n");
+}
+
 static void a_configured_cmake_folder_is_moved(void **state)
 {
     enter_folder(*state);
     put_program(*state);
-    put(*state, "CMakeLists.txt",
-        "cmake_minimum_required(VERSION 3.20)\nproject(p C)\nadd_library(f SHARED src/f.c)\n"
-        "add_executable(app src/main.c)\ntarget_link_libraries(app f)\ninclude_directories(inc)\n");
+    put_cmake_lists(*state);
     /* CMake records the path that the shell came by. */
     shell(*state, "ln -s \"$PWD\" ../link && cd ../link && cmake -B out -G Ninja && ninja -C out");
-    setenv("PWD", path_absolute(*state, NULL, "../link"), 1);
     check_versions(*state, &(ProjectSpec){.build = "ninja -C out", .run = "out/app"}, "/src/f.c");
+}
+
+static void a_cmake_folder_for_make_is_moved_despite_its_space(void **state)
+{
+    enter_folder(*state);
+    put_program(*state);
+    put_cmake_lists(*state);
+    shell(*state, "cmake -B out");
+    check_versions(*state, &(ProjectSpec){.build = "make -C out", .run = "out/app"}, "/src/f.c");
 }
 
 static void a_build_that_cannot_be_repeated_starts_afresh(void **state)
@@ -217,6 +230,7 @@ int main(void)
         ARENA_TEST(files_keep_their_names_and_neighbours),
         ARENA_TEST(recursive_make_is_watched_though_up_to_date),
         ARENA_TEST(a_configured_cmake_folder_is_moved),
+        ARENA_TEST(a_cmake_folder_for_make_is_moved_despite_its_space),
         ARENA_TEST(a_build_that_cannot_be_repeated_starts_afresh),
         ARENA_TEST(fortran_modules_compile_in_any_order_beside_c),
         ARENA_TEST(every_run_starts_from_the_users_files),
