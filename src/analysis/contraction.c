@@ -1,0 +1,219 @@
+/* Recognising contractions by what their accesses depend on. */
+#include "analysis/contraction.h"
+
+#include "analysis/pairs.h"
+#include "analysis/stride.h"
+
+typedef struct {
+    const NestModel *model;
+    Contraction *contraction;
+    const Expr *obstacle;
+} Matcher;
+
+static const Refusal *mismatch(const NestModel *model, Span span, const char *why)
+{
+    return refusal_new(model->site.unit->arena, span, "no-contraction", "%s", why);
+}
+
+static bool depends_on(const Contraction *contraction, const Expr *expr, Axis axis)
+{
+    return expr_mentions(expr, contraction->statement->loops[contraction->loops[axis]]->counter);
+}
+
+static bool is_load(const Expr *expr)
+{
+    return expr->kind == EXPR_ELEMENT || expr->kind == EXPR_MEMBER ||
+           (expr->kind == EXPR_UNARY && expr->as.op == OP_DEREFERENCE);
+}
+
+/* Whether the expression uses the target or a temporary of the statement. */
+static bool is_changing(const Contraction *contraction, const Expr *expr)
+{
+    if (expr_equal(expr, contraction->target) || expr->kind == EXPR_ASSIGN)
+        return true;
+    for (int i = 0; expr->kind == EXPR_VARIABLE && i < contraction->statement->accesses.count;
+         i++) {
+        const Array *array = contraction->statement->accesses.items[i]->array;
+        if (array->is_hidden && array->is_written && expr_variable(array->base) == expr->as.symbol)
+            return true;
+    }
+    for (int i = 0; i < expr->operands.count; i++)
+        if (is_changing(contraction, expr->operands.items[i]))
+            return true;
+    return false;
+}
+
+static bool has_load(const Expr *expr)
+{
+    for (int i = 0; i < expr->operands.count; i++)
+        if (has_load(expr->operands.items[i]))
+            return true;
+    return is_load(expr);
+}
+
+static void add_operand(const Matcher *matcher, const Expr *expr, Axis axis)
+{
+    Contraction *contraction = matcher->contraction;
+    for (int i = 0; i < contraction->operands.count; i++)
+        if (expr_equal(contraction->operands.items[i].expr, expr))
+            return;
+    VECTOR_PUSH(matcher->model->arena, &contraction->operands, (Operand){expr, axis});
+}
+
+static bool find_operand(const Expr *expr, void *context)
+{
+    Matcher *matcher = context;
+    const Contraction *contraction = matcher->contraction;
+    if (expr_equal(expr, contraction->target))
+        return false;
+    const bool by_row = depends_on(contraction, expr, AXIS_ROW),
+               by_column = depends_on(contraction, expr, AXIS_COLUMN);
+    const bool is_number = type_is_arithmetic(expr->type) && expr->type->kind != TYPE_BOOLEAN;
+    const bool is_comparison =
+        expr->kind == EXPR_BINARY &&
+        (operator_compares(expr->as.op) || expr->as.op == OP_AND || expr->as.op == OP_OR);
+    const bool is_fixed = !is_changing(contraction, expr);
+    if (by_row != by_column && is_number && !is_comparison && is_fixed && has_load(expr)) {
+        add_operand(matcher, expr, by_row ? AXIS_ROW : AXIS_COLUMN);
+        return false;
+    }
+    /* Lanes beyond the edge compute on zeroes, which must be harmless. */
+    const bool divides = expr->kind == EXPR_BINARY &&
+                         (expr->as.op == OP_DIVIDE || expr->as.op == OP_REMAINDER) &&
+                         (depends_on(contraction, expr->operands.items[1], AXIS_ROW) ||
+                          depends_on(contraction, expr->operands.items[1], AXIS_COLUMN) ||
+                          is_changing(contraction, expr->operands.items[1]));
+    if (divides || (is_load(expr) && (by_row || by_column || !is_fixed)) ||
+        expr->kind == EXPR_OPAQUE)
+        matcher->obstacle = expr;
+    return !is_load(expr);
+}
+
+static bool find_integer_division(const Expr *expr, void *found)
+{
+    *(bool *)found |= expr->kind == EXPR_BINARY && expr->type->kind == TYPE_INTEGER &&
+                      (expr->as.op == OP_DIVIDE || expr->as.op == OP_REMAINDER);
+    return !is_load(expr);
+}
+
+static bool find_compound_division(const Stmt *stmt, void *found)
+{
+    *(bool *)found |= stmt->kind == STMT_ASSIGN &&
+                      (stmt->as.assign.op == OP_DIVIDE || stmt->as.assign.op == OP_REMAINDER);
+    return true;
+}
+
+/* Packing evaluates an operand at every instance, so the source must do so too. */
+static bool is_always_made(const ModelStatement *statement, const Access *access)
+{
+    for (int i = 0; i < statement->accesses.count; i++) {
+        const Access *other = statement->accesses.items[i];
+        if (other->is_certain && other->expr && access->expr &&
+            expr_equal(other->expr, access->expr) &&
+            !poly_map_is_empty(isl_map_copy(other->relation))) {
+            g_autoptr(isl_set) made = isl_map_domain(isl_map_copy(other->relation));
+            if (poly_is_subset(statement->domain, made))
+                return true;
+        }
+    }
+    return !access->array->rank || access->array->is_hidden;
+}
+
+static const Access *find_target(const ModelStatement *statement)
+{
+    const Access *target = NULL;
+    for (int i = 0; i < statement->accesses.count; i++) {
+        const Access *access = statement->accesses.items[i];
+        if (!access->is_write || access->array->is_hidden)
+            continue;
+        if (!access->expr || !access->is_exact ||
+            (target && !expr_equal(target->expr, access->expr)))
+            return NULL;
+        target = access;
+    }
+    return target;
+}
+
+static bool find_axes(const ModelStatement *statement, const Access *target, int *loops)
+{
+    int found[AXES] = {0};
+    for (int depth = statement->depth - AXES; depth < statement->depth; depth++) {
+        const Stride stride = stride_of(target, depth);
+        const Axis axis = stride == STRIDE_NONE   ? AXIS_DEPTH
+                          : stride == STRIDE_UNIT ? AXIS_COLUMN
+                                                  : AXIS_ROW;
+        const Axis slot = axis != AXIS_DEPTH && found[axis] ? AXIS_ROW + AXIS_COLUMN - axis : axis;
+        found[slot] += ABS(statement->loops[depth]->step) == 1;
+        loops[slot] = depth;
+    }
+    return found[AXIS_ROW] == 1 && found[AXIS_COLUMN] == 1 && found[AXIS_DEPTH] == 1;
+}
+
+const Refusal *contraction_match(const NestModel *model, const ModelStatement *statement,
+                                 Contraction *contraction)
+{
+    const Span span = statement->stmt->span;
+    const Access *target = statement->depth >= AXES && !stmt_loop_depth(statement->stmt)
+                               ? find_target(statement)
+                               : NULL;
+    *contraction = (Contraction){.statement = statement, .target = target ? target->expr : NULL};
+    if (!target || !type_is_arithmetic(target->array->type) ||
+        !find_axes(statement, target, contraction->loops))
+        return mismatch(
+            model, span,
+            "needs three loops around an update of one element that two of them choose");
+    bool divides = false, is_conditional = false;
+    for (int i = 0; i < statement->accesses.count; i++) {
+        const Access *access = statement->accesses.items[i];
+        is_conditional |= !access->is_certain;
+        if (!access->is_exact || !is_always_made(statement, access))
+            return mismatch(model, span,
+                            "an access here depends on the data, so it cannot be made ahead");
+    }
+    if (is_conditional)
+        stmt_walk_exprs(statement->stmt, find_integer_division, &divides);
+    stmt_walk(statement->stmt, find_compound_division, &divides);
+    Matcher matcher = {.model = model, .contraction = contraction};
+    stmt_walk_exprs(statement->stmt, find_operand, &matcher);
+    if (matcher.obstacle || divides)
+        return mismatch(model,
+                        matcher.obstacle && matcher.obstacle->span.source ? matcher.obstacle->span
+                                                                          : span,
+                        "this divides by a varying value or depends on both the row and the "
+                        "column, so it cannot be packed");
+    int sides[2] = {0};
+    for (int i = 0; i < contraction->operands.count; i++)
+        sides[contraction->operands.items[i].axis]++;
+    return sides[AXIS_ROW] && sides[AXIS_COLUMN]
+               ? NULL
+               : mismatch(model, span, "no operand is shared along both the rows and the columns");
+}
+
+const Refusal *contraction_check(NestModel *model, const Contraction *contraction)
+{
+    const ModelStatement *statement = contraction->statement;
+    const Access *target = find_target(statement);
+    for (int i = 0; i < statement->accesses.count; i++) {
+        const Access *access = statement->accesses.items[i];
+        if (access->array != target->array)
+            continue;
+        isl_map *pairs = isl_map_apply_range(isl_map_copy(target->relation),
+                                             isl_map_reverse(isl_map_copy(access->relation)));
+        pairs = isl_map_intersect_params(dependence_within(pairs, statement->depth - AXES),
+                                         isl_set_copy(model->context));
+        if (expr_equal(access->expr, target->expr)) {
+            isl_map *same = isl_map_copy(pairs);
+            for (int axis = AXIS_ROW; axis <= AXIS_COLUMN; axis++)
+                same = isl_map_equate(same, isl_dim_in, contraction->loops[axis], isl_dim_out,
+                                      contraction->loops[axis]);
+            pairs = isl_map_subtract(pairs, same);
+        }
+        if (!poly_map_is_empty(pairs))
+            return refusal_new(model->site.unit->arena, access->stmt->span, "dependence",
+                               "'%s' may be an element that this nest updates as '%s'; "
+                               "tile(separate=free) sets apart the tiles where it is not",
+                               expr_describe(model->site.unit->arena, access->expr),
+                               expr_describe(model->site.unit->arena, target->expr));
+    }
+    return model_refusal(model);
+}
