@@ -5,15 +5,13 @@
 
 #include <string.h>
 
-typedef VECTOR(const CliOption *) OptionList;
-
 /* Where GOption stores one option. Values are taken as file names, which it does not recode. */
 typedef struct {
     gboolean is_on;
     char **values;
 } Slot;
 
-static OptionList options_of(Arena *arena, const CliCommand *command)
+OptionList cli_options_of(Arena *arena, const CliCommand *command)
 {
     OptionList list = {0};
     for (int i = 0; i < CLI_MAX_GROUPS && command->options[i]; i++)
@@ -24,7 +22,7 @@ static OptionList options_of(Arena *arena, const CliCommand *command)
 
 const CliOption *cli_option(const Cli *cli, const char *name)
 {
-    OptionList options = options_of(cli->arena, cli->command);
+    OptionList options = cli_options_of(cli->arena, cli->command);
     for (int i = 0; i < options.count; i++)
         if (strcmp(options.items[i]->name, name) == 0)
             return options.items[i];
@@ -133,9 +131,11 @@ static Status refuse_option(Cli *cli, const OptionList *options, const GError *e
     const char *word = arena_strndup(cli->arena, argument + 1, strcspn(argument + 1, "="));
     StringList names = {0};
     for (int i = 0; i < options->count; i++)
-        VECTOR_PUSH(cli->arena, &names, arena_printf(cli->arena, "--%s", options->items[i]->name));
-    return cli_wrong_call(cli, "unknown option '%s'%s", word,
-                          suggest_hint(cli->arena, word, &names));
+        VECTOR_PUSH(cli->arena, &names, options->items[i]->name);
+    const char *nearest = suggest_nearest(word + strspn(word, "-"), &names);
+    if (nearest)
+        return cli_wrong_call(cli, "unknown option '%s'; did you mean '--%s'?", word, nearest);
+    return cli_wrong_call(cli, "unknown option '%s'", word);
 }
 
 /* Fills in the operands and the options, or prints the help if that is asked for. */
@@ -143,7 +143,7 @@ static Status parse(Cli *cli, int count, char **arguments)
 {
     static const CliOption help = {"help", 'h', OPTION_FLAG, .help = "show this text"};
     static const CliOption rest = {G_OPTION_REMAINING, .kind = OPTION_TEXTS};
-    OptionList options = options_of(cli->arena, cli->command);
+    OptionList options = cli_options_of(cli->arena, cli->command);
     VECTOR_PUSH(cli->arena, &options, &help);
     Slot *slots = ARENA_ARRAY(cli->arena, Slot, options.count + 1);
     GOptionEntry *entries = ARENA_ARRAY(cli->arena, GOptionEntry, options.count + 2);
@@ -203,7 +203,7 @@ bool cli_supply(Cli *cli, const char *name, const char *value)
 
 static Status check(Cli *cli)
 {
-    OptionList options = options_of(cli->arena, cli->command);
+    OptionList options = cli_options_of(cli->arena, cli->command);
     for (int i = 0; i < options.count; i++)
         if (!check_number(cli, options.items[i]))
             return STATUS_WRONG_CALL;

@@ -53,6 +53,11 @@ typedef struct {
     Status (*run)(Cli *cli);
 } CliCommand;
 
+typedef VECTOR(const CliOption *) OptionList;
+
+/* The options of all its groups. */
+OptionList cli_options_of(Arena *arena, const CliCommand *command);
+
 /* One call of a command. Results go to stdout, whose write errors the caller of run notices. */
 struct Cli {
     Arena *arena; /* freed when the command returns */

@@ -28,6 +28,8 @@ const CliOption cli_recipe_options[] = {
     {"recipe", 0, OPTION_TEXT, "FILE",
      .help = "a Lua recipe, or the name of one that ships with whet"},
     {"trust-recipe", 0, OPTION_FLAG, .help = "let the recipe use files and run programs"},
+    {"profile", 0, OPTION_TEXT, "FILE",
+     .help = "for the recipe to ask: from 'whet profile --json'"},
     {0},
 };
 
@@ -71,6 +73,22 @@ PassContext cli_pass_context(const Cli *cli)
     return context;
 }
 
+static bool has_given(const Cli *cli, const char *name)
+{
+    return cli_option(cli, name) && cli_is_given(cli, name);
+}
+
+Tolerance cli_tolerance(const Cli *cli)
+{
+    static const Tolerance reordered_sums = {.absolute = 1e-12, .relative = 1e-6};
+    Tolerance tolerance = has_given(cli, "reassociate") ? reordered_sums : (Tolerance){0};
+    if (has_given(cli, "tolerance"))
+        tolerance.relative = cli_number(cli, "tolerance");
+    if (has_given(cli, "absolute-tolerance"))
+        tolerance.absolute = cli_number(cli, "absolute-tolerance");
+    return tolerance;
+}
+
 Status cli_pass_calls(Cli *cli, const PassList *known, PassCalls *calls)
 {
     StringList files = cli_texts(cli, "passes-file"), lists = cli_texts(cli, "passes");
@@ -108,7 +126,11 @@ bool cli_recipe(Cli *cli, Recipe **recipe)
                  suggest_hint(cli->arena, path, &shipped));
     if (*recipe && cli_is_given(cli, "trust-recipe"))
         recipe_trust(*recipe);
-    return *recipe;
+    const char *profile = *recipe ? cli_text(cli, "profile") : NULL;
+    problem = profile ? recipe_load_profile(cli->arena, *recipe, profile) : NULL;
+    if (problem)
+        cli_fail(cli, "cannot read %s: %s", profile, problem);
+    return *recipe && !problem;
 }
 
 bool cli_settings(Cli *cli, Settings *settings)

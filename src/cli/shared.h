@@ -7,6 +7,7 @@
 #include "cli/cli.h"
 #include "lang/language.h"
 #include "pass/call.h"
+#include "project/project.h"
 #include "recipe/recipe.h"
 
 /* --cc, --flags */
@@ -17,11 +18,16 @@ bool cli_read_options(Cli *cli, ReadOptions *options);
 extern const CliOption cli_pass_options[];
 PassContext cli_pass_context(const Cli *cli);
 
+/* How closely a program's numbers must match, by --reassociate, --tolerance and
+ * --absolute-tolerance, as far as the command has them. */
+Tolerance cli_tolerance(const Cli *cli);
+
 /* --passes, --passes-file */
 extern const CliOption cli_pass_list_options[];
 Status cli_pass_calls(Cli *cli, const PassList *known, PassCalls *calls);
 
-/* --recipe, --trust-recipe. *recipe is NULL without one; false is a failure, not a wrong call. */
+/* --recipe, --trust-recipe, --profile. *recipe is NULL without one; false is a failure, not a wrong
+ * call. */
 extern const CliOption cli_recipe_options[];
 bool cli_recipe(Cli *cli, Recipe **recipe);
 

@@ -18,7 +18,8 @@ typedef struct {
     PassFilter filter; /* what is left of the call's, once the walk is inside what it picks */
     Unit *unit;
     PassLog *log;
-    int fired;
+    int fired, refusals;
+    bool is_explained; /* a loop around the walk has had its own remark */
     const Refusal *why_not;
 } Walk;
 
@@ -26,6 +27,7 @@ typedef Site Step(Walk *walk, Site site);
 
 static void refuse(Walk *walk, const Refusal *refusal)
 {
+    walk->refusals++;
     if (!walk->why_not)
         walk->why_not = refusal;
     pass_log_refusal(walk->unit->arena, walk->log, walk->call->pass->name, refusal);
@@ -75,6 +77,8 @@ static void report(Walk *walk, const Site *site, const Refusal *refusal)
     }
     if (!refusal || (is_wide && strcmp(refusal->code, "not-applicable") == 0))
         return;
+    if (walk->is_explained && strcmp(refusal->code, "too-shallow") == 0)
+        return;
     if (refusal->span.source)
         refuse(walk, refusal);
     else
@@ -114,6 +118,8 @@ static bool offer(Walk *walk, Site *site)
 
 static bool offer_loop(Walk *walk, Site *site)
 {
+    if (stmt_is_loop(site->stmt) && walk->call->pass->takes_any_loop)
+        return offer(walk, site);
     if (site->stmt->kind == STMT_WHILE && filter_admits(&walk->filter, walk->unit, site->stmt))
         refuse_at(walk, span_near(site), "not-counted",
                   "this loop has no counter with a start, a limit and a step");
@@ -155,7 +161,14 @@ static Site enter_children(Walk *walk, Site site, Step *step)
 
 static Site step_outermost(Walk *walk, Site site)
 {
-    return offer_loop(walk, &site) ? site : enter_children(walk, site, step_outermost);
+    int refusals = walk->refusals;
+    bool was_explained = walk->is_explained;
+    if (offer_loop(walk, &site))
+        return site;
+    walk->is_explained |= walk->refusals > refusals;
+    site = enter_children(walk, site, step_outermost);
+    walk->is_explained = was_explained;
+    return site;
 }
 
 static Site step_innermost(Walk *walk, Site site)

@@ -97,7 +97,8 @@ static int make_external(lua_State *lua)
     Symbol *symbol = ARENA_NEW(arena_of(lua), Symbol);
     *symbol = (Symbol){.name = text_at(lua, 1),
                        .kind = lua_toboolean(lua, 2) ? SYMBOL_ROUTINE : SYMBOL_GLOBAL,
-                       .type = &type_unknown};
+                       .type = &type_unknown,
+                       .header = session_of(lua)->header};
     return give_expr(lua, build_variable(arena_of(lua), symbol));
 }
 

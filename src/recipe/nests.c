@@ -8,6 +8,8 @@
 
 #include <string.h>
 
+enum { FACT_COST = 20000 };
+
 static bool ends_with_path(const char *path, const char *end)
 {
     size_t length = strlen(path), tail = strlen(end);
@@ -195,7 +197,23 @@ static int add_nest(lua_State *lua)
     return 2;
 }
 
+/* core.assume(handle, fact) */
+static int assume(lua_State *lua)
+{
+    Session *session = session_of(lua);
+    Site site = handles_site(lua, 1);
+    session_charge(lua, FACT_COST);
+    Span text = select_text(site.stmt);
+    const char *fact = arena_strdup(site.unit->arena, luaL_checkstring(lua, 2));
+    const char *problem = facts_add(site.unit, fact, text, text);
+    if (problem)
+        session_fail(lua, "cannot assume '%s': %s", fact, problem);
+    Stated stated = {handles_at(lua, 1)->nest, site.unit->facts.items[site.unit->facts.count - 1]};
+    VECTOR_PUSH(session->arena, &session->stated, stated);
+    return 0;
+}
+
 const luaL_Reg nests_functions[] = {
-    {"select", select_nest}, {"routines", routines}, {"describe", describe},
-    {"add_nest", add_nest},  {NULL, NULL},
+    {"assume", assume},     {"select", select_nest}, {"routines", routines},
+    {"describe", describe}, {"add_nest", add_nest},  {NULL, NULL},
 };

@@ -60,11 +60,6 @@ void recipe_trust(Recipe *recipe)
     recipe->is_trusted = true;
 }
 
-void recipe_use_profile(Recipe *recipe, const RecipeProfile *profile)
-{
-    recipe->profile = profile;
-}
-
 static int compile_file(lua_State *lua, const EmbeddedFile *file)
 {
     const char *name = lua_pushfstring(lua, "=%s", file->name);
@@ -133,6 +128,18 @@ static void finish_nest(Arena *arena, RecipeNest *nest)
         pass_log_annotate(&nest->log, &site);
 }
 
+static void list_assumptions(const Session *session)
+{
+    for (int i = 0; i < session->stated.count; i++) {
+        const Fact *fact = session->stated.items[i].fact;
+        RecipeNest *nest = &session->run->nests.items[session->stated.items[i].nest];
+        if (fact->is_relied_on)
+            VECTOR_PUSH(session->arena, &nest->assumptions,
+                        arena_printf(session->arena, "the recipe states %s for %s:%d", fact->text,
+                                     nest->span.source->path, span_line(fact->span)));
+    }
+}
+
 static void release(void *session)
 {
     session_close(session);
@@ -158,6 +165,7 @@ RecipeRun recipe_run(Arena *arena, const Recipe *recipe, const PassContext *cont
         session_close(session);
     for (int i = 0; i < run->nests.count; i++)
         finish_nest(arena, &run->nests.items[i]);
+    list_assumptions(session);
     return *run;
 }
 
@@ -170,6 +178,17 @@ void recipe_print_messages(const RecipeRun *run, Diag *diag)
         else
             diag_remark(diag, message->span, "%s", message->message);
     }
+}
+
+const char *recipe_describe_build(Arena *arena, const RecipeBuild *build)
+{
+    GString *words = arena_string(arena);
+    const StringList compiler = {(const char *[]){build->compiler}, build->compiler != NULL, 0};
+    const StringList *lists[] = {&build->environment, &compiler, &build->flags, &build->libraries};
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
+        for (int k = 0; k < lists[i]->count; k++)
+            g_string_append_printf(words, "%s%s", words->len ? " " : "", lists[i]->items[k]);
+    return words->len ? words->str : NULL;
 }
 
 const char *recipe_unused_setting(Arena *arena, const RecipeRun *run, const Settings *settings)

@@ -56,8 +56,9 @@ typedef struct {
     StringList steps; /* the summaries of the passes that fired */
     VECTOR(const Refusal *) refusals;
     bool is_changed;
-    bool is_unproven; /* a pass written in Lua took part */
-    PassLog log;      /* steps and refusals in order, for pass_log_print */
+    bool is_unproven;       /* a pass written in Lua took part */
+    StringList assumptions; /* the recipe's facts that its steps relied on, a sentence each */
+    PassLog log;            /* steps and refusals in order, for pass_log_print */
 } RecipeNest;
 
 /* How the recipe wants the program built and run, by whet.build. All zeroes changes nothing. */
@@ -102,17 +103,9 @@ const Source *recipe_source(const Recipe *recipe);
 /* Lets the recipe use files and processes, and name any compiler, flag or variable. */
 void recipe_trust(Recipe *recipe);
 
-/* Where the program spends its time, for the recipe to ask. */
-typedef struct {
-    const char *file;
-    int line, last_line;
-    double share;
-} RecipeHotSpot;
-
-typedef VECTOR(RecipeHotSpot) RecipeProfile;
-
-/* The profile must outlive the recipe. Its spots do not overlap. */
-void recipe_use_profile(Recipe *recipe, const RecipeProfile *profile);
+/* Lets the recipe ask where the program spends its time, from a file that `whet profile --json`
+ * wrote. Returns what is wrong with the file, or NULL. */
+const char *recipe_load_profile(Arena *arena, Recipe *recipe, const char *path);
 
 /* The text of a recipe that ships with whet, by its name without ".lua"; else NULL. */
 const Source *recipe_shipped(Arena *arena, const char *name);
@@ -126,6 +119,9 @@ RecipeRun recipe_run(Arena *arena, const Recipe *recipe, const PassContext *cont
                      const UnitList *units, const Settings *settings, const StringList *only);
 
 void recipe_print_messages(const RecipeRun *run, Diag *diag);
+
+/* The wishes on one line; NULL if there are none. */
+const char *recipe_describe_build(Arena *arena, const RecipeBuild *build);
 
 /* A message about the first setting that a run did not use, with the nearest match; else NULL. */
 const char *recipe_unused_setting(Arena *arena, const RecipeRun *run, const Settings *settings);

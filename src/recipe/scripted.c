@@ -10,6 +10,7 @@ typedef struct {
     ScriptedPass scripted;
     Session *session;
     int function; /* in the registry */
+    const char *header;
 } LuaPass;
 
 const Site *scripted_site(lua_State *lua)
@@ -85,6 +86,7 @@ static Verdict propose(const ScriptedPass *self, const Site *site, const PassArg
     Session *session = proposal.pass->session;
     session->offered = site;
     session->assumed = (Guard){0};
+    session->header = proposal.pass->header;
     lua_pushcfunction(session->lua, call_function);
     lua_pushlightuserdata(session->lua, &proposal);
     const char *error = session_call(session, 1, 0, &(bool){false});
@@ -137,7 +139,7 @@ static void read_parameters(lua_State *lua, int list, Pass *pass)
     }
 }
 
-/* core.define(name, summary, reach, {parameters}, function) */
+/* core.define(name, summary, reach, {parameters}, function, header) */
 static int define(lua_State *lua)
 {
     static const char *const reaches[] = {
@@ -153,6 +155,7 @@ static int define(lua_State *lua)
         session_fail(lua, "there is a pass called '%s' already", pass->name);
     pass->summary = arena_printf(session->arena, "%s (unproven)", luaL_checkstring(lua, 2));
     pass->reach = (Reach)luaL_checkoption(lua, 3, NULL, reaches);
+    own->header = session_text(lua, 6);
     read_parameters(lua, 4, pass);
     lua_pushvalue(lua, 5);
     own->function = luaL_ref(lua, LUA_REGISTRYINDEX);
@@ -162,4 +165,12 @@ static int define(lua_State *lua)
     return 0;
 }
 
-const luaL_Reg scripted_functions[] = {{"define", define}, {NULL, NULL}};
+/* core.guard(condition): the running pass's new code is right only if this holds. */
+static int guard(lua_State *lua)
+{
+    const Expr *condition = nodes_check_expr(lua, 1);
+    VECTOR_PUSH(scripted_site(lua)->unit->arena, &session_of(lua)->assumed.conditions, condition);
+    return 0;
+}
+
+const luaL_Reg scripted_functions[] = {{"define", define}, {"guard", guard}, {NULL, NULL}};

@@ -5,10 +5,19 @@
 #ifndef WHET_RECIPE_SESSION_H
 #define WHET_RECIPE_SESSION_H
 
+#include "il/facts.h"
 #include "recipe/recipe.h"
 
 #include <lauxlib.h>
 #include <lua.h>
+
+typedef struct {
+    const char *file;
+    int line, last_line;
+    double share;
+} RecipeHotSpot;
+
+typedef VECTOR(RecipeHotSpot) RecipeProfile;
 
 struct Recipe {
     const Source *source;
@@ -27,6 +36,12 @@ typedef struct {
 
 typedef VECTOR(Handle) Handles;
 
+/* A fact that the recipe stated in one of its nests. */
+typedef struct {
+    int nest;
+    const Fact *fact;
+} Stated;
+
 typedef struct {
     Arena *arena;
     const Recipe *recipe;
@@ -37,8 +52,10 @@ typedef struct {
     RecipeRun *run;
     lua_State *lua;
     Handles handles;
+    VECTOR(Stated) stated;
     const Site *offered; /* while a pass written in Lua runs; else NULL */
     Guard assumed;       /* what the answers to that pass's questions took for granted */
+    const char *header;  /* declares the library's names that this pass uses; may be NULL */
     size_t bytes;
     int64_t instructions;
 } Session;

@@ -5,13 +5,22 @@ local check = import("check")
 local api = {}
 local wishes = { flags = {}, libraries = {}, environment = {} }
 
--- Without --trust-recipe these can tune a program, but cannot name other code to run or a file to write.
-local COMPILERS = "cc c++ gcc g++ gfortran clang clang++ flang flang-new icx icpx ifx nvc nvc++ nvfortran"
-local FLAGS = { "^%-O%w*$", "^%-[fm][%w_=,+.-]+$", "^%-%-param=[%w=-]+$", "^%-[DU][%w_]+=?[%w_.,+-]*$" }
-local RISKY_FLAGS = { "plugin", "profile", "dump", "^%-fuse%-ld", "module", "^%-mllvm", "save", "opt%-info", "trace" }
+-- Without --trust-recipe a recipe can tune a program, but cannot name other code to run or a file.
+local COMPILERS = {
+  "^cc$", "^[cg]%+%+$", "^gcc$", "^gfortran$", "^clang$", "^clang%+%+$", "^flang$", "^flang%-new$",
+  "^icx$", "^icpx$", "^ifx$", "^nvc$", "^nvc%+%+$", "^nvfortran$",
+}
+local FLAGS = {
+  "^%-O%w*$", "^%-[fm][%w_=,+.-]+$", "^%-%-param=[%w=-]+$", "^%-[DU][%w_]+=?[%w_.,+-]*$",
+}
+local RISKY_FLAGS = {
+  "plugin", "profile", "dump", "^%-fuse%-ld", "module", "^%-mllvm", "save", "opt%-info", "trace",
+  "file", "list", "path", "^%-f.*%-dir",
+}
 local RISKY_VARIABLES = {
-  "^LD", "PATH$", "^GCC_", "^CCC_", "^CCACHE", "^CMAKE", "^MAKE", "FLAGS$", "^BASH", "^PYTHON", "^PERL", "^OCTAVE",
-  "TOOL", "^GIT_", "^C[CP]P?$", "^CXX$", "^F[C79]%d?$", "^A[RS]$", "^ENV$", "^SHELL", "^HOME$", "^IFS$", "^TMP",
+  "^LD", "PATH$", "^GCC_", "^CCC_", "^CCACHE", "^CMAKE", "^MAKE", "FLAGS$", "^BASH", "^PYTHON",
+  "^PERL", "^OCTAVE", "TOOL", "^GIT_", "^C[CP]P?$", "^CXX$", "^F[C79]%d?$", "^A[RS]$", "^ENV$",
+  "^SHELL", "^HOME$", "^IFS$", "^TMP", "DEPENDENCIES",
 }
 
 local function matches_any(text, patterns)
@@ -42,33 +51,40 @@ local function words(value, what)
 end
 
 local function add_flag(flag)
-  local is_harmless = matches_any(flag, FLAGS) and (flag:find("^%-[DU]") or not matches_any(flag, RISKY_FLAGS))
+  local is_harmless = matches_any(flag, FLAGS)
+    and (flag:find("^%-[DU]") or not matches_any(flag, RISKY_FLAGS))
   table.insert(wishes.flags, allow(is_harmless, "flag", flag))
 end
 
 local function add_variable(name, value)
   local entry = name .. "=" .. check.text(value, name)
-  allow(entry:find("^[%a_][%w_]*=[%w_.,:{}+-]*$") and not matches_any(name, RISKY_VARIABLES), "variable", entry)
+  local is_plain = entry:find("^[%a_][%w_]*=[%w_.,:{}+-]*$")
+  allow(is_plain and not matches_any(name, RISKY_VARIABLES), "variable", entry)
   table.insert(wishes.environment, entry)
 end
 
 local FIELDS = {
-  compiler = "string", flags = "any", macros = "table", libraries = "any", environment = "table", threads = "integer",
+  compiler = "string",
+  flags = "any",
+  macros = "table",
+  libraries = "any",
+  environment = "table",
+  threads = "integer",
 }
 
 function api.build(wish)
   check.fields(wish, FIELDS, "whet.build")
   if wish.compiler then
     local family = wish.compiler:gsub("%-[%d.]+$", "")
-    local is_known = not family:find("%s") and (" " .. COMPILERS .. " "):find(" " .. family .. " ", 1, true)
-    wishes.compiler = allow(is_known, "compiler", wish.compiler)
+    wishes.compiler = allow(matches_any(family, COMPILERS), "compiler", wish.compiler)
   end
   for _, flag in ipairs(words(wish.flags, "a flag")) do
     add_flag(flag)
   end
   for _, name in ipairs(check.keys(wish.macros or {})) do
     local value = wish.macros[name]
-    add_flag(value and ("-D%s=%s"):format(name, value == true and 1 or check.text(value, name)) or "-U" .. name)
+    local text = value == true and 1 or check.text(value, name)
+    add_flag(value and ("-D%s=%s"):format(name, text) or "-U" .. name)
   end
   for _, name in ipairs(words(wish.libraries, "a library")) do
     table.insert(wishes.libraries, "-l" .. allow(name:find("^[%w_+.-]+$"), "library", name))

@@ -28,8 +28,8 @@ function check.is_refusal(value)
 end
 
 -- A message handler for errors that will be raised again: it keeps the line where they began.
-function check.located(problem)
-  local line = core.line()
+function check.located(problem, line)
+  line = line or core.line()
   if type(problem) ~= "string" or problem:find("^recipe:") or line == 0 then
     return problem
   end
@@ -40,7 +40,8 @@ end
 function check.keys(map)
   local numbers, strings, rest = {}, {}, {}
   for key in next, map do
-    table.insert(type(key) == "number" and numbers or type(key) == "string" and strings or rest, key)
+    local list = type(key) == "number" and numbers or type(key) == "string" and strings or rest
+    table.insert(list, key)
   end
   table.sort(numbers)
   table.sort(strings)
@@ -53,8 +54,8 @@ function check.type(value, wanted, what)
   local integer = wanted == "integer" and type(value) == "number" and math.tointeger(value)
   if not integer and type(value) ~= wanted then
     local name = wanted == "integer" and "whole number" or wanted
-    local given = type(value) == "number" and value or value == nil and "nothing" or "a " .. type(value)
-    check.fail("%s must be a %s, not %s", what, name, given)
+    local given = value == nil and "nothing" or "a " .. type(value)
+    check.fail("%s must be a %s, not %s", what, name, type(value) == "number" and value or given)
   end
   return integer or value
 end
@@ -64,7 +65,8 @@ function check.fields(map, types, what)
   check.type(map, "table", what)
   for _, key in ipairs(check.keys(map)) do
     if not types[key] then
-      check.fail("%s has no field '%s'%s", what, key, core.suggest(tostring(key), check.keys(types)))
+      local hint = core.suggest(tostring(key), check.keys(types))
+      check.fail("%s has no field '%s'%s", what, key, hint)
     elseif types[key] ~= "any" then
       check.type(map[key], types[key], ("'%s' of %s"):format(key, what))
     end

@@ -54,7 +54,20 @@ end
 
 methods.mentions = core.mentions
 methods.is_invariant_in = core.is_invariant
-methods.substitute = core.substitute
+
+-- An opaque statement is printed from its text, which no substitution reaches.
+function methods:substitute(variable, value)
+  methods.walk(self, function(node)
+    if node.is_statement and node.kind == "opaque" then
+      local message = ("cannot see into the statement on line %d"):format(node.line)
+      error(check.refusal({ code = "opaque", message = message }))
+    end
+    return node.is_statement or false
+  end)
+  return core.substitute(self, variable, value)
+end
+
+code.substitute = methods.substitute
 
 code.SELECTOR = {
   line = "integer",

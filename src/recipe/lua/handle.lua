@@ -75,6 +75,11 @@ function methods:loop(name)
     or error(check.refusal({ code = "no-target", message = message }))
 end
 
+function methods:assume(fact)
+  core.assume(state_of(self).id, check.type(fact, "string", "a fact"))
+  return self
+end
+
 function methods:code()
   return core.code(state_of(self).id)
 end

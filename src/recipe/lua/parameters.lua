@@ -3,7 +3,15 @@ local core, import = ...
 local check = import("check")
 
 local MOST_VALUES, MOST_PERMUTED = 10000, 7
-local SWITCH_WORDS = { on = "true", yes = "true", ["1"] = "true", off = "false", no = "false", ["0"] = "false" }
+local SWITCH_WORDS = { on = "true", yes = "true", off = "false", no = "false" }
+SWITCH_WORDS["1"], SWITCH_WORDS["0"] = "true", "false"
+
+-- Rejects the settings, as a refusal does, but whet.try does not catch it.
+local BadSetting = { is_refusal = true }
+
+function BadSetting:__tostring()
+  return self.message
+end
 
 local api = {}
 local parameters = { api = api, nest = nil } -- nest: {name, index} of the one whose body is running
@@ -43,7 +51,8 @@ local function declare(kind, name, values, default)
     text = kind == "switch" and SWITCH_WORDS[text] or text
     return by_text[text] ~= nil and text
   end
-  local wished = defaults[full_name] or default == nil and texts[1] or check.text(default, "a default")
+  local own = default == nil and texts[1] or check.text(default, "a default")
+  local wished = defaults[full_name] or own
   local fallback = known(wished)
   if not fallback then
     check.fail("the default of '%s' must be %s, not '%s'", full_name, describe(kind, texts), wished)
@@ -55,7 +64,7 @@ local function declare(kind, name, values, default)
   end
   if not known(given) then
     local message = ("'%s' takes %s, not '%s'"):format(full_name, describe(kind, texts), given)
-    error(setmetatable({}, { is_refusal = true, __tostring = function() return message end }))
+    error(setmetatable({ message = message }, BadSetting))
   end
   return by_text[known(given)]
 end
@@ -101,7 +110,8 @@ function api.power_of_two(name, least, most, default)
 end
 
 function api.choice(name, values, default)
-  if #check.type(values, "table", ("the values of '%s'"):format(name)) == 0 or #values > MOST_VALUES then
+  check.type(values, "table", ("the values of '%s'"):format(name))
+  if #values == 0 or #values > MOST_VALUES then
     check.fail("'%s' needs from 1 to %d values", name, MOST_VALUES)
   end
   return declare("choice", name, values, default)
@@ -125,7 +135,7 @@ end
 
 -- `items` is a list, or a count that stands for 1, 2, ... count.
 function api.permutation(name, items, default)
-  local count = type(items) == "table" and #items or check.type(items, "integer", "a permutation's size")
+  local count = type(items) == "table" and #items or check.type(items, "integer", "a count")
   if count < 1 or count > MOST_PERMUTED then
     check.fail("'%s' can order from 1 to %d items, not %d", name, MOST_PERMUTED, count)
   end
@@ -138,7 +148,8 @@ end
 
 function api.require(condition, message)
   if not condition then
-    error(check.refusal({ code = "constraint", message = tostring(message or "a constraint does not hold") }))
+    message = tostring(message or "a constraint does not hold")
+    error(check.refusal({ code = "constraint", message = message }))
   end
 end
 

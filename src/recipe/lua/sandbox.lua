@@ -4,7 +4,8 @@ local check = import("check")
 
 local sandbox = {}
 
-local SAFE = "assert error ipairs next pcall rawequal rawget rawlen rawset select tonumber tostring type"
+local SAFE = "assert error ipairs next pcall rawequal rawget rawlen rawset "
+  .. "select tonumber tostring type"
 for name in SAFE:gmatch("%S+") do
   sandbox[name] = _G[name]
 end
@@ -50,7 +51,10 @@ function sandbox.print(...)
   core.say(table.concat(words, " "))
 end
 
-local OUTSIDE = { io = io, os = os, require = require, dofile = dofile, loadfile = loadfile, load = load }
+local OUTSIDE = { io = io, os = os, require = require }
+for _, name in ipairs({ "load", "loadfile", "dofile" }) do
+  OUTSIDE[name] = _G[name]
+end
 
 return setmetatable(sandbox, {
   __index = function(_, name)

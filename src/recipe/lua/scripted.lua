@@ -9,6 +9,7 @@ local FIELDS = {
   summary = "string",
   reach = "string",
   parameters = "table",
+  header = "string",
   pattern = "string",
   template = "string",
   rewrite = "function",
@@ -71,6 +72,8 @@ function api.pass(spec)
   check.fields(spec, FIELDS, "whet.pass")
   if not (spec.name or ""):find("^%l[%l%d-]*$") then
     check.fail("a pass needs a name of small letters, digits and dashes")
+  elseif spec.header and not spec.header:find("^[%w_][%w_/-]*%.?%w*$") then
+    check.fail("'%s' is not a header's name, such as 'math.h'", spec.header)
   elseif not spec.rewrite == not spec.template then
     check.fail("the pass '%s' needs either a template or a rewrite function", spec.name)
   end
@@ -81,19 +84,31 @@ function api.pass(spec)
     parameters[i] = describe_parameter(name, spec.parameters[name])
   end
   local reach = check_reach(spec.reach or spec.pattern and "statements" or "outermost")
-  core.define(spec.name, spec.summary or "a recipe's own pass", reach, parameters, function(...)
-    local is_done, replacement, summary, message = xpcall(propose, check.located, spec, ...)
+  local defined_at = core.line()
+  local function call(...)
+    -- A template, or a tail call, leaves no line of the pass's own on the stack.
+    local called_at = core.line()
+    local function locate(problem)
+      return check.located(problem, core.line() == called_at and defined_at or nil)
+    end
+    local is_done, replacement, summary, message = xpcall(propose, locate, spec, ...)
     if is_done then
       return replacement, summary, message
     elseif check.is_refusal(replacement) then
       return false, replacement.code, replacement.message
     end
     error(replacement, 0)
-  end)
+  end
+  local summary = spec.summary or "a recipe's own pass"
+  core.define(spec.name, summary, reach, parameters, call, spec.header)
 end
 
 function api.template(text, holes)
   return import("template")(text, holes)
+end
+
+function api.guard(text, holes)
+  core.guard(api.template(text, holes))
 end
 
 function api.refuse(code, message)

@@ -110,7 +110,7 @@ function builders.substitution(tree, scope)
   for i, change in ipairs(tree.changes) do
     local variable = build(change.variable, scope)
     standins[i] = core.make_variable("standin", variable)
-    code = core.substitute(code, variable, standins[i])
+    code = import("code").substitute(code, variable, standins[i])
   end
   for i, change in ipairs(tree.changes) do
     code = core.substitute(code, standins[i], build(change.value, scope))
@@ -122,12 +122,21 @@ function builders.assign(tree, scope)
   return core.make_assign(build(tree.target, scope), build(tree.value, scope), tree.op)
 end
 
+local function without_braces(block)
+  for _, item in ipairs(block.items) do
+    if item.kind == "declare" or item.kind == "opaque" then
+      return block
+    end
+  end
+  return core.make_block(false, block.items)
+end
+
 function builders.evaluate(tree, scope)
   local code = build(tree.value, scope)
-  if type(code) == "userdata" and code.is_statement then
-    return code
+  if type(code) ~= "userdata" or not code.is_statement then
+    return core.make_evaluate(code)
   end
-  return core.make_evaluate(code)
+  return code.kind == "block" and without_braces(code) or code
 end
 
 function builders.declare(tree, scope)

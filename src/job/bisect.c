@@ -1,0 +1,70 @@
+/* Finding the first of a series of rewrites that changes what a program does. */
+#include "job/bisect.h"
+
+#include "project/compare.h"
+
+/* A rewrite that takes this much longer than the original is taken to hang. */
+enum { SLOWDOWN = 20, GRACE_SECONDS = 20 };
+
+typedef struct {
+    Arena *arena;
+    Project *project;
+    const char *path;
+    Version exact;
+    Outcome expected;
+    double timeout;
+} Bench;
+
+static const char *difference_of(const Bench *bench, const char *text)
+{
+    Version version = bench->exact;
+    VECTOR_PUSH(bench->arena, &version.files, (FileText){.path = bench->path, .text = text});
+    const Build *build = project_build(bench->arena, bench->project, &version);
+    if (build->error)
+        return build->error;
+    Outcome outcome = project_run(bench->arena, bench->project, build, NULL, bench->timeout);
+    return project_check_pair(bench->arena, bench->project, &bench->expected, &outcome);
+}
+
+/* Runs the original. Returns why that fails, or NULL. */
+static const char *prepare(Bench *bench, const char *path, bool *is_telling)
+{
+    Arena *arena = bench->arena;
+    const ProjectFile *file = project_find_file(bench->project, path, NULL);
+    if (!file)
+        return arena_printf(arena, "the program is not built from %s", path);
+    bench->path = file->path;
+    VECTOR_PUSH(arena, &bench->exact.flags, "-ffp-contract=off");
+    const Build *baseline = project_build(arena, bench->project, &bench->exact);
+    if (baseline->error)
+        return baseline->error;
+    bench->expected = project_run(arena, bench->project, baseline, NULL, 0);
+    bench->timeout = SLOWDOWN * bench->expected.process.seconds + GRACE_SECONDS;
+    Reference *reference = reference_new(arena, project_tolerance(bench->project));
+    reference_learn(reference, &bench->expected);
+    *is_telling = reference_is_telling(reference);
+    return project_describe_failure(arena, bench->project, baseline, &bench->expected);
+}
+
+Bisection bisect_texts(Arena *arena, const ProjectSpec *spec, const char *path,
+                       const StringList *texts, Diag *diag)
+{
+    Bench bench = {arena, .project = project_open(arena, spec, diag)};
+    Bisection found = {.first = -1};
+    found.error = bench.project ? prepare(&bench, path, &found.is_telling)
+                                : "the original does not build into a program";
+    int last_same = -1;
+    for (int next = texts->count - 1; !found.error && next > last_same;
+         next = last_same + (found.first - last_same) / 2) {
+        const char *difference = difference_of(&bench, texts->items[next]);
+        if (process_is_interrupted()) {
+            found.error = "interrupted";
+        } else if (difference) {
+            found.first = next;
+            found.difference = difference;
+        } else {
+            last_same = next;
+        }
+    }
+    return found;
+}
