@@ -2,6 +2,7 @@
 #include "analysis/effects.h"
 
 #include "base/diag.h"
+#include "il/facts.h"
 
 #include <string.h>
 
@@ -144,11 +145,21 @@ static Purity purity_of_body(const Routine *routine, const Effects *effects)
     return reads ? PURITY_READS : PURITY_PURE;
 }
 
+static bool takes_only_numbers(const Expr *call)
+{
+    for (int i = 1; i < call->operands.count; i++)
+        if (!type_is_arithmetic(call->operands.items[i]->type))
+            return false;
+    return true;
+}
+
 static Purity call_purity(const Unit *unit, Summaries *summaries, const Expr *call)
 {
     const Symbol *symbol = expr_variable(call->operands.items[0]);
     if (!symbol || symbol->kind != SYMBOL_ROUTINE)
         return PURITY_UNKNOWN;
+    if (symbol->purity != PURITY_PURE && facts_pure(unit, call))
+        return takes_only_numbers(call) ? PURITY_PURE : PURITY_READS;
     const Routine *routine = effects_callee(unit, call);
     if (symbol->purity == PURITY_PURE || !routine)
         return symbol->purity;

@@ -356,3 +356,17 @@ const Stmt *counted_peel(const Counted *loop, const Stmt *rest)
     return counted_if_runs(loop,
                            REWRITE_BLOCK(loop->arena, counted_instance(loop, loop->first), rest));
 }
+
+Strips counted_strips(const Counted *loop, int64_t size)
+{
+    Arena *arena = loop->arena;
+    const Symbol *strip =
+        symbol_fresh(arena, arena_printf(arena, "%s_strip", loop->counter->name), &type_long);
+    const Expr *start = build_variable(arena, strip);
+    const Expr *trips = build_convert(arena, &type_long, counted_trips(loop));
+    const Expr *end =
+        build_intrinsic(arena, INTRINSIC_MIN, build_offset(arena, start, size), trips);
+    return (Strips){
+        build_loop(arena, strip, build_integer(arena, 0), trips, build_integer(arena, size), NULL),
+        counted_value(loop, start), counted_value(loop, end)};
+}

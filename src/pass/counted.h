@@ -60,6 +60,15 @@ const Stmt *counted_peel(const Counted *loop, const Stmt *rest);
 /* The counter's value in the second iteration. */
 const Expr *counted_second(const Counted *loop);
 
+/* A loop over strips, for when the loop runs. Its counter is the number of iterations before the
+ * strip, in a wide type, so the last strip cannot overflow. */
+typedef struct {
+    Stmt *outer;             /* whose body is to be set */
+    const Expr *first, *end; /* the counter's range in a strip, as counted_part takes it */
+} Strips;
+
+Strips counted_strips(const Counted *loop, int64_t size);
+
 /* The body with a value in the counter's place. */
 const Stmt *counted_instance(const Counted *loop, const Expr *value);
 
