@@ -42,6 +42,7 @@ endforeach()
 
 add_executable(whet src/cli/main.c)
 target_link_libraries(whet PRIVATE whetcore)
+include(packaging/Install.cmake)
 
 if(WHET_TESTS AND EXISTS ${PROJECT_SOURCE_DIR}/tests/CMakeLists.txt)
   enable_testing()
