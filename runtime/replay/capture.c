@@ -8,6 +8,7 @@
  * whet_start and whet_stop alone only time. Each nest is followed in one thread of one process: the
  * first to reach it. */
 #include "replay_format.h"
+#include "stopwatch.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -26,7 +27,7 @@ typedef struct {
     Tally *tally; /* NULL if another thread or process follows the nest */
     CallClass *current;
     int64_t calls, stop_after;
-    double wall, cpu;                           /* when the call began */
+    Stopwatch watch;
     int64_t next_save[CAPTURE_MAX_CLASSES];     /* the call of each class to save next */
     double saving_seconds[CAPTURE_MAX_CLASSES]; /* what saving has cost so far */
 } Follower;
@@ -60,13 +61,6 @@ static State *state(void)
     if (!own)
         abort();
     return own;
-}
-
-static double now(clockid_t clock)
-{
-    struct timespec time;
-    clock_gettime(clock, &time);
-    return (double)time.tv_sec + (1e-9 * (double)time.tv_nsec);
 }
 
 static int create(long nest, long class, const char *suffix, int flags)
@@ -316,7 +310,7 @@ HOOK(whet_rows, (long first, long last, long from, long to, long element_size, l
     }
 }
 
-/* The processor clock leaves out time lost to other programs, but it is a system call. */
+/* Many short calls would be slowed by the processor clocks. */
 static bool reads_cpu_clock(const Follower *follower)
 {
     const CallClass *class = follower->current;
@@ -336,8 +330,7 @@ HOOK(whet_start, (long nest))
         state()->call.is_saving = false;
     if (is_saving(nest))
         timed_save(follower, &state()->call, save_inputs);
-    follower->cpu = reads_cpu_clock(follower) ? now(CLOCK_PROCESS_CPUTIME_ID) : -1;
-    follower->wall = now(CLOCK_MONOTONIC);
+    follower->watch = stopwatch_start(reads_cpu_clock(follower));
 }
 
 HOOK(whet_stop, (long nest))
@@ -345,9 +338,7 @@ HOOK(whet_stop, (long nest))
     Follower *follower = follow(nest);
     if (!follower)
         return;
-    double seconds = now(CLOCK_MONOTONIC) - follower->wall;
-    double cpu = follower->cpu < 0 ? seconds : now(CLOCK_PROCESS_CPUTIME_ID) - follower->cpu;
-    seconds = cpu < seconds ? cpu : seconds;
+    double seconds = stopwatch_read(&follower->watch);
     follower->current->calls++;
     follower->current->seconds += seconds;
     if (is_saving(nest))

@@ -1,16 +1,18 @@
 /* Replays one saved call of a nest: lays its data out as the program had it, times the nest, and
  * compares what it wrote. It is linked with a generated whet_entry.
  *
- *     replay [-c EXPECTED] [-o RESULTS] [-s SECONDS] [-l LIMIT | -w LIMIT] [-f] SAMPLE
+ *     replay [-c EXPECTED] [-o RESULTS] [-s SECONDS] [-l LIMIT] [-f] SAMPLE
  *
  * -s repeats the call for about that long. -l ends the process by SIGPROF when one call takes more
- * processor time, and -w by SIGALRM when it takes more wall time. -f empties the caches before each
+ * processor time than that. -f empties the caches before each
  * call. It prints: seconds a call, elements compared, elements that differ, the largest error. */
 #include "replay_format.h"
+#include "stopwatch.h"
 
 #include <fcntl.h>
 #include <float.h>
 #include <math.h>
+#include <signal.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -18,7 +20,6 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
-#include <sys/time.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -59,7 +60,7 @@ typedef struct {
 typedef struct {
     const char *expected, *results;
     double seconds, limit;
-    int limit_timer;
+
     bool flushes;
 } Options;
 
@@ -194,7 +195,7 @@ static void move_pointer(const Sample *sample, void *to, const void *from)
 }
 
 /* Points the pointers at where their data now is, and sets the variables. */
-static void connect(Sample *sample)
+static void set_variables(Sample *sample)
 {
     for (int64_t i = 0; i < sample->header->range_count; i++) {
         const Range *range = &sample->ranges[i];
@@ -312,13 +313,6 @@ static Difference check(const Sample *sample, const Options *options)
     return results.difference;
 }
 
-static double now(clockid_t clock)
-{
-    struct timespec time;
-    clock_gettime(clock, &time);
-    return (double)time.tv_sec + (1e-9 * (double)time.tv_nsec);
-}
-
 static void flush_caches(void)
 {
     long largest = sysconf(_SC_LEVEL3_CACHE_SIZE);
@@ -329,28 +323,24 @@ static void flush_caches(void)
     munmap(filler, size + 1);
 }
 
-static void set_limit(const Options *options, double seconds)
+static void set_limit(timer_t timer, double seconds)
 {
-    struct timeval time = {(time_t)seconds, (suseconds_t)(1e6 * fmod(seconds, 1))};
-    setitimer(options->limit_timer, &(struct itimerval){.it_value = time}, NULL);
+    struct timespec time = {(time_t)seconds, (long)(1e9 * fmod(seconds, 1))};
+    timer_settime(timer, 0, &(struct itimerspec){.it_value = time}, NULL);
 }
 
-/* The lesser of wall and processor time: the first counts threads once, and the second leaves out
- * time lost to other programs. */
-static double time_call(Sample *sample, const Options *options)
+static double time_call(Sample *sample, const Options *options, timer_t timer)
 {
     restore_ranges(sample, DATA_WRITTEN);
-    connect(sample);
+    set_variables(sample);
     if (options->flushes)
         flush_caches();
-    set_limit(options, options->limit);
-    double cpu = now(CLOCK_PROCESS_CPUTIME_ID);
-    double wall = now(CLOCK_MONOTONIC);
+    set_limit(timer, options->limit);
+    Stopwatch watch = stopwatch_start(true);
     whet_entry(sample->arguments);
-    wall = now(CLOCK_MONOTONIC) - wall;
-    cpu = now(CLOCK_PROCESS_CPUTIME_ID) - cpu;
-    set_limit(options, 0);
-    return fmin(wall, cpu);
+    double seconds = stopwatch_read(&watch);
+    set_limit(timer, 0);
+    return seconds;
 }
 
 static int by_value(const void *left, const void *right)
@@ -365,9 +355,13 @@ static double time_calls(Sample *sample, const Options *options)
 {
     double times[MAX_CALLS];
     size_t count = 0;
+    timer_t timer;
+    struct sigevent alarm = {.sigev_notify = SIGEV_SIGNAL, .sigev_signo = SIGPROF};
+    if (timer_create(CLOCK_THREAD_CPUTIME_ID, &alarm, &timer) != 0)
+        fail("cannot make", "a timer");
     double start = now(CLOCK_MONOTONIC);
     for (;;) {
-        times[count++] = time_call(sample, options);
+        times[count++] = time_call(sample, options, timer);
         double allowed = count < 3 ? 3 * options->seconds : options->seconds;
         if (count == MAX_CALLS || now(CLOCK_MONOTONIC) - start >= allowed)
             break;
@@ -378,18 +372,17 @@ static double time_calls(Sample *sample, const Options *options)
 
 static Options read_options(int count, char **words)
 {
-    Options options = {.limit_timer = ITIMER_PROF};
-    for (int letter; (letter = getopt(count, words, "c:o:s:l:w:f")) != -1;) {
+    Options options = {0};
+    for (int letter; (letter = getopt(count, words, "c:o:s:l:f")) != -1;) {
         if (letter == 'c')
             options.expected = optarg;
         if (letter == 'o')
             options.results = optarg;
         if (letter == 's')
             options.seconds = strtod(optarg, NULL);
-        if (letter == 'l' || letter == 'w')
+        if (letter == 'l')
             options.limit = strtod(optarg, NULL);
-        if (letter == 'w')
-            options.limit_timer = ITIMER_REAL;
+
         options.flushes |= letter == 'f';
     }
     if (optind != count - 1)

@@ -6,6 +6,7 @@
 
 typedef struct {
     Project *project;
+    const Outcome *original;       /* one of its runs, if the recipe measures a printed number */
     const Outcome *exact_original; /* its run without contraction, once that has been needed */
 } Workload;
 

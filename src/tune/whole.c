@@ -22,18 +22,77 @@ static double last_number(const GRegex *pattern, const char *text)
     return number;
 }
 
+/* NULL if the recipe measures time. */
+static GRegex *measured_pattern(const Tuner *tuner)
+{
+    const char *pattern = tuner->measure.pattern;
+    return pattern ? g_regex_new(pattern, G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL) : NULL;
+}
+
 double whole_cost(const Tuner *tuner, const Outcome *outcome)
 {
     if (!tuner->measure.pattern)
         return outcome->process.seconds;
-    g_autoptr(GRegex) pattern =
-        g_regex_new(tuner->measure.pattern, G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+    g_autoptr(GRegex) pattern = measured_pattern(tuner);
     double number = pattern ? last_number(pattern, outcome->process.output) : NAN;
     if (pattern && isnan(number))
         number = last_number(pattern, outcome->process.errors);
     if (!(number > 0) || isinf(number))
         return NAN;
     return tuner->measure.is_maximized ? 1 / number : number;
+}
+
+/* The text with each measured number as the model has it in its place. */
+static void level_text(Arena *arena, const GRegex *pattern, const char *model, const char **text,
+                       size_t *size)
+{
+    GString *level = arena_string(arena);
+    g_autoptr(GMatchInfo) own = NULL;
+    g_autoptr(GMatchInfo) other = NULL;
+    int copied = 0;
+    int begin = 0;
+    int end = 0;
+    g_regex_match(pattern, model, 0, &other);
+    g_regex_match(pattern, *text, 0, &own);
+    while (g_match_info_matches(own) && g_match_info_matches(other) &&
+           g_match_info_fetch_pos(own, 1, &begin, &end) && begin >= copied) {
+        g_autofree char *number = g_match_info_fetch(other, 1);
+        g_string_append_len(level, *text + copied, begin - copied);
+        g_string_append(level, number ? number : "");
+        copied = end;
+        g_match_info_next(own, NULL);
+        g_match_info_next(other, NULL);
+    }
+    g_string_append_len(level, *text + copied, (gssize)*size - copied);
+    *text = level->str;
+    *size = level->len;
+}
+
+/* The number that a recipe measures is meant to change, so it is no difference. */
+static Outcome level_outcome(Arena *arena, const Tuner *tuner, const Outcome *model,
+                             Outcome outcome)
+{
+    g_autoptr(GRegex) pattern = measured_pattern(tuner);
+    ProcessResult *own = &outcome.process;
+    if (pattern) {
+        level_text(arena, pattern, model->process.output, &own->output, &own->output_size);
+        level_text(arena, pattern, model->process.errors, &own->errors, &own->errors_size);
+    }
+    return outcome;
+}
+
+static const char *compare_plainly(Arena *arena, Tuner *tuner, const Outcome *outcome)
+{
+    Workload *workload = &tuner->workloads[tuner->workload];
+    if (!tuner->measure.pattern)
+        return project_check(arena, tuner->project, outcome);
+    if (!workload->original || workload->original->process.end == PROCESS_INTERRUPTED) {
+        Outcome original =
+            project_run(tuner->arena, tuner->project, project_original(tuner->project), NULL, 0);
+        workload->original = arena_copy(tuner->arena, &original, sizeof original);
+    }
+    Outcome level = level_outcome(arena, tuner, workload->original, *outcome);
+    return project_check(arena, tuner->project, &level);
 }
 
 /* Runs a version that is built without contraction. Returns why it does not build, or NULL. */
@@ -60,14 +119,16 @@ static const char *compare_exactly(Arena *arena, Tuner *tuner, const Version *ve
         workload->exact_original = arena_copy(tuner->arena, &outcome, sizeof outcome);
     }
     error = run_exactly(arena, tuner, *version, wishes, &outcome);
-    return error ? error
-                 : project_check_pair(arena, tuner->project, workload->exact_original, &outcome);
+    if (error)
+        return error;
+    outcome = level_outcome(arena, tuner, workload->exact_original, outcome);
+    return project_check_pair(arena, tuner->project, workload->exact_original, &outcome);
 }
 
 Likeness whole_compare(Tuner *tuner, const Version *version, const RecipeBuild *wishes,
                        const Outcome *outcome)
 {
-    const char *difference = project_check(tuner->arena, tuner->project, outcome);
+    const char *difference = compare_plainly(tuner->arena, tuner, outcome);
     if (!difference || !process_succeeded(&outcome->process) || outcome->failed_check ||
         process_is_interrupted())
         return (Likeness){.difference = difference};

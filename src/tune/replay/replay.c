@@ -94,7 +94,7 @@ static void add_files(Arena *arena, Command *command, const RecipeBuild *wishes,
 {
     const char *const words[] = {"-w",   source, "-x",    "none",
                                  driver, "-o",   program, "-Wl,--unresolved-symbols=ignore-all",
-                                 "-lm"};
+                                 "-lm",  "-lrt"};
     for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
         VECTOR_PUSH(arena, &command->arguments, words[i]);
     for (int i = 0; i < wishes->libraries.count; i++)
@@ -136,16 +136,6 @@ const char *replay_build(Tuner *tuner, Subject *subject, Candidate *candidate, i
     return other ? other : problem;
 }
 
-static bool has_threads(const Tuner *tuner, const Subject *subject)
-{
-    const StringList *flags = &tuner_file(tuner, subject->site.unit)->options.flags;
-    for (int i = 0; i < flags->count; i++)
-        if (strcmp(flags->items[i], "-fopenmp") == 0 ||
-            g_str_has_prefix(flags->items[i], "-fopenmp="))
-            return true;
-    return tuner->context->threads > 1;
-}
-
 static void add_option(Arena *arena, Command *command, const char *option, const char *value)
 {
     if (value) {
@@ -163,8 +153,7 @@ Command replay_driver(const Tuner *tuner, const Subject *subject, const ReplayOr
     if (order->form == replay_ranking_form(subject))
         add_option(arena, &command, "-s",
                    arena_printf(arena, "%g", repeat_seconds / sqrt(subject->sample_count)));
-    add_option(arena, &command, has_threads(tuner, subject) ? "-w" : "-l",
-               arena_printf(arena, "%g", order->limit));
+    add_option(arena, &command, "-l", arena_printf(arena, "%g", order->limit));
     if (tuner->options->flushes_caches)
         VECTOR_PUSH(arena, &command.arguments, "-f");
     VECTOR_PUSH(arena, &command.arguments, order->sample->input);
@@ -180,7 +169,7 @@ Command replay_driver(const Tuner *tuner, const Subject *subject, const ReplayOr
 
 Measurement replay_read(Arena *arena, const ProcessResult *result, double limit)
 {
-    if (result->end == PROCESS_KILLED && (result->status == SIGPROF || result->status == SIGALRM))
+    if (result->end == PROCESS_KILLED && result->status == SIGPROF)
         return (Measurement){.end = TRIAL_TIMED_OUT, .cost = limit, .was_cut = true};
     if (!process_succeeded(result))
         return (Measurement){

@@ -1,0 +1,28 @@
+#!/bin/bash
+# A replay sees the program's data however it is stored, and notices a variant that writes anything
+# else. A replay that does not reproduce the program's own results would show as not_replayed.
+. "$(dirname "$0")/../support/lib.sh"
+
+cp "$HERE"/data/storage.* .
+
+# tune_spoilt FILE: leaves in `found` each spoilt nest's routine and what its one trial came to.
+tune_spoilt() {
+    run whet tune "$1" --flags -O1 --recipe "$HERE/data/spoil.lua" --json
+    assert_json stdout '.changed == false'
+    assert_json stdout '[.nests[] | select(.name) | .not_replayed | values] == []'
+    jq -r '.nests[] | select(.trials[0].end == "differed") | "\(.routine): \(.trials[0].detail)"' \
+        stdout >found
+}
+
+tune_spoilt storage.c
+assert_contains found 'members: 576 of 600 elements differ'
+assert_contains found 'table: 576 of 576 elements differ'
+assert_contains found 'objects: 552 of'
+assert_contains found 'overlap: 30 of 30 elements differ'
+assert_contains found 'result: 1 of 1 elements differ'
+assert_contains found 'sizes: 41000 of 41000 elements differ'
+assert_contains stderr 'a variant gives different results'
+
+reproducer=$(sed -n 's/^table: .*; see //p' found)
+run sh "$reproducer/run.sh"
+assert_matches stdout ' 576 576 '

@@ -1,0 +1,112 @@
+#!/bin/bash
+# Tunes through a real Slurm, which runs on loopback from this test's folder.
+. "$(dirname "$0")/../support/lib.sh"
+PATH=$PATH:/usr/sbin
+need munged mungekey slurmctld slurmd sbatch
+
+daemons=()
+stop_cluster() {
+    timeout 10 scancel --user="$user" 2>/dev/null || true
+    wait_until 20 is_idle || true
+    ((${#daemons[@]} == 0)) || kill "${daemons[@]}" 2>/dev/null || true
+    wait
+    clean_up
+}
+
+# wait_until SECONDS COMMAND...
+wait_until() {
+    local end=$((SECONDS + $1))
+    until "${@:2}"; do
+        ((SECONDS < end)) || return 1
+        sleep 0.1
+    done
+}
+
+is_idle() {
+    [[ -z $(timeout 5 squeue --noheader) ]]
+}
+
+is_up() {
+    [[ $(timeout 5 sinfo --noheader --format=%t 2>/dev/null) == idle ]]
+}
+
+# Sets `task` to one that is running.
+find_running() {
+    task=$(squeue --noheader --states=running --format=%i | head -n 1)
+    [[ -n $task ]]
+}
+
+user=$(id -un) port=$((20000 + $$ % 10000))
+mkdir cluster cluster/state cluster/spool
+export SLURM_CONF=$SCRATCH/cluster/slurm.conf
+cat >"$SLURM_CONF" <<END
+ClusterName=test
+SlurmctldHost=$(hostname -s)(127.0.0.1)
+SlurmctldPort=$port
+SlurmdPort=$((port + 1))
+CommunicationParameters=NoCtldInAddrAny,NoInAddrAny
+SlurmUser=$user
+SlurmdUser=$user
+AuthType=auth/munge
+AuthInfo=socket=$SCRATCH/cluster/munge.socket
+StateSaveLocation=$SCRATCH/cluster/state
+SlurmdSpoolDir=$SCRATCH/cluster/spool
+SlurmctldPidFile=$SCRATCH/cluster/slurmctld.pid
+SlurmdPidFile=$SCRATCH/cluster/slurmd.pid
+JobCompType=jobcomp/filetxt
+JobCompLoc=$SCRATCH/cluster/jobs.txt
+ProctrackType=proctrack/linuxproc
+TaskPlugin=task/none
+MpiDefault=none
+MailProg=/bin/true
+MaxArraySize=2
+SchedulerParameters=batch_sched_delay=0,sched_interval=1
+SlurmdParameters=config_overrides
+NodeName=node NodeHostname=$(hostname -s) NodeAddr=127.0.0.1 CPUs=1
+PartitionName=trials Nodes=node Default=YES State=UP
+END
+trap stop_cluster EXIT
+
+mungekey --create --keyfile=cluster/munge.key
+munged --foreground --force --key-file="$SCRATCH/cluster/munge.key" \
+    --socket="$SCRATCH/cluster/munge.socket" --pid-file="$SCRATCH/cluster/munge.pid" \
+    --seed-file="$SCRATCH/cluster/munge.seed" >cluster/munge.log 2>&1 &
+daemons+=($!)
+wait_until 20 test -S cluster/munge.socket || fail "munge did not start" cluster/munge.log
+slurmctld -D >cluster/slurmctld.log 2>&1 &
+daemons+=($!)
+slurmd -D -N node >cluster/slurmd.log 2>&1 &
+daemons+=($!)
+wait_until 60 is_up || fail "Slurm did not start" cluster/*.log
+
+mkdir work
+cd work
+cp "$HERE/data/columns.c" .
+sed 's/64, 512, 512/16, 512, 512/' "$HERE/data/order.lua" >order.lua
+tune=("$WHET" tune columns.c --flags -O1 --recipe order.lua --budget 300 --json)
+
+# A task that is cancelled midway is run again, so all twelve points are still measured.
+"${tune[@]}" --slurm '--partition=trials' >result 2>stderr &
+whet=$!
+wait_until 60 find_running || fail "no task ran" stderr
+scancel "$task"
+wait $whet || fail "tuning failed" stderr
+assert_json result '.changed and .nests[0].settings["sweep.plan"] == "turn"'
+assert_json result '.nests[0].trials | length == 12 and all(.end == "measured")'
+assert_contains ../cluster/jobs.txt JobState=CANCELLED
+assert_contains ../cluster/jobs.txt ArrayTaskId=1
+assert_lacks ../cluster/jobs.txt ArrayTaskId=2
+
+# Ctrl-C takes the waiting jobs out of the queue.
+set -m
+"${tune[@]}" --slurm '--hold' -o held >result 2>stderr &
+whet=$!
+set +m
+wait_until 60 eval '! is_idle' || fail "nothing was submitted" stderr
+kill -INT $whet
+wait $whet || true
+assert_json result '.interrupted and (.changed | not)'
+wait_until 20 is_idle || fail "jobs were left in the queue"
+
+run_status 1 "${tune[@]}" --slurm '--partition=absent' -o refused
+assert_contains stderr 'invalid partition'

@@ -1,0 +1,52 @@
+/* The interval around a speedup holds the truth as often as it says. */
+#include "support/unit_support.h"
+#include "tune/statistics.h"
+
+#include <math.h>
+
+enum { EXPERIMENTS = 4000 };
+
+static double noisy(GRand *random, double seconds)
+{
+    double radius = sqrt(-2 * log(1 - g_rand_double(random)));
+    return seconds * exp(0.1 * radius * cos(2 * G_PI * g_rand_double(random)));
+}
+
+static void intervals_cover_95_in_100(void **state)
+{
+    (void)state;
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    for (int count = 2; count <= PAIRS_MAX; count += count / 2) {
+        int covered = 0;
+        for (int i = 0; i < EXPERIMENTS; i++) {
+            Pairs pairs = {0};
+            while (pairs.count < count)
+                pairs_add(&pairs, noisy(random, 3), noisy(random, 2));
+            Speedup speedup = pairs_speedup(&pairs);
+            covered += speedup.low <= 1.5 && speedup.high >= 1.5;
+        }
+        assert_in_range(1000 * covered / EXPERIMENTS, 935, count == 2 ? 1000 : 965);
+    }
+}
+
+static void runs_that_agree_by_luck_prove_no_small_gain(void **state)
+{
+    (void)state;
+    Pairs pairs = {0};
+    pairs_add(&pairs, 1.05, 1);
+    pairs_add(&pairs, 1.05, 1);
+    Speedup speedup = pairs_speedup(&pairs);
+    assert_false(speedup_wins(&speedup));
+    assert_false(speedup_is_settled(&speedup));
+    pairs_add(&pairs, 1.05, 1);
+    speedup = pairs_speedup(&pairs);
+    assert_true(speedup_wins(&speedup));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(intervals_cover_95_in_100),
+        cmocka_unit_test(runs_that_agree_by_luck_prove_no_small_gain)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
