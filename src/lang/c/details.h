@@ -4,20 +4,52 @@
 
 #include "il/unit.h"
 
+/* A place where a C++ reference stands for another expression, and the reference's declaration. */
 typedef struct {
-    bool is_cpp;
+    int use, declaration;
+} AliasUse;
+
+/* How to get at a private member from outside its class. */
+typedef struct {
+    const char *value; /* $ in it stands for the object, @ for that without const; may be NULL */
+    const char *open, *close; /* around a subscript, after the object; may be NULL */
+} Route;
+
+typedef struct {
+    bool is_cpp, is_before_cpp17;
     bool is_c89;
     /* Statements without text of their own, as they were read: the parts of a macro call, of a
      * `for` header or of a declaration of several names. They are TEXT_GENERATED. */
     GHashTable *loose;
     GHashTable *opaque;  /* by offset: the opaque statement that starts there, as it was read */
     GHashTable *pragmas; /* by offset: the Span of the directives bound to the statement there */
+    GHashTable
+        *inlined; /* by where the text of a call that was seen through ends: where it begins */
+    VECTOR(AliasUse) aliases;
+    int includes_end; /* where an #include can be added */
 } UnitDetails;
 
 typedef struct {
     const Stmt *body; /* as it was read */
     /* Which of the library's names the routine can use. */
     bool has_malloc, has_size_t, has_uintptr_t;
+
+    GHashTable *routes; /* by details_route_key */
+    /* Of a template that was read as one of its instances: the test for that instance. */
+    const char *instance;
 } RoutineDetails;
+
+/* The members that stand for a standard container's elements and their number. The elements of a
+ * vector of vectors are presented as pointers that are as large as a vector. */
+#define CONTAINER_DATA "data()"
+#define CONTAINER_SIZE "size()"
+
+static inline const char *details_route_key(Arena *arena, const Expr *member)
+{
+    const Type *object = member->operands.items[0]->type;
+    const Type *record = member->as.member.through_pointer ? object->element : object;
+    return arena_printf(arena, "%s::%s", record && record->spelling ? record->spelling : "",
+                        member->as.member.name);
+}
 
 #endif

@@ -167,3 +167,20 @@ bool libclang_integer_value(const Clang *clang, CXCursor cursor, int64_t *value)
     clang->EvalResult_dispose(result);
     return is_integer;
 }
+
+CXCursor libclang_body(const Clang *clang, CXCursor definition)
+{
+    CursorList children = libclang_children(clang, definition);
+    bool has_body =
+        children.count && children.items[children.count - 1].kind == CXCursor_CompoundStmt;
+    return has_body ? children.items[children.count - 1] : clang->getNullCursor();
+}
+
+bool libclang_is_standard(const Clang *clang, CXCursor declaration)
+{
+    CXCursor space = clang->getCursorSemanticParent(declaration);
+    while (space.kind == CXCursor_LinkageSpec || clang->Cursor_isInlineNamespace(space))
+        space = clang->getCursorSemanticParent(space);
+    return space.kind == CXCursor_Namespace && g_str_equal(libclang_name(clang, space), "std") &&
+           libclang_is_system(clang, declaration);
+}

@@ -19,7 +19,7 @@
     X(getTokenSpelling) X(getTokenLocation) X(getCursorExtent) X(getCursorLocation)                \
     X(getCursorSpelling) X(getCursorReferenced) X(getCursorDefinition) X(getCanonicalCursor)       \
     X(getCursorSemanticParent) X(getCursorLinkage) X(getCursorTLSKind) X(isCursorDefinition)       \
-    X(isExpression) X(isStatement) X(isDeclaration) X(isAttribute) X(Cursor_isNull)                \
+    X(isExpression) X(isStatement) X(isDeclaration) X(isAttribute) X(Cursor_isNull) X(getNullCursor)                \
     X(Cursor_isBitField) X(Cursor_isAnonymousRecordDecl) X(Cursor_isMacroFunctionLike)             \
     X(Cursor_getVarDeclInitializer) X(Cursor_hasVarDeclGlobalStorage)                              \
     X(Cursor_getNumArguments) X(Cursor_getArgument) X(getCursorBinaryOperatorKind)                 \
@@ -33,7 +33,10 @@
     X(Type_getTemplateArgumentAsType) X(Type_getNumTemplateArguments)                              \
     X(getSpecializedCursorTemplate) X(CXXMethod_isVirtual) X(CXXMethod_isStatic)                   \
     X(getCXXAccessSpecifier) X(Cursor_isInlineNamespace) X(getTemplateCursorKind)                  \
-    X(getEnumConstantDeclValue) X(getUnaryOperatorKindSpelling) X(getBinaryOperatorKindSpelling)
+    X(getEnumConstantDeclValue) X(CXXMethod_isConst) X(Cursor_isVariadic) \
+    X(Cursor_getNumTemplateArguments) X(Cursor_getTemplateArgumentKind) \
+    X(Cursor_getTemplateArgumentType) X(Cursor_getTemplateArgumentValue) \
+    X(getUnaryOperatorKindSpelling) X(getBinaryOperatorKindSpelling)
 /* clang-format on */
 
 /* Each member is the function of that name with clang_ before it. */
@@ -76,6 +79,12 @@ int libclang_written_offset(const Clang *clang, CXSourceLocation location);
 
 /* The spellings of the tokens in a range, without comments. */
 StringList libclang_words(const Clang *clang, CXSourceRange range);
+
+/* The body of a function's definition, or a null cursor. */
+CXCursor libclang_body(const Clang *clang, CXCursor definition);
+
+/* Whether a declaration stands directly in namespace std. */
+bool libclang_is_standard(const Clang *clang, CXCursor declaration);
 
 CXType libclang_canonical_type(const Clang *clang, CXCursor cursor);
 bool libclang_is_array(CXType type);

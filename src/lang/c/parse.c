@@ -1,9 +1,12 @@
 /* Runs clang on a file as the user's compiler would see it. */
 #include "lang/c/parse.h"
 
+#include "base/process.h"
+#include "lang/c/read.h"
+
 #include <string.h>
 
-enum { MOST_ERRORS_SHOWN = 5 };
+enum { MOST_ERRORS_SHOWN = 5, PREPROCESSOR_SECONDS = 60 };
 
 static bool is_among(const char *flag, const char *const *list)
 {
@@ -32,8 +35,11 @@ Dialect c_dialect(const ReadOptions *options, bool is_cpp)
     dialect.is_cpp |= options->compiler && strstr(options->compiler, "++");
     for (int i = 0; i < options->flags.count; i++) {
         const char *flag = options->flags.items[i];
-        if (g_str_has_prefix(flag, "-std=") || g_str_equal(flag, "-ansi"))
-            dialect.is_c89 = !dialect.is_cpp && is_among(flag, c89);
+        bool names_standard = g_str_has_prefix(flag, "-std=") || g_str_equal(flag, "-ansi");
+        if (names_standard && dialect.is_cpp)
+            dialect.is_before_cpp17 = !g_regex_match_simple("\\+\\+(17|1z|2.)$", flag, 0, 0);
+        else if (names_standard)
+            dialect.is_c89 = is_among(flag, c89);
         else if (g_str_has_suffix(flag, "strict-aliasing") && flag[1] == 'f')
             dialect.strict_aliasing = g_str_equal(flag, "-fstrict-aliasing");
         else if (is_among(flag, (const char *[]){"-fwrapv", "-fno-strict-overflow", NULL}))
@@ -130,28 +136,111 @@ static const char *absolute(Arena *arena, const char *path)
     return arena_defer(arena, g_canonicalize_filename(path, NULL), g_free);
 }
 
+/* The user's compiler as a preprocessor, with one more option, on one file. */
+static ProcessResult preprocess(Arena *arena, const ReadOptions *options, const Dialect *dialect,
+                                const char *option, const char *path)
+{
+    const char *usual = dialect->is_cpp ? language_cpp.compiler : language_c.compiler;
+    Command command = process_command(arena, options->compiler ? options->compiler : usual, "-E",
+                                      option, dialect->is_cpp ? "-xc++" : "-xc", path, NULL);
+    add_user_flags(arena, &command.arguments, &options->flags);
+    command.directory = options->directory;
+    command.timeout = PREPROCESSOR_SECONDS;
+    return process_run(arena, &command);
+}
+
+/* Adds the folders that only the user's compiler knows: gcc's own, for omp.h, or mpicc's. */
+static void add_compiler_folders(Arena *arena, StringList *arguments, const ReadOptions *options,
+                                 const Dialect *dialect)
+{
+    const char *errors = preprocess(arena, options, dialect, "-v", "/dev/null").errors;
+    g_auto(GStrv) lines = g_strsplit(errors, "\n", -1);
+    for (char **line = lines; *line; line++)
+        if (g_str_has_prefix(*line, " /") && g_file_test(*line + 1, G_FILE_TEST_IS_DIR))
+            VECTOR_PUSH(arena, arguments, arena_printf(arena, "-idirafter%s", *line + 1));
+}
+
+static bool asks_for_compiler(const Clang *clang, const CursorList *top)
+{
+    static const char *const prefixes[] = {"__clang", "__llvm", "__GNUC", "__GNUG", "__has_", NULL};
+    for (int i = 0; i < top->count; i++)
+        if (top->items[i].kind == CXCursor_MacroExpansion &&
+            !libclang_is_system(clang, top->items[i]) &&
+            starts_with_any(libclang_name(clang, top->items[i]), prefixes))
+            return true;
+    return false;
+}
+
+static const char *compiled_path(Arena *arena, const Source *source, const ReadOptions *options)
+{
+    return absolute(arena, options->includer ? options->includer : source->path);
+}
+
+GHashTable *c_compiler_macros(const Clang *clang, const CursorList *top, const Source *source,
+                              const ReadOptions *options, const Dialect *dialect)
+{
+    Arena *arena = clang->arena;
+    if (!asks_for_compiler(clang, top))
+        return NULL;
+    GHashTable *macros = arena_string_table(arena);
+    const char *path = compiled_path(arena, source, options);
+    g_auto(GStrv) lines =
+        g_strsplit(preprocess(arena, options, dialect, "-dM", path).output, "\n", -1);
+    for (char **line = lines; *line && g_str_has_prefix(*line, "#define "); line++) {
+        const char *name = *line + strlen("#define ");
+        g_auto(GStrv) words = g_strsplit(name + strcspn(name, " "), " ", -1);
+        g_hash_table_insert(macros, arena_strndup(arena, name, strcspn(name, "( ")),
+                            arena_defer(arena, g_strjoinv("", words), g_free));
+    }
+    return macros;
+}
+
+/* A missing header ends the parse. */
+static bool has_fatal_error(const Clang *clang)
+{
+    bool is_fatal = false;
+    for (unsigned i = 0, count = clang->getNumDiagnostics(clang->unit); i < count; i++) {
+        CXDiagnostic diagnostic = clang->getDiagnostic(clang->unit, i);
+        is_fatal |= clang->getDiagnosticSeverity(diagnostic) == CXDiagnostic_Fatal;
+        clang->disposeDiagnostic(diagnostic);
+    }
+    return is_fatal;
+}
+
 static void release_unit(void *context)
 {
     const Clang *clang = context;
     clang->disposeTranslationUnit(clang->unit);
 }
 
+static bool run_clang(Clang *clang, CXIndex index, const char *compiled,
+                      const StringList *arguments, struct CXUnsavedFile *text)
+{
+    release_unit(clang);
+    return clang->parseTranslationUnit2(index, compiled, arguments->items, arguments->count, text,
+                                        1, CXTranslationUnit_DetailedPreprocessingRecord,
+                                        &clang->unit) == CXError_Success;
+}
+
 bool c_parse(Clang *clang, const Source *source, const ReadOptions *options, const Dialect *dialect,
              Diag *diag)
 {
     Arena *arena = clang->arena;
-    const char *path = absolute(arena, source->path);
-    const char *compiled = options->includer ? absolute(arena, options->includer) : path;
+    const char *path = absolute(arena, source->path),
+               *compiled = compiled_path(arena, source, options);
     StringList arguments = arguments_for(arena, options, dialect);
     struct CXUnsavedFile text = {path, source->text, (unsigned long)source->size};
     CXIndex index = arena_defer(arena, clang->createIndex(0, 0), clang->disposeIndex);
-    if (clang->parseTranslationUnit2(index, compiled, arguments.items, arguments.count, &text, 1,
-                                     CXTranslationUnit_DetailedPreprocessingRecord,
-                                     &clang->unit) != CXError_Success) {
+    arena_defer(arena, clang, release_unit);
+    bool is_parsed = run_clang(clang, index, compiled, &arguments, &text);
+    if (is_parsed && has_fatal_error(clang)) {
+        add_compiler_folders(arena, &arguments, options, dialect);
+        is_parsed = run_clang(clang, index, compiled, &arguments, &text);
+    }
+    if (!is_parsed) {
         diag_error(diag, NOWHERE, "clang cannot read %s with these flags", source->path);
         return false;
     }
-    arena_defer(arena, clang, release_unit);
     clang->file = clang->getFile(clang->unit, path);
     return report_errors(clang, source, diag) == 0;
 }

@@ -19,13 +19,39 @@ static bool mentions_renamed(const Printer *printer, const Stmt *stmt)
     return false;
 }
 
+static bool holds(Span span, int offset)
+{
+    return span.source && span.begin <= offset && offset < span.end;
+}
+
+static bool is_replaced(const Printer *printer, int offset)
+{
+    for (int i = printer->regions.count - 1; i >= 0; i--)
+        if (holds(printer->regions.items[i].span, offset))
+            return !printer->regions.items[i].is_kept;
+    return true;
+}
+
+bool print_is_stale(const Printer *printer, Span text, Span kept)
+{
+    for (int i = 0; i < printer->details->aliases.count && text.source == printer->unit->source;
+         i++) {
+        AliasUse alias = printer->details->aliases.items[i];
+        if (holds(text, alias.use) && !holds(kept, alias.declaration) &&
+            is_replaced(printer, alias.declaration))
+            return true;
+    }
+    return false;
+}
+
 static bool names_renamed(const Printer *printer, const Stmt *stmt)
 {
     const Symbol *own = stmt->kind == STMT_DECLARE ? stmt->as.declare.symbol
                         : stmt->kind == STMT_LOOP  ? stmt->as.loop.counter
                                                    : NULL;
     for (int i = 0, count = stmt_expr_count(stmt); i < count; i++)
-        if (print_mentions_renamed(printer, stmt_expr(stmt, i)))
+        if (print_mentions_renamed(printer, stmt_expr(stmt, i)) ||
+            print_is_stale(printer, stmt_expr(stmt, i)->span, stmt->span))
             return true;
     return own && symbol_list_has(namer_renamed(printer->namer), own);
 }
@@ -34,11 +60,16 @@ bool print_keeps_text(Printer *printer, const Stmt *stmt)
 {
     if (stmt->text == TEXT_GENERATED || !stmt->span.source || names_renamed(printer, stmt))
         return false;
+    /* The text of a range-for declares no counter for new code inside it to use. */
+    if (stmt->kind == STMT_LOOP && stmt->as.loop.counter->is_generated && stmt->text == TEXT_SHELL)
+        return false;
+    if (stmt_child_count(stmt) == 0 && print_is_stale(printer, stmt->span, stmt->span))
+        return false;
     for (int i = 0, count = stmt_child_count(stmt); i < count; i++) {
         const Stmt *child = stmt_child(stmt, i);
         if (!edit_place(child).source &&
             ((stmt->text == TEXT_SHELL && !g_hash_table_contains(printer->details->loose, child)) ||
-             mentions_renamed(printer, child)))
+             mentions_renamed(printer, child) || print_is_stale(printer, child->span, stmt->span)))
             return false;
     }
     return true;
@@ -168,6 +199,56 @@ static void print_as_item(Printer *printer, const Stmt *stmt, const SpanList *le
     print_stmt(printer, stmt);
 }
 
+/* A template's other instances keep the text that was there. */
+static void print_for_instance(Printer *printer, const Stmt *stmt, Span place,
+                               const SpanList *left_over, bool wants_braces)
+{
+    Writer *writer = &printer->writer;
+    int outer = 0;
+    if (wants_braces) {
+        writer_line(writer);
+        outer = print_open_brace(printer);
+    }
+    writer_line(writer);
+    g_string_append_printf(writer->out, "if %s(%s) ",
+                           printer->details->is_before_cpp17 ? "" : "constexpr ",
+                           printer->routine->instance);
+    int scope = print_open_brace(printer);
+    printer->is_in_instance = true;
+    print_comments_above(printer, left_over);
+    print_items(printer, stmt);
+    printer->is_in_instance = false;
+    print_close_brace(printer, scope);
+    put(printer, " else ");
+    scope = print_open_brace(printer);
+    writer_line(writer);
+    writer_copy_moved(writer, place);
+    print_close_brace(printer, scope);
+    if (wants_braces)
+        print_close_brace(printer, outer);
+}
+
+/* Whether some edit declares what the code after it needs, so that it cannot be put in braces. */
+static bool has_open_edit(Printer *printer, const Stmt *shell)
+{
+    bool is_open = false;
+    for (int i = 0, count = stmt_child_count(shell); i < count; i++) {
+        const Stmt *child = stmt_child(shell, i);
+        if (print_keeps_text(printer, child)) {
+            is_open |= child->text == TEXT_SHELL && has_open_edit(printer, child);
+        } else if (edit_place(child).source && shell->kind == STMT_BLOCK &&
+                   !(child->kind == STMT_BLOCK && child->as.block.is_scope)) {
+            StmtList items = stmt_items(printer->arena, child);
+            printer->scope = shell;
+            for (int j = 0; j < items.count; j++)
+                is_open |= items.items[j]->kind == STMT_LABEL ||
+                           (items.items[j]->kind == STMT_DECLARE &&
+                            !keeps_declarations_to_itself(printer, child));
+        }
+    }
+    return is_open;
+}
+
 static bool rest_of_line_is_blank(Span place)
 {
     const char *rest = place.source->text + place.end;
@@ -187,7 +268,10 @@ static void print_edit(Printer *printer, const Stmt *parent, const Stmt *stmt, S
     writer->is_fresh = true;
     if (parent)
         stmt = with_unused(printer, stmt, place);
-    if (parent && parent->kind == STMT_BLOCK) {
+    VECTOR_PUSH(printer->arena, &printer->regions, (Region){place, false});
+    if (printer->routine->instance && !printer->is_in_instance) {
+        print_for_instance(printer, stmt, place, &left_over, !parent || parent->kind != STMT_BLOCK);
+    } else if (parent && parent->kind == STMT_BLOCK) {
         print_as_item(printer, stmt, &left_over);
     } else {
         int scope = namer_open(printer->namer);
@@ -208,6 +292,7 @@ static void print_edit(Printer *printer, const Stmt *parent, const Stmt *stmt, S
     writer->is_fresh = writer->must_break = false;
     writer->indent = indent;
     printer->comments = outer;
+    printer->regions.count--;
 }
 
 static void print_in_place(Printer *printer, const Stmt *stmt);
@@ -233,7 +318,9 @@ static int print_child(Printer *printer, const Stmt *parent, const Stmt *child, 
 static void print_in_place(Printer *printer, const Stmt *stmt)
 {
     int from = stmt->span.begin;
-    if (stmt->text != TEXT_VERBATIM || mentions_renamed(printer, stmt)) {
+    if (stmt->text != TEXT_VERBATIM || mentions_renamed(printer, stmt) ||
+        print_is_stale(printer, stmt->span, stmt->span)) {
+        VECTOR_PUSH(printer->arena, &printer->regions, (Region){stmt->span, true});
         bool is_scope = stmt->kind != STMT_BLOCK || stmt->as.block.is_scope;
         const Stmt *outer = printer->scope;
         int scope = namer_open(printer->namer);
@@ -245,6 +332,7 @@ static void print_in_place(Printer *printer, const Stmt *stmt)
         if (is_scope)
             namer_close(printer->namer, scope);
         printer->scope = outer;
+        printer->regions.count--;
     }
     writer_copy(&printer->writer, (Span){stmt->span.source, from, stmt->span.end});
 }
@@ -324,17 +412,44 @@ static void print_routine(const Unit *unit, const Routine *routine, GString *out
     Arena *arena = arena_new();
     Printer printer = new_printer(arena, unit, routine, out);
     printer.unused = newly_unused(arena, routine);
-    if (print_keeps_text(&printer, routine->body))
+    if (print_keeps_text(&printer, routine->body) &&
+        !(printer.routine->instance && has_open_edit(&printer, routine->body)))
         print_in_place(&printer, routine->body);
     else
         print_edit(&printer, NULL, routine->body, edit_place(routine->body));
     arena_free(arena);
 }
 
+static bool note_header(const Expr *expr, void *headers)
+{
+    const char *header = expr->kind == EXPR_VARIABLE ? expr->as.symbol->header : NULL;
+    if (header && !g_ptr_array_find_with_equal_func(headers, header, g_str_equal, NULL))
+        g_ptr_array_add(headers, (void *)header);
+    return true;
+}
+
+/* Prints the top of the file with the headers that a recipe's calls need. Returns where it ends. */
+static int print_includes(const Unit *unit, GString *out)
+{
+    const Source *source = unit->source;
+    g_autoptr(GPtrArray) headers = g_ptr_array_new();
+    for (int i = 0; i < unit->routines.count; i++)
+        if (unit->routines.items[i].body->text != TEXT_VERBATIM)
+            stmt_walk_exprs(unit->routines.items[i].body, note_header, headers);
+    int end = ((const UnitDetails *)unit->details)->includes_end;
+    g_string_append_len(out, source->text, end);
+    for (guint i = 0; i < headers->len; i++) {
+        g_autofree char *name = g_strdup_printf("<%s>", (const char *)headers->pdata[i]);
+        if (!g_strstr_len(source->text, end, name))
+            g_string_append_printf(out, "#include %s%s", name, source_newline(source));
+    }
+    return end;
+}
+
 void c_print(const Unit *unit, GString *out)
 {
     const Source *source = unit->source;
-    int from = 0;
+    int from = print_includes(unit, out);
     for (int i = 0; i < unit->routines.count; i++) {
         const Routine *routine = &unit->routines.items[i];
         Span place = edit_place(routine->body);

@@ -5,6 +5,7 @@
 #include "il/build.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 static Binds binds_of_operator(Operator op)
 {
@@ -27,7 +28,18 @@ static bool is_postfix(Operator op)
     return op == OP_POST_INCREMENT || op == OP_POST_DECREMENT;
 }
 
-static Binds binds_of(const Expr *expr)
+/* Whether an opaque expression reads as names, members, calls and subscripts alone. */
+static bool is_postfix_text(const Expr *expr)
+{
+    static const char pattern[] = "^\\w(\\w|\\.|::|->|([(\\[](?:[^][()\"']|(?2))*[])]))*$";
+    g_autofree char *text =
+        g_strndup(expr->span.source ? expr->span.source->text + expr->span.begin : "",
+                  (gsize)(expr->span.end - expr->span.begin));
+    return !strstr(expr->as.opaque.form, "macro") &&
+           g_regex_match_simple(pattern, text, G_REGEX_RAW, 0);
+}
+
+static Binds binds_of(const Printer *printer, const Expr *expr)
 {
     switch (expr->kind) {
     case EXPR_INTEGER:
@@ -43,9 +55,11 @@ static Binds binds_of(const Expr *expr)
     case EXPR_CONVERT:
         return BINDS_PREFIX;
     case EXPR_MACRO:
-        return expr->as.macro.as_read ? binds_of(expr->as.macro.as_read) : BINDS_POSTFIX;
+        return expr->as.macro.as_read && !print_is_call(printer, expr->span)
+                   ? binds_of(printer, expr->as.macro.as_read)
+                   : BINDS_POSTFIX;
     case EXPR_OPAQUE:
-        return BINDS_ASSIGN;
+        return is_postfix_text(expr) ? BINDS_POSTFIX : BINDS_ASSIGN;
     case EXPR_LITERAL:
     case EXPR_VARIABLE:
     case EXPR_ELEMENT:
@@ -71,7 +85,8 @@ bool print_mentions_renamed(const Printer *printer, const Expr *expr)
 
 static bool is_copied(const Printer *printer, const Expr *expr)
 {
-    return expr->is_verbatim && !print_mentions_renamed(printer, expr);
+    return expr->is_verbatim && !print_mentions_renamed(printer, expr) &&
+           !print_is_stale(printer, expr->span, NOWHERE);
 }
 
 static bool is_constant_expression(const Printer *printer, const Expr *expr)
@@ -108,47 +123,6 @@ static void print_integer(Printer *printer, const Expr *expr)
                            value + is_least, sign, is_long ? "L" : "", is_least ? " - 1)" : "");
 }
 
-static const Expr *as_long(Arena *arena, const Expr *expr)
-{
-    return expr->kind == EXPR_INTEGER ? expr : build_convert(arena, &type_long, expr);
-}
-
-/* The widths are long, so the whole product is. */
-static const Expr *flat_subscript(Printer *printer, const Expr *element, const Expr *const *widths)
-{
-    Arena *arena = printer->arena;
-    const Expr *index = element->operands.items[1];
-    for (int i = 1; i < element->operands.items[0]->type->rank; i++) {
-        index = build_binary(arena, OP_MULTIPLY, index, widths[i]);
-        const Expr *next = i + 1 < element->operands.count ? element->operands.items[i + 1] : NULL;
-        if (next)
-            index = build_sum(arena, index, next->type->is_unsigned ? as_long(arena, next) : next);
-    }
-    return index;
-}
-
-static void print_subscript(Printer *printer, const Expr *subscript)
-{
-    put(printer, "[");
-    printer->depth += BINDS_POSTFIX;
-    print_expr(printer, subscript, BINDS_ASSIGN);
-    printer->depth -= BINDS_POSTFIX;
-    put(printer, "]");
-}
-
-static void print_element(Printer *printer, const Expr *expr)
-{
-    const Expr *array = expr->operands.items[0];
-    const Symbol *symbol = expr_variable(array);
-    const Expr *const *widths =
-        symbol ? (const Expr *const *)g_hash_table_lookup(printer->widths, symbol) : NULL;
-    print_expr(printer, array, BINDS_POSTFIX);
-    if (widths)
-        print_subscript(printer, flat_subscript(printer, expr, widths));
-    for (int i = 1; i < expr->operands.count && !widths; i++)
-        print_subscript(printer, expr->operands.items[i]);
-}
-
 static void print_unary(Printer *printer, const Expr *expr)
 {
     const Expr *operand = expr->operands.items[0];
@@ -157,6 +131,8 @@ static void print_unary(Printer *printer, const Expr *expr)
         put(printer, operator_text(expr->as.op));
         return;
     }
+    if (expr->as.op == OP_ADDRESS)
+        operand = print_addressable(printer, operand);
     /* - -x must not run together. */
     bool is_sign = expr->as.op == OP_NEGATE || expr->as.op == OP_PLUS;
     put(printer, operator_text(expr->as.op));
@@ -272,7 +248,7 @@ static bool find_splices(Printer *printer, const Expr *expr, SpliceList *splices
     ExprList read = {&as_read, 1, 0};
     if (expr->kind == EXPR_OPAQUE)
         read = (expr->as.opaque.as_read ? expr->as.opaque.as_read : expr)->operands;
-    else if (!as_read)
+    else if (!as_read || print_is_stale(printer, expr->span, NOWHERE))
         return false;
     return print_find_splices(printer, expr->span, &read, &expr->operands, splices);
 }
@@ -305,9 +281,7 @@ static void print_node(Printer *printer, const Expr *expr)
         print_element(printer, expr);
         break;
     case EXPR_MEMBER:
-        print_expr(printer, operands[0], BINDS_POSTFIX);
-        put(printer, expr->as.member.through_pointer ? "->" : ".");
-        put(printer, expr->as.member.name);
+        print_member(printer, expr);
         break;
     case EXPR_UNARY:
         print_unary(printer, expr);
@@ -366,7 +340,7 @@ static const Expr *printable(Printer *printer, const Expr *expr)
 void print_expr(Printer *printer, const Expr *expr, Binds least)
 {
     expr = printable(printer, expr);
-    if (binds_of(expr) < least)
+    if (binds_of(printer, expr) < least)
         print_parenthesized(printer, expr);
     else if (is_copied(printer, expr))
         writer_copy_moved(&printer->writer, expr->span);

@@ -4,6 +4,7 @@
 
 #include "base/diag.h"
 #include "il/build.h"
+#include "lang/c/steady.h"
 
 /* How many intrinsics that repeat an operand may nest before variables are used. */
 enum { DEEPEST_REPEATING = 2 };
@@ -186,53 +187,6 @@ void print_bound(Printer *printer, const Expr *intrinsic)
     namer_close(printer->namer, scope);
 }
 
-typedef struct {
-    const Symbol *symbol;
-    bool is_written;
-} WriteSearch;
-
-static bool find_written_operand(const Expr *expr, void *context)
-{
-    WriteSearch *search = context;
-    bool writes =
-        expr->kind == EXPR_ASSIGN ||
-        (expr->kind == EXPR_UNARY && (operator_steps(expr->as.op) || expr->as.op == OP_ADDRESS));
-    search->is_written |= writes && expr_variable(expr->operands.items[0]) == search->symbol;
-    search->is_written |= expr->kind == EXPR_OPAQUE && expr_mentions(expr, search->symbol);
-    return true;
-}
-
-static bool find_write(const Stmt *stmt, void *context)
-{
-    WriteSearch *search = context;
-    search->is_written |=
-        (stmt->kind == STMT_ASSIGN && expr_variable(stmt->as.assign.target) == search->symbol) ||
-        (stmt->kind == STMT_LOOP && stmt->as.loop.counter == search->symbol) ||
-        (stmt->kind == STMT_OPAQUE && stmt_mentions(stmt, search->symbol));
-    return !search->is_written;
-}
-
-/* Whether the expression surely has the same value throughout the loop. */
-static bool is_invariant(const Expr *expr, const Stmt *loop)
-{
-    if (expr->kind == EXPR_VARIABLE) {
-        const Symbol *symbol = expr->as.symbol;
-        if (symbol->kind == SYMBOL_CONSTANT || symbol->value)
-            return true;
-        WriteSearch search = {symbol, symbol->is_exposed || symbol->kind == SYMBOL_GLOBAL ||
-                                          symbol->type->is_volatile};
-        stmt_walk(loop, find_write, &search);
-        stmt_walk_exprs(loop, find_written_operand, &search);
-        return !search.is_written;
-    }
-    bool is_plain = expr->kind == EXPR_INTEGER || expr->kind == EXPR_MACRO ||
-                    expr->kind == EXPR_CONDITIONAL || always_evaluates_operands(expr);
-    is_plain &= expr->kind != EXPR_UNARY || expr->as.op <= OP_BIT_NOT;
-    for (int i = 0; i < expr->operands.count && is_plain; i++)
-        is_plain = is_invariant(expr->operands.items[i], loop);
-    return is_plain;
-}
-
 const Stmt *print_hoist_bounds(Printer *printer, const Stmt *loop, StmtList *before)
 {
     Arena *arena = printer->arena;
@@ -247,7 +201,8 @@ const Stmt *print_hoist_bounds(Printer *printer, const Stmt *loop, StmtList *bef
     hoisted->as.loop.first = hoist(&first, header->first, false);
     /* OpenMP evaluates the limit once anyway. */
     bool is_fixed = header->mode == RUN_SIMD || header->mode == RUN_THREADS;
-    if (repeating_depth(header->limit) && (is_fixed || is_invariant(header->limit, loop)))
+    if (repeating_depth(header->limit) &&
+        (is_fixed || steady_value(&printer->unit->rules, header->limit, loop)))
         hoisted->as.loop.limit = hoist(&limit, header->limit, false);
     return hoisted;
 }

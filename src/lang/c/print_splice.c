@@ -13,6 +13,13 @@ typedef struct {
     SpanList unchanged;
 } Comparison;
 
+bool print_is_call(const Printer *printer, Span text)
+{
+    return text.source == printer->unit->source &&
+           GPOINTER_TO_INT(g_hash_table_lookup(printer->details->inlined,
+                                               GINT_TO_POINTER(text.end))) == text.begin;
+}
+
 static bool is_editable(const Comparison *comparison, const Expr *read)
 {
     return read->is_verbatim && span_contains(comparison->text, read->span);
@@ -54,6 +61,10 @@ static bool compare(Comparison *comparison, const Expr *read, const Expr *now, B
         return true;
     }
     if (is_editable(comparison, read)) {
+        /* The object of a method is no argument. */
+        if (print_is_call(comparison->printer, comparison->text) &&
+            read->span.begin > comparison->text.begin && type_is_arithmetic(read->type))
+            least = BINDS_ASSIGN;
         VECTOR_PUSH(comparison->printer->arena, &comparison->changed,
                     (Splice){read->span, now, least});
         return true;

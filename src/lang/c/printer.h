@@ -7,6 +7,12 @@
 #include "lang/comments.h"
 #include "lang/namer.h"
 
+/* A piece of the user's text that is being copied, or else replaced. */
+typedef struct {
+    Span span;
+    bool is_kept;
+} Region;
+
 typedef struct {
     Arena *arena;
     const Unit *unit;
@@ -18,7 +24,9 @@ typedef struct {
     const Stmt *scope;  /* the innermost of the user's blocks around it */
     GHashTable *widths; /* for a buffer that is addressed flat, its extents as an array of Expr * */
     SymbolList unused;  /* the user's variables that nothing reads any longer */
-    int depth;          /* of operators, which ranks the places to break a line */
+    VECTOR(Region) regions; /* innermost last */
+    bool is_in_instance;    /* the test for the template's instance has been printed around it */
+    int depth;              /* of operators, which ranks the places to break a line */
 } Printer;
 
 /* How tightly an operator binds. */
@@ -61,6 +69,13 @@ bool print_mentions_renamed(const Printer *printer, const Expr *expr);
 /* Whether a constant is declared as an enumerator. */
 bool print_is_enumerator(const Printer *printer, const Symbol *symbol);
 
+/* print_member.c */
+void print_member(Printer *printer, const Expr *expr);
+void print_element(Printer *printer, const Expr *expr);
+
+/* What to take the address of: the object, for a member that has no address of its own. */
+const Expr *print_addressable(const Printer *printer, const Expr *expr);
+
 /* print_intrinsic.c */
 
 /* The intrinsic in C's own operators. */
@@ -74,6 +89,9 @@ void print_bound(Printer *printer, const Expr *intrinsic);
 const Stmt *print_hoist_bounds(Printer *printer, const Stmt *loop, StmtList *before);
 
 /* print_splice.c */
+
+/* Whether the text is a call of a function, not of a macro, so that its arguments stand alone. */
+bool print_is_call(const Printer *printer, Span text);
 
 typedef struct {
     Span span;
@@ -115,6 +133,10 @@ void print_while(Printer *printer, const Stmt *stmt);
 void print_guard(Printer *printer, const Stmt *stmt);
 
 /* print.c */
+
+/* Whether the text uses a C++ reference whose declaration is not in the output, even if `kept` is.
+ */
+bool print_is_stale(const Printer *printer, Span text, Span kept);
 
 /* Whether the statement's own text is still right, whatever has become of those in it. */
 bool print_keeps_text(Printer *printer, const Stmt *stmt);

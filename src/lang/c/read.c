@@ -1,6 +1,7 @@
 /* Finds the routines of a file of C or C++. */
 #include "lang/c/read.h"
 
+#include "il/build.h"
 #include "lang/c/parse.h"
 #include "lang/c/reader.h"
 
@@ -20,10 +21,10 @@ static void reserve_words(Unit *unit)
         g_hash_table_add(unit->names, (void *)words[i]);
 }
 
-/* The file-scope names that have been declared so far. */
 typedef struct {
     Reader reader;
-    GHashTable *declared;
+    GHashTable *declared;  /* the file-scope names so far */
+    CursorList parameters; /* of the templates around */
 } Walk;
 
 static bool can_use(const Walk *walk, const char *name)
@@ -33,45 +34,150 @@ static bool can_use(const Walk *walk, const char *name)
            !g_hash_table_contains(walk->reader.text->macros, name);
 }
 
-static void read_routine(Walk *walk, CXCursor function)
+/* The start of the line after the last #include that is above all code and under no #if. */
+static int find_includes_end(const Text *text)
+{
+    static const char byte_order_mark[] = "\xef\xbb\xbf";
+    const Source *source = text->source;
+    int end = g_str_has_prefix(source->text, byte_order_mark) ? (int)sizeof byte_order_mark - 1 : 0;
+    int count = text->tokens.count ? text_directive_at(text, text->tokens.items[0].begin) : 0;
+    for (int i = 0, depth = 0; i < count; i++) {
+        const Directive *directive = &text->directives.items[i];
+        const char *word = directive->words.count ? directive->words.items[0] : "";
+        depth += g_str_has_prefix(word, "if") - g_str_equal(word, "endif");
+        if (depth == 0 && g_str_equal(word, "include"))
+            end = source->line_starts.items[span_last_line(directive->span)];
+    }
+    return end;
+}
+
+static enum CXChildVisitResult note_local(CXCursor cursor, CXCursor parent, CXClientData context)
+{
+    (void)parent;
+    const Reader *reader = context;
+    if (cursor.kind == CXCursor_VarDecl || cursor.kind == CXCursor_ParmDecl)
+        g_hash_table_add(reader->current.locals, (void *)libclang_name(reader->clang, cursor));
+    return CXChildVisit_Recurse;
+}
+
+static const Expr *this_of(Reader *reader, CXCursor function)
+{
+    const Clang *clang = reader->clang;
+    CXCursor parent = clang->getCursorSemanticParent(function);
+    if (parent.kind == CXCursor_TranslationUnit || parent.kind == CXCursor_Namespace ||
+        parent.kind == CXCursor_LinkageSpec)
+        return NULL;
+    Type pointer = {.kind = TYPE_POINTER,
+                    .size = sizeof(void *),
+                    .is_const = true,
+                    .element = read_type(reader, clang->getCursorType(parent))};
+    Symbol self = {.name = "this",
+                   .kind = SYMBOL_PARAMETER,
+                   .type = arena_copy(reader->arena, &pointer, sizeof pointer)};
+    return build_variable(reader->arena, arena_copy(reader->arena, &self, sizeof self));
+}
+
+static void enter_routine(Walk *walk, CXCursor function, const char *instance)
+{
+    Reader *reader = &walk->reader;
+    RoutineDetails details = {.has_malloc = can_use(walk, "malloc") && can_use(walk, "free"),
+                              .has_size_t = can_use(walk, "size_t"),
+                              .has_uintptr_t = can_use(walk, "uintptr_t"),
+
+                              .routes = arena_string_table(reader->arena),
+                              .instance = instance};
+    reader->current = (Current){.cursor = function,
+                                .details = arena_copy(reader->arena, &details, sizeof details),
+                                .self = this_of(reader, function),
+                                .locals = arena_string_table(reader->clang->arena)};
+    reader->clang->visitChildren(function, note_local, reader);
+}
+
+/* `function` has the parameters and the body; it is a lambda where `named` is its variable. */
+static void read_routine(Walk *walk, CXCursor named, CXCursor function)
 {
     Reader *reader = &walk->reader;
     const Clang *clang = reader->clang;
     const Text *text = reader->text;
+    Span span = text_extent(text, libclang_body(clang, function));
+    if (!span.source || !text_token_is(text, text_token_at(text, span.begin), "{") ||
+        !text_token_is(text, text_token_at(text, span.end) - 1, "}"))
+        return;
+    Routine routine = {.span = span_join(span, text_extent(text, named))};
+    const CXCursor *instance =
+        g_hash_table_lookup(reader->uses.instances, GINT_TO_POINTER(span.begin));
+    const char *test = instance ? read_instance_test(reader, &walk->parameters, *instance) : NULL;
+    if (test)
+        named = function = *instance;
+    enter_routine(walk, named, test);
+    routine.symbol = read_symbol(reader, named);
+    routine.details = reader->current.details;
     CursorList children = libclang_children(clang, function);
-    if (children.count == 0 || children.items[children.count - 1].kind != CXCursor_CompoundStmt)
-        return;
-    Part body = {.cursor = children.items[children.count - 1], .has_head = true, .has_tail = true};
-    body.span = text_extent(text, body.cursor);
-    if (!body.span.source || !text_token_is(text, text_token_at(text, body.span.begin), "{") ||
-        !text_token_is(text, text_token_at(text, body.span.end) - 1, "}"))
-        return;
-    Routine routine = {.symbol = read_symbol(reader, function),
-                       .span = span_join(body.span, text_extent(text, function))};
     for (int i = 0; i < children.count; i++)
         if (children.items[i].kind == CXCursor_ParmDecl)
             symbol_list_add(reader->arena, &routine.parameters,
                             read_symbol(reader, children.items[i]));
-    routine.body = read_stmt(reader, &body);
-    RoutineDetails details = {.body = routine.body,
-                              .has_malloc = can_use(walk, "malloc") && can_use(walk, "free"),
-                              .has_size_t = can_use(walk, "size_t"),
-                              .has_uintptr_t = can_use(walk, "uintptr_t")};
-    routine.details = arena_copy(reader->arena, &details, sizeof details);
+    routine.body = read_stmt(reader, &(Part){libclang_body(clang, function), span, true, true});
+    reader->current.details->body = routine.body;
     if (routine.body->kind == STMT_BLOCK)
         VECTOR_PUSH(reader->arena, &reader->unit->routines, routine);
 }
 
-static void read_declarations(Walk *walk, const CursorList *declarations)
+static bool is_function(CXCursor cursor)
+{
+    return cursor.kind == CXCursor_FunctionDecl || cursor.kind == CXCursor_CXXMethod ||
+           cursor.kind == CXCursor_FunctionTemplate ||
+           (cursor.kind >= CXCursor_Constructor && cursor.kind <= CXCursor_ConversionFunction);
+}
+
+static bool holds_functions(CXCursor cursor)
+{
+    return cursor.kind == CXCursor_Namespace || cursor.kind == CXCursor_LinkageSpec ||
+           cursor.kind == CXCursor_StructDecl || cursor.kind == CXCursor_ClassDecl ||
+           cursor.kind == CXCursor_FriendDecl || cursor.kind == CXCursor_ClassTemplate ||
+           cursor.kind == CXCursor_ClassTemplatePartialSpecialization;
+}
+
+static void read_declarations(Walk *walk, const CursorList *declarations, bool is_file_scope);
+
+static void read_declaration_here(Walk *walk, CXCursor cursor)
+{
+    const Clang *clang = walk->reader.clang;
+    CursorList children = libclang_children(clang, cursor);
+    int outer = walk->parameters.count;
+    for (int i = 0; i < children.count; i++)
+        if (children.items[i].kind >= CXCursor_TemplateTypeParameter &&
+            children.items[i].kind <= CXCursor_TemplateTemplateParameter)
+            VECTOR_PUSH(clang->arena, &walk->parameters, children.items[i]);
+    /* The parameters of a partial specialization are not those of its instances, so spoil the list.
+     */
+    if (cursor.kind == CXCursor_ClassTemplatePartialSpecialization)
+        VECTOR_PUSH(clang->arena, &walk->parameters, cursor);
+    CXCursor value = cursor.kind == CXCursor_VarDecl && children.count
+                         ? libclang_written(clang, children.items[children.count - 1])
+                         : cursor;
+    if (is_function(cursor) || value.kind == CXCursor_LambdaExpr)
+        read_routine(walk, cursor, value);
+    else if (holds_functions(cursor))
+        read_declarations(walk, &children, false);
+    walk->parameters.count = outer;
+}
+
+static void read_declarations(Walk *walk, const CursorList *declarations, bool is_file_scope)
 {
     const Clang *clang = walk->reader.clang;
     for (int i = 0; i < declarations->count; i++) {
         CXCursor cursor = declarations->items[i];
-        if (cursor.kind == CXCursor_FunctionDecl || cursor.kind == CXCursor_TypedefDecl)
+        if (is_file_scope &&
+            (cursor.kind == CXCursor_FunctionDecl || cursor.kind == CXCursor_TypedefDecl))
             g_hash_table_add(walk->declared, (void *)libclang_name(clang, cursor));
-        if (cursor.kind == CXCursor_FunctionDecl &&
-            libclang_expansion_offset(clang, clang->getCursorLocation(cursor)) >= 0)
-            read_routine(walk, cursor);
+        if (is_file_scope && cursor.kind == CXCursor_LinkageSpec) {
+            CursorList inside = libclang_children(clang, cursor);
+            read_declarations(walk, &inside, true);
+        } else if (clang->isDeclaration(cursor.kind) &&
+                   libclang_expansion_offset(clang, clang->getCursorLocation(cursor)) >= 0) {
+            read_declaration_here(walk, cursor);
+        }
     }
 }
 
@@ -80,9 +186,11 @@ static Unit *new_unit(Arena *arena, const Language *language, const Source *sour
 {
     UnitDetails *details = ARENA_NEW(arena, UnitDetails);
     *details = (UnitDetails){.is_cpp = dialect->is_cpp,
+                             .is_before_cpp17 = dialect->is_before_cpp17,
                              .is_c89 = dialect->is_c89,
                              .loose = arena_pointer_table(arena),
                              .opaque = arena_pointer_table(arena),
+                             .inlined = arena_pointer_table(arena),
                              .pragmas = arena_pointer_table(arena)};
     Unit *unit = ARENA_NEW(arena, Unit);
     *unit = (Unit){.arena = arena,
@@ -99,17 +207,22 @@ static Unit *new_unit(Arena *arena, const Language *language, const Source *sour
     return unit;
 }
 
-static bool read_unit(const Clang *clang, Unit *unit, bool is_header, Diag *diag)
+static bool read_unit(const Clang *clang, Unit *unit, const ReadOptions *options,
+                      const Dialect *dialect, Diag *diag)
 {
     CursorList top = libclang_children(clang, clang->getTranslationUnitCursor(clang->unit));
     UnitDetails *details = (UnitDetails *)unit->details;
+    GHashTable *confirmed = c_compiler_macros(clang, &top, unit->source, options, dialect);
     Walk walk = {.reader = {.clang = clang,
                             .arena = unit->arena,
                             .unit = unit,
                             .details = details,
-                            .text = text_scan(clang, &top, unit),
+                            .text = text_scan(clang, &top, confirmed, unit),
                             .uses = uses_scan(clang, &top, details->is_cpp),
-                            .is_header = is_header,
+                            .is_header = options->includer != NULL,
+                            .hidden = arena_pointer_table(clang->arena),
+                            .aliases = arena_pointer_table(clang->arena),
+                            .unsteady = arena_pointer_table(clang->arena),
                             .symbols = arena_pointer_table(clang->arena)},
                  .declared = arena_string_table(clang->arena)};
     if (walk.reader.uses.is_too_deep) {
@@ -118,7 +231,8 @@ static bool read_unit(const Clang *clang, Unit *unit, bool is_header, Diag *diag
                    C_DEEPEST_NESTING);
         return false;
     }
-    read_declarations(&walk, &top);
+    details->includes_end = find_includes_end(walk.reader.text);
+    read_declarations(&walk, &top, true);
     return true;
 }
 
@@ -130,7 +244,7 @@ Unit *c_read(Arena *arena, const Language *language, const Source *source,
     Arena *scratch = arena_new();
     Clang *clang = libclang_load(scratch, diag);
     bool is_read = clang && c_parse(clang, source, options, &dialect, diag) &&
-                   read_unit(clang, unit, options->includer != NULL, diag);
+                   read_unit(clang, unit, options, &dialect, diag);
     arena_free(scratch);
     return is_read ? unit : NULL;
 }

@@ -14,6 +14,9 @@ static bool is_plain(Reader *reader, CXCursor declaration)
     for (int i = 0; i < children.count; i++)
         if (clang->isAttribute(children.items[i].kind))
             return false;
+    const Type *cell = symbol->type->kind == TYPE_ARRAY ? symbol->type->element : symbol->type;
+    if (reader->details->is_cpp && (symbol->is_indirect || !type_is_scalar(cell)))
+        return false;
     return symbol->kind == SYMBOL_LOCAL && read_type_is_printable(symbol->type);
 }
 
@@ -23,6 +26,13 @@ static const Expr *read_initializer(Reader *reader, CXCursor declaration, bool i
     CXCursor value = reader->clang->Cursor_getVarDeclInitializer(declaration);
     if (reader->clang->Cursor_isNull(value))
         return NULL;
+    CXCursor list = libclang_written(reader->clang, value);
+    if (list.kind == CXCursor_InitListExpr &&
+        type_is_scalar(read_symbol(reader, declaration)->type)) {
+        CursorList items = libclang_operands(reader->clang, list);
+        return items.count ? read_expr(reader, items.items[0], false)
+                           : build_integer(reader->arena, 0);
+    }
     Span span = text_extent(text, value);
     int after = text_token_at(text, span.end);
     is_exact &= text_token_is(text, text_token_at(text, span.begin) - 1, "=") &&
@@ -57,4 +67,32 @@ Stmt *read_declaration(Reader *reader, const Part *part)
         VECTOR_PUSH(reader->clang->arena, &items, read_loosen(reader, item, part->span));
     }
     return build_sequence(reader->arena, items.items, items.count);
+}
+
+const char *read_declaration_form(const Reader *reader, CXCursor statement)
+{
+    const Clang *clang = reader->clang;
+    CursorList declarations = libclang_children(clang, statement);
+    for (int i = 0; i < declarations.count; i++) {
+        CXCursor variable = declarations.items[i];
+        CXType type = libclang_canonical_type(clang, variable);
+        if (variable.kind != CXCursor_VarDecl)
+            continue;
+        if (clang->Cursor_hasVarDeclGlobalStorage(variable) == 1)
+            return "the declaration of a static variable";
+        if (libclang_is_reference(type))
+            return "a reference that may not stay bound to the same element";
+        if (type.kind == CXType_Record && reader->details->is_cpp)
+            return "an object with a constructor or a destructor";
+    }
+    return "a declaration of something other than a plain local variable";
+}
+
+bool read_declares_only_types(const Reader *reader, CXCursor statement)
+{
+    CursorList declarations = libclang_children(reader->clang, statement);
+    for (int i = 0; i < declarations.count; i++)
+        if (declarations.items[i].kind == CXCursor_VarDecl)
+            return false;
+    return true;
 }

@@ -120,7 +120,8 @@ const Stmt *read_gap(Reader *reader, int begin, int end)
         span = span_join(span, directive->span);
         does_nothing &= is_inert(directive);
         if (!is_pragma(directive))
-            form = "a preprocessor line";
+            form = directive_has(directive, "macro") ? "a macro that depends on the compiler"
+                                                     : "a preprocessor line";
     }
     for (int i = text_token_at(text, begin); i < text_token_at(text, end); i++) {
         span = span_join(span, text->tokens.items[i]);

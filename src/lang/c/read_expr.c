@@ -69,10 +69,18 @@ static Expr *read_name(Reader *reader, const Node *node)
     case CXCursor_EnumConstantDecl:
     case CXCursor_FunctionDecl:
     case CXCursor_NonTypeTemplateParameter:
-        return build_variable(reader->arena, read_symbol(reader, declaration));
+        break;
     default:
         return NULL;
     }
+    const Symbol *symbol = read_symbol(reader, declaration);
+    /* The routine must be able to name what an inlined body does. */
+    enum CX_CXXAccessSpecifier access = reader->clang->getCXXAccessSpecifier(declaration);
+    if (reader->frame &&
+        (g_hash_table_contains(reader->current.locals, symbol->name) || access == CX_CXXPrivate ||
+         access == CX_CXXProtected || declaration.kind == CXCursor_NonTypeTemplateParameter))
+        return NULL;
+    return build_variable(reader->arena, symbol);
 }
 
 static bool is_address(const Type *type)
@@ -85,10 +93,9 @@ static const Type *pointee(Reader *reader, const Type *type)
     return read_decayed(reader, type)->element;
 }
 
-static Expr *read_element(Reader *reader, const Node *node)
+Expr *read_element_of(Reader *reader, const Expr *base, const Expr *subscript)
 {
-    bool is_swapped = !is_address(node->operands.items[0]->type);
-    const Expr *base = node->operands.items[is_swapped], *row = expr_strip(base);
+    const Expr *row = expr_strip(base);
     if (!is_address(base->type))
         return NULL;
     Node element = {.type = pointee(reader, base->type)};
@@ -96,8 +103,40 @@ static Expr *read_element(Reader *reader, const Node *node)
         element.operands = (ExprList){row->operands.items, row->operands.count, 0};
     else
         VECTOR_PUSH(reader->arena, &element.operands, base);
-    VECTOR_PUSH(reader->arena, &element.operands, node->operands.items[!is_swapped]);
+    VECTOR_PUSH(reader->arena, &element.operands, subscript);
     return make(reader, &element, EXPR_ELEMENT);
+}
+
+static Expr *read_element(Reader *reader, const Node *node)
+{
+    bool is_swapped = !is_address(node->operands.items[0]->type);
+    return read_element_of(reader, node->operands.items[is_swapped],
+                           node->operands.items[!is_swapped]);
+}
+
+Expr *read_member_of(Reader *reader, const Expr *object, const char *name, const Type *type)
+{
+    if (object->kind == EXPR_UNARY && object->as.op == OP_ADDRESS && !object->is_verbatim)
+        object = object->operands.items[0];
+    Expr *member = build_expr(reader->arena, EXPR_MEMBER, type, &object, 1);
+    member->as.member.name = arena_strdup(reader->arena, name);
+    member->as.member.through_pointer = is_address(object->type);
+    return member;
+}
+
+static const Expr *self_of(const Reader *reader)
+{
+    return reader->frame ? reader->frame->self : reader->current.self;
+}
+
+/* Whether an inlined body names a member that the routine itself may not. */
+static bool is_hidden(const Reader *reader, CXCursor field)
+{
+    const Clang *clang = reader->clang;
+    return reader->frame && reader->details->is_cpp &&
+           clang->getCXXAccessSpecifier(field) != CX_CXXPublic &&
+           libclang_identity(clang, clang->getCursorSemanticParent(field)) !=
+               libclang_identity(clang, clang->getCursorSemanticParent(reader->current.cursor));
 }
 
 /* The members of an unnamed union look like their neighbours, yet overlap. */
@@ -112,17 +151,18 @@ static Expr *read_member(Reader *reader, const Node *node)
 {
     const Clang *clang = reader->clang;
     CXCursor field = clang->getCursorReferenced(node->cursor);
-    if (field.kind != CXCursor_FieldDecl || node->operands.count != 1 ||
-        is_in_unnamed_union(clang, field))
+    const Expr *object = node->operands.count ? node->operands.items[0] : self_of(reader);
+    if (field.kind != CXCursor_FieldDecl || !object || is_in_unnamed_union(clang, field))
         return NULL;
-    Expr *member = make(reader, node, EXPR_MEMBER);
     const Type *declared = read_declared_type(reader, field);
-    if (type_equal(declared, node->type) && declared->is_volatile == node->type->is_volatile)
-        member->type = declared;
-    member->as.member.name = arena_strdup(reader->arena, libclang_name(clang, field));
-    member->as.member.through_pointer = is_address(node->operands.items[0]->type);
+    bool is_same =
+        type_equal(declared, node->type) && declared->is_volatile == node->type->is_volatile;
+    Expr *member = read_member_of(reader, object, libclang_name(clang, field),
+                                  is_same ? declared : node->type);
     member->as.member.is_bit_field = clang->Cursor_isBitField(field);
     member->as.member.is_indirect = libclang_is_reference(libclang_canonical_type(clang, field));
+    if (is_hidden(reader, field))
+        g_hash_table_add(reader->hidden, (void *)member->as.member.name);
     return member;
 }
 
@@ -219,9 +259,20 @@ static Expr *read_typed(Reader *reader, const Node *node, ExprKind kind, const T
     return expr;
 }
 
+/* In a template, an operator on a dependent type may be any function. */
+static bool is_dependent(const Reader *reader, const Node *node)
+{
+    for (int i = 0; i < node->operands.count; i++)
+        if (reader->details->is_cpp && node->operands.items[i]->type->kind == TYPE_UNKNOWN)
+            return node->cursor.kind != CXCursor_CallExpr;
+    return false;
+}
+
 /* NULL if the node has to stay opaque. */
 static Expr *read_node(Reader *reader, const Node *node)
 {
+    if (is_dependent(reader, node))
+        return NULL;
     if (node->operands.count == 0 && node->cursor.kind != CXCursor_MemberRefExpr &&
         node->cursor.kind != CXCursor_CallExpr)
         return node->cursor.kind == CXCursor_DeclRefExpr ? read_name(reader, node)
@@ -241,15 +292,16 @@ static Expr *read_node(Reader *reader, const Node *node)
     case CXCursor_ConditionalOperator:
         return read_typed(reader, node, EXPR_CONDITIONAL, inherited_type(reader, node, 1));
     case CXCursor_CallExpr:
-        return reader->details->is_cpp ? NULL : make(reader, node, EXPR_CALL);
+        return read_call(reader, node->cursor, &node->operands, read_decayed(reader, node->type));
     default:
         return read_cast(reader, node);
     }
 }
 
 /* The operands of a kind of node that the IL has. False for any other kind. */
-static bool find_operands(const Clang *clang, CXCursor cursor, CursorList *operands)
+static bool find_operands(const Reader *reader, CXCursor cursor, CursorList *operands)
 {
+    const Clang *clang = reader->clang;
     switch (cursor.kind) {
     case CXCursor_IntegerLiteral:
     case CXCursor_FloatingLiteral:
@@ -258,6 +310,7 @@ static bool find_operands(const Clang *clang, CXCursor cursor, CursorList *opera
     case CXCursor_StringLiteral:
     case CXCursor_CXXBoolLiteralExpr:
     case CXCursor_CXXNullPtrLiteralExpr:
+    case CXCursor_CXXThisExpr:
     case CXCursor_DeclRefExpr:
         return true;
     case CXCursor_ParenExpr:
@@ -267,9 +320,10 @@ static bool find_operands(const Clang *clang, CXCursor cursor, CursorList *opera
     case CXCursor_BinaryOperator:
     case CXCursor_CompoundAssignOperator:
     case CXCursor_ConditionalOperator:
-    case CXCursor_CallExpr:
         *operands = libclang_operands(clang, cursor);
         return true;
+    case CXCursor_CallExpr:
+        return read_call_operands(reader, cursor, operands);
     case CXCursor_CStyleCastExpr:
     case CXCursor_CXXStaticCastExpr:
     case CXCursor_CXXFunctionalCastExpr:
@@ -374,6 +428,30 @@ static bool stands_as_written(Reader *reader, CXCursor cursor, Span span,
            !(ends_in_name && text_has_call(reader->text, name_from, span.end));
 }
 
+/* A name that stands for an expression: `this`, an inlined parameter, a reference. Else NULL. */
+static const Expr *read_stand_in(Reader *reader, CXCursor cursor, bool is_exact)
+{
+    const Clang *clang = reader->clang;
+    if (cursor.kind == CXCursor_CXXThisExpr)
+        return self_of(reader);
+    if (cursor.kind != CXCursor_DeclRefExpr)
+        return NULL;
+    CXCursor declaration = clang->getCursorReferenced(cursor);
+    if (!clang->isDeclaration(declaration.kind) ||
+        declaration.kind == CXCursor_NonTypeTemplateParameter) {
+        int64_t value = 0; /* in an instance, a template's parameter is a named number */
+        return libclang_integer_value(clang, cursor, &value) ? read_size(reader, cursor, is_exact)
+                                                             : NULL;
+    }
+    const void *identity = libclang_identity(clang, declaration);
+    if (reader->frame)
+        return g_hash_table_lookup(reader->frame->arguments, identity);
+    const Symbol *symbol = g_hash_table_lookup(reader->symbols, identity);
+    if (!symbol || !g_hash_table_contains(reader->aliases, symbol))
+        return NULL;
+    return read_alias_use(reader, symbol, text_extent(reader->text, cursor), is_exact);
+}
+
 const Expr *read_expr(Reader *reader, CXCursor cursor, bool is_exact)
 {
     const Clang *clang = reader->clang;
@@ -383,12 +461,15 @@ const Expr *read_expr(Reader *reader, CXCursor cursor, bool is_exact)
     if (cursor.kind == CXCursor_InitListExpr)
         return read_list(reader, cursor, is_exact);
     CursorList operands = {0};
-    if (!find_operands(clang, cursor, &operands))
+    if (!find_operands(reader, cursor, &operands))
         return read_opaque_expr(reader, cursor, is_exact, form_of(cursor));
     Span span = text_extent(reader->text, cursor);
     if (is_exact && !stands_as_written(reader, cursor, span, &operands))
         return read_macro_call(reader, cursor, span);
 
+    const Expr *stand_in = read_stand_in(reader, cursor, is_exact);
+    if (stand_in)
+        return stand_in;
     Node node = {.cursor = cursor, .type = read_type(reader, clang->getCursorType(cursor))};
     for (int i = 0; i < operands.count; i++) {
         const Expr *operand = read_expr(reader, operands.items[i], is_exact);
@@ -399,8 +480,14 @@ const Expr *read_expr(Reader *reader, CXCursor cursor, bool is_exact)
         return read_opaque_expr(reader, cursor, is_exact, form_of(cursor));
     expr->span = span;
     expr->is_verbatim = is_exact;
+    if (is_exact && expr->kind == EXPR_MACRO)
+        g_hash_table_insert(reader->details->inlined, GINT_TO_POINTER(span.end),
+                            GINT_TO_POINTER(span.begin));
     if (is_exact)
         return expr;
     find_written_text(reader, &node, expr);
-    return expr->is_verbatim ? expr : read_named_constant(reader, cursor, expr);
+    if (expr->is_verbatim)
+        return expr;
+    return expr->kind == EXPR_MACRO ? expr->operands.items[0]
+                                    : read_named_constant(reader, cursor, expr);
 }

@@ -54,6 +54,10 @@ static bool matches_gap(const Clang *clang, CXCursor cursor, const char *gap, in
     case CXCursor_MemberRefExpr:
         return index == 0 ? !*gap : *gap == '.' || g_str_has_prefix(gap, "->");
     case CXCursor_CallExpr:
+        if (clang->getCursorReferenced(cursor).kind == CXCursor_CXXMethod)
+            return index == 0 ||
+                   (index < count ? *gap != 0
+                                  : g_str_has_suffix(gap, ")") || g_str_has_suffix(gap, "]"));
         return matches_call(gap, index, count);
     case CXCursor_InitListExpr:
         return is_one_of(gap, index == 0 ? "{" : index == count ? "} ,}" : ",");
@@ -71,6 +75,8 @@ bool read_tokens_match(Reader *reader, CXCursor cursor, Span span, const SpanLis
         Span child =
             i < children->count ? children->items[i] : (Span){span.source, span.end, span.end};
         if (!span_contains(span, child) || child.begin < from ||
+            (cursor.kind == CXCursor_CallExpr && reader->details->is_cpp && !reader->is_in_macro &&
+             text_has_call(reader->text, from, child.begin)) ||
             !matches_gap(reader->clang, cursor, text_between(reader->text, from, child.begin), i,
                          children->count))
             return false;
@@ -84,7 +90,7 @@ Span read_written_span(const Reader *reader, CXCursor cursor)
     const Clang *clang = reader->clang;
     int begin = libclang_written_offset(clang, libclang_begin(clang, cursor));
     int end = libclang_written_offset(clang, libclang_end(clang, cursor));
-    bool is_written = !reader->hides_tokens && begin >= 0 && end > begin;
+    bool is_written = !reader->hides_tokens && !reader->frame && begin >= 0 && end > begin;
     /* Adjacent strings may come from different places. */
     if (cursor.kind == CXCursor_StringLiteral)
         is_written &= text_token_at(reader->text, begin) + 1 == text_token_at(reader->text, end);
@@ -100,6 +106,13 @@ static Expr *macro_over(Reader *reader, const Expr *expansion, Span span)
     return macro;
 }
 
+const Expr *read_name_for(Reader *reader, const char *name, const Expr *constant)
+{
+    const Source *text =
+        source_new(reader->arena, reader->unit->source->path, name, (int)strlen(name));
+    return macro_over(reader, constant, (Span){text, 0, text->size});
+}
+
 const Expr *read_named_constant(Reader *reader, CXCursor cursor, const Expr *expr)
 {
     const Clang *clang = reader->clang;
@@ -109,9 +122,7 @@ const Expr *read_named_constant(Reader *reader, CXCursor cursor, const Expr *exp
         is_one_piece ? text_constant_at(reader->text, libclang_begin(clang, cursor)) : NULL;
     if (!macro || (expr->kind == EXPR_PAREN && read_mentions(reader, cursor).count))
         return expr;
-    const Source *name = source_new(reader->arena, reader->unit->source->path, macro->name,
-                                    (int)strlen(macro->name));
-    return macro_over(reader, expr, (Span){name, 0, name->size});
+    return read_name_for(reader, macro->name, expr);
 }
 
 typedef struct {
@@ -136,7 +147,7 @@ static enum CXChildVisitResult find_other_uses(CXCursor cursor, CXCursor parent,
     const Clang *clang = survey->reader->clang;
     CXSourceLocation location = clang->getCursorLocation(cursor);
     bool is_name = cursor.kind == CXCursor_MemberRefExpr || cursor.kind == CXCursor_VarDecl;
-    if (is_name || cursor.kind == CXCursor_DeclRefExpr || cursor.kind == CXCursor_StringLiteral)
+    if (is_name || cursor.kind == CXCursor_DeclRefExpr)
         survey->has_other_use |= is_pasted(clang, location);
     /* s.x with x an argument is harmless unless the argument is nothing but that name. */
     int offset = is_name ? libclang_written_offset(clang, location) : -1;
@@ -187,6 +198,12 @@ static Survey survey_of(Reader *reader, CXCursor cursor, CXCursorVisitor visit)
     return survey;
 }
 
+static bool has_other_uses(Reader *reader, CXCursor cursor, Span span)
+{
+    return text_stringifies(reader->text, span) ||
+           survey_of(reader, cursor, find_other_uses).has_other_use;
+}
+
 ExprList read_mentions(Reader *reader, CXCursor cursor)
 {
     return survey_of(reader, cursor, find_mentions).mentions;
@@ -207,7 +224,7 @@ const Expr *read_opaque_expr(Reader *reader, CXCursor cursor, bool is_exact, con
                             survey.mentions.items[i]->as.symbol->kind != SYMBOL_GLOBAL;
     if (is_exact && survey.mentions.count &&
         text_has_call(reader->text, opaque->span.begin, opaque->span.end))
-        reader->is_stuck |= survey_of(reader, cursor, find_other_uses).has_other_use;
+        reader->is_stuck |= has_other_uses(reader, cursor, opaque->span);
     return opaque;
 }
 
@@ -215,14 +232,16 @@ const Expr *read_macro_call(Reader *reader, CXCursor cursor, Span span)
 {
     bool was_stuck = reader->is_stuck, hid_tokens = reader->hides_tokens;
     reader->is_stuck = false;
-    reader->hides_tokens = survey_of(reader, cursor, find_other_uses).has_other_use;
+    reader->hides_tokens = has_other_uses(reader, cursor, span);
+    reader->is_in_macro = true;
     const Expr *expansion = read_expr(reader, cursor, false);
+    reader->is_in_macro = false;
     bool is_printable = !reader->is_stuck;
     reader->is_stuck = was_stuck;
     reader->hides_tokens = hid_tokens;
     if (!is_printable)
         return read_opaque_expr(reader, cursor, true, "a macro that whet cannot see through");
-    if (expansion->kind == EXPR_MACRO &&
+    if (expansion->kind == EXPR_MACRO && expansion->span.source &&
         g_str_equal(expansion->span.source->text, span_text(reader->clang->arena, span)))
         expansion = expansion->operands.items[0];
     return macro_over(reader, expansion, span);

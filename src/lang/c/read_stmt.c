@@ -87,6 +87,7 @@ PartList read_parts(Reader *reader, const Part *parent)
         bool is_statement = is_body(clang, parent->cursor, &children, i);
         int after = text_token_at(text, part.span.end);
         if (is_statement && part.span.source && text_token_is(text, after, ";") &&
+            text->tokens.items[after].end <= parent->span.end &&
             lacks_semicolon(clang, part.cursor))
             part.span.end = text->tokens.items[after].end;
         bool is_inside = span_contains(parent->span, part.span);
@@ -253,7 +254,7 @@ static void add_item(Reader *reader, StmtList *items, const Stmt *item)
         VECTOR_PUSH(reader->arena, items, inner->items[i]);
 }
 
-static Stmt *read_block(Reader *reader, const Part *part)
+static Stmt *read_items(Reader *reader, const Part *part, SymbolList *aliases)
 {
     const Text *text = reader->text;
     PartList parts = read_parts(reader, part);
@@ -265,8 +266,14 @@ static Stmt *read_block(Reader *reader, const Part *part)
     for (int i = 0, count = 0; i < parts.count; i += count) {
         for (count = 1; i + count < parts.count && !parts.items[i + count].has_head;)
             count++;
-        const Stmt *item = count == 1 ? read_stmt(reader, &parts.items[i])
-                                      : read_group(reader, &parts.items[i], count);
+        const Symbol *alias =
+            is_exact(&parts.items[i]) ? read_alias(reader, &parts.items[i]) : NULL;
+        if (alias)
+            VECTOR_PUSH(reader->clang->arena, aliases, alias);
+        const Stmt *item =
+            alias ? place(reader, build_sequence(reader->arena, NULL, 0), parts.items[i].span, true)
+            : count == 1 ? read_stmt(reader, &parts.items[i])
+                         : read_group(reader, &parts.items[i], count);
         if (!span_contains(part->span, item->span))
             return NULL; /* it comes from an included file */
         add_gap(reader, items, from, start_with_pragmas(reader, item));
@@ -276,6 +283,16 @@ static Stmt *read_block(Reader *reader, const Part *part)
     if (text_token_is(text, last, "}"))
         add_gap(reader, items, from, text->tokens.items[last].begin);
     return block;
+}
+
+static Stmt *read_block(Reader *reader, const Part *part)
+{
+    for (int uses = reader->details->aliases.count;; reader->details->aliases.count = uses) {
+        SymbolList aliases = {0};
+        Stmt *block = read_items(reader, part, &aliases);
+        if (!block || read_aliases_hold(reader, &aliases, block))
+            return block;
+    }
 }
 
 static const Expr *read_case_value(Reader *reader, const PartList *parts)
@@ -322,13 +339,12 @@ static Stmt *read_choice(Reader *reader, const Part *part)
     bool is_if = part->cursor.kind == CXCursor_IfStmt;
     const Text *text = reader->text;
     /* C++ can declare before or in the condition, or decide it at compile time. */
-    if (parts.count < 2 || parts.count > 2 + is_if ||
-        !reader->clang->isExpression(parts.items[0].cursor.kind) ||
-        text_token_is(text, text_token_at(text, parts.items[0].span.end), ";") ||
-        text_token_is(text, text_token_at(text, part->span.begin) + 1, "constexpr")) {
-        if (reader->details->is_cpp)
-            return NULL;
-    }
+    if (reader->details->is_cpp &&
+        (parts.count < 2 || parts.count > 2 + is_if ||
+         !reader->clang->isExpression(parts.items[0].cursor.kind) ||
+         text_token_is(text, text_token_at(text, parts.items[0].span.end), ";") ||
+         text_token_is(text, text_token_at(text, part->span.begin) + 1, "constexpr")))
+        return NULL;
     const Expr *condition = read_clause(reader, &parts.items[0]);
     const Stmt *body = read_stmt(reader, &parts.items[1]);
     if (is_if)
@@ -372,6 +388,8 @@ static Stmt *read_kind(Reader *reader, const Part *part)
     case CXCursor_WhileStmt:
     case CXCursor_DoStmt:
         return read_loop(reader, part);
+    case CXCursor_CXXForRangeStmt:
+        return read_range_loop(reader, part);
     case CXCursor_IfStmt:
     case CXCursor_SwitchStmt:
         return read_choice(reader, part);
@@ -395,7 +413,11 @@ static const char *form_of(const Reader *reader, const Part *part)
         return "a macro that whet cannot see through";
     switch (part->cursor.kind) {
     case CXCursor_DeclStmt:
-        return "a declaration of something other than a plain local variable";
+        return read_declaration_form(reader, part->cursor);
+    case CXCursor_CXXTryStmt:
+        return "a try block, which an exception may leave at any point";
+    case CXCursor_CXXForRangeStmt:
+        return "a range-for over something other than a plain vector or array";
     case CXCursor_GCCAsmStmt:
         return "inline assembly";
     default:
@@ -403,10 +425,43 @@ static const char *form_of(const Reader *reader, const Part *part)
     }
 }
 
+/* The blocks and loops inside an opaque statement of C++: a lambda's body, a try block. */
+static void add_bodies(Reader *reader, Stmt *opaque, const Part *part)
+{
+    const Text *text = reader->text;
+    StmtList *bodies = &opaque->as.opaque.bodies;
+    PartList parts = read_parts(reader, part);
+    for (int i = 0; i < parts.count; i++) {
+        Part inner = parts.items[i];
+        bool is_block = inner.cursor.kind == CXCursor_CompoundStmt && inner.span.source &&
+                        text_token_is(text, text_token_at(text, inner.span.begin), "{") &&
+                        text_token_is(text, text_token_at(text, inner.span.end) - 1, "}");
+        bool is_new =
+            bodies->count == 0 || bodies->items[bodies->count - 1]->span.end <= inner.span.begin;
+        inner.has_head |= is_block;
+        inner.has_tail |= is_block;
+        bool is_nest = is_loop(inner.cursor) && is_exact(&inner) && is_loop(part->cursor);
+        if ((is_block || is_nest) && is_new && span_contains(opaque->span, inner.span)) {
+            const Stmt *body = read_stmt(reader, &inner);
+            VECTOR_PUSH(reader->arena, bodies, body);
+        } else if (!is_block && inner.cursor.kind != CXCursor_StmtExpr &&
+                   inner.cursor.kind != CXCursor_StructDecl &&
+                   inner.cursor.kind != CXCursor_ClassDecl) {
+            add_bodies(reader, opaque, &inner);
+        }
+    }
+}
+
 static Stmt *read_unseen(Reader *reader, const Part *part)
 {
     Stmt *opaque = read_opaque_stmt(reader, part->span, form_of(reader, part));
     add_effects(reader, opaque, part->cursor);
+    if (reader->details->is_cpp)
+        add_bodies(reader, opaque, part);
+    /* Inside a loop, the code that uses a type could be moved away from it. */
+    opaque->as.opaque.is_inert = part->cursor.kind == CXCursor_DeclStmt && reader->loops == 0 &&
+                                 opaque->as.opaque.parts.count == 0 &&
+                                 read_declares_only_types(reader, part->cursor);
     return opaque;
 }
 

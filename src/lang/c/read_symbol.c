@@ -151,6 +151,34 @@ static void describe_enumerator(Reader *reader, CXCursor declaration, Symbol *sy
     symbol->value = value;
 }
 
+static const char *qualified_name(const Clang *clang, CXCursor declaration)
+{
+    CXCursor parent = clang->getCursorSemanticParent(declaration);
+    while (parent.kind == CXCursor_LinkageSpec || clang->Cursor_isInlineNamespace(parent))
+        parent = clang->getCursorSemanticParent(parent);
+    const char *name = libclang_name(clang, declaration);
+    bool is_record = parent.kind == CXCursor_StructDecl || parent.kind == CXCursor_ClassDecl;
+    if (parent.kind != CXCursor_Namespace && parent.kind != CXCursor_EnumDecl && !is_record)
+        return name;
+    const char *scope =
+        is_record ? libclang_string(clang, clang->getTypeSpelling(clang->getCursorType(parent)))
+                  : qualified_name(clang, parent);
+    bool is_unnamed = !*scope || g_str_has_suffix(scope, "::") || strchr(scope, '(');
+    return is_unnamed ? name : arena_printf(clang->arena, "%s::%s", scope, name);
+}
+
+/* The file's own routines go by their plain names; all else by one that holds in any scope. */
+static const char *name_of(const Reader *reader, CXCursor declaration)
+{
+    const Clang *clang = reader->clang;
+    bool is_data =
+        declaration.kind == CXCursor_VarDecl || declaration.kind == CXCursor_EnumConstantDecl;
+    bool is_own =
+        !is_data && libclang_expansion_offset(clang, clang->getCursorLocation(declaration)) >= 0;
+    return reader->details->is_cpp && !is_own ? qualified_name(clang, declaration)
+                                              : libclang_name(clang, declaration);
+}
+
 const Symbol *read_symbol(Reader *reader, CXCursor declaration)
 {
     const Clang *clang = reader->clang;
@@ -161,7 +189,7 @@ const Symbol *read_symbol(Reader *reader, CXCursor declaration)
     declaration = clang->getCursorReferenced(declaration);
     symbol = ARENA_NEW(reader->arena, Symbol);
     g_hash_table_insert(reader->symbols, identity, symbol);
-    symbol->name = arena_strdup(reader->arena, libclang_name(clang, declaration));
+    symbol->name = arena_strdup(reader->arena, name_of(reader, declaration));
     g_hash_table_add(reader->unit->names, (void *)symbol->name);
     symbol->span = text_extent(reader->text, declaration);
     symbol->type = &type_unknown;
@@ -175,7 +203,7 @@ const Symbol *read_symbol(Reader *reader, CXCursor declaration)
     } else {
         symbol->kind = SYMBOL_ROUTINE;
         symbol->type = read_type(reader, clang->getCursorResultType(declaration));
-        symbol->purity = purity_of(reader, declaration, symbol->name);
+        symbol->purity = purity_of(reader, declaration, libclang_name(clang, declaration));
     }
     return symbol;
 }

@@ -318,7 +318,8 @@ const Type *read_declared_type(Reader *reader, CXCursor declaration)
 bool read_type_is_printable(const Type *type)
 {
     if (type->spelling)
-        return !strpbrk(type->spelling, "([") && !strstr(type->spelling, "type-parameter");
+        return !strpbrk(type->spelling, "([") && !strstr(type->spelling, "type-parameter") &&
+               !strstr(type->spelling, "__va_list");
     for (int i = 0; i < type->rank; i++)
         if (!type->dimensions[i].extent)
             return false;

@@ -7,8 +7,24 @@
 #define WHET_LANG_C_READER_H
 
 #include "lang/c/details.h"
+#include "lang/c/steady.h"
 #include "lang/c/text.h"
 #include "lang/c/uses.h"
+
+/* A small function whose body is being read in place of a call. */
+typedef struct {
+    GHashTable *arguments; /* by the libclang_identity of their parameters */
+    const Expr *self;      /* the value of `this`, or NULL */
+    int depth;
+} Frame;
+
+/* The routine that is being read. */
+typedef struct {
+    CXCursor cursor;
+    RoutineDetails *details;
+    const Expr *self;   /* `this`, or NULL */
+    GHashTable *locals; /* the set of its variables' names */
+} Current;
 
 typedef struct {
     const Clang *clang;
@@ -19,11 +35,17 @@ typedef struct {
     Uses uses;
     bool is_header;
     GHashTable *symbols; /* by libclang_identity */
-    int loops;           /* how many are open */
-    int pinned_loops;    /* how many more of the loops inside a directive takes in */
-    bool pins_all;       /* a directive forbids any change below it */
-    bool hides_tokens;   /* in a macro call whose arguments cannot be edited */
-    bool is_stuck;       /* something was read that could not be printed again if it changed */
+    Current current;
+    const Frame *frame;   /* NULL outside an inlined body */
+    GHashTable *hidden;   /* the set of name strings of members that the routine cannot name */
+    GHashTable *aliases;  /* by symbol: the expression that a reference stands for */
+    GHashTable *unsteady; /* the set of references that turned out not to stand for one */
+    int loops;            /* how many are open */
+    int pinned_loops;     /* how many more of the loops inside a directive takes in */
+    bool pins_all;        /* a directive forbids any change below it */
+    bool is_in_macro;
+    bool hides_tokens; /* in a macro call whose arguments cannot be edited */
+    bool is_stuck;     /* something was read that could not be printed again if it changed */
 } Reader;
 
 /* read_type.c */
@@ -40,6 +62,47 @@ const Symbol *read_symbol(Reader *reader, CXCursor declaration);
 /* read_expr.c */
 const Expr *read_expr(Reader *reader, CXCursor cursor, bool is_exact);
 
+/* The member of an object, or of what a pointer points at. */
+Expr *read_member_of(Reader *reader, const Expr *object, const char *name, const Type *type);
+
+/* base[subscript]; NULL if base is neither an array nor a pointer. */
+Expr *read_element_of(Reader *reader, const Expr *base, const Expr *subscript);
+
+/* read_call.c */
+
+/* A function's operands are the callee and the arguments; a method's are the object, unless that is
+ * an implicit `this`, and the arguments. False for a call that stays opaque. */
+bool read_call_operands(const Reader *reader, CXCursor call, CursorList *operands);
+
+/* NULL if it stays opaque. What it is seen through to is an EXPR_MACRO without a span. */
+Expr *read_call(Reader *reader, CXCursor call, const ExprList *operands, const Type *type);
+
+/* Of a C array, or of a std::vector, array or span of the given type. NULL for anything else. */
+Expr *read_container_element(Reader *reader, const Expr *container, CXType type,
+                             const Expr *subscript);
+const Expr *read_container_size(Reader *reader, const Expr *container, CXType type);
+
+/* read_inline.c */
+
+/* Whether it may be repeated without the tree growing out of bounds. */
+bool read_is_small(const Expr *expr);
+
+/* The value of a function that only returns a pure expression, in terms of a call's object (a
+ * pointer, or NULL) and arguments. NULL if it is not such a function. It may name hidden members.
+ */
+const Expr *read_inline(Reader *reader, CXCursor function, const Expr *self,
+                        const ExprList *arguments);
+
+/* read_private.c */
+
+/* The inlined body with a route noted for each hidden member; NULL if one has none. */
+const Expr *read_reach_hidden(Reader *reader, CXCursor method, const Expr *self, const Expr *body);
+
+/* read_template.c */
+
+/* The C++ test that a template with these parameters is this instance; NULL if there is none. */
+const char *read_instance_test(Reader *reader, const CursorList *parameters, CXCursor instance);
+
 /* read_macro.c */
 
 /* Whether the children's texts lie in order in the span, with the node's own tokens between. */
@@ -50,6 +113,9 @@ Span read_written_span(const Reader *reader, CXCursor cursor);
 
 /* An exact expression whose own tokens come from a macro. */
 const Expr *read_macro_call(Reader *reader, CXCursor cursor, Span span);
+
+/* A constant under a name that does not stand in the file at that place. */
+const Expr *read_name_for(Reader *reader, const char *name, const Expr *constant);
 
 /* Wraps a loose node in the name of the macro whose body it is, if there is one. */
 const Expr *read_named_constant(Reader *reader, CXCursor cursor, const Expr *expr);
@@ -87,8 +153,28 @@ Stmt *read_opaque_stmt(Reader *reader, Span span, const char *form);
 /* read_declaration.c: a DECLARE, or a sequence of them. NULL if it has to stay opaque. */
 Stmt *read_declaration(Reader *reader, const Part *part);
 
+/* Why a declaration is opaque, and whether running it does nothing. */
+const char *read_declaration_form(const Reader *reader, CXCursor statement);
+bool read_declares_only_types(const Reader *reader, CXCursor statement);
+
 /* read_loop.c: for, while and do. NULL if it has to stay opaque. */
 Stmt *read_loop(Reader *reader, const Part *part);
+
+/* read_reference.c */
+
+/* Makes the reference that a statement declares stand for what it is bound to. NULL if it cannot.
+ */
+const Symbol *read_alias(Reader *reader, const Part *declaration);
+
+/* Whether the code leaves each of these references standing for the same place. The others are not
+ * tried again, so reading the code anew gives a right result. */
+bool read_aliases_hold(Reader *reader, const SymbolList *aliases, const Stmt *code);
+
+/* A use of such a reference. */
+const Expr *read_alias_use(Reader *reader, const Symbol *alias, Span span, bool is_exact);
+
+/* for (x : container) as a counted loop. NULL if it has to stay opaque. */
+Stmt *read_range_loop(Reader *reader, const Part *part);
 
 /* read_directive.c */
 

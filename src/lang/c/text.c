@@ -129,7 +129,17 @@ static void add_name(Unit *unit, const char *word)
         g_hash_table_add(unit->names, arena_strdup(unit->arena, word));
 }
 
-static void define_macro(Text *text, CXCursor definition, Unit *unit)
+static bool is_defined_otherwise(const Macro *macro, GHashTable *confirmed)
+{
+    const char *theirs = g_hash_table_lookup(confirmed, macro->name);
+    for (int i = 0; theirs && i < macro->body.count; i++)
+        for (const char *own = macro->body.items[i]; *own; own++)
+            if (*own != ' ' && *theirs++ != *own)
+                return true;
+    return theirs && *theirs;
+}
+
+static void define_macro(Text *text, CXCursor definition, GHashTable *confirmed, Unit *unit)
 {
     const Clang *clang = text->clang;
     Macro *macro = ARENA_NEW(clang->arena, Macro);
@@ -153,6 +163,9 @@ static void define_macro(Text *text, CXCursor definition, Unit *unit)
         VECTOR_PUSH(clang->arena, &macro->body, word);
     }
     clang->disposeTokens(clang->unit, tokens, count);
+    macro->is_doubtful = confirmed && !libclang_is_system(clang, definition) &&
+                         !g_str_has_prefix(macro->name, "__") &&
+                         is_defined_otherwise(macro, confirmed);
     add_name(unit, macro->name);
     g_hash_table_insert(text->macros, (void *)macro->name, macro);
     if (!macro->takes_arguments && is_one_piece(&macro->body))
@@ -200,19 +213,38 @@ static void add_words(Arena *arena, StringList *words, const char *text)
     }
 }
 
-/* Whether the word is _Pragma or a macro that leads to one. Adds the words on the way. */
-static bool leads_to_pragma(const Text *text, const char *word, int depth, StringList *words)
+/* Whether the word is the token, or a macro that leads to it. A NULL token stands for any doubtful
+ * macro. Adds the words on the way. */
+static bool leads_to(const Text *text, const char *word, const char *token, int depth,
+                     StringList *words)
 {
     const Macro *macro = g_hash_table_lookup(text->macros, word);
-    if (!macro || depth == DEEPEST_MACRO_CHAIN)
-        return g_str_equal(word, "_Pragma");
+    if (token ? g_str_equal(word, token) : macro && macro->is_doubtful)
+        return true;
     bool leads = false;
-    for (int i = 0; i < macro->body.count && !leads; i++)
+    for (int i = 0; macro && depth < DEEPEST_MACRO_CHAIN && i < macro->body.count && !leads; i++)
         leads = !g_str_equal(macro->body.items[i], word) &&
-                leads_to_pragma(text, macro->body.items[i], depth + 1, words);
-    for (int i = 0; i < macro->body.count && leads; i++)
+                leads_to(text, macro->body.items[i], token, depth + 1, words);
+    for (int i = 0; leads && i < macro->body.count; i++)
         add_words(text->clang->arena, words, macro->body.items[i]);
     return leads;
+}
+
+static bool any_leads_to(const Text *text, const StringList *names, const char *token)
+{
+    for (int i = 0; i < names->count; i++)
+        if (leads_to(text, names->items[i], token, 0, &(StringList){0}))
+            return true;
+    return false;
+}
+
+bool text_stringifies(const Text *text, Span span)
+{
+    StringList names = {0};
+    for (int i = text_token_at(text, span.begin); i < text_token_at(text, span.end); i++)
+        VECTOR_PUSH(text->clang->arena, &names,
+                    span_text(text->clang->arena, text->tokens.items[i]));
+    return any_leads_to(text, &names, "#");
 }
 
 /* Whether a line ends in the blanks between two offsets. */
@@ -233,6 +265,7 @@ typedef struct {
     Unit *unit;
     SpanList skipped;
     int last_end;
+    bool has_doubts;
     bool starts_line;
     bool is_in_line; /* of the last directive */
 } Scan;
@@ -254,8 +287,10 @@ static void add_code(Scan *scan, Span token, const char *word)
     Directive pragma = {.span = span_around(&text->calls, token.begin)};
     if (pragma.span.source && pragma.span.begin == token.begin) {
         VECTOR_PUSH(arena, &pragma.words, "pragma");
-        if (leads_to_pragma(text, word, 0, &pragma.words)) {
-            add_words(arena, &pragma.words, span_text(arena, pragma.span));
+        bool is_pragma = leads_to(text, word, "_Pragma", 0, &pragma.words);
+        add_words(arena, &pragma.words, span_text(arena, pragma.span));
+        if (is_pragma || (scan->has_doubts && any_leads_to(text, &pragma.words, NULL))) {
+            pragma.words.items[0] = is_pragma ? "pragma" : "macro";
             start_directive(scan, pragma);
             return;
         }
@@ -289,7 +324,7 @@ static void add_token(Scan *scan, Span token, bool is_comment)
     scan->starts_line &= is_comment;
 }
 
-static void scan_tokens(Text *text, Unit *unit)
+static void scan_tokens(Text *text, Unit *unit, bool has_doubts)
 {
     const Clang *clang = text->clang;
     CXSourceRange whole = clang->getRange(
@@ -298,7 +333,11 @@ static void scan_tokens(Text *text, Unit *unit)
     CXToken *tokens = NULL;
     unsigned count = 0;
     clang->tokenize(clang->unit, whole, &tokens, &count);
-    Scan scan = {.text = text, .unit = unit, .skipped = skipped_spans(text), .starts_line = true};
+    Scan scan = {.text = text,
+                 .unit = unit,
+                 .skipped = skipped_spans(text),
+                 .has_doubts = has_doubts,
+                 .starts_line = true};
     for (unsigned i = 0; i < count; i++) {
         Span token = span_of_range(text, clang->getTokenExtent(clang->unit, tokens[i]));
         if (token.source)
@@ -307,7 +346,7 @@ static void scan_tokens(Text *text, Unit *unit)
     clang->disposeTokens(clang->unit, tokens, count);
 }
 
-Text *text_scan(const Clang *clang, const CursorList *top, Unit *unit)
+Text *text_scan(const Clang *clang, const CursorList *top, GHashTable *confirmed, Unit *unit)
 {
     Text *text = ARENA_NEW(clang->arena, Text);
     text->clang = clang;
@@ -316,10 +355,10 @@ Text *text_scan(const Clang *clang, const CursorList *top, Unit *unit)
     text->constants = arena_string_table(clang->arena);
     for (int i = 0; i < top->count; i++) {
         if (top->items[i].kind == CXCursor_MacroDefinition)
-            define_macro(text, top->items[i], unit);
+            define_macro(text, top->items[i], confirmed, unit);
         else if (top->items[i].kind == CXCursor_MacroExpansion)
             add_call(text, top->items[i]);
     }
-    scan_tokens(text, unit);
+    scan_tokens(text, unit, confirmed != NULL);
     return text;
 }

@@ -6,7 +6,7 @@
 #include "il/unit.h"
 #include "lang/c/libclang.h"
 
-/* A preprocessor line, a _Pragma, or the call of a macro that holds one. */
+/* A preprocessor line, a _Pragma, or the call of a macro that holds one or is doubtful. */
 typedef struct {
     Span span;
     StringList words; /* its identifiers and numbers: "pragma", "omp", "for", "collapse", "2" */
@@ -16,7 +16,8 @@ typedef struct {
 typedef struct {
     const char *name;
     bool takes_arguments;
-    StringList body; /* token by token */
+    StringList body;  /* token by token */
+    bool is_doubtful; /* the user's compiler sees another definition */
 } Macro;
 
 typedef struct {
@@ -29,8 +30,9 @@ typedef struct {
     GHashTable *constants; /* the macros that are one token or one parenthesis, by where that is */
 } Text;
 
-/* `top` is the children of the translation unit. Fills in the unit's comments and names. */
-Text *text_scan(const Clang *clang, const CursorList *top, Unit *unit);
+/* `top` is the children of the translation unit. `confirmed` is c_compiler_macros's, or NULL. Fills
+ * in the unit's comments and names. */
+Text *text_scan(const Clang *clang, const CursorList *top, GHashTable *confirmed, Unit *unit);
 
 /* A cursor's text, widened to whole macro calls. Nowhere if it lies in another file. */
 Span text_extent(const Text *text, CXCursor cursor);
@@ -51,6 +53,9 @@ bool text_has_call(const Text *text, int begin, int end);
 /* The macro without arguments whose whole body is the token, or the parenthesis that opens, at this
  * place. NULL if there is none. */
 const Macro *text_constant_at(const Text *text, CXSourceLocation location);
+
+/* Whether a macro that is called in the span turns an argument into a string. */
+bool text_stringifies(const Text *text, Span span);
 
 bool directive_has(const Directive *directive, const char *word);
 

@@ -8,7 +8,11 @@ typedef struct {
     const Clang *clang;
     bool is_cpp;
     int depth;
-    GHashTable *own; /* inside a lambda: the variables that it has declared */
+    /* Inside a lambda or a try block: the variables that it has declared. What it does with others
+     * happens at another time, or is cut short, so they count as exposed. */
+    GHashTable *own;
+    GHashTable *callees;
+    CursorList pending; /* instances of templates that have yet to be scanned */
     Uses uses;
 } Scan;
 
@@ -19,8 +23,7 @@ static void record(Scan *state, CXCursor declaration, Use use)
     if (declaration.kind != CXCursor_VarDecl && declaration.kind != CXCursor_ParmDecl)
         return;
     void *identity = (void *)libclang_identity(state->clang, declaration);
-    if (state->own && !g_hash_table_contains(state->own, identity) && use == USE_WRITE)
-        use = USE_ESCAPE;
+
     if (state->own && !g_hash_table_contains(state->own, identity))
         g_hash_table_add(state->uses.exposed, identity);
     if (use != USE_READ)
@@ -99,8 +102,9 @@ static Use child_use(const Scan *state, CXCursor parent, CXCursor child, int ind
         return libclang_canonical_type(clang, parent).kind == CXType_Void ? USE_READ : USE_ESCAPE;
     case CXCursor_GCCAsmStmt:
     case CXCursor_ReturnStmt:
-    case CXCursor_CXXForRangeStmt:
         return USE_ESCAPE;
+    case CXCursor_CXXForRangeStmt:
+        return index == 1 ? USE_ESCAPE : USE_READ;
     default:
         return clang->isStatement(parent.kind) ? USE_READ : USE_ESCAPE;
     }
@@ -113,16 +117,51 @@ static void note_declaration(Scan *state, CXCursor cursor)
         g_hash_table_add(state->own, (void *)libclang_identity(state->clang, cursor));
 }
 
+static void note_callee(Scan *state, CXCursor callee)
+{
+    const Clang *clang = state->clang;
+    if (!clang->isDeclaration(callee.kind) ||
+        !g_hash_table_add(state->callees, (void *)libclang_identity(clang, callee)))
+        return;
+    if (callee.kind == CXCursor_CXXMethod)
+        VECTOR_PUSH(clang->arena, &state->uses.methods, callee);
+    CXCursor definition = clang->getCursorDefinition(callee);
+    if (clang->Cursor_isNull(definition) || libclang_is_system(clang, definition) ||
+        clang->Cursor_isNull(clang->getSpecializedCursorTemplate(definition)))
+        return;
+    VECTOR_PUSH(clang->arena, &state->pending, definition);
+    int offset =
+        libclang_expansion_offset(clang, libclang_begin(clang, libclang_body(clang, definition)));
+    if (offset >= 0 && !g_hash_table_contains(state->uses.instances, GINT_TO_POINTER(offset)))
+        g_hash_table_insert(state->uses.instances, GINT_TO_POINTER(offset),
+                            arena_copy(clang->arena, &definition, sizeof definition));
+}
+
+/* std::min and std::max take references, but only read through them. */
+static bool only_reads_arguments(const Scan *state, CXCursor call, Use use)
+{
+    const Clang *clang = state->clang;
+    if (call.kind != CXCursor_CallExpr || use != USE_READ ||
+        clang->Cursor_getNumArguments(call) != 2)
+        return false;
+    const char *name = libclang_name(clang, call);
+    return (g_str_equal(name, "min") || g_str_equal(name, "max")) &&
+           libclang_is_standard(clang, clang->getCursorReferenced(call));
+}
+
 static void scan_children(Scan *state, CXCursor cursor, Use use)
 {
     const Clang *clang = state->clang;
     bool selects = cursor.kind == CXCursor_ArraySubscriptExpr ||
                    (cursor.kind == CXCursor_MemberRefExpr &&
                     clang->getCursorReferenced(cursor).kind == CXCursor_FieldDecl);
+    bool only_reads = only_reads_arguments(state, cursor, use);
     CursorList children = libclang_children(clang, cursor);
     for (int i = 0; i < children.count; i++) {
         if (selects)
             scan_base(state, children.items[i], use);
+        else if (only_reads)
+            scan(state, libclang_written(clang, children.items[i]), USE_READ);
         else
             scan(state, children.items[i], child_use(state, cursor, children.items[i], i, use));
     }
@@ -143,7 +182,9 @@ static void scan(Scan *state, CXCursor cursor, Use use)
     if (cursor.kind == CXCursor_VarDecl || cursor.kind == CXCursor_ParmDecl)
         note_declaration(state, cursor);
     GHashTable *own = state->own;
-    if (cursor.kind == CXCursor_LambdaExpr)
+    if (cursor.kind == CXCursor_CallExpr && state->is_cpp)
+        note_callee(state, clang->getCursorReferenced(cursor));
+    if (cursor.kind == CXCursor_LambdaExpr || cursor.kind == CXCursor_CXXTryStmt)
         state->own = arena_pointer_table(clang->arena);
     state->depth++;
     scan_children(state, cursor, use);
@@ -157,8 +198,12 @@ Uses uses_scan(const Clang *clang, const CursorList *top, bool is_cpp)
     state.uses.written = arena_pointer_table(clang->arena);
     state.uses.exposed = arena_pointer_table(clang->arena);
     state.uses.names = arena_string_table(clang->arena);
+    state.uses.instances = arena_pointer_table(clang->arena);
+    state.callees = arena_pointer_table(clang->arena);
     for (int i = 0; i < top->count; i++)
         if (clang->isDeclaration(top->items[i].kind) && !libclang_is_system(clang, top->items[i]))
             scan(&state, top->items[i], USE_ESCAPE);
+    for (int i = 0; i < state.pending.count; i++)
+        scan(&state, state.pending.items[i], USE_ESCAPE);
     return state.uses;
 }

@@ -1,0 +1,154 @@
+/* C++ references that are declared inside loops, and range-for. A reference is read as a name for
+ * the place that it is bound to, provided nothing in its scope can make that text mean another. */
+#include "lang/c/reader.h"
+
+#include "il/build.h"
+
+#include <string.h>
+
+static bool is_place(const Expr *expr)
+{
+    expr = expr_strip(expr);
+    if (expr->kind == EXPR_MEMBER)
+        return !expr->as.member.is_bit_field && !g_str_has_suffix(expr->as.member.name, ")");
+    return expr->kind == EXPR_VARIABLE || expr->kind == EXPR_ELEMENT ||
+           (expr->kind == EXPR_UNARY && expr->as.op == OP_DEREFERENCE);
+}
+
+static bool find_opaque(const Stmt *stmt, void *found)
+{
+    *(bool *)found |= stmt->kind == STMT_OPAQUE;
+    return true;
+}
+
+static bool find_opaque_expr(const Expr *expr, void *found)
+{
+    *(bool *)found |= expr->kind == EXPR_OPAQUE;
+    return true;
+}
+
+/* Opaque text could use the reference in ways that the tree does not show. */
+static bool stays_in_place(const Reader *reader, const Expr *place, const Stmt *code)
+{
+    bool has_opaque = false;
+    stmt_walk(code, find_opaque, &has_opaque);
+    stmt_walk_exprs(code, find_opaque_expr, &has_opaque);
+    return !has_opaque && steady_place(&reader->unit->rules, place, code);
+}
+
+const Symbol *read_alias(Reader *reader, const Part *declaration)
+{
+    const Clang *clang = reader->clang;
+    const Text *text = reader->text;
+    if (declaration->cursor.kind != CXCursor_DeclStmt || !reader->details->is_cpp ||
+        reader->loops == 0)
+        return NULL;
+    CursorList variables = libclang_children(clang, declaration->cursor);
+    if (variables.count != 1 || variables.items[0].kind != CXCursor_VarDecl)
+        return NULL;
+    const Symbol *symbol = read_symbol(reader, variables.items[0]);
+    if (!symbol->is_indirect || symbol->kind != SYMBOL_LOCAL ||
+        g_hash_table_contains(reader->unsteady, symbol))
+        return NULL;
+    CXCursor value = clang->Cursor_getVarDeclInitializer(variables.items[0]);
+    Span span = text_extent(text, value);
+    if (!text_token_is(text, text_token_at(text, span.begin) - 1, "=") ||
+        !text_token_is(text, text_token_at(text, span.end), ";"))
+        return NULL;
+    bool was_stuck = reader->is_stuck;
+    const Expr *place = read_expr(reader, value, true);
+    reader->is_stuck = was_stuck;
+    /* A const reference to what a call returns by value is bound to a copy. */
+    CXCursor callee = clang->getCursorReferenced(libclang_written(clang, value));
+    bool is_copy =
+        libclang_written(clang, value).kind == CXCursor_CallExpr &&
+        !libclang_is_reference(clang->getCanonicalType(clang->getCursorResultType(callee)));
+    if (is_copy || !is_place(place) || !type_equal(place->type, symbol->type) ||
+        !steady_is_pure(place))
+        return NULL;
+    g_hash_table_insert(reader->aliases, (void *)symbol, (void *)place);
+    return symbol;
+}
+
+bool read_aliases_hold(Reader *reader, const SymbolList *aliases, const Stmt *code)
+{
+    bool all_hold = true;
+    for (int i = 0; i < aliases->count; i++) {
+        const Symbol *alias = aliases->items[i];
+        if (!stays_in_place(reader, g_hash_table_lookup(reader->aliases, alias), code)) {
+            g_hash_table_add(reader->unsteady, (void *)alias);
+            all_hold = false;
+        }
+        g_hash_table_remove(reader->aliases, alias);
+    }
+    return all_hold;
+}
+
+const Expr *read_alias_use(Reader *reader, const Symbol *alias, Span span, bool is_exact)
+{
+    const Expr *place = g_hash_table_lookup(reader->aliases, alias);
+    VECTOR_PUSH(reader->arena, &reader->details->aliases,
+                (AliasUse){span.begin, alias->span.begin});
+    if (!is_exact)
+        return place;
+    Expr *name = build_expr(reader->arena, EXPR_MACRO, place->type, &place, 1);
+    name->as.macro.as_read = place;
+    name->span = span;
+    name->is_verbatim = true;
+    return name;
+}
+
+static const Stmt *read_range_body(Reader *reader, const Part *body, const Symbol *variable,
+                                   const Expr *element)
+{
+    if (variable->is_indirect)
+        g_hash_table_insert(reader->aliases, (void *)variable, (void *)element);
+    reader->loops++;
+    const Stmt *stmt = read_stmt(reader, body);
+    reader->loops--;
+    g_hash_table_remove(reader->aliases, variable);
+    if (variable->is_indirect)
+        return stmt;
+    const Stmt *items[] = {
+        read_loosen(reader, build_declare(reader->arena, variable, element), variable->span), stmt};
+    return read_loosen(reader, build_scope(reader->arena, items, 2), body->span);
+}
+
+Stmt *read_range_loop(Reader *reader, const Part *part)
+{
+    const Clang *clang = reader->clang;
+    const Text *text = reader->text;
+    Arena *arena = reader->arena;
+    PartList parts = read_parts(reader, part);
+    if (parts.count != 3 || parts.items[0].cursor.kind != CXCursor_VarDecl)
+        return NULL;
+    const Part *range = &parts.items[1];
+    const Symbol *variable = read_symbol(reader, parts.items[0].cursor);
+    /* libclang does not show a statement before the variable. */
+    if (g_hash_table_contains(reader->unsteady, variable) ||
+        strchr(text_between(text, part->span.begin, range->span.begin), ';') ||
+        !text_token_is(text, text_token_at(text, range->span.begin) - 1, ":") ||
+        !text_token_is(text, text_token_at(text, range->span.end), ")"))
+        return NULL;
+    const Expr *container = read_expr(reader, range->cursor, true);
+    CXType type = clang->getCursorType(range->cursor);
+    const Expr *size = is_place(container) ? read_container_size(reader, container, type) : NULL;
+    if (!size)
+        return NULL;
+    const Symbol *counter =
+        symbol_fresh(arena, arena_printf(arena, "%s_index", variable->name), size->type);
+    const Expr *element =
+        read_container_element(reader, container, type, build_variable(arena, counter));
+    if (variable->is_indirect
+            ? !type_equal(variable->type, element->type)
+            : !type_is_arithmetic(variable->type) || !type_is_arithmetic(element->type))
+        return NULL;
+    int uses = reader->details->aliases.count;
+    const Stmt *body = read_range_body(reader, &parts.items[2], variable, element);
+    if (stays_in_place(reader, element, body))
+        return build_loop(arena, counter, build_integer(arena, 0), size, build_integer(arena, 1),
+                          body);
+    g_hash_table_add(reader->unsteady, (void *)variable);
+    reader->details->aliases.count = uses;
+    return NULL;
+}
