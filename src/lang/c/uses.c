@@ -88,6 +88,7 @@ static Use child_use(const Scan *state, CXCursor parent, CXCursor child, int ind
     switch (parent.kind) {
     case CXCursor_ParenExpr:
     case CXCursor_ConditionalOperator:
+    case CXCursor_GenericSelectionExpr:
         return use;
     case CXCursor_UnexposedExpr:
         return converted(state, parent, child);
@@ -99,7 +100,16 @@ static Use child_use(const Scan *state, CXCursor parent, CXCursor child, int ind
     case CXCursor_UnaryExpr:
         return USE_READ;
     case CXCursor_CStyleCastExpr:
-        return libclang_canonical_type(clang, parent).kind == CXType_Void ? USE_READ : USE_ESCAPE;
+        return state->is_cpp && libclang_canonical_type(clang, parent).kind != CXType_Void
+                   ? USE_ESCAPE
+                   : USE_READ;
+    case CXCursor_VarDecl:
+    case CXCursor_ParmDecl:
+    case CXCursor_TypedefDecl: /* an extent, or an initializer */
+        return libclang_canonical_type(clang, parent).kind == CXType_Pointer ||
+                       libclang_is_array(libclang_canonical_type(clang, parent))
+                   ? USE_READ
+                   : USE_ESCAPE;
     case CXCursor_GCCAsmStmt:
     case CXCursor_ReturnStmt:
         return USE_ESCAPE;

@@ -36,7 +36,7 @@ assert_contains shape 'opaque: a statement with a preprocessor line inside it'
     sed 's/$/\r/' "$traps"
 } >saved.c
 "$reprint" tree saved.c -fopenmp >saved_tree.c
-assert_equal "$(LC_ALL=C grep -avc $'\r$' saved_tree.c)" 0
+assert_equal "$(tr -cd '\r' <saved_tree.c | wc -c)" "$(wc -l <saved_tree.c)"
 tail -n +2 saved_tree.c | tr -d '\r' >plain_tree.c
 assert_same plain_tree.c tree.c
 
