@@ -3,11 +3,12 @@ include(GNUInstallDirs)
 
 set(packaging ${CMAKE_CURRENT_LIST_DIR})
 add_custom_command(TARGET whet POST_BUILD
-  COMMAND sh ${packaging}/manual.sh $<TARGET_FILE:whet> ${PROJECT_BINARY_DIR}/whet.1 VERBATIM)
+  COMMAND whet manual >whet.1
+  COMMAND whet manual --bash >whet.bash)
 
 install(TARGETS whet)
 install(FILES ${PROJECT_BINARY_DIR}/whet.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
-install(FILES ${packaging}/completion.sh RENAME whet
+install(FILES ${PROJECT_BINARY_DIR}/whet.bash RENAME whet
         DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
 install(FILES ${packaging}/whet-config.cmake DESTINATION ${CMAKE_INSTALL_DATADIR}/cmake/whet)
 install(FILES ${packaging}/whet.mk DESTINATION ${CMAKE_INSTALL_DATADIR}/whet)

@@ -23,9 +23,6 @@ const CliOption cli_program_options[] = {
     {0},
 };
 
-/* Reordered sums round differently. */
-static const Tolerance REASSOCIATED = {.absolute = 1e-12, .relative = 1e-6};
-
 static Status check_form(Cli *cli)
 {
     static const char *const for_files[] = {"cc", "flags", "args", "launcher"};
@@ -43,17 +40,6 @@ static Status check_form(Cli *cli)
     return STATUS_OK;
 }
 
-static Tolerance read_tolerance(const Cli *cli)
-{
-    bool reassociates = cli_option(cli, "reassociate") && cli_is_given(cli, "reassociate");
-    Tolerance tolerance = reassociates ? REASSOCIATED : (Tolerance){0};
-    if (cli_is_given(cli, "tolerance"))
-        tolerance.relative = cli_number(cli, "tolerance");
-    if (cli_is_given(cli, "absolute-tolerance"))
-        tolerance.absolute = cli_number(cli, "absolute-tolerance");
-    return tolerance;
-}
-
 Status cli_program(Cli *cli, ProjectSpec *spec)
 {
     Status status = project_file_load(cli);
@@ -69,7 +55,7 @@ Status cli_program(Cli *cli, ProjectSpec *spec)
         .input = cli_text(cli, "stdin"),
         .compared = cli_texts(cli, "compare"),
         .check = cli_text(cli, "check"),
-        .tolerance = read_tolerance(cli),
+        .tolerance = cli_tolerance(cli),
         .threads = cli_option(cli, "threads") ? (int)cli_integer(cli, "threads") : 0,
         .timeout = cli_number(cli, "timeout"),
     };

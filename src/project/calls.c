@@ -18,8 +18,7 @@ FileKind file_kind(const char *path)
     static const char *const extensions[] = {
         [FILE_C] = " .c ",
         [FILE_CXX] = " .cc .cp .cxx .cpp .CPP .c++ .C ",
-        [FILE_FORTRAN] = " .f .for .ftn .fpp .f77 .f90 .f95 .f03 .f08"
-                         " .F .FOR .FTN .FPP .F77 .F90 .F95 .F03 .F08 ",
+        [FILE_FORTRAN] = " .f .for .ftn .fpp .f90 .f95 .f03 .f08 .F .FOR .FPP .F90 .F95 .F03 .F08 ",
         [FILE_HEADER] = " .h .hh .hp .hxx .hpp .h++ .H .tcc .inl .inc ",
         [FILE_OBJECT] = " .o .a .so ",
     };

@@ -62,21 +62,14 @@ const char *words_verdict(Arena *arena, const Job *job)
 
 StringList words_needs(Arena *arena, const TuneResult *result)
 {
-    const RecipeBuild *build = &result->build;
-    const StringList *lists[] = {&build->flags, &build->libraries, &build->environment};
-    static const char *const names[] = {"flags", "libraries", "environment"};
     StringList needs = {0};
     for (int i = 0; result->program.is_kept && i < result->program.best.count; i++)
         VECTOR_PUSH(arena, &needs,
                     arena_printf(arena, "%s = %s", result->program.best.items[i].name,
                                  result->program.best.items[i].value));
-    if (build->compiler)
-        VECTOR_PUSH(arena, &needs, arena_printf(arena, "compiler: %s", build->compiler));
-    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
-        if (lists[i]->count > 0)
-            VECTOR_PUSH(arena, &needs,
-                        arena_printf(arena, "%s: %s", names[i],
-                                     process_describe(arena, &(Command){.arguments = *lists[i]})));
+    const char *build = recipe_describe_build(arena, &result->build);
+    if (build)
+        VECTOR_PUSH(arena, &needs, build);
     return needs;
 }
 

@@ -4,7 +4,7 @@
 need cmake make
 
 run cmake --install "$(dirname "$WHET")" --prefix "$PWD/prefix"
-assert_contains prefix/share/man/man1/whet.1 '.SS optimize'
+assert_contains prefix/share/man/man1/whet.1 optimize
 # shellcheck disable=SC2016 # the inner shell expands these
 completed=$(bash -c '. prefix/share/bash-completion/completions/whet
     COMP_WORDS=(whet optimize --bud) COMP_CWORD=2 && _whet prefix/bin/whet && echo "${COMPREPLY[@]}"')
