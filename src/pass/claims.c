@@ -192,8 +192,16 @@ const Refusal *claims_check(const Site *site, const Verdict *verdict, bool may_c
     const Refusal *refusal = check_kept(&change, may_change_finished);
     if (!refusal)
         refusal = check_carried_modes(&change);
-    for (int i = site->path.count - 2; !refusal && i >= 0; i--)
-        if (mode_of(site->path.items[i]) != RUN_SERIAL)
-            refusal = check_inside(&change, site->path.items[i]);
+    bool starts_threads =
+        has_mode(&change.after, RUN_THREADS) && !has_mode(&change.before, RUN_THREADS);
+    for (int i = site->path.count - 2; !refusal && i >= 0; i--) {
+        const Stmt *around = site->path.items[i];
+        if (mode_of(around) != RUN_SERIAL)
+            refusal = check_inside(&change, around);
+        else if (around->is_directed && starts_threads)
+            refusal = refusal_new(arena, site->stmt->span, "inside-parallel",
+                                  "would start threads under your directive for line %d",
+                                  span_line(around->span));
+    }
     return refusal;
 }

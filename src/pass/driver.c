@@ -15,6 +15,7 @@
 typedef struct {
     const PassContext *context;
     const PassCall *call;
+    const char *name;  /* as the user gave it */
     PassFilter filter; /* what is left of the call's, once the walk is inside what it picks */
     Unit *unit;
     PassLog *log;
@@ -30,7 +31,7 @@ static void refuse(Walk *walk, const Refusal *refusal)
     walk->refusals++;
     if (!walk->why_not)
         walk->why_not = refusal;
-    pass_log_refusal(walk->unit->arena, walk->log, walk->call->pass->name, refusal);
+    pass_log_refusal(walk->unit->arena, walk->log, walk->name, refusal);
 }
 
 static void refuse_at(Walk *walk, Span span, const char *code, const char *message)
@@ -87,7 +88,7 @@ static void report(Walk *walk, const Site *site, const Refusal *refusal)
 
 static Site install(Walk *walk, const Site *site, const Verdict *verdict)
 {
-    PassEvent event = {walk->call->pass->name, span_near(site), verdict->summary,
+    PassEvent event = {walk->name, span_near(site), verdict->summary,
                        .replaced = narrow_text_at(site)};
     Site result = guards_are_needless(&verdict->needs)
                       ? narrow_replace(site, verdict->replacement, &event.replaced)
@@ -356,10 +357,25 @@ static int finish(Walk *walk, Span span, const Refusal **why_not)
     return walk->fired;
 }
 
+/* Where arrays grow, a pass NAME that is not right there gives way to the pass NAME-array. */
+static Walk begin(const PassContext *context, const PassCall *call, Unit *unit, PassLog *log)
+{
+    Walk walk = {context, call, call->pass->name, call->filter, unit, .log = log};
+    const Pass *twin = unit->rules.arrays_grow && !call->pass->takes_arrays_that_grow
+                           ? pass_find(arena_printf(unit->arena, "%s-array", walk.name))
+                           : NULL;
+    if (twin) {
+        PassCall own = pass_call_new(unit->arena, twin);
+        own.filter = call->filter;
+        walk.call = arena_copy(unit->arena, &own, sizeof own);
+    }
+    return walk;
+}
+
 int pass_apply(const PassContext *context, const PassCall *call, const Site *target, PassLog *log,
                const Refusal **why_not)
 {
-    Walk walk = {context, call, call->filter, target->unit, .log = log};
+    Walk walk = begin(context, call, target->unit, log);
     walk_target(&walk, target);
     return finish(&walk, span_near(target), why_not);
 }
@@ -367,7 +383,7 @@ int pass_apply(const PassContext *context, const PassCall *call, const Site *tar
 int pass_apply_unit(const PassContext *context, const PassCall *call, Unit *unit, PassLog *log,
                     const Refusal **why_not)
 {
-    Walk walk = {context, call, call->filter, unit, .log = log};
+    Walk walk = begin(context, call, unit, log);
     for (int i = 0; i < unit->routines.count; i++) {
         Site body = site_of_routine(unit, &unit->routines.items[i]);
         walk_target(&walk, &body);

@@ -18,8 +18,9 @@ int handles_add(Session *session, const Site *site, int nest)
     forbid_in_pass(session);
     session_charge(session->lua, CALL_COST / 10);
     Site marked = unit_mark(site);
-    VECTOR_PUSH(session->arena, &session->handles,
-                (Handle){site->unit, marked.stmt->handle, nest, .stmt = marked.stmt});
+    VECTOR_PUSH(
+        session->arena, &session->handles,
+        (Handle){site->unit, site->routine, marked.stmt->handle, nest, .stmt = marked.stmt});
     return session->handles.count - 1;
 }
 
@@ -62,14 +63,14 @@ static bool find_heirs(const Stmt *stmt, void *context)
 
 /* A statement that a pass rebuilt has lost its mark. If just one comes from it, the handle moves
  * there. */
-static void follow(Session *session, Handle *handle, Routine *routine, const char *pass)
+static void follow(Session *session, Handle *handle, const char *pass)
 {
     Site site = unit_find_handle(handle->unit, handle->mark);
     Heirs heirs = {.old = handle->stmt};
     if (!site.stmt)
-        stmt_walk(routine->body, find_heirs, &heirs);
+        stmt_walk(handle->routine->body, find_heirs, &heirs);
     if (heirs.count == 1) {
-        Site body = site_of_routine(handle->unit, routine);
+        Site body = site_of_routine(handle->unit, handle->routine);
         site = site_find(&body, heirs.heir);
         site = unit_mark(&site);
         handle->mark = site.stmt->handle;
@@ -116,8 +117,8 @@ static int apply(lua_State *lua)
         session_fail(lua, "%s", fault);
     for (int i = 0; fired && i < session->handles.count; i++) {
         Handle *handle = &session->handles.items[i];
-        if (handle->unit == site.unit && !handle->taken)
-            follow(session, handle, site.routine, call.pass->name);
+        if (handle->routine == site.routine && !handle->taken)
+            follow(session, handle, call.pass->name);
     }
     lua_pushinteger(lua, fired);
     if (why_not)

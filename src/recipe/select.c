@@ -9,6 +9,9 @@
 
 enum { FINGERPRINT_DIGITS = 8 };
 
+/* A nest that has moved is not looked for in runs of many more lines than it had. */
+enum { MOST_GROWTH = 4, SPARE_LINES = 20 };
+
 const char *recipe_fingerprint(Arena *arena, Span span)
 {
     g_autoptr(GString) text = g_string_new(NULL);
@@ -67,6 +70,12 @@ static bool reaches_line(Span span, int line)
     return span_line(span) <= line && line <= span_last_line(span);
 }
 
+static bool is_too_long(const Wanted *wanted, Span span)
+{
+    int64_t lines = MAX(0, (int64_t)wanted->last_line - wanted->line);
+    return span_last_line(span) - span_line(span) > MOST_GROWTH * lines + SPARE_LINES;
+}
+
 static void search_in(Search *search, const Site *parent)
 {
     const Stmt *stmt = parent->stmt;
@@ -80,6 +89,8 @@ static void search_in(Search *search, const Site *parent)
         int end = stmt->kind == STMT_BLOCK ? children : first + 1;
         for (int last = first; last < end; last++) {
             span = span_join(span, select_text(stmt_child(stmt, last)));
+            if (last > first && is_too_long(search->wanted, span))
+                break;
             consider(search, (Selection){FOUND_NOTHING, *parent, first, last - first + 1, span});
         }
         Site below = site_child(parent, first);

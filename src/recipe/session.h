@@ -28,6 +28,7 @@ struct Recipe {
 /* A piece of code that the recipe holds on to. */
 typedef struct {
     Unit *unit;
+    Routine *routine;
     int mark;          /* its Stmt.handle */
     int nest;          /* index among the run's nests */
     const Stmt *stmt;  /* as it was last seen */

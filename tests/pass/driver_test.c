@@ -256,6 +256,7 @@ static void no_claim_of_independence_goes_stale(void **state)
     expect_refusal(trial, 3, change_body, "stale-mode");
     expect_refusal(trial, 4, say_yes, "inside-parallel");
     expect_refusal(trial, 4, write_shared, "inside-parallel");
+    expect_refusal(trial, 15, say_yes, "inside-parallel");
     trial->mode = RUN_SIMD;
     assert_int_equal(apply(trial, REACH_OUTERMOST, (PassFilter){.line = 4}, say_yes), 1);
 }
