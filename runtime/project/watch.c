@@ -17,25 +17,19 @@
 #include <string.h>
 #include <unistd.h>
 
+/* By the file that runs, not the name that it was called by: a script or a compiler cache that
+ * bears a compiler's name goes on to start the real one. */
 static bool is_driver(const char *program)
 {
     static const char names[] =
         "(^|[-/])(cc|c\\+\\+|gcc|g\\+\\+|gfortran|f77|f95|clang|clang\\+\\+|flang|flang-new|"
-        "icc|icpc|icx|icpx|ifort|ifx|nvc|nvc\\+\\+|nvfortran)(-?[0-9][0-9.]*)?$";
+        "icc|icpc|icx|icpx|ifort|ifx|nvc|nvc\\+\\+|nvfortran)(-[0-9][0-9.]*|[0-9]{2})?$";
     regex_t pattern;
     if (regcomp(&pattern, names, REG_EXTENDED | REG_NOSUB) != 0)
         return false;
     bool matches = regexec(&pattern, program, 0, NULL, 0) == 0;
     regfree(&pattern);
     return matches;
-}
-
-/* A wrapper script or a compiler cache that bears a compiler's name goes on to start the real one.
- */
-static bool is_wrapper(void)
-{
-    char path[PATH_MAX] = "";
-    return readlink("/proc/self/exe", path, sizeof path - 1) < 0 || !is_driver(path);
 }
 
 static bool has_prefix(char **words, const char *prefix)
@@ -87,7 +81,7 @@ static int add_lines(char **words, int count, char *lines)
     return count;
 }
 
-static void restart(int count, char **words)
+static void restart(const char *program, int count, char **words)
 {
     static char line_tables[] = "-g1";
     bool links = !has_word(words, "-c") && !has_word(words, "-E") && !has_word(words, "-S") &&
@@ -104,9 +98,7 @@ static void restart(int count, char **words)
         total = add_lines(all, total, flags);
         if (links)
             add_lines(all, total, objects);
-        char program[PATH_MAX] = "";
-        if (readlink("/proc/self/exe", program, sizeof program - 1) > 0)
-            execv(program, all);
+        execv(program, all);
     }
     free((void *)all);
 }
@@ -115,9 +107,11 @@ static void restart(int count, char **words)
 __attribute__((constructor)) static void watch(int count, char **words)
 {
     const char *log = getenv("WHET_WATCH_LOG");
-    if (!log || count < 2 || !is_driver(words[0]) || is_wrapper())
+    char program[PATH_MAX] = "";
+    if (!log || count < 2 || readlink("/proc/self/exe", program, sizeof program - 1) < 0 ||
+        !is_driver(program))
         return;
     log_call(log, count, words);
     unsetenv("WHET_WATCH_LOG");
-    restart(count, words);
+    restart(program, count, words);
 }

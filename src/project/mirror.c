@@ -146,7 +146,9 @@ const MirrorState *mirror_survey(Arena *arena, const Mirror *mirror, const Mirro
     return state;
 }
 
-/* Returns false with errno set. A source that has vanished, as temporary files do, is no fault. */
+/* Returns false with errno set. A source that has vanished, as temporary files do, is no fault. One
+ * that is being written, as logs are, keeps its recorded size, lest it pass for a result of the
+ * program. */
 static bool copy_file(const Entry *entry, const char *to)
 {
     int source = open(entry->origin, O_RDONLY | O_CLOEXEC);
@@ -156,8 +158,8 @@ static bool copy_file(const Entry *entry, const char *to)
     ssize_t sent = copy < 0 ? -1 : 1;
     while (sent > 0)
         sent = sendfile(copy, source, NULL, COPY_CHUNK);
-    bool is_copied =
-        sent == 0 && futimens(copy, (struct timespec[]){entry->modified, entry->modified}) == 0;
+    bool is_copied = sent == 0 && ftruncate(copy, entry->size) == 0 &&
+                     futimens(copy, (struct timespec[]){entry->modified, entry->modified}) == 0;
     int error = errno;
     close(source);
     if (copy >= 0)

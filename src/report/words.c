@@ -32,6 +32,9 @@ const char *words_headline(Arena *arena, const Job *job)
         return "No change";
     if (result->speedup.runs == 0)
         return "Changed, but not timed as a whole";
+    if (result->speedup.low <= 1)
+        return arena_printf(arena, "Faster nests; %.2fx overall, which is within the noise",
+                            result->speedup.ratio);
     return arena_printf(arena, "%.2fx faster", result->speedup.ratio);
 }
 

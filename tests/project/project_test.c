@@ -151,6 +151,26 @@ static void a_build_that_cannot_be_repeated_starts_afresh(void **state)
         " src/f.c");
 }
 
+static void an_unknown_compiler_is_learnt_from_the_database(void **state)
+{
+    enter_folder(*state);
+    put_program(*state);
+    put(*state, "compile_commands.json",
+        arena_printf(*state,
+                     "[{\"directory\": \"%s\", \"command\": \"./tool -Iinc -c src/f.c -o f.o\"},"
+                     " {\"directory\": \"%s/src\", \"arguments\": [\"cc\", \"-c\", \"main.c\"]}]",
+                     path_real(*state, "."), path_real(*state, ".")));
+    const char *build = "cp \"$(command -v gcc)\" tool && "
+                        "./tool -B \"$(dirname \"$(gcc -print-prog-name=cc1)\")\" -Iinc src/*.c";
+    Project *project = open_project(*state, &(ProjectSpec){.build = build, .run = "./a.out"});
+    const ProjectFiles *files = project_files(project);
+    assert_int_equal(files->count, 2);
+    assert_string_equal(files->items[0].path, "src/f.c");
+    assert_string_equal(path_name(files->items[0].options.compiler), "tool");
+    assert_int_equal(files->items[0].options.flags.count, 1);
+    assert_string_equal(files->items[1].path, "src/main.c");
+}
+
 static void fortran_modules_compile_in_any_order_beside_c(void **state)
 {
     enter_folder(*state);
@@ -232,6 +252,7 @@ int main(void)
         ARENA_TEST(a_configured_cmake_folder_is_moved),
         ARENA_TEST(a_cmake_folder_for_make_is_moved_despite_its_space),
         ARENA_TEST(a_build_that_cannot_be_repeated_starts_afresh),
+        ARENA_TEST(an_unknown_compiler_is_learnt_from_the_database),
         ARENA_TEST(fortran_modules_compile_in_any_order_beside_c),
         ARENA_TEST(every_run_starts_from_the_users_files),
         ARENA_TEST(a_timer_that_never_varies_is_found_by_a_fast_clock),

@@ -10,7 +10,10 @@ static const EmbeddedFile sampler[] = {
 #include "hot_sampler.inc"
 };
 
-enum { SLOTS = 32 };
+enum { SLOTS = 32, ENOUGH_SAMPLES = 100, MOST_RUNS = 8 };
+
+/* The kernel's tick allows a few hundred samples a second, so a short program is run again. */
+static const double SECONDS_FOR_RERUNS = 1;
 
 typedef struct {
     uint64_t weight, addresses[SLOTS - 1];
@@ -75,6 +78,10 @@ static void read_samples(Arena *arena, const char *folder, HotProfile *profile)
                          arena_printf(arena, "%s/%.*s", folder, (int)strcspn(name, "."), name),
                          profile);
     }
+}
+
+static void normalize(HotProfile *profile)
+{
     double total = 0;
     for (int i = 0; i < profile->stacks.count; i++)
         total += profile->stacks.items[i].share;
@@ -82,24 +89,38 @@ static void read_samples(Arena *arena, const char *folder, HotProfile *profile)
         profile->stacks.items[i].share /= total;
 }
 
-HotProfile hot_profile(Arena *arena, Project *project)
+static void sample_run(Arena *arena, Project *project, HotProfile *profile)
 {
     const char *folder = path_join(arena, project_scratch(project), "samples");
     StringList environment = {0};
     VECTOR_PUSH(arena, &environment, arena_printf(arena, "WHET_SAMPLES=%s", folder));
-    HotProfile profile = {.error = folder_make(arena, folder)};
-    if (!profile.error)
-        profile.error = project_preload(arena, project, sampler, &environment);
-    if (profile.error)
-        return profile;
+    profile->error = folder_make(arena, folder);
+    if (!profile->error)
+        profile->error = project_preload(arena, project, sampler, &environment);
+    if (profile->error)
+        return;
     const Build *original = project_original(project);
     Outcome outcome = project_run(arena, project, original, &environment, 0);
-    profile.error = project_describe_failure(arena, project, original, &outcome);
-    profile.seconds = outcome.process.seconds;
-    if (!profile.error) {
+    profile->error = project_describe_failure(arena, project, original, &outcome);
+    profile->seconds = outcome.process.seconds;
+    if (!profile->error) {
         reference_learn(project_reference(project), &outcome);
-        read_samples(arena, folder, &profile);
+        read_samples(arena, folder, profile);
     }
     folder_remove(folder);
+}
+
+HotProfile hot_profile(Arena *arena, Project *project)
+{
+    HotProfile profile = {0};
+    double spent = 0;
+    for (int run = 0; run < MOST_RUNS; run++) {
+        sample_run(arena, project, &profile);
+        spent += profile.seconds;
+        if (profile.error || profile.samples == 0 || profile.samples >= ENOUGH_SAMPLES ||
+            spent + profile.seconds > SECONDS_FOR_RERUNS)
+            break;
+    }
+    normalize(&profile);
     return profile;
 }

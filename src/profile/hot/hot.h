@@ -1,4 +1,4 @@
-/* Where a program spends its processor time, by source line and call stack, from one run. */
+/* Where a program spends its processor time, by source line and call stack. */
 #ifndef WHET_PROFILE_HOT_HOT_H
 #define WHET_PROFILE_HOT_HOT_H
 
@@ -17,7 +17,7 @@ typedef struct {
     double seconds; /* that the run took */
 } HotProfile;
 
-/* Runs the original once. The run also teaches the project's reference. */
+/* Runs the original, once unless it is short. That also teaches the project's reference. */
 HotProfile hot_profile(Arena *arena, Project *project);
 
 #endif
