@@ -212,7 +212,8 @@ static bool live_after_jump(const Flow *flow, const Jump *jump)
     UNREACHABLE();
 }
 
-/* Its bodies may start, stop and repeat anywhere, so nothing in them kills the value. */
+/* It may jump out, and its bodies may start, stop and repeat anywhere, so nothing in them kills the
+ * value. */
 static bool live_before_opaque(Flow *flow, const Stmt *stmt, int level, bool live)
 {
     if (stmt->as.opaque.is_inert)
@@ -220,6 +221,8 @@ static bool live_before_opaque(Flow *flow, const Stmt *stmt, int level, bool liv
     live = live || flow->at_return || live_at_labels(flow, &stmt->as.opaque.labels) ||
            (!flow->ignores_reads &&
             (effects_escapes(flow->symbol) || stmt_mentions(stmt, flow->symbol)));
+    for (const Target *target = flow->targets; target; target = target->outer)
+        live |= target->after_break || target->after_continue;
     bool everywhere = flow->everywhere;
     for (int round = 0; round < 2; round++) {
         flow->everywhere = everywhere || live;

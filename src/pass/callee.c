@@ -70,6 +70,8 @@ static bool remove_returns(Expanding *expanding)
             stmt_rename(arena, expanding->body, callee->result, expanding->expansion.result);
     expanding->effects = effects_of_stmt(expanding->unit, expanding->body);
     expanding->expansion.refusal = rewrite_obstacle(expanding->unit, expanding->body);
+    if (!expanding->expansion.refusal)
+        expanding->expansion.refusal = rewrite_copy_obstacle(expanding->unit, expanding->body);
     return !expanding->expansion.refusal;
 }
 

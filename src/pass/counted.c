@@ -2,6 +2,7 @@
 #include "pass/counted.h"
 
 #include "analysis/liveness.h"
+#include "pass/sweep.h"
 
 enum { LARGEST_STEP = 1 << 16 };
 
@@ -65,6 +66,9 @@ static Counted check_body(Counted loop)
         return refuse(site, (body.jump ? body.jump : body.label)->span, "jump",
                       "a jump may cut the loop over 'NAME' short; the pass 'structure' may help",
                       name);
+    if (body.opaque)
+        return refuse(site, body.opaque->span, "opaque", "NAME is in the way",
+                      body.opaque->as.opaque.form);
     if (effects_may_write(loop.unit, &body, loop.counter) || loop.counter->type->is_volatile)
         return refuse(site, loop.stmt->span, "counter-changes",
                       "the body may change the counter 'NAME'", name);
@@ -285,6 +289,9 @@ const Stmt *counted_instance(const Counted *loop, const Expr *value)
     const Stmt *body = expr_variable(value) == loop->counter
                            ? loop->body
                            : rewrite_substitute(loop->arena, loop->body, loop->counter, value);
+    int64_t constant = 0;
+    if (expr_constant(value, &constant))
+        body = sweep_decided(loop->arena, body, NULL, NULL);
     StmtList items = stmt_items(loop->arena, body);
     return rewrite_block(loop->arena, &items);
 }

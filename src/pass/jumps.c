@@ -12,6 +12,7 @@ typedef struct {
     JumpTarget *target;
     void *context;
     bool *is_landing;
+    GHashTable *emitted;
     int budget, depth;
     bool has_failed;
 } Lowering;
@@ -31,9 +32,9 @@ static int furthest(Lowering *lowering, const Stmt *stmt)
 
 static void emit(Lowering *lowering, StmtList *out, const Stmt *stmt)
 {
-    Effects effects = effects_of_stmt(lowering->unit, stmt);
-    if (--lowering->budget < 0 ||
-        (lowering->depth > 0 && (effects.label || rewrite_copy_obstacle(lowering->unit, stmt))))
+    bool is_copy = !g_hash_table_add(lowering->emitted, (void *)stmt);
+    if (--lowering->budget < 0 || (is_copy && rewrite_copy_obstacle(lowering->unit, stmt)) ||
+        (lowering->depth > 0 && effects_of_stmt(lowering->unit, stmt).label))
         lowering->has_failed = true;
     VECTOR_PUSH(lowering->unit->arena, out, stmt);
 }
@@ -101,6 +102,12 @@ static int join_after(Lowering *lowering, int index, int stop)
     return MIN(join, stop);
 }
 
+/* A pragma, a typedef or a FORMAT counts even where it is not reached. */
+static bool is_fixture(const Stmt *stmt)
+{
+    return stmt->kind == STMT_OPAQUE && stmt->as.opaque.is_inert;
+}
+
 /* Whether the items between may move into a branch, or be left out as unreachable. */
 static bool can_enclose(const Lowering *lowering, int first, int end)
 {
@@ -108,8 +115,7 @@ static bool can_enclose(const Lowering *lowering, int first, int end)
     for (int i = first; i < end; i++) {
         const Stmt *item = items->items[i];
         bool is_landing = item->kind == STMT_LABEL && lowering->is_landing[i];
-        if (!is_landing &&
-            (effects_of_stmt(lowering->unit, item).label || item->kind == STMT_OPAQUE))
+        if (!is_landing && (effects_of_stmt(lowering->unit, item).label || is_fixture(item)))
             return false;
         bool is_passed = false;
         for (int k = i + 1; item->kind == STMT_DECLARE && k < items->count; k++) {
@@ -141,11 +147,13 @@ bool jumps_remove(const Unit *unit, StmtList *items, JumpTarget *target, void *c
                          target,
                          context,
                          ARENA_ARRAY(unit->arena, bool, items->count + 1),
+                         arena_pointer_table(unit->arena),
                          .budget = MOST_COPIES * items->count + SPARE_STATEMENTS};
     for (int i = 0; i < items->count; i++)
         furthest(&lowering, items->items[i]);
     StmtList out = {0};
     follow_items(&lowering, &out, 0, items->count);
+    lowering.has_failed |= rewrite_shadowing(unit, rewrite_block(unit->arena, &out)) != NULL;
     if (!lowering.has_failed)
         *items = out;
     return !lowering.has_failed;

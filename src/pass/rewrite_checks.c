@@ -334,16 +334,18 @@ bool rewrite_is_concurrent(const Site *site)
     return false;
 }
 
-static bool may_overflow(const Expr *expr)
+/* Programs that trap on floating-point exceptions guard their divisions and calls. */
+static bool may_fail(const Expr *expr)
 {
     int64_t value = 0;
     if (expr_current_value(expr, &value))
         return false;
     for (int i = 0; i < expr->operands.count; i++)
-        if (may_overflow(expr->operands.items[i]))
+        if (may_fail(expr->operands.items[i]))
             return true;
     if (expr->type->kind != TYPE_INTEGER)
-        return false;
+        return expr->kind == EXPR_CALL ||
+               (expr->kind == EXPR_BINARY && (expr->as.op == OP_DIVIDE || expr->as.op == OP_POWER));
     if (expr->kind == EXPR_CONVERT)
         return expr->operands.items[0]->type->kind == TYPE_REAL;
     Operator op = expr->kind == EXPR_BINARY || expr->kind == EXPR_UNARY ? expr->as.op : OP_NONE;
@@ -354,7 +356,7 @@ static bool may_overflow(const Expr *expr)
 
 bool rewrite_can_speculate(const Unit *unit, const Expr *expr)
 {
-    return effects_expr_is_safe(unit, expr) && !may_overflow(expr);
+    return effects_expr_is_safe(unit, expr) && !may_fail(expr);
 }
 
 bool rewrite_is_simple(const Unit *unit, const Stmt *stmt)

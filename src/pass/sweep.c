@@ -130,9 +130,8 @@ static bool is_dead(const Site *site, const SymbolList *only)
     if (!symbol || !type_is_scalar(symbol->type) || effects_escapes(symbol) ||
         (only && !symbol_list_has(only, symbol)) || !rewrite_is_simple(site->unit, stmt))
         return false;
-    if (stmt->kind == STMT_ASSIGN)
-        return !liveness_after(site, symbol);
-    return !symbol->type->is_volatile && rewrite_is_confined(site, symbol);
+    return !liveness_after(site, symbol) &&
+           (stmt->kind == STMT_ASSIGN || rewrite_is_confined(site, symbol));
 }
 
 static bool does_nothing(const Site *site, const Stmt *stmt)

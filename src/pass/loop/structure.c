@@ -140,14 +140,15 @@ static bool is_captured(const Stmt *stmt)
 /* Whether nothing jumps into the statements, and a loop around them would take no break for its
  * own.
  */
-static bool can_be_body(Arena *arena, const Stmt *whole, const StmtList *items)
+static bool can_be_body(const Unit *unit, const Stmt *whole, const StmtList *items)
 {
-    const Stmt *body = rewrite_block(arena, items);
+    const Stmt *body = rewrite_block(unit->arena, items);
     Closure closure = {whole, body, true};
     stmt_walk(body, check_closed, &closure);
     for (int i = 0; i < items->count; i++)
         closure.is_closed &= items->items[i]->kind != STMT_DECLARE;
-    return closure.is_closed && !is_captured(body);
+    bool may_hide_break = unit->rules.switch_falls_through && effects_of_stmt(unit, body).opaque;
+    return closure.is_closed && !is_captured(body) && !may_hide_break;
 }
 
 /* The loop that the items from a label to the only jump back to it make, or NULL. Adds 1 to *last
@@ -163,7 +164,7 @@ static const Stmt *make_loop(const Unit *unit, const Stmt *whole, const StmtList
                            ? jump_condition(items->items[first + 1], exit)
                            : NULL;
     StmtList body = rewrite_slice(items, first + 1 + (done != NULL), *last);
-    if ((!again && !done) || references_in(whole, name) != 1 || !can_be_body(arena, whole, &body))
+    if ((!again && !done) || references_in(whole, name) != 1 || !can_be_body(unit, whole, &body))
         return NULL;
     make_branches(unit, whole, &body, false);
     Stmt *loop = build_stmt(arena, STMT_WHILE);

@@ -78,6 +78,7 @@ const Pass pass_hoist = {
     .summary = "compute once, before a loop, what is the same in every iteration",
     .reach = REACH_EVERY_LOOP,
     .before = "for (i = 0; i < n; i++)\n    a[i] = b[i] * sqrt(x);",
-    .after = "double invariant = sqrt(x);\nfor (i = 0; i < n; i++)\n    a[i] = b[i] * invariant;",
+    .after = "if (n > 0) {\n    double invariant = sqrt(x);\n    for (i = 0; i < n; i++)\n"
+             "        a[i] = b[i] * invariant;\n}",
     .propose = propose,
 };

@@ -25,8 +25,9 @@ static bool check_access(const Expr *expr, void *context)
     if (rewrite_can_speculate(unit, expr) || rewrite_always_evaluates(check->branch, expr))
         return false;
     bool is_real_arithmetic =
-        expr->type->kind == TYPE_REAL && (expr->kind == EXPR_BINARY || expr->kind == EXPR_PAREN ||
-                                          (expr->kind == EXPR_UNARY && !rewrite_is_access(expr)));
+        expr->type->kind == TYPE_REAL &&
+        ((expr->kind == EXPR_BINARY && expr->as.op <= OP_MULTIPLY) || expr->kind == EXPR_PAREN ||
+         (expr->kind == EXPR_UNARY && !rewrite_is_access(expr)));
     Effects effects = effects_of_stmt(unit, check->converting->body);
     check->is_safe &= is_real_arithmetic ||
                       (rewrite_is_access(expr) && rewrite_address_is_fixed(unit, &effects, expr) &&

@@ -1,6 +1,6 @@
 /* First-order recurrences: where each iteration reads the element that the one before stored, the
  * value travels in a scalar and no longer waits for memory. The arithmetic stays as it is. That is
- * legal if no other store can reach the read, and the read comes before the store. */
+ * legal if nothing else stores to that element, and the read comes before the store. */
 #include "analysis/dependence.h"
 #include "pass/counted.h"
 #include "pass/terms.h"
@@ -32,10 +32,11 @@ static bool has_one_source(const Recurrence *recurrence, const Dependences *depe
     bool is_carried = false;
     for (int i = 0; i < dependences->list.count; i++) {
         const Dependence *dependence = &dependences->list.items[i];
-        if (dependence->kind != DEPENDENCE_FLOW || !dependence->sink_access ||
+        if (!dependence->sink_access ||
             !terms_same(recurrence->loop->unit, dependence->sink_access, recurrence->previous))
             continue;
-        if (dependence->source_stmt != store || dependence->carrier != 0)
+        if (dependence->kind != DEPENDENCE_FLOW || dependence->source_stmt != store ||
+            dependence->carrier != 0)
             return false;
         is_carried = true;
     }

@@ -26,6 +26,21 @@ static bool only_records(const Counted *loop, const Effects *effects, const Stmt
     return items->count > 0;
 }
 
+/* Whether two loops are sure to compute the same bits: a compiler may fuse a product into a sum, or
+ * call another version of a function, in one of them only. */
+static bool is_repeatable(const Expr *expr)
+{
+    if (rewrite_is_access(expr))
+        return true;
+    for (int i = 0; i < expr->operands.count; i++)
+        if (!is_repeatable(expr->operands.items[i]))
+            return false;
+    if (expr->type->kind == TYPE_INTEGER)
+        return true;
+    return expr->kind == EXPR_CALL ? reduction_is_magnitude(expr)
+                                   : expr->kind != EXPR_BINARY || expr->as.op <= OP_SUBTRACT;
+}
+
 static bool match(const Counted *loop, Search *search)
 {
     const Stmt *branch = stmt_unwrap(loop->body);
@@ -44,7 +59,7 @@ static bool match(const Counted *loop, Search *search)
         if (reduction_match(loop->unit,
                             build_if(loop->arena, search->condition, items.items[i], NULL),
                             update) &&
-            update->is_strict &&
+            update->is_strict && is_repeatable(update->terms.items[0]) &&
             type_equal(update->terms.items[0]->type, update->reduction.symbol->type))
             return true;
     }

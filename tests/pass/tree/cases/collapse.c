@@ -40,11 +40,19 @@ static double counter_is_read(int n)
     return j;
 }
 
+static double single(int n)
+{
+    for (int i = 0; i < n; i++)
+        a[i] = 0;
+    return 0;
+}
+
 int main(void)
 {
     CHECK(flat);
     CHECK(both_counters);
     CHECK(triangle);
     CHECK(counter_is_read);
+    CHECK(single);
     return 0;
 }

@@ -83,6 +83,14 @@ static double as_extent(int n)
     return sizeof t;
 }
 
+static double as_first_extent(int n)
+{
+    int m = n + 5;
+    double t[m];
+    m = 0;
+    return sizeof t;
+}
+
 int main(void)
 {
     CHECK(overwritten);
@@ -92,5 +100,6 @@ int main(void)
     CHECK(by_switch);
     CHECK(by_goto);
     CHECK(as_extent);
+    CHECK(as_first_extent);
     return 0;
 }

@@ -8,7 +8,16 @@ static double harmless(int n)
     double x = n + 4;
     for (int i = 0; i < n; i++)
         if (b[i] > 0)
-            a[i] = b[i] * sqrt(x);
+            a[i] = b[i] * (x + 1);
+    return 0;
+}
+
+static double guarded_division(int n)
+{
+    double x = n - 4;
+    for (int i = 0; i < n; i++)
+        if (x != 0)
+            a[i] = b[i] * (1 / x);
     return 0;
 }
 
@@ -46,6 +55,7 @@ static double changes(int n)
 int main(void)
 {
     CHECK(harmless);
+    CHECK(guarded_division);
     CHECK(divides);
     CHECK(loads);
     CHECK(may_trap);

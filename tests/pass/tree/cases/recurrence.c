@@ -30,10 +30,21 @@ static double overwritten(int n)
     return 0;
 }
 
+static double cleared(int n)
+{
+    for (int i = 1; i < n; i++) {
+        b[i] = a[i - 1];
+        a[i - 1] = 0;
+        a[i] = b[i] + 1;
+    }
+    return 0;
+}
+
 int main(void)
 {
     CHECK(forward);
     CHECK(backward);
     CHECK(overwritten);
+    CHECK(cleared);
     return 0;
 }

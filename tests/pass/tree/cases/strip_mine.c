@@ -4,6 +4,13 @@
 // expect: refused jump
 #include "check.h"
 
+#define STOP_IF(test)                                                                              \
+    ({                                                                                             \
+        if (test)                                                                                  \
+            break;                                                                                 \
+        0;                                                                                         \
+    })
+
 static double upward(int n)
 {
     int i;
@@ -36,11 +43,19 @@ static double leaves(int n)
     return -1;
 }
 
+static double leaves_unseen(int n)
+{
+    for (int i = 0; i < n; i++)
+        a[i] = STOP_IF(b[i] > 2);
+    return 0;
+}
+
 int main(void)
 {
     CHECK(upward);
     CHECK(downward);
     CHECK(near_the_top);
     CHECK(leaves);
+    CHECK(leaves_unseen);
     return 0;
 }

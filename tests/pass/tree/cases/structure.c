@@ -103,6 +103,20 @@ static double shared_tail(int n)
     return 0;
 }
 
+static double shadows(int n)
+{
+    double t = 1;
+    for (int i = 0; i < n; i++) {
+        if (b[i] > 0) {
+            double t = a[i];
+            if (t > 0)
+                continue;
+        }
+        c[i] = t;
+    }
+    return 0;
+}
+
 static double tangled(int n)
 {
     int i = 0;
@@ -126,6 +140,7 @@ int main(void)
     CHECK(tests_last);
     CHECK(tests_first);
     CHECK(shared_tail);
+    CHECK(shadows);
     CHECK(tangled);
     return 0;
 }
