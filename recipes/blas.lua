@@ -10,111 +10,146 @@ local LOOPS = [[
     for ($q = $q0; $q < $q1; $q++)
       for ($r = $r0; $r < $r1; $r++)
 ]]
-
--- Subscripts are slowest first in every language, so these match Fortran's products too.
-local ROWS = { C = "$C[$i][$j]", A = "$A[$i][$k]", B = "$B[$k][$j]" }
-local FLAT = { C = "$C[$i * $ldc + $j]", A = "$A[$i * $lda + $k]", B = "$B[$k * $ldb + $j]" }
 local SUMS = { "%s += %s * %s;", "%s += $alpha * %s * %s;", "%s += $alpha * (%s * %s);" }
 
-local function match_product(code)
-  for _, layout in ipairs({ ROWS, FLAT }) do
-    for _, sum in ipairs(SUMS) do
-      local holes = code:match(LOOPS .. sum:format(layout.C, layout.A, layout.B))
-      if holes then
-        return holes, layout
-      end
-    end
+-- The ways to store each matrix, by the subscripts of its row and its column. Subscripts are
+-- slowest first in every language, so Fortran's products match too.
+local SHAPES = {}
+for _, a in ipairs({ { "i", "k" }, { "k", "i", is_transposed = true } }) do
+  for _, b in ipairs({ { "k", "j" }, { "j", "k", is_transposed = true } }) do
+    table.insert(SHAPES, { A = a, B = b, C = { "i", "j" }, is_flat = false })
+    table.insert(SHAPES, { A = a, B = b, C = { "i", "j" }, is_flat = true })
   end
+end
+
+-- With the suffix "0" it is the first element that the nest touches.
+local function element(shape, name, suffix)
+  local row, column = shape[name][1] .. suffix, shape[name][2] .. suffix
+  if shape.is_flat then
+    return ("$%s[$%s * $ld%s + $%s]"):format(name, row, name, column)
+  end
+  return ("$%s[$%s][$%s]"):format(name, row, column)
 end
 
 -- Fills $i0, $i1 and so on from whichever loop counts each subscript.
 local function find_ranges(holes)
-  local found = 0
   for _, loop in ipairs({ "p", "q", "r" }) do
     for _, subscript in ipairs({ "i", "j", "k" }) do
       if holes[subscript] == holes[loop] then
         holes[subscript .. "0"], holes[subscript .. "1"] = holes[loop .. "0"], holes[loop .. "1"]
-        found = found + 1
         break
       end
     end
   end
-  return found == 3
+  return holes.i0 and holes.j0 and holes.k0
 end
 
-local function check_operands(code, holes)
-  local element = whet.template(holes.layout.C, holes)
-  for _, name in ipairs({ "A", "B", "C" }) do
-    local own, length = whet.template(holes.layout[name], holes), "ld" .. name:lower()
-    holes[length] = holes[length] or holes[name].row_length
-    if own.type ~= "real" or own.size ~= element.size or own.size > 8 then
+local function match_product(code)
+  if code.depth < 3 then
+    whet.refuse("too-shallow", "a product needs three nested loops")
+  end
+  for _, shape in ipairs(SHAPES) do
+    local c, a, b = element(shape, "C", ""), element(shape, "A", ""), element(shape, "B", "")
+    for _, sum in ipairs(SUMS) do
+      local holes = code:match(LOOPS .. sum:format(c, a, b))
+      if holes and find_ranges(holes) then
+        return holes, shape
+      end
+    end
+  end
+  whet.refuse("shape", "these are not three loops around one c[i][j] += a[i][k] * b[k][j]")
+end
+
+-- Fills $a, $b and $c with the first elements, and $ldA and so on with the lengths of the rows.
+local function find_matrices(holes, shape)
+  for _, name in ipairs({ "C", "A", "B" }) do
+    local first, length = whet.template(element(shape, name, "0"), holes), "ld" .. name
+    holes[name:lower()], holes[length] = first, holes[length] or holes[name].row_length
+    if first.type ~= "real" or first.size ~= holes.c.size or first.size > 8 then
       whet.refuse("type", "gemm takes three matrices of float or three of double")
     elseif not holes[length] then
       whet.refuse("layout", ("the length of the rows of '%s' is not known"):format(holes[name]))
     end
   end
-  for _, name in ipairs({ "i0", "i1", "j0", "j1", "k0", "k1", "lda", "ldb", "ldc", "alpha" }) do
-    if holes[name] and not holes[name]:is_invariant_in(code) then
-      whet.refuse("not-rectangular", ("'%s' changes inside the nest"):format(holes[name]))
-    end
-  end
-  return element
 end
 
--- Asking also makes whet check at run time that the arrays do not overlap.
-local function check_dependences(code, holes)
+local FIXED = { "A", "B", "C", "i0", "i1", "j0", "j1", "k0", "k1", "ldA", "ldB", "ldC", "alpha" }
+
+-- Asking for the dependences also makes whet check at run time that the arrays do not overlap.
+local function check_independent(code, holes)
+  for _, name in ipairs(FIXED) do
+    for _, counter in ipairs({ holes.i, holes.j, holes.k }) do
+      if holes[name] and holes[name]:mentions(counter) then
+        whet.refuse("not-rectangular", ("'%s' changes inside the nest"):format(holes[name]))
+      end
+    end
+  end
   local dependences, refusal = code:dependences()
   if not dependences then
     whet.refuse(refusal)
-  elseif holes.A == holes.C or holes.B == holes.C then
-    whet.refuse("dependence", ("'%s' is both read and written"):format(holes.C))
+  end
+  local reads_result = holes.A == holes.C or holes.B == holes.C
+  if reads_result or holes.alpha and holes.alpha:mentions(holes.C) then
+    whet.refuse("dependence", ("'%s' is both a factor and the result"):format(holes.C))
   end
 end
 
-local SIZES = "(int)($i1 - $i0), (int)($j1 - $j0), (int)($k1 - $k0)"
-local CALLS = {
-  rows = "$gemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, " .. SIZES .. [[,
-      $alpha, &$a, (int)$lda, &$b, (int)$ldb, $one, &$c, (int)$ldc);]],
-  columns = [[$gemm('N', 'N', (int)($j1 - $j0), (int)($i1 - $i0), (int)($k1 - $k0),
-      $alpha, $b, (int)$ldb, $a, (int)$lda, $one, $c, (int)$ldc);]],
-}
-
-local function rewrite(code, _, facts)
-  local holes, layout = match_product(code)
-  if not holes or not find_ranges(holes) then
-    return nil
-  elseif not whet.reassociate then
-    whet.refuse("reassociate", "BLAS sums in another order; pass --reassociate to allow that")
+-- gemm wants sizes above 0, and rows that do not run into each other.
+local function guard_sizes(holes, shape)
+  for _, condition in ipairs({ "$i0 < $i1", "$j0 < $j1", "$k0 < $k1" }) do
+    whet.guard(condition, holes)
   end
-  holes.layout = layout
-  holes.element = check_operands(code, holes)
-  check_dependences(code, holes)
-  whet.guard("$i0 < $i1 && $j0 < $j1 && $k0 < $k1", holes)
-  whet.guard("$k1 - $k0 <= $lda && $j1 - $j0 <= $ldb && $j1 - $j0 <= $ldc", holes)
   for _, name in ipairs({ "A", "B", "C" }) do
-    local corner = layout[name]:gsub("%$[ijk]%f[%W]", "%00")
-    holes[name:lower()] = whet.template(corner, holes)
+    local column = shape[name][2]
+    local width = whet.template(("$%s1 - $%s0"):format(column, column), holes)
+    if width ~= holes["ld" .. name] then
+      whet.guard("$width <= $length", { width = width, length = holes["ld" .. name] })
+    end
   end
-  holes.one = whet.template("(typeof($element))1", holes)
-  holes.alpha = holes.alpha and whet.template("(typeof($element))$alpha", holes) or holes.one
-  holes.gemm = (facts.column_major and "" or "cblas_") .. (holes.element.size == 8 and "d" or "s")
-    .. "gemm"
-  return whet.template(facts.column_major and CALLS.columns or CALLS.rows, holes),
-    "replaced the product by " .. holes.gemm
+end
+
+-- Fortran's gemm takes columns, so it computes the transposed product.
+local function call_gemm(holes, shape, column_major)
+  holes.gemm = (holes.c.size == 8 and "d" or "s") .. "gemm"
+  holes.one = whet.template("(typeof($c))1", holes)
+  holes.alpha = holes.alpha and whet.template("(typeof($c))$alpha", holes) or holes.one
+  local plain, transposed = "'N'", "'T'"
+  if not column_major then
+    holes.gemm, plain, transposed = "cblas_" .. holes.gemm, "CblasNoTrans", "CblasTrans"
+  end
+  holes.a_form = shape.A.is_transposed and transposed or plain
+  holes.b_form = shape.B.is_transposed and transposed or plain
+  return whet.template(column_major and [[
+    $gemm($b_form, $a_form, (int)($j1 - $j0), (int)($i1 - $i0), (int)($k1 - $k0),
+          $alpha, $b, (int)$ldB, $a, (int)$ldA, $one, $c, (int)$ldC);
+  ]] or [[
+    $gemm(CblasRowMajor, $a_form, $b_form, (int)($i1 - $i0), (int)($j1 - $j0), (int)($k1 - $k0),
+          $alpha, &$a, (int)$ldA, &$b, (int)$ldB, $one, &$c, (int)$ldC);
+  ]], holes)
 end
 
 whet.pass({
   name = "blas",
   summary = "replace a matrix product by a call of gemm",
   header = "cblas.h",
-  rewrite = rewrite,
+  rewrite = function(code, _, facts)
+    local holes, shape = match_product(code)
+    if not whet.reassociate then
+      whet.refuse("reassociate", "BLAS sums in another order; pass --reassociate to allow that")
+    end
+    find_matrices(holes, shape)
+    check_independent(code, holes)
+    guard_sizes(holes, shape)
+    return call_gemm(holes, shape, facts.column_major), "replaced the product by " .. holes.gemm
+  end,
 })
 
 local function call_blas(nest)
   local function after_distributing()
+    nest:try("expand")
     nest:apply("distribute"):apply("blas")
   end
-  if nest:try("blas") or whet.try(after_distributing) then
+  if nest:try("blas") or whet.reassociate and whet.try(after_distributing) then
     whet.build({ libraries = whet.choice("library", { "openblas", "blas" }) })
   end
 end

@@ -18,6 +18,7 @@ local function tile_registers(nest)
     width = whet.power_of_two("width", 256, 4096, 1024),
   }
   local function after_distributing()
+    nest:try("expand")
     nest:apply("distribute"):apply("register-tile", shape)
   end
   if not nest:try("register-tile", shape) then

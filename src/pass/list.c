@@ -33,8 +33,8 @@ static void skip(Reader *reader, const char *separators)
 {
     for (char c = peek(reader); c; c = peek(reader)) {
         if (c == '#')
-            reader->at += (int)strcspn(reader->source->text + reader->at, "\n");
-        else if (strchr(" \t\r\f", c) || strchr(separators, c))
+            reader->at += (int)strcspn(reader->source->text + reader->at, "\r\n");
+        else if (strchr(" \t\f", c) || strchr(separators, c))
             reader->at++;
         else
             return;
@@ -93,12 +93,12 @@ static bool read_arguments(Reader *reader, PassCall *call, const PassList *known
     skip(reader, "");
     int start = reader->at;
     if (!take(reader, '(')) {
-        for (; peek(reader) && !strchr(",\n", peek(reader)); skip(reader, ""))
+        for (; peek(reader) && !strchr(",\r\n", peek(reader)); skip(reader, ""))
             if (!read_argument(reader, call, known))
                 return false;
         return true;
     }
-    for (skip(reader, ",\n"); !take(reader, ')'); skip(reader, ",\n")) {
+    for (skip(reader, ",\r\n"); !take(reader, ')'); skip(reader, ",\r\n")) {
         if (!peek(reader))
             return fail(reader, start, "this '(' is not closed");
         if (!read_argument(reader, call, known))
@@ -112,7 +112,7 @@ bool pass_calls_parse(Arena *arena, const Source *text, const PassList *known, P
                       Diag *diag)
 {
     Reader reader = {arena, text, diag, g_str_has_prefix(text->text, "\xef\xbb\xbf") ? 3 : 0};
-    for (skip(&reader, ",\n"); peek(&reader); skip(&reader, ",\n")) {
+    for (skip(&reader, ",\r\n"); peek(&reader); skip(&reader, ",\r\n")) {
         int start = reader.at;
         const char *name = read_word(&reader);
         const Pass *pass = pass_list_find(known, name);

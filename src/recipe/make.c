@@ -1,4 +1,5 @@
 /* The part of `core` that builds IL for templates, in the unit of the running pass. */
+#include "analysis/effects.h"
 #include "il/build.h"
 #include "recipe/session.h"
 
@@ -135,6 +136,9 @@ static int make_operation(lua_State *lua)
     }
     Operator op = operator_among(lua, 1, OP_ADD, OP_OR);
     bool is_whole = items[0]->type->kind == TYPE_INTEGER && items[1]->type->kind == TYPE_INTEGER;
+    if (is_whole && op == OP_MULTIPLY && items[0]->kind == EXPR_INTEGER &&
+        items[0]->as.integer == 0 && effects_expr_is_pure(unit_of(lua), items[1]))
+        return give_expr(lua, items[0]);
     if (is_whole && op <= OP_MULTIPLY)
         return give_expr(lua, (op == OP_ADD        ? build_sum
                                : op == OP_SUBTRACT ? build_difference

@@ -31,7 +31,7 @@ static const char *parse(Arena *arena, const char *text, PassCalls *calls)
 static void reads_every_form(void **state)
 {
     PassCalls calls = {0};
-    const char *text = "\xef\xbb\xbf# caf\xe9\r\n"
+    const char *text = "\xef\xbb\xbf# caf\xe9\r"
                        "sample-pass, sample-pass(size=8:16, full, order='j, i')\r\n"
                        "\r\n"
                        "\tsample-pass 4 style = fancy line=12 # last\r\n";

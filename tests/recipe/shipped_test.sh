@@ -22,9 +22,11 @@ assert_prints register-product.c expected
 # whet runs the program itself for the passes that these two define.
 run whet apply "$kernels" --recipe blas
 assert_contains stderr '[reassociate]'
-fires blas blas --reassociate
+run whet apply "$HERE/data/products.c" --recipe blas --reassociate --tolerance 0
 assert_contains stderr 'keep its output'
-assert_contains blas.c 'cblas_dgemm(CblasRowMajor'
+assert_contains stderr '[not-rectangular]'
+assert_contains stdout 'cblas_dgemm(CblasRowMajor, CblasTrans, CblasTrans,'
+assert_contains stdout 'cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans,'
 if [[ $(uname -m) == x86_64 ]]; then
     fires intrinsics intrinsics --set bytes=16
     assert_contains stderr 'keep its output'
