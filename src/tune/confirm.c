@@ -310,7 +310,9 @@ static void keep(const Tuner *tuner, const Assembly *assembly, const Race *races
         own->best = subject->best->settings;
         if (subject->nest != WHOLE_PROGRAM)
             own->nest = assembly->rewrite.run.nests.items[subject->nest];
-        if (own->speedup.runs == 0 || subject->nest == WHOLE_PROGRAM)
+        for (int k = 0; k < own->nest.assumptions.count; k++)
+VECTOR_PUSH(tuner->arena, &result->assumptions, own->nest.assumptions.items[k]);
+if (own->speedup.runs == 0 || subject->nest == WHOLE_PROGRAM)
             own->speedup = result->speedup;
     }
     describe_checks(tuner, assembly, result);

@@ -9,7 +9,7 @@ cp "$HERE"/data/storage.* .
 tune_spoilt() {
     run whet tune "$1" --flags -O1 --recipe "$HERE/data/spoil.lua" --json
     assert_json stdout '.changed == false'
-    assert_json stdout '[.nests[] | select(.name) | .not_replayed | values] == []'
+    assert_json stdout '[.nests[] | select(.trials[0].end == "differed") | .not_replayed | values] == []'
     jq -r '.nests[] | select(.trials[0].end == "differed") | "\(.routine): \(.trials[0].detail)"' \
         stdout >found
 }

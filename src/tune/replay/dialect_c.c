@@ -147,22 +147,34 @@ static void append_directives(GString *out, const char *begin, const char *end)
     }
 }
 
-/* The types and enumerators that the routine declares on the way to the nest. Those of variable
- * length can only stand inside a routine. */
+static bool is_in_comment(const Unit *unit, int offset)
+{
+    for (int i = 0; i < unit->comments.count; i++)
+        if (unit->comments.items[i].begin <= offset && offset < unit->comments.items[i].end)
+            return true;
+    return false;
+}
+
+/* The types and enumerators that the routine declares before the nest, which the IL leaves as text.
+ * Those of variable length can only stand inside a routine. */
 static void append_local_types(const Writer *writer, bool is_inside)
 {
     const Site *site = writer->outline->original;
-    for (int level = 1; level < site->path.count; level++)
-        for (int i = 0; i < site->route.items[level]; i++) {
-            const Stmt *earlier = stmt_child(site->path.items[level - 1], i);
-            if (earlier->kind != STMT_OPAQUE || !earlier->as.opaque.is_inert ||
-                !earlier->span.source)
-                continue;
-            const char *text = span_text(writer->arena, earlier->span);
-            if (g_regex_match_simple("^(typedef|using|struct|union|enum|class)\\b", text, 0, 0) &&
-                is_inside == (strchr(text, '[') && !strchr(text, '{')))
-                g_string_append_printf(writer->out, "%s\n", text);
-        }
+    const char *text = site->unit->source->text;
+    g_autoptr(GRegex) declaration = g_regex_new(
+        "(?(DEFINE)(?<braces>\\{(?:[^{}]++|(?&braces))*\\}))\\b(?:typedef\\b(?:[^;{}]|(?&braces))*|"
+        "(?:struct|union|enum|class)\\b[\\w\\s:]*(?&braces)\\s*|using\\s[\\w\\s:]+(?:=[^;]*)?);",
+        G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    g_regex_match_full(declaration, text, site->stmt->span.begin, site->routine->body->span.begin,
+                       0, &match, NULL);
+    for (int begin = 0; g_match_info_matches(match); g_match_info_next(match, NULL)) {
+        g_autofree char *own = g_match_info_fetch(match, 0);
+        g_match_info_fetch_pos(match, 0, &begin, NULL);
+        if (!is_in_comment(site->unit, begin) &&
+            is_inside == (strchr(own, '[') && !strchr(own, '{')))
+            g_string_append_printf(writer->out, "%s\n", own);
+    }
 }
 
 static bool objects_are_apart(const Interface *interface)
@@ -308,7 +320,7 @@ static const char *heading(Arena *arena, const Routine *routine)
 static void append_emptied(const Writer *writer, const char *text, const char *end)
 {
     const Site *site = writer->outline->original;
-    GHashTable *callees = find_callees(writer->arena, site);
+    GHashTable *callees = find_callees(writer->arena, &writer->outline->variant);
     for (int i = 0; i < site->unit->routines.count; i++) {
         const Routine *routine = &site->unit->routines.items[i];
         Span body = routine->body->span;
