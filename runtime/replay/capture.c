@@ -297,13 +297,16 @@ HOOK(whet_range, (long first, long last, long element_size, long flags))
                                           flags, element_size});
 }
 
-/* first and last are the addresses of row pointers; from and to are subscripts in a row. */
-HOOK(whet_rows, (long first, long last, long from, long to, long element_size, long flags))
+/* first and last are the addresses of row pointers, or of C++ vectors; from and to are subscripts
+ * in a row. */
+HOOK(whet_rows,
+     (long first, long last, long entry_size, long from, long to, long element_size, long flags))
 {
     if (!state()->call.is_open)
         return;
-    whet_range(first, last, sizeof(void *), DATA_POINTER);
-    for (long entry = first; entry <= last; entry += (long)sizeof(void *)) {
+    whet_range(first, last, entry_size,
+               DATA_POINTER | (entry_size > (long)sizeof(void *) ? DATA_CONTAINER : 0));
+    for (long entry = first; entry <= last; entry += entry_size) {
         long row = *(const long *)at((uint64_t)entry);
         if (row)
             whet_range(row + (from * element_size), row + (to * element_size), element_size, flags);

@@ -194,6 +194,18 @@ static void move_pointer(const Sample *sample, void *to, const void *from)
     memcpy(to, (const void *)&moved, sizeof moved);
 }
 
+/* A vector's end moves with its start. A span has a count there, which is far less. */
+static void move_end(char *live, const char *saved)
+{
+    uint64_t before[2];
+    uint64_t after[2];
+    memcpy(before, saved, sizeof before);
+    memcpy(after, live, sizeof after);
+    if (before[1] >= before[0])
+        after[1] = after[0] + (before[1] - before[0]);
+    memcpy(live, after, sizeof after);
+}
+
 /* Points the pointers at where their data now is, and sets the variables. */
 static void set_variables(Sample *sample)
 {
@@ -203,8 +215,11 @@ static void set_variables(Sample *sample)
             continue;
         char *live = relocate(sample, range->address);
         const char *saved = saved_bytes(sample, range->address);
-        for (uint64_t offset = 0; offset < range->size; offset += sizeof(void *))
+        for (uint64_t offset = 0; offset < range->size; offset += (uint64_t)range->element_size) {
             move_pointer(sample, live + offset, saved + offset);
+            if (range->flags & DATA_CONTAINER)
+                move_end(live + offset, saved + offset);
+        }
     }
     for (int64_t i = 0; i < sample->header->slot_count; i++) {
         const Slot *slot = &sample->slots[i];

@@ -22,11 +22,12 @@ enum {
 /* What a slot or a range holds. */
 enum {
     DATA_WRITTEN = 1,
-    DATA_POINTER = 2,  /* addresses, which move with the memory that they point at */
-    DATA_REAL = 4,     /* floating point */
-    DATA_COMPLEX = 8,  /* pairs of them */
-    DATA_OBJECT = 16,  /* the slot holds its variable's address, not its value */
-    DATA_CONSTANT = 32 /* the compiler knew the value when it built the program */
+    DATA_POINTER = 2,    /* addresses, which move with the memory that they point at */
+    DATA_REAL = 4,       /* floating point */
+    DATA_COMPLEX = 8,    /* pairs of them */
+    DATA_OBJECT = 16,    /* the slot holds its variable's address, not its value */
+    DATA_CONSTANT = 32,  /* the compiler knew the value when it built the program */
+    DATA_CONTAINER = 64, /* with DATA_POINTER: each is followed by an end pointer, or by a count */
 };
 
 typedef enum { SAVE_NONE, SAVE_DONE, SAVE_TOO_LARGE, SAVE_UNREADABLE, SAVE_NO_SPACE } SaveState;

@@ -3,7 +3,7 @@
 
 #include "base/files.h"
 #include "tune/bundle/bundle.h"
-#include "tune/kernel.h"
+#include "tune/timer.h"
 
 #include <errno.h>
 #include <string.h>
@@ -89,8 +89,8 @@ Status cli_add_kernel(Cli *cli, const TuneOptions *options, ProjectSpec *spec)
     const char *folder = folder_temporary(cli->arena, &problem);
     if (!folder)
         return cli_fail(cli, "%s", problem);
-    problem = kernel_build(cli->arena, &units, cli_text(cli, "kernel"), options->flushes_caches,
-                           folder, &object);
+    problem = timer_build(cli->arena, &units, cli_text(cli, "kernel"), options->flushes_caches,
+                          folder, &object);
     if (problem)
         return cli_wrong_call(cli, "--kernel: %s", problem);
     spec->files.capacity = 0;

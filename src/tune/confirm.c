@@ -300,6 +300,10 @@ static void keep(const Tuner *tuner, const Assembly *assembly, const Race *races
                  TuneResult *result)
 {
     result->speedup = pairs_speedup(&races[0].whole);
+    if (tuner->measure.pattern && tuner->measure.is_maximized) {
+        result->speedup.before = 1 / result->speedup.before;
+        result->speedup.after = 1 / result->speedup.after;
+    }
     result->version = assembly->version;
     result->settings = assembly->settings;
     result->build = assembly->rewrite.run.build;
@@ -311,8 +315,8 @@ static void keep(const Tuner *tuner, const Assembly *assembly, const Race *races
         if (subject->nest != WHOLE_PROGRAM)
             own->nest = assembly->rewrite.run.nests.items[subject->nest];
         for (int k = 0; k < own->nest.assumptions.count; k++)
-VECTOR_PUSH(tuner->arena, &result->assumptions, own->nest.assumptions.items[k]);
-if (own->speedup.runs == 0 || subject->nest == WHOLE_PROGRAM)
+            VECTOR_PUSH(tuner->arena, &result->assumptions, own->nest.assumptions.items[k]);
+        if (own->speedup.runs == 0 || subject->nest == WHOLE_PROGRAM)
             own->speedup = result->speedup;
     }
     describe_checks(tuner, assembly, result);

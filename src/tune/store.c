@@ -244,14 +244,15 @@ static StoredTrial read_trial(const Store *store, sqlite3_stmt *row)
     return stored;
 }
 
-StoredTrials store_unfinished(Store *store, int64_t study)
+StoredTrials store_trials(Store *store, int64_t study, bool are_finished)
 {
     StoredTrials trials = {0};
     sqlite3_stmt *rows = with_number(store,
                                      "SELECT parameters, digest, outcome, detail, cost FROM trials "
-                                     "WHERE study = ? AND NOT is_finished "
+                                     "WHERE study = ? AND is_finished = ? "
                                      "GROUP BY settings ORDER BY min(id)",
                                      study);
+    sqlite3_bind_int(rows, 2, are_finished);
     while (step(store, rows))
         VECTOR_PUSH(store->arena, &trials, read_trial(store, rows));
     return trials;

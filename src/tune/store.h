@@ -37,8 +37,9 @@ int64_t store_study(Store *store, const Study *study);
 /* The trial is on disk when this returns. */
 void store_add(Store *store, int64_t study, const StoredTrial *stored);
 
-/* The trials of a search that was cut off, or is still going on, in order. */
-StoredTrials store_unfinished(Store *store, int64_t study);
+/* The study's trials in order, one for each setting: those of its finished searches, or those of
+ * one that was cut off or is still going on. */
+StoredTrials store_trials(Store *store, int64_t study, bool are_finished);
 
 /* Ends the search, so that the next one measures afresh. */
 void store_finish(Store *store, int64_t study);

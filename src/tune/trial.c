@@ -352,7 +352,7 @@ void trial_recall(Tuner *tuner, Subject *subject)
         return;
     Study study = study_of(tuner, subject);
     subject->study = store_study(tuner->store, &study);
-    StoredTrials trials = store_unfinished(tuner->store, subject->study);
+    StoredTrials trials = store_trials(tuner->store, subject->study, false);
     for (int i = 0; i < trials.count; i++) {
         const StoredTrial *stored = &trials.items[i];
         if (stored->trial.end == TRIAL_DIFFERED)

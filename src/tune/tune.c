@@ -202,7 +202,7 @@ TuneResult tune_run(Arena *arena, Project *project, const Recipe *recipe,
     tuner.fixed.capacity = 0;
     Rewrite outline = tuner_rewrite(arena, &tuner, NULL, &(StringList){0});
     tuner.measure = outline.run.measure;
-    TuneResult result = {.error = outline.run.error};
+    TuneResult result = {.error = outline.run.error, .measure = outline.run.measure};
     if (!result.error)
         result.error = tuner_open(&tuner);
     if (!result.error)

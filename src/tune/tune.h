@@ -67,7 +67,8 @@ typedef struct {
     RecipeBuild build;  /* what it needs besides: compiler, flags, libraries, environment */
     NestResult program; /* the search among parameters outside nests; no trials if there was none */
     Speedup speedup;    /* of the whole program */
-    StringList checks;  /* what was verified, a sentence each */
+    RecipeMeasure measure; /* with a pattern, a Speedup's before and after are that number */
+    StringList checks;     /* what was verified, a sentence each */
     StringList assumptions;
     bool was_interrupted;
 } TuneResult;

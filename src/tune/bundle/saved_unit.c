@@ -3,6 +3,7 @@
  * reads it, so the two cannot drift apart. */
 #include "tune/bundle/saved_unit.h"
 
+#include "il/facts.h"
 #include "lang/c/details.h"
 #include "lang/language.h"
 
@@ -365,6 +366,23 @@ static void code_pragma(Coder *coder, void **key, void **value)
     code_span(coder, *value);
 }
 
+static void code_offsets(Coder *coder, void **key, void **value)
+{
+    *key = GINT_TO_POINTER(integer(coder, GPOINTER_TO_INT(*key)));
+    *value = GINT_TO_POINTER(integer(coder, GPOINTER_TO_INT(*value)));
+}
+
+static void code_route(Coder *coder, void **key, void **value)
+{
+    *key = (void *)code_text(coder, *key);
+    if (coder->is_reading)
+        *value = ARENA_NEW(coder->arena, Route);
+    Route *route = *value;
+    TEXT(route->value);
+    TEXT(route->open);
+    TEXT(route->close);
+}
+
 static void code_table(Coder *coder, GHashTable *table, void (*code)(Coder *, void **, void **))
 {
     GHashTableIter entries;
@@ -375,7 +393,7 @@ static void code_table(Coder *coder, GHashTable *table, void (*code)(Coder *, vo
         if (!coder->is_reading)
             g_hash_table_iter_next(&entries, &key, &value);
         code(coder, &key, &value);
-        if (coder->is_reading && (key || code != code_name))
+        if (coder->is_reading && (key || (code != code_name && code != code_route)))
             g_hash_table_insert(table, key, value);
     }
 }
@@ -403,6 +421,11 @@ static void code_routine(Coder *coder, Routine *routine)
     NUMBER(details->has_malloc);
     NUMBER(details->has_size_t);
     NUMBER(details->has_uintptr_t);
+    if (coder->is_reading)
+        details->routes = arena_string_table(coder->arena);
+    code_table(coder, details->routes ? details->routes : arena_string_table(coder->arena),
+               code_route);
+    TEXT(details->instance);
 }
 
 static void code_unit(Coder *coder, Unit *unit)
@@ -415,10 +438,18 @@ static void code_unit(Coder *coder, Unit *unit)
     code_table(coder, unit->names, code_name);
     NUMBER(unit->handles);
     NUMBER(details->is_cpp);
+    NUMBER(details->is_before_cpp17);
     NUMBER(details->is_c89);
     code_table(coder, details->loose, code_loose);
     code_table(coder, details->opaque, code_opaque);
     code_table(coder, details->pragmas, code_pragma);
+    code_table(coder, details->inlined, code_offsets);
+    EACH(i, details->aliases)
+    {
+        NUMBER(details->aliases.items[i].use);
+        NUMBER(details->aliases.items[i].declaration);
+    }
+    NUMBER(details->includes_end);
 }
 
 static const Language *c_language(bool is_cpp)
@@ -482,14 +513,18 @@ static Unit *read_unit(Coder *coder, const json_t *all)
     UnitDetails *details = ARENA_NEW(arena, UnitDetails);
     *details = (UnitDetails){.loose = arena_pointer_table(arena),
                              .opaque = arena_pointer_table(arena),
-                             .pragmas = arena_pointer_table(arena)};
+                             .pragmas = arena_pointer_table(arena),
+                             .inlined = arena_pointer_table(arena)};
     Unit *unit = ARENA_NEW(arena, Unit);
     *unit = (Unit){.arena = arena, .names = arena_string_table(arena), .details = details};
     start_row(coder, json_object_get(all, "unit"));
     code_unit(coder, unit);
     start_row(coder, NULL);
     unit->language = c_language(details->is_cpp);
-    return coder->has_failed || !unit->source ? NULL : unit;
+    if (coder->has_failed || !unit->source)
+        return NULL;
+    facts_read(unit, &(Diag){0});
+    return unit;
 }
 
 Unit *saved_unit_read(Arena *arena, const char *text)

@@ -46,15 +46,19 @@ Version capture_timed_version(Arena *arena, const Tuner *tuner, const Rewrite *r
     return hooked_version(arena, tuner, rewrite, subjects, false);
 }
 
-/* A flag makes every file compile again, so warnings are silenced only if they are in the way. */
+/* A flag makes every file compile again, so warnings and C++ access control are switched off only
+ * if they are in the way. */
 const Build *capture_build(Arena *arena, const Tuner *tuner, const Version *version)
 {
     const Build *build = project_build(arena, tuner->project, version);
-    if (!build->error || !strstr(build->error, "-Werror"))
+    if (!build->error ||
+        !g_regex_match_simple("-Werror|private|protected", build->error, G_REGEX_RAW, 0))
         return build;
     Version quiet = *version;
     quiet.flags.capacity = 0;
     VECTOR_PUSH(arena, &quiet.flags, "-w");
+    if (g_regex_match_simple("private|protected", build->error, G_REGEX_RAW, 0))
+        VECTOR_PUSH(arena, &quiet.flags, "-fno-access-control");
     return project_build(arena, tuner->project, &quiet);
 }
 

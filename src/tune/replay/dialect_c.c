@@ -9,6 +9,7 @@
 
 #include "base/files.h"
 #include "il/build.h"
+#include "lang/c/details.h"
 #include "lang/c/print.h"
 
 #include <string.h>
@@ -18,7 +19,7 @@ static const char hook_declarations[] =
     "extern \"C\" {\n"
     "#endif\n"
     "void whet_enter(void), whet_size(long), whet_select(long), whet_slot(long, long, long),\n"
-    "    whet_range(long, long, long, long), whet_rows(long, long, long, long, long, long),\n"
+    "    whet_range(long, long, long, long), whet_rows(long, long, long, long, long, long, long),\n"
     "    whet_start(long), whet_stop(long), whet_result(long, long, long), whet_leave(long),\n"
     "    whet_trips(long, long, long, long);\n"
     "#ifdef __cplusplus\n"
@@ -283,8 +284,9 @@ static void append_entry(Writer *writer, const char *nest, int this_slot)
     for (int i = 0; i < interface->variables.count; i++)
         if (i != this_slot)
             g_string_append_printf(out, ",\n    %s", slot_argument(writer, i));
-    g_string_append(out, ");\n}\n__attribute__((constructor)) static void whet_register(void)\n"
-                         "{\nwhet_runner = whet_run;\n}\n");
+    g_string_append(out,
+                    ");\n}\n__attribute__((constructor, used)) static void whet_register(void)\n"
+                    "{\nwhet_runner = whet_run;\n}\n");
 }
 
 static bool note_callee(const Expr *expr, void *names)
@@ -364,6 +366,14 @@ static int find_this(const Interface *interface)
     return -1;
 }
 
+static bool is_lambda(const Unit *unit, const Routine *routine)
+{
+    for (int i = 0; i < unit->routines.count; i++)
+        if (span_contains(unit->routines.items[i].body->span, routine->span))
+            return true;
+    return false;
+}
+
 static const char *outline(Arena *arena, const Outline *wanted)
 {
     static const char begin_call[] = "whet_begin();";
@@ -374,13 +384,14 @@ static const char *outline(Arena *arena, const Outline *wanted)
     const char *end = begin ? strstr(begin, "whet_end();") : NULL;
     const char *opening = arena_printf(arena, "%s{", heading(arena, routine));
     const char *start = end ? g_strrstr_len(text, begin - text, opening) : NULL;
-    if (!start)
+    if (!start || ((const RoutineDetails *)routine->details)->instance)
         return NULL;
     const char *text_end = text + strlen(text);
     const char *after = text_end - (writer.unit->source->size - routine->body->span.end);
     const char *nest = begin + strlen(begin_call);
     nest = arena_strndup(arena, nest, (size_t)(end - nest));
     int this_slot = find_this(wanted->interface);
+    bool goes_last = this_slot >= 0 || is_lambda(writer.unit, routine);
 
     g_string_append(writer.out, replay_start);
     if (wanted->includer)
@@ -388,12 +399,12 @@ static const char *outline(Arena *arena, const Outline *wanted)
     append_emptied(&writer, text, start + strlen(opening));
     append_directives(writer.out, start + strlen(opening), begin);
     g_string_append(writer.out, "}\n");
-    if (this_slot < 0)
+    if (!goes_last)
         append_entry(&writer, nest, this_slot);
     append_directives(writer.out, end, after);
     append_emptied(&writer, after, text_end);
     g_string_append_c(writer.out, '\n');
-    if (this_slot >= 0)
+    if (goes_last)
         append_entry(&writer, nest, this_slot);
     return writer.has_failed ? NULL : writer.out->str;
 }

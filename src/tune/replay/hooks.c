@@ -3,9 +3,10 @@
 
 #include "analysis/effects.h"
 #include "il/build.h"
+#include "lang/c/details.h"
 #include "tune/replay/dialect.h"
 
-enum { HOOK_MAX_ARGUMENTS = 6 };
+enum { HOOK_MAX_ARGUMENTS = 7 };
 
 typedef struct {
     Arena *arena;
@@ -85,6 +86,13 @@ static const Stmt *slot_hook(const Writer *writer, const Variable *variable)
     return value_hook(writer, variable, "whet_slot", (Arguments){{NULL, size, flags}}, 0);
 }
 
+/* The size of a C++ container is no variable, but follows from its first two words. */
+static bool is_container_size(const Expr *place)
+{
+    place = expr_strip(place);
+    return place->kind == EXPR_MEMBER && g_str_has_suffix(place->as.member.name, CONTAINER_SIZE);
+}
+
 static const Stmt *piece_hook(const Writer *writer, const Piece *piece)
 {
     const Type *element = interface_element(piece);
@@ -93,10 +101,15 @@ static const Stmt *piece_hook(const Writer *writer, const Piece *piece)
     const Expr *size = integer(writer, element->size);
     const Expr *flags =
         integer(writer, interface_type_flags(element) | (piece->is_written ? DATA_WRITTEN : 0));
+    if (is_container_size(piece->first)) {
+        size = integer(writer, 2 * sizeof(void *));
+        flags = integer(writer, DATA_POINTER | DATA_CONTAINER);
+    }
     if (!piece->is_table)
         return hook(writer, "whet_range", (Arguments){{first, last, size, flags}});
     return hook(writer, "whet_rows",
-                (Arguments){{first, last, piece->row_first, piece->row_last, size, flags}});
+                (Arguments){{first, last, integer(writer, piece->first->type->size),
+                             piece->row_first, piece->row_last, size, flags}});
 }
 
 /* Tells the runtime of the call's sizes, variables and memory. */

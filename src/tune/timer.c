@@ -1,5 +1,5 @@
 /* A program for a routine that has none. */
-#include "tune/kernel.h"
+#include "tune/timer.h"
 
 #include "base/files.h"
 #include "base/process.h"
@@ -241,8 +241,8 @@ static const char *write_program(const Kernel *kernel, bool flushes_caches)
     return out->str;
 }
 
-const char *kernel_build(Arena *arena, const UnitList *units, const char *spec, bool flushes_caches,
-                         const char *folder, const char **object)
+const char *timer_build(Arena *arena, const UnitList *units, const char *spec, bool flushes_caches,
+                        const char *folder, const char **object)
 {
     Kernel kernel = {.arena = arena};
     const char *problem = parse(&kernel, spec);

@@ -4,14 +4,14 @@
  *
  * Lengths and values are C expressions, in which `i` is an element's index and `random` lies
  * between 0.5 and 1.5. The last number is that of the calls. */
-#ifndef WHET_TUNE_KERNEL_H
-#define WHET_TUNE_KERNEL_H
+#ifndef WHET_TUNE_TIMER_H
+#define WHET_TUNE_TIMER_H
 
 #include "recipe/recipe.h"
 
 /* Compiles a `main` that calls the routine, with the same data each time, and prints sums of its
  * arrays. Sets the path of the object file, which is in `folder`. Returns a problem. */
-const char *kernel_build(Arena *arena, const UnitList *units, const char *spec, bool flushes_caches,
-                         const char *folder, const char **object);
+const char *timer_build(Arena *arena, const UnitList *units, const char *spec, bool flushes_caches,
+                        const char *folder, const char **object);
 
 #endif
