@@ -427,6 +427,20 @@ static void refuse_stray_counters(Builder *builder)
     }
 }
 
+/* Some of isl's operations on spaces need their parameters in one order. */
+static void align_domains(NestModel *model)
+{
+    isl_space *sizes = isl_space_params_alloc(model->isl, 0);
+    for (int i = 0; i < model->sizes.count; i++)
+        sizes = isl_space_add_param_id(sizes, isl_id_copy(model->sizes.items[i]->id));
+    for (int i = 0; i < model->statements.count; i++) {
+        ModelStatement *statement = model->statements.items[i];
+        statement->domain = model_keep_set(
+            model, isl_set_align_params(isl_set_copy(statement->domain), isl_space_copy(sizes)));
+    }
+    isl_space_free(sizes);
+}
+
 void builder_fill(NestModel *model, ModelMode mode)
 {
     Builder builder = {.model = model,
@@ -441,7 +455,11 @@ void builder_fill(NestModel *model, ModelMode mode)
         if (model->site.path.items[i]->kind == STMT_LOOP)
             symbol_list_add(model->arena, &builder.enclosing,
                             model->site.path.items[i]->as.loop.counter);
-    refuse_effects(&builder, model->site.stmt);
+    if (builder.unit->rules.arrays_grow)
+        builder_refuse(&builder, NOWHERE, "arrays-grow",
+                       "arrays may change their shape here, so there is no affine model");
+    else
+        refuse_effects(&builder, model->site.stmt);
     if (model->refusal)
         return;
     access_find_targets(&builder, model->site.stmt);
@@ -449,6 +467,7 @@ void builder_fill(NestModel *model, ModelMode mode)
     refuse_irregular(&builder);
     subscript_finish(&builder);
     refuse_stray_counters(&builder);
+    align_domains(model);
     builder.place = top;
     builder.is_outside = true;
     if (!model_refusal(model))

@@ -185,7 +185,9 @@ Dependences dependence_list(Analysis *analysis, const Site *site)
              * order. */
             bool repeats =
                 source->statement == sink->statement && stmt_loop_depth(source->statement->stmt);
-            list_pair(model, source, sink, repeats || (i < j && source->stmt != sink->stmt),
+            list_pair(model, source, sink,
+                      repeats || (i < j && (source->stmt != sink->stmt ||
+                                            source->statement != sink->statement)),
                       &result);
         }
     if (!model_refusal(model))

@@ -1,29 +1,234 @@
-/* The planner. */
+/* The planner: tries each strategy that suits a nest on a copy of it, and writes those that do
+ * something new as the alternatives of one choice. */
 #include "plan/plan.h"
 
+#include "lang/language.h"
+#include "plan/machine.h"
+#include "plan/strategy.h"
 #include "recipe/recipe.h"
 
-void plan_write(const PassContext *context, const PlanTargets *targets, GString *out)
+#include <string.h>
+
+/* Nests with fewer iterations are left to the original at run time. */
+enum { LEAST_WORK = 1000, LEAST_DEEP_WORK = 20000 };
+
+typedef struct {
+    Arena *arena;
+    const PassContext *context;
+    Caches caches;
+    PlanTarget *target;
+    const char *opening; /* the nest's whet.nest line */
+    GString *prelude;    /* the steps that every strategy starts with */
+    Traits traits;
+    GHashTable *outputs; /* what the strategies so far print */
+} Planner;
+
+/* Runs the prelude and some steps on a copy. Returns the nest's text, or NULL if they fail. */
+static const char *attempt(Planner *planner, const char *steps, Traits *traits)
 {
-    (void)context;
-    g_string_append(out, "whet.version(1)\n");
-    for (int i = 0; i < targets->count; i++) {
-        const PlanTarget *target = &targets->items[i];
-        Arena *arena = target->unit->arena;
-        const char *routine = target->nest.routine->symbol->name;
-        const int line = span_line(target->nest.span);
-        g_string_append_printf(
-            out,
-            "\nwhet.nest({ name = %s, file = %s, routine = %s, line = %d, last_line = %d,\n"
-            "  fingerprint = \"%s\", share = %.3f }, function(nest)\n",
-            recipe_quote(arena, arena_printf(arena, "%s_%d", routine, line)),
-            recipe_quote(arena, target->file), recipe_quote(arena, routine), line,
-            span_last_line(target->nest.span), recipe_fingerprint(arena, target->nest.span),
-            target->share);
-        g_string_append(out, "  nest:try(\"guard\")\n  nest:try(\"distribute\", { keep = "
-                             "\"bodies\" })\n  nest:try(\"interchange\")\n"
-                             "  if whet.choice(\"plan\", { \"jam\", \"order\" }) == \"jam\" then\n"
-                             "    nest:try(\"unroll-jam\", { factor = whet.power_of_two(\"jam\", "
-                             "2, 8, 4), height = 2 })\n  end\nend)\n");
+    Arena *scratch = arena_new();
+    const char *text = arena_printf(scratch, "whet.version(1)\n%s%s%send)\n", planner->opening,
+                                    planner->prelude->str, steps);
+    Diag diag = diag_to_stderr();
+    const Recipe *recipe =
+        recipe_load(scratch, source_new(scratch, "plan.lua", text, (int)strlen(text)), &diag);
+    ASSERT(recipe);
+    Unit *unit = unit_fork(scratch, planner->target->unit);
+    const RecipeRun run = recipe_run(scratch, recipe, planner->context, &(UnitList){&unit, 1, 0},
+                                     &(Settings){0}, NULL);
+    const char *output =
+        run.error ? NULL : arena_strdup(planner->arena, language_print(scratch, unit)->str);
+    if (run.error && !run.is_rejected)
+        diag_warning(&diag, planner->target->nest.span,
+                     "a strategy was dropped, which is a bug in whet: %s", run.error);
+    if (output && traits) {
+        const Site site = unit_find_handle(unit, run.nests.items[0].handle);
+        *traits = traits_of(planner->context->analysis, &site);
     }
+    arena_free(scratch);
+    return output;
+}
+
+/* Whether the output differs from all before it. */
+static bool is_new(Planner *planner, const char *output)
+{
+    return output && g_hash_table_add(planner->outputs, (void *)output);
+}
+
+static int64_t power_of_two_within(int64_t value, int64_t least, int64_t most)
+{
+    while (least * 2 <= MIN(value, most))
+        least *= 2;
+    return least;
+}
+
+/* Sweeps are cut in time and along the slowest dimensions; rows stay whole unless tuning says so.
+ */
+static const char *sweep_sizes(const Planner *planner)
+{
+    GString *sizes = arena_string(planner->arena);
+    const int space = planner->traits.depth - planner->traits.sweep_loops;
+    g_string_append_printf(sizes, "whet.power_of_two(\"steps\", 2, 64, %d)", space > 2 ? 4 : 16);
+    if (space > 1)
+        g_string_append_printf(sizes, ", whet.power_of_two(\"slice\", 2, 128, %d)",
+                               space > 2 ? 4 : 8);
+    if (space > 2)
+        g_string_append(sizes, ",\n           whet.choice(\"strip\", { 8, 16, 32, 64, 0 }, 16), 0");
+    else
+        g_string_append_printf(
+            sizes, ",\n           whet.choice(\"row\", { 256, 512, 1024, 2048, 0 }, %d)",
+            space > 1 ? 0 : 1024);
+    return sizes->str;
+}
+
+static void fill_in(GString *text, const char *name, int64_t value)
+{
+    g_autofree char *digits = g_strdup_printf("%d", (int)value);
+    g_string_replace(text, name, digits, 0);
+}
+
+/* The strategy's steps with their defaults filled in, at the given indentation. */
+static const char *spell(const Planner *planner, const Strategy *strategy, const char *indent)
+{
+    const int vector = planner->context->vector_bytes, element = planner->traits.element_size;
+    GString *text = g_string_append(arena_string(planner->arena), strategy->steps);
+    g_string_replace(text, "$SWEEP_SIZES", sweep_sizes(planner), 0);
+    /* A tile's rows and columns over one block's depth share the first cache. */
+    const int64_t depth =
+        power_of_two_within(planner->caches.first_cache / (6 * element + 2 * vector), 64, 256);
+    fill_in(text, "$DEPTH", depth);
+    /* The packed columns stream in order, so they may be a few times the second cache. */
+    fill_in(text, "$WIDTH",
+            power_of_two_within(4 * planner->caches.second_cache / (depth * element), 64, 4096));
+    fill_in(
+        text, "$WIDE",
+        power_of_two_within(planner->caches.first_cache / (INT64_C(2) * 32 * element), 8, 1024));
+    fill_in(text, "$LEAST_LIVE", vector > 32 ? 13 : 11);
+    fill_in(text, "$MOST_LIVE", vector > 32 ? 32 : 18);
+    GString *out = arena_string(planner->arena);
+    g_auto(GStrv) lines = g_strsplit(text->str, "\n", -1);
+    for (char **line = lines; *line; line++)
+        if (**line && (**line != '|' || planner->context->threads > 1))
+            g_string_append_printf(out, "%s%s\n", indent, *line + (**line == '|'));
+    return out->str;
+}
+
+/* Adds to the prelude what frees the nest for the model, and then the guard. */
+static void prepare(Planner *planner)
+{
+    is_new(planner, attempt(planner, "", &planner->traits));
+    for (const char *const *pass = strategy_preparations; *pass; pass++) {
+        const char *step = arena_printf(planner->arena, "  nest:try(%s)\n", *pass);
+        Traits traits = planner->traits;
+        const bool is_clear =
+            (traits.has & TRAIT_MODELLED) && !(traits.has & TRAIT_INDIRECT) && traits.depth > 1;
+        if (!is_clear && is_new(planner, attempt(planner, step, &traits))) {
+            g_string_append(planner->prelude, step);
+            planner->traits = traits;
+        }
+    }
+    if (planner->traits.has & TRAIT_MODELLED)
+        g_string_append_printf(planner->prelude, "  nest:try(\"guard\", { work = %d })\n",
+                               planner->traits.depth > 2   ? LEAST_DEEP_WORK
+                               : planner->traits.depth > 1 ? LEAST_WORK
+                                                           : 0);
+    is_new(planner, attempt(planner, "", NULL));
+}
+
+static bool suits(const Planner *planner, const Strategy *strategy)
+{
+    return (planner->traits.has & strategy->needs) == strategy->needs;
+}
+
+static void write_nest(Planner *planner, GString *out)
+{
+    VECTOR(const Strategy *) offered = {0};
+    prepare(planner);
+    for (const Strategy *strategy = strategies; strategy->name; strategy++)
+        if (suits(planner, strategy) &&
+            is_new(planner, attempt(planner, spell(planner, strategy, ""), NULL)))
+            VECTOR_PUSH(planner->arena, &offered, strategy);
+    PlanTarget *target = planner->target;
+    if (!offered.count) {
+        target->why_not = target->nest.refusal ? target->nest.refusal
+                                               : traits_obstacle(planner->context->analysis,
+                                                                 target->unit, target->nest.handle);
+        return;
+    }
+    g_string_append_printf(
+        out, "\n-- %.0f%% of the program's time.\n%s%s  local plan = whet.choice(\"plan\", {",
+        100 * target->share, planner->opening, planner->prelude->str);
+    for (int i = 0; i < offered.count; i++)
+        g_string_append_printf(out, "%s \"%s\"", i ? "," : "", offered.items[i]->name);
+    g_string_append(out, " })\n");
+    for (int i = 0; i < offered.count; i++)
+        g_string_append_printf(out, "  %s plan == \"%s\" then\n    -- %s\n%s", i ? "elseif" : "if",
+                               offered.items[i]->name, offered.items[i]->purpose,
+                               spell(planner, offered.items[i], "    "));
+    g_string_append(out, "  end\nend)\n");
+}
+
+static const char *opening_of(Arena *arena, const PlanTarget *target, GHashTable *names)
+{
+    const char *routine = target->nest.routine->symbol->name;
+    const int line = span_line(target->nest.span);
+    char *name = g_strcanon(arena_printf(arena, "%s_%d", routine, line),
+                            G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_", '_');
+    while (!g_hash_table_add(names, name))
+        name = arena_printf(arena, "%s_", name);
+    return arena_printf(arena,
+                        "whet.nest({ name = %s, file = %s,\n"
+                        "            routine = %s, line = %d, last_line = %d,\n"
+                        "            fingerprint = \"%s\", share = %d / 1000 }, function(nest)\n",
+                        recipe_quote(arena, name), recipe_quote(arena, target->file),
+                        recipe_quote(arena, routine), line, span_last_line(target->nest.span),
+                        recipe_fingerprint(arena, target->nest.span), (int)(1000 * target->share));
+}
+
+/* A loop that the model refuses gives way to any nest in it that the model takes, and otherwise
+ * stands for the refused loops in it. */
+static bool gives_way(const PlanTargets *targets, const PlanTarget *target)
+{
+    for (int i = 0; target->nest.refusal && i < targets->count; i++) {
+        const PlanTarget *other = &targets->items[i];
+        if (other == target)
+            continue;
+        if (!other->nest.refusal && span_contains(target->nest.span, other->nest.span))
+            return true;
+        if (span_contains(other->nest.span, target->nest.span) &&
+            !span_contains(target->nest.span, other->nest.span) && !gives_way(targets, other))
+            return true;
+    }
+    return false;
+}
+
+void plan_write(const PassContext *context, PlanTargets *targets, GString *out)
+{
+    Arena *arena = arena_new();
+    const Caches caches = machine_caches();
+    GHashTable *names = arena_string_table(arena);
+    g_string_append(
+        out,
+        "-- A whet recipe. Each nest has a choice of plans, the most promising first; every "
+        "whet.choice,\n"
+        "-- whet.integer, whet.power_of_two and whet.switch is a parameter that `whet tune` "
+        "searches, and\n"
+        "-- its last argument is its default. nest:apply must fire, and nest:try may be refused.\n"
+        "whet.version(1)\n");
+    for (int i = 0; i < targets->count; i++) {
+        PlanTarget *target = &targets->items[i];
+        if (gives_way(targets, target)) {
+            target->why_not = target->nest.refusal;
+            continue;
+        }
+        Planner planner = {.arena = arena,
+                           .context = context,
+                           .caches = caches,
+                           .target = target,
+                           .opening = opening_of(arena, target, names),
+                           .prelude = arena_string(arena),
+                           .outputs = arena_string_table(arena)};
+        write_nest(&planner, out);
+    }
+    arena_free(arena);
 }

@@ -9,14 +9,15 @@
 typedef struct {
     Unit *unit; /* as nest_find_all left it */
     Nest nest;
-    const char *file; /* as the recipe is to name it */
-    double share;     /* of the program's time, from 0 to 1 */
+    const char *file;       /* as the recipe is to name it */
+    double share;           /* of the program's time, from 0 to 1 */
+    const Refusal *why_not; /* set by plan_write if it leaves the nest out */
 } PlanTarget;
 
 typedef VECTOR(PlanTarget) PlanTargets;
 
-/* Appends a commented Lua recipe with one block a target, in their order. Every parameter has a
- * default that suits this machine. No unit changes. */
-void plan_write(const PassContext *context, const PlanTargets *targets, GString *out);
+/* Appends a commented Lua recipe with a block for each target that some pass can change. Every
+ * parameter has a default that suits this machine. No unit changes. */
+void plan_write(const PassContext *context, PlanTargets *targets, GString *out);
 
 #endif

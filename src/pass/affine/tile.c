@@ -5,6 +5,7 @@
  * Tiles are cut along a band: directions in which no dependence runs backward, skewed if need be,
  * as time steps over a stencil must be. Tiles then run in order, and the source's own order is
  * valid inside each. */
+#include "analysis/contraction.h"
 #include "analysis/needs.h"
 #include "analysis/pairs.h"
 #include "pass/scheduler.h"
@@ -172,13 +173,27 @@ static void add_points(const Tiler *tiler, int index, bool keeps_source, Placeme
     order_append(placement, &banded, band.first);
 }
 
+static bool is_contraction(const NestModel *model, const ModelStatement *statement)
+{
+    Contraction contraction;
+    return !contraction_match(model, statement, &contraction);
+}
+
+static bool has_contraction(const NestModel *model)
+{
+    for (int i = 0; i < model->statements.count; i++)
+        if (is_contraction(model, model->statements.items[i]))
+            return true;
+    return false;
+}
+
 static void add_placements(const Tiler *tiler, int index, Order *order)
 {
     NestModel *model = tiler->model;
     Placement rest = tiler->tiles.placements.items[index];
     const int64_t separate = tiler->args->values[SEPARATE].integers[0];
     const int level = rest.depth, members = tiler->scheduled.bands[index].count;
-    const bool wants_free = separate == SEPARATE_FREE && rest.statement->depth >= MAX(members, 3);
+    const bool wants_free = separate == SEPARATE_FREE && is_contraction(model, rest.statement);
     if (members && level && (separate == SEPARATE_FULL || wants_free)) {
         Placement apart = rest;
         apart.part = model_keep_set(model, wants_free ? in_free_tiles(tiler, index)
@@ -252,6 +267,9 @@ static Verdict propose(const PassContext *context, const Site *site, const PassA
     g_autoptr(NestModel) model = model_build(context->analysis, site, MODEL_TO_REORDER);
     if (model->refusal)
         return (Verdict){.refusal = model->refusal};
+    if (args->values[SEPARATE].integers[0] == SEPARATE_FREE && !has_contraction(model))
+        return pass_refuse(site, site->stmt->span, "no-contraction",
+                           "there is no sum over three loops to set apart");
     needs_limit_sizes(model);
     Tiler tiler = {.model = model, .args = args, .scheduled = find_band(model)};
     const int lead = widest(&tiler.scheduled);

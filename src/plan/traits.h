@@ -1,0 +1,33 @@
+/* What the planner needs to know of a nest to tell which strategies may suit it. */
+#ifndef WHET_PLAN_TRAITS_H
+#define WHET_PLAN_TRAITS_H
+
+#include "analysis/analysis.h"
+
+/* The first few describe the statements that lie deepest, where the time goes. */
+typedef enum {
+    TRAIT_CHAINED = 1 << 0,    /* the innermost loop waits for its own previous iteration */
+    TRAIT_STRIDED = 1 << 1,    /* it walks some array across its layout */
+    TRAIT_INDIRECT = 1 << 2,   /* some subscript depends on the data */
+    TRAIT_BRANCHY = 1 << 3,    /* some store depends on the data */
+    TRAIT_SWEEPS = 1 << 4,     /* the outermost loop goes over the same arrays again and again */
+    TRAIT_NEIGHBOURS = 1 << 5, /* an array that the nest writes is read at other places too */
+    TRAIT_MODELLED = 1 << 6,   /* the affine model describes the nest */
+    TRAIT_NESTED = 1 << 7,     /* two loops deep or more */
+    TRAIT_DEEP = 1 << 8,       /* three or more */
+    TRAIT_SEVERAL = 1 << 9,    /* two loops stand side by side */
+} Trait;
+
+typedef struct {
+    unsigned has;     /* of Trait */
+    int element_size; /* of what the deepest statements write */
+    int sweep_loops;  /* how many outer loops repeat the sweep */
+    int depth;
+} Traits;
+
+Traits traits_of(Analysis *analysis, const Site *site);
+
+/* What most stands in the way of a nest that no strategy changes; in the unit's arena. */
+const Refusal *traits_obstacle(Analysis *analysis, Unit *unit, int handle);
+
+#endif
