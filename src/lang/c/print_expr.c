@@ -222,6 +222,8 @@ static void print_call(Printer *printer, const Expr *expr)
 
 static void print_convert(Printer *printer, const Expr *expr)
 {
+    if (print_true_address(printer, expr))
+        return;
     bool is_truth = expr->type->kind == TYPE_BOOLEAN && !expr->type->spelling;
     if (is_truth) {
         put(printer, "!!");

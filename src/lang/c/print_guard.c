@@ -168,8 +168,10 @@ static void print_buffer(Printer *printer, const Symbol *buffer, const Expr *blo
     pointer.is_restrict = false;
     put(printer, "(");
     print_declarator(printer, &pointer, "");
-    g_string_append_printf(writer->out, ")(void *)((char *)%s + (-(%s)%s & %d));", name,
-                           print_address_type(printer)->spelling, name, ALIGNMENT - 1);
+    g_string_append_printf(writer->out, ")(void *)((char *)%s +", name);
+    writer_blank(writer, 1);
+    g_string_append_printf(writer->out, "(-(%s)%s & %d));", print_address_type(printer)->spelling,
+                           name, ALIGNMENT - 1);
 }
 
 static ExprList declare_blocks(Printer *printer, const Guard *guard)

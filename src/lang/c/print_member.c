@@ -119,3 +119,21 @@ const Expr *print_addressable(const Printer *printer, const Expr *expr)
         return object_of(printer, part);
     return part; /* an inlined function may return a copy of the place that it reads */
 }
+
+bool print_true_address(Printer *printer, const Expr *conversion)
+{
+    const Expr *address = conversion->operands.items[0];
+    if (conversion->type != &type_long || address->kind != EXPR_UNARY ||
+        address->as.op != OP_ADDRESS)
+        return false;
+    const Expr *member = expr_strip(address->operands.items[0]);
+    if (!route_of(printer, member))
+        return false;
+    const char *path = member->as.member.name;
+    size_t length =
+        g_str_has_suffix(path, ")") ? (size_t)(strrchr(path, '.') - path) : strlen(path);
+    put(printer, "(long)&");
+    print_expr(printer, object_of(printer, member), BINDS_POSTFIX);
+    g_string_append_printf(printer->writer.out, ".%.*s", (int)length, path);
+    return true;
+}

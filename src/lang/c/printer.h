@@ -73,6 +73,10 @@ bool print_is_enumerator(const Printer *printer, const Symbol *symbol);
 void print_member(Printer *printer, const Expr *expr);
 void print_element(Printer *printer, const Expr *expr);
 
+/* Capture asks for (long)&member, and builds without access control. Prints that for a private
+ * member; false for any other conversion. */
+bool print_true_address(Printer *printer, const Expr *conversion);
+
 /* What to take the address of: the object, for a member that has no address of its own. */
 const Expr *print_addressable(const Printer *printer, const Expr *expr);
 

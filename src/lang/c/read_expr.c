@@ -152,7 +152,10 @@ static Expr *read_member(Reader *reader, const Node *node)
     const Clang *clang = reader->clang;
     CXCursor field = clang->getCursorReferenced(node->cursor);
     const Expr *object = node->operands.count ? node->operands.items[0] : self_of(reader);
-    if (field.kind != CXCursor_FieldDecl || !object || is_in_unnamed_union(clang, field))
+    /* Base::x may be another member than x. */
+    bool is_qualified = libclang_children(clang, node->cursor).count > node->operands.count;
+    if (field.kind != CXCursor_FieldDecl || !object || is_qualified ||
+        is_in_unnamed_union(clang, field))
         return NULL;
     const Type *declared = read_declared_type(reader, field);
     bool is_same =
@@ -385,16 +388,16 @@ static const char *form_of(CXCursor cursor)
     case CXCursor_CompoundLiteralExpr:
         return "a compound literal";
     case CXCursor_MemberRefExpr:
-        return "a member that may overlap another";
+        return "a member of an unnamed union, of a named base class or of a template parameter";
     case CXCursor_CXXThrowExpr:
-        return "a throw";
+        return "a throw, which leaves the loop at once";
     case CXCursor_CXXNewExpr:
     case CXCursor_CXXDeleteExpr:
         return "new or delete";
     case CXCursor_LambdaExpr:
         return "a lambda";
     case CXCursor_CallExpr:
-        return "a call that may throw or change anything";
+        return "a call or an overloaded operator, which may throw or change anything";
     default:
         return "an expression that whet does not analyse";
     }
@@ -414,6 +417,17 @@ static void find_written_text(Reader *reader, const Node *node, Expr *expr)
         expr->span = span;
         expr->is_verbatim = true;
     }
+}
+
+/* A macro may use its own name, which would be expanded again if it were printed. */
+static bool would_expand(const Reader *reader, const Expr *expr)
+{
+    const char *name = expr->kind == EXPR_VARIABLE ? expr->as.symbol->name
+                       : expr->kind == EXPR_MEMBER ? expr->as.member.name
+                                                   : "";
+    const Macro *macro = g_hash_table_lookup(reader->text->macros, name);
+    return macro && (macro->takes_arguments || macro->body.count != 1 ||
+                     !g_str_equal(macro->body.items[0], name));
 }
 
 static bool stands_as_written(Reader *reader, CXCursor cursor, Span span,
@@ -488,6 +502,7 @@ const Expr *read_expr(Reader *reader, CXCursor cursor, bool is_exact)
     find_written_text(reader, &node, expr);
     if (expr->is_verbatim)
         return expr;
+    reader->is_stuck |= would_expand(reader, expr);
     return expr->kind == EXPR_MACRO ? expr->operands.items[0]
                                     : read_named_constant(reader, cursor, expr);
 }

@@ -81,7 +81,7 @@ PartList read_parts(Reader *reader, const Part *parent)
     bool is_closed =
         parent->cursor.kind == CXCursor_CompoundStmt || parent->cursor.kind == CXCursor_DoStmt;
     PartList parts = {0};
-    for (int i = 0; i < children.count; i++) {
+    for (int i = 0, reached = 0; i < children.count; i++) {
         Part part = {.cursor = under_hints(clang, children.items[i])};
         part.span = text_extent(text, part.cursor);
         bool is_statement = is_body(clang, parent->cursor, &children, i);
@@ -95,8 +95,8 @@ PartList read_parts(Reader *reader, const Part *parent)
                         (!is_statement || follows_header(text, parent->cursor, &part, i));
         part.has_tail =
             is_inside && (part.span.end < parent->span.end || (parent->has_tail && !is_closed));
-        if (i > 0 && parts.items[i - 1].span.end > part.span.begin)
-            part.has_head = false;
+        part.has_head &= reached <= part.span.begin;
+        reached = MAX(reached, part.span.end);
         if (i > 0 && !part.has_head && is_inside)
             parts.items[i - 1].has_tail = false;
         VECTOR_PUSH(clang->arena, &parts, part);

@@ -1,6 +1,7 @@
 /* Lays out lines of C in the manner of the file that they go into. */
 #include "lang/c/writer.h"
 
+#include "base/diag.h"
 #include "lang/edit.h"
 
 #include <string.h>
@@ -158,6 +159,7 @@ void writer_copy(Writer *writer, Span span)
 {
     const char *text = span.source->text;
     int size = span.end - span.begin;
+    ASSERT(size >= 0);
     if (writer->shift == 0 || memmem(text + span.begin, (size_t)size, "R\"", 2)) {
         g_string_append_len(writer->out, text + span.begin, size);
         return;

@@ -19,6 +19,7 @@
 #define ENDED(a) a += 3;
 #define EACH(i, n) for (int i = 0; i < (n); i++)
 #define GRID(i, j) EACH(i, N) EACH(j, N)
+#define CLAMP(a) a -= 1; if (a > 50) { a = 50; }
 #define BEGIN {
 #define END }
 #define NOTHING(x)
@@ -32,6 +33,9 @@ enum { LOW = -1, HIGH = 1 << 4 };
 static int cells[N * N];
 
 static int add(int a, int b) { return a + b; }
+
+static int offset = 4;
+#define offset (offset + 1)
 
 static int total(int count, ...)
 {
@@ -53,6 +57,7 @@ static void expressions(int x, int y)
     printf("%d %d %d\n", x * LOOSE, add(PAIR), SQUARE(x + 1));
     printf("%d %d %d\n", FIELD(x), LARGER(x, y), point.bytes[0]);
     SHOW(x + y);
+    printf("%d\n", offset * x);
     printf("%d %d %d %d\n", - -x, 1[list], *++cursor, plain[1] - -1);
     printf("%.9f %g %zu\n", third, sqrt((REAL)x), sizeof list / sizeof *list);
     printf("%lu %d %c%s\n", 18446744073709551615UL, LOW * HIGH, 'a' + 1, "b" "\tc\"");
@@ -74,6 +79,7 @@ static int statements(int n)
             TWO(a);
         ENDED(b)
         ENDED(b);
+        CLAMP(b);
         NOTHING(a = 0);
         LEAVE_IF(a > 90);
     END
