@@ -38,7 +38,7 @@ format:
 
 PREFIX ?= /usr/local
 install: all
-	install -D $(BUILD)/whet $(DESTDIR)$(PREFIX)/bin/whet
+	cmake --install $(BUILD) --prefix $(PREFIX)
 
 clean:
 	rm -rf $(BUILD)

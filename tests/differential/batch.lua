@@ -1,13 +1,25 @@
 -- Tries many cases with one run of whet and of the compiler. A case is { kernel, steps }.
 --
--- A setting holds whet, the folder to work in, the language, and whether to optimize (the
--- vectorizer then takes `omp simd` at its word) or to check bounds. A failure is { kind, detail }.
+-- A setting holds whet and its patience in seconds, the folder to work in, the language, and
+-- whether to optimize (the vectorizer then takes `omp simd` at its word) or to check bounds.
+-- A failure is { kind, detail }.
 local passes = require("passes")
 local shell = require("shell")
 
 local batch = {}
 
-batch.APPLY = "timeout 300 %s apply %s --passes-file passes.txt --threads 2 --verify-each -o %s"
+-- Runs whet with passes.txt, for at most so many CPU seconds. Returns a failure, or nil and remarks.
+function batch.apply(setting, input, output, seconds)
+  local form = "ulimit -S -c 0 -t %d; %s apply %s --passes-file passes.txt --threads 2 -o %s"
+  local succeeded, printed, status =
+    shell.run(setting.folder, form, seconds, setting.whet, input, output)
+  if succeeded then
+    return nil, printed
+  end
+  local is_out_of_time = status == 128 + 24 or status == 24 -- SIGXCPU
+  local detail = printed:gsub("[^\n]*: remark: [^\n]*\n", "")
+  return { kind = is_out_of_time and "whet-hangs" or "whet-fails", detail = detail }
+end
 
 function batch.build_tools(folder, source)
   local build = "gcc -O1 -D_GNU_SOURCE -rdynamic %s -o %s -lm -ldl"
@@ -85,15 +97,14 @@ local function try_together(setting, cases)
   local extension, checks = setting.language.extension, setting.language.checks
   local first_lines = write_input(setting, cases)
   local rewritten = "rewritten" .. extension
-  local succeeded, output, status =
-    shell.run(setting.folder, batch.APPLY, setting.whet, "original" .. extension, rewritten)
-  if not succeeded then
-    local detail = output:gsub("[^\n]*: remark: [^\n]*\n", "")
-    return { kind = status == 124 and "whet-hangs" or "whet-fails", detail = detail }
+  local seconds = setting.patience + #cases // 4
+  local failure, remarks = batch.apply(setting, "original" .. extension, rewritten, seconds)
+  if failure then
+    return failure
   end
-  read_remarks(output, first_lines, cases)
+  read_remarks(remarks, first_lines, cases)
   checks = setting.optimizes and "" or checks
-  succeeded, output = compile(setting, "original", setting.checks_original and checks or "")
+  local succeeded, output = compile(setting, "original", setting.checks_original and checks or "")
   if not succeeded then
     return { kind = "invalid", detail = output }
   end

@@ -34,10 +34,9 @@ function csmith.try(setting, case, expected)
   case.fired, case.failure = {}, nil
   shell.write(setting.folder .. "/passes.txt", passes.text(case.steps, nil, "\n") .. "\n")
   local input = "original.c --flags " .. shell.quote(FLAGS)
-  local succeeded, output =
-    shell.run(setting.folder, batch.APPLY, setting.whet, input, "rewritten.c")
-  if not succeeded then
-    case.failure = { kind = "whet-fails", detail = output:gsub("[^\n]*: remark: [^\n]*\n", "") }
+  local failure, output = batch.apply(setting, input, "rewritten.c", 2 * setting.patience)
+  if failure then
+    case.failure = failure
     return
   end
   for name in output:gmatch(": remark: ([%w-]+): [^\n]*%[applied%]\n") do

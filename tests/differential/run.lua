@@ -18,6 +18,7 @@ usage: run.lua [NAME=VALUE...]
   kernels=25    kernels in each, and so cases: each gets its own list of passes
   csmith=0      how many programs from Csmith, a case each
   steps=6       the most passes in a list
+  patience=60   CPU seconds after which whet is taken to hang
   language=     c or fortran; both by default
   with=A,B      put one of these passes into every list
   without=A,B   never use these passes
@@ -25,7 +26,7 @@ usage: run.lua [NAME=VALUE...]
 ]]
 
 local options = {
-  seed = 1, programs = 4, kernels = 25, csmith = 0, steps = 6,
+  seed = 1, programs = 4, kernels = 25, csmith = 0, steps = 6, patience = 60,
   language = "", with = "", without = "", failures = here .. "/../../build/differential",
 }
 for _, word in ipairs(arg) do
@@ -87,7 +88,7 @@ local function report(name, case, try)
     return print("  like " .. tally.reported[signature])
   end
   tally.reported[signature] = name
-  if case.kernel then
+  if case.kernel and kind ~= "whet-hangs" then
     reduce.kernel(case.kernel, still_fails)
   end
   local detail = still_fails() and case.failure.detail or "(not repeatable) " .. first_detail
@@ -109,6 +110,7 @@ local function try_kernels(seed)
   language = language ~= "" and language or seed % 5 < 3 and "c" or "fortran"
   local setting = {
     whet = whet,
+    patience = options.patience,
     folder = folder,
     language = language == "c" and require("print_c") or dice.pick({ fortran.free, fortran.fixed }),
     optimizes = seed % 4 == 0,
@@ -142,7 +144,7 @@ local function try_csmith(seed)
   end
   local case = { steps = passes.draw(all, wanted, 2 * options.steps) }
   local function try()
-    csmith.try({ whet = whet, folder = folder }, case, expected)
+    csmith.try({ whet = whet, patience = options.patience, folder = folder }, case, expected)
   end
   try()
   count(case)

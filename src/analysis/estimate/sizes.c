@@ -201,7 +201,7 @@ static Iterations iterations_of(Sizes *sizes, const Loop *loop)
     return (Iterations){first, step, (limit - first) / step + (is_inclusive ? 1 / fabs(step) : 0)};
 }
 
-static const LoopTrips *trips_given(const Sizes *sizes, const Stmt *loop)
+static const MeanTrips *trips_given(const Sizes *sizes, const Stmt *loop)
 {
     for (int i = 0; i < sizes->facts->trips.count; i++)
         if (sizes->facts->trips.items[i].line == span_line(loop->span))
@@ -232,7 +232,7 @@ static void fit(Sizes *sizes, const Loop *loop, int index, double wanted)
         sizes->used.items[index].value = wanted;
 }
 
-static Iterations uncounted(Sizes *sizes, const Stmt *loop, const LoopTrips *given)
+static Iterations uncounted(Sizes *sizes, const Stmt *loop, const MeanTrips *given)
 {
     char name[64];
     g_snprintf(name, sizeof name, "iterations at line %d", span_line(loop->span));
@@ -258,7 +258,7 @@ static void assume_unknowns(Sizes *sizes, const Expr *expr, double value)
 
 Iterations sizes_iterations(Sizes *sizes, const Stmt *stmt)
 {
-    const LoopTrips *given = trips_given(sizes, stmt);
+    const MeanTrips *given = trips_given(sizes, stmt);
     if (stmt->kind != STMT_LOOP)
         return uncounted(sizes, stmt, given);
     const Loop *loop = &stmt->as.loop;

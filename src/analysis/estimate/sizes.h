@@ -22,12 +22,12 @@ typedef VECTOR(SizeValue) SizeList;
 typedef struct {
     int line;
     double trips;
-} LoopTrips;
+} MeanTrips;
 
 /* What the user or a profile says. */
 typedef struct {
     SizeList values;
-    VECTOR(LoopTrips) trips;
+    VECTOR(MeanTrips) trips;
 } SizeFacts;
 
 typedef struct {

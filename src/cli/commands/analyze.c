@@ -2,8 +2,8 @@
 #include "base/suggest.h"
 #include "cli/shared.h"
 #include "il/facts.h"
+#include "job/mean_trips.h"
 #include "pass/driver.h"
-#include "profile/trips/trips.h"
 #include "report/loops/forecast.h"
 #include "report/loops/listing.h"
 
@@ -95,7 +95,7 @@ static Status read_sizes(Request *request)
         if (!text || number < 0 || !g_ascii_string_to_unsigned(text, 10, 1, INT_MAX, &line, NULL))
             return cli_wrong_call(cli, "--trips takes LINE=COUNT, up to %g, not '%s'", LARGEST_SIZE,
                                   trips.items[i]);
-        VECTOR_PUSH(cli->arena, &request->facts.trips, (LoopTrips){(int)line, number});
+        VECTOR_PUSH(cli->arena, &request->facts.trips, (MeanTrips){(int)line, number});
     }
     return STATUS_OK;
 }
@@ -134,10 +134,9 @@ static Status run_program(Request *request)
         return STATUS_WRONG_CALL;
     process_catch_interrupts();
     Project *project = project_open(cli->arena, &spec, &cli->diag);
-    if (!project)
-        return STATUS_FAILED;
-    const char *problem = trips_profile(cli->arena, project, request->unit, &request->facts);
-    return problem ? cli_fail(cli, "%s", problem) : STATUS_OK;
+    return project && mean_trips_measure(cli->arena, project, &request->facts, &cli->diag)
+               ? STATUS_OK
+               : STATUS_FAILED;
 }
 
 static Status run_passes(Request *request)

@@ -1,0 +1,54 @@
+/* Has trips_count take every routine for a nest, where its loops' bounds can be evaluated twice. */
+#include "job/mean_trips.h"
+
+#include "analysis/effects.h"
+#include "job/trips.h"
+
+typedef struct {
+    const Unit *unit;
+    bool are_pure;
+} Bounds;
+
+static bool check_bounds(const Stmt *stmt, void *context)
+{
+    Bounds *bounds = context;
+    for (int i = 0; stmt->kind == STMT_LOOP && i < stmt_expr_count(stmt); i++)
+        bounds->are_pure &= effects_expr_is_pure(bounds->unit, stmt_expr(stmt, i));
+    return true;
+}
+
+static void add_routine(Arena *arena, Survey *survey, Unit *unit, Routine *routine)
+{
+    Bounds bounds = {unit, true};
+    stmt_walk(routine->body, check_bounds, &bounds);
+    if (!bounds.are_pure || stmt_loop_depth(routine->body) == 0)
+        return;
+    Site site = site_of_routine(unit, routine);
+    Nest nest = {
+        .routine = routine, .span = routine->span, .handle = unit_mark(&site).stmt->handle};
+    VECTOR_PUSH(arena, &survey->nests, (HotNest){.unit = unit, .nest = nest});
+}
+
+bool mean_trips_measure(Arena *arena, Project *project, SizeFacts *facts, Diag *diag)
+{
+    Survey survey = {0};
+    Unit *unit = survey_read(arena, &survey, &project_files(project)->items[0], diag);
+    if (!unit)
+        return false;
+    for (int i = 0; i < unit->routines.count; i++)
+        add_routine(arena, &survey, unit, &unit->routines.items[i]);
+    const char *problem = trips_count(arena, project, &survey);
+    if (problem) {
+        diag_error(diag, NOWHERE, "%s", problem);
+        return false;
+    }
+    for (int i = 0; i < survey.nests.count; i++)
+        for (int k = 0; k < survey.nests.items[i].loops.count; k++) {
+            const LoopTrips *loop = &survey.nests.items[i].loops.items[k];
+            if (loop->entries > 0)
+                VECTOR_PUSH(
+                    arena, &facts->trips,
+                    (MeanTrips){loop->line, (double)loop->iterations / (double)loop->entries});
+        }
+    return true;
+}
