@@ -18,13 +18,12 @@ bool job_open(Job *job, const ProjectSpec *spec)
            survey_take(job->arena, job->project, job->context.analysis, &job->survey, job->diag);
 }
 
+/* The survey has the hottest nests first, so the targets are its first ones. */
 bool job_plan(Job *job, const char *name)
 {
     PlanTargets targets = {0};
     for (int i = 0; i < job->survey.nests.count; i++) {
         HotNest *hot = &job->survey.nests.items[i];
-        if (hot->nest.refusal)
-            continue;
         if (hot->share < WORTH_PLANNING || targets.count == MOST_PLANNED)
             hot->not_tuned = "it takes too little of the time to be worth tuning";
         else
@@ -36,6 +35,12 @@ bool job_plan(Job *job, const char *name)
     }
     GString *text = arena_string(job->arena);
     plan_write(&job->context, &targets, text);
+    for (int i = 0; i < targets.count; i++) {
+        HotNest *hot = &job->survey.nests.items[i];
+        hot->is_planned = !targets.items[i].why_not;
+        if (!hot->nest.refusal)
+            hot->nest.refusal = targets.items[i].why_not;
+    }
     job->recipe_text = text->str;
     job->recipe =
         recipe_load(job->arena, source_new(job->arena, name, text->str, (int)text->len), job->diag);
@@ -141,12 +146,11 @@ static void record_result(Job *job)
 
 static bool has_work(const Job *job)
 {
-    bool is_planned = job->recipe_text != NULL, has_target = false;
-    for (int i = 0; i < job->survey.nests.count; i++) {
-        const HotNest *hot = &job->survey.nests.items[i];
-        has_target |= !hot->nest.refusal && !hot->not_tuned;
-    }
-    return has_target || !is_planned;
+    for (int i = 0; i < job->survey.nests.count; i++)
+        if (job->survey.nests.items[i].is_planned)
+            return true;
+    bool is_adopted = !job->recipe_text;
+    return is_adopted;
 }
 
 bool job_tune(Job *job, const TuneOptions *options)

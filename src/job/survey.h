@@ -19,6 +19,7 @@ typedef struct {
     Nest nest;
     double share; /* of the program's time: its own lines and what they call, but no other nest */
     VECTOR(LoopTrips) loops;  /* if they were counted */
+    bool is_planned;          /* the planner wrote a block for it */
     const NestResult *result; /* if it was tuned */
     const char *not_tuned;    /* why it was not, unless nest.refusal says */
 } HotNest;

@@ -81,6 +81,13 @@ const Build *project_rebuild(Arena *arena, Project *project)
     return &build(arena, project, &(Version){0}, true)->build;
 }
 
+/* The results folder may also be one that the program needs, such as the current one. */
+static bool holds_results(Arena *arena, const char *folder)
+{
+    return g_file_test(path_join(arena, folder, "result.json"), G_FILE_TEST_EXISTS) ||
+           g_file_test(path_join(arena, folder, "trials.db"), G_FILE_TEST_EXISTS);
+}
+
 static const char *open_mirror(Project *project)
 {
     Arena *arena = project->arena;
@@ -88,7 +95,7 @@ static const char *open_mirror(Project *project)
     MirrorLimits limits = spec->build ? TREE_LIMITS : FOLDER_LIMITS;
     VECTOR_PUSH(arena, &limits.skipped, project->scratch);
     const char *results = spec->output ? path_real(arena, spec->output) : NULL;
-    if (results && g_file_test(path_join(arena, results, "result.json"), G_FILE_TEST_EXISTS))
+    if (results && holds_results(arena, results))
         VECTOR_PUSH(arena, &limits.skipped, results);
     /* Build files escape spaces in ways of their own, so the path that goes into them has none. */
     const char *path = arena_printf(arena, "%s/work%s", project->scratch,

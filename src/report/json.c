@@ -38,9 +38,8 @@ static json_t *speedup_json(const Speedup *speedup)
     if (speedup->runs == 0)
         return json_null();
     return json_pack("{so so so so so si}", "ratio", real(speedup->ratio), "low",
-                     real(speedup->low), "high", real(speedup->high), "seconds_before",
-                     real(speedup->before), "seconds_after", real(speedup->after), "runs",
-                     speedup->runs);
+                     real(speedup->low), "high", real(speedup->high), "before",
+                     real(speedup->before), "after", real(speedup->after), "runs", speedup->runs);
 }
 
 static json_t *refusal_json(const Refusal *refusal)
@@ -121,14 +120,15 @@ json_t *report_json(const Report *report)
     for (int i = 0; i < job->survey.nests.count; i++)
         json_array_append_new(nests, nest_json(report->arena, &job->survey.nests.items[i]));
     bool is_changed = report->changes.count > 0;
-    return json_pack("{si sb so so so sb sb so so so so so so so so}", "version", REPORT_VERSION,
+    return json_pack("{si sb so so so sb sb so so so so so so so so so}", "version", REPORT_VERSION,
                      "changed", is_changed, "speedup", speedup_json(&result->speedup), "root",
                      text(project_root(job->project)), "files", files, "in_place",
                      report->is_in_place, "interrupted", result->was_interrupted, "checks",
                      texts(&result->checks), "assumptions", facts, "caveats",
                      texts(&result->assumptions), "nests", nests, "elsewhere",
-                     rest_json(&job->survey), "settings", settings_json(&result->settings), "build",
-                     build_json(&result->build), "trials", trials_json(&result->program));
+                     rest_json(&job->survey), "settings", settings_json(&result->settings),
+                     "measure", text(result->measure.pattern), "build", build_json(&result->build),
+                     "trials", trials_json(&result->program));
 }
 
 static json_t *loops_json(const HotNest *hot)

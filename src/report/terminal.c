@@ -122,7 +122,7 @@ void report_remarks(const Job *job, Diag *diag)
 {
     for (int i = 0; i < job->survey.nests.count; i++) {
         const HotNest *hot = &job->survey.nests.items[i];
-        if (!hot_reason(hot) || !is_shown(hot, i))
+        if (!hot_reason(hot) || (hot->is_planned && !hot->result) || !is_shown(hot, i))
             continue;
         if (hot->result || !hot->nest.refusal)
             diag_remark(diag, hot->nest.span, "unchanged: %s", hot_reason(hot));

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-enum { MOST_REFUSALS = 4 };
+enum { MOST_REFUSALS = 3 };
 
 const char *words_place(Arena *arena, Span span)
 {
@@ -32,10 +32,17 @@ const char *words_headline(Arena *arena, const Job *job)
         return "No change";
     if (result->speedup.runs == 0)
         return "Changed, but not timed as a whole";
+    if (result->measure.pattern)
+        return arena_printf(arena, "%.2fx better", result->speedup.ratio);
     if (result->speedup.low <= 1)
         return arena_printf(arena, "Faster nests; %.2fx overall, which is within the noise",
                             result->speedup.ratio);
     return arena_printf(arena, "%.2fx faster", result->speedup.ratio);
+}
+
+static const char *amount(Arena *arena, const TuneResult *result, double value)
+{
+    return result->measure.pattern ? arena_printf(arena, "%g", value) : words_seconds(arena, value);
 }
 
 const char *words_verdict(Arena *arena, const Job *job)
@@ -46,12 +53,13 @@ const char *words_verdict(Arena *arena, const Job *job)
     const char *why = "No rewrite was faster than the original, beyond the noise.";
     if (has_won(result)) {
         if (speedup->runs > 0)
-            return arena_printf(arena,
-                                "The whole program went from %s to %s (95%% interval %.2fx to "
-                                "%.2fx, %d interleaved runs).%s",
-                                words_seconds(arena, speedup->before),
-                                words_seconds(arena, speedup->after), speedup->low, speedup->high,
-                                speedup->runs, cut);
+            return arena_printf(
+                arena,
+                "%s went from %s to %s (95%% interval %.2fx to "
+                "%.2fx, %d interleaved runs).%s",
+                result->measure.pattern ? "The measured number" : "The whole program",
+                amount(arena, result, speedup->before), amount(arena, result, speedup->after),
+                speedup->low, speedup->high, speedup->runs, cut);
         why = "The figures are those of the nests alone.";
     } else if (result->program.trials.count > 0) {
         why = "No setting was better than the original, beyond the noise.";
@@ -110,9 +118,9 @@ const char *hot_reason(const HotNest *hot)
 /* That a pass which a recipe tried had nothing to do is no obstacle. */
 static bool is_obstacle(const Refusal *refusal)
 {
-    static const char *const idle[] = {"not-applicable", "too-shallow", "one-statement",
-                                       "already-best",   "imperfect",   NULL};
-    return !g_strv_contains(idle, refusal->code);
+    static const char *const obstacles[] = {"dependence", "alias",    "call",      "jump", "opaque",
+                                            "not-affine", "volatile", "directive", NULL};
+    return g_strv_contains(obstacles, refusal->code);
 }
 
 Refusals hot_refusals(Arena *arena, const HotNest *hot)
