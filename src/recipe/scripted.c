@@ -64,19 +64,27 @@ static int call_function(lua_State *lua)
     return 0;
 }
 
+/* The variables of the old code that the new code treats badly. */
 typedef struct {
     const Site *site;
     const Stmt *replacement;
-    const Symbol *lost;
-} Counters;
+    const Symbol *unset;      /* a counter that later code may read */
+    const Symbol *undeclared; /* still used, but its declaration is gone */
+} Losses;
 
-static bool find_lost_counter(const Stmt *stmt, void *context)
+static bool find_losses(const Stmt *stmt, void *context)
 {
-    Counters *counters = context;
-    const Symbol *counter = stmt->kind == STMT_LOOP ? stmt->as.loop.counter : NULL;
-    if (counter && !stmt_declares(counters->site->stmt, counter) &&
-        !stmt_mentions(counters->replacement, counter) && liveness_after(counters->site, counter))
-        counters->lost = counter;
+    Losses *losses = context;
+    if (stmt->kind != STMT_LOOP && stmt->kind != STMT_DECLARE)
+        return true;
+    const Symbol *own = stmt->kind == STMT_LOOP ? stmt->as.loop.counter : stmt->as.declare.symbol;
+    bool is_used = stmt_mentions(losses->replacement, own);
+    if (!stmt_declares(losses->site->stmt, own)) {
+        if (!is_used && liveness_after(losses->site, own))
+            losses->unset = own;
+    } else if (is_used && !stmt_declares(losses->replacement, own)) {
+        losses->undeclared = own;
+    }
     return true;
 }
 
@@ -95,12 +103,16 @@ static Verdict propose(const ScriptedPass *self, const Site *site, const PassArg
         return pass_refuse(site, NOWHERE, SCRIPTED_FAULT, "%s", error);
     if (proposal.verdict.refusal)
         return proposal.verdict;
-    Counters counters = {site, proposal.verdict.replacement, NULL};
-    stmt_walk(site->stmt, find_lost_counter, &counters);
-    if (counters.lost)
+    Losses losses = {site, .replacement = proposal.verdict.replacement};
+    stmt_walk(site->stmt, find_losses, &losses);
+    if (losses.undeclared)
+        return pass_refuse(site, NOWHERE, SCRIPTED_FAULT,
+                           "the pass %s uses '%s' but drops its declaration", self->pass.name,
+                           losses.undeclared->name);
+    if (losses.unset)
         return pass_refuse(site, NOWHERE, "counter-live",
                            "later code may read '%s', which the new code does not set",
-                           counters.lost->name);
+                           losses.unset->name);
     proposal.verdict.needs = session->assumed;
     return proposal.verdict;
 }

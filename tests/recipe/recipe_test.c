@@ -315,7 +315,8 @@ static void faults_in_a_scripted_pass_are_errors(void **state)
         {"rewrite = function(code) return code.counter end", "expected a statement"},
         {"rewrite = function() return held:apply('tile') end", "cannot select or apply"},
         {"pattern = 'for ($i = 0; $i < $n; $i++) $body;', template = '$body;'",
-         "the pass mine broke the code of 'product'"},
+         "the pass mine uses 'k' but drops its declaration"},
+        {"template = '1 = 2;'", "the pass mine broke the code of 'product'"},
     };
     Bench *bench = *state;
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
@@ -324,6 +325,16 @@ static void faults_in_a_scripted_pass_are_errors(void **state)
             cases[i][0]);
         assert_false(expect_error(bench, text, cases[i][1]).is_rejected);
     }
+}
+
+static void a_counter_that_is_read_later_must_be_set(void **state)
+{
+    Bench *bench = *state;
+    const char *text = "whet.pass({ name = 'drop', template = '{}' })\n"
+                       "whet.nest({ label = 'again' }, function(nest) nest:apply('drop') end)";
+    assert_true(succeed(bench, text).nests.items[0].is_unproven);
+    RecipeRun run = attempt_on(bench, edited(bench, "n-- == N", "n-- == i"), text);
+    assert_contains(run.error, "[counter-live]");
 }
 
 static void a_record_reproduces_the_result(void **state)
@@ -364,6 +375,7 @@ int main(void)
         cmocka_unit_test(questions_are_answered),
         cmocka_unit_test(stated_facts_spare_the_check_and_are_listed),
         cmocka_unit_test(faults_in_a_scripted_pass_are_errors),
+        cmocka_unit_test(a_counter_that_is_read_later_must_be_set),
         cmocka_unit_test(a_record_reproduces_the_result),
     };
     return cmocka_run_group_tests(tests, open_bench, close_bench);

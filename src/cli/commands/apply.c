@@ -61,6 +61,7 @@ static Status parse_passes(Rewrite *rewrite)
 static Status read_input(Rewrite *rewrite)
 {
     Cli *cli = rewrite->cli;
+    rewrite->options.companions = cli_texts(cli, "with");
     rewrite->unit =
         language_read(cli->arena, cli->operands.items[0], &rewrite->options, &cli->diag);
     return rewrite->unit ? STATUS_OK : STATUS_FAILED;
@@ -146,7 +147,9 @@ static bool read_program(const Rewrite *rewrite, ProjectSpec *spec)
                           .threads = rewrite->context.threads};
     if (!spec->build) {
         spec->files = cli_texts(cli, "with");
-        VECTOR_PUSH(cli->arena, &spec->files, cli->operands.items[0]);
+        const char *path = cli->operands.items[0];
+        if (!g_str_has_prefix(strrchr(path, '.'), ".h"))
+            VECTOR_PUSH(cli->arena, &spec->files, path);
         spec->compiler = rewrite->options.compiler;
         spec->flags = rewrite->options.flags;
         spec->flags.capacity = 0;
@@ -350,7 +353,8 @@ static const CliOption options[] = {
 };
 
 static const CliOption running_options[] = {
-    {"with", 0, OPTION_TEXTS, "FILE", .help = "to run the program: another of its sources"},
+    {"with", 0, OPTION_TEXTS, "FILE",
+     .help = "another source of the program; a header is read through the first"},
     {"args", 0, OPTION_TEXT, "ARGS", .help = "to run the program: its arguments, as one argument"},
     {"build", 0, OPTION_TEXT, "CMD", .help = "to run the program: your own build command"},
     {"run", 0, OPTION_TEXT, "CMD", .help = "with --build: the command that runs the program"},
