@@ -40,6 +40,12 @@ Unit *language_read(Arena *arena, const char *path, const ReadOptions *options, 
         diag_error(diag, NOWHERE, "cannot read %s: %s", path, problem);
         return NULL;
     }
+    /* A header is read as the first of the program's other files sees it. */
+    ReadOptions own = *options;
+    if (!own.includer && own.companions.count &&
+        g_regex_match_simple("\\.h(h|pp|xx)?$", path, 0, 0))
+        own.includer = own.companions.items[0];
+    options = &own;
     const Language *language = language_of_path(options->includer ? options->includer : path);
     if (!language) {
         diag_error(diag, NOWHERE, "cannot tell the language of %s; whet reads%s", path,

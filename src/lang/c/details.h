@@ -33,6 +33,10 @@ typedef struct {
     const Stmt *body; /* as it was read */
     /* Which of the library's names the routine can use. */
     bool has_malloc, has_size_t, has_uintptr_t;
+    /* Loop pragmas that this build skips, and the #if line, the same for all, that would let them
+     * in. Such builds get the loops as they were. */
+    SpanList dormant;
+    Span awakener;
 
     GHashTable *routes; /* by details_route_key */
     /* Of a template that was read as one of its instances: the test for that instance. */

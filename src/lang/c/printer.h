@@ -25,6 +25,7 @@ typedef struct {
     GHashTable *widths; /* for a buffer that is addressed flat, its extents as an array of Expr * */
     SymbolList unused;  /* the user's variables that nothing reads any longer */
     VECTOR(Region) regions; /* innermost last */
+    bool is_in_plain_build; /* so has the #else that keeps dormant pragmas out */
     bool is_in_instance;    /* the test for the template's instance has been printed around it */
     int depth;              /* of operators, which ranks the places to break a line */
 } Printer;
@@ -136,7 +137,8 @@ void print_while(Printer *printer, const Stmt *stmt);
 /* print_guard.c */
 void print_guard(Printer *printer, const Stmt *stmt);
 
-/* print.c */
+/* print_edit.c */
+void print_routine_body(Printer *printer, const Stmt *body);
 
 /* Whether the text uses a C++ reference whose declaration is not in the output, even if `kept` is.
  */

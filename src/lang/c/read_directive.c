@@ -76,6 +76,18 @@ static void apply(Binding *binding, const Directive *directive, bool is_loop)
     }
 }
 
+/* The first line, if the directives are an #if, pragmas that it skips, and its #endif. */
+static Span skipping_condition(const Text *text, Span span)
+{
+    int first = text_directive_at(text, span.begin), last = text_directive_at(text, span.end) - 1;
+    const Directive *directives = text->directives.items;
+    bool is_skipped = last - first >= 2 && nesting_change(&directives[first]) > 0 &&
+                      nesting_change(&directives[last]) < 0;
+    for (int i = first + 1; i < last; i++)
+        is_skipped &= is_pragma(&directives[i]) && directives[i].is_skipped;
+    return is_skipped ? directives[first].span : NOWHERE;
+}
+
 Binding read_binding(const Reader *reader, Span statement, bool is_loop)
 {
     const Text *text = reader->text;
@@ -98,6 +110,8 @@ Binding read_binding(const Reader *reader, Span statement, bool is_loop)
             is_wanted = false;
         }
     }
+    if (!is_wanted && is_loop && binding.span.source)
+        binding.condition = skipping_condition(text, binding.span);
     return binding;
 }
 

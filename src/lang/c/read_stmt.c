@@ -3,120 +3,6 @@
 
 #include "il/build.h"
 
-static bool is_exact(const Part *part)
-{
-    return part->has_head && part->has_tail;
-}
-
-static bool is_label(CXCursor cursor)
-{
-    return cursor.kind == CXCursor_LabelStmt || cursor.kind == CXCursor_CaseStmt ||
-           cursor.kind == CXCursor_DefaultStmt;
-}
-
-static bool is_loop(CXCursor cursor)
-{
-    return cursor.kind == CXCursor_ForStmt || cursor.kind == CXCursor_WhileStmt ||
-           cursor.kind == CXCursor_DoStmt || cursor.kind == CXCursor_CXXForRangeStmt;
-}
-
-static CXCursor last_child(const Clang *clang, CXCursor cursor)
-{
-    CursorList children = libclang_children(clang, cursor);
-    return children.count ? children.items[children.count - 1] : cursor;
-}
-
-/* A loop under a hint that clang knows is wrapped in a statement that it does not expose. */
-static CXCursor under_hints(const Clang *clang, CXCursor cursor)
-{
-    if (cursor.kind != CXCursor_UnexposedStmt)
-        return cursor;
-    CXCursor inner = last_child(clang, cursor);
-    return is_loop(inner) ? inner : cursor;
-}
-
-/* Whether a semicolon that clang's extent leaves out ends the statement. */
-static bool lacks_semicolon(const Clang *clang, CXCursor cursor)
-{
-    cursor = under_hints(clang, cursor);
-    while (is_label(cursor) || (is_loop(cursor) && cursor.kind != CXCursor_DoStmt) ||
-           cursor.kind == CXCursor_IfStmt || cursor.kind == CXCursor_SwitchStmt)
-        cursor = under_hints(clang, last_child(clang, cursor));
-    return clang->isExpression(cursor.kind) ||
-           (cursor.kind >= CXCursor_GotoStmt && cursor.kind <= CXCursor_GCCAsmStmt) ||
-           cursor.kind == CXCursor_DoStmt;
-}
-
-/* Whether the child with this index is a statement of its parent, not a part of the header. */
-static bool is_body(const Clang *clang, CXCursor parent, const CursorList *children, int index)
-{
-    if (parent.kind == CXCursor_CompoundStmt || parent.kind == CXCursor_CXXTryStmt)
-        return true;
-    if (parent.kind == CXCursor_DoStmt)
-        return index == 0;
-    if (parent.kind == CXCursor_IfStmt)
-        return index > 0 && clang->isExpression(children->items[0].kind);
-    return index == children->count - 1 &&
-           (is_loop(parent) || is_label(parent) || parent.kind == CXCursor_SwitchStmt);
-}
-
-/* Whether what comes before a statement is seen to be complete. */
-static bool follows_header(const Text *text, CXCursor parent, const Part *part, int index)
-{
-    int before = text_token_at(text, part->span.begin) - 1;
-    if (parent.kind == CXCursor_IfStmt && index == 2)
-        return text_token_is(text, before, "else");
-    if (parent.kind == CXCursor_CompoundStmt || parent.kind == CXCursor_CXXTryStmt)
-        return true;
-    Span token = text->tokens.items[MAX(before, 0)];
-    return text_has_call(text, token.begin, token.end) || text_token_is(text, before, ")") ||
-           text_token_is(text, before, ":") || text_token_is(text, before, "do");
-}
-
-PartList read_parts(Reader *reader, const Part *parent)
-{
-    const Clang *clang = reader->clang;
-    const Text *text = reader->text;
-    CursorList children = libclang_children(clang, parent->cursor);
-    bool is_closed =
-        parent->cursor.kind == CXCursor_CompoundStmt || parent->cursor.kind == CXCursor_DoStmt;
-    PartList parts = {0};
-    for (int i = 0, reached = 0; i < children.count; i++) {
-        Part part = {.cursor = under_hints(clang, children.items[i])};
-        part.span = text_extent(text, part.cursor);
-        bool is_statement = is_body(clang, parent->cursor, &children, i);
-        int after = text_token_at(text, part.span.end);
-        if (is_statement && part.span.source && text_token_is(text, after, ";") &&
-            text->tokens.items[after].end <= parent->span.end &&
-            lacks_semicolon(clang, part.cursor))
-            part.span.end = text->tokens.items[after].end;
-        bool is_inside = span_contains(parent->span, part.span);
-        part.has_head = is_inside && part.span.begin > parent->span.begin &&
-                        (!is_statement || follows_header(text, parent->cursor, &part, i));
-        part.has_tail =
-            is_inside && (part.span.end < parent->span.end || (parent->has_tail && !is_closed));
-        part.has_head &= reached <= part.span.begin;
-        reached = MAX(reached, part.span.end);
-        if (i > 0 && !part.has_head && is_inside)
-            parts.items[i - 1].has_tail = false;
-        VECTOR_PUSH(clang->arena, &parts, part);
-    }
-    return parts;
-}
-
-const Expr *read_clause(Reader *reader, const Part *part)
-{
-    const Text *text = reader->text;
-    int before = text_token_at(text, part->span.begin) - 1;
-    int after = text_token_at(text, part->span.end);
-    bool is_fenced =
-        (text_token_is(text, before, "(") || text_token_is(text, before, ";") ||
-         text_token_is(text, before, "return") || text_token_is(text, before, "case")) &&
-        (text_token_is(text, after, ")") || text_token_is(text, after, ";") ||
-         text_token_is(text, after, ":"));
-    return read_expr(reader, part->cursor, is_exact(part) && is_fenced);
-}
-
 Stmt *read_loosen(Reader *reader, Stmt *stmt, Span span)
 {
     stmt->text = TEXT_GENERATED;
@@ -195,7 +81,7 @@ static Stmt *read_expression(Reader *reader, const Part *part)
 {
     const Text *text = reader->text;
     bool is_fenced =
-        is_exact(part) && text_token_is(text, text_token_at(text, part->span.end) - 1, ";");
+        part_is_exact(part) && text_token_is(text, text_token_at(text, part->span.end) - 1, ";");
     return read_effect(reader, read_expr(reader, part->cursor, is_fenced), part->span);
 }
 
@@ -230,7 +116,7 @@ static const Stmt *read_group(Reader *reader, const Part *parts, int count)
     Stmt *group =
         place(reader, build_sequence(reader->arena, items.items, items.count), span, has_text);
     if (has_text && (reader->is_stuck || read_is_torn(reader, group, span) ||
-                     read_binding(reader, span, is_loop(parts[0].cursor)).is_bound)) {
+                     read_binding(reader, span, part_is_loop(parts[0].cursor)).is_bound)) {
         group = read_opaque_stmt(reader, span, "a macro that holds statements");
         for (int i = 0; i < count; i++)
             add_effects(reader, group, parts[i].cursor);
@@ -267,7 +153,7 @@ static Stmt *read_items(Reader *reader, const Part *part, SymbolList *aliases)
         for (count = 1; i + count < parts.count && !parts.items[i + count].has_head;)
             count++;
         const Symbol *alias =
-            is_exact(&parts.items[i]) ? read_alias(reader, &parts.items[i]) : NULL;
+            part_is_exact(&parts.items[i]) ? read_alias(reader, &parts.items[i]) : NULL;
         if (alias)
             VECTOR_PUSH(reader->clang->arena, aliases, alias);
         const Stmt *item =
@@ -375,7 +261,7 @@ static Stmt *read_kind(Reader *reader, const Part *part)
 {
     if (reader->clang->isExpression(part->cursor.kind))
         return read_expression(reader, part);
-    if (is_label(part->cursor))
+    if (part_is_label(part->cursor))
         return read_label(reader, part);
     switch (part->cursor.kind) {
     case CXCursor_CompoundStmt:
@@ -440,7 +326,8 @@ static void add_bodies(Reader *reader, Stmt *opaque, const Part *part)
             bodies->count == 0 || bodies->items[bodies->count - 1]->span.end <= inner.span.begin;
         inner.has_head |= is_block;
         inner.has_tail |= is_block;
-        bool is_nest = is_loop(inner.cursor) && is_exact(&inner) && is_loop(part->cursor);
+        bool is_nest =
+            part_is_loop(inner.cursor) && part_is_exact(&inner) && part_is_loop(part->cursor);
         if ((is_block || is_nest) && is_new && span_contains(opaque->span, inner.span)) {
             const Stmt *body = read_stmt(reader, &inner);
             VECTOR_PUSH(reader->arena, bodies, body);
@@ -526,21 +413,40 @@ static Stmt *bind(Reader *reader, Stmt *stmt, const Binding *binding)
     if (binding->is_region)
         return wrap(reader, stmt, span_join(binding->span, stmt->span),
                     "an OpenMP or OpenACC construct");
-    stmt->is_directed = true;
+    stmt->is_directed |= !binding->condition.source;
     if (binding->span.source)
         g_hash_table_insert(reader->details->pragmas, GINT_TO_POINTER(stmt->span.begin),
                             arena_copy(reader->arena, &binding->span, sizeof(Span)));
     return stmt;
 }
 
+/* What binds to the statement in this build. Pragmas that it skips leave the loop free. */
+static Binding binding_of(Reader *reader, const Part *part)
+{
+    Arena *scratch = reader->clang->arena;
+    RoutineDetails *routine = reader->current.details;
+    Binding binding = read_binding(reader, part->span, part_is_loop(part->cursor));
+    if (!binding.condition.source)
+        return binding;
+    if (!routine->awakener.source)
+        routine->awakener = binding.condition;
+    if (!g_str_equal(span_text(scratch, routine->awakener),
+                     span_text(scratch, binding.condition))) {
+        binding.condition = NOWHERE;
+        return binding;
+    }
+    VECTOR_PUSH(reader->arena, &routine->dormant, binding.span);
+    return (Binding){.span = binding.span, .condition = binding.condition, .is_bound = true};
+}
+
 const Stmt *read_stmt(Reader *reader, const Part *part)
 {
-    bool loops = is_loop(part->cursor), pinned_all = reader->pins_all;
+    bool loops = part_is_loop(part->cursor), pinned_all = reader->pins_all;
     int pinned_loops = reader->pinned_loops;
-    Binding binding = is_exact(part) ? read_binding(reader, part->span, loops) : (Binding){0};
+    Binding binding = part_is_exact(part) ? binding_of(reader, part) : (Binding){0};
     reader->pins_all |= binding.is_sealed;
     reader->pinned_loops = MAX(pinned_loops, binding.is_region ? 0 : binding.loops) - loops;
-    Stmt *stmt = is_exact(part) ? read_exact(reader, part) : read_loose(reader, part);
+    Stmt *stmt = part_is_exact(part) ? read_exact(reader, part) : read_loose(reader, part);
     reader->pins_all = pinned_all;
     reader->pinned_loops = pinned_loops;
     stmt->is_directed |= loops && pinned_loops > 0;

@@ -126,7 +126,7 @@ ExprList read_mentions(Reader *reader, CXCursor cursor);
 /* An expression that may do anything with the variables that it mentions. */
 const Expr *read_opaque_expr(Reader *reader, CXCursor cursor, bool is_exact, const char *form);
 
-/* read_stmt.c */
+/* read_part.c */
 
 /* A child of a statement, and whether its text starts and ends where the child itself does. */
 typedef struct {
@@ -138,12 +138,17 @@ typedef struct {
 typedef VECTOR(Part) PartList;
 
 PartList read_parts(Reader *reader, const Part *parent);
-const Stmt *read_stmt(Reader *reader, const Part *part);
+bool part_is_exact(const Part *part);
+bool part_is_label(CXCursor cursor);
+bool part_is_loop(CXCursor cursor);
 
 /* An expression of a statement's header. */
 const Expr *read_clause(Reader *reader, const Part *part);
 
-/* A loose statement that runs an expression for its effects. */
+/* read_stmt.c */
+const Stmt *read_stmt(Reader *reader, const Part *part);
+
+/* The statement that runs an expression for its effects. */
 Stmt *read_effect(Reader *reader, const Expr *expr, Span span);
 
 /* Records a statement as having no text of its own. */
@@ -182,6 +187,7 @@ Stmt *read_range_loop(Reader *reader, const Part *part);
 typedef struct {
     Span span;      /* of those that go where the statement goes; may be nowhere */
     bool is_bound;  /* some directive applies to the statement */
+    Span condition; /* the #if line, if one alone makes this build skip them; else nowhere */
     bool is_region; /* and is no mere hint on a loop */
     bool is_sealed; /* nothing inside may change */
     int loops;      /* how many nested loops it takes in */

@@ -137,12 +137,29 @@ void writer_own_line(Writer *writer)
     writer_line(writer);
 }
 
+static int trimmed_length(const GString *out)
+{
+    int length = (int)out->len;
+    while (length > 0 && g_ascii_isspace(out->str[length - 1]))
+        length--;
+    return length;
+}
+
+bool writer_follows_directive(const Writer *writer)
+{
+    const char *line = writer->out->str + line_start(writer->out, trimmed_length(writer->out));
+    return line[strspn(line, " \t")] == '#';
+}
+
+char writer_last(const Writer *writer)
+{
+    return writer->out->str[MAX(trimmed_length(writer->out) - 1, 0)];
+}
+
 void writer_trim(Writer *writer)
 {
     writer_finish(writer);
-    GString *out = writer->out;
-    while (out->len && g_ascii_isspace(out->str[out->len - 1]))
-        g_string_truncate(out, out->len - 1);
+    g_string_truncate(writer->out, (gsize)trimmed_length(writer->out));
 }
 
 /* Blanks after a backslash, or in a raw string, may be part of a literal. */

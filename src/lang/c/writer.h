@@ -47,6 +47,12 @@ void writer_copy_moved(Writer *writer, Span span);
 /* Of the line being written, in columns. */
 int writer_indentation(const Writer *writer);
 
+/* Whether the last line that is not blank is a directive. */
+bool writer_follows_directive(const Writer *writer);
+
+/* The last character that is not blank. */
+char writer_last(const Writer *writer);
+
 /* Removes the blanks and line ends at the end of the output. */
 void writer_trim(Writer *writer);
 

@@ -20,7 +20,7 @@ assert_equal "$(grep -c 'falls through' tree.c)" 1
 kinds_at() {
     sed -n "s/^$(grep -nF -m1 -- "$1" "$traps" | cut -d: -f1) //p" shape | paste -sd,
 }
-"$reprint" shape "$traps" >shape
+"$reprint" shape "$traps" -fopenmp >shape
 assert_equal "$(kinds_at 'GRID(r, c)')" 'loop,loop,assign'
 assert_equal "$(kinds_at '0 < i; i = i - 2')" 'loop,block'
 assert_equal "$(kinds_at '#pragma scop')" 'opaque inert: a pragma'
@@ -51,3 +51,9 @@ assert_contains stderr "broken.c:3:12: error: use of undeclared identifier 'miss
 } >deep.c
 run_status 1 whet apply deep.c
 assert_contains stderr 'more than 1000 deep'
+
+# What is rewritten around a skipped pragma is still right in the build that has it.
+for pass in tile unroll; do
+    run whet apply "$HERE/cases/skipped_pragma.c" --passes "$pass" -o "$pass.c"
+    assert_same_behaviour "$HERE/cases/skipped_pragma.c" "$pass.c" -DTHREADED -fopenmp
+done

@@ -6,6 +6,7 @@
 // expect: remark throw std::runtime_error
 // expect: remark a reference that may not stay bound
 // run: apply --passes 'interchange,scalar-replace,hoist,cse'
+// expect: contains Noisy noisy(i);
 #include <algorithm>
 #include <cstdio>
 #include <functional>
