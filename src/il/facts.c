@@ -15,12 +15,11 @@ static const struct {
     [FACT_PURE] = {"pure", "pure(ROUTINE, ...)", 1, 64},
 };
 
-static bool read_range(Fact *fact)
+static bool read_range(char *const *words, Fact *fact)
 {
     gint64 least = 0, most = 0;
-    if (!g_ascii_string_to_signed(fact->names.items[1], 10, -G_MAXINT64, G_MAXINT64, &least,
-                                  NULL) ||
-        !g_ascii_string_to_signed(fact->names.items[2], 10, least, G_MAXINT64, &most, NULL))
+    if (!g_ascii_string_to_signed(words[1], 10, -G_MAXINT64, G_MAXINT64, &least, NULL) ||
+        !g_ascii_string_to_signed(words[2], 10, least, G_MAXINT64, &most, NULL))
         return false;
     fact->least = least;
     fact->most = most;
@@ -40,7 +39,7 @@ static bool read_arguments(Arena *arena, const char *text, Fact *fact)
     }
     unsigned count = g_strv_length(words);
     return count >= kinds[fact->kind].least && count <= kinds[fact->kind].most &&
-           (fact->kind != FACT_RANGE || read_range(fact));
+           (fact->kind != FACT_RANGE || read_range(words, fact));
 }
 
 static const char *parse(Arena *arena, const char *text, Fact *fact)
@@ -124,8 +123,7 @@ static const char *add_directive(Unit *unit, Span span, const char *text, int co
             stmt_walk(routine->body, find_next, &search);
         if (!search.found || search.found->kind != STMT_LOOP ||
             position(unit, &fact, search.found->as.loop.counter->name) < 0)
-            return arena_printf(unit->arena, "the next statement is not a counted loop over '%s'",
-                                fact.names.items[0]);
+            return "the next statement is not a counted loop with that counter";
         fact.scope = search.found->span;
     }
     VECTOR_PUSH(unit->arena, &unit->facts, arena_copy(unit->arena, &fact, sizeof fact));

@@ -8,7 +8,7 @@ local shell = require("shell")
 
 local batch = {}
 
--- Runs whet with passes.txt, for at most so many CPU seconds. Returns a failure, or nil and remarks.
+-- Runs whet with passes.txt, for at most so many seconds. Returns a failure, or nil and remarks.
 function batch.apply(setting, input, output, seconds)
   local form = "ulimit -S -c 0 -t %d; %s apply %s --passes-file passes.txt --threads 2 -o %s"
   local succeeded, printed, status =

@@ -10,7 +10,7 @@
 // expect: remark ignored: a fact cannot stand under #if
 // expect: remark ignored: there is no fact 'disjiont'; did you mean 'disjoint'?
 // expect: remark ignored: write this fact as range(VARIABLE, LEAST, MOST)
-// expect: remark ignored: the next statement is not a counted loop over 'j'
+// expect: remark ignored: the next statement is not a counted loop with that counter
 // run: analyze --json --routine shift
 // expect: json .loops[0].parallel and [.assumptions[].fact] == ["range(k, 0, 8)"]
 // run: analyze --json --routine mapped
