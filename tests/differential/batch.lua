@@ -8,6 +8,9 @@ local shell = require("shell")
 
 local batch = {}
 
+-- gcc 12's block vectorizer can drop the rounding of a double that passes through a float.
+local OPTIMIZE = "-O2 -fno-tree-slp-vectorize"
+
 -- Runs whet with passes.txt, for at most so many seconds. Returns a failure, or nil and remarks.
 function batch.apply(setting, input, output, seconds)
   local form = "ulimit -S -c 0 -t %d; %s apply %s --passes-file passes.txt --threads 2 -o %s"
@@ -64,11 +67,10 @@ end
 local function fit_to_pretended_threads(path)
   local text = shell.read(path)
   local lower = text:lower()
-  if lower:find("ordered") or lower:find("omp barrier") or lower:find("omp parallel *\n") then
-    return false
-  end
-  shell.write(path, (text:gsub("schedule%(dynamic", "schedule(static")))
-  return true
+  local must_wait = lower:find("ordered") or lower:find("omp barrier")
+  text = text:gsub("schedule%(dynamic", "schedule(static")
+  shell.write(path, (text:gsub("(#pragma omp parallel[^\n]-) if ?%b()", "%1")))
+  return not must_wait
 end
 
 local function compare(setting, cases, pretends)
@@ -109,7 +111,7 @@ local function try_together(setting, cases)
     return { kind = "invalid", detail = output }
   end
   local pretends = fit_to_pretended_threads(setting.folder .. "/" .. rewritten)
-  succeeded, output = compile(setting, "rewritten", setting.optimizes and "-O2" or checks)
+  succeeded, output = compile(setting, "rewritten", setting.optimizes and OPTIMIZE or checks)
   if not succeeded then
     return { kind = "does-not-compile", detail = output }
   end

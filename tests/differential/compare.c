@@ -212,9 +212,11 @@ static struct {
 // NOLINTNEXTLINE(readability-identifier-naming): libgomp's name
 void GOMP_parallel(void (*work)(void *), void *data, unsigned threads, unsigned flags)
 {
+    /* A loop that asks for one thread only because it is small must be right on three too. */
+    (void)threads;
     (void)flags;
     int size = team.size, member = team.member;
-    team.size = threads == 1 ? 1 : 3;
+    team.size = 3;
     for (team.member = team.size - 1; team.member >= 0; team.member--)
         work(data);
     team.size = size;

@@ -118,6 +118,10 @@ function shapes.accumulator(scope)
   end)
 end
 
+function shapes.product(scope)
+  return dice.pick({ shapes.contraction, shapes.accumulator })(scope)
+end
+
 -- A subscript that is a variable of its own: an induction variable, or last iteration's counter.
 function shapes.index(scope)
   return perfect(scope, math.random(0, 1), function(outer)
@@ -154,6 +158,13 @@ function shapes.workspace(scope)
       local cell = dice.chance(70) and indexed(inner, "work", range)
         or values.element(inner, "work")
       return { assign(values.real_element(inner), op("+", cell, values.real(inner, 0))) }
+    end
+    if dice.chance(40) then
+      return {
+        loop(outer, function(inner)
+          return append(fill(inner), use(inner))
+        end, range),
+      }
     end
     return { loop(outer, fill, range), loop(outer, use, dice.chance(75) and range or nil) }
   end)
@@ -193,15 +204,46 @@ local function some_of(list, percent)
   return chosen
 end
 
-return function(name, is_fortran)
-  local shape = dice.weighted(shape_weights)
+-- The shape and the idiom that give a pass something to do, where few random kernels would.
+local suits = {
+  collapse = { "perfect" },
+  contract = { "workspace" },
+  cse = { "single", "common" },
+  expand = { "imperfect", "temporary" },
+  forward = { "single", "temporary" },
+  fuse = { "adjacent" },
+  ["if-convert"] = { "single", "conditional" },
+  induction = { "index" },
+  inline = { "perfect", "blended" },
+  interchange = { "perfect" },
+  mask = { "single", "conditional" },
+  pack = { "contraction" },
+  privatize = { "workspace" },
+  recurrence = { "single", "recurrence" },
+  reduction = { "single", "search" },
+  ["register-tile"] = { "product" },
+  rename = { "single", "reused" },
+  reorder = { "single" },
+  reroll = { "unrolled" },
+  ["split-nodes"] = { "single" },
+  structure = { "imperfect", "jump" },
+  tile = { "stencil" },
+  ["unroll-jam"] = { "product" },
+  unswitch = { "perfect", "conditional" },
+  wraparound = { "index" },
+}
+
+return function(name, is_fortran, pass)
+  local suit = dice.chance(75) and suits[pass] or {}
+  local shape = suit[1] or dice.weighted(shape_weights)
   local pool = shape == "single" and { "x", "y", "z", "a" }
     or { "a", "b", "c", "c", "x", "y", "z", "w" }
   local arrays = table.move(dice.shuffled(pool), 1, math.random(2, 4), 1, {})
   local kernel = {
     name = name,
     is_fortran = is_fortran,
-    is_wild = dice.chance(25),
+    idiom = suit[2],
+    is_wild = suit[2] == "jump" or dice.chance(suit[1] and 8 or 25),
     base = is_fortran and dice.pick({ 0, 1, 1 }) or 0,
     storage = is_fortran and dice.pick({ "fixed", "adjustable", "assumed" })
       or dice.weighted(c_storage),
@@ -213,7 +255,8 @@ return function(name, is_fortran)
     oddness = dice.pick({ 0, 0, 8, 25 }),
     disorder = dice.pick({ 0, 20, 50 }),
     labels = 0,
-    results = some_of({ "s", "t", "f", "k0", "place", "r1" }, 50),
+    exposes_scalars = dice.chance(10),
+    results = some_of({ "s", "t", "f", "k0", "place", "r1", "narrow" }, 50),
   }
   append(kernel.results, dice.chance(20) and { "i", "j", "k" } or {})
   local scope = { kernel = kernel, counters = {}, temporaries = {} }

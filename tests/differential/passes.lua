@@ -41,6 +41,10 @@ local function argument(parameter)
     return dice.pick({ "true", "false" })
   elseif parameter.kind == "choice" then
     return dice.pick(parameter)
+  elseif parameter.name == "order" then
+    return table.concat(dice.shuffled(dice.pick({ { "i", "j" }, { "i", "j", "k" } })), ":")
+  elseif parameter.name == "variable" then
+    return dice.pick({ "a", "b", "c", "r1", "work" })
   end
 end
 
@@ -54,15 +58,13 @@ local function step(pass)
   return result
 end
 
--- `wanted` is a list of passes of which one is to be among the steps; it may be empty.
+-- The wanted pass comes early in the list, while the kernel that was made for it is still intact.
 function passes.draw(all, wanted, most)
   local steps = {}
   for i = 1, math.random(most) do
     steps[i] = step(dice.pick(all))
   end
-  if #wanted > 0 then
-    steps[math.random(math.min(#steps, 2))] = step(dice.pick(wanted))
-  end
+  steps[dice.chance(70) and 1 or math.min(#steps, 2)] = step(wanted)
   return steps
 end
 

@@ -15,6 +15,7 @@ void *memcpy(void *, const void *, size_t);
 #define max(p, q) ((p) > (q) ? (p) : (q))
 
 struct grids { int ld; double *a, *b, *c; };
+int count;
 static double ga[SIDE][SIDE], gb[SIDE][SIDE], gc[SIDE][SIDE];
 
 static double blend(double first, double second) { return 0.75 * first + 0.25 * second; }
@@ -176,6 +177,10 @@ local function routine(kernel)
   out:block(kernel.body, printers)
   print_results(out, kernel)
   local body, head = table.concat(out.lines, "\n"), Writer.new()
+  if kernel.exposes_scalars and kernel.storage ~= "restrict" then
+    -- Scalars that lie in memory, where a store to an array may reach them.
+    body = body:gsub("%f[%w_]s%f[^%w_]", "(*x)"):gsub("%f[%w_]k0%f[^%w_]", "count")
+  end
   local matrix = storages[kernel.storage][1]
   local pointer = kernel.storage == "restrict" and "*restrict " or "*"
   head:line("void %s(int n, int m, int p, int ld, %s, %s, %s,", routine_name(kernel),
@@ -187,6 +192,8 @@ local function routine(kernel)
     { "[stf]", "double s = 0.3, t = -0.2; float f = 0.1f;" },
     { "r%d", "double r1 = 1, r2 = 2, r3 = 3;" },
     { "k0", "int k0 = 7;" },
+    { "narrow", "signed char narrow = 1;" },
+    { "count", "count = 7;" },
     { "two", "int two = 2;" },
     { "limit", "int limit = n;" },
     { "place", "int place = 0;" },

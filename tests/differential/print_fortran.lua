@@ -127,6 +127,7 @@ local function declarations(out, kernel)
     "double precision a(S, L), b(S, L), c(S, L), x(L), y(L), w(C, C, C), out(16)",
     "double precision s, t, r1, r2, r3, gain, work(W), blend",
     "real z(L), f",
+    "integer(2) narrow",
   }) do
     local extents = { L = last, S = bounds(side), C = bounds("18"), W = bounds("32") }
     out:line("  %s", (declaration:gsub("%u", extents)))
@@ -136,6 +137,7 @@ end
 local starts = {
   "i = 41", "j = 42", "k = 43", "s = 0.3d0", "t = -0.2d0", "f = 0.1", "r1 = 1", "r2 = 2", "r3 = 3",
   "k0 = 7", "two = 2", "limit = n", "place = 0", "gain = 0.6d0 + 0.1d0 * p", "work = 0",
+  "narrow = 1",
 }
 
 -- One statement as lines of at most 72 columns, which are broken at spaces.

@@ -56,6 +56,7 @@ for _, pass in ipairs(passes.load(whet)) do
   all[#all + 1] = not is_in(options.without) and pass or nil
   wanted[#wanted + 1] = is_in(options.with) and pass or nil
 end
+wanted = #wanted > 0 and wanted or all
 
 local tally = { cases = 0, changed = 0, failed = 0, offered = {}, fired = {}, reported = {} }
 
@@ -117,10 +118,9 @@ local function try_kernels(seed)
   }
   local cases = {}
   for i = 1, options.kernels do
-    cases[i] = { kernel = kernels("k" .. i, setting.language.is_fortran) }
-  end
-  for _, case in ipairs(cases) do
-    case.steps = passes.draw(all, wanted, options.steps)
+    local pass = dice.pick(wanted)
+    cases[i] = { kernel = kernels("k" .. i, setting.language.is_fortran, pass.name) }
+    cases[i].steps = passes.draw(all, pass, options.steps)
   end
   batch.try(setting, cases)
   setting.checks_original = true
@@ -142,7 +142,7 @@ local function try_csmith(seed)
   if not expected then
     return print(("left out Csmith's program %d, which runs for too long"):format(seed))
   end
-  local case = { steps = passes.draw(all, wanted, 2 * options.steps) }
+  local case = { steps = passes.draw(all, dice.pick(wanted), 2 * options.steps) }
   local function try()
     csmith.try({ whet = whet, patience = options.patience, folder = folder }, case, expected)
   end

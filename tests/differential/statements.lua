@@ -73,7 +73,7 @@ function statements.range(scope)
   if dice.chance(15 + kernel.oddness) then
     odd_bounds(scope, range)
   end
-  if kernel.is_wild and dice.chance(12) then
+  if kernel.is_wild and dice.chance(kernel.idiom == "jump" and 50 or 12) then
     range.form, range.is_downward = dice.pick({ "while", "goto" }), false
   end
   return range
@@ -172,16 +172,80 @@ local function section(scope)
   return { assign(part(), op("+", op("*", part(), values.constant()), values.real(scope, 0))) }
 end
 
+-- The place of an extreme, or of the last match.
+local function search(scope)
+  local value, counter = values.real_element(scope), scope.counters[#scope.counters]
+  local body = { assign(word("k0"), word(counter and counter.name or "n")) }
+  if dice.chance(35) then
+    return { branch(op("<", value, values.constant()), body) }
+  end
+  table.insert(body, math.random(2), assign(word("t"), value))
+  return { branch(op(dice.pick({ "<", ">", ">=" }), value, word("t")), body) }
+end
+
+local function recurrence(scope)
+  local counter = scope.counters[#scope.counters]
+  if not counter then
+    return store(scope)
+  end
+  local array, offset = dice.pick({ "x", "y", "z" }), dice.pick({ -1, -1, -1, 1, -2 })
+  local function cell(shift)
+    return values.at(array, { values.fit(scope, array, counter, shift + 2) })
+  end
+  local damped = op("*", cell(offset), values.constant())
+  return { assign(cell(0), op("+", damped, values.real(scope, 1))) }
+end
+
+-- One scalar, of any width, for two unrelated values.
+local function reused_scalar(scope)
+  local name, list = dice.pick({ "s", "f", "narrow" }), {}
+  for _ = 1, 2 do
+    local use = store(scope)[1]
+    use.value = op("+", use.value, word(name))
+    local value = name == "narrow" and values.integer(scope) or values.real(scope)
+    append(list, { assign(word(name), value), use })
+  end
+  return list
+end
+
+local function blended(scope)
+  local statement = store(scope)[1]
+  statement.value = values.node("call", "blend", statement.value, values.real(scope, 1))
+  return { statement }
+end
+
+local function common_part(scope)
+  local part, list = op("*", values.real_element(scope), values.real(scope, 1)), {}
+  for i = 1, 2 do
+    list[i] = store(scope)[1]
+    list[i].value = op("+", part, list[i].value)
+  end
+  return list
+end
+
+local idioms = {
+  search = search,
+  recurrence = recurrence,
+  reused = reused_scalar,
+  blended = blended,
+  common = common_part,
+  conditional = conditional,
+  temporary = through_temporary,
+  jump = jump,
+}
+
 local tame = {
   50, store, 8, store_integer, 14, through_temporary, 5, carried_scalar, 5, reduction, 3, extreme,
-  12, conditional,
+  12, conditional, 2, search, 3, recurrence, 2, reused_scalar, 2, common_part,
 }
 local wild = { 6, jump, 3, guarded_division, 2, shrink_limit, 3, call }
 
 -- A few statements that hold no loop.
 function statements.simple(scope)
   local kernel = scope.kernel
-  if kernel.is_wild and dice.chance(20) then
+  if kernel.idiom and dice.chance(60) then
+    return idioms[kernel.idiom](scope)
+  elseif kernel.is_wild and dice.chance(20) then
     return (kernel.is_fortran and dice.chance(30) and section or dice.weighted(wild))(scope)
   end
   return dice.weighted(tame)(scope)
