@@ -6,7 +6,7 @@ set -euo pipefail
 here=$(realpath "$(dirname "$0")")
 whet=$(realpath -e "${WHET:-$here/../../build/whet}")
 work=$(realpath -m "${WORK:-${whet%/*}/bench/search}")
-declare -A sizes=([product_ikj]=600 [heat_2d]=700 [lu]=700)
+declare -A sizes=([product_ikj]=480 [heat_2d]=900 [lu]=720)
 
 mkdir -p "$work"
 cd "$work"

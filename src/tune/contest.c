@@ -9,21 +9,16 @@
 
 enum { FINALISTS = 4, LEAST_ROUNDS = 3, MOST_ROUNDS = 7, MOST_FAILURES = 3 };
 
-static const double finalist_margin = 1.15;  /* of the best cost */
+static const double finalist_margin = 1.2;   /* of the best cost */
 static const double worthwhile_cost = 0.985; /* the confirmation asks for more, and knows better */
 
 /* A round of the final that would take longer is left to the confirmation. */
 static const double longest_round = 2.5;
 
-static double best_cost(const Subject *subject)
-{
-    return subject->best ? subject->best->cost : 1;
-}
-
 /* The time that is left in a subject, for each second spent on it, and less when it is stuck. */
 static double promise(const Subject *subject)
 {
-    double left = subject->seconds * best_cost(subject);
+    double left = subject->seconds * subject_best_cost(subject);
     double hope =
         search_is_opening(subject->search) ? 4 : 1 / (1 + (subject->trials_since_gain / 12.0));
     return hope * left / (1 + subject->spent);
@@ -49,7 +44,7 @@ static void show_progress(const Tuner *tuner, const Subject *subject)
     g_autofree char *status = g_strdup_printf(
         "tuning %s: %.0f of %.0f s, %d trials, best %.2fx", subject->result->nest.name,
         tuner_now() - tuner->search_start, tuner->options->budget, subject->result->trials.count,
-        1 / best_cost(subject));
+        1 / subject_best_cost(subject));
     tuner_show(tuner, status);
 }
 

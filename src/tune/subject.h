@@ -86,6 +86,11 @@ typedef struct {
 
 typedef VECTOR(Subject *) SubjectList;
 
+static inline double subject_best_cost(const Subject *subject)
+{
+    return subject->best ? subject->best->cost : 1;
+}
+
 /* The end of one measurement. */
 typedef struct {
     TrialEnd end;

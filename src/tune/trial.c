@@ -38,7 +38,7 @@ static void find_best(Subject *subject)
     subject->best = NULL;
     for (int i = 0; i < subject->candidates.count; i++) {
         Candidate *candidate = subject->candidates.items[i];
-        if (candidate->cost > 0 && candidate->cost < (subject->best ? subject->best->cost : 1))
+        if (candidate->cost > 0 && candidate->cost < subject_best_cost(subject))
             subject->best = candidate;
     }
 }
@@ -208,12 +208,28 @@ static void await_compiler(const Subject *subject, Entry *entry)
     entry->measurement = failure(TRIAL_NOT_COMPILED, problem);
 }
 
+static double best_call_seconds(const Subject *subject)
+{
+    return subject->baselines[replay_ranking_form(subject)].seconds[0] * subject_best_cost(subject);
+}
+
 /* The longer a call takes, the sooner a loser is stopped. */
 static double cut_limit(const Subject *subject)
 {
-    double best = subject->best ? subject->best->cost : 1;
-    double call = subject->baselines[replay_ranking_form(subject)].seconds[0] * best;
-    return best * (call > 0.5 ? 1.2 : 2);
+    return subject_best_cost(subject) * (best_call_seconds(subject) > 0.5 ? 1.2 : 2);
+}
+
+/* Noise could hide a winner just behind the best, and a short replay costs less than its compile.
+ */
+static Measurement measure_locally(Tuner *tuner, Subject *subject, Candidate *candidate)
+{
+    Measurement first = trial_measure(tuner, subject, candidate, cut_limit(subject));
+    double behind = first.cost / subject_best_cost(subject);
+    if (first.end != TRIAL_MEASURED || subject->sample_count == 0 || behind < 1 || behind > 1.25 ||
+        best_call_seconds(subject) > 0.2)
+        return first;
+    Measurement second = trial_measure(tuner, subject, candidate, cut_limit(subject));
+    return second.end == TRIAL_MEASURED && second.cost < first.cost ? second : first;
 }
 
 /* A large difference is looked into at once, so that a wrong variant does not lead the search. */
@@ -262,7 +278,7 @@ static void record(Tuner *tuner, Subject *subject, const Entry *entry)
         store_add(tuner->store, subject->study,
                   &(StoredTrial){entry->met, candidate->digest, trial, measurement->cost});
     search_score(subject->search, candidate->point, measurement->cost);
-    double before = subject->best ? subject->best->cost : 1;
+    double before = subject_best_cost(subject);
     find_best(subject);
     subject->trials_since_gain =
         candidate->cost < 0.97 * before ? 0 : subject->trials_since_gain + 1;
@@ -277,7 +293,7 @@ static void measure(Tuner *tuner, Subject *subject, Entry *entry)
         return;
     }
     if (is_to_measure(entry))
-        entry->measurement = trial_measure(tuner, subject, entry->candidate, cut_limit(subject));
+        entry->measurement = measure_locally(tuner, subject, entry->candidate);
     entry->measurement = look_into(tuner, subject, entry->candidate, entry->measurement);
 }
 
