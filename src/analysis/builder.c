@@ -372,8 +372,8 @@ static void refuse_effects(Builder *builder, const Stmt *stmt)
                        "the call to '%s' may have side effects; inline it, or declare it pure",
                        expr_describe(arena, call->operands.items[0]));
     else if (call)
-        builder_refuse(builder, call->span, "opaque", "'%s' is not understood",
-                       expr_describe(arena, call));
+        builder_refuse(builder, call->span, "opaque", "'%s' is %s", expr_describe(arena, call),
+                       call->kind == EXPR_OPAQUE ? call->as.opaque.form : "not understood");
     if (effects.opaque)
         builder_refuse(builder, effects.opaque->span, "opaque",
                        "%s is in the way; move it out of the loop", effects.opaque->as.opaque.form);

@@ -201,6 +201,7 @@ ModelLoop *domain_of_loop(Builder *builder, const Stmt *stmt)
                         .declares_counter = header.declares_counter,
                         .outer = outside.loop,
                         .depth = depth,
+                        .is_conditional = outside.is_conditional,
                         .entered = outside.domain};
     builder->place.loop = loop;
     builder->place.stmt = stmt;

@@ -57,10 +57,12 @@ const Refusal *model_refusal(NestModel *model)
 {
     enum isl_error error = isl_ctx_last_error(model->isl);
     if (!model->refusal && error != isl_error_none)
-        model->refusal = refusal_new(
-            model->site.unit->arena, model->site.stmt->span, "too-complex",
-            "the analysis of this nest gave up (%s); splitting the nest may help",
-            error == isl_error_quota ? "over its budget" : isl_ctx_last_error_msg(model->isl));
+        model->refusal =
+            refusal_new(model->site.unit->arena, model->site.stmt->span, "too-complex",
+                        "the analysis of this nest gave up (%s); splitting the nest may help",
+                        error == isl_error_quota || error == isl_error_abort
+                            ? "over its budget"
+                            : isl_ctx_last_error_msg(model->isl));
     return model->refusal;
 }
 

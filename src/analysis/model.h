@@ -30,8 +30,9 @@ struct ModelLoop {
     const Symbol *counter;
     bool declares_counter;
     const ModelLoop *outer;
-    int depth;  /* how many loops are around it */
-    int serial; /* loops and statements are numbered in source order */
+    int depth;           /* how many loops are around it */
+    int serial;          /* loops and statements are numbered in source order */
+    bool is_conditional; /* stands under an affine if */
     int64_t step;
     isl_set *entered;  /* the values of the outer counters at which it starts */
     isl_set *domain;   /* its iterations, with those of the outer loops */

@@ -74,11 +74,11 @@ static void assume(NestModel *model, isl_set *condition)
 /* Assumes that each loop that is not under an if runs at least once, where that is possible. */
 static void assume_busy(NestModel *model)
 {
-    for (int i = 0; i < model->statements.count; i++) {
-        const ModelStatement *statement = model->statements.items[i];
-        if (statement->is_conditional)
+    for (int i = 0; i < model->loops.count; i++) {
+        const ModelLoop *loop = model->loops.items[i];
+        if (loop->is_conditional)
             continue;
-        isl_set *runs = isl_set_remove_divs(isl_set_params(isl_set_copy(statement->domain)));
+        isl_set *runs = isl_set_remove_divs(isl_set_params(isl_set_copy(loop->domain)));
         runs = isl_set_from_basic_set(isl_set_simple_hull(runs));
         if (poly_is_empty(isl_set_intersect(granted(model), isl_set_copy(runs))))
             isl_set_free(runs);

@@ -3,20 +3,19 @@
 
 #include "analysis/model.h"
 
-/* Past this many statements a run is cut, so that each part can be analysed and tuned quickly. */
-enum { LONGEST_RUN = 40 };
+/* Loops are one nest only so that they can be fused, which pays for a few shallow ones. Apart, each
+ * is analysed faster and tuned by itself. */
+enum { LONGEST_RUN = 8, DEEPEST_RUN = 2 };
 
 typedef struct {
     Analysis *analysis;
     NestList nests;
 } Search;
 
-/* How many statements the model has, or -1 with the reason. */
-static int measure(Search *search, const Site *site, const Refusal **refusal)
+static const Refusal *find_refusal(Search *search, const Site *site)
 {
     g_autoptr(NestModel) model = model_build(search->analysis, site, MODEL_TO_REORDER);
-    *refusal = model->refusal;
-    return model->refusal ? -1 : model->statements.count;
+    return model->refusal;
 }
 
 static Site record(Search *search, const Site *site, const Refusal *refusal)
@@ -34,9 +33,13 @@ static bool can_join(Search *search, const Site *block, int first, int count)
     trial.unit = unit_fork(block->unit->arena, block->unit);
     trial.routine = &trial.unit->routines.items[block->routine - block->unit->routines.items];
     Site group = unit_group(&trial, first, count);
-    const Refusal *refusal = NULL;
-    int statements = measure(search, &group, &refusal);
-    return statements >= 0 && statements <= LONGEST_RUN;
+    g_autoptr(NestModel) model = model_build(search->analysis, &group, MODEL_TO_REORDER);
+    for (int i = 0; i < model->arrays.count; i++)
+        if (model->arrays.items[i]->is_written && !model->arrays.items[i]->rank &&
+            !model->arrays.items[i]->is_hidden)
+            return false;
+    return !model->refusal && model->statements.count <= LONGEST_RUN &&
+           stmt_loop_depth(group.stmt) <= DEEPEST_RUN;
 }
 
 /* How many items, from a loop that has a model, belong to its nest. */
@@ -48,8 +51,7 @@ static int run_length(Search *search, const Site *block, int first)
         if (stmt->kind == STMT_ASSIGN)
             continue;
         Site site = site_child(block, next);
-        const Refusal *refusal = NULL;
-        if (!stmt_is_loop(stmt) || stmt->handle || measure(search, &site, &refusal) < 0 ||
+        if (!stmt_is_loop(stmt) || stmt->handle || find_refusal(search, &site) ||
             !can_join(search, block, first, next - first + 1))
             break;
         length = next - first + 1;
@@ -65,8 +67,8 @@ static Site search_children(Search *search, Site site)
         Site child = site_child(&site, i);
         if (!stmt_loop_depth(child.stmt))
             continue;
-        const Refusal *refusal = NULL;
-        if (stmt_is_loop(child.stmt) && measure(search, &child, &refusal) >= 0) {
+        const Refusal *refusal = stmt_is_loop(child.stmt) ? find_refusal(search, &child) : NULL;
+        if (stmt_is_loop(child.stmt) && !refusal) {
             if (site.stmt->kind == STMT_BLOCK && !child.stmt->handle)
                 child = unit_group(&site, i, run_length(search, &site, i));
             child = record(search, &child, NULL);

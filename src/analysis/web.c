@@ -2,47 +2,7 @@
 #include "analysis/web.h"
 
 #include "analysis/pairs.h"
-
-#include <isl/flow.h>
-
-typedef struct {
-    isl_union_map *reads, *certain_writes, *writes;
-} Traffic;
-
-static Traffic traffic_of(const NestModel *model, const Array *array)
-{
-    Traffic traffic = {isl_union_map_empty_ctx(model->isl), isl_union_map_empty_ctx(model->isl),
-                       isl_union_map_empty_ctx(model->isl)};
-    for (int i = 0; i < model->accesses.count; i++) {
-        const Access *access = model->accesses.items[i];
-        if (access->array != array || !access->statement)
-            continue;
-        g_autoptr(isl_map) relation =
-            isl_map_intersect_params(isl_map_copy(access->relation), isl_set_copy(model->context));
-        isl_union_map **kind = access->is_write ? &traffic.writes : &traffic.reads;
-        *kind = isl_union_map_add_map(*kind, isl_map_copy(relation));
-        if (access->is_write && access->is_certain)
-            traffic.certain_writes =
-                isl_union_map_add_map(traffic.certain_writes, isl_map_copy(relation));
-    }
-    return traffic;
-}
-
-/* Which writes each of `sinks` may see; *unfed is set to those sinks that may see none. */
-static isl_union_map *flow_into(isl_union_map *sinks, const Traffic *traffic,
-                                isl_schedule *schedule, isl_union_set **unfed)
-{
-    isl_union_access_info *info = isl_union_access_info_from_sink(isl_union_map_copy(sinks));
-    info = isl_union_access_info_set_must_source(info, isl_union_map_copy(traffic->certain_writes));
-    info = isl_union_access_info_set_may_source(info, isl_union_map_copy(traffic->writes));
-    isl_union_flow *flow = isl_union_access_info_compute_flow(
-        isl_union_access_info_set_schedule(info, isl_schedule_copy(schedule)));
-    isl_union_map *pairs = isl_union_flow_get_may_dependence(flow);
-    if (unfed)
-        *unfed = isl_union_map_domain(isl_union_flow_get_may_no_source(flow));
-    isl_union_flow_free(flow);
-    return pairs;
-}
+#include "analysis/traffic.h"
 
 static isl_map *between(isl_union_map *pairs, const ModelStatement *a, const ModelStatement *b)
 {
@@ -90,13 +50,12 @@ WebList web_find(NestModel *model, const Array *array, isl_schedule *schedule)
     const int count = model->statements.count;
     const Traffic traffic = traffic_of(model, array);
     g_autoptr(isl_union_set) unfed = NULL;
-    g_autoptr(isl_union_map) flow = flow_into(traffic.reads, &traffic, schedule, &unfed);
-    isl_union_set *overwritten =
-        isl_union_map_domain(flow_into(traffic.certain_writes, &traffic, schedule, NULL));
-    g_autoptr(isl_union_set) lasting =
-        isl_union_set_subtract(isl_union_map_domain(traffic.writes), overwritten);
-    isl_union_map_free(traffic.reads);
-    isl_union_map_free(traffic.certain_writes);
+    g_autoptr(isl_union_map) flow =
+        traffic_flow(&traffic, traffic.reads, traffic.writes, schedule, &unfed);
+    isl_union_set *overwritten = isl_union_map_domain(
+        traffic_flow(&traffic, traffic.certain_writes, traffic.writes, schedule, NULL));
+    g_autoptr(isl_union_set) lasting = isl_union_set_subtract(
+        isl_union_map_domain(isl_union_map_copy(traffic.writes)), overwritten);
     int *parents = ARENA_ARRAY(model->arena, int, count),
         *depths = ARENA_ARRAY(model->arena, int, count);
     for (int i = 0; i < count; i++) {

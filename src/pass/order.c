@@ -10,7 +10,7 @@
 
 Row order_row(NestModel *model, isl_pw_aff *value, const char *name, LoopShape shape)
 {
-    return (Row){model_keep_value(model, value), name, shape};
+    return (Row){.value = model_keep_value(model, value), .name = name, .shape = shape};
 }
 
 Placement order_source_placement(NestModel *model, ModelStatement *statement)

@@ -3,23 +3,63 @@
 
 #include "analysis/pairs.h"
 #include "analysis/stride.h"
+#include "analysis/traffic.h"
 
 #include <isl/options.h>
 
 /* Keeps skews gentle, and the search for them short. */
 enum { LARGEST_COEFFICIENT = 4, LARGEST_SHIFT = 20 };
 
+/* The search's integers can grow so large that the operation budget hardly runs down. */
+enum { MOST_STATEMENTS = 24, PATIENCE_SECONDS = 15 };
+
+typedef struct {
+    isl_ctx *isl;
+    GAsyncQueue *done;
+} Watch;
+
+static void *abort_when_late(void *context)
+{
+    const Watch *watch = context;
+    if (!g_async_queue_timeout_pop(watch->done, (guint64)PATIENCE_SECONDS * G_USEC_PER_SEC))
+        isl_ctx_abort(watch->isl);
+    return NULL;
+}
+
+static isl_schedule *solve(isl_ctx *isl, isl_schedule_constraints *constraints)
+{
+    g_autoptr(GAsyncQueue) done = g_async_queue_new();
+    Watch watch = {isl, done};
+    GThread *watcher = g_thread_new("patience", abort_when_late, &watch);
+    isl_schedule *schedule = isl_schedule_constraints_compute_schedule(constraints);
+    g_async_queue_push(done, &watch);
+    g_thread_join(watcher);
+    isl_ctx_resume(isl);
+    return schedule;
+}
+
+/* The dependences without those that follow from others, which the scheduler is far quicker on. */
+static isl_union_map *direct_dependences(NestModel *model)
+{
+    const Order source = order_of_source(model);
+    g_autoptr(isl_schedule) order = order_schedule(&source);
+    const Traffic traffic = traffic_of(model, NULL);
+    g_autoptr(isl_union_map) all =
+        isl_union_map_union(isl_union_map_copy(traffic.reads), isl_union_map_copy(traffic.writes));
+    isl_union_map *pairs = traffic_flow(&traffic, traffic.reads, traffic.writes, order, NULL);
+    return isl_union_map_coalesce(
+        isl_union_map_union(pairs, traffic_flow(&traffic, traffic.writes, all, order, NULL)));
+}
+
 static isl_schedule *compute(NestModel *model, Fusion fusion)
 {
     isl_union_set *domain = isl_union_set_empty_ctx(model->isl);
-    isl_union_map *pairs = isl_union_map_empty_ctx(model->isl);
-    for (int i = 0; i < model->statements.count; i++) {
-        const ModelStatement *source = model->statements.items[i];
-        domain = isl_union_set_add_set(domain, isl_set_copy(source->domain));
-        for (int j = 0; j < model->statements.count; j++)
-            pairs = isl_union_map_add_map(
-                pairs, isl_map_copy(dependence_between(model, source, model->statements.items[j])));
-    }
+    for (int i = 0; i < model->statements.count; i++)
+        domain = isl_union_set_add_set(
+            domain, isl_set_remove_divs(isl_set_copy(model->statements.items[i]->domain)));
+    /* Strides and parities lead the scheduler astray, and more dependences are always safe. */
+    isl_union_map *pairs =
+        isl_union_map_coalesce(isl_union_map_remove_divs(direct_dependences(model)));
     isl_options_set_schedule_serialize_sccs(model->isl, fusion == FUSE_LEAST);
     isl_options_set_schedule_maximize_band_depth(model->isl, 1);
     isl_options_set_schedule_maximize_coincidence(model->isl, fusion != FUSE_LEAST);
@@ -29,9 +69,10 @@ static isl_schedule *compute(NestModel *model, Fusion fusion)
     isl_schedule_constraints *constraints = isl_schedule_constraints_on_domain(domain);
     constraints = isl_schedule_constraints_set_context(constraints, isl_set_copy(model->context));
     constraints = isl_schedule_constraints_set_validity(constraints, isl_union_map_copy(pairs));
-    constraints = isl_schedule_constraints_set_coincidence(constraints, isl_union_map_copy(pairs));
-    return isl_schedule_constraints_compute_schedule(
-        isl_schedule_constraints_set_proximity(constraints, pairs));
+    if (fusion != FUSE_LEAST)
+        constraints =
+            isl_schedule_constraints_set_coincidence(constraints, isl_union_map_copy(pairs));
+    return solve(model->isl, isl_schedule_constraints_set_proximity(constraints, pairs));
 }
 
 static bool passes_filter(isl_schedule_node *filter, const ModelStatement *statement)
@@ -89,7 +130,9 @@ Scheduled scheduler_run(NestModel *model, Fusion fusion)
 {
     Scheduled result = {.order.model = model,
                         .bands = ARENA_ARRAY(model->arena, Band, model->statements.count)};
-    g_autoptr(isl_schedule) schedule = compute(model, fusion);
+    if (model->statements.count > MOST_STATEMENTS)
+        isl_ctx_set_error(model->isl, isl_error_quota);
+    g_autoptr(isl_schedule) schedule = model_refusal(model) ? NULL : compute(model, fusion);
     for (int i = 0; i < model->statements.count; i++) {
         ModelStatement *statement = model->statements.items[i];
         Placement placement = {.statement = statement, .part = statement->domain};
@@ -103,18 +146,37 @@ Scheduled scheduler_run(NestModel *model, Fusion fusion)
     return result;
 }
 
-static bool runs_forward(const Order *order, int level)
+/* Whether no dependence between two placements runs backward along a row of their band. */
+static bool runs_forward(const Order *order, int from, int to, Band band, int member)
+{
+    const Placement *source = &order->placements.items[from], *sink = &order->placements.items[to];
+    const int level = band.first + member;
+    return poly_map_is_empty(
+        isl_map_intersect(order_open_pairs(order, source, sink, band.first),
+                          poly_greater(source->rows[level].value, sink->rows[level].value)));
+}
+
+static bool all_run_forward(const Order *order, int level)
 {
     for (int i = 0; i < order->placements.count; i++)
-        for (int j = 0; j < order->placements.count; j++) {
-            const Placement *source = &order->placements.items[i],
-                            *sink = &order->placements.items[j];
-            if (!poly_map_is_empty(isl_map_intersect(
-                    order_open_pairs(order, source, sink, 0),
-                    poly_greater(source->rows[level].value, sink->rows[level].value))))
+        for (int j = 0; j < order->placements.count; j++)
+            if (!runs_forward(order, i, j, (Band){0}, level))
                 return false;
-        }
     return true;
+}
+
+const Refusal *scheduler_check(const Scheduled *scheduled)
+{
+    const Order *order = &scheduled->order;
+    const Refusal *refusal = order_check(order, "which the scheduler's order would reverse");
+    for (int i = 0; i < order->placements.count && !refusal; i++)
+        for (int j = 0; j < order->placements.count; j++)
+            for (int member = 0;
+                 scheduler_shares_band(scheduled, i, j) && member < scheduled->bands[i].count;
+                 member++)
+                if (!runs_forward(order, i, j, scheduled->bands[i], member))
+                    isl_ctx_set_error(order->model->isl, isl_error_quota);
+    return refusal ? refusal : model_refusal(order->model);
 }
 
 Scheduled scheduler_keep(NestModel *model)
@@ -122,7 +184,7 @@ Scheduled scheduler_keep(NestModel *model)
     Scheduled result = {order_of_source(model),
                         ARENA_ARRAY(model->arena, Band, model->statements.count)};
     int count = 0;
-    while (count < model_perfect_depth(model) && runs_forward(&result.order, count))
+    while (count < model_perfect_depth(model) && all_run_forward(&result.order, count))
         count++;
     for (int i = 0; count > 1 && i < model->statements.count; i++)
         result.bands[i].count = count;

@@ -22,6 +22,9 @@ Scheduled scheduler_run(NestModel *model, Fusion fusion);
 /* The source's order, with as many of the loops around every statement as form a band. */
 Scheduled scheduler_keep(NestModel *model);
 
+/* NULL if the order respects every dependence, and none runs backward in a band. */
+const Refusal *scheduler_check(const Scheduled *scheduled);
+
 /* Whether two placements are in the same band. */
 bool scheduler_shares_band(const Scheduled *scheduled, int a, int b);
 

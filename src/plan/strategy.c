@@ -22,12 +22,13 @@
 #define BLOCK_WIDTH "whet.power_of_two(\"width\", 64, 4096, $WIDTH)"
 
 #define JAM(name, most, usual)                                                                     \
-    "nest:apply(\"unroll-jam\", { height = 2, factor = whet.choice(\"" name                        \
+    "nest:apply(\"unroll-jam\", { height = 2, finish = true, factor = whet.choice(\"" name         \
     "\", { 2, 3, 4, 6, " most " }, " usual ") })\n"
 
 #define MAYBE_JAM                                                                                  \
     "local together = whet.choice(\"together\", { 1, 2, 4, 8 }, 1)\n"                              \
-    "if together > 1 then nest:try(\"unroll-jam\", { height = 2, factor = together }) end\n"
+    "if together > 1 then nest:try(\"unroll-jam\", { height = 2, finish = true, factor = "         \
+    "together }) end\n"
 
 #define FINISH                                                                                     \
     "|nest:try(\"parallelize\")\n"                                                                 \
@@ -106,6 +107,8 @@ const Strategy strategies[] = {
            "nest:try(\"interchange\")\n"
            "|nest:try(\"parallelize\")\n"
            "nest:apply(\"vectorize\")\n"},
+    {"streams", "Split the innermost loops by statement, so that each walks few arrays.",
+     TRAIT_NESTED, "nest:apply(\"distribute\", { keep = \"outer\" })\n" FINISH},
     {"mask", "Compute both sides of a branch in vectors.", TRAIT_BRANCHY,
      UNTIE "nest:apply(\"mask\", { size = whet.power_of_two(\"strip\", 64, 256, 128) })\n"},
     {"carry", "Keep a recurrence in registers.", TRAIT_CHAINED,

@@ -7,7 +7,7 @@
 #include "pass/order.h"
 
 enum { KEEP };
-enum { KEEP_NOTHING, KEEP_BODIES };
+enum { KEEP_NOTHING, KEEP_BODIES, KEEP_OUTER };
 
 typedef struct {
     Order order;
@@ -114,6 +114,9 @@ static const Refusal *explain_cycle(NestModel *model)
 
 static Verdict propose(const PassContext *context, const Site *site, const PassArgs *args)
 {
+    if (args->values[KEEP].integers[0] == KEEP_OUTER && stmt_loop_depth(site->stmt) > 1)
+        return pass_refuse(site, site->stmt->span, "not-applicable",
+                           "this is not an innermost loop");
     g_autoptr(NestModel) model = model_build(context->analysis, site, MODEL_TO_REORDER);
     if (model->refusal)
         return (Verdict){.refusal = model->refusal};
@@ -134,8 +137,8 @@ const Pass pass_distribute = {
     .name = "distribute",
     .summary = "split loops so that each holds one cycle of dependences",
     .reach = REACH_OUTERMOST,
-    .parameters = {{"keep", ARGUMENT_CHOICE, "nothing", 0, 0, "nothing|bodies",
-                    "bodies: statements of one innermost loop stay together"}},
+    .parameters = {{"keep", ARGUMENT_CHOICE, "nothing", 0, 0, "nothing|bodies|outer",
+                    "bodies: innermost loops stay whole; outer: only they are split"}},
     .before = "for (i = 1; i < n; i++) {\n    a[i] = b[i - 1];\n    b[i] = c[i];\n}",
     .after =
         "for (i = 1; i < n; i++)\n    b[i] = c[i];\nfor (i = 1; i < n; i++)\n    a[i] = b[i - 1];",

@@ -14,6 +14,8 @@ enum { SIZE, OUTER, POINTS, SEPARATE, WAVEFRONT };
 enum { POINTS_SOURCE, POINTS_BEST, POINTS_FIRST, POINTS_SECOND };
 enum { SEPARATE_NONE, SEPARATE_FULL, SEPARATE_FREE };
 
+enum { SHORT_TRIP = 4 };
+
 typedef struct {
     NestModel *model;
     const PassArgs *args;
@@ -21,24 +23,48 @@ typedef struct {
     Order tiles; /* for each statement, the rows that choose its tile */
 } Tiler;
 
-/* The last size repeats. */
-static int64_t size_of(const PassValue *sizes, int member)
-{
-    return sizes->is_set ? sizes->integers[MIN(member, sizes->count - 1)] : 0;
-}
-
-static const char *member_name(const Tiler *tiler, int placement, int member)
+/* The loop that a row of a band mainly follows, in the band's deepest statement; or NULL. */
+static const ModelLoop *member_loop(const Tiler *tiler, int placement, int member)
 {
     const Placement *named = &tiler->scheduled.order.placements.items[placement];
     for (int i = 0; i < tiler->scheduled.order.placements.count; i++) {
         const Placement *other = &tiler->scheduled.order.placements.items[i];
         if (scheduler_shares_band(&tiler->scheduled, placement, i) &&
-            other->statement->depth > named->statement->depth)
+            (other->statement->depth > named->statement->depth ||
+             (other->statement->depth == named->statement->depth && other < named)))
             named = other;
     }
     int loop = order_leading_loop(named->statement,
                                   &named->rows[tiler->scheduled.bands[placement].first + member]);
-    return loop >= 0 ? named->statement->loops[loop]->counter->name : "step";
+    return loop >= 0 ? named->statement->loops[loop] : NULL;
+}
+
+static const char *member_name(const Tiler *tiler, int placement, int member)
+{
+    const ModelLoop *loop = member_loop(tiler, placement, member);
+    return loop ? loop->counter->name : "step";
+}
+
+/* A loop over two colours or three components is not worth a size. */
+static bool is_short(const ModelLoop *loop)
+{
+    int64_t least = 0, most = 0;
+    g_autoptr(isl_set) values =
+        loop ? isl_set_project_out_all_params(isl_set_copy(loop->domain)) : NULL;
+    return loop && poly_integer(isl_set_dim_min_val(isl_set_copy(values), loop->depth), &least) &&
+           poly_integer(isl_set_dim_max_val(isl_set_copy(values), loop->depth), &most) &&
+           most - least < SHORT_TRIP;
+}
+
+/* Sizes go to the rows that are not short, and the last size repeats. */
+static int64_t size_of(const Tiler *tiler, const PassValue *sizes, int placement, int member)
+{
+    int slot = 0;
+    for (int i = 0; i < member; i++)
+        slot += !is_short(member_loop(tiler, placement, i));
+    return sizes->is_set && !is_short(member_loop(tiler, placement, member))
+               ? sizes->integers[MIN(slot, sizes->count - 1)]
+               : 0;
 }
 
 static void add_tile_rows(Tiler *tiler, int index, const PassValue *sizes, const char *suffix,
@@ -48,7 +74,7 @@ static void add_tile_rows(Tiler *tiler, int index, const PassValue *sizes, const
     const Placement *banded = &tiler->scheduled.order.placements.items[index];
     const Band band = tiler->scheduled.bands[index];
     for (int member = 0; member < band.count; member++) {
-        int64_t size = size_of(sizes, member);
+        int64_t size = size_of(tiler, sizes, index, member);
         if (!size)
             continue;
         isl_pw_aff *start = poly_scale(
@@ -65,14 +91,20 @@ static void make_wavefront(Tiler *tiler, int index, Placement *tile)
 {
     const int first = tiler->scheduled.bands[index].first;
     const PassValue *sizes = &tiler->args->values[tiler->args->values[OUTER].is_set ? OUTER : SIZE];
-    if (!size_of(sizes, 0) || !size_of(sizes, 1))
-        return;
     const Row *band = &tiler->scheduled.order.placements.items[index].rows[first];
-    isl_pw_aff *wave =
-        isl_pw_aff_add(poly_floor_divide(isl_pw_aff_copy(band[0].value), size_of(sizes, 0)),
-                       poly_floor_divide(isl_pw_aff_copy(band[1].value), size_of(sizes, 1)));
+    g_autoptr(isl_pw_aff) wave = poly_constant(tile->part, 0);
+    int members = 0;
+    for (int member = 0; member < tiler->scheduled.bands[index].count && members < 2; member++) {
+        const int64_t size = size_of(tiler, sizes, index, member);
+        if (size)
+            wave =
+                isl_pw_aff_add(wave, poly_floor_divide(isl_pw_aff_copy(band[member].value), size));
+        members += size > 0;
+    }
+    if (members < 2)
+        return;
     tile->rows[first + 1] = tile->rows[first];
-    tile->rows[first] = order_row(tiler->model, wave, "wave", SHAPE_ONE_LOOP);
+    tile->rows[first] = order_row(tiler->model, isl_pw_aff_copy(wave), "wave", SHAPE_ONE_LOOP);
 }
 
 static void cut_tiles(Tiler *tiler)
@@ -117,7 +149,7 @@ static isl_set *in_full_tiles(const Tiler *tiler, int index)
     const Row *rows = &tiler->scheduled.order.placements.items[index].rows[band.first];
     isl_map *alike = isl_map_universe(isl_space_map_from_set(isl_set_get_space(tile->part)));
     for (int i = 0; i < band.count; i++)
-        if (size_of(&tiler->args->values[SIZE], i))
+        if (size_of(tiler, &tiler->args->values[SIZE], index, i))
             alike = isl_map_intersect(alike, poly_same(rows[i].value, rows[i].value));
     isl_set *covered = isl_set_remove_divs(isl_set_apply(isl_set_copy(tile->part), alike));
     return away_from(tile, isl_set_complement(covered));
@@ -236,7 +268,7 @@ static const char *describe(const Tiler *tiler, int index)
 {
     GString *names = arena_string(tiler->model->arena), *sizes = arena_string(tiler->model->arena);
     for (int member = 0; member < tiler->scheduled.bands[index].count; member++) {
-        int size = (int)size_of(&tiler->args->values[SIZE], member);
+        int size = (int)size_of(tiler, &tiler->args->values[SIZE], index, member);
         if (size) {
             g_string_append_printf(names, "%s%s", names->len ? ", " : "",
                                    member_name(tiler, index, member));
@@ -277,12 +309,16 @@ static Verdict propose(const PassContext *context, const Site *site, const PassA
         return refuse_band(model);
     const char *summary = describe(&tiler, lead);
     if (!summary)
-        return pass_refuse(site, site->stmt->span, "not-applicable", "every size is 0");
+        return pass_refuse(site, site->stmt->span, "not-applicable",
+                           "every loop is short, or has the size 0");
     cut_tiles(&tiler);
     Order order = {.model = model};
     for (int i = 0; i < model->statements.count && !model_refusal(model); i++)
         add_placements(&tiler, i, &order);
-    const Refusal *refusal = order_check(&order, "which these tiles would reverse");
+    /* Tiles of a band are valid by construction, and checking them pair by pair is slow. */
+    const Refusal *refusal = scheduler_check(&tiler.scheduled);
+    if (!refusal && args->values[SEPARATE].integers[0] != SEPARATE_NONE)
+        refusal = order_check(&order, "which these tiles would reverse");
     return refusal ? (Verdict){.refusal = refusal} : order_accept(&order, "tiled %s", summary);
 }
 

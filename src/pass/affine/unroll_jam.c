@@ -8,7 +8,7 @@
 #include "analysis/needs.h"
 #include "pass/order.h"
 
-enum { FACTOR, SKEW, HEIGHT };
+enum { FACTOR, SKEW, HEIGHT, FINISH };
 enum { STEEPEST = 2 };
 
 /* Keys inside a strip: each item of the body has a slot for each phase. */
@@ -196,6 +196,30 @@ static Verdict search(Jam *jam, int64_t least_skew, int64_t most_skew)
     return (Verdict){.refusal = first ? first : model->refusal};
 }
 
+static bool count_statement(const Stmt *stmt, void *count)
+{
+    *(int *)count += stmt->kind != STMT_BLOCK && !stmt_loop_depth(stmt);
+    return stmt->kind == STMT_BLOCK || stmt_loop_depth(stmt);
+}
+
+typedef struct {
+    Arena *arena;
+    int factor;
+} Edges;
+
+/* An innermost loop that holds fewer statements than there are copies is not a jammed one. */
+static const Stmt *finish_edge(const Stmt *stmt, void *context)
+{
+    const Edges *edges = context;
+    if (!stmt_is_loop(stmt) || stmt_loop_depth(stmt) > 1)
+        return NULL;
+    int count = 0;
+    stmt_walk(stmt, count_statement, &count);
+    Stmt *copy = stmt_copy(edges->arena, stmt);
+    copy->is_finished |= count < edges->factor;
+    return copy;
+}
+
 static Verdict propose(const PassContext *context, const Site *site, const PassArgs *args)
 {
     const int64_t height = args->values[HEIGHT].integers[0];
@@ -213,8 +237,12 @@ static Verdict propose(const PassContext *context, const Site *site, const PassA
     needs_limit_sizes(model);
     Jam jam = {.model = model, .factor = args->values[FACTOR].integers[0]};
     const PassValue *skew = &args->values[SKEW];
-    return search(&jam, skew->is_set ? skew->integers[0] : 0,
-                  skew->is_set ? skew->integers[0] : STEEPEST);
+    Verdict verdict = search(&jam, skew->is_set ? skew->integers[0] : 0,
+                             skew->is_set ? skew->integers[0] : STEEPEST);
+    if (!verdict.refusal && args->values[FINISH].integers[0])
+        verdict.replacement = stmt_map(site->unit->arena, verdict.replacement, finish_edge,
+                                       &(Edges){site->unit->arena, (int)jam.factor});
+    return verdict;
 }
 
 const Pass pass_unroll_jam = {
@@ -225,7 +253,9 @@ const Pass pass_unroll_jam = {
                    {"skew", ARGUMENT_INTEGER, NULL, 0, 64, NULL,
                     "by how many inner iterations each copy lags; by default the fewest that work"},
                    {"height", ARGUMENT_INTEGER, "0", 0, MODEL_MAX_DEPTH, NULL,
-                    "take only loops that head a nest this deep; 0 takes any"}},
+                    "take only loops that head a nest this deep; 0 takes any"},
+                   {"finish", ARGUMENT_SWITCH, "false", 0, 0, NULL,
+                    "have later passes skip the loops over what is left at the edges"}},
     .before =
         "for (i = 0; i < n; i++)\n    for (j = 0; j < n; j++)\n        y[i] += a[i][j] * x[j];",
     .after =
