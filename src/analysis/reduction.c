@@ -74,6 +74,7 @@ static bool match_call(Arena *arena, const Expr *call, Update *update)
     if (!is_maximum && !calls_one_of(call, minima))
         return false;
     update->reduction.op = is_maximum ? OP_GREATER : OP_LESS;
+    update->is_call = true;
     for (int i = 1; i < call->operands.count; i++)
         if (expr_variable(call->operands.items[i]) != update->reduction.symbol)
             VECTOR_PUSH(arena, &update->terms, call->operands.items[i]);

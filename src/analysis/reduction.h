@@ -10,6 +10,7 @@ typedef struct {
     const Stmt *stmt;
     ExprList terms; /* what it folds in; none mentions the variable */
     bool is_strict; /* of a minimum or maximum: a tie or a NaN keeps the old value */
+    bool is_call;   /* of one: the library's function, which drops a NaN on either side */
 } Update;
 
 typedef struct {

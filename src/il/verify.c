@@ -39,9 +39,16 @@ static bool names_clash(const Verifier *verifier, const Symbol *a, const Symbol 
            0;
 }
 
+static bool is_sound_symbol(Verifier *verifier, const Symbol *symbol)
+{
+    bool is_sound = symbol && symbol->name && symbol->type;
+    require(verifier, is_sound, "a symbol is incomplete");
+    return is_sound;
+}
+
 static void check_use(Verifier *verifier, const Symbol *symbol, bool is_spelt_plainly)
 {
-    if (!require(verifier, symbol && symbol->name && symbol->type, "a symbol is incomplete"))
+    if (!is_sound_symbol(verifier, symbol))
         return;
     for (int i = verifier->visible.count - 1; i >= 0; i--) {
         const Symbol *other = verifier->visible.items[i];
@@ -58,7 +65,7 @@ static void check_use(Verifier *verifier, const Symbol *symbol, bool is_spelt_pl
 
 static void declare(Verifier *verifier, const Symbol *symbol)
 {
-    if (!require(verifier, symbol && symbol->name && symbol->type, "a symbol is incomplete"))
+    if (!is_sound_symbol(verifier, symbol))
         return;
     int from = symbol->is_generated ? 0 : verifier->scope_start;
     for (int i = from; i < verifier->visible.count && symbol->kind != SYMBOL_GLOBAL; i++)
@@ -113,7 +120,8 @@ static bool is_assignable(const Expr *target)
 
 static void check_expr(Verifier *verifier, const Expr *expr)
 {
-    if (!require(verifier, expr && expr->type, "an expression or its type is missing") ||
+    require(verifier, expr && expr->type, "an expression or its type is missing");
+    if (!expr || !expr->type ||
         !require(verifier, operand_count_fits(expr), "an expression has the wrong operands"))
         return;
     if (expr->kind == EXPR_VARIABLE) {

@@ -69,10 +69,13 @@ static bool remove_returns(Expanding *expanding)
         expanding->body =
             stmt_rename(arena, expanding->body, callee->result, expanding->expansion.result);
     expanding->effects = effects_of_stmt(expanding->unit, expanding->body);
-    expanding->expansion.refusal = rewrite_obstacle(expanding->unit, expanding->body);
-    if (!expanding->expansion.refusal)
-        expanding->expansion.refusal = rewrite_copy_obstacle(expanding->unit, expanding->body);
-    return !expanding->expansion.refusal;
+    const Refusal *obstacle = rewrite_obstacle(expanding->unit, expanding->body);
+    if (!obstacle)
+        obstacle = rewrite_copy_obstacle(expanding->unit, expanding->body);
+    return !obstacle || fail(expanding, obstacle->code,
+                             arena_printf(arena, "has code on line %d that cannot be moved",
+                                          span_line(obstacle->span)),
+                             callee->symbol->name);
 }
 
 static bool collect_use(const Expr *expr, void *context)
@@ -211,12 +214,27 @@ static bool same_constant(const Expr *a, const Expr *b)
     return a && b && expr_current_value(a, &value) && expr_equal(a, b);
 }
 
-/* Whether the same subscripts name the same element through the parameter and the argument. */
+/* Whether the same subscripts name the same element through a pointer and its argument. */
+static bool points_alike(const Type *pointee, const Type *argument)
+{
+    if (!argument->element || argument->element->is_volatile)
+        return false;
+    if (pointee->kind != TYPE_ARRAY)
+        return argument->rank <= 1 && type_equal(pointee, argument->element);
+    int skipped = argument->kind == TYPE_ARRAY;
+    const Type *rows = skipped ? argument : argument->element;
+    if (rows->kind != TYPE_ARRAY || rows->rank != pointee->rank + skipped ||
+        !type_equal(pointee->element, rows->element))
+        return false;
+    for (int i = 0; i < pointee->rank; i++)
+        if (!same_constant(pointee->dimensions[i].extent, rows->dimensions[i + skipped].extent))
+            return false;
+    return true;
+}
+
+/* Likewise, through an array that is passed as such. */
 static bool has_same_layout(const Unit *unit, const Type *parameter, const Type *argument)
 {
-    if (parameter->kind == TYPE_POINTER)
-        return type_is_arithmetic(parameter->element) && argument->element && argument->rank <= 1 &&
-               !argument->element->is_volatile && type_equal(parameter->element, argument->element);
     if (!type_equal(parameter, argument) || !parameter->dimensions || !argument->dimensions)
         return false;
     int slowest = unit->rules.column_major ? parameter->rank - 1 : 0;
@@ -228,55 +246,92 @@ static bool has_same_layout(const Unit *unit, const Type *parameter, const Type 
     return true;
 }
 
-static bool is_passed_to_be_written(const Expanding *expanding, const Symbol *variable)
+static bool is_reference(const Symbol *parameter)
+{
+    return parameter->is_indirect || parameter->is_seen_after;
+}
+
+/* Whether the expression mentions a variable that the callee writes under a parameter's name. */
+static bool mentions_written(const Expanding *expanding, const Expr *expr)
 {
     const SymbolList *parameters = &expanding->callee->parameters;
-    for (int i = 0; i < parameters->count; i++)
-        if (expr_variable(expanding->call->operands.items[i + 1]) == variable &&
-            parameters->items[i]->is_seen_after &&
+    for (int i = 0; i < parameters->count; i++) {
+        const Symbol *root = expr_root(expanding->call->operands.items[i + 1]);
+        if (root && is_reference(parameters->items[i]) && expr_mentions(expr, root) &&
             symbol_list_has(&expanding->effects.writes, parameters->items[i]))
             return true;
+    }
     return false;
+}
+
+/* Whether an argument names one place, from the start of the call to its end. */
+static bool is_fixed_place(const Expanding *expanding, const Expr *argument)
+{
+    if (argument->kind == EXPR_VARIABLE)
+        return argument->as.symbol->kind != SYMBOL_CONSTANT;
+    for (int i = 1; i < argument->operands.count; i++)
+        if (mentions_written(expanding, argument->operands.items[i]))
+            return false;
+    return argument->kind == EXPR_ELEMENT && expr_variable(argument->operands.items[0]) &&
+           rewrite_address_is_fixed(expanding->unit, &expanding->effects, argument);
 }
 
 static bool can_stand_in(const Expanding *expanding, const Symbol *parameter, const Expr *argument)
 {
     const Unit *unit = expanding->unit;
-    const Symbol *variable = expr_variable(argument);
-    bool is_written = symbol_list_has(&expanding->effects.writes, parameter);
-    bool is_shared = parameter->is_seen_after || parameter->type->kind == TYPE_ARRAY;
-    if (parameter->type->kind == TYPE_ARRAY || parameter->type->kind == TYPE_POINTER)
-        return variable && (is_shared || !is_written) && is_only_indexed(expanding, parameter) &&
-               has_same_layout(unit, parameter->type, argument->type) &&
-               (argument->type->kind == TYPE_ARRAY ||
-                effects_leave_alone(unit, &expanding->effects, argument));
-    if (!type_equal(parameter->type, argument->type) || !type_is_scalar(argument->type))
+    const Type *type = parameter->type;
+    if (type->kind == TYPE_ARRAY)
+        return expr_variable(argument) && is_only_indexed(expanding, parameter) &&
+               has_same_layout(unit, type, argument->type);
+    if (is_reference(parameter) && type_equal(type, argument->type) && type->kind != TYPE_POINTER &&
+        is_fixed_place(expanding, argument))
+        return true;
+    if (symbol_list_has(&expanding->effects.writes, parameter) || parameter->is_indirect)
         return false;
-    if (is_written)
-        return is_shared && argument->kind == EXPR_VARIABLE && variable->kind != SYMBOL_CONSTANT;
-    if (variable && is_passed_to_be_written(expanding, variable))
-        return false;
-    return effects_leave_alone(unit, &expanding->effects, argument) &&
+    if (type->kind == TYPE_POINTER && argument->type->kind == TYPE_ARRAY)
+        return expr_variable(argument) && is_only_indexed(expanding, parameter) &&
+               points_alike(type->element, argument->type);
+    bool fits =
+        type->kind == TYPE_POINTER
+            ? argument->type->kind == TYPE_POINTER && points_alike(type->element, argument->type)
+            : type_equal(type, argument->type) && type_is_arithmetic(type);
+    return fits && !mentions_written(expanding, argument) &&
+           effects_leave_alone(unit, &expanding->effects, argument) &&
            (rewrite_size(expr_strip(argument)) == 1 || expanding->is_expression);
+}
+
+static bool can_be_copied(const Expanding *expanding, const Symbol *parameter, const Expr *argument)
+{
+    const Type *type = parameter->type;
+    bool is_place = expr_variable(argument) || rewrite_is_access(expr_strip(argument));
+    bool may_change = expanding->effects.writes_memory || expanding->effects.writes.count > 1 ||
+                      symbol_list_has(&expanding->effects.writes, parameter);
+    if (parameter->is_indirect
+            ? is_place && (may_change || !expanding->is_expression)
+            : parameter->is_seen_after && symbol_list_has(&expanding->effects.writes, parameter))
+        return false;
+    if (type->kind == TYPE_POINTER)
+        return type->element->kind != TYPE_ARRAY && type->element->kind != TYPE_UNKNOWN;
+    return type_is_arithmetic(type) && type_is_arithmetic(argument->type);
 }
 
 static void bind(Expanding *expanding, const Symbol *parameter, const Expr *argument)
 {
     Arena *arena = expanding->arena;
-    bool is_written = symbol_list_has(&expanding->effects.writes, parameter);
     if (!stmt_mentions(expanding->body, parameter))
         return;
-    if (parameter->is_indirect || parameter->may_be_absent || argument->kind == EXPR_OPAQUE) {
-        fail(expanding, "argument", "is a reference, optional or passed by name", parameter->name);
+    if (parameter->may_be_absent || argument->kind == EXPR_OPAQUE) {
+        fail(expanding, "argument", "is optional, or its argument is not understood",
+             parameter->name);
     } else if (can_stand_in(expanding, parameter, argument)) {
-        if (is_written || parameter->type->element)
+        if (expr_variable(argument))
             expanding->body =
                 stmt_rename(arena, expanding->body, parameter, expr_variable(argument));
         else
             expanding->body = rewrite_substitute(arena, expanding->body, parameter, argument);
-    } else if (type_is_scalar(parameter->type) && !(is_written && parameter->is_seen_after) &&
-               (parameter->type->kind == TYPE_POINTER ? type_is_arithmetic(parameter->type->element)
-                                                      : type_is_arithmetic(argument->type))) {
+        if (stmt_mentions(expanding->body, parameter))
+            fail(expanding, "argument", "counts a loop, so it needs a variable", parameter->name);
+    } else if (can_be_copied(expanding, parameter, argument)) {
         const Symbol *copy = own_variable(expanding, parameter);
         VECTOR_PUSH(arena, &expanding->expansion.items, build_declare(arena, copy, argument));
         expanding->body = stmt_rename(arena, expanding->body, parameter, copy);

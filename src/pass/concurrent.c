@@ -15,30 +15,56 @@ typedef struct {
     StmtList before, after;
     const Expr *is_zero; /* whether a result has a sign that depends on the order */
     StmtList restarts;
+    SymbolList numbers; /* that must not start as NaN */
 } Reductions;
+
+static const Update *update_at(const Reductions *reductions, const Stmt *stmt)
+{
+    for (int i = 0; i < reductions->accumulators.count; i++) {
+        const Accumulator *accumulator = &reductions->accumulators.items[i];
+        for (int k = 0; k < accumulator->updates.count; k++)
+            if (accumulator->updates.items[k].stmt == stmt)
+                return &accumulator->updates.items[k];
+    }
+    return NULL;
+}
 
 /* Keeps the reads of an update, and drops the variable. */
 static const Stmt *drop_update(const Stmt *stmt, void *context)
 {
     const Reductions *reductions = context;
     Arena *arena = reductions->loop->arena;
-    for (int i = 0; i < reductions->accumulators.count; i++) {
-        const Accumulator *accumulator = &reductions->accumulators.items[i];
-        for (int k = 0; k < accumulator->updates.count; k++) {
-            const Update *update = &accumulator->updates.items[k];
-            if (update->stmt != stmt)
-                continue;
-            StmtList reads = {0};
-            for (int t = 0; t < update->terms.count; t++) {
-                const Expr *term = update->terms.items[t];
-                Stmt *read = build_declare(arena, symbol_fresh(arena, "term", term->type), term);
-                read->span = stmt->span;
-                VECTOR_PUSH(arena, &reads, read);
-            }
-            return rewrite_block(arena, &reads);
-        }
+    const Update *update = update_at(reductions, stmt);
+    StmtList reads = {0};
+    for (int i = 0; update && i < update->terms.count; i++) {
+        const Expr *term = update->terms.items[i];
+        Stmt *read = build_declare(arena, symbol_fresh(arena, "term", term->type), term);
+        read->span = stmt->span;
+        VECTOR_PUSH(arena, &reads, read);
     }
-    return NULL;
+    return update ? rewrite_block(arena, &reads) : NULL;
+}
+
+static bool is_real_call(const Update *update)
+{
+    return update->is_call && update->terms.count == 1 &&
+           update->reduction.symbol->type->kind == TYPE_REAL;
+}
+
+/* A call of fmax keeps a loop scalar. A comparison does the same, unless the start is NaN. */
+static const Stmt *spell_out_call(const Stmt *stmt, void *context)
+{
+    Reductions *reductions = context;
+    Arena *arena = reductions->loop->arena;
+    const Update *update = update_at(reductions, stmt);
+    if (!update || !is_real_call(update))
+        return NULL;
+    const Expr *result = stmt->as.assign.target, *term = update->terms.items[0];
+    symbol_list_add(arena, &reductions->numbers, update->reduction.symbol);
+    Stmt *test = build_if(arena, build_binary(arena, update->reduction.op, term, result),
+                          build_assign(arena, result, term), NULL);
+    test->span = stmt->span;
+    return test;
 }
 
 /* Whether running the loop a second time changes nothing but its accumulators. */
@@ -64,11 +90,13 @@ static bool repair_extreme(Reductions *reductions, const Accumulator *accumulato
     Arena *arena = reductions->loop->arena;
     const Symbol *symbol = accumulator->reduction.symbol;
     Operator op = accumulator->reduction.op;
-    bool is_unsigned = true;
+    bool is_unsigned = true, keeps_ties = true;
     for (int i = 0; i < accumulator->updates.count; i++) {
-        if (!accumulator->updates.items[i].is_strict)
+        const Update *update = &accumulator->updates.items[i];
+        if (!update->is_strict && !is_real_call(update))
             return false;
-        is_unsigned &= reduction_is_magnitude(accumulator->updates.items[i].terms.items[0]);
+        is_unsigned &= reduction_is_magnitude(update->terms.items[0]);
+        keeps_ties &= update->is_strict;
     }
     const Expr *result = build_variable(arena, symbol);
     const Symbol *start = rewrite_temporary(arena, result, "start");
@@ -80,7 +108,8 @@ static bool repair_extreme(Reductions *reductions, const Accumulator *accumulato
     if (is_unsigned)
         return true;
     const Expr *is_zero =
-        build_and(arena, build_binary(arena, OP_EQUAL, result, build_integer(arena, 0)), has_moved);
+        build_and(arena, build_binary(arena, OP_EQUAL, result, build_integer(arena, 0)),
+                  keeps_ties ? has_moved : NULL);
     reductions->is_zero =
         reductions->is_zero ? build_binary(arena, OP_OR, reductions->is_zero, is_zero) : is_zero;
     VECTOR_PUSH(arena, &reductions->restarts,
@@ -155,6 +184,7 @@ Verdict concurrent_propose(const PassContext *context, const Counted *loop, Stmt
     if (independence.refusal)
         return (Verdict){.refusal = independence.refusal};
     marked->as.loop.privates = independence.privates;
+    marked->as.loop.body = stmt_map(arena, loop->body, spell_out_call, &reductions);
     for (int i = 0; i < reductions.accumulators.count; i++)
         VECTOR_PUSH(arena, &marked->as.loop.reductions, reductions.accumulators.items[i].reduction);
     StmtList items = reductions.before;
@@ -167,5 +197,9 @@ Verdict concurrent_propose(const PassContext *context, const Counted *loop, Stmt
         pass_accept(loop->site, loop->is_live ? counted_if_runs(loop, result) : result, "%s %s",
                     verb, loop->counter->name);
     verdict.needs = independence.needs;
+    for (int i = 0; i < reductions.numbers.count; i++) {
+        const Expr *start = build_variable(arena, reductions.numbers.items[i]);
+        VECTOR_PUSH(arena, &verdict.needs.conditions, build_binary(arena, OP_EQUAL, start, start));
+    }
     return verdict;
 }

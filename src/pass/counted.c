@@ -2,6 +2,9 @@
 #include "pass/counted.h"
 
 #include "analysis/liveness.h"
+#include "analysis/needs.h"
+#include "base/diag.h"
+#include "pass/guards.h"
 #include "pass/sweep.h"
 
 enum { LARGEST_STEP = 1 << 16 };
@@ -57,6 +60,25 @@ bool counted_is_invariant(const Counted *loop, const Expr *expr)
            effects_leave_alone(loop->unit, &loop->effects, expr);
 }
 
+/* Where a store might hit a bound only by another name, the affine model may know better. */
+static bool has_fixed_bounds(const PassContext *context, const Counted *loop, unsigned demands)
+{
+    if (counted_is_invariant(loop, loop->first) && counted_is_invariant(loop, loop->limit))
+        return true;
+    const Expr *both = build_binary(loop->arena, OP_COMMA, loop->first, loop->limit);
+    for (int i = 0; i < loop->effects.writes.count; i++)
+        if (expr_mentions(both, loop->effects.writes.items[i]) &&
+            !loop->effects.writes.items[i]->is_indirect)
+            return false;
+    if (!effects_expr_is_pure(loop->unit, both) || loop->unit->rules.bounds_fixed_on_entry)
+        return false;
+    g_autoptr(NestModel) model = model_build(context->analysis, loop->site, MODEL_AS_WRITTEN);
+    if (model->refusal || !model->loops.count || model->loops.items[0]->stmt != loop->stmt)
+        return false;
+    Guard needs = (demands & COUNTED_BY_MODEL) ? (Guard){0} : needs_guard(model);
+    return guards_are_needless(&needs) && !model_refusal(model);
+}
+
 static Counted check_body(Counted loop)
 {
     const Site *site = loop.site;
@@ -72,11 +94,6 @@ static Counted check_body(Counted loop)
     if (effects_may_write(loop.unit, &body, loop.counter) || loop.counter->type->is_volatile)
         return refuse(site, loop.stmt->span, "counter-changes",
                       "the body may change the counter 'NAME'", name);
-    if (!counted_is_invariant(&loop, loop.first) || !counted_is_invariant(&loop, loop.limit))
-        return refuse(site, loop.stmt->span, "bounds-change",
-                      "the bounds of 'NAME' may change while the loop runs; copy them to local "
-                      "variables",
-                      name);
     const Symbol *shadowing = rewrite_shadowing(loop.unit, loop.stmt);
     if (shadowing)
         return refuse(site, shadowing->span, "shadowing",
@@ -125,37 +142,37 @@ static Counted check_header(const Site *site)
     if (!heads_for_limit(&loop, header->compare) || may_wrap(&loop))
         return refuse(site, stmt->span, "may-wrap", "'NAME' may wrap around before the loop ends",
                       name);
-    return check_body(loop);
+    return loop;
 }
 
-Counted counted_loop(const Site *site)
+static Counted check_copying(Counted loop, unsigned demands)
+{
+    loop.refusal = rewrite_copy_obstacle(loop.unit, loop.body);
+    if (!loop.refusal && (!rewrite_is_plain(loop.unit, loop.body, loop.counter) ||
+                          (loop.is_live && loop.effects.unknown_call)))
+        return refuse(loop.site, loop.stmt->span, "counter-escapes",
+                      "the body needs 'NAME' as a variable, not only its value",
+                      loop.counter->name);
+    if (!loop.refusal && (demands & COUNTED_TO_RESHAPE) == COUNTED_TO_RESHAPE)
+        loop.refusal = rewrite_obstacle(loop.unit, loop.body);
+    return loop;
+}
+
+Counted counted_loop(const PassContext *context, const Site *site, unsigned demands)
 {
     if (site->stmt->kind == STMT_LOOP && site->stmt->as.loop.mode != RUN_SERIAL)
         return refuse(site, site->stmt->span, "already-parallel",
                       "the iterations over 'NAME' already run at once",
                       site->stmt->as.loop.counter->name);
-    return check_header(site);
-}
-
-Counted counted_loop_to_copy(const Site *site)
-{
-    Counted loop = counted_loop(site);
+    Counted loop = check_header(site);
     if (!loop.refusal)
-        loop.refusal = rewrite_copy_obstacle(loop.unit, loop.body);
-    if (!loop.refusal && (!rewrite_is_plain(loop.unit, loop.body, loop.counter) ||
-                          (loop.is_live && loop.effects.unknown_call)))
-        return refuse(site, loop.stmt->span, "counter-escapes",
-                      "the body needs 'NAME' as a variable, not only its value",
+        loop = check_body(loop);
+    if (!loop.refusal && !has_fixed_bounds(context, &loop, demands))
+        return refuse(site, site->stmt->span, "bounds-change",
+                      "the bounds of 'NAME' may change while the loop runs; copy them to local "
+                      "variables, or apply the pass 'guard' first",
                       loop.counter->name);
-    return loop;
-}
-
-Counted counted_loop_to_reshape(const Site *site)
-{
-    Counted loop = counted_loop_to_copy(site);
-    if (!loop.refusal)
-        loop.refusal = rewrite_obstacle(loop.unit, loop.body);
-    return loop;
+    return !loop.refusal && (demands & COUNTED_TO_COPY) ? check_copying(loop, demands) : loop;
 }
 
 static Operator comparison(const Counted *loop)
@@ -173,6 +190,7 @@ bool counted_constant_trips(const Counted *loop, int64_t *trips)
         __builtin_sub_overflow(limit, first, &span) || span > INT32_MAX - LARGEST_STEP ||
         span < LARGEST_STEP - INT32_MAX)
         return false;
+    ASSERT(loop->step != 0);
     span = (loop->step > 0 ? span : -span) - !loop->is_inclusive;
     *trips = span < 0 ? 0 : span / ABS(loop->step) + 1;
     return true;

@@ -21,13 +21,16 @@ typedef struct {
     Effects effects; /* of the whole loop */
 } Counted;
 
-Counted counted_loop(const Site *site);
+/* What a pass asks of a loop besides that. */
+enum {
+    COUNTED_ONLY = 0,
+    COUNTED_TO_COPY = 1,    /* the body can be copied with other values in the counter's place */
+    COUNTED_TO_RESHAPE = 3, /* that, and it has no rewrite_obstacle */
+    COUNTED_BY_MODEL = 4, /* the pass hands on the needs of the loop's dependences, so those may be
+                             what keeps the loop's stores away from its bounds */
+};
 
-/* As counted_loop, if also the body can be copied with other values in the counter's place. */
-Counted counted_loop_to_copy(const Site *site);
-
-/* As counted_loop, if also the body has no rewrite_obstacle. */
-Counted counted_loop_to_reshape(const Site *site);
+Counted counted_loop(const PassContext *context, const Site *site, unsigned demands);
 
 /* Whether an expression is pure and means the same before the loop as anywhere in it. */
 bool counted_is_invariant(const Counted *loop, const Expr *expr);

@@ -55,16 +55,15 @@ static const Stmt *collapsed(const Counted *outer, const Counted *inner)
 
 static Verdict propose(const PassContext *context, const Site *site, const PassArgs *args)
 {
-    (void)context;
     (void)args;
-    Counted outer = counted_loop_to_copy(site);
+    Counted outer = counted_loop(context, site, COUNTED_TO_COPY);
     if (outer.refusal)
         return (Verdict){.refusal = outer.refusal};
     if (!stmt_is_loop(stmt_unwrap(outer.body)))
         return pass_refuse(site, site->stmt->span, "too-shallow",
                            "needs two loops, one the whole body of the other");
     Site below = site_find(site, stmt_unwrap(outer.body));
-    Counted inner = counted_loop_to_copy(&below);
+    Counted inner = counted_loop(context, &below, COUNTED_TO_COPY);
     if (inner.refusal)
         return (Verdict){.refusal = inner.refusal};
     if (!counted_is_invariant(&outer, inner.first) || !counted_is_invariant(&outer, inner.limit))

@@ -151,7 +151,7 @@ static Stmt *vector_loop(const Counted *strip, const StmtList *items)
 
 static Verdict propose(const PassContext *context, const Site *site, const PassArgs *args)
 {
-    Counted loop = counted_loop_to_reshape(site);
+    Counted loop = counted_loop(context, site, COUNTED_TO_RESHAPE | COUNTED_BY_MODEL);
     if (loop.refusal)
         return (Verdict){.refusal = loop.refusal};
     if (loop.step != 1)

@@ -8,6 +8,7 @@ enum { STEPS };
 
 /* A while loop, taken apart. */
 typedef struct {
+    const PassContext *context;
     const Site *site;
     Arena *arena;
     StmtList start, body; /* the body ends with what `next` does */
@@ -141,7 +142,7 @@ static Verdict finish(Shape *shape, const Stmt *loop, const Stmt *around, const 
     VECTOR_PUSH(shape->arena, &shape->start, around);
     const Stmt *result = REWRITE_BLOCK(shape->arena, rewrite_block(shape->arena, &shape->start));
     Site trial = rewrite_trial(shape->site, result), inner = site_find(&trial, loop);
-    const Refusal *refusal = counted_loop(&inner).refusal;
+    const Refusal *refusal = counted_loop(shape->context, &inner, COUNTED_ONLY).refusal;
     if (refusal)
         return (Verdict){.refusal = refusal};
     return pass_accept(shape->site, shape->start.count == 1 ? around : stmt_child(result, 0),
@@ -232,7 +233,7 @@ static Verdict count_up(Shape *shape, const Expr *left, Operator op, const Expr 
     return finish(&taken, loop, build_if(arena, runs, loop, skip), header.counter->name);
 }
 
-static Verdict count_while(const Site *site)
+static Verdict count_while(const PassContext *context, const Site *site)
 {
     Arena *arena = site->unit->arena;
     const While *repeat = &site->stmt->as.repeat;
@@ -242,8 +243,12 @@ static Verdict count_while(const Site *site)
     if (shadowing)
         return pass_refuse(site, shadowing->span, "shadowing",
                            "two variables here are named '%s'; rename one", shadowing->name);
-    Shape shape = {site, arena, .body = stmt_items(arena, repeat->body),
-                   .condition = expr_strip(repeat->condition), .tests_last = repeat->tests_last};
+    Shape shape = {context,
+                   site,
+                   arena,
+                   .body = stmt_items(arena, repeat->body),
+                   .condition = expr_strip(repeat->condition),
+                   .tests_last = repeat->tests_last};
     add_header(arena, &shape.start, repeat->start);
     add_header(arena, &shape.body, repeat->next);
     const Expr *test = shape.condition;
@@ -263,9 +268,9 @@ static Verdict count_while(const Site *site)
     return mirrored.refusal ? verdict : mirrored;
 }
 
-static Verdict count_from_zero(const Site *site)
+static Verdict count_from_zero(const PassContext *context, const Site *site)
 {
-    Counted loop = counted_loop_to_copy(site);
+    Counted loop = counted_loop(context, site, COUNTED_TO_COPY);
     if (loop.refusal)
         return (Verdict){.refusal = loop.refusal};
     if (loop.step == 1)
@@ -285,14 +290,13 @@ static Verdict count_from_zero(const Site *site)
 
 static Verdict propose(const PassContext *context, const Site *site, const PassArgs *args)
 {
-    (void)context;
     int64_t step = 0;
     if (site->stmt->kind == STMT_WHILE)
-        return count_while(site);
+        return count_while(context, site);
     if (site->stmt->kind != STMT_LOOP || !args->values[STEPS].integers[0] ||
         (expr_constant(site->stmt->as.loop.step, &step) && step == 1))
         return rewrite_not_applicable(site);
-    return count_from_zero(site);
+    return count_from_zero(context, site);
 }
 
 const Pass pass_normalize = {

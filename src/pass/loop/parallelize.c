@@ -120,7 +120,7 @@ static bool find_threads(const Stmt *stmt, void *found)
 
 static Verdict propose(const PassContext *context, const Site *site, const PassArgs *args)
 {
-    Counted loop = counted_loop(site);
+    Counted loop = counted_loop(context, site, COUNTED_BY_MODEL);
     if (loop.refusal)
         return (Verdict){.refusal = loop.refusal};
     bool is_taken = rewrite_is_concurrent(site);

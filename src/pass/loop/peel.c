@@ -21,8 +21,7 @@ static const Stmt *peel(const Counted *loop, int64_t first, int64_t last)
 
 static Verdict propose(const PassContext *context, const Site *site, const PassArgs *args)
 {
-    (void)context;
-    Counted loop = counted_loop_to_copy(site);
+    Counted loop = counted_loop(context, site, COUNTED_TO_COPY);
     if (loop.refusal)
         return (Verdict){.refusal = loop.refusal};
     int64_t last = args->values[LAST].integers[0];

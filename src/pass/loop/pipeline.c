@@ -51,7 +51,7 @@ static const Stmt *stage_loop(const Counted *loop, const StmtList *items, const 
 
 static Verdict propose(const PassContext *context, const Site *site, const PassArgs *args)
 {
-    Counted loop = counted_loop_to_reshape(site);
+    Counted loop = counted_loop(context, site, COUNTED_TO_RESHAPE | COUNTED_BY_MODEL);
     const Refusal *refusal = loop.refusal ? loop.refusal : counted_leak(&loop, &(SymbolList){0});
     if (refusal)
         return (Verdict){.refusal = refusal};

@@ -66,11 +66,10 @@ static const Stmt *request(const Counted *loop, const Expr *element, int64_t dis
 
 static Verdict propose(const PassContext *context, const Site *site, const PassArgs *args)
 {
-    (void)context;
     if (!site->unit->rules.has_pointers)
         return pass_refuse(site, site->stmt->span, "not-expressible",
                            "this language has no portable way to ask for a prefetch");
-    Counted loop = counted_loop_to_reshape(site);
+    Counted loop = counted_loop(context, site, COUNTED_TO_RESHAPE);
     if (loop.refusal)
         return (Verdict){.refusal = loop.refusal};
     Arena *arena = loop.arena;

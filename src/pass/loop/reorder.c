@@ -72,7 +72,7 @@ static bool sort(Arena *arena, const Order *order, StmtList *sorted)
 static Verdict propose(const PassContext *context, const Site *site, const PassArgs *args)
 {
     (void)args;
-    Counted loop = counted_loop_to_reshape(site);
+    Counted loop = counted_loop(context, site, COUNTED_TO_RESHAPE | COUNTED_BY_MODEL);
     if (loop.refusal)
         return (Verdict){.refusal = loop.refusal};
     Order order = {.items = stmt_items(loop.arena, loop.body)};

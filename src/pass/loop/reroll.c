@@ -60,9 +60,8 @@ static StmtList statements_of(const Counted *loop)
 
 static Verdict propose(const PassContext *context, const Site *site, const PassArgs *args)
 {
-    (void)context;
     (void)args;
-    Counted loop = counted_loop_to_reshape(site);
+    Counted loop = counted_loop(context, site, COUNTED_TO_RESHAPE);
     if (loop.refusal)
         return (Verdict){.refusal = loop.refusal};
     StmtList items = statements_of(&loop);

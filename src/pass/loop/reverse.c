@@ -27,7 +27,7 @@ static const Stmt *reversed(const Counted *loop)
 static Verdict propose(const PassContext *context, const Site *site, const PassArgs *args)
 {
     (void)args;
-    Counted loop = counted_loop_to_reshape(site);
+    Counted loop = counted_loop(context, site, COUNTED_TO_RESHAPE | COUNTED_BY_MODEL);
     if (loop.refusal)
         return (Verdict){.refusal = loop.refusal};
     Independence independence = dependence_of_iterations(context->analysis, site);

@@ -22,8 +22,7 @@ static void require_room(const Counted *loop, Guard *needs, const Expr *bound, i
 
 static Verdict propose(const PassContext *context, const Site *site, const PassArgs *args)
 {
-    (void)context;
-    Counted loop = counted_loop_to_copy(site);
+    Counted loop = counted_loop(context, site, COUNTED_TO_COPY);
     if (loop.refusal)
         return (Verdict){.refusal = loop.refusal};
     Arena *arena = loop.arena;

@@ -200,8 +200,7 @@ static void require(const Counted *loop, Guard *needs, const Expr *low, Operator
 
 static Verdict propose(const PassContext *context, const Site *site, const PassArgs *args)
 {
-    (void)context;
-    Counted loop = counted_loop_to_copy(site);
+    Counted loop = counted_loop(context, site, COUNTED_TO_COPY);
     if (loop.refusal)
         return (Verdict){.refusal = loop.refusal};
     const Type *type = loop.counter->type, *limit = site->stmt->as.loop.limit->type;

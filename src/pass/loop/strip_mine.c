@@ -5,8 +5,7 @@ enum { SIZE };
 
 static Verdict propose(const PassContext *context, const Site *site, const PassArgs *args)
 {
-    (void)context;
-    Counted loop = counted_loop(site);
+    Counted loop = counted_loop(context, site, COUNTED_ONLY);
     if (loop.refusal)
         return (Verdict){.refusal = loop.refusal};
     int64_t size = args->values[SIZE].integers[0];

@@ -64,8 +64,7 @@ static Verdict unroll_by(const Counted *loop, int64_t factor)
 
 static Verdict propose(const PassContext *context, const Site *site, const PassArgs *args)
 {
-    (void)context;
-    Counted loop = counted_loop_to_copy(site);
+    Counted loop = counted_loop(context, site, COUNTED_TO_COPY);
     if (loop.refusal)
         return (Verdict){.refusal = loop.refusal};
     int64_t factor = args->values[FACTOR].integers[0], trips = 0;

@@ -54,8 +54,7 @@ static const Stmt *unswitch(const Counted *loop, const Stmt *body, int64_t most,
 
 static Verdict propose(const PassContext *context, const Site *site, const PassArgs *args)
 {
-    (void)context;
-    Counted loop = counted_loop(site);
+    Counted loop = counted_loop(context, site, COUNTED_ONLY);
     const Refusal *refusal =
         loop.refusal ? loop.refusal : rewrite_copy_obstacle(site->unit, loop.body);
     if (refusal)

@@ -5,7 +5,7 @@
 static Verdict propose(const PassContext *context, const Site *site, const PassArgs *args)
 {
     (void)args;
-    Counted loop = counted_loop(site);
+    Counted loop = counted_loop(context, site, COUNTED_BY_MODEL);
     if (loop.refusal)
         return (Verdict){.refusal = loop.refusal};
     Stmt *marked = counted_part(&loop, NULL, NULL);

@@ -57,9 +57,8 @@ static const Stmt *hoist_from_assignment(const Stmt *stmt, void *context)
 
 static Verdict propose(const PassContext *context, const Site *site, const PassArgs *args)
 {
-    (void)context;
     (void)args;
-    Counted loop = counted_loop(site);
+    Counted loop = counted_loop(context, site, COUNTED_ONLY);
     const Refusal *refusal = loop.refusal ? loop.refusal : rewrite_obstacle(site->unit, loop.body);
     if (refusal)
         return (Verdict){.refusal = refusal};

@@ -227,9 +227,8 @@ static const Stmt *assemble(Inductions *inductions)
 
 static Verdict propose(const PassContext *context, const Site *site, const PassArgs *args)
 {
-    (void)context;
     (void)args;
-    Counted loop = counted_loop(site);
+    Counted loop = counted_loop(context, site, COUNTED_ONLY);
     if (loop.refusal)
         return (Verdict){.refusal = loop.refusal};
     Inductions inductions = {&loop,

@@ -4,7 +4,9 @@
 #include "pass/callee.h"
 #include "pass/rewrite.h"
 
-enum { MOST };
+#include <string.h>
+
+enum { MOST, EXPRESSIONS };
 
 /* In one statement. */
 enum { MOST_CALLS = 16 };
@@ -12,6 +14,7 @@ enum { MOST_CALLS = 16 };
 typedef struct {
     const Site *site;
     int64_t most;
+    bool opens_expressions;
     const Stmt *stmt;
     StmtList before;
     const Refusal *refusal;
@@ -75,12 +78,27 @@ static Expansion expand(const Inlining *inlining, const Routine *callee, const E
     return callee_expand(site, callee, call);
 }
 
+/* The routine of this file that a reader has already seen through at this call, or NULL. */
+static const Routine *seen_through(const Unit *unit, const Expr *expr)
+{
+    if (expr->kind != EXPR_MACRO || !expr->span.source)
+        return NULL;
+    char *name = span_text(unit->arena, expr->span);
+    name[strcspn(name, "(")] = '\0';
+    return unit_routine(unit, g_strchomp(name));
+}
+
 static const Expr *inline_call(const Expr *expr, void *context)
 {
     Inlining *inlining = context;
     const Unit *unit = inlining->site->unit;
     Arena *arena = unit->arena;
-    const Routine *callee = expr->kind == EXPR_CALL ? effects_callee(unit, expr) : NULL;
+    const Routine *callee = inlining->opens_expressions ? seen_through(unit, expr) : NULL;
+    if (callee) {
+        inlining->names = rewrite_list(arena, inlining->names, callee->symbol->name);
+        return expr_map(arena, expr->operands.items[0], inline_call, context);
+    }
+    callee = expr->kind == EXPR_CALL ? effects_callee(unit, expr) : NULL;
     if (!callee)
         return expr->kind == EXPR_OPAQUE ? expr : NULL;
     Expansion expansion = expand(inlining, callee, expr);
@@ -121,7 +139,8 @@ static Verdict propose(const PassContext *context, const Site *site, const PassA
                  (rewrite_defined(stmt) && !rewrite_defined(stmt)->is_indirect);
     if (!calls || !is_in_loop(site))
         return rewrite_not_applicable(site);
-    Inlining inlining = {site, args->values[MOST].integers[0], .stmt = stmt};
+    Inlining inlining = {site, args->values[MOST].integers[0],
+                         args->values[EXPRESSIONS].integers[0] != 0, .stmt = stmt};
     int last = stmt_expr_count(stmt) - 1;
     for (int i = 0; i <= last; i++)
         stmt = stmt_with_expr(arena, stmt, i,
@@ -141,7 +160,10 @@ const Pass pass_inline = {
     .name = "inline",
     .summary = "replace calls in loops by the bodies of small routines from the same file",
     .reach = REACH_STATEMENT,
-    .parameters = {{"most", ARGUMENT_INTEGER, "30", 1, 1000, NULL, "statements in a routine"}},
+    .parameters =
+        {{"most", ARGUMENT_INTEGER, "30", 1, 1000, NULL, "statements in a routine"},
+         {"expressions", ARGUMENT_SWITCH, "true", 0, 0, NULL,
+          "also routines that only return an expression, which the analysis sees through anyway"}},
     .before =
         "void add(double *a, int i) { a[i] += 1; }\n\nfor (k = 0; k < n; k++)\n    add(x, k);",
     .after = "for (k = 0; k < n; k++)\n    x[k] += 1;",

@@ -182,9 +182,8 @@ static bool find_counter(const Stmt *stmt, void *context)
 
 static Verdict propose(const PassContext *context, const Site *site, const PassArgs *args)
 {
-    (void)context;
     (void)args;
-    Counted loop = counted_loop(site);
+    Counted loop = counted_loop(context, site, COUNTED_ONLY);
     if (loop.refusal)
         return (Verdict){.refusal = loop.refusal};
     StmtList items = {0};

@@ -83,7 +83,7 @@ static const Stmt *carry(const Counted *loop, const Dependences *dependences, St
 static Verdict propose(const PassContext *context, const Site *site, const PassArgs *args)
 {
     (void)args;
-    Counted loop = counted_loop_to_reshape(site);
+    Counted loop = counted_loop(context, site, COUNTED_TO_RESHAPE | COUNTED_BY_MODEL);
     if (loop.refusal)
         return (Verdict){.refusal = loop.refusal};
     Dependences dependences = dependence_list(context->analysis, site);

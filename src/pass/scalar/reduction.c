@@ -111,9 +111,8 @@ static const Stmt *find_extreme(const Search *search)
 
 static Verdict propose(const PassContext *context, const Site *site, const PassArgs *args)
 {
-    (void)context;
     (void)args;
-    Counted loop = counted_loop_to_reshape(site);
+    Counted loop = counted_loop(context, site, COUNTED_TO_RESHAPE);
     if (loop.refusal)
         return (Verdict){.refusal = loop.refusal};
     Search search;

@@ -31,9 +31,8 @@ static void rename_between(Arena *arena, StmtList *items, int first, int last)
 
 static Verdict propose(const PassContext *context, const Site *site, const PassArgs *args)
 {
-    (void)context;
     (void)args;
-    Counted loop = counted_loop(site);
+    Counted loop = counted_loop(context, site, COUNTED_ONLY);
     const Refusal *refusal = loop.refusal ? loop.refusal : rewrite_obstacle(site->unit, loop.body);
     if (refusal)
         return (Verdict){.refusal = refusal};

@@ -149,7 +149,7 @@ static const Stmt *assemble(Replacing *replacing)
 static Verdict propose(const PassContext *context, const Site *site, const PassArgs *args)
 {
     (void)args;
-    Counted loop = counted_loop(site);
+    Counted loop = counted_loop(context, site, COUNTED_BY_MODEL);
     const Refusal *refusal = loop.refusal ? loop.refusal : rewrite_obstacle(site->unit, loop.body);
     if (refusal)
         return (Verdict){.refusal = refusal};

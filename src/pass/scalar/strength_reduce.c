@@ -52,9 +52,8 @@ static const Expr *reduce(const Expr *expr, void *context)
 
 static Verdict propose(const PassContext *context, const Site *site, const PassArgs *args)
 {
-    (void)context;
     (void)args;
-    Counted loop = counted_loop_to_reshape(site);
+    Counted loop = counted_loop(context, site, COUNTED_TO_RESHAPE);
     if (loop.refusal)
         return (Verdict){.refusal = loop.refusal};
     Reducing reducing = {.loop = &loop};

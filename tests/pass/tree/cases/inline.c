@@ -1,5 +1,5 @@
 // run: apply --passes inline
-// expect: fired inline 6
+// expect: fired inline 8
 // expect: refused argument
 // expect: refused scope
 // expect: refused jump
@@ -43,6 +43,36 @@ static void swap_in(double *to, double x)
 {
     to[0] = 1;
     to[1] = x;
+}
+
+typedef struct {
+    int width;
+    double *cells;
+} Table;
+
+static double cell(const Table *table, int i, int j)
+{
+    return table->cells[i * table->width + j];
+}
+
+static void smooth(double rows[][SIZE], int i)
+{
+    rows[i][1] = rows[i][0] + rows[i][2];
+}
+
+static double through_record(int n)
+{
+    Table table = {2, b}, *pointer = &table;
+    for (int i = 0; i < n; i++)
+        a[i] = cell(pointer, i, 1) + cell(&table, i, 0);
+    return 0;
+}
+
+static double by_rows(int n)
+{
+    for (int i = 0; i < n; i++)
+        smooth(grid, i);
+    return 0;
 }
 
 static double expression(int n)
@@ -108,6 +138,8 @@ static double searches(int n)
 
 int main(void)
 {
+    CHECK(through_record);
+    CHECK(by_rows);
     CHECK(expression);
     CHECK(statement);
     CHECK(early_returns);

@@ -1,6 +1,7 @@
 // References, members and handlers, through which C++ reaches a variable without naming it.
 // run: apply --passes 'propagate,forward,dead-code,induction,privatize,inline,unroll'
 // expect: fired unroll
+// expect: fired inline
 // run: apply --passes 'scalar-replace,hoist,wraparound,vectorize'
 // expect: fired vectorize
 #include "check.h"
@@ -13,6 +14,19 @@ static void bump(int &k)
 static int twice(const int &k)
 {
     return 2 * k;
+}
+
+static void step_and_mark(int &k, int &place)
+{
+    k++;
+    place = -1;
+}
+
+static void trade(double &x, double &y)
+{
+    double t = x;
+    x = y;
+    y = t;
 }
 
 struct Total {
@@ -29,7 +43,10 @@ static double by_reference(int n)
     int k = 1;
     for (int i = 0; i < n; i++) {
         bump(k);
-        a[i] = k + twice(i);
+        a[i] = k + twice(i) + twice(k + 1);
+        trade(b[i], b[n - i]);
+        int at = i;
+        step_and_mark(at, keys[at]);
     }
     return k;
 }

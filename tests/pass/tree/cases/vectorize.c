@@ -1,5 +1,5 @@
 // run: apply --passes vectorize
-// expect: fired vectorize 7
+// expect: fired vectorize 10
 // expect: refused dependence
 // expect: refused reassociation
 // expect: contains reduction(+:count)
@@ -84,6 +84,39 @@ static double residual(int n)
     return most;
 }
 
+static double by_call(int n)
+{
+    double most = n == 4 ? NAN : 0;
+    b[2] = NAN;
+    for (int i = 0; i < n; i++) {
+        a[i] = b[i] * 2;
+        most = fmax(most, fabs(b[i]));
+    }
+    return most;
+}
+
+static double least_by_call(int n)
+{
+    double least = 0;
+    for (int i = 0; i < n; i++)
+        least = fmin(least, b[i + 1] + 1);
+    return least;
+}
+
+static void count_down(const int *count, int *cells)
+{
+    for (int i = 0; i < *count; i++)
+        cells[i] -= 2;
+}
+
+static double bound_in_memory(int n)
+{
+    count_down(&n, keys);
+    keys[1] = n;
+    count_down(keys + 1, keys);
+    return 0;
+}
+
 static double recurs(int n)
 {
     for (int i = 1; i < n; i++)
@@ -126,6 +159,9 @@ int main(void)
     CHECK(sign_of_zero);
     CHECK(starts_as_nan);
     CHECK(residual);
+    CHECK(by_call);
+    CHECK(least_by_call);
+    CHECK(bound_in_memory);
     CHECK(recurs);
     CHECK(sums);
     CHECK(truncates);
