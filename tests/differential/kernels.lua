@@ -77,6 +77,10 @@ function shapes.single(scope)
   end)
 end
 
+function shapes.short(scope)
+  return perfect(scope, 1, statements.simple)
+end
+
 function shapes.perfect(scope)
   return perfect(scope, dice.weighted({ 6, 2, 3, 3, 1, 4 }), body)
 end
@@ -127,6 +131,8 @@ function shapes.index(scope)
   return perfect(scope, math.random(0, 1), function(outer)
     local range, step = statements.range(outer), math.random(0, 2)
     range.form = nil
+    local trails = scope.kernel.idiom == "trailing"
+    step = trails and 0 or step
     local start = assign(word("place"), word(math.random(0, 2)))
     local update = step == 0 and assign(word("place"), word(range.name))
       or assign(word("place"), word(step), "+")
@@ -139,7 +145,7 @@ function shapes.index(scope)
         local most = 2 + math.max(step, 1) * (values.SIZE + 1)
         inner.index = { name = "place", least = 0, most = most }
         local list = body(inner)
-        table.insert(list, math.random(#list + 1), update)
+        table.insert(list, trails and #list + 1 or math.random(#list + 1), update)
         return list
       end, range),
     }
@@ -216,21 +222,21 @@ local suits = {
   induction = { "index" },
   inline = { "perfect", "blended" },
   interchange = { "perfect" },
-  mask = { "single", "conditional" },
+  mask = { "short", "masked" },
   pack = { "contraction" },
   privatize = { "workspace" },
   recurrence = { "single", "recurrence" },
-  reduction = { "single", "search" },
+  reduction = { "short", "search" },
   ["register-tile"] = { "product" },
   rename = { "single", "reused" },
-  reorder = { "single" },
+  reorder = { "short", "crossing" },
   reroll = { "unrolled" },
-  ["split-nodes"] = { "single" },
+  ["split-nodes"] = { "short", "crossing" },
   structure = { "imperfect", "jump" },
   tile = { "stencil" },
   ["unroll-jam"] = { "product" },
   unswitch = { "perfect", "conditional" },
-  wraparound = { "index" },
+  wraparound = { "index", "trailing" },
 }
 
 return function(name, is_fortran, pass)

@@ -19,6 +19,12 @@ int count;
 static double ga[SIDE][SIDE], gb[SIDE][SIDE], gc[SIDE][SIDE];
 
 static double blend(double first, double second) { return 0.75 * first + 0.25 * second; }
+static double damp(double value, double t)
+{
+  value *= 0.5;
+  if (value > t) value = t;
+  return value + t;
+}
 static void tick(double *clock, double *cell) { *clock += 1; *cell = *cell * 0.5 + *clock; }
 ]]
 
@@ -41,6 +47,7 @@ local forms = {
   half = "HALF(%s)",
   root = "sqrt(fabs(%s))",
   blend = "blend(%s, %s)",
+  damp = "damp(%s, %s)",
   choice = "(%s ? %s : %s)",
   parentheses = "(%s)",
 }

@@ -8,6 +8,13 @@ local prelude = [[
       blend = 0.75d0 * first + 0.25d0 * second
       end
 
+      double precision function damp(value, t)
+      double precision value, t
+      damp = value * 0.5d0
+      if (damp .gt. t) damp = t
+      damp = damp + t
+      end
+
       subroutine tick(clock, cell)
       double precision clock, cell
       clock = clock + 1
@@ -21,6 +28,7 @@ local forms = {
   half = "(0.5 * (%s))",
   root = "sqrt(abs(dble(%s)))",
   blend = "blend(dble(%s), dble(%s))",
+  damp = "damp(dble(%s), dble(%s))",
   parentheses = "(%s)",
 }
 local operators = { ["&&"] = ".and.", ["||"] = ".or.", ["!="] = "/=" }
@@ -125,7 +133,7 @@ local function declarations(out, kernel)
   for _, declaration in ipairs({
     "integer n, m, p, ld, u(L), v(L), i, j, k, l, h, k0, two, limit, place",
     "double precision a(S, L), b(S, L), c(S, L), x(L), y(L), w(C, C, C), out(16)",
-    "double precision s, t, r1, r2, r3, gain, work(W), blend",
+    "double precision s, t, r1, r2, r3, gain, work(W), blend, damp",
     "real z(L), f",
     "integer(2) narrow",
   }) do

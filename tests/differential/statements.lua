@@ -210,8 +210,9 @@ end
 
 local function blended(scope)
   local statement = store(scope)[1]
-  statement.value = values.node("call", "blend", statement.value, values.real(scope, 1))
-  return { statement }
+  local callee = dice.pick({ "blend", "damp", "damp" })
+  statement.value = values.node("call", callee, statement.value, values.real(scope, 1))
+  return dice.chance(70) and { statement } or call(scope)
 end
 
 local function common_part(scope)
@@ -223,7 +224,26 @@ local function common_part(scope)
   return list
 end
 
+-- Two statements that read each other's neighbours.
+local function crossing(scope)
+  local function cell(array, shift)
+    return values.at(array, { values.fit(scope, array, scope.counters[1], 2 + shift) })
+  end
+  local function update(to, from)
+    local near = op("*", cell(from, math.random(-1, 1)), values.constant())
+    return assign(cell(to, 0), op("+", near, dice.pick({ cell("z", 0), cell(from, 1) })))
+  end
+  return #scope.counters > 0 and { update("x", "y"), update("y", "x") } or store(scope)
+end
+
+local function masked(scope)
+  local test = op("<", values.real_element(scope), values.constant())
+  return { branch(test, store(scope), dice.chance(30) and store(scope) or nil) }
+end
+
 local idioms = {
+  crossing = crossing,
+  masked = masked,
   search = search,
   recurrence = recurrence,
   reused = reused_scalar,
@@ -243,7 +263,7 @@ local wild = { 6, jump, 3, guarded_division, 2, shrink_limit, 3, call }
 -- A few statements that hold no loop.
 function statements.simple(scope)
   local kernel = scope.kernel
-  if kernel.idiom and dice.chance(60) then
+  if idioms[kernel.idiom] and dice.chance(75) then
     return idioms[kernel.idiom](scope)
   elseif kernel.is_wild and dice.chance(20) then
     return (kernel.is_fortran and dice.chance(30) and section or dice.weighted(wild))(scope)
