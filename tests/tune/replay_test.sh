@@ -27,7 +27,7 @@ reproducer=$(sed -n 's/^table: .*; see //p' found)
 run sh "$reproducer/run.sh"
 assert_matches stdout ' 576 576 '
 
-sed -i "/^    accessor/d" storage.cpp
 tune_spoilt storage.cpp
 assert_contains found 'member: 100 of 100 elements differ'
+assert_contains found 'accessor: 100 of 100 elements differ'
 assert_contains found 'nested: 35 of 35 elements differ'

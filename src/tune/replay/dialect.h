@@ -37,11 +37,12 @@ typedef struct {
     /* A source file that defines the driver's whet_entry; NULL if there can be none. */
     const char *(*outline)(Arena *arena, const Outline *outline);
 
-    /* Appends what compiling that file needs. `beside` is the folder of the nest's own file. */
+    /* Appends what compiling that file needs. `beside` is the folder of the nest's own file. May be
+     * NULL. */
     void (*add_flags)(Arena *arena, const char *beside, StringList *flags);
 } Dialect;
 
-extern const Dialect dialect_c;
+extern const Dialect dialect_c, dialect_fortran;
 
 /* NULL if the language has no hooks. */
 const Dialect *dialect_of(const Unit *unit);

@@ -14,6 +14,8 @@
 
 #include <string.h>
 
+enum { LONGEST_ACCESSOR = 500 }; /* bytes */
+
 static const char hook_declarations[] =
     "#ifdef __cplusplus\n"
     "extern \"C\" {\n"
@@ -318,6 +320,16 @@ static const char *heading(Arena *arena, const Routine *routine)
                      (Span){routine->span.source, routine->span.begin, routine->body->span.begin});
 }
 
+/* A routine without loops compiles quickly, and may be an accessor that the reader saw through. */
+static bool can_be_emptied(Arena *arena, const Routine *routine)
+{
+    Span body = routine->body->span;
+    return body.source && body.source->text[body.begin] == '{' &&
+           (stmt_loop_depth(routine->body) > 0 || body.end - body.begin > LONGEST_ACCESSOR) &&
+           !g_regex_match_simple("\\b(inline|constexpr|auto|template)\\b", heading(arena, routine),
+                                 G_REGEX_RAW, 0);
+}
+
 /* Copies the text, with the bodies that the replay does not need left out. */
 static void append_emptied(const Writer *writer, const char *text, const char *end)
 {
@@ -326,10 +338,8 @@ static void append_emptied(const Writer *writer, const char *text, const char *e
     for (int i = 0; i < site->unit->routines.count; i++) {
         const Routine *routine = &site->unit->routines.items[i];
         Span body = routine->body->span;
-        if (routine == site->routine || !body.source || body.source->text[body.begin] != '{' ||
-            g_hash_table_contains(callees, routine->symbol->name) ||
-            g_regex_match_simple("\\b(inline|constexpr|auto|template)\\b",
-                                 heading(writer->arena, routine), 0, 0))
+        if (routine == site->routine || g_hash_table_contains(callees, routine->symbol->name) ||
+            !can_be_emptied(writer->arena, routine))
             continue;
         const char *own = body.source->text + routine->span.begin;
         const char *found =

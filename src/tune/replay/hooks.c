@@ -55,7 +55,8 @@ static const Stmt *value_hook(const Writer *writer, const Variable *variable, co
 {
     Arena *arena = writer->arena;
     const Expr *value = variable->value;
-    bool is_in_place = !writer->dialect->copies_scalars && value->kind == EXPR_VARIABLE;
+    bool is_in_place = !writer->dialect->copies_scalars &&
+                       (value->kind == EXPR_VARIABLE || value->kind == EXPR_MEMBER);
     if (is_in_place || (variable->flags & DATA_OBJECT)) {
         arguments.items[position] = writer->dialect->address(arena, value);
         return hook(writer, name, arguments);

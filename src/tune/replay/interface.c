@@ -1,7 +1,6 @@
 /* What passes into and out of a nest: the variables that it names and the memory behind them. */
 #include "tune/replay/interface.h"
 
-#include "analysis/liveness.h"
 #include "il/build.h"
 #include "tune/replay/dialect.h"
 
@@ -25,24 +24,22 @@ const Type *interface_element(const Piece *piece)
     return piece->is_table ? piece->first->type->element : piece->first->type;
 }
 
-static bool is_written(const Footprint *footprint, const Symbol *symbol)
+static bool is_written(const Footprint *footprint, const Expr *place)
 {
     for (int i = 0; i < footprint->pieces.count; i++)
         if (footprint->pieces.items[i].is_written &&
-            expr_variable(footprint->pieces.items[i].first) == symbol)
+            expr_equal(footprint->pieces.items[i].first, place))
             return true;
     return false;
 }
 
-static int variable_flags(const Collector *collector, const Symbol *symbol)
+static int variable_flags(const Collector *collector, const Symbol *symbol, const Expr *value)
 {
-    const Site *site = collector->site;
     const Type *type = symbol->type;
-    if (!type_is_scalar(type) || (symbol->is_indirect && site->unit->rules.has_pointers))
+    if (!type_is_scalar(type) || (symbol->is_indirect && collector->site->unit->rules.has_pointers))
         return DATA_OBJECT;
-    bool is_result =
-        is_written(&collector->interface->footprint, symbol) && liveness_after(site, symbol);
-    return interface_type_flags(type) | (is_result ? DATA_WRITTEN : 0);
+    return interface_type_flags(type) |
+           (is_written(&collector->interface->footprint, value) ? DATA_WRITTEN : 0);
 }
 
 static bool collect_expr(const Expr *expr, void *context);
@@ -100,6 +97,40 @@ static const Type *shaped_type(const Collector *collector, const Expr *place, co
     return type_array(arena, type->element, dimensions, type->rank);
 }
 
+static void add_variable(const Collector *collector, const Symbol *symbol, const Expr *value)
+{
+    Variable variable = {symbol, value, shaped_type(collector, value, symbol->type),
+                         variable_flags(collector, symbol, value)};
+    VECTOR_PUSH(collector->site->unit->arena, &collector->interface->variables, variable);
+}
+
+static const Variable *find_variable(const Interface *interface, const Expr *value)
+{
+    for (int i = 0; i < interface->variables.count; i++)
+        if (expr_equal(interface->variables.items[i].value, value))
+            return &interface->variables.items[i];
+    return NULL;
+}
+
+/* Without pointers to follow, what a record holds cannot be reached from a copy of it. So a
+ * component such as grid%size%rows is a variable of its own. Returns whether the expression is one.
+ */
+static bool collect_component(const Collector *collector, const Expr *expr)
+{
+    const Site *site = collector->site;
+    Arena *arena = site->unit->arena;
+    const Expr *root = expr;
+    while (root->kind == EXPR_MEMBER)
+        root = root->operands.items[0];
+    if (site->unit->rules.has_pointers || root == expr || root->kind != EXPR_VARIABLE ||
+        root->type->rank > 0)
+        return false;
+    const char *name = arena_printf(arena, "whet_part_%d", collector->interface->variables.count);
+    if (!find_variable(collector->interface, expr))
+        add_variable(collector, symbol_fresh(arena, name, expr->type), expr);
+    return true;
+}
+
 static void collect_symbol(Collector *collector, const Symbol *symbol)
 {
     const Site *site = collector->site;
@@ -109,19 +140,15 @@ static void collect_symbol(Collector *collector, const Symbol *symbol)
         return;
     VECTOR_PUSH(arena, &collector->seen, symbol);
     collect_type(collector, symbol->type);
-    if (stmt_declares(site->stmt, symbol))
-        return;
-    const Expr *value = build_variable(arena, symbol);
-    Variable variable = {symbol, value, shaped_type(collector, value, symbol->type),
-                         variable_flags(collector, symbol)};
-    VECTOR_PUSH(arena, &collector->interface->variables, variable);
+    if (!stmt_declares(site->stmt, symbol))
+        add_variable(collector, symbol, build_variable(arena, symbol));
 }
 
 static bool collect_expr(const Expr *expr, void *context)
 {
     if (expr->kind == EXPR_VARIABLE)
         collect_symbol(context, expr->as.symbol);
-    return true;
+    return !collect_component(context, expr);
 }
 
 static bool collect_stmt(const Stmt *stmt, void *context)
@@ -135,11 +162,8 @@ static bool collect_stmt(const Stmt *stmt, void *context)
 
 bool interface_holds(const Interface *interface, const Piece *piece)
 {
-    const Symbol *symbol = expr_variable(piece->first);
-    for (int i = 0; i < interface->variables.count; i++)
-        if (interface->variables.items[i].symbol == symbol)
-            return !(interface->variables.items[i].flags & DATA_OBJECT);
-    return symbol != NULL;
+    const Variable *variable = find_variable(interface, piece->first);
+    return variable ? !(variable->flags & DATA_OBJECT) : expr_variable(piece->first) != NULL;
 }
 
 static const char *variable_problem(Arena *arena, const Variable *variable)

@@ -7,8 +7,9 @@
 /* A variable from outside the nest. Its place in the list is its slot in a sample. */
 typedef struct {
     const Symbol *symbol;
-    const Expr *value; /* the variable; or a bound of a later one, for which symbol is a new name */
-    const Type *type;  /* symbol's, with bounds that the replay can name */
+    const Expr
+        *value;       /* the variable; or, with symbol a new name, a bound or a Fortran component */
+    const Type *type; /* symbol's, with bounds that the replay can name */
     int flags; /* DATA_ flags. A scalar counts as written only if the program reads it later */
 } Variable;
 

@@ -78,7 +78,8 @@ static Command compiler_of(const Tuner *tuner, const Subject *subject, const Rec
     Command command = process_command(arena, compiler ? compiler : unit->language->compiler, NULL);
     command.directory = options->directory;
     command.timeout = COMPILE_SECONDS;
-    dialect_of(unit)->add_flags(arena, path_folder(arena, file->full_path), &command.arguments);
+    if (dialect_of(unit)->add_flags)
+        dialect_of(unit)->add_flags(arena, path_folder(arena, file->full_path), &command.arguments);
     for (int i = 0; i < options->flags.count; i++)
         VECTOR_PUSH(arena, &command.arguments, options->flags.items[i]);
     for (int i = 0; i < wishes->flags.count; i++)
