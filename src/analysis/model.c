@@ -6,8 +6,8 @@
 
 #include <isl/options.h>
 
-/* About two seconds of isl's work; scheduling a three-deep stencil takes a hundredth of it. */
-enum { OPERATION_BUDGET = 20 * 1000 * 1000 };
+/* A few seconds of isl's work, and several times what tiling a factorization takes. */
+enum { OPERATION_BUDGET = 6 * 1000 * 1000 };
 
 struct Analysis {
     isl_ctx *isl;

@@ -64,6 +64,7 @@ static isl_schedule *compute(NestModel *model, Fusion fusion)
     isl_options_set_schedule_maximize_band_depth(model->isl, 1);
     isl_options_set_schedule_maximize_coincidence(model->isl, fusion != FUSE_LEAST);
     isl_options_set_schedule_outer_coincidence(model->isl, fusion == FUSE_PARALLEL);
+    isl_options_set_schedule_treat_coalescing(model->isl, 0);
     isl_options_set_schedule_max_coefficient(model->isl, LARGEST_COEFFICIENT);
     isl_options_set_schedule_max_constant_term(model->isl, LARGEST_SHIFT);
     isl_schedule_constraints *constraints = isl_schedule_constraints_on_domain(domain);

@@ -33,10 +33,9 @@ static bool ranges_match(const NestModel *model, const Placement *a, const Place
             poly_extreme(isl_set_copy(a->part), model_progress(a->statement, level), is_end),
             poly_extreme(isl_set_copy(b->part), model_progress(b->statement, level), is_end));
         gap = isl_pw_aff_intersect_params(gap, isl_set_copy(model->context));
+        isl_pw_aff *opposite = isl_pw_aff_neg(isl_pw_aff_copy(gap));
         int64_t most = 0;
-        if (!poly_integer(
-                isl_pw_aff_max_val(isl_pw_aff_max(isl_pw_aff_copy(gap), isl_pw_aff_neg(gap))),
-                &most))
+        if (!poly_integer(isl_pw_aff_max_val(isl_pw_aff_max(gap, opposite)), &most))
             return false;
     }
     return true;

@@ -23,20 +23,25 @@ typedef struct {
     Order tiles; /* for each statement, the rows that choose its tile */
 } Tiler;
 
-/* The loop that a row of a band mainly follows, in the band's deepest statement; or NULL. */
+/* The first of the deepest statements in a placement's band. */
+static int lead_of(const Tiler *tiler, int placement)
+{
+    const Placement *placements = tiler->scheduled.order.placements.items;
+    int lead = placement;
+    for (int i = tiler->scheduled.order.placements.count - 1; i >= 0; i--)
+        if (scheduler_shares_band(&tiler->scheduled, placement, i) &&
+            placements[i].statement->depth >= placements[lead].statement->depth)
+            lead = i;
+    return lead;
+}
+
+/* The loop that a row of a band mainly follows, or NULL. */
 static const ModelLoop *member_loop(const Tiler *tiler, int placement, int member)
 {
-    const Placement *named = &tiler->scheduled.order.placements.items[placement];
-    for (int i = 0; i < tiler->scheduled.order.placements.count; i++) {
-        const Placement *other = &tiler->scheduled.order.placements.items[i];
-        if (scheduler_shares_band(&tiler->scheduled, placement, i) &&
-            (other->statement->depth > named->statement->depth ||
-             (other->statement->depth == named->statement->depth && other < named)))
-            named = other;
-    }
-    int loop = order_leading_loop(named->statement,
-                                  &named->rows[tiler->scheduled.bands[placement].first + member]);
-    return loop >= 0 ? named->statement->loops[loop] : NULL;
+    const Placement *lead = &tiler->scheduled.order.placements.items[lead_of(tiler, placement)];
+    int loop = order_leading_loop(lead->statement,
+                                  &lead->rows[tiler->scheduled.bands[placement].first + member]);
+    return loop >= 0 ? lead->statement->loops[loop] : NULL;
 }
 
 static const char *member_name(const Tiler *tiler, int placement, int member)
@@ -130,29 +135,36 @@ static isl_map *same_tile(const Placement *a, const Placement *b)
     return same;
 }
 
-/* The statement's instances that share a tile with none of the given points of its space. */
-static isl_set *away_from(const Placement *tile, isl_set *points)
+static isl_map *to_tile(const Placement *tile)
 {
-    isl_map *to_tile = isl_map_from_domain(isl_set_universe(isl_set_get_space(tile->part)));
+    isl_map *map = isl_map_from_domain(isl_set_universe(isl_set_get_space(tile->part)));
     for (int i = 0; i < tile->depth; i++)
-        to_tile = isl_map_flat_range_product(
-            to_tile, isl_map_from_pw_aff(isl_pw_aff_copy(tile->rows[i].value)));
-    isl_set *tiles = isl_set_coalesce(isl_set_apply(points, isl_map_copy(to_tile)));
-    return isl_set_coalesce(
-        isl_set_subtract(isl_set_copy(tile->part), isl_set_apply(tiles, isl_map_reverse(to_tile))));
+        map = isl_map_flat_range_product(map,
+                                         isl_map_from_pw_aff(isl_pw_aff_copy(tile->rows[i].value)));
+    return map;
 }
 
+/* One statement's instances that share a tile with none of these points of another's space. */
+static isl_set *away_from(const Placement *tile, const Placement *other, isl_set *points)
+{
+    isl_set *tiles = isl_set_coalesce(isl_set_apply(points, to_tile(other)));
+    return isl_set_coalesce(isl_set_subtract(isl_set_copy(tile->part),
+                                             isl_set_apply(tiles, isl_map_reverse(to_tile(tile)))));
+}
+
+/* The instances in tiles that the band's lead statement fills. */
 static isl_set *in_full_tiles(const Tiler *tiler, int index)
 {
-    const Placement *tile = &tiler->tiles.placements.items[index];
-    const Band band = tiler->scheduled.bands[index];
-    const Row *rows = &tiler->scheduled.order.placements.items[index].rows[band.first];
+    const int lead = lead_of(tiler, index);
+    const Placement *tile = &tiler->tiles.placements.items[lead];
+    const Band band = tiler->scheduled.bands[lead];
+    const Row *rows = &tiler->scheduled.order.placements.items[lead].rows[band.first];
     isl_map *alike = isl_map_universe(isl_space_map_from_set(isl_set_get_space(tile->part)));
     for (int i = 0; i < band.count; i++)
-        if (size_of(tiler, &tiler->args->values[SIZE], index, i))
+        if (size_of(tiler, &tiler->args->values[SIZE], lead, i))
             alike = isl_map_intersect(alike, poly_same(rows[i].value, rows[i].value));
     isl_set *covered = isl_set_remove_divs(isl_set_apply(isl_set_copy(tile->part), alike));
-    return away_from(tile, isl_set_complement(covered));
+    return away_from(&tiler->tiles.placements.items[index], tile, isl_set_complement(covered));
 }
 
 /* The pairs of instances that update the same element: a sum's own chain. */
@@ -185,7 +197,7 @@ static isl_set *in_free_tiles(const Tiler *tiler, int index)
         waiting =
             isl_set_union(waiting, isl_map_range(isl_map_intersect(pairs, same_tile(other, tile))));
     }
-    return away_from(tile, waiting);
+    return away_from(tile, tile, waiting);
 }
 
 static void add_points(const Tiler *tiler, int index, bool keeps_source, Placement *placement)
