@@ -1,0 +1,39 @@
+/* Fortran's reader and printer, and what only Fortran's passes and drivers ask of them. */
+#ifndef WHET_LANG_FORTRAN_FORTRAN_H
+#define WHET_LANG_FORTRAN_FORTRAN_H
+
+#include "lang/language.h"
+
+extern const Language language_fortran;
+
+/* The meaning of a WHERE or a FORALL that is still as it was read; else NULL. A WHERE is an IF
+ * whose conditions are arrays. A FORALL is loops, then perhaps an IF, around a block. Either way
+ * the blocks hold assignments only, each of which is done for all elements before the next. */
+const Stmt *fortran_masked(const Unit *unit, const Stmt *stmt);
+
+/* Whether a variable or a component is ALLOCATABLE, so that assigning to all of it may reshape it.
+ */
+bool fortran_is_allocatable(const Unit *unit, const Expr *array);
+
+/* Whether an array is a dummy whose last extent cannot be asked for: A(*), or A(1) in old code. */
+bool fortran_is_assumed_size(const Unit *unit, const Expr *array);
+
+/* A type, or an array's element type, spelt so that it means the same in any scope: "real(8)". NULL
+ * unless it is arithmetic. */
+const char *fortran_type_text(Arena *arena, const Type *type);
+
+/* Whether the unit is in fixed form. */
+bool fortran_is_fixed_form(const Unit *unit);
+
+/* Appends one statement as whole lines in the unit's form, with continuations as needed. */
+void fortran_print_line(const Unit *unit, const char *statement, GString *out);
+
+/* Appends declarations of what `stmt` introduces to one text, and the statement itself to another,
+ * both as whole lines, for use in a routine other than its own. */
+void fortran_print_apart(const Unit *unit, const Routine *routine, const Stmt *stmt,
+                         GString *declarations, GString *statements);
+
+void fortran_print(const Unit *unit, GString *out);
+void fortran_print_expr(const Unit *unit, const Expr *expr, GString *out);
+
+#endif

@@ -1,0 +1,14 @@
+/* Fortran's row in the table of languages. */
+#include "lang/fortran/fortran.h"
+#include "lang/fortran/reader.h"
+
+const Language language_fortran = {
+    .name = "Fortran",
+    .extensions =
+        (const char *const[]){".f", ".F", ".for", ".FOR", ".ftn", ".FTN", ".f77", ".fpp", ".f90",
+                              ".F90", ".f95", ".F95", ".f03", ".F03", ".f08", ".F08", NULL},
+    .compiler = "gfortran",
+    .read = fortran_read,
+    .print = fortran_print,
+    .print_expr = fortran_print_expr,
+};

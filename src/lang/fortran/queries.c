@@ -1,0 +1,49 @@
+/* What Fortran's own passes and drivers ask about a unit. */
+#include "lang/fortran/details.h"
+#include "lang/fortran/fortran.h"
+
+static const UnitDetails *details_of(const Unit *unit)
+{
+    return unit->language == &language_fortran ? unit->details : NULL;
+}
+
+const Stmt *fortran_masked(const Unit *unit, const Stmt *stmt)
+{
+    const UnitDetails *details = details_of(unit);
+    if (!details || stmt->kind != STMT_OPAQUE || stmt->text != TEXT_VERBATIM)
+        return NULL;
+    const Construct *construct = g_hash_table_lookup(details->constructs, construct_key(stmt));
+    return construct ? construct->masked : NULL;
+}
+
+bool fortran_is_allocatable(const Unit *unit, const Expr *array)
+{
+    const UnitDetails *details = details_of(unit);
+    return details && g_hash_table_contains(details->allocatables, array->type);
+}
+
+bool fortran_is_assumed_size(const Unit *unit, const Expr *array)
+{
+    const UnitDetails *details = details_of(unit);
+    return details && g_hash_table_contains(details->assumed_sizes, array->type);
+}
+
+bool fortran_is_fixed_form(const Unit *unit)
+{
+    return details_of(unit) && details_of(unit)->deck->settings.is_fixed;
+}
+
+const char *fortran_type_text(Arena *arena, const Type *type)
+{
+    static const char *const words[] = {[TYPE_BOOLEAN] = "logical",
+                                        [TYPE_INTEGER] = "integer",
+                                        [TYPE_REAL] = "real",
+                                        [TYPE_COMPLEX] = "complex"};
+    type = type->kind == TYPE_ARRAY ? type->element : type;
+    if (!type_is_arithmetic(type))
+        return NULL;
+    if (!type->size)
+        return words[type->kind];
+    return arena_printf(arena, "%s(%d)", words[type->kind],
+                        type->size / (type->kind == TYPE_COMPLEX ? 2 : 1));
+}

@@ -1,0 +1,101 @@
+/* What a file's name and the compiler's flags say about its meaning. */
+#include "base/files.h"
+#include "lang/fortran/card.h"
+
+#include <string.h>
+
+static bool is_one_of(const char *flag, const char *words)
+{
+    g_auto(GStrv) list = g_strsplit(words, " ", -1);
+    return g_strv_contains((const char *const *)list, flag);
+}
+
+static void read_form(Settings *settings, const char *flag, int columns[2])
+{
+    const char *value = NULL;
+    if (is_one_of(flag, "-ffixed-form -fixed -Mfixed"))
+        settings->is_fixed = true;
+    else if (is_one_of(flag, "-ffree-form -free -Mfree"))
+        settings->is_fixed = false;
+    else if (is_one_of(flag, "-cpp -fpp -Mpreprocess f77-cpp-input f95-cpp-input"))
+        settings->is_preprocessed = true;
+    else if (is_one_of(flag, "-nocpp -nofpp"))
+        settings->is_preprocessed = false;
+    else if (is_one_of(flag, "-132 -extend-source -extend_source -Mextend"))
+        columns[true] = FREE_COLUMNS;
+    else if ((value = card_after(flag, "-ffixed-line-length")) && *value)
+        columns[true] = (int)MIN(g_ascii_strtoull(value + 1, NULL, 10), G_MAXINT16);
+    else if ((value = card_after(flag, "-ffree-line-length")) && *value)
+        columns[false] = (int)MIN(g_ascii_strtoull(value + 1, NULL, 10), G_MAXINT16);
+    else if ((value = card_after(flag, "-std=")))
+        settings->has_block = !is_one_of(value, "f95 f2003");
+}
+
+static void read_kinds(Settings *settings, const char *flag)
+{
+    const char *value = NULL;
+    if (is_one_of(flag, "-fdefault-integer-8 -i8"))
+        settings->integer_kind = 8;
+    else if (g_str_equal(flag, "-finteger-4-integer-8"))
+        settings->integer_4 = 8;
+    else if (is_one_of(flag, "-r8 -autodouble"))
+        settings->real_kind = settings->double_kind = 8;
+    else if (g_str_equal(flag, "-fdefault-double-8"))
+        settings->double_kind = 8;
+    else if ((value = card_after(flag, "-fdefault-real-")))
+        settings->real_kind = (int)g_ascii_strtoll(value, NULL, 10);
+    else if ((value = card_after(flag, "-freal-4-real-")))
+        settings->real_4 = (int)g_ascii_strtoll(value, NULL, 10);
+    else if ((value = card_after(flag, "-freal-8-real-")))
+        settings->real_8 = (int)g_ascii_strtoll(value, NULL, 10);
+}
+
+static void read_valued(Arena *arena, Settings *settings, const char *directory, char letter,
+                        const char *value)
+{
+    if (letter == 'I' || letter == 'J') {
+        VECTOR_PUSH(arena, &settings->folders, path_absolute(arena, directory, value));
+        return;
+    }
+    char *line = arena_printf(arena, "%s %s%s", letter == 'D' ? "define" : "undef", value,
+                              letter == 'D' && !strchr(value, '=') ? "=1" : "");
+    char *equals = strchr(line, '=');
+    if (equals)
+        *equals = ' ';
+    VECTOR_PUSH(arena, &settings->definitions, line);
+}
+
+Settings fortran_settings(Arena *arena, const char *path, const ReadOptions *options)
+{
+    const char *dot = strrchr(path, '.');
+    g_autofree char *extension = g_ascii_strdown(dot ? dot : "", -1);
+    Settings settings = {.is_fixed = is_one_of(extension, ".f .for .ftn .f77 .fpp"),
+                         .is_preprocessed = dot && (dot[1] == 'F' || g_str_equal(dot, ".fpp")),
+                         .has_block = true,
+                         .integer_kind = 4,
+                         .real_kind = 4,
+                         .real_4 = 4,
+                         .real_8 = 8,
+                         .integer_4 = 4};
+    int columns[2] = {FREE_COLUMNS, FIXED_COLUMNS};
+    VECTOR_PUSH(arena, &settings.folders, path_folder(arena, path));
+    if (!options->compiler || !strstr(path_name(options->compiler), "if"))
+        VECTOR_PUSH(arena, &settings.definitions, "define __GFORTRAN__ 1");
+    for (int i = 0; i < options->flags.count; i++) {
+        const char *flag = options->flags.items[i];
+        read_form(&settings, flag, columns);
+        read_kinds(&settings, flag);
+        settings.saves_locals |= is_one_of(flag, "-fno-automatic -save -Msave");
+        settings.has_openmp |= is_one_of(flag, "-fopenmp -qopenmp -mp");
+        if (flag[0] == '-' && flag[1] && strchr("IJDU", flag[1]) &&
+            (flag[2] || i + 1 < options->flags.count))
+            read_valued(arena, &settings, options->directory, flag[1],
+                        flag[2] ? flag + 2 : options->flags.items[++i]);
+    }
+    if (settings.has_openmp)
+        VECTOR_PUSH(arena, &settings.definitions, "define _OPENMP 201511");
+    if (!settings.double_kind)
+        settings.double_kind = settings.real_kind == 4 ? 8 : 16;
+    settings.columns = columns[settings.is_fixed];
+    return settings;
+}
