@@ -87,6 +87,12 @@ static bool match_value(Arena *arena, const Expr *value, Update *update)
     const Expr *const *operands = value->operands.items;
     if (value->kind == EXPR_CALL)
         return match_call(arena, value, update);
+    if (value->kind == EXPR_INTRINSIC && value->as.intrinsic <= INTRINSIC_MAX) {
+        int side = expr_variable(operands[1]) == update->reduction.symbol;
+        update->reduction.op = value->as.intrinsic == INTRINSIC_MAX ? OP_GREATER : OP_LESS;
+        VECTOR_PUSH(arena, &update->terms, operands[!side]);
+        return expr_variable(operands[side]) == update->reduction.symbol;
+    }
     if (value->kind == EXPR_CONDITIONAL) {
         bool when = expr_variable(operands[2]) == update->reduction.symbol;
         return (when || expr_variable(operands[1]) == update->reduction.symbol) &&
