@@ -25,6 +25,7 @@ typedef struct {
     GHashTable *pragmas; /* by offset: the Span of the directives bound to the statement there */
     GHashTable
         *inlined; /* by where the text of a call that was seen through ends: where it begins */
+    GHashTable *assigning; /* by offset: the Expr of a macro call that is a whole assignment */
     VECTOR(AliasUse) aliases;
     int includes_end; /* where an #include can be added */
 } UnitDetails;

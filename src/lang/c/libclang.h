@@ -20,7 +20,7 @@
     X(getCursorSpelling) X(getCursorReferenced) X(getCursorDefinition) X(getCanonicalCursor)       \
     X(getCursorSemanticParent) X(getCursorLinkage) X(getCursorTLSKind) X(isCursorDefinition)       \
     X(isExpression) X(isStatement) X(isDeclaration) X(isAttribute) X(Cursor_isNull) X(getNullCursor)                \
-    X(Cursor_isBitField) X(Cursor_isAnonymousRecordDecl) X(Cursor_isMacroFunctionLike)             \
+    X(Cursor_isBitField) X(getFieldDeclBitWidth) X(Cursor_isAnonymousRecordDecl) X(Cursor_isMacroFunctionLike)             \
     X(Cursor_getVarDeclInitializer) X(Cursor_hasVarDeclGlobalStorage)                              \
     X(Cursor_getNumArguments) X(Cursor_getArgument) X(getCursorBinaryOperatorKind)                 \
     X(getCursorUnaryOperatorKind) X(Cursor_Evaluate) X(EvalResult_getKind)                         \

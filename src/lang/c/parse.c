@@ -4,9 +4,10 @@
 #include "base/process.h"
 #include "lang/c/read.h"
 
+#include <signal.h>
 #include <string.h>
 
-enum { MOST_ERRORS_SHOWN = 5, PREPROCESSOR_SECONDS = 60 };
+enum { MOST_ERRORS_SHOWN = 5, PREPROCESSOR_SECONDS = 60, HANDLER_STACK_BYTES = 256 * 1024 };
 
 static bool is_among(const char *flag, const char *const *list)
 {
@@ -213,13 +214,26 @@ static void release_unit(void *context)
     clang->disposeTranslationUnit(clang->unit);
 }
 
-static bool run_clang(Clang *clang, CXIndex index, const char *compiled,
-                      const StringList *arguments, struct CXUnsavedFile *text)
+/* Code can nest deeply enough to exhaust clang's stack. libclang survives a crash, but only if its
+ * signal handler has a stack to run on, and that can be given only to a thread of ours. */
+static enum CXErrorCode run_clang(Clang *clang, CXIndex index, const char *compiled,
+                                  const StringList *arguments, struct CXUnsavedFile *text)
 {
+    stack_t spare = {.ss_sp = arena_alloc(clang->arena, HANDLER_STACK_BYTES),
+                     .ss_size = HANDLER_STACK_BYTES},
+            usual;
+    struct sigaction action;
+    sigaction(SIGSEGV, NULL, &action);
+    action.sa_flags |= SA_ONSTACK;
+    sigaction(SIGSEGV, &action, NULL);
+    sigaltstack(&spare, &usual);
+    g_setenv("LIBCLANG_NOTHREADS", "1", true);
     release_unit(clang);
-    return clang->parseTranslationUnit2(index, compiled, arguments->items, arguments->count, text,
-                                        1, CXTranslationUnit_DetailedPreprocessingRecord,
-                                        &clang->unit) == CXError_Success;
+    enum CXErrorCode status =
+        clang->parseTranslationUnit2(index, compiled, arguments->items, arguments->count, text, 1,
+                                     CXTranslationUnit_DetailedPreprocessingRecord, &clang->unit);
+    sigaltstack(&usual, NULL);
+    return status;
 }
 
 bool c_parse(Clang *clang, const Source *source, const ReadOptions *options, const Dialect *dialect,
@@ -232,13 +246,16 @@ bool c_parse(Clang *clang, const Source *source, const ReadOptions *options, con
     struct CXUnsavedFile text = {path, source->text, (unsigned long)source->size};
     CXIndex index = arena_defer(arena, clang->createIndex(0, 0), clang->disposeIndex);
     arena_defer(arena, clang, release_unit);
-    bool is_parsed = run_clang(clang, index, compiled, &arguments, &text);
-    if (is_parsed && has_fatal_error(clang)) {
+    enum CXErrorCode status = run_clang(clang, index, compiled, &arguments, &text);
+    if (status == CXError_Success && has_fatal_error(clang)) {
         add_compiler_folders(arena, &arguments, options, dialect);
-        is_parsed = run_clang(clang, index, compiled, &arguments, &text);
+        status = run_clang(clang, index, compiled, &arguments, &text);
     }
-    if (!is_parsed) {
-        diag_error(diag, NOWHERE, "clang cannot read %s with these flags", source->path);
+    if (status != CXError_Success) {
+        diag_error(diag, NOWHERE, "clang cannot read %s%s", source->path,
+                   status == CXError_Crashed
+                       ? ": its statements or operators probably nest too deeply"
+                       : " with these flags");
         return false;
     }
     clang->file = clang->getFile(clang->unit, path);

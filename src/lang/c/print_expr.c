@@ -28,15 +28,15 @@ static bool is_postfix(Operator op)
     return op == OP_POST_INCREMENT || op == OP_POST_DECREMENT;
 }
 
-/* Whether an opaque expression reads as names, members, calls and subscripts alone. */
+/* Whether an opaque expression is a list, or names, members, calls and subscripts alone. */
 static bool is_postfix_text(const Expr *expr)
 {
     static const char pattern[] = "^\\w(\\w|\\.|::|->|([(\\[](?:[^][()\"']|(?2))*[])]))*$";
     g_autofree char *text =
         g_strndup(expr->span.source ? expr->span.source->text + expr->span.begin : "",
                   (gsize)(expr->span.end - expr->span.begin));
-    return !strstr(expr->as.opaque.form, "macro") &&
-           g_regex_match_simple(pattern, text, G_REGEX_RAW, 0);
+    return *text == '{' || (!strstr(expr->as.opaque.form, "macro") &&
+                            g_regex_match_simple(pattern, text, G_REGEX_RAW, 0));
 }
 
 static Binds binds_of(const Printer *printer, const Expr *expr)
@@ -184,7 +184,7 @@ static void print_binary(Printer *printer, const Expr *expr)
 {
     Operator op = expr->as.op;
     const Expr *left = expr->operands.items[0], *right = expr->operands.items[1];
-    if (operator_compares(op)) {
+    if (operator_compares(op) && !expr->span.source) {
         left = without_warning(printer, left, right);
         right = without_warning(printer, right, left);
     }
@@ -196,14 +196,18 @@ static void print_binary(Printer *printer, const Expr *expr)
 static void print_conditional(Printer *printer, const Expr *expr)
 {
     const Expr *const *operands = expr->operands.items;
-    const Expr *then = without_warning(printer, operands[1], operands[2]);
+    const Expr *then = operands[1], *otherwise = operands[2];
+    if (!expr->span.source) {
+        then = without_warning(printer, then, otherwise);
+        otherwise = without_warning(printer, otherwise, then);
+    }
     print_expr(printer, operands[0], BINDS_OR);
     writer_blank(&printer->writer, printer->depth + BINDS_CONDITIONAL);
     put(printer, "? ");
     print_expr(printer, then, BINDS_OR);
     writer_blank(&printer->writer, printer->depth + BINDS_CONDITIONAL + 1);
     put(printer, ": ");
-    print_expr(printer, without_warning(printer, operands[2], then), BINDS_CONDITIONAL);
+    print_expr(printer, otherwise, BINDS_CONDITIONAL);
 }
 
 static void print_call(Printer *printer, const Expr *expr)

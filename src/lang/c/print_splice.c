@@ -33,12 +33,12 @@ static bool note_unchanged(const Expr *expr, void *context)
     return true;
 }
 
-/* Whether `now` is a copy of `read` that differs in its operands at most. */
+/* Whether `now` differs from `read` in its operands at most. */
 static bool has_same_root(const Expr *read, const Expr *now)
 {
     if (read->kind != now->kind || read->operands.count != now->operands.count ||
-        read->operands.count == 0 || read->span.source != now->span.source ||
-        read->span.begin != now->span.begin || read->span.end != now->span.end)
+        read->operands.count == 0 ||
+        (read->type != now->type && !type_equal(read->type, now->type)))
         return false;
     Expr twin = *now;
     twin.operands = read->operands;
@@ -69,6 +69,9 @@ static bool compare(Comparison *comparison, const Expr *read, const Expr *now, B
                     (Splice){read->span, now, least});
         return true;
     }
+    /* Passes drop parentheses that the tree makes needless. */
+    if (read->kind == EXPR_PAREN && now->kind != EXPR_PAREN)
+        return compare(comparison, read->operands.items[0], now, BINDS_ASSIGN);
     if (!has_same_root(read, now))
         return false;
     for (int i = 0; i < read->operands.count; i++)

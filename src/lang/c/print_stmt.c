@@ -7,8 +7,35 @@
 
 #include <string.h>
 
+static const Expr *with_sides(Arena *arena, const Expr *expr, const Stmt *assignment)
+{
+    const Expr *operands[] = {assignment->as.assign.target, assignment->as.assign.value};
+    if (expr->kind != EXPR_ASSIGN)
+        operands[0] = with_sides(arena, expr->operands.items[0], assignment);
+    return expr_with_operands(arena, expr, operands);
+}
+
+/* Prints an assignment as the macro call that it came from, if editing the arguments will do. */
+static bool print_as_macro(Printer *printer, const Stmt *stmt)
+{
+    const Expr *call = stmt->span.source ? g_hash_table_lookup(printer->details->assigning,
+                                                               GINT_TO_POINTER(stmt->span.begin))
+                                         : NULL;
+    if (!call || expr_strip(call)->as.op != stmt->as.assign.op ||
+        print_is_stale(printer, call->span, NOWHERE))
+        return false;
+    SpliceList splices = {0};
+    if (!print_find_splices(printer, call->span, &call->operands,
+                            &with_sides(printer->arena, call, stmt)->operands, &splices))
+        return false;
+    print_spliced(printer, call->span, &splices);
+    return true;
+}
+
 static void print_assignment(Printer *printer, const Stmt *stmt)
 {
+    if (print_as_macro(printer, stmt))
+        return;
     Operator op = stmt->as.assign.op;
     const Expr *target = stmt->as.assign.target, *value = stmt->as.assign.value;
     bool steps = (op == OP_ADD || op == OP_SUBTRACT) && value->kind == EXPR_INTEGER &&

@@ -5,6 +5,8 @@
 #include "lang/c/parse.h"
 #include "lang/c/reader.h"
 
+#include <string.h>
+
 /* Names that are not in the file but that new code must not take all the same. */
 static void reserve_words(Unit *unit)
 {
@@ -23,6 +25,7 @@ static void reserve_words(Unit *unit)
 
 typedef struct {
     Reader reader;
+    Diag *diag;
     GHashTable *declared;  /* the file-scope names so far */
     CursorList parameters; /* of the templates around */
 } Walk;
@@ -58,6 +61,36 @@ static enum CXChildVisitResult note_local(CXCursor cursor, CXCursor parent, CXCl
     if (cursor.kind == CXCursor_VarDecl || cursor.kind == CXCursor_ParmDecl)
         g_hash_table_add(reader->current.locals, (void *)libclang_name(reader->clang, cursor));
     return CXChildVisit_Recurse;
+}
+
+static enum CXChildVisitResult count_label(CXCursor cursor, CXCursor parent, CXClientData count)
+{
+    (void)parent;
+    *(int *)count += cursor.kind == CXCursor_LabelStmt;
+    return CXChildVisit_Recurse;
+}
+
+static bool discount_label(const Stmt *stmt, void *count)
+{
+    *(int *)count -= stmt->kind == STMT_LABEL && stmt->as.label.name;
+    return true;
+}
+
+/* Why no part of a routine may change; else NULL. */
+static const char *obstacle_to(const Reader *reader, const Routine *routine, CXCursor function)
+{
+    int hidden_labels = 0;
+    reader->clang->visitChildren(function, count_label, &hidden_labels);
+    stmt_walk(routine->body, discount_label, &hidden_labels);
+    if (routine->body->kind != STMT_BLOCK)
+        return "some of its statements stand in an included file";
+    if (hidden_labels)
+        return "a macro hides one of its labels";
+    const char *heading =
+        text_between(reader->text, routine->span.begin, routine->body->span.begin);
+    bool is_constant = strstr(heading, "constexpr") || strstr(heading, "consteval");
+    return is_constant && stmt_loop_depth(routine->body) ? "it must be able to run at compile time"
+                                                         : NULL;
 }
 
 static const Expr *this_of(Reader *reader, CXCursor function)
@@ -119,7 +152,11 @@ static void read_routine(Walk *walk, CXCursor named, CXCursor function)
                             read_symbol(reader, children.items[i]));
     routine.body = read_stmt(reader, &(Part){libclang_body(clang, function), span, true, true});
     reader->current.details->body = routine.body;
-    if (routine.body->kind == STMT_BLOCK)
+    const char *obstacle = obstacle_to(reader, &routine, function);
+    if (obstacle)
+        diag_remark(walk->diag, routine.span, "'%s' is left alone, because %s",
+                    routine.symbol->name, obstacle);
+    else
         VECTOR_PUSH(reader->arena, &reader->unit->routines, routine);
 }
 
@@ -190,6 +227,7 @@ static Unit *new_unit(Arena *arena, const Language *language, const Source *sour
                              .is_c89 = dialect->is_c89,
                              .loose = arena_pointer_table(arena),
                              .opaque = arena_pointer_table(arena),
+                             .assigning = arena_pointer_table(arena),
                              .inlined = arena_pointer_table(arena),
                              .pragmas = arena_pointer_table(arena)};
     Unit *unit = ARENA_NEW(arena, Unit);
@@ -224,6 +262,7 @@ static bool read_unit(const Clang *clang, Unit *unit, const ReadOptions *options
                             .aliases = arena_pointer_table(clang->arena),
                             .unsteady = arena_pointer_table(clang->arena),
                             .symbols = arena_pointer_table(clang->arena)},
+                 .diag = diag,
                  .declared = arena_string_table(clang->arena)};
     if (walk.reader.uses.is_too_deep) {
         diag_error(diag, text_extent(walk.reader.text, walk.reader.uses.too_deep),

@@ -163,6 +163,10 @@ static Expr *read_member(Reader *reader, const Node *node)
     Expr *member = read_member_of(reader, object, libclang_name(clang, field),
                                   is_same ? declared : node->type);
     member->as.member.is_bit_field = clang->Cursor_isBitField(field);
+    /* Arithmetic promotes a narrow bit-field to int, even an unsigned one. */
+    if (member->as.member.is_bit_field && member->type->kind == TYPE_INTEGER &&
+        !member->type->is_volatile && clang->getFieldDeclBitWidth(field) < type_int.size * CHAR_BIT)
+        member->type = &type_int;
     member->as.member.is_indirect = libclang_is_reference(libclang_canonical_type(clang, field));
     if (is_hidden(reader, field))
         g_hash_table_add(reader->hidden, (void *)member->as.member.name);

@@ -63,8 +63,8 @@ const Symbol *read_alias(Reader *reader, const Part *declaration)
     bool is_copy =
         libclang_written(clang, value).kind == CXCursor_CallExpr &&
         !libclang_is_reference(clang->getCanonicalType(clang->getCursorResultType(callee)));
-    if (is_copy || !is_place(place) || !type_equal(place->type, symbol->type) ||
-        !steady_is_pure(place))
+    if (is_copy || !is_place(place) || !read_is_small(place) ||
+        !type_equal(place->type, symbol->type) || !steady_is_pure(place))
         return NULL;
     g_hash_table_insert(reader->aliases, (void *)symbol, (void *)place);
     return symbol;

@@ -82,7 +82,11 @@ static Stmt *read_expression(Reader *reader, const Part *part)
     const Text *text = reader->text;
     bool is_fenced =
         part_is_exact(part) && text_token_is(text, text_token_at(text, part->span.end) - 1, ";");
-    return read_effect(reader, read_expr(reader, part->cursor, is_fenced), part->span);
+    const Expr *expr = read_expr(reader, part->cursor, is_fenced);
+    if (is_fenced && expr->kind == EXPR_MACRO && expr_strip(expr)->kind == EXPR_ASSIGN)
+        g_hash_table_insert(reader->details->assigning, GINT_TO_POINTER(part->span.begin),
+                            (void *)expr);
+    return read_effect(reader, expr, part->span);
 }
 
 static void add_gap(Reader *reader, StmtList *items, int begin, int end)

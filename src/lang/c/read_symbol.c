@@ -63,6 +63,10 @@ static Purity purity_of(Reader *reader, CXCursor function, const char *name)
     bool takes_numbers = takes_only_numbers(reader, function);
     if (takes_numbers && is_pure_function(name) && is_from_library(clang, function, name))
         return PURITY_PURE;
+    if ((g_str_equal(name, "min") || g_str_equal(name, "max")) &&
+        libclang_is_standard(clang, function) && clang->Cursor_getNumArguments(function) == 2 &&
+        type_is_arithmetic(read_type(reader, clang->getCursorResultType(function))))
+        return PURITY_PURE;
     /* These are declared const, yet give each thread its own answer. */
     if (g_str_has_suffix(name, "_location") || g_str_has_suffix(name, "_loc") ||
         g_str_equal(name, "pthread_self"))
@@ -140,15 +144,7 @@ static void describe_enumerator(Reader *reader, CXCursor declaration, Symbol *sy
     const Clang *clang = reader->clang;
     symbol->kind = SYMBOL_CONSTANT;
     symbol->type = read_type(reader, clang->getCursorType(declaration));
-    Expr *value = build_integer(reader->arena, clang->getEnumConstantDeclValue(declaration));
-    /* In C++ an enumerator has its enumeration's type, which arithmetic promotes to int. */
-    if (reader->details->is_cpp && symbol->type->size <= type_int.size &&
-        value->type == &type_int) {
-        Type *promoted = arena_copy(reader->arena, symbol->type, sizeof(Type));
-        promoted->is_unsigned = false;
-        symbol->type = promoted;
-    }
-    symbol->value = value;
+    symbol->value = build_integer(reader->arena, clang->getEnumConstantDeclValue(declaration));
 }
 
 static const char *qualified_name(const Clang *clang, CXCursor declaration)

@@ -49,6 +49,28 @@ static bool is_unsigned(const Clang *clang, CXType canonical)
     return canonical.kind >= CXType_Char_U && canonical.kind <= CXType_UInt128;
 }
 
+/* C++ stores an enumeration as unsigned, yet computes with it as an int if its values fit. */
+static bool promotes_to_int(const Clang *clang, CXType canonical)
+{
+    if (canonical.kind != CXType_Enum || clang->Type_getSizeOf(canonical) != type_int.size)
+        return false;
+    CXCursor enumeration = clang->getTypeDeclaration(canonical);
+    CursorList members = libclang_children(clang, enumeration);
+    for (int i = 0; i < members.count; i++)
+        if (members.items[i].kind != CXCursor_EnumConstantDecl ||
+            clang->getEnumConstantDeclValue(members.items[i]) < 0)
+            return false;
+    /* A colon before the first enumerator fixes the type. */
+    CXSourceLocation end =
+        members.count ? libclang_begin(clang, members.items[0]) : libclang_end(clang, enumeration);
+    StringList words =
+        libclang_words(clang, clang->getRange(libclang_begin(clang, enumeration), end));
+    for (int i = 0; i < words.count; i++)
+        if (g_str_equal(words.items[i], ":"))
+            return false;
+    return true;
+}
+
 static bool names_typedef(const Clang *clang, CXType type)
 {
     return (type.kind == CXType_Elaborated ? clang->Type_getNamedType(type) : type).kind ==
@@ -182,7 +204,10 @@ static const Type *convert_plain(Reader *reader, CXType type, CXType canonical, 
     if (result->kind != TYPE_UNKNOWN && result->kind != TYPE_VOID)
         result->size = (int)CLAMP(clang->Type_getSizeOf(canonical), 0, G_MAXINT);
     result->spelling = spelling_of(reader, type, result->kind, shown);
-    result->is_unsigned = is_unsigned(clang, canonical);
+    result->is_unsigned = is_unsigned(clang, canonical) &&
+                          !(reader->details->is_cpp && promotes_to_int(clang, canonical));
+    if (result->kind == TYPE_INTEGER && !read_type_is_printable(result))
+        result->spelling = NULL; /* an enumeration without a name */
     result->is_restrict = clang->isRestrictQualifiedType(canonical);
     result->is_volatile = canonical.kind == CXType_Atomic;
     result->is_union = canonical.kind == CXType_Record &&

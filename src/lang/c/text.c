@@ -251,7 +251,7 @@ bool text_stringifies(const Text *text, Span span)
 static bool breaks_line(const char *bytes, int begin, int end)
 {
     for (int i = begin; i < end; i++) {
-        if (bytes[i] == '\n')
+        if (bytes[i] == '\n' || bytes[i] == '\r')
             return true;
         if (bytes[i] == '\\')
             while (i < end && bytes[i] != '\n')

@@ -19,7 +19,7 @@ static const Expr *rebuild_expr(const Expr *expr, void *context)
     if (expr->kind == EXPR_VARIABLE)
         return build_variable(how->arena, expr->as.symbol);
     if (expr->kind == EXPR_OPAQUE)
-        return expr;
+        return expr->as.opaque.is_pure ? NULL : expr;
     if (expr->kind == EXPR_MACRO && how->expands && expr->as.macro.as_read)
         return expr_map(how->arena, expr->operands.items[0], rebuild_expr, context);
     if (expr->operands.count || !how->expands)

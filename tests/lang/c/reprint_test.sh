@@ -57,3 +57,12 @@ for pass in tile unroll; do
     run whet apply "$HERE/cases/skipped_pragma.c" --passes "$pass" -o "$pass.c"
     assert_same_behaviour "$HERE/cases/skipped_pragma.c" "$pass.c" -DTHREADED -fopenmp
 done
+
+# So deep that clang itself gives up, which leaks what it had built.
+{
+    printf 'int f(int x) { return '
+    printf '!%.0s' {1..100000}
+    printf 'x; }\n'
+} >deeper.c
+run_status 1 env ASAN_OPTIONS=detect_leaks=0 "$WHET" apply deeper.c
+assert_contains stderr 'nest too deeply'

@@ -52,11 +52,12 @@ static void expressions(int x, int y)
 {
     struct point point = {.x = 3, .y = 4};
     int list[] = {x, y + 1, [3] = 9}, *cursor = list, plain[2] = {x, -y};
+    int nested[2][2] = {{x, 1}, {2, y}};
     REAL third = SUFFIXED(1.0) / 3;
     point.whole = 0x01020304;
     printf("%d %d %d\n", x * LOOSE, add(PAIR), SQUARE(x + 1));
     printf("%d %d %d\n", FIELD(x), LARGER(x, y), point.bytes[0]);
-    SHOW(x + y);
+    SHOW(x + y + nested[1][1]);
     printf("%d\n", offset * x);
     printf("%d %d %d %d\n", - -x, 1[list], *++cursor, plain[1] - -1);
     printf("%.9f %g %zu\n", third, sqrt((REAL)x), sizeof list / sizeof *list);
