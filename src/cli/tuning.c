@@ -197,7 +197,7 @@ static bool adopt_units(Cli *cli, const Bundle *bundle, Job *job)
         Unit *unit = bundle->units.items[i];
         const ProjectFile *file = project_find_file(job->project, unit->source->path, NULL);
         const char *text = file ? file_read(cli->arena, file->full_path, NULL) : NULL;
-        if (g_strcmp0(text, unit->source->text) != 0) {
+        if (!file || g_strcmp0(text, unit->source->text) != 0) {
             cli_fail(cli, "the build here does not use %s as it was bundled", unit->source->path);
             return false;
         }

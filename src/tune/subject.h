@@ -65,6 +65,7 @@ typedef struct {
     const Slot *slots;
     Shortening shortening;
     Baseline baselines[FORM_COUNT];
+    const char *prefix;      /* a header that is compiled ahead; "" if there can be none */
     bool amplifies_rounding; /* a large difference has turned out to be rounding alone */
 
     int64_t stop_after; /* whole runs: the calls after which a trial ends; 0: none */

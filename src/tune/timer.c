@@ -103,9 +103,9 @@ static Argument *argument_for(const Kernel *kernel, const Symbol *parameter)
 
 static const Type *element_of(const Type *type)
 {
-    if (type->kind == TYPE_POINTER)
-        type = type->element;
-    return type->kind == TYPE_ARRAY ? type->element : type;
+    if (type->kind == TYPE_POINTER && type->element->kind == TYPE_ARRAY)
+        return type->element->element;
+    return type->element ? type->element : type;
 }
 
 static const char *match_parameter(const Kernel *kernel, const Symbol *parameter)

@@ -343,6 +343,10 @@ static void measure_remotely(Tuner *tuner, Subject *subject, Entry *entries, int
 void trial_run_batch(Tuner *tuner, Subject *subject, double deadline)
 {
     Entry entries[BATCH_MAX];
+    /* It costs about two trials, which pays once the search has shown that it goes on. */
+    if (subject->sample_count > 0 && subject->candidates.count >= 2 && !is_remote(tuner, subject) &&
+        deadline - tuner_now() > 5 * subject->spent / subject->candidates.count)
+        replay_precompile(tuner, subject);
     int count = propose_batch(tuner, subject, entries, deadline);
     for (int i = 0; i < count; i++)
         await_compiler(subject, &entries[i]);

@@ -43,7 +43,7 @@ static double cost_of(Run *run)
 /* Each trial as text, and the number of the one that found the best point. */
 static StringList run_search(Arena *arena, Search *search, int most, int *found)
 {
-    StringList trials = {0};
+    StringList trials = {.items = ARENA_ARRAY(arena, const char *, most), .capacity = most};
     for (Settings settings; trials.count < most && search_next(search, &settings);) {
         Run run = {arena, &settings, {0}};
         double cost = cost_of(&run);

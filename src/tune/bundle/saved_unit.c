@@ -3,6 +3,7 @@
  * reads it, so the two cannot drift apart. */
 #include "tune/bundle/saved_unit.h"
 
+#include "base/diag.h"
 #include "il/facts.h"
 #include "lang/c/details.h"
 #include "lang/language.h"
@@ -87,10 +88,10 @@ static int length(Coder *coder, int count)
 #define NUMBER(field) ((field) = (__typeof__(field))integer(coder, (field)))
 #define TEXT(field) ((field) = code_text(coder, (field)))
 #define LINK(kind, field) ((field) = node_link(coder, (kind), (field)))
-#define EACH(i, vector)                                                                            \
+#define EACH(vector)                                                                               \
     for (int i = begin_list(coder, (void *)&(vector).items, &(vector).count,                       \
                             sizeof((vector).items[0]));                                            \
-         i < (vector).count; (i)++)
+         i < (vector).count; i++)
 
 static int begin_list(Coder *coder, void *items, int *count, size_t item_size)
 {
@@ -111,22 +112,22 @@ static void code_span(Coder *coder, Span *span)
 
 static void code_texts(Coder *coder, StringList *list)
 {
-    EACH(i, *list) TEXT(list->items[i]);
+    EACH(*list) TEXT(list->items[i]);
 }
 
 static void code_exprs(Coder *coder, ExprList *list)
 {
-    EACH(i, *list) LINK(NODE_EXPR, list->items[i]);
+    EACH(*list) LINK(NODE_EXPR, list->items[i]);
 }
 
 static void code_stmts(Coder *coder, StmtList *list)
 {
-    EACH(i, *list) LINK(NODE_STMT, list->items[i]);
+    EACH(*list) LINK(NODE_STMT, list->items[i]);
 }
 
 static void code_symbols(Coder *coder, SymbolList *list)
 {
-    EACH(i, *list) LINK(NODE_SYMBOL, list->items[i]);
+    EACH(*list) LINK(NODE_SYMBOL, list->items[i]);
 }
 
 static void code_source(Coder *coder, void *node)
@@ -243,7 +244,7 @@ static void code_loop(Coder *coder, Loop *loop)
     LINK(NODE_STMT, loop->body);
     NUMBER(loop->mode);
     code_symbols(coder, &loop->privates);
-    EACH(i, loop->reductions)
+    EACH(loop->reductions)
     {
         LINK(NODE_SYMBOL, loop->reductions.items[i].symbol);
         NUMBER(loop->reductions.items[i].op);
@@ -378,6 +379,7 @@ static void code_route(Coder *coder, void **key, void **value)
     if (coder->is_reading)
         *value = ARENA_NEW(coder->arena, Route);
     Route *route = *value;
+    ASSERT(route);
     TEXT(route->value);
     TEXT(route->open);
     TEXT(route->close);
@@ -433,8 +435,8 @@ static void code_unit(Coder *coder, Unit *unit)
     UnitDetails *details = (UnitDetails *)unit->details;
     LINK(NODE_SOURCE, unit->source);
     code_flags(coder, &unit->rules, sizeof unit->rules);
-    EACH(i, unit->routines) code_routine(coder, &unit->routines.items[i]);
-    EACH(i, unit->comments) code_span(coder, &unit->comments.items[i]);
+    EACH(unit->routines) code_routine(coder, &unit->routines.items[i]);
+    EACH(unit->comments) code_span(coder, &unit->comments.items[i]);
     code_table(coder, unit->names, code_name);
     NUMBER(unit->handles);
     NUMBER(details->is_cpp);
@@ -444,7 +446,7 @@ static void code_unit(Coder *coder, Unit *unit)
     code_table(coder, details->opaque, code_opaque);
     code_table(coder, details->pragmas, code_pragma);
     code_table(coder, details->inlined, code_offsets);
-    EACH(i, details->aliases)
+    EACH(details->aliases)
     {
         NUMBER(details->aliases.items[i].use);
         NUMBER(details->aliases.items[i].declaration);

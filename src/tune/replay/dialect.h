@@ -15,8 +15,10 @@ typedef struct {
     Site variant;         /* the nest to put there, in a unit that may be spoilt */
 } Outline;
 
-typedef struct {
-    /* An integer as an argument of a hook, which takes a C long. */
+/* Ends the part of a replay's source that is worth compiling ahead, as a C++ header. */
+#define DIALECT_PREFIX_END "#endif /* WHET_PREFIX */\n"
+
+typedef struct { /* An integer as an argument of a hook, which takes a C long. */
     const Expr *(*argument)(Arena *arena, const Expr *integer);
     const Expr *(*address)(Arena *arena, const Expr *place);
 

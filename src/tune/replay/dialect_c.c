@@ -29,9 +29,8 @@ static const char hook_declarations[] =
     "#endif\n"
     "#line 1\n";
 
-/* `main` is the driver's. The runner is registered because it may stand inside a namespace. */
+/* The runner is registered because it may stand inside a namespace. */
 static const char replay_start[] =
-    "#define main whet_program\n"
     "#ifdef __cplusplus\n"
     "struct whet_address {\n"
     "    void *value;\n"
@@ -368,6 +367,23 @@ static void append_includer(const Writer *writer)
         g_string_append_len(writer->out, text, start);
 }
 
+/* The start of the file, which is the same in all variants. Returns the rest of the text. */
+static const char *append_prefix(const Writer *writer, const char *text, const char *routine)
+{
+    const UnitDetails *details = writer->unit->details;
+    const char *source = writer->unit->source->text;
+    ptrdiff_t size = source + details->includes_end - without_mark(source);
+    bool is_marked = details->is_cpp && size > 0 && size <= routine - text;
+    g_string_append(writer->out, is_marked ? "#ifndef WHET_PREFIX\n#define WHET_PREFIX\n" : "");
+    g_string_append(writer->out, "#define main whet_program\n");
+    if (writer->outline->includer)
+        append_includer(writer);
+    if (is_marked)
+        g_string_append_printf(writer->out, "%.*s\n%s", (int)size, text, DIALECT_PREFIX_END);
+    g_string_append(writer->out, replay_start);
+    return is_marked ? text + size : text;
+}
+
 static int find_this(const Interface *interface)
 {
     for (int i = 0; i < interface->variables.count; i++)
@@ -403,9 +419,7 @@ static const char *outline(Arena *arena, const Outline *wanted)
     int this_slot = find_this(wanted->interface);
     bool goes_last = this_slot >= 0 || is_lambda(writer.unit, routine);
 
-    g_string_append(writer.out, replay_start);
-    if (wanted->includer)
-        append_includer(&writer);
+    text = append_prefix(&writer, text, start);
     append_emptied(&writer, text, start + strlen(opening));
     append_directives(writer.out, start + strlen(opening), begin);
     g_string_append(writer.out, "}\n");

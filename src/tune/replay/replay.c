@@ -102,9 +102,54 @@ static void add_files(Arena *arena, Command *command, const RecipeBuild *wishes,
         VECTOR_PUSH(arena, &command->arguments, wishes->libraries.items[i]);
 }
 
+static void add_option(Arena *arena, Command *command, const char *option, const char *value)
+{
+    if (value) {
+        VECTOR_PUSH(arena, &command->arguments, option);
+        VECTOR_PUSH(arena, &command->arguments, value);
+    }
+}
+
+/* The last step proves that the compiler takes the result. */
+void replay_precompile(Tuner *tuner, Subject *subject)
+{
+    if (subject->prefix)
+        return;
+    Arena *arena = tuner->arena;
+    const char *source = subject->original.sources[0];
+    const char *text = file_read(arena, source, NULL);
+    const char *end = text ? strstr(text, DIALECT_PREFIX_END) : NULL;
+    const char *header = tuner_new_path(tuner, "prefix", ".h");
+    subject->prefix = "";
+    if (!end || file_write(arena, header, text, end - text + (gssize)strlen(DIALECT_PREFIX_END)))
+        return;
+    const char *const steps[][6] = {
+        {"-w", "-xc++-header", header, "-o", arena_printf(arena, "%s.gch", header)},
+        {"-w", "-fsyntax-only", "-include", header, source}};
+    for (size_t i = 0; i < G_N_ELEMENTS(steps); i++) {
+        Command command = compiler_of(tuner, subject, &subject->original.wishes, 0);
+        for (const char *const *word = steps[i]; *word; word++)
+            VECTOR_PUSH(arena, &command.arguments, *word);
+        ProcessResult result = process_run(arena, &command);
+        if (!process_succeeded(&result))
+            return;
+    }
+    subject->prefix = header;
+}
+
+/* A header that is compiled ahead holds only under the flags that it was compiled with. */
+static bool can_use_prefix(const Subject *subject, const Candidate *candidate, int form)
+{
+    return subject->prefix && *subject->prefix && !(form & FORM_EXACT) &&
+           candidate->wishes.flags.count == subject->original.wishes.flags.count &&
+           g_strcmp0(candidate->wishes.compiler, subject->original.wishes.compiler) == 0;
+}
+
 Command replay_compiler(Tuner *tuner, const Subject *subject, Candidate *candidate, int form)
 {
     Command command = compiler_of(tuner, subject, &candidate->wishes, form);
+    if (can_use_prefix(subject, candidate, form))
+        add_option(tuner->arena, &command, "-include", subject->prefix);
     candidate->programs[form] = tuner_new_path(tuner, "replay", "");
     add_files(tuner->arena, &command, &candidate->wishes, candidate->sources[form & FORM_SHORT],
               tuner->driver_object, candidate->programs[form]);
@@ -135,14 +180,6 @@ const char *replay_build(Tuner *tuner, Subject *subject, Candidate *candidate, i
         finish_build(start_build(tuner, subject, candidate, form), candidate, form);
     const char *other = finish_build(original, &subject->original, form);
     return other ? other : problem;
-}
-
-static void add_option(Arena *arena, Command *command, const char *option, const char *value)
-{
-    if (value) {
-        VECTOR_PUSH(arena, &command->arguments, option);
-        VECTOR_PUSH(arena, &command->arguments, value);
-    }
 }
 
 Command replay_driver(const Tuner *tuner, const Subject *subject, const ReplayOrder *order)

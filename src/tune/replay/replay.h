@@ -16,6 +16,10 @@ int replay_ranking_form(const Subject *subject);
 const char *replay_write(Tuner *tuner, const Subject *subject, const RecipeNest *nest,
                          Candidate *candidate);
 
+/* Compiles ahead the headers that all of a subject's variants include, if that has not been tried.
+ */
+void replay_precompile(Tuner *tuner, Subject *subject);
+
 /* The command that builds the candidate in one form, and gives it the path of that program. */
 Command replay_compiler(Tuner *tuner, const Subject *subject, Candidate *candidate, int form);
 

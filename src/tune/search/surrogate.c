@@ -97,6 +97,7 @@ static void choose_points(Model *model, const Space *space)
 static void score_points(Model *model)
 {
     double *scores = model->whitened;
+    ASSERT(model->count > 0 && model->points[0]);
     double least = model->points[0]->cost;
     double mean = 0;
     for (int i = 0; i < model->count; i++) {
