@@ -31,3 +31,10 @@ tune_spoilt storage.cpp
 assert_contains found 'member: 100 of 100 elements differ'
 assert_contains found 'accessor: 100 of 100 elements differ'
 assert_contains found 'nested: 35 of 35 elements differ'
+
+tune_spoilt storage.f90
+assert_contains found 'assumed_shape: 25 of 29 elements differ'
+assert_contains found 'components: 36 of 36 elements differ'
+assert_contains found 'module_data: 1 of 1 elements differ'
+tune_spoilt storage.f
+assert_contains found 'OLD: 20 of 20 elements differ'

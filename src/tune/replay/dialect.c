@@ -2,11 +2,14 @@
 #include "tune/replay/dialect.h"
 
 #include "il/build.h"
+#include "lang/fortran/fortran.h"
 
 #include <string.h>
 
 const Dialect *dialect_of(const Unit *unit)
 {
+    if (unit->language == &language_fortran)
+        return &dialect_fortran;
     return unit->rules.has_pointers ? &dialect_c : NULL;
 }
 

@@ -24,7 +24,7 @@ typedef struct { /* An integer as an argument of a hook, which takes a C long. *
 
     /* A lower bound or an extent of an array, as the running program can tell it. NULL if the one
      * in its type will do. */
-    const Expr *(*bound)(Arena *arena, const Expr *array, const Type *type, int dimension,
+    const Expr *(*bound)(const Unit *unit, const Expr *array, const Type *type, int dimension,
                          bool is_lower);
 
     /* 1 if the compiler knows the variable's value, else 0. May be NULL. */

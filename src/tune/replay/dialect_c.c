@@ -56,9 +56,10 @@ static const Expr *address(Arena *arena, const Expr *place)
 }
 
 /* An array of unknown length at the top is complete enough for a pointer to it. */
-static const Expr *bound(Arena *arena, const Expr *array, const Type *type, int dimension,
+static const Expr *bound(const Unit *unit, const Expr *array, const Type *type, int dimension,
                          bool is_lower)
 {
+    Arena *arena = unit->arena;
     if (is_lower || type->dimensions[dimension].extent ||
         (dimension == 0 && array->kind == EXPR_VARIABLE))
         return NULL;

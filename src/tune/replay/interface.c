@@ -68,7 +68,7 @@ static const Expr *name_bound(const Collector *collector, const Expr *array, con
     const Unit *unit = collector->site->unit;
     Arena *arena = unit->arena;
     const Dimension *own = &type->dimensions[dimension];
-    const Expr *value = dialect_of(unit)->bound(arena, array, type, dimension, is_lower);
+    const Expr *value = dialect_of(unit)->bound(unit, array, type, dimension, is_lower);
     if (!value)
         return is_lower ? own->lower : own->extent;
     const char *name = arena_printf(arena, "whet_bound_%d", collector->interface->variables.count);
