@@ -1,7 +1,7 @@
 /* Adds a weighted neighbour to each cell of a grid, walking down its columns. */
 #include <stdio.h>
 
-enum { SIZE = 512, ROUNDS = 12 };
+enum { SIZE = 512, ROUNDS = 6 };
 
 static double in[SIZE][SIZE], out[SIZE][SIZE];
 

@@ -71,6 +71,7 @@ static void names_each_mistake(void **state)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {ARENA_TEST(reads_every_form), ARENA_TEST(names_each_mistake)};
+    const struct CMUnitTest tests[] = {ARENA_TEST(reads_every_form),
+                                       ARENA_TEST(names_each_mistake)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -9,7 +9,7 @@ blocks() {
 
 cp "$ROOT/examples/levels/smooth.c" .
 blocks lua levels.md >own.lua
-blocks sh levels.md | sed 's/--budget 10/--budget 0.5/' >levels.sh
+blocks sh levels.md | sed 's/--budget 10/--budget 0.2/' >levels.sh
 PATH=$(dirname "$WHET"):$PATH run bash -e levels.sh
 
 # Whether a variant wins depends on the machine's load; what whet then delivers does not.

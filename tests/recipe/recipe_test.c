@@ -127,8 +127,8 @@ static void parameters_have_values_defaults_and_conditions(void **state)
 static void rejected_settings_differ_from_mistakes(void **state)
 {
     Bench *bench = *state;
-    assert_true(expect_error(bench, "\nwhet.require(false, 'too big')", "r.lua:2: too big")
-                    .is_rejected);
+    assert_true(
+        expect_error(bench, "\nwhet.require(false, 'too big')", "r.lua:2: too big").is_rejected);
     assert_true(expect_error(bench, IN_PRODUCT("nest:apply('fuse')"), "r.lua:2: fuse was refused")
                     .is_rejected);
     set(bench, "n", "9");
@@ -189,9 +189,10 @@ static void the_build_can_be_tuned(void **state)
 {
     Bench *bench = *state;
     RecipeRun run = succeed(
-        bench, "whet.build({ compiler = 'gcc-12', flags = '-O2 -mavx', macros = { N = 4, X = false } })"
-               "whet.build({ libraries = 'm', environment = { MODE = 'fast' }, threads = 2 })"
-               "whet.measure({ pattern = 'rate (.*)', best = 'highest' })");
+        bench,
+        "whet.build({ compiler = 'gcc-12', flags = '-O2 -mavx', macros = { N = 4, X = false } })"
+        "whet.build({ libraries = 'm', environment = { MODE = 'fast' }, threads = 2 })"
+        "whet.measure({ pattern = 'rate (.*)', best = 'highest' })");
     assert_string_equal(recipe_describe_build(bench->arena, &run.build),
                         "MODE=fast OMP_NUM_THREADS=2 gcc-12 -O2 -mavx -DN=4 -UX -lm");
     assert_true(run.measure.is_maximized);
@@ -284,14 +285,15 @@ static void handles_follow_code_or_name_the_pass_that_took_it(void **state)
 static void questions_are_answered(void **state)
 {
     RecipeRun run = succeed(
-        *state, IN_PRODUCT("assert(nest:is_parallel() and whet.machine.vector_bytes >= 16)\n"
-                           "local is, why = nest:loop('k'):is_parallel()\n"
-                           "assert(not is and why.code == 'dependence')\n"
-                           "for _, d in ipairs(nest:dependences()) do\n"
-                           "  if d.kind == 'flow' then\n"
-                           "    print(d.variable, d.carrier, table.concat(d.directions), d.distances[1])\n"
-                           "  end\n"
-                           "end"));
+        *state,
+        IN_PRODUCT("assert(nest:is_parallel() and whet.machine.vector_bytes >= 16)\n"
+                   "local is, why = nest:loop('k'):is_parallel()\n"
+                   "assert(not is and why.code == 'dependence')\n"
+                   "for _, d in ipairs(nest:dependences()) do\n"
+                   "  if d.kind == 'flow' then\n"
+                   "    print(d.variable, d.carrier, table.concat(d.directions), d.distances[1])\n"
+                   "  end\n"
+                   "end"));
     assert_int_equal(run.messages.count, 1);
     assert_string_equal(run.messages.items[0].message, "C 3 ==< 0");
 }
@@ -321,7 +323,8 @@ static void faults_in_a_scripted_pass_are_errors(void **state)
     Bench *bench = *state;
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         const char *text = arena_printf(
-            bench->arena, "whet.pass({ name = 'mine', %s }) " IN_PRODUCT("held = nest nest:try('mine')"),
+            bench->arena,
+            "whet.pass({ name = 'mine', %s }) " IN_PRODUCT("held = nest nest:try('mine')"),
             cases[i][0]);
         assert_false(expect_error(bench, text, cases[i][1]).is_rejected);
     }
