@@ -161,7 +161,7 @@ static void print_as_body(Printer *printer, const Stmt *parent, const Stmt *stmt
         print_stmt(printer, stmt);
         return;
     }
-    if (!was_braced && follows_header(printer, parent, place)) {
+    if (parent && !was_braced && follows_header(printer, parent, place)) {
         writer_trim(writer);
         put(printer, " ");
         writer->indent = edit_indentation(place.source, parent->span.begin) + writer->shift;

@@ -215,10 +215,11 @@ static void print_buffered(Printer *printer, const Guard *guard, const ExprList 
         put(printer, " ");
         scope = print_open_brace(printer);
     }
-    const Expr *has_all = NULL;
+    const Expr *has_all = blocks->items[0];
     for (int i = 0; i < blocks->count; i++) {
         print_allocation(printer, guard->buffers.items[i], blocks->items[i]);
-        has_all = build_and(printer->arena, has_all, blocks->items[i]);
+        if (i > 0)
+            has_all = build_binary(printer->arena, OP_AND, has_all, blocks->items[i]);
     }
     if (conditions->count)
         print_close_brace(printer, scope);

@@ -22,7 +22,8 @@ static int first_from(const void *items, int count, size_t size, int offset)
 static Span span_around(const SpanList *spans, int offset)
 {
     int index = first_from(spans->items, spans->count, sizeof(Span), offset + 1) - 1;
-    return index >= 0 && offset < spans->items[index].end ? spans->items[index] : NOWHERE;
+    return spans->count && index >= 0 && offset < spans->items[index].end ? spans->items[index]
+                                                                          : NOWHERE;
 }
 
 int text_token_at(const Text *text, int offset)
