@@ -24,13 +24,22 @@ int stride_cost(const ModelStatement *statement, int depth)
     return cost;
 }
 
-bool stride_is_chained(NestModel *model, const ModelStatement *statement, int depth)
+isl_map *stride_carried(NestModel *model, const ModelStatement *source, const ModelStatement *sink,
+                        int depth)
 {
-    isl_map *pairs = isl_map_copy(dependence_between(model, statement, statement));
-    for (int i = 0; i < statement->depth; i++)
+    isl_map *pairs = isl_map_copy(dependence_between(model, source, sink));
+    for (int i = 0; i < source->depth; i++)
         if (i != depth)
             pairs = isl_map_equate(pairs, isl_dim_in, i, isl_dim_out, i);
-    return !poly_map_is_empty(pairs);
+    isl_map *same = isl_map_equate(isl_map_copy(pairs), isl_dim_in, depth, isl_dim_out, depth);
+    return isl_map_subtract(pairs, same);
+}
+
+bool stride_is_chained(NestModel *model, const ModelStatement *statement, int depth)
+{
+    g_autoptr(isl_map) link = stride_carried(model, statement, statement, depth);
+    isl_map *two_links = isl_map_apply_range(isl_map_copy(link), isl_map_copy(link));
+    return !poly_map_is_empty(isl_map_apply_range(two_links, isl_map_copy(link)));
 }
 
 int stride_inner_cost(NestModel *model, const ModelStatement *statement, int depth)

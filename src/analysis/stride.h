@@ -12,7 +12,11 @@ Stride stride_of(const Access *access, int depth);
 /* The statement's memory cost an iteration, in units of one contiguous access. */
 int stride_cost(const ModelStatement *statement, int depth);
 
-/* Whether the statement depends on itself along this loop alone. */
+/* The dependences between two statements of one body that run along this loop alone. */
+isl_map *stride_carried(NestModel *model, const ModelStatement *source, const ModelStatement *sink,
+                        int depth);
+
+/* Whether those of a statement on itself form long chains. */
 bool stride_is_chained(NestModel *model, const ModelStatement *statement, int depth);
 
 /* stride_cost, and more where the statement is chained. */

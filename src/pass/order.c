@@ -8,6 +8,18 @@
 
 #include <string.h>
 
+const Refusal *order_refuse_depth(const Site *site, int64_t height)
+{
+    const int depth = stmt_loop_depth(site->stmt);
+    if (depth < 2)
+        return refusal_new(site->unit->arena, site->stmt->span, "too-shallow",
+                           "needs two nested loops");
+    if (height && depth != height)
+        return refusal_new(site->unit->arena, site->stmt->span, "not-applicable",
+                           "this nest is not %d loops deep", (int)height);
+    return NULL;
+}
+
 Row order_row(NestModel *model, isl_pw_aff *value, const char *name, LoopShape shape)
 {
     return (Row){.value = model_keep_value(model, value), .name = name, .shape = shape};

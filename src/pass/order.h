@@ -37,6 +37,19 @@ typedef struct {
     VECTOR(Placement) placements;
 } Order;
 
+/* The argument that aims a pass at the loops which head a nest of one depth. */
+#define ORDER_HEIGHT                                                                               \
+    {"height",                                                                                     \
+     ARGUMENT_INTEGER,                                                                             \
+     "0",                                                                                          \
+     0,                                                                                            \
+     MODEL_MAX_DEPTH,                                                                              \
+     NULL,                                                                                         \
+     "take only loops that head a nest this deep; 0 takes any"}
+
+/* Refuses a statement that is not two loops deep, or not as deep as a nonzero `height`. */
+const Refusal *order_refuse_depth(const Site *site, int64_t height);
+
 /* The source's order, a placement a statement. Keys are serial numbers. */
 Order order_of_source(NestModel *model);
 Placement order_source_placement(NestModel *model, ModelStatement *statement);

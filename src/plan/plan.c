@@ -16,6 +16,7 @@ typedef struct {
     Arena *arena;
     const PassContext *context;
     Caches caches;
+    const Strategies *all;
     PlanTarget *target;
     const char *opening; /* the nest's whet.nest line */
     GString *prelude;    /* the steps that every strategy starts with */
@@ -23,12 +24,42 @@ typedef struct {
     GHashTable *outputs; /* what the strategies so far print */
 } Planner;
 
+static const char *const preparations[] = {
+    "\"inline\", { expressions = false }",
+    "\"structure\"",
+    "\"normalize\", { steps = false }",
+    "\"reroll\"",
+    "\"specialize\"",
+    "\"induction\"",
+};
+
+static void fill_in(GString *text, const char *name, int64_t value)
+{
+    g_autofree char *digits = g_strdup_printf("%d", (int)value);
+    g_string_replace(text, name, digits, 0);
+}
+
+/* The version line, and the helpers that a recipe's body calls. */
+static const char *head_for(Arena *arena, const PassContext *context, const Strategies *all,
+                            const char *body)
+{
+    GString *head = g_string_append(arena_string(arena), "whet.version(1)\n");
+    for (int i = 0; i < all->helpers.count; i++)
+        if (strstr(body, all->helpers.items[i].name))
+            g_string_append_printf(head, "\n%s", all->helpers.items[i].text);
+    /* Machines with 64-byte vectors have 32 registers, and the others 16. */
+    fill_in(head, "$LEAST_LIVE", context->vector_bytes > 32 ? 13 : 11);
+    fill_in(head, "$MOST_LIVE", context->vector_bytes > 32 ? 32 : 18);
+    return head->str;
+}
+
 /* Runs the prelude and some steps on a copy. Returns the nest's text, or NULL if they fail. */
 static const char *attempt(Planner *planner, const char *steps, Traits *traits)
 {
     Arena *scratch = arena_new();
-    const char *text = arena_printf(scratch, "whet.version(1)\n%s%s%send)\n", planner->opening,
-                                    planner->prelude->str, steps);
+    const char *text = arena_printf(scratch, "%s%s%s%send)\n",
+                                    head_for(scratch, planner->context, planner->all, steps),
+                                    planner->opening, planner->prelude->str, steps);
     Diag diag = diag_to_stderr();
     const Recipe *recipe =
         recipe_load(scratch, source_new(scratch, "plan.lua", text, (int)strlen(text)), &diag);
@@ -73,7 +104,7 @@ static const char *sweep_sizes(const Planner *planner)
         g_string_append_printf(sizes, ", whet.power_of_two(\"slice\", 2, 128, %d)",
                                space > 2 ? 4 : 8);
     if (space > 2)
-        g_string_append(sizes, ",\n           whet.choice(\"strip\", { 8, 16, 32, 64, 0 }, 16), 0");
+        g_string_append(sizes, ",\n           whet.choice(\"band\", { 8, 16, 32, 64, 0 }, 16), 0");
     else
         g_string_append_printf(
             sizes, ",\n           whet.choice(\"row\", { 256, 512, 1024, 2048, 0 }, %d)",
@@ -81,17 +112,11 @@ static const char *sweep_sizes(const Planner *planner)
     return sizes->str;
 }
 
-static void fill_in(GString *text, const char *name, int64_t value)
-{
-    g_autofree char *digits = g_strdup_printf("%d", (int)value);
-    g_string_replace(text, name, digits, 0);
-}
-
 /* The strategy's steps with their defaults filled in, at the given indentation. */
 static const char *spell(const Planner *planner, const Strategy *strategy, const char *indent)
 {
     const int vector = planner->context->vector_bytes, element = planner->traits.element_size;
-    GString *text = g_string_append(arena_string(planner->arena), strategy->steps);
+    GString *text = g_string_append(arena_string(planner->arena), strategy->text);
     g_string_replace(text, "$SWEEP_SIZES", sweep_sizes(planner), 0);
     /* A tile's rows and columns over one block's depth share the first cache. */
     const int64_t depth =
@@ -103,13 +128,12 @@ static const char *spell(const Planner *planner, const Strategy *strategy, const
     fill_in(
         text, "$WIDE",
         power_of_two_within(planner->caches.first_cache / (INT64_C(2) * 32 * element), 8, 1024));
-    fill_in(text, "$LEAST_LIVE", vector > 32 ? 13 : 11);
-    fill_in(text, "$MOST_LIVE", vector > 32 ? 32 : 18);
+    fill_in(text, "$HEIGHT", planner->traits.depth);
     GString *out = arena_string(planner->arena);
     g_auto(GStrv) lines = g_strsplit(text->str, "\n", -1);
     for (char **line = lines; *line; line++)
-        if (**line && (**line != '|' || planner->context->threads > 1))
-            g_string_append_printf(out, "%s%s\n", indent, *line + (**line == '|'));
+        if (**line)
+            g_string_append_printf(out, "%s%s\n", indent, *line);
     return out->str;
 }
 
@@ -117,8 +141,8 @@ static const char *spell(const Planner *planner, const Strategy *strategy, const
 static void prepare(Planner *planner)
 {
     is_new(planner, attempt(planner, "", &planner->traits));
-    for (const char *const *pass = strategy_preparations; *pass; pass++) {
-        const char *step = arena_printf(planner->arena, "  nest:try(%s)\n", *pass);
+    for (size_t i = 0; i < G_N_ELEMENTS(preparations); i++) {
+        const char *step = arena_printf(planner->arena, "  nest:try(%s)\n", preparations[i]);
         Traits traits = planner->traits;
         const bool is_clear =
             (traits.has & TRAIT_MODELLED) && !(traits.has & TRAIT_INDIRECT) && traits.depth > 1;
@@ -144,10 +168,15 @@ static void write_nest(Planner *planner, GString *out)
 {
     VECTOR(const Strategy *) offered = {0};
     prepare(planner);
-    for (const Strategy *strategy = strategies; strategy->name; strategy++)
-        if (suits(planner, strategy) &&
-            is_new(planner, attempt(planner, spell(planner, strategy, ""), NULL)))
-            VECTOR_PUSH(planner->arena, &offered, strategy);
+    for (int i = 0; i < planner->all->strategies.count; i++) {
+        const Strategy *strategy = &planner->all->strategies.items[i];
+        if (!suits(planner, strategy) ||
+            !is_new(planner, attempt(planner, spell(planner, strategy, ""), NULL)))
+            continue;
+        VECTOR_PUSH(planner->arena, &offered, strategy);
+        if (strategy->settles)
+            planner->traits.has &= ~(unsigned)TRAIT_OPEN;
+    }
     PlanTarget *target = planner->target;
     if (!offered.count) {
         target->why_not = target->nest.refusal ? target->nest.refusal
@@ -162,9 +191,8 @@ static void write_nest(Planner *planner, GString *out)
         g_string_append_printf(out, "%s \"%s\"", i ? "," : "", offered.items[i]->name);
     g_string_append(out, " })\n");
     for (int i = 0; i < offered.count; i++)
-        g_string_append_printf(out, "  %s plan == \"%s\" then\n    -- %s\n%s", i ? "elseif" : "if",
-                               offered.items[i]->name, offered.items[i]->purpose,
-                               spell(planner, offered.items[i], "    "));
+        g_string_append_printf(out, "  %s plan == \"%s\" then\n%s", i ? "elseif" : "if",
+                               offered.items[i]->name, spell(planner, offered.items[i], "    "));
     g_string_append(out, "  end\nend)\n");
 }
 
@@ -172,6 +200,7 @@ static const char *opening_of(Arena *arena, const PlanTarget *target, GHashTable
 {
     const char *routine = target->nest.routine->symbol->name;
     const int line = span_line(target->nest.span);
+    char share[G_ASCII_DTOSTR_BUF_SIZE];
     char *name = g_strcanon(arena_printf(arena, "%s_%d", routine, line),
                             G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_", '_');
     while (!g_hash_table_add(names, name))
@@ -179,10 +208,11 @@ static const char *opening_of(Arena *arena, const PlanTarget *target, GHashTable
     return arena_printf(arena,
                         "whet.nest({ name = %s, file = %s,\n"
                         "            routine = %s, line = %d, last_line = %d,\n"
-                        "            fingerprint = \"%s\", share = %d / 1000 }, function(nest)\n",
+                        "            fingerprint = \"%s\", share = %s }, function(nest)\n",
                         recipe_quote(arena, name), recipe_quote(arena, target->file),
                         recipe_quote(arena, routine), line, span_last_line(target->nest.span),
-                        recipe_fingerprint(arena, target->nest.span), (int)(1000 * target->share));
+                        recipe_fingerprint(arena, target->nest.span),
+                        g_ascii_formatd(share, sizeof share, "%.3f", target->share));
 }
 
 /* A loop that the model refuses gives way to any nest in it that the model takes, and otherwise
@@ -206,15 +236,16 @@ void plan_write(const PassContext *context, PlanTargets *targets, GString *out)
 {
     Arena *arena = arena_new();
     const Caches caches = machine_caches();
+    const Strategies all = strategy_load(arena);
     GHashTable *names = arena_string_table(arena);
     g_string_append(
-        out,
-        "-- A whet recipe. Each nest has a choice of plans, the most promising first; every "
-        "whet.choice,\n"
-        "-- whet.integer, whet.power_of_two and whet.switch is a parameter that `whet tune` "
-        "searches, and\n"
-        "-- its last argument is its default. nest:apply must fire, and nest:try may be refused.\n"
-        "whet.version(1)\n");
+        out, "-- A whet recipe. Each nest has a choice of plans, the most promising first; every "
+             "whet.choice,\n"
+             "-- whet.integer, whet.power_of_two and whet.switch is a parameter that `whet tune` "
+             "searches, and\n"
+             "-- its last argument is its default. nest:apply must fire, and nest:try may be "
+             "refused.\n");
+    GString *body = arena_string(arena);
     for (int i = 0; i < targets->count; i++) {
         PlanTarget *target = &targets->items[i];
         if (gives_way(targets, target)) {
@@ -224,11 +255,13 @@ void plan_write(const PassContext *context, PlanTargets *targets, GString *out)
         Planner planner = {.arena = arena,
                            .context = context,
                            .caches = caches,
+                           .all = &all,
                            .target = target,
                            .opening = opening_of(arena, target, names),
                            .prelude = arena_string(arena),
                            .outputs = arena_string_table(arena)};
-        write_nest(&planner, out);
+        write_nest(&planner, body);
     }
+    g_string_append_printf(out, "%s%s", head_for(arena, context, &all, body->str), body->str);
     arena_free(arena);
 }

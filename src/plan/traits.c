@@ -4,6 +4,8 @@
 #include "analysis/dependence.h"
 #include "analysis/stride.h"
 
+#include <string.h>
+
 static unsigned counters_of(const Access *access)
 {
     unsigned counters = 0;
@@ -16,8 +18,10 @@ static bool reads_neighbours(const ModelStatement *statement, const Access *read
 {
     for (int i = 0; i < statement->accesses.count; i++) {
         const Access *other = statement->accesses.items[i];
-        if (other->array == read->array && !other->is_write && other->expr && read->expr &&
-            !expr_equal(other->expr, read->expr))
+        if (other->array == read->array &&
+            memcmp(other->varies, read->varies, sizeof *read->varies * (size_t)read->array->rank) ==
+                0 &&
+            other->expr && read->expr && !expr_equal(other->expr, read->expr))
             return read->array->is_written;
     }
     return false;
@@ -29,6 +33,8 @@ static void add_statement(NestModel *model, const ModelStatement *statement, Tra
     const int innermost = statement->depth - 1;
     if (stride_is_chained(model, statement, innermost))
         traits->has |= TRAIT_CHAINED;
+    else if (!poly_map_is_empty(stride_carried(model, statement, statement, innermost)))
+        traits->has |= TRAIT_KNOTTED;
     for (int i = 0; i < statement->accesses.count; i++) {
         const Access *access = statement->accesses.items[i];
         traits->has |= stride_of(access, innermost) == STRIDE_FAR ? TRAIT_STRIDED : 0;
@@ -43,11 +49,27 @@ static void add_statement(NestModel *model, const ModelStatement *statement, Tra
     }
 }
 
+static bool is_tied(NestModel *model)
+{
+    for (int i = 0; i < model->statements.count; i++)
+        for (int j = 0; j < model->statements.count; j++) {
+            const ModelStatement *source = model->statements.items[i],
+                                 *sink = model->statements.items[j];
+            if (source->depth && source->depth == sink->depth &&
+                model_common_depth(source, sink) == sink->depth &&
+                !poly_map_is_empty(stride_carried(model, source, sink, sink->depth - 1)))
+                return true;
+        }
+    return false;
+}
+
 Traits traits_of(Analysis *analysis, const Site *site)
 {
     Traits traits = {.element_size = type_double.size, .depth = stmt_loop_depth(site->stmt)};
-    traits.has = (traits.depth > 1 ? TRAIT_NESTED : 0) | (traits.depth > 2 ? TRAIT_DEEP : 0);
+    traits.has =
+        TRAIT_OPEN | (traits.depth > 1 ? TRAIT_NESTED : 0) | (traits.depth > 2 ? TRAIT_DEEP : 0);
     g_autoptr(NestModel) model = model_build(analysis, site, MODEL_TO_REORDER);
+    traits.has |= model->refusal || is_tied(model) ? TRAIT_TIED : 0;
     if (model->refusal)
         return traits;
     int deepest = 0;

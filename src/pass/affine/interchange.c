@@ -121,8 +121,9 @@ static Verdict permute(const Search *search, const Permutation *permutation)
 
 static Verdict propose(const PassContext *context, const Site *site, const PassArgs *args)
 {
-    if (stmt_loop_depth(site->stmt) < 2)
-        return pass_refuse(site, site->stmt->span, "too-shallow", "needs two nested loops");
+    const Refusal *unfit = order_refuse_depth(site, 0);
+    if (unfit)
+        return (Verdict){.refusal = unfit};
     g_autoptr(NestModel) model = model_build(context->analysis, site, MODEL_TO_REORDER);
     if (model->refusal)
         return (Verdict){.refusal = model->refusal};

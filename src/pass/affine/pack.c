@@ -4,8 +4,8 @@
  *     for i: for j: for k: s += b[k][j]    ->    t[j][k] = b[k][j];  for i: for j: for k: s +=
  * t[j][k]
  *
- * Legal because the nest does not write the matrix, and the copy takes only elements that the nest
- * is certain to read. Inside a tile it packs that tile's part. */
+ * The copy takes only elements inside the matrix, and wherever the nest writes the matrix it writes
+ * the copy too, so the two always agree. Inside a tile it packs that tile's part. */
 #include "analysis/linear.h"
 #include "analysis/needs.h"
 #include "analysis/render.h"
@@ -56,19 +56,35 @@ static const Expr *subscript_of(NestModel *model, const Access *access, int dime
     return render_value(model, isl_set_dim_max(element, dimension), reached);
 }
 
+static const Expr *slot_of(const Packing *packing, const Access *access)
+{
+    const Expr *subscripts[2];
+    for (int dimension = 0; dimension < 2; dimension++)
+        subscripts[dimension] = subscript_of(packing->model, access, dimension);
+    return slot(packing, subscripts);
+}
+
+static bool is_across(const Access *access)
+{
+    return access->statement->depth &&
+           stride_of(access, access->statement->depth - 1) == STRIDE_FAR;
+}
+
+/* A matrix that is written stays in use, for all but the reads across it. */
+static bool is_redirected(const Access *access)
+{
+    return !access->array->is_written || (!access->is_write && is_across(access));
+}
+
 static const Expr *redirect(const Expr *expr, void *context)
 {
     const Packing *packing = context;
     const NestModel *model = packing->model;
     for (int i = 0; i < model->accesses.count; i++) {
         const Access *access = model->accesses.items[i];
-        if (access->array != packing->array || access->expr != expr ||
-            access->stmt != packing->stmt)
-            continue;
-        const Expr *subscripts[2];
-        for (int dimension = 0; dimension < 2; dimension++)
-            subscripts[dimension] = subscript_of(packing->model, access, dimension);
-        return slot(packing, subscripts);
+        if (access->array == packing->array && access->expr == expr &&
+            access->stmt == packing->stmt && is_redirected(access))
+            return slot_of(packing, access);
     }
     return NULL;
 }
@@ -85,35 +101,71 @@ static const Stmt *redirect_stmt(const Stmt *stmt, void *context)
                                 expr_map(arena, stmt_expr(stmt, i), redirect, packing));
     for (int i = 0; i < stmt_child_count(stmt); i++)
         result = stmt_with_child(arena, result, i, redirect_stmt(stmt_child(stmt, i), packing));
+    for (int i = 0; i < packing->model->accesses.count; i++) {
+        const Access *access = packing->model->accesses.items[i];
+        if (access->array == packing->array && access->stmt == stmt && access->is_write)
+            return build_sequence(
+                arena,
+                (const Stmt *[]){result,
+                                 build_assign(arena, slot_of(packing, access), access->expr)},
+                2);
+    }
     return result;
 }
 
-/* Whether the nest reads a full box of the matrix, more than once, and whether it reads it across.
- */
+/* Whether the access can be redirected or mirrored by itself. */
+static bool is_plain(const NestModel *model, const Access *access)
+{
+    for (int i = 0; i < model->accesses.count; i++) {
+        const Access *other = model->accesses.items[i];
+        if (other->expr == access->expr && other->stmt == access->stmt &&
+            other->statement != access->statement)
+            return false;
+    }
+    if (!access->statement || !access->is_exact || !access->expr || access->stmt->kind == STMT_LOOP)
+        return false;
+    return !access->is_write ||
+           (access->stmt->kind == STMT_ASSIGN &&
+            expr_strip(access->stmt->as.assign.target) == access->expr && !is_across(access));
+}
+
+/* Whether the box around the touched elements is known to lie inside the matrix. */
+static bool has_safe_box(const NestModel *model, const Array *array)
+{
+    g_autoptr(isl_set) touched = model_touched(model, array);
+    g_autoptr(isl_set) certain = isl_set_empty(isl_set_get_space(touched));
+    for (int i = 0; i < model->accesses.count; i++)
+        if (model->accesses.items[i]->array == array && model->accesses.items[i]->is_certain)
+            certain = isl_set_union(
+                certain, isl_map_range(isl_map_copy(model->accesses.items[i]->relation)));
+    const bool has_whole_rows = !array->strides.count && !array->is_table &&
+                                array->steps.count == 1 && !model->site.unit->rules.rows_may_spill;
+    return poly_is_subset(touched, certain) &&
+           (has_whole_rows || isl_set_is_box(touched) == isl_bool_true);
+}
+
+/* Unless it is named, a matrix must be read across its layout three loops deep, and not written
+ * that deep. */
 static bool is_worth_packing(const NestModel *model, const Array *array, bool is_named,
                              bool *transposes)
 {
-    if (array->rank != 2 || array->is_written || array->declared_depth >= 0 ||
-        !type_is_arithmetic(array->type))
+    if (array->rank != 2 || array->declared_depth >= 0 || !type_is_arithmetic(array->type))
         return false;
-    bool is_reused = false;
-    *transposes = false;
+    int across_depth = 0, write_depth = 0;
     for (int i = 0; i < model->accesses.count; i++) {
         const Access *access = model->accesses.items[i];
         if (access->array != array)
             continue;
-        if (!access->is_certain || !access->statement || !access->statement->depth)
+        if (!is_plain(model, access))
             return false;
-        for (int j = 0; j < i; j++)
-            if (model->accesses.items[j]->expr == access->expr &&
-                model->accesses.items[j]->stmt == access->stmt &&
-                model->accesses.items[j]->statement != access->statement)
-                return false;
-        is_reused |= access->statement->depth > 2;
-        *transposes |= stride_of(access, access->statement->depth - 1) == STRIDE_FAR;
+        int *depth = access->is_write ? &write_depth : &across_depth;
+        if (access->is_write || is_across(access))
+            *depth = MAX(*depth, access->statement->depth);
     }
-    g_autoptr(isl_set) touched = model_touched(model, array);
-    return (is_named || (is_reused && *transposes)) && isl_set_is_box(touched) == isl_bool_true;
+    *transposes = across_depth > 0;
+    const bool pays =
+        across_depth > MAX(2, write_depth) || (is_named && (!array->is_written || *transposes));
+    return pays && has_safe_box(model, array);
 }
 
 /* Makes the buffer, and returns the loops that fill it. */
@@ -178,8 +230,7 @@ static Verdict propose(const PassContext *context, const Site *site, const PassA
         return model_refusal(model) ? (Verdict){.refusal = model->refusal} : verdict;
     }
     return pass_refuse(site, site->stmt->span, "nothing-to-pack",
-                       "no matrix here is only read, in full rows and columns, across its layout "
-                       "and more than once");
+                       "no matrix here is read again and again across its layout");
 }
 
 const Pass pass_pack = {

@@ -7,7 +7,7 @@
 #include "analysis/needs.h"
 #include "pass/order.h"
 
-enum { FACTOR, WAVEFRONT };
+enum { FACTOR, WAVEFRONT, HEIGHT };
 enum { STEEPEST = 4 };
 
 static Order skewed(NestModel *model, int64_t factor, bool is_wavefront)
@@ -39,8 +39,9 @@ static bool inner_loop_is_free(const Order *order)
 
 static Verdict propose(const PassContext *context, const Site *site, const PassArgs *args)
 {
-    if (stmt_loop_depth(site->stmt) < 2)
-        return pass_refuse(site, site->stmt->span, "too-shallow", "needs two nested loops");
+    const Refusal *unfit = order_refuse_depth(site, args->values[HEIGHT].integers[0]);
+    if (unfit)
+        return (Verdict){.refusal = unfit};
     g_autoptr(NestModel) model = model_build(context->analysis, site, MODEL_TO_REORDER);
     if (model->refusal)
         return (Verdict){.refusal = model->refusal};
@@ -73,7 +74,8 @@ const Pass pass_skew = {
     .parameters = {{"factor", ARGUMENT_INTEGER, NULL, 1, 16, NULL,
                     "the slope; by default the least that works"},
                    {"wavefront", ARGUMENT_SWITCH, "false", 0, 0, NULL,
-                    "put the diagonals outermost, which frees the inner loop"}},
+                    "put the diagonals outermost, which frees the inner loop"},
+                   ORDER_HEIGHT},
     .before = "for (i = 1; i < n; i++)\n    for (j = 1; j < n; j++)\n        a[i][j] = a[i - 1][j] "
               "+ a[i][j - 1];",
     .after = "for (i = 1; i < n; i++)\n    for (d = i + 1; d < i + n; d++)\n        a[i][d - i] = "

@@ -10,7 +10,7 @@
 #include "analysis/pairs.h"
 #include "pass/scheduler.h"
 
-enum { SIZE, OUTER, POINTS, SEPARATE, WAVEFRONT };
+enum { SIZE, OUTER, POINTS, SEPARATE, WAVEFRONT, HEIGHT };
 enum { POINTS_SOURCE, POINTS_BEST, POINTS_FIRST, POINTS_SECOND };
 enum { SEPARATE_NONE, SEPARATE_FULL, SEPARATE_FREE };
 
@@ -306,8 +306,9 @@ static Verdict refuse_band(NestModel *model)
 
 static Verdict propose(const PassContext *context, const Site *site, const PassArgs *args)
 {
-    if (stmt_loop_depth(site->stmt) < 2)
-        return pass_refuse(site, site->stmt->span, "too-shallow", "needs two nested loops");
+    const Refusal *unfit = order_refuse_depth(site, args->values[HEIGHT].integers[0]);
+    if (unfit)
+        return (Verdict){.refusal = unfit};
     g_autoptr(NestModel) model = model_build(context->analysis, site, MODEL_TO_REORDER);
     if (model->refusal)
         return (Verdict){.refusal = model->refusal};
@@ -349,7 +350,8 @@ const Pass pass_tile = {
           "which tiles get loops of their own: full ones, or those where a sum waits for nothing "
           "else"},
          {"wavefront", ARGUMENT_SWITCH, "false", 0, 0, NULL,
-          "run tiles by diagonals, so that the second loop can be parallel"}},
+          "run tiles by diagonals, so that the second loop can be parallel"},
+         ORDER_HEIGHT},
     .before = "for (i = 0; i < n; i++)\n    for (j = 0; j < n; j++)\n        a[i][j] = b[j][i];",
     .after = "for (i_tile = 0; i_tile < n; i_tile += 32)\n    for (j_tile = 0; j_tile < n; j_tile "
              "+= 32)\n        for (i = i_tile; i < min(n, i_tile + 32); i++)\n            for (j = "

@@ -222,12 +222,9 @@ static const Stmt *finish_edge(const Stmt *stmt, void *context)
 
 static Verdict propose(const PassContext *context, const Site *site, const PassArgs *args)
 {
-    const int64_t height = args->values[HEIGHT].integers[0];
-    if (stmt_loop_depth(site->stmt) < 2)
-        return pass_refuse(site, site->stmt->span, "too-shallow", "needs two nested loops");
-    if (height && stmt_loop_depth(site->stmt) != height)
-        return pass_refuse(site, site->stmt->span, "not-applicable",
-                           "this nest is not %d loops deep", (int)height);
+    const Refusal *unfit = order_refuse_depth(site, args->values[HEIGHT].integers[0]);
+    if (unfit)
+        return (Verdict){.refusal = unfit};
     g_autoptr(NestModel) model = model_build(context->analysis, site, MODEL_TO_REORDER);
     if (model->refusal)
         return (Verdict){.refusal = model->refusal};
@@ -252,8 +249,7 @@ const Pass pass_unroll_jam = {
     .parameters = {{"factor", ARGUMENT_INTEGER, "4", 2, 32, NULL, "how many iterations"},
                    {"skew", ARGUMENT_INTEGER, NULL, 0, 64, NULL,
                     "by how many inner iterations each copy lags; by default the fewest that work"},
-                   {"height", ARGUMENT_INTEGER, "0", 0, MODEL_MAX_DEPTH, NULL,
-                    "take only loops that head a nest this deep; 0 takes any"},
+                   ORDER_HEIGHT,
                    {"finish", ARGUMENT_SWITCH, "false", 0, 0, NULL,
                     "have later passes skip the loops over what is left at the edges"}},
     .before =

@@ -1,5 +1,5 @@
 // run: apply --passes pack
-// expect: fired pack 2
+// expect: fired pack 3
 // expect: contains b_packed
 // expect: refused nothing-to-pack
 // run: apply --passes 'expand,distribute,tile(size=8),pack(variable=b,loop=i)'
@@ -28,6 +28,18 @@ static double flattened_interior(MATRICES)
     return 0;
 }
 
+static double interval_table(MATRICES)
+{
+    for (int i = n - 1; i >= 0; i--)
+        for (int j = i + 1; j < n; j++) {
+            double best = c[i][j];
+            for (int k = i; k < j; k++)
+                best += c[i][k] * c[k + 1][j] / 1000;
+            c[i][j] = best;
+        }
+    return 0;
+}
+
 static double running_value(MATRICES)
 {
     double h = 0;
@@ -41,6 +53,7 @@ int main(void)
 {
     CHECK(product);
     CHECK(flattened_interior);
+    CHECK(interval_table);
     CHECK(running_value);
     return 0;
 }

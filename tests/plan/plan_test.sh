@@ -1,0 +1,24 @@
+#!/bin/bash
+# The planner offers what suits each kind of nest first, and every plan that it offers is right.
+. "$(dirname "$0")/../support/lib.sh"
+
+cp "$HERE/data/kinds.c" .
+run whet plan kinds.c -o plan.lua
+record_output kinds.c expected.txt -DSMALL
+
+# The plans of the nest in a routine, one a line.
+plans_of() {
+    sed -n "/routine = \"$1\"/,/local plan/p" plan.lua | tail -n 1 | sed 's/.*{//' | grep -o '[a-z]\+'
+}
+
+for pair in product:registers solve:blocks smooth:sweeps align:diagonals paths:split; do
+    routine=${pair%:*}
+    assert_equal "$(plans_of "$routine" | head -n 1)" "${pair#*:}"
+done
+
+for plan in $(plans_of align); do
+    nest=$(grep -o 'align_[0-9]\+' plan.lua)
+    run whet apply kinds.c --recipe plan.lua --set "$nest.plan=$plan" -o planned.c
+    assert_contains stderr '[applied]'
+    assert_prints planned.c expected.txt -DSMALL
+done
