@@ -13,7 +13,8 @@ local OPTIMIZE = "-O2 -fno-tree-slp-vectorize"
 
 -- Runs whet with passes.txt, for at most so many seconds. Returns a failure, or nil and remarks.
 function batch.apply(setting, input, output, seconds)
-  local form = "ulimit -S -c 0 -t %d; %s apply %s --passes-file passes.txt --threads 2 -o %s"
+  local form = "ulimit -c 0; ulimit -S -t %d; "
+    .. "%s apply %s --passes-file passes.txt --threads 2 -o %s"
   local succeeded, printed, status =
     shell.run(setting.folder, form, seconds, setting.whet, input, output)
   if succeeded then

@@ -140,7 +140,9 @@ end
 
 local function conditional(scope)
   local function arm()
-    return statements.simple(statements.inner_scope(scope))
+    local inner = statements.inner_scope(scope)
+    inner.branches = (scope.branches or 0) + 1
+    return inner.branches < 3 and statements.simple(inner) or store(inner)
   end
   return { branch(values.condition(scope), arm(), dice.chance(35) and arm() or nil) }
 end
