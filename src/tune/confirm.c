@@ -15,7 +15,8 @@
 
 static const double long_program = 2;     /* seconds */
 static const double shortest_call = 2e-6; /* that a timer can judge */
-static const double race_seconds = 6;     /* for a comparison that stays close */
+static const double large_gain = 1.1;
+static const double race_seconds = 6; /* for a comparison that stays close */
 
 /* The program with the present winners. */
 typedef struct {
@@ -361,10 +362,29 @@ static bool assemble_all(Tuner *tuner, const SubjectList *subjects, Assembly *as
     return true;
 }
 
+/* A nest that cannot be timed in the program must not ride on the gains of others, nor sink them.
+ * So among several it needs a clear win from its own final or, where that was too long to run, a
+ * large one from its trial. */
+static void drop_doubtful(const Tuner *tuner, const SubjectList *subjects)
+{
+    int winners = plan_assembly(tuner, subjects).winners.count;
+    for (int i = 0; i < subjects->count && winners > 1; i++) {
+        Subject *subject = subjects->items[i];
+        const Speedup *speedup = &subject->result->speedup;
+        if (!subject->best || subject->nest == WHOLE_PROGRAM || can_be_timed(tuner, subject) ||
+            speedup_wins(speedup) || (speedup->runs == 0 && speedup->ratio > large_gain))
+            continue;
+        drop(subject,
+             arena_printf(tuner->arena, "its best variant runs at %.2fx, which is no clear gain",
+                          speedup->ratio));
+    }
+}
+
 static void confirm(Tuner *tuner, const SubjectList *subjects, TuneResult *result)
 {
     Assembly assemblies[TUNE_MAX_WORKLOADS] = {0};
     Race races[TUNE_MAX_WORKLOADS] = {0};
+    drop_doubtful(tuner, subjects);
     if (!assemble_all(tuner, subjects, assemblies))
         return;
     for (int i = 0; i < tuner->workload_count; i++) {

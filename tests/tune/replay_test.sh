@@ -3,11 +3,11 @@
 # else. A replay that does not reproduce the program's own results would show as not_replayed.
 . "$(dirname "$0")/../support/lib.sh"
 
-cp "$HERE"/data/storage.* .
+cp "$HERE"/data/{storage.*,threads.c} .
 
-# tune_spoilt FILE: leaves in `found` each spoilt nest's routine and what its one trial came to.
+# tune_spoilt FILE [FLAG]: leaves in `found` each spoilt nest's routine and what its one trial came to.
 tune_spoilt() {
-    run whet tune "$1" --flags -O1 --recipe "$HERE/data/spoil.lua" --json
+    run whet tune "$1" --flags "-O1 ${2:-}" --recipe "$HERE/data/spoil.lua" --json
     assert_json stdout '.changed == false'
     assert_json stdout '[.nests[] | select(.trials[0].end == "differed") | .not_replayed | values] == []'
     jq -r '.nests[] | select(.trials[0].end == "differed") | "\(.routine): \(.trials[0].detail)"' \
@@ -26,6 +26,9 @@ assert_contains stderr 'a variant gives different results'
 reproducer=$(sed -n 's/^table: .*; see //p' found)
 run sh "$reproducer/run.sh"
 assert_matches stdout ' 576 576 '
+
+tune_spoilt threads.c -fopenmp
+assert_contains found 'shared: 4096 of 4096 elements differ'
 
 tune_spoilt storage.cpp
 assert_contains found 'member: 100 of 100 elements differ'

@@ -33,6 +33,9 @@ typedef struct { /* An integer as an argument of a hook, which takes a C long. *
     /* Taking a scalar's address would change how the nest is compiled, so hooks get a copy. */
     bool copies_scalars;
 
+    /* A statement that is put before a nest comes before its directives too. */
+    bool wraps_directives;
+
     /* The text of a file that calls hooks, with their declarations. */
     const char *(*declare_hooks)(Arena *arena, const char *text);
 

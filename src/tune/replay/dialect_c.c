@@ -446,6 +446,7 @@ const Dialect dialect_c = {.argument = argument,
                            .bound = bound,
                            .is_constant = is_constant,
                            .copies_scalars = true,
+                           .wraps_directives = true,
                            .declare_hooks = declare_hooks,
                            .outline = outline,
                            .add_flags = add_flags};

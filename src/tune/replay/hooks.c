@@ -23,7 +23,8 @@ const char *hooks_problem(const Site *site)
 {
     if (!dialect_of(site->unit))
         return "its language is timed by whole runs";
-    if (site->stmt->is_directed)
+
+    if (site->stmt->is_directed && !dialect_of(site->unit)->wraps_directives)
         return "a directive is bound to it";
     Effects effects = effects_of_stmt(site->unit, site->stmt);
     return effects.jump ? "a jump leaves it" : NULL;

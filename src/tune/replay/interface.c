@@ -204,9 +204,27 @@ static const char *find_problem(Arena *arena, const Interface *interface)
     return problem;
 }
 
+static const Stmt *undirect(const Stmt *stmt, void *arena)
+{
+    if (!stmt->is_directed)
+        return NULL;
+    Stmt *plain = stmt_copy(arena, stmt);
+    plain->is_directed = false;
+    return stmt_map(arena, plain, undirect, arena);
+}
+
+/* Directives keep a nest from being reordered, but they do not change what it touches. */
+static Footprint undirected_footprint(Analysis *analysis, const Site *site)
+{
+    Arena *arena = site->unit->arena;
+    Site copy = unit_find_handle(unit_fork(arena, site->unit), site->stmt->handle);
+    copy = unit_replace(&copy, stmt_map(arena, copy.stmt, undirect, arena));
+    return footprint_of(analysis, &copy);
+}
+
 Interface interface_of(Analysis *analysis, const Site *site)
 {
-    Interface interface = {.footprint = footprint_of(analysis, site)};
+    Interface interface = {.footprint = undirected_footprint(analysis, site)};
     if (interface.footprint.refusal)
         return (Interface){.problem = interface.footprint.refusal->message};
     Collector collector = {.site = site, .interface = &interface};
