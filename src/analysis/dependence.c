@@ -91,6 +91,10 @@ static const Refusal *blame(const NestModel *model, const Access *source, const 
     const char *advice = "";
     if (!source->is_exact || !sink->is_exact)
         advice = "; a subscript is not linear in the counters, so any element may be meant";
+    else if (source->array->rank == 0 && source->stmt == sink->stmt &&
+             source->is_write != sink->is_write)
+        advice = "; if it is a sum whose last digits may change, --reassociate lets its terms be "
+                 "reordered";
     else if (source->array->rank == 0)
         advice = "; if each iteration sets it first, the expand pass can give each its own";
     Span span = sink->expr && sink->expr->span.source ? sink->expr->span : sink->stmt->span;
