@@ -1,4 +1,5 @@
 /* The intrinsic functions that depend on their arguments alone. Any other is an unknown call. */
+#include "lang/fortran/fortran.h"
 #include "lang/fortran/reader.h"
 
 #include <string.h>
@@ -79,6 +80,14 @@ static const Family *family_of(const char *key)
 bool fortran_is_intrinsic(const char *key)
 {
     return family_of(key) != NULL;
+}
+
+bool fortran_is_elemental(const Expr *call)
+{
+    const Symbol *callee = expr_variable(call->operands.items[0]);
+    g_autofree char *key = callee && callee->purity == PURITY_PURE ? g_ascii_strdown(callee->name, -1) : NULL;
+    const Family *family = key ? family_of(key) : NULL;
+    return family && family->shape == SHAPE_ELEMENTAL;
 }
 
 void fortran_reserve_intrinsics(Arena *arena, GHashTable *names)

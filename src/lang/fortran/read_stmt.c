@@ -215,18 +215,38 @@ static Stmt *read_action(Body *body, Parser *parser)
     return stmt;
 }
 
+static bool has_shape_of(const Expr *value, const Expr *array)
+{
+    bool has_shape = expr_equal(value, array);
+    bool is_operator = value->kind == EXPR_UNARY || value->kind == EXPR_BINARY || value->kind == EXPR_PAREN;
+    for (int i = 0; is_operator && i < value->operands.count; i++)
+        has_shape |= has_shape_of(value->operands.items[i], array);
+    return has_shape;
+}
+
+/* Passes take an array's bounds to stay as they are under assignments. */
+static bool may_reshape(const Body *body, const Stmt *stmt)
+{
+    if (stmt->kind != STMT_ASSIGN)
+        return false;
+    const Expr *target = stmt->as.assign.target, *value = stmt->as.assign.value;
+    return g_hash_table_contains(body->reader->library->details->allocatables, target->type) &&
+           (value->type->rank || value->type->kind == TYPE_UNKNOWN) && !has_shape_of(value, target);
+}
+
 static Stmt *read_action_or_opaque(Body *body, Parser *parser)
 {
     Parser start = *parser;
     Stmt *stmt = read_action(body, parser);
     fortran_check_syntax(parser);
-    if (stmt && parser_is_done(parser))
+    const Stmt *read = stmt && parser_is_done(parser) ? stmt : NULL;
+    if (read && !may_reshape(body, read))
         return stmt;
     parser->at += strlen(parser->at);
     stmt = fortran_stmt(body, STMT_OPAQUE, parser_span(parser, start.at));
-    stmt->as.opaque.form = form_of(body->reader->arena, start.at);
+    stmt->as.opaque.form = read ? "an assignment that may reallocate" : form_of(body->reader->arena, start.at);
     add_parts(body, &start, stmt);
-    fortran_construct(body, stmt);
+    fortran_construct(body, stmt)->masked = read;
     return stmt;
 }
 

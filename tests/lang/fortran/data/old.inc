@@ -1,0 +1,2 @@
+      PARAMETER (N = 7)
+      COMMON /TALLY/ KOUNT
