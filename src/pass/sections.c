@@ -5,7 +5,8 @@
 
 static bool is_whole(const Expr *expr)
 {
-    return expr->kind == EXPR_VARIABLE || (expr->kind == EXPR_MEMBER && !expr->operands.items[0]->type->rank);
+    return expr->kind == EXPR_VARIABLE ||
+           (expr->kind == EXPR_MEMBER && !expr->operands.items[0]->type->rank);
 }
 
 static bool is_section(const Expr *expr)
@@ -28,8 +29,10 @@ void sections_add_operands(const Unit *unit, const Expr *expr, Operands *operand
     bool is_call = expr->kind == EXPR_CALL && fortran_is_elemental(expr);
     const Type *element = expr->type->rank ? expr->type->element : expr->type;
     const Symbol *variable = expr_variable(expr);
-    bool is_operator = expr->kind == EXPR_UNARY || expr->kind == EXPR_BINARY || expr->kind == EXPR_PAREN || expr->kind == EXPR_MACRO;
-    bool is_usable = type_is_arithmetic(element) && !element->is_volatile && !(variable && variable->may_be_absent);
+    bool is_operator = expr->kind == EXPR_UNARY || expr->kind == EXPR_BINARY ||
+                       expr->kind == EXPR_PAREN || expr->kind == EXPR_MACRO;
+    bool is_usable = type_is_arithmetic(element) && !element->is_volatile &&
+                     !(variable && variable->may_be_absent);
     if (is_usable && !expr->type->rank)
         VECTOR_PUSH(unit->arena, &operands->scalars, expr);
     else if (is_usable && (is_whole(expr) || is_section(expr)))
@@ -45,9 +48,14 @@ static Triplet whole_dimension(Arena *arena, const Expr *array, int index)
 {
     const Dimension *dimension = &array->type->dimensions[index];
     const Expr *number = build_integer(arena, index);
-    const Expr *first = dimension->lower ? dimension->lower : build_intrinsic(arena, INTRINSIC_LOWER_BOUND, array, number);
-    const Expr *extent = dimension->extent ? dimension->extent : build_intrinsic(arena, INTRINSIC_EXTENT, array, number);
-    return (Triplet){first, build_offset(arena, build_sum(arena, first, extent), -1), build_integer(arena, 1)};
+    const Expr *first = dimension->lower
+                            ? dimension->lower
+                            : build_intrinsic(arena, INTRINSIC_LOWER_BOUND, array, number);
+    const Expr *extent = dimension->extent
+                             ? dimension->extent
+                             : build_intrinsic(arena, INTRINSIC_EXTENT, array, number);
+    return (Triplet){first, build_offset(arena, build_sum(arena, first, extent), -1),
+                     build_integer(arena, 1)};
 }
 
 TripletList sections_triplets(const Unit *unit, const Expr *array)
@@ -80,7 +88,8 @@ static const Expr *without_offset(const Expr *expr, int64_t *offset)
     if (expr_constant(expr, offset))
         return NULL;
     expr = expr_strip(expr);
-    bool is_sum = expr->kind == EXPR_BINARY && (expr->as.op == OP_ADD || expr->as.op == OP_SUBTRACT);
+    bool is_sum =
+        expr->kind == EXPR_BINARY && (expr->as.op == OP_ADD || expr->as.op == OP_SUBTRACT);
     if (!is_sum || !expr_constant(expr->operands.items[1], offset)) {
         *offset = 0;
         return expr;
@@ -99,7 +108,8 @@ static bool constant_difference(const Expr *a, const Expr *b, int64_t *differenc
 
 const Expr *sections_extent(Arena *arena, Triplet triplet)
 {
-    const Expr *span = build_sum(arena, build_difference(arena, triplet.last, triplet.first), triplet.step);
+    const Expr *span =
+        build_sum(arena, build_difference(arena, triplet.last, triplet.first), triplet.step);
     return is_literal(triplet.step, 1) ? span : build_binary(arena, OP_DIVIDE, span, triplet.step);
 }
 
@@ -110,8 +120,11 @@ Traversal sections_traverse(const Unit *unit, const Expr *array)
     for (int i = 0; i < traversal.ranges.count; i++) {
         Triplet *range = &traversal.ranges.items[i];
         if (!is_literal(range->step, 1))
-            *range = (Triplet){build_integer(arena, 0), build_offset(arena, sections_extent(arena, *range), -1), build_integer(arena, 1)};
-        const Symbol *counter = symbol_fresh(arena, arena_printf(arena, "i%d", i + 1), type_common(range->first->type, range->last->type));
+            *range = (Triplet){build_integer(arena, 0),
+                               build_offset(arena, sections_extent(arena, *range), -1),
+                               build_integer(arena, 1)};
+        const Symbol *counter = symbol_fresh(arena, arena_printf(arena, "i%d", i + 1),
+                                             type_common(range->first->type, range->last->type));
         VECTOR_PUSH(arena, &traversal.counters, counter);
     }
     return traversal;
@@ -145,7 +158,8 @@ static const Expr *element_of_section(const Traversal *traversal, const Expr *ar
         }
         VECTOR_PUSH(traversal->unit->arena, &operands, subscript);
     }
-    Expr *element = build_expr(traversal->unit->arena, EXPR_ELEMENT, array->type->element, operands.items, operands.count);
+    Expr *element = build_expr(traversal->unit->arena, EXPR_ELEMENT, array->type->element,
+                               operands.items, operands.count);
     element->span = array->span;
     return element;
 }
@@ -159,7 +173,8 @@ const Expr *sections_element(const Traversal *traversal, const Expr *expr)
         return sections_element(traversal, expr->operands.items[0]);
     if (is_whole(expr) || is_section(expr))
         return element_of_section(traversal, expr);
-    Expr *element = build_expr(arena, expr->kind, expr->type->element, expr->operands.items, expr->operands.count);
+    Expr *element = build_expr(arena, expr->kind, expr->type->element, expr->operands.items,
+                               expr->operands.count);
     element->as = expr->as;
     element->span = expr->span;
     for (int i = 0; i < expr->operands.count; i++)
@@ -172,8 +187,10 @@ const Stmt *sections_loops(const Traversal *traversal, const Stmt *body, bool is
     Arena *arena = traversal->unit->arena;
     for (int i = 0; i < traversal->ranges.count; i++) {
         Triplet range = traversal->ranges.items[i];
-        Stmt *loop = build_loop(arena, traversal->counters.items[i], is_backward ? range.last : range.first,
-                                is_backward ? range.first : range.last, build_integer(arena, is_backward ? -1 : 1), body);
+        Stmt *loop =
+            build_loop(arena, traversal->counters.items[i], is_backward ? range.last : range.first,
+                       is_backward ? range.first : range.last,
+                       build_integer(arena, is_backward ? -1 : 1), body);
         loop->as.loop.compare = is_backward ? OP_GREATER_EQUAL : OP_LESS_EQUAL;
         loop->span = body->span;
         body = loop;
@@ -192,15 +209,17 @@ static bool find_read(const Expr *expr, void *context)
     ReadSearch *search = context;
     if (expr->kind == EXPR_INTRINSIC && expr->as.intrinsic > INTRINSIC_FLOOR_DIVIDE)
         return false;
-    bool is_leaf = expr->kind == EXPR_VARIABLE || expr->kind == EXPR_MEMBER || expr->kind == EXPR_OPAQUE ||
-                   (expr->kind == EXPR_CALL && effects_call_purity(search->unit, expr) != PURITY_PURE);
+    bool is_leaf =
+        expr->kind == EXPR_VARIABLE || expr->kind == EXPR_MEMBER || expr->kind == EXPR_OPAQUE ||
+        (expr->kind == EXPR_CALL && effects_call_purity(search->unit, expr) != PURITY_PURE);
     search->is_found |= is_leaf && !effects_leave_alone(search->unit, &search->writes, expr);
     return !is_leaf;
 }
 
 bool sections_reads(const Unit *unit, const Expr *expr, const Expr *target)
 {
-    ReadSearch search = {unit, effects_of_stmt(unit, build_assign(unit->arena, target, target)), false};
+    ReadSearch search = {unit, effects_of_stmt(unit, build_assign(unit->arena, target, target)),
+                         false};
     expr_walk(expr, find_read, &search);
     return search.is_found;
 }
@@ -208,8 +227,9 @@ bool sections_reads(const Unit *unit, const Expr *expr, const Expr *target)
 /* Whether they are components of one record that share no storage. */
 static bool are_other_members(const Expr *a, const Expr *b)
 {
-    return a->kind == EXPR_MEMBER && b->kind == EXPR_MEMBER && !a->as.member.is_indirect && !b->as.member.is_indirect &&
-           expr_equal(a->operands.items[0], b->operands.items[0]) && !expr_equal(a, b);
+    return a->kind == EXPR_MEMBER && b->kind == EXPR_MEMBER && !a->as.member.is_indirect &&
+           !b->as.member.is_indirect && expr_equal(a->operands.items[0], b->operands.items[0]) &&
+           !expr_equal(a, b);
 }
 
 static bool is_range_at(const Expr *array, int index)
@@ -232,7 +252,8 @@ unsigned sections_safe_orders(const Unit *unit, const Expr *target, const Expr *
     unsigned orders = SECTIONS_EITHER;
     for (int i = 0; i < writes.count; i++) {
         int64_t ahead = 0;
-        if (!expr_equal(writes.items[i].step, reads.items[i].step) || !constant_difference(reads.items[i].first, writes.items[i].first, &ahead) ||
+        if (!expr_equal(writes.items[i].step, reads.items[i].step) ||
+            !constant_difference(reads.items[i].first, writes.items[i].first, &ahead) ||
             (ahead && !is_literal(writes.items[i].step, 1)))
             return 0;
         if (ahead) /* a later dimension's loop is further out, and so decides */

@@ -33,7 +33,10 @@ typedef VECTOR(Glyph) GlyphList;
 
 typedef struct {
     int begin, end; /* the expansion, in the card's text */
-    Span span;      /* the call */
+    Span span;      /* the call; of one in another macro's body, its name in a source of its own */
+    const char *name;
+    int growth; /* in letters */
+    bool is_inner;
 } MacroUse;
 
 typedef VECTOR(MacroUse) MacroUseList;

@@ -6,8 +6,8 @@
 
 extern const Language language_fortran;
 
-/* The meaning of a WHERE, a FORALL or an assignment that may reshape its target, if that is still as
- * it was read; else NULL. A WHERE is an IF whose conditions are arrays. A FORALL is loops, then
+/* The meaning of a WHERE, a FORALL or an assignment that may reshape its target, if that is still
+ * as it was read; else NULL. A WHERE is an IF whose conditions are arrays. A FORALL is loops, then
  * perhaps an IF, around a block. Either way the blocks hold assignments only, each of which is done
  * for all elements before the next. */
 const Stmt *fortran_masked(const Unit *unit, const Stmt *stmt);

@@ -85,7 +85,8 @@ bool fortran_is_intrinsic(const char *key)
 bool fortran_is_elemental(const Expr *call)
 {
     const Symbol *callee = expr_variable(call->operands.items[0]);
-    g_autofree char *key = callee && callee->purity == PURITY_PURE ? g_ascii_strdown(callee->name, -1) : NULL;
+    g_autofree char *key =
+        callee && callee->purity == PURITY_PURE ? g_ascii_strdown(callee->name, -1) : NULL;
     const Family *family = key ? family_of(key) : NULL;
     return family && family->shape == SHAPE_ELEMENTAL;
 }

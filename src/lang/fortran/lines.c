@@ -13,14 +13,18 @@ static gsize line_start(const GString *out)
     return start == 0 && card_after(out->str, "\xef\xbb\xbf") ? 3 : start;
 }
 
+static bool is_blank(const GString *out)
+{
+    const char *line = out->str + line_start(out);
+    return !line[strspn(line, " \t")];
+}
+
 void lines_break(Lines *lines)
 {
-    GString *out = lines->out;
-    gsize start = line_start(out);
-    if (out->str[start + strspn(out->str + start, " \t")])
-        g_string_append(out, source_newline(lines->deck->source));
+    if (is_blank(lines->out))
+        g_string_truncate(lines->out, line_start(lines->out));
     else
-        g_string_truncate(out, start);
+        g_string_append(lines->out, source_newline(lines->deck->source));
 }
 
 static int last_column(const Lines *lines)
@@ -234,8 +238,14 @@ int lines_close_edit(Lines *lines, int offset)
     const Settings *settings = &lines->deck->settings;
     Span line = source_line_span(source, source_line(source, offset));
     int rest = offset + (int)strspn(source->text + offset, " \t;");
-    if (rest >= line.end || (settings->is_fixed && settings->columns &&
-                             lines_column(lines->deck, rest) >= settings->columns))
+    bool is_cut = settings->is_fixed && settings->columns &&
+                  lines_column(lines->deck, rest) >= settings->columns;
+    if ((rest >= line.end || is_cut) && is_blank(lines->out)) { /* nothing has taken its place */
+        lines_break(lines);
+        return line.end +
+               (int)MIN(strspn(source->text + line.end, "\r\n"), strlen(source_newline(source)));
+    }
+    if (rest >= line.end || is_cut)
         return line.end;
     if (source->text[rest] == '!' && !memchr(source->text + offset, ';', (size_t)(rest - offset)) &&
         offset > line.begin)

@@ -42,7 +42,7 @@ static const MacroUse *use_within(const Card *card, int begin, int end)
 {
     for (int i = MIN(card->macros.count, MOST_MACRO_USES) - 1; i >= 0; i--) {
         const MacroUse *use = &card->macros.items[i];
-        if (use->begin == begin && use->end > begin && use->end <= end)
+        if (!use->is_inner && use->begin == begin && use->end > begin && use->end <= end)
             return use;
     }
     return NULL;
@@ -88,6 +88,8 @@ const Expr *parser_finish(Parser *parser, Expr *expr, const char *begin)
         if (card->macros.items[i].begin == first && card->macros.items[i].end == end) {
             parser->matched |= UINT64_C(1) << i;
             is_macro = true;
+            if (!expr->is_verbatim && card->macros.items[i].is_inner)
+                span = card->macros.items[i].span;
         }
     expr->is_verbatim &= !is_macro;
     parser->is_loose |= expr->kind == EXPR_OPAQUE && !expr->is_verbatim;
@@ -97,7 +99,7 @@ const Expr *parser_finish(Parser *parser, Expr *expr, const char *begin)
         build_expr(parser->reader->arena, EXPR_MACRO, expr->type, (const Expr *[]){expr}, 1);
     macro->as.macro.as_read = expr;
     macro->span = span;
-    macro->is_verbatim = true;
+    macro->is_verbatim = span.source == card->span.source;
     return macro;
 }
 

@@ -3,9 +3,10 @@
 
 #include <string.h>
 
-enum { DEEPEST = 40, LONGEST_EXPANSION = 20000 };
+enum { DEEPEST = 40, LONGEST_EXPANSION = 20000, ROOM_FOR_EDITS = 6 };
 
 typedef struct {
+    const Source *name;
     bool takes_arguments, is_open;
     StringList parameters;
     const char *body;
@@ -47,6 +48,7 @@ static void define(Preprocessor *preprocessor, const char *text)
     Macro *macro = ARENA_NEW(arena, Macro);
     char *name = arena_strndup(arena, text, word_length(text));
     text += strlen(name);
+    macro->name = source_new(arena, "", name, (int)strlen(name));
     macro->takes_arguments = *text == '(';
     while (macro->takes_arguments && *text && *text++ != ')') {
         text = skip_blanks(text);
@@ -138,7 +140,13 @@ static int expand_word(Expansion *expansion, const GlyphList *in, int begin, int
     expansion->depth--;
     macro->is_open = was_open;
     use.end = expansion->out->count;
-    if (!first.is_expanded)
+    use.name = macro->name->text;
+    use.growth =
+        use.end - use.begin - (end - begin) + (macro->takes_arguments ? ROOM_FOR_EDITS : 0);
+    use.is_inner = first.is_expanded;
+    if (use.is_inner)
+        use.span = (Span){macro->name, 0, macro->name->size};
+    if (!use.is_inner || !macro->takes_arguments)
         VECTOR_PUSH(expansion->preprocessor->arena, expansion->uses, use);
     return end;
 }

@@ -96,7 +96,10 @@ static int column_of(const Deck *deck, Span place)
     int index = MIN(deck_find(deck, place.begin), deck->cards.count - 1);
     while (index + 1 < deck->cards.count && deck->cards.items[index].kind != CARD_CODE)
         index++;
-    return lines_column(deck, deck->cards.items[index].span.begin);
+    const Card *card = &deck->cards.items[index];
+    int label =
+        card->label && !deck->settings.is_fixed ? lines_column(deck, card->label_span.begin) : 0;
+    return label ? label : lines_column(deck, card->span.begin);
 }
 
 static void print_edit(Copier *copier, const Stmt *stmt, Span place)

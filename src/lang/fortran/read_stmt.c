@@ -218,7 +218,8 @@ static Stmt *read_action(Body *body, Parser *parser)
 static bool has_shape_of(const Expr *value, const Expr *array)
 {
     bool has_shape = expr_equal(value, array);
-    bool is_operator = value->kind == EXPR_UNARY || value->kind == EXPR_BINARY || value->kind == EXPR_PAREN;
+    bool is_operator =
+        value->kind == EXPR_UNARY || value->kind == EXPR_BINARY || value->kind == EXPR_PAREN;
     for (int i = 0; is_operator && i < value->operands.count; i++)
         has_shape |= has_shape_of(value->operands.items[i], array);
     return has_shape;
@@ -244,7 +245,8 @@ static Stmt *read_action_or_opaque(Body *body, Parser *parser)
         return stmt;
     parser->at += strlen(parser->at);
     stmt = fortran_stmt(body, STMT_OPAQUE, parser_span(parser, start.at));
-    stmt->as.opaque.form = read ? "an assignment that may reallocate" : form_of(body->reader->arena, start.at);
+    stmt->as.opaque.form =
+        read ? "an assignment that may reallocate" : form_of(body->reader->arena, start.at);
     add_parts(body, &start, stmt);
     fortran_construct(body, stmt)->masked = read;
     return stmt;

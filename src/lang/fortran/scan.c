@@ -118,14 +118,9 @@ static void note_growth(Scan *scan, const Card *card)
 {
     for (int i = 0; i < card->macros.count; i++) {
         const MacroUse *use = &card->macros.items[i];
-        const char *text = use->span.source->text + use->span.begin;
-        int length = 0;
-        while (card_is_name_letter(text[length]))
-            length++;
-        char *name = arena_strndup(scan->arena, text, (size_t)length);
-        int known = GPOINTER_TO_INT(g_hash_table_lookup(scan->deck->growth, name));
-        int growth = MAX(0, use->end - use->begin - length) + 1;
-        g_hash_table_insert(scan->deck->growth, name, GINT_TO_POINTER(MAX(known, growth)));
+        int known = GPOINTER_TO_INT(g_hash_table_lookup(scan->deck->growth, use->name));
+        g_hash_table_insert(scan->deck->growth, (void *)use->name,
+                            GINT_TO_POINTER(MAX(known, MAX(use->growth, 0) + 1)));
     }
 }
 

@@ -73,6 +73,8 @@ static bool find_changes(Splicing *splicing, const Expr *read, const Expr *now, 
         VECTOR_PUSH(splicing->printer->arena, &splicing->changes, (Change){read, now, least});
         return true;
     }
+    if (read->kind == EXPR_PAREN && now->kind != EXPR_PAREN)
+        return find_changes(splicing, read->operands.items[0], now, TIGHT_ANY);
     Expr same = *now;
     same.operands = read->operands;
     bool is_enclosed =
@@ -254,6 +256,10 @@ static const char *spell_range(FortranPrinter *printer, const Expr *const *parts
 static const char *spell_macro(FortranPrinter *printer, const Expr *expr)
 {
     const Expr *read = expr->as.macro.as_read;
+    const Source *name = expr->span.source;
+    if (read == expr->operands.items[0] && name && !*name->path &&
+        g_hash_table_contains(printer->details->deck->growth, name->text))
+        return name->text;
     const char *text =
         read && is_own_text(printer, expr->span)
             ? spell_spliced(printer, expr->span, &(ExprList){&read, 1, 0}, &expr->operands)

@@ -40,8 +40,11 @@ static int64_t stride_of(const Expr *subscript, const Symbol *counter)
     int side = expr_mentions(operands[1], counter);
     int64_t factor = subscript->as.op == OP_SUBTRACT && side ? -1 : 1;
     bool is_linear = subscript->as.op == OP_ADD || subscript->as.op == OP_SUBTRACT ||
-                     (subscript->as.op == OP_MULTIPLY && expr_constant(operands[!side], &factor) && ABS(factor) < INT16_MAX);
-    int64_t inner = is_linear && !expr_mentions(operands[!side], counter) ? stride_of(operands[side], counter) : 0;
+                     (subscript->as.op == OP_MULTIPLY && expr_constant(operands[!side], &factor) &&
+                      ABS(factor) < INT16_MAX);
+    int64_t inner = is_linear && !expr_mentions(operands[!side], counter)
+                        ? stride_of(operands[side], counter)
+                        : 0;
     return ABS(inner) < INT16_MAX ? factor * inner : 0;
 }
 
@@ -51,11 +54,15 @@ static const Expr *range_of(const Counted *loop, const Expr *subscript)
     int64_t step = 0;
     if (__builtin_mul_overflow(stride_of(subscript, loop->counter), loop->step, &step) || !step)
         return NULL;
-    const Expr *last = loop->is_inclusive ? loop->limit : build_offset(arena, loop->limit, loop->step > 0 ? -1 : 1);
+    const Expr *last = loop->is_inclusive
+                           ? loop->limit
+                           : build_offset(arena, loop->limit, loop->step > 0 ? -1 : 1);
     const Expr *parts[] = {rewrite_substitute_expr(arena, subscript, loop->counter, loop->first),
                            rewrite_substitute_expr(arena, subscript, loop->counter, last),
-                           step == 1 ? build_expr(arena, EXPR_ABSENT, &type_void, NULL, 0) : build_integer(arena, step)};
-    return build_expr(arena, EXPR_RANGE, type_array(arena, &type_int, &(Dimension){0}, 1), parts, 3);
+                           step == 1 ? build_expr(arena, EXPR_ABSENT, &type_void, NULL, 0)
+                                     : build_integer(arena, step)};
+    return build_expr(arena, EXPR_RANGE, type_array(arena, &type_int, &(Dimension){0}, 1), parts,
+                      3);
 }
 
 /* Each counter must have a subscript of its own, in the same order as in the target. */
@@ -66,10 +73,12 @@ static bool make_ranges(Nesting *nesting, Expr *section)
     for (int i = 1; i < section->operands.count; i++) {
         const Expr **subscript = &section->operands.items[i];
         int count = count_counters(nesting, *subscript, &loop);
-        nesting->may_trap |= count == 0 || !effects_expr_is_safe(nesting->loops[0].unit, *subscript);
+        nesting->may_trap |=
+            count == 0 || !effects_expr_is_safe(nesting->loops[0].unit, *subscript);
         if (count == 0)
             continue;
-        if (count > 1 || (seen & (1U << loop)) || (nesting->knows_order && nesting->order[rank] != loop) ||
+        if (count > 1 || (seen & (1U << loop)) ||
+            (nesting->knows_order && nesting->order[rank] != loop) ||
             !(*subscript = range_of(&nesting->loops[loop], *subscript)))
             return false;
         seen |= 1U << loop;
@@ -90,8 +99,10 @@ static const Expr *widen(Nesting *nesting, const Expr *expr)
     if (expr->kind == EXPR_MACRO)
         return widen(nesting, expr->operands.items[0]);
     bool is_call = expr->kind == EXPR_CALL && fortran_is_elemental(expr);
-    bool is_operator = expr->kind == EXPR_UNARY || expr->kind == EXPR_BINARY || expr->kind == EXPR_PAREN;
-    if (!type_is_arithmetic(expr->type) || (!is_call && !is_operator && expr->kind != EXPR_ELEMENT)) {
+    bool is_operator =
+        expr->kind == EXPR_UNARY || expr->kind == EXPR_BINARY || expr->kind == EXPR_PAREN;
+    if (!type_is_arithmetic(expr->type) ||
+        (!is_call && !is_operator && expr->kind != EXPR_ELEMENT)) {
         nesting->obstacle = expr;
         return expr;
     }
@@ -116,13 +127,16 @@ static const Refusal *add_loop(const PassContext *context, const Site *site, Nes
         return independence.refusal;
     const Counted *outermost = nesting->depth ? &nesting->loops[0] : &loop;
     if (nesting->depth == DEEPEST || (nesting->depth && (loop.is_live || outermost->is_live)) ||
-        !counted_is_invariant(outermost, loop.first) || !counted_is_invariant(outermost, loop.limit))
+        !counted_is_invariant(outermost, loop.first) ||
+        !counted_is_invariant(outermost, loop.limit))
         return refusal_new(loop.arena, site->stmt->span, "not-rectangular",
-                           "the bounds of '%s' change in the nest, or a counter is read after it", loop.counter->name);
+                           "the bounds of '%s' change in the nest, or a counter is read after it",
+                           loop.counter->name);
     for (int i = 0; i < independence.needs.conditions.count; i++) {
         const Expr *condition = independence.needs.conditions.items[i];
         if (!counted_is_invariant(outermost, condition))
-            return refusal_new(loop.arena, site->stmt->span, "not-rectangular", "the loop over '%s' needs a check of its own", loop.counter->name);
+            return refusal_new(loop.arena, site->stmt->span, "not-rectangular",
+                               "the loop over '%s' needs a check of its own", loop.counter->name);
         VECTOR_PUSH(loop.arena, &nesting->needs.conditions, condition);
     }
     nesting->loops[nesting->depth++] = loop;
@@ -133,7 +147,8 @@ static const Stmt *where_loops_run(const Nesting *nesting, const Stmt *stmt)
 {
     const Counted *outermost = &nesting->loops[0];
     if (outermost->is_live)
-        return counted_if_runs(outermost, REWRITE_BLOCK(nesting->arena, stmt, counted_finish(outermost)));
+        return counted_if_runs(outermost,
+                               REWRITE_BLOCK(nesting->arena, stmt, counted_finish(outermost)));
     const Expr *runs = NULL;
     for (int i = 0; i < nesting->depth && (nesting->may_trap || nesting->depth > 1); i++)
         runs = build_and(nesting->arena, runs, counted_runs(&nesting->loops[i]));
@@ -159,19 +174,24 @@ static Verdict propose(const PassContext *context, const Site *site, const PassA
     StmtList items = stmt_items(arena, body);
     for (int i = 0; i < items.count; i++) {
         const Stmt *item = items.items[i];
-        if (item->kind != STMT_ASSIGN || !count_counters(&nesting, item->as.assign.target, &(int){0}))
-            return pass_refuse(site, item->span, "not-elemental", "this is not an assignment to the loop's own element of an array");
+        if (item->kind != STMT_ASSIGN ||
+            !count_counters(&nesting, item->as.assign.target, &(int){0}))
+            return pass_refuse(site, item->span, "not-elemental",
+                               "this is not an assignment to the loop's own element of an array");
         nesting.knows_order = false;
         item = stmt_with_expr(arena, item, 0, widen(&nesting, item->as.assign.target));
         items.items[i] = stmt_with_expr(arena, item, 1, widen(&nesting, item->as.assign.value));
         if (nesting.obstacle)
-            return pass_refuse(site, nesting.obstacle->span, "not-elemental", "'%s' cannot be written as a section of the target's shape",
+            return pass_refuse(site, nesting.obstacle->span, "not-elemental",
+                               "'%s' cannot be written as a section of the target's shape",
                                expr_describe(arena, nesting.obstacle));
     }
     if (items.count == 0)
         return rewrite_not_applicable(site);
-    Verdict verdict = pass_accept(site, where_loops_run(&nesting, items.count == 1 ? items.items[0] : rewrite_block(arena, &items)),
-                                  "wrote the loop over %s as array assignments", nesting.loops[0].counter->name);
+    Verdict verdict = pass_accept(
+        site,
+        where_loops_run(&nesting, items.count == 1 ? items.items[0] : rewrite_block(arena, &items)),
+        "wrote the loop over %s as array assignments", nesting.loops[0].counter->name);
     verdict.needs = nesting.needs;
     return verdict;
 }

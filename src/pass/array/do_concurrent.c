@@ -24,7 +24,8 @@ static Verdict propose(const PassContext *context, const Site *site, const PassA
     const Expr *callee = NULL;
     stmt_walk_exprs(loop.body, find_undeclared_call, (void *)&callee);
     if (callee)
-        return pass_refuse(site, callee->span, "call", "'%s' is not declared PURE", expr_describe(loop.arena, callee));
+        return pass_refuse(site, callee->span, "call", "'%s' is not declared PURE",
+                           expr_describe(loop.arena, callee));
     Independence independence = dependence_of_iterations(context->analysis, site);
     if (!independence.refusal)
         independence.refusal = counted_leak(&loop, &independence.privates);
@@ -33,8 +34,12 @@ static Verdict propose(const PassContext *context, const Site *site, const PassA
     Stmt *marked = counted_part(&loop, NULL, NULL);
     marked->as.loop.mode = RUN_CONCURRENT;
     marked->as.loop.privates = independence.privates;
-    const Stmt *result = loop.is_live ? counted_if_runs(&loop, REWRITE_BLOCK(loop.arena, marked, counted_finish(&loop))) : marked;
-    Verdict verdict = pass_accept(site, result, "wrote the loop over %s as DO CONCURRENT", loop.counter->name);
+    const Stmt *result =
+        loop.is_live
+            ? counted_if_runs(&loop, REWRITE_BLOCK(loop.arena, marked, counted_finish(&loop)))
+            : marked;
+    Verdict verdict =
+        pass_accept(site, result, "wrote the loop over %s as DO CONCURRENT", loop.counter->name);
     verdict.needs = independence.needs;
     return verdict;
 }

@@ -34,7 +34,8 @@ static bool has_call(const Expr *expr)
 }
 
 /* A buffer with the shape of an array or section. */
-static const Expr *buffer_like(Lowering *lowering, const char *name, const Type *element, const Expr *array)
+static const Expr *buffer_like(Lowering *lowering, const char *name, const Type *element,
+                               const Expr *array)
 {
     TripletList triplets = sections_triplets(lowering->unit, array);
     const Expr **extents = ARENA_ARRAY(lowering->arena, const Expr *, triplets.count);
@@ -46,11 +47,13 @@ static const Expr *buffer_like(Lowering *lowering, const char *name, const Type 
 }
 
 /* `mask` is an array, or NULL. */
-static void add_loops(Lowering *lowering, const Stmt *assignment, const Expr *mask, bool is_backward)
+static void add_loops(Lowering *lowering, const Stmt *assignment, const Expr *mask,
+                      bool is_backward)
 {
     Traversal traversal = sections_traverse(lowering->unit, assignment->as.assign.target);
-    Stmt *body = build_assign(lowering->arena, sections_element(&traversal, assignment->as.assign.target),
-                              sections_element(&traversal, assignment->as.assign.value));
+    Stmt *body =
+        build_assign(lowering->arena, sections_element(&traversal, assignment->as.assign.target),
+                     sections_element(&traversal, assignment->as.assign.value));
     if (mask)
         body = build_if(lowering->arena, sections_element(&traversal, mask), body, NULL);
     body->span = assignment->span;
@@ -58,15 +61,18 @@ static void add_loops(Lowering *lowering, const Stmt *assignment, const Expr *ma
 }
 
 /* Scalars that the assignment may change, or that are dear, are worked out once. */
-static const Stmt *with_scalars_saved(Lowering *lowering, const Stmt *assignment, const ExprList *scalars)
+static const Stmt *with_scalars_saved(Lowering *lowering, const Stmt *assignment,
+                                      const ExprList *scalars)
 {
     for (int i = 0; i < scalars->count; i++) {
         const Expr *scalar = scalars->items[i];
-        if (!has_call(scalar) && !sections_reads(lowering->unit, scalar, assignment->as.assign.target))
+        if (!has_call(scalar) &&
+            !sections_reads(lowering->unit, scalar, assignment->as.assign.target))
             continue;
         const Symbol *value = symbol_fresh(lowering->arena, "value", scalar->type);
         add(lowering, build_declare(lowering->arena, value, scalar));
-        const Stmt *changed = rewrite_replace_equal(lowering->arena, assignment, scalar, build_variable(lowering->arena, value));
+        const Stmt *changed = rewrite_replace_equal(lowering->arena, assignment, scalar,
+                                                    build_variable(lowering->arena, value));
         assignment = stmt_with_expr(lowering->arena, assignment, 1, changed->as.assign.value);
     }
     return assignment;
@@ -113,7 +119,9 @@ static void lower_masked(Lowering *lowering, const Stmt *stmt, const Expr *open,
     lower_masked(lowering, stmt->as.branch.then, mask, shape);
     const Expr *rest = array_logic(arena, build_unary(arena, OP_NOT, mask));
     if (stmt->as.branch.otherwise)
-        lower_masked(lowering, stmt->as.branch.otherwise, open ? array_logic(arena, build_binary(arena, OP_AND, open, rest)) : rest, shape);
+        lower_masked(lowering, stmt->as.branch.otherwise,
+                     open ? array_logic(arena, build_binary(arena, OP_AND, open, rest)) : rest,
+                     shape);
 }
 
 typedef struct {
@@ -138,11 +146,13 @@ static const Expr *find_obstacle(const Survey *survey)
     const ExprList *arrays = &survey->operands.arrays;
     for (int i = 0; i < arrays->count && !survey->operands.obstacle; i++) {
         const Expr *array = arrays->items[i];
-        if (!effects_expr_is_pure(survey->unit, array) || array->type->rank != arrays->items[0]->type->rank)
+        if (!effects_expr_is_pure(survey->unit, array) ||
+            array->type->rank != arrays->items[0]->type->rank)
             return array;
         for (int k = 0; k < survey->targets.count; k++)
             for (int s = 1; s < array->operands.count; s++)
-                if (sections_reads(survey->unit, array->operands.items[s], survey->targets.items[k]))
+                if (sections_reads(survey->unit, array->operands.items[s],
+                                   survey->targets.items[k]))
                     return array;
     }
     for (int i = 0; i < survey->operands.scalars.count; i++)
@@ -161,10 +171,12 @@ static bool is_elementwise(const Survey *survey)
     for (int i = 0; i < survey->targets.count; i++) {
         const Expr *target = survey->targets.items[i];
         for (int k = 0; k < operands->arrays.count; k++)
-            if (sections_safe_orders(survey->unit, target, operands->arrays.items[k]) != SECTIONS_EITHER)
+            if (sections_safe_orders(survey->unit, target, operands->arrays.items[k]) !=
+                SECTIONS_EITHER)
                 return false;
         for (int k = 0; k < operands->scalars.count; k++)
-            if (has_call(operands->scalars.items[k]) || sections_reads(survey->unit, operands->scalars.items[k], target))
+            if (has_call(operands->scalars.items[k]) ||
+                sections_reads(survey->unit, operands->scalars.items[k], target))
                 return false;
     }
     return true;
@@ -179,13 +191,19 @@ static const Expr *to_element(const Expr *expr, void *traversal)
 static void require_shape(Lowering *lowering, const Expr *target, const Expr *source)
 {
     Arena *arena = lowering->arena;
-    static const Symbol allocated = {.name = "allocated", .kind = SYMBOL_ROUTINE, .type = &type_boolean, .purity = PURITY_PURE};
-    const Expr *is_allocated = build_expr(arena, EXPR_CALL, &type_boolean, (const Expr *[]){build_variable(arena, &allocated), target}, 2);
+    static const Symbol allocated = {
+        .name = "allocated", .kind = SYMBOL_ROUTINE, .type = &type_boolean, .purity = PURITY_PURE};
+    const Expr *is_allocated =
+        build_expr(arena, EXPR_CALL, &type_boolean,
+                   (const Expr *[]){build_variable(arena, &allocated), target}, 2);
     VECTOR_PUSH(arena, &lowering->needs.conditions, is_allocated);
     TripletList triplets = sections_triplets(lowering->unit, source);
     for (int i = 0; i < triplets.count; i++) {
-        const Expr *extent = build_intrinsic(arena, INTRINSIC_EXTENT, target, build_integer(arena, i));
-        VECTOR_PUSH(arena, &lowering->needs.conditions, build_binary(arena, OP_EQUAL, extent, sections_extent(arena, triplets.items[i])));
+        const Expr *extent =
+            build_intrinsic(arena, INTRINSIC_EXTENT, target, build_integer(arena, i));
+        VECTOR_PUSH(
+            arena, &lowering->needs.conditions,
+            build_binary(arena, OP_EQUAL, extent, sections_extent(arena, triplets.items[i])));
     }
 }
 
@@ -196,8 +214,10 @@ static Verdict lower_sections(const Site *site, const Stmt *stmt)
     stmt_walk(stmt, survey_stmt, &survey);
     const Expr *obstacle = find_obstacle(&survey);
     if (obstacle)
-        return pass_refuse(site, obstacle->span, "not-elemental", "'%s' cannot be worked out element by element; assign it to an array first",
-                           expr_describe(lowering.arena, obstacle));
+        return pass_refuse(
+            site, obstacle->span, "not-elemental",
+            "'%s' cannot be worked out element by element; assign it to an array first",
+            expr_describe(lowering.arena, obstacle));
     if (survey.targets.count == 0)
         return rewrite_not_applicable(site);
     const Expr *target = survey.targets.items[0];
@@ -207,14 +227,18 @@ static Verdict lower_sections(const Site *site, const Stmt *stmt)
         lower_assignment(&lowering, stmt, NULL);
     } else if (is_elementwise(&survey)) {
         Traversal traversal = sections_traverse(site->unit, target);
-        Stmt *body = stmt_copy(lowering.arena, stmt_map_exprs(lowering.arena, stmt, to_element, &traversal));
+        Stmt *body =
+            stmt_copy(lowering.arena, stmt_map_exprs(lowering.arena, stmt, to_element, &traversal));
         body->span = site->stmt->span;
         add(&lowering, sections_loops(&traversal, body, false));
     } else {
         lower_masked(&lowering, stmt, NULL, target);
     }
-    const Stmt *result = lowering.result.count == 1 ? lowering.result.items[0] : rewrite_block(lowering.arena, &lowering.result);
-    Verdict verdict = pass_accept(site, result, "wrote the assignment to %s as loops", expr_root(target)->name);
+    const Stmt *result = lowering.result.count == 1
+                             ? lowering.result.items[0]
+                             : rewrite_block(lowering.arena, &lowering.result);
+    Verdict verdict =
+        pass_accept(site, result, "wrote the assignment to %s as loops", expr_root(target)->name);
     verdict.needs = lowering.needs;
     return verdict;
 }
@@ -239,12 +263,15 @@ static const Stmt *all_serial(Arena *arena, const Stmt *stmt)
 static Verdict lower_forall(const PassContext *context, const Site *site, const Stmt *forall)
 {
     const Stmt *loops = all_serial(site->unit->arena, forall);
-    for (Site loop = rewrite_trial(site, loops); loop.stmt->kind == STMT_LOOP; loop = site_child(&loop, 0)) {
+    for (Site loop = rewrite_trial(site, loops); loop.stmt->kind == STMT_LOOP;
+         loop = site_child(&loop, 0)) {
         Independence independence = dependence_of_iterations(context->analysis, &loop);
         if (independence.refusal)
             return (Verdict){.refusal = independence.refusal};
         if (independence.needs.conditions.count || independence.privates.count)
-            return pass_refuse(site, site->stmt->span, "dependence", "the elements of this FORALL may overlap; write it as DO CONCURRENT if they do not");
+            return pass_refuse(site, site->stmt->span, "dependence",
+                               "the elements of this FORALL may overlap; write it as DO CONCURRENT "
+                               "if they do not");
     }
     return pass_accept(site, loops, "wrote a FORALL as loops");
 }
@@ -256,11 +283,14 @@ static Verdict propose(const PassContext *context, const Site *site, const PassA
     if (site->unit->language != &language_fortran)
         return rewrite_not_applicable(site);
     if (masked)
-        return masked->kind == STMT_LOOP ? lower_forall(context, site, masked) : lower_sections(site, masked);
+        return masked->kind == STMT_LOOP ? lower_forall(context, site, masked)
+                                         : lower_sections(site, masked);
     if (stmt->kind == STMT_ASSIGN && stmt->as.assign.target->type->rank)
         return lower_sections(site, stmt);
     if (stmt->kind == STMT_LOOP && stmt->as.loop.mode == RUN_CONCURRENT)
-        return pass_accept(site, as_serial(site->unit->arena, stmt), "wrote DO CONCURRENT over %s as a plain loop", stmt->as.loop.counter->name);
+        return pass_accept(site, as_serial(site->unit->arena, stmt),
+                           "wrote DO CONCURRENT over %s as a plain loop",
+                           stmt->as.loop.counter->name);
     return rewrite_not_applicable(site);
 }
 

@@ -18,7 +18,7 @@ for name in old.f modern.f90 macros.F; do
 done
 
 assert_contains tree-old.f 'BETWEEN TWO PARTS'
-assert_contains passes-old.f 'SQ(DBLE(I+1))'
+assert_contains passes-old.f 'SQ(DBLE(I + 1))'
 assert_contains passes-macros.F 'AT(I, J)'
 assert_contains passes-modern.f90 'max0('
 

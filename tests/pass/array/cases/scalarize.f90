@@ -1,5 +1,5 @@
 ! run: apply --passes scalarize
-! expect: fired scalarize 19
+! expect: fired scalarize 18
 ! expect: contains do i1 = n, 2, -1
 ! expect: contains allocated(grown)
 ! expect: refused not-elemental

@@ -1,0 +1,20 @@
+#!/bin/bash
+# No input crashes or hangs the Fortran reader and printer. SECONDS_TO_FUZZ is for how long to try,
+# and FUZZ_FOLDER keeps the program and its corpus between runs.
+. "$(dirname "$0")/../../support/lib.sh"
+need clang-19 pkg-config
+
+folder=${FUZZ_FOLDER:-$PWD/fuzz}
+mkdir -p "$folder/corpus" empty
+if [[ ! -x $folder/fuzz ]]; then
+    echo 'ROW(language_fortran)' >"$folder/languages.inc"
+    read -ra libraries <<<"$(pkg-config --cflags --libs glib-2.0 jansson)"
+    run clang-19 -g -O1 -D_GNU_SOURCE -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all \
+        -I "$ROOT/src" -I "$folder" "$HERE/fuzz.c" "$ROOT"/src/{base,il,lang,lang/fortran}/*.c \
+        "${libraries[@]}" -o "$folder/fuzz"
+fi
+find "$ROOT/tests" \( -iname '*.f' -o -iname '*.f90' \) -exec cp {} "$folder/corpus" \;
+cd empty
+"$folder/fuzz" "$folder/corpus" -max_total_time="${SECONDS_TO_FUZZ:-60}" -timeout=10 -max_len=6000 \
+    -artifact_prefix="$folder/" 2>../log || fail "the fuzzer has found a fault" <(tail -60 ../log)
+tail -1 ../log
