@@ -1,11 +1,12 @@
 /* Replays one saved call of a nest: lays its data out as the program had it, times the nest, and
  * compares what it wrote. It is linked with a generated whet_entry.
  *
- *     replay [-c EXPECTED] [-o RESULTS] [-s SECONDS] [-l LIMIT] [-f] SAMPLE
+ *     replay [-c EXPECTED] [-o RESULTS] [-s SECONDS] [-l LIMIT] [-f] [-a] SAMPLE
  *
  * -s repeats the call for about that long. -l ends the process by SIGPROF when one call takes more
  * processor time than that. -f empties the caches before each
- * call. It prints: seconds a call, elements compared, elements that differ, the largest error. */
+ * call. -a also checks all that must not be written. It prints: seconds a call, elements compared,
+ * elements that differ, the largest error. */
 #include "replay_format.h"
 #include "stopwatch.h"
 
@@ -61,7 +62,7 @@ typedef struct {
     const char *expected, *results;
     double seconds, limit;
 
-    bool flushes;
+    bool flushes, finds_strays;
 } Options;
 
 typedef struct {
@@ -155,6 +156,15 @@ static const char *saved_bytes(const Sample *sample, uint64_t address)
     return sample->saved[low] + (address - sample->regions[low].address);
 }
 
+/* One call makes the pages faster than a fault for each. */
+static void populate(char *start, uint64_t size)
+{
+#ifdef MADV_POPULATE_WRITE
+    uint64_t offset = (uintptr_t)start % (uint64_t)sysconf(_SC_PAGESIZE);
+    madvise(start - offset, size + offset, MADV_POPULATE_WRITE);
+#endif
+}
+
 static void load(Sample *sample, const char *path)
 {
     Mapping rest = map_file(path);
@@ -172,6 +182,7 @@ static void load(Sample *sample, const char *path)
     for (uint64_t i = 0; i < count; i++) {
         sample->saved[i] = take(&rest, sample->regions[i].size, 1);
         sample->live[i] = relocate(sample, sample->regions[i].address);
+        populate(sample->live[i], sample->regions[i].size);
         memcpy(sample->live[i], sample->saved[i], sample->regions[i].size);
     }
 }
@@ -324,7 +335,8 @@ static Difference check(const Sample *sample, const Options *options)
     }
     if (options->results && (!results.file || fclose(results.file) != 0))
         fail("cannot write", options->results);
-    find_stray_writes(sample, &results.difference);
+    if (options->finds_strays)
+        find_stray_writes(sample, &results.difference);
     return results.difference;
 }
 
@@ -346,7 +358,6 @@ static void set_limit(timer_t timer, double seconds)
 
 static double time_call(Sample *sample, const Options *options, timer_t timer)
 {
-    restore_ranges(sample, DATA_WRITTEN);
     set_variables(sample);
     if (options->flushes)
         flush_caches();
@@ -380,6 +391,7 @@ static double time_calls(Sample *sample, const Options *options)
         double allowed = count < 3 ? 3 * options->seconds : options->seconds;
         if (count == MAX_CALLS || now(CLOCK_MONOTONIC) - start >= allowed)
             break;
+        restore_ranges(sample, DATA_WRITTEN);
     }
     qsort(times, count, sizeof *times, by_value);
     return times[count / 4];
@@ -388,7 +400,7 @@ static double time_calls(Sample *sample, const Options *options)
 static Options read_options(int count, char **words)
 {
     Options options = {0};
-    for (int letter; (letter = getopt(count, words, "c:o:s:l:f")) != -1;) {
+    for (int letter; (letter = getopt(count, words, "c:o:s:l:fa")) != -1;) {
         if (letter == 'c')
             options.expected = optarg;
         if (letter == 'o')
@@ -399,6 +411,7 @@ static Options read_options(int count, char **words)
             options.limit = strtod(optarg, NULL);
 
         options.flushes |= letter == 'f';
+        options.finds_strays |= letter == 'a';
     }
     if (optind != count - 1)
         fail("needs", "one sample");

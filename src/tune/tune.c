@@ -129,9 +129,9 @@ static void tune_nests(Tuner *tuner, const SubjectList *subjects)
     double before = tuner_now();
     tuner_show(tuner, "saving the data of the hot nests");
     capture_subjects(tuner, subjects);
-    tuner->search_start += tuner_now() - before;
     for (int i = 0; i < subjects->count && !process_is_interrupted(); i++)
         open_subject(tuner, subjects->items[i]);
+    tuner->search_start += tuner_now() - before;
     contest_search(tuner, subjects, tuner->search_start + tuner->options->budget);
 }
 

@@ -30,7 +30,7 @@ assert_matches stdout ' 576 576 '
 tune_spoilt threads.c -fopenmp
 assert_contains found 'shared: 4096 of 4096 elements differ'
 
-tune_spoilt storage.cpp
+tune_spoilt storage.cpp -O0
 assert_contains found 'member: 100 of 100 elements differ'
 assert_contains found 'accessor: 100 of 100 elements differ'
 assert_contains found 'nested: 35 of 35 elements differ'

@@ -192,6 +192,8 @@ Command replay_driver(const Tuner *tuner, const Subject *subject, const ReplayOr
         add_option(arena, &command, "-s",
                    arena_printf(arena, "%g", repeat_seconds / sqrt(subject->sample_count)));
     add_option(arena, &command, "-l", arena_printf(arena, "%g", order->limit));
+    if (order->form != replay_ranking_form(subject))
+        VECTOR_PUSH(arena, &command.arguments, "-a");
     if (tuner->options->flushes_caches)
         VECTOR_PUSH(arena, &command.arguments, "-f");
     VECTOR_PUSH(arena, &command.arguments, order->sample->input);
@@ -266,11 +268,15 @@ static const char *run_original(Tuner *tuner, Subject *subject, int form, int in
                          .form = form,
                          .sample = sample,
                          .expected = form == 0 ? sample->output : NULL,
-                         .results = tuner_new_path(tuner, "results", ""),
+                         .results = form == 0 ? NULL : tuner_new_path(tuner, "results", ""),
                          .limit = is_known ? 0.05 : hang_seconds(sample)};
     Measurement run = run_driver(tuner, subject, &order);
     is_known &= run.was_cut;
-    baseline->results[index] = is_known ? sample->output : order.results;
+    if (form == 0 && run.differing > 0) {
+        order.results = tuner_new_path(tuner, "results", "");
+        run = run_driver(tuner, subject, &order);
+    }
+    baseline->results[index] = order.results ? order.results : sample->output;
     baseline->seconds[index] = is_known ? sample->seconds : run.cost;
     if (run.end != TRIAL_MEASURED && !is_known)
         return run.detail ? run.detail : "its replay does not end";
@@ -399,7 +405,7 @@ static const char *reproducer_script(const Tuner *tuner, const Subject *subject,
     }
     g_string_append(script, "for call in call-*.in; do\n"
                             "    ./original -o expected \"$call\" >/dev/null\n"
-                            "    ./variant -c expected \"$call\"\n"
+                            "    ./variant -a -c expected \"$call\"\n"
                             "done\n");
     return script->str;
 }
