@@ -152,7 +152,7 @@ static bool is_race_over(const Tuner *tuner, const Race *race, double seconds, b
     int count = race->whole.count;
     if (count < 2)
         return false;
-    if (tuner->is_hurried || count == PAIRS_MAX || (seconds > race_seconds && count >= 4))
+    if (count == PAIRS_MAX || (seconds > race_seconds && (count >= 4 || tuner->is_hurried)))
         return true;
     if (seconds < 1 && count < 5)
         return false;

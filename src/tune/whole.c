@@ -210,7 +210,7 @@ Measurement whole_measure(Tuner *tuner, Subject *subject, Candidate *candidate, 
     bool is_cut = limit > 0 && !tuner->measure.pattern;
     Arena *arena = arena_new();
     TimedRun run = capture_run(arena, tuner, candidate->build, &candidate->wishes,
-                               subject->stop_after, is_cut ? 1 + (2 * subject->run_seconds) : 0);
+                               subject->stop_after, is_cut ? 3 + (2 * subject->run_seconds) : 0);
     if (candidate == &subject->original)
         subject->run_seconds = run.outcome.process.seconds;
     Measurement measurement = judge_run(arena, tuner, subject, candidate, &run);

@@ -20,7 +20,9 @@ program() {
     cat <<END
 #include <stdio.h>
 #include <stdlib.h>
-void sleep_for_ever(void) { for (volatile int i = 0;; i = 1) {} }
+#include <time.h>
+#include <unistd.h>
+void sleep_for_ever(void) { while (clock() < CLOCKS_PER_SEC / 2) {} pause(); }
 int place[100];
 double x[100];
 void add(void) { for (int i = 0; i < 100; i++) x[$1] += i; }

@@ -30,12 +30,6 @@ is_up() {
     [[ $(timeout 5 sinfo --noheader --format=%t 2>/dev/null) == idle ]]
 }
 
-# Sets `task` to one that is running.
-find_running() {
-    task=$(squeue --noheader --states=running --format=%i | head -n 1)
-    [[ -n $task ]]
-}
-
 user=$(id -un) port=$((20000 + $$ % 10000))
 mkdir cluster cluster/state cluster/spool
 export SLURM_CONF=$SCRATCH/cluster/slurm.conf
@@ -86,10 +80,19 @@ sed 's/64, 512, 512/16, 512, 512/' "$HERE/data/order.lua" >order.lua
 tune=("$WHET" tune columns.c --flags -O1 --recipe order.lua --budget 300 --json)
 
 # A task that is cancelled midway is run again, so all twelve points are still measured.
-"${tune[@]}" --slurm '--partition=trials' >result 2>stderr &
+cat >stalling-cc <<END
+#!/bin/sh
+if [ -n "\${SLURM_JOB_ID:-}" ] && [ ! -e "$PWD/stalled" ]; then
+    echo "\${SLURM_ARRAY_JOB_ID}_\$SLURM_ARRAY_TASK_ID" >"$PWD/stalled"
+    exec sleep 300
+fi
+exec cc "\$@"
+END
+chmod +x stalling-cc
+"${tune[@]}" --cc "$PWD/stalling-cc" --slurm '--partition=trials' >result 2>stderr &
 whet=$!
-wait_until 60 find_running || fail "no task ran" stderr
-scancel "$task"
+wait_until 120 test -s stalled || fail "no task ran" stderr
+scancel "$(cat stalled)"
 wait $whet || fail "tuning failed" stderr
 assert_json result '.changed and .nests[0].settings["sweep.plan"] == "turn"'
 assert_json result '.nests[0].trials | length == 12 and all(.end == "measured")'

@@ -5,19 +5,29 @@ need sqlite3
 
 cp "$HERE/data/columns.c" "$HERE/data/order.lua" .
 mkdir scratch
-tune=("$WHET" tune columns.c --flags -O1 --recipe order.lua --store trials.db --json)
+tune=("$WHET" tune columns.c --cc "$PWD/stalling-cc" --flags -O1 --recipe order.lua --store trials.db --json)
 
 stored() {
-    whet trials trials.db --json 2>/dev/null | jq '.trials | length' || echo 0
+    whet trials trials.db --json | jq '.trials | length'
 }
 
+# The compiler stops at the search's second variant, so that the kill comes midway.
+cat >stalling-cc <<END
+#!/bin/sh
+case \$* in *driver.o*) echo >>"$PWD/replays" ;; esac
+if [ ! -e "$PWD/killed" ] && [ "\$(wc -l <"$PWD/replays")" -ge 3 ]; then exec sleep 300; fi
+exec cc "\$@"
+END
+chmod +x stalling-cc
+touch replays
 TMPDIR=$PWD/scratch "${tune[@]}" --args '4 512' >/dev/null 2>stderr &
-until (($(stored) >= 3)); do
-    kill -0 $! || fail "whet ended before its third trial" stderr
+until (($(wc -l <replays) >= 3)); do
+    kill -0 $! || fail "whet ended too soon" stderr
     sleep 0.05
 done
 kill -KILL $!
 wait $! 2>/dev/null || true
+touch killed
 before=$(stored)
 run "${tune[@]}" --args '4 512'
 assert_contains stderr "resuming after $before trials"
