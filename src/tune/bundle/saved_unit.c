@@ -367,6 +367,12 @@ static void code_pragma(Coder *coder, void **key, void **value)
     code_span(coder, *value);
 }
 
+static void code_assigning(Coder *coder, void **key, void **value)
+{
+    *key = GINT_TO_POINTER(integer(coder, GPOINTER_TO_INT(*key)));
+    *value = (void *)node_link(coder, NODE_EXPR, *value);
+}
+
 static void code_offsets(Coder *coder, void **key, void **value)
 {
     *key = GINT_TO_POINTER(integer(coder, GPOINTER_TO_INT(*key)));
@@ -428,6 +434,8 @@ static void code_routine(Coder *coder, Routine *routine)
     code_table(coder, details->routes ? details->routes : arena_string_table(coder->arena),
                code_route);
     TEXT(details->instance);
+    EACH(details->dormant) code_span(coder, &details->dormant.items[i]);
+    code_span(coder, &details->awakener);
 }
 
 static void code_unit(Coder *coder, Unit *unit)
@@ -446,6 +454,7 @@ static void code_unit(Coder *coder, Unit *unit)
     code_table(coder, details->opaque, code_opaque);
     code_table(coder, details->pragmas, code_pragma);
     code_table(coder, details->inlined, code_offsets);
+    code_table(coder, details->assigning, code_assigning);
     EACH(details->aliases)
     {
         NUMBER(details->aliases.items[i].use);
@@ -516,7 +525,8 @@ static Unit *read_unit(Coder *coder, const json_t *all)
     *details = (UnitDetails){.loose = arena_pointer_table(arena),
                              .opaque = arena_pointer_table(arena),
                              .pragmas = arena_pointer_table(arena),
-                             .inlined = arena_pointer_table(arena)};
+                             .inlined = arena_pointer_table(arena),
+                             .assigning = arena_pointer_table(arena)};
     Unit *unit = ARENA_NEW(arena, Unit);
     *unit = (Unit){.arena = arena, .names = arena_string_table(arena), .details = details};
     start_row(coder, json_object_get(all, "unit"));
