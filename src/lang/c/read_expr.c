@@ -434,6 +434,15 @@ static bool would_expand(const Reader *reader, const Expr *expr)
                      !g_str_equal(macro->body.items[0], name));
 }
 
+/* Its name alone would leave out the template's arguments. */
+static bool names_instance(const Clang *clang, CXCursor cursor)
+{
+    CXCursor function = clang->getCursorReferenced(cursor);
+    return cursor.kind == CXCursor_DeclRefExpr &&
+           !clang->Cursor_isNull(clang->getSpecializedCursorTemplate(function)) &&
+           !libclang_is_standard(clang, function);
+}
+
 static bool stands_as_written(Reader *reader, CXCursor cursor, Span span,
                               const CursorList *operands)
 {
@@ -506,7 +515,7 @@ const Expr *read_expr(Reader *reader, CXCursor cursor, bool is_exact)
     find_written_text(reader, &node, expr);
     if (expr->is_verbatim)
         return expr;
-    reader->is_stuck |= would_expand(reader, expr);
+    reader->is_stuck |= would_expand(reader, expr) || names_instance(clang, cursor);
     return expr->kind == EXPR_MACRO ? expr->operands.items[0]
                                     : read_named_constant(reader, cursor, expr);
 }

@@ -17,7 +17,9 @@ static const Expr *rebuild_expr(const Expr *expr, void *context)
 {
     const Rebuilding *how = context;
     if (expr->kind == EXPR_VARIABLE)
-        return build_variable(how->arena, expr->as.symbol);
+        return expr->as.symbol->kind == SYMBOL_ROUTINE
+                   ? expr
+                   : build_variable(how->arena, expr->as.symbol);
     if (expr->kind == EXPR_OPAQUE)
         return expr->as.opaque.is_pure ? NULL : expr;
     if (expr->kind == EXPR_MACRO && how->expands && expr->as.macro.as_read)

@@ -140,6 +140,9 @@ template <class T> T folded(const T *cells, int n)
     return total;
 }
 
+template <class T> T halved(T value) { return value / 2; }
+#define HALF_OF_I halved<double>(i)
+
 static void scopes(int step)
 {
     std::map<int, long> seen;
@@ -151,6 +154,8 @@ static void scopes(int step)
     }
     for (int i = 0; i < 5; i++)
         grid[i][0] += outer::scaled(i) + step + narrow(i + 254, 7) + std::min(i, std::max(step, 3));
+    for (int i = 0; i < 5; i++)
+        order += 2 * HALF_OF_I;
     for (const auto &[key, value] : seen)
         order += key * value;
     if (int rest = order % 3; rest > 0)
