@@ -18,17 +18,17 @@ assert_equal "$(grep -c 'falls through' tree.c)" 1
 
 # The kind of the statements on the line that holds some text.
 kinds_at() {
-    sed -n "s/^$(grep -nF -m1 -- "$1" "$traps" | cut -d: -f1) //p" shape | paste -sd,
+    sed -n "s/^$(grep -nF -m1 -- "$1" "$traps" | cut -d: -f1) //p" kinds | paste -sd,
 }
-"$reprint" shape "$traps" -fopenmp >shape
+"$reprint" shape "$traps" -fopenmp >kinds
 assert_equal "$(kinds_at 'GRID(r, c)')" 'loop,loop,assign'
 assert_equal "$(kinds_at '0 < i; i = i - 2')" 'loop,block'
 assert_equal "$(kinds_at '#pragma scop')" 'opaque inert: a pragma'
 assert_equal "$(kinds_at 'NOTHING(a = 0)')" 'opaque: a macro that is empty in this build,block'
 assert_equal "$(kinds_at 'int k = 0; k < 2')" 'loop'
 assert_equal "$(kinds_at '#pragma omp barrier')" 'opaque: a pragma'
-assert_equal "$(grep -c 'loop directed' shape)" 5
-assert_contains shape 'opaque: a statement with a preprocessor line inside it'
+assert_equal "$(grep -c 'loop directed' kinds)" 5
+assert_contains kinds 'opaque: a statement with a preprocessor line inside it'
 
 # A byte order mark, CRLF and Latin-1 in a comment change nothing else.
 {
