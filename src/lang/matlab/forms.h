@@ -1,0 +1,87 @@
+/* MATLAB syntax for which the IL has no node of its own. Each is an EXPR_OPAQUE with its parts.
+ *
+ * OP_MULTIPLY, OP_DIVIDE and OP_POWER are the matrix operators, and OP_BIT_AND and OP_BIT_OR are
+ * & and |. An assignment to several targets has a FORM_MATRIX as its target. */
+#ifndef WHET_LANG_MATLAB_FORMS_H
+#define WHET_LANG_MATLAB_FORMS_H
+
+#include "il/unit.h"
+
+typedef enum {
+    FORM_NONE, /* not opaque */
+    FORM_TIMES,
+    FORM_RIGHT_DIVIDE,
+    FORM_LEFT_DIVIDE,
+    FORM_POWER,
+    FORM_SOLVE,
+    FORM_TRANSPOSE,
+    FORM_CONJUGATE_TRANSPOSE,
+    FORM_COLON,   /* a whole dimension, as a subscript */
+    FORM_END,     /* in a subscript */
+    FORM_IGNORED, /* ~ as a target */
+    FORM_MATRIX,  /* its rows */
+    FORM_CELL,    /* its rows */
+    FORM_ROW,     /* its elements */
+    FORM_CONTENT, /* a cell array, then the subscripts in braces */
+    FORM_FIELD,   /* a structure, and the expression that names its field */
+    FORM_HANDLE,  /* @name, ?name or name@class; no parts */
+    FORM_LAMBDA,  /* the body of an anonymous function */
+    FORM_COMMAND, /* the function that is called with words */
+} Form;
+
+/* The forms of STMT_OPAQUE that others have to tell apart. */
+#define FORM_SHOWN "a statement that shows its value"
+#define FORM_FOR_EACH "a loop over the values of an array" /* parts: an EXPR_ASSIGN */
+#define FORM_PROTECTED "a block that catches errors"
+
+Form form_of(const Expr *expr);
+Expr *form_build(Arena *arena, Form form, const Expr *const *operands, int count);
+
+/* How a form is written if it is an operator; else what it is. */
+const char *form_text(Form form);
+
+/* As expr_equal, but opaque nodes are compared by their form. */
+bool form_equal(const Expr *a, const Expr *b);
+
+typedef enum {
+    BIND_ASSIGN,
+    BIND_OR,
+    BIND_AND,
+    BIND_EACH_OR,
+    BIND_EACH_AND,
+    BIND_COMPARE,
+    BIND_RANGE,
+    BIND_ADD,
+    BIND_MULTIPLY,
+    BIND_UNARY,
+    BIND_POWER,
+    BIND_PRIMARY,
+} Binding;
+
+/* An operator with two operands: an Operator, or else a Form. */
+typedef struct {
+    const char *text;
+    Binding binding;
+    Operator op;
+    Form form;
+    const char *function; /* MATLAB's name for it */
+} Infix;
+
+/* The longest that starts the text, and the one that a node is; NULL if there is none. */
+const Infix *infix_at(const char *text);
+const Infix *infix_of(const Expr *expr);
+
+/* A Routine's details. */
+typedef struct {
+    bool is_script;
+    bool is_inspected;     /* it lists or saves its variables, or runs text as code */
+    GHashTable *variables; /* by name */
+} Workspace;
+
+/* A Unit's details. */
+typedef struct {
+    bool is_octave;        /* it has words or comments that MATLAB lacks */
+    GHashTable *functions; /* the names of those that it, or a file beside it, defines */
+} ScriptFile;
+
+#endif
