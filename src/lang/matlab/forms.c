@@ -85,6 +85,8 @@ bool form_equal(const Expr *a, const Expr *b)
     Form form = form_of(a);
     if (a->kind != b->kind || form != form_of(b) || a->operands.count != b->operands.count)
         return false;
+    if (a->kind == EXPR_VARIABLE && a->as.symbol->kind == SYMBOL_ROUTINE)
+        return strcmp(a->as.symbol->name, b->as.symbol->name) == 0;
     if (form == FORM_NONE ? a->operands.count == 0 : form >= FORM_HANDLE)
         return expr_equal(a, b);
     if (a->kind == EXPR_MEMBER && strcmp(a->as.member.name, b->as.member.name) != 0)

@@ -75,6 +75,7 @@ const Infix *infix_of(const Expr *expr);
 typedef struct {
     bool is_script;
     bool is_inspected;     /* it lists or saves its variables, or runs text as code */
+    bool is_shared;        /* with a nested function, or the one around it */
     GHashTable *variables; /* by name */
 } Workspace;
 

@@ -33,12 +33,12 @@ typedef struct {
 
 /* scan.c */
 
-void parser_fail(Parser *parser, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void scan_fail(Parser *parser, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /* Counts one more level of nesting. Returns false after failing if there are too many. */
-bool parser_descend(Parser *parser);
+bool scan_descend(Parser *parser);
 
-Span parser_span(const Parser *parser, int begin);
+Span scan_span(const Parser *parser, int begin);
 
 /* Skips blanks, continuations and a comment, and gives the text from there. */
 const char *scan_next(Parser *parser);
@@ -66,29 +66,30 @@ void scan_words(Parser *parser);
 
 /* read_expr.c */
 
-Symbol *read_symbol(Parser *parser, const char *name);
-const Expr *read_expr(Parser *parser);
+Symbol *matlab_read_symbol(Parser *parser, const char *name);
+const Expr *matlab_read_expr(Parser *parser);
 
 /* A name with its subscripts and fields, or any other operand. */
-const Expr *read_operand(Parser *parser);
+const Expr *matlab_read_operand(Parser *parser);
 
 /* Marks the variables that a target assigns to. */
-void read_bind(Parser *parser, const Expr *target);
-const Expr *read_assignment(Parser *parser, const Expr *target, Operator op, const Expr *value);
+void matlab_read_bind(Parser *parser, const Expr *target);
+const Expr *matlab_read_assignment(Parser *parser, const Expr *target, Operator op,
+                                   const Expr *value);
 
 /* read_stmt.c */
 
 /* Statements up to the next word that closes or divides a block. */
-Stmt *read_block(Parser *parser);
+Stmt *matlab_read_block(Parser *parser);
 
 /* Takes `end`, or Octave's word for the end of this construct. */
-void read_end(Parser *parser, const char *octave_word, int opened_at);
+void matlab_read_end(Parser *parser, const char *octave_word, int opened_at);
 
 /* read.c */
 
 /* Both follow their keyword, which starts at `begin`. */
-void read_function(Parser *parser, int begin);
-void read_class(Parser *parser, int begin);
+void matlab_read_function(Parser *parser, int begin);
+void matlab_read_class(Parser *parser, int begin);
 
 Unit *matlab_read(Arena *arena, const Source *source, const ReadOptions *options, Diag *diag);
 

@@ -55,7 +55,7 @@ static const Symbol *routine_symbol(Arena *arena, const char *name, Span span)
 
 static void add_result(Parser *parser, Routine *routine, const char *name)
 {
-    Symbol *symbol = read_symbol(parser, name);
+    Symbol *symbol = matlab_read_symbol(parser, name);
     symbol->kind = SYMBOL_LOCAL;
     symbol->is_seen_after = true;
     routine->result = routine->result ? routine->result : symbol;
@@ -92,12 +92,12 @@ static void read_parameters(Parser *parser, Routine *routine)
     for (bool more = *scan_next(parser) != ')'; more; more = scan_take(parser, ",")) {
         if (scan_take(parser, "~") || scan_take(parser, "!"))
             continue;
-        Symbol *symbol = read_symbol(parser, scan_name(parser));
+        Symbol *symbol = matlab_read_symbol(parser, scan_name(parser));
         symbol->kind = SYMBOL_PARAMETER;
         symbol->may_be_absent = true;
         symbol_list_add(parser->arena, &routine->parameters, symbol);
         if (scan_take(parser, "=") && !scan_take(parser, ":"))
-            read_expr(parser);
+            matlab_read_expr(parser);
     }
     scan_expect(parser, ")");
     parser->in_parens = false;
@@ -112,7 +112,7 @@ static void skip_declarations(Parser *parser, const char *word)
     while (*scan_separators(parser) && !scan_is_word(parser, "end") &&
            !scan_is_word(parser, octave_end))
         scan_words(parser);
-    read_end(parser, octave_end, begin);
+    matlab_read_end(parser, octave_end, begin);
 }
 
 static bool starts_arguments(Parser *parser)
@@ -128,7 +128,7 @@ static void share_variables(const Unit *unit, int first)
 {
     for (int i = first; i < unit->routines.count; i++) {
         Workspace *workspace = (Workspace *)unit->routines.items[i].details;
-        workspace->is_inspected = true;
+        workspace->is_inspected = workspace->is_shared = true;
         GHashTableIter next;
         g_hash_table_iter_init(&next, workspace->variables);
         for (void *symbol; g_hash_table_iter_next(&next, NULL, &symbol);)
@@ -136,7 +136,7 @@ static void share_variables(const Unit *unit, int first)
     }
 }
 
-void read_function(Parser *parser, int begin)
+void matlab_read_function(Parser *parser, int begin)
 {
     Unit *unit = parser->unit;
     Scope *outer = parser->scope, scope = new_scope(parser->arena, false);
@@ -145,15 +145,15 @@ void read_function(Parser *parser, int begin)
     VECTOR_PUSH(parser->arena, &unit->routines, routine);
     parser->scope = &scope;
     const char *name = read_head(parser, &routine);
-    routine.symbol = routine_symbol(parser->arena, name, parser_span(parser, begin));
+    routine.symbol = routine_symbol(parser->arena, name, scan_span(parser, begin));
     g_hash_table_add(parser->file->functions, (void *)name);
     read_parameters(parser, &routine);
     while (starts_arguments(parser))
         skip_declarations(parser, "arguments");
-    routine.body = read_block(parser);
+    routine.body = matlab_read_block(parser);
     if (parser->functions_end || scan_is_word(parser, "end") || scan_is_word(parser, "endfunction"))
-        read_end(parser, "endfunction", begin);
-    routine.span = parser_span(parser, begin);
+        matlab_read_end(parser, "endfunction", begin);
+    routine.span = scan_span(parser, begin);
     close_scope(&scope);
     parser->scope = outer;
     unit->routines.items[place] = routine;
@@ -170,14 +170,14 @@ static void read_methods(Parser *parser)
            !scan_is_word(parser, "endmethods")) {
         int start = parser->at;
         if (scan_take_word(parser, "function"))
-            read_function(parser, start);
+            matlab_read_function(parser, start);
         else
             scan_words(parser);
     }
-    read_end(parser, "endmethods", begin);
+    matlab_read_end(parser, "endmethods", begin);
 }
 
-void read_class(Parser *parser, int begin)
+void matlab_read_class(Parser *parser, int begin)
 {
     scan_words(parser);
     for (;;) {
@@ -190,7 +190,7 @@ void read_class(Parser *parser, int begin)
         else
             break;
     }
-    read_end(parser, "endclassdef", begin);
+    matlab_read_end(parser, "endclassdef", begin);
 }
 
 static bool has_work(const Stmt *body)
@@ -224,9 +224,9 @@ static Parser read_file(Arena *arena, const Source *source, bool functions_end)
     Parser parser = {arena, unit, file, &scope, source->text, .functions_end = functions_end};
     parser.at = g_str_has_prefix(source->text, "\xEF\xBB\xBF") ? 3 : 0;
     VECTOR_PUSH(arena, &unit->routines, (Routine){0});
-    const Stmt *body = read_block(&parser);
+    const Stmt *body = matlab_read_block(&parser);
     if (parser.at < source->size)
-        parser_fail(&parser, "no block is open that this could continue or close");
+        scan_fail(&parser, "no block is open that this could continue or close");
     close_scope(&scope);
     unit->routines.items[0] =
         (Routine){.symbol = routine_symbol(arena, stem_of(arena, source->path), body->span),

@@ -10,7 +10,7 @@ static const Type type_complex = {.kind = TYPE_COMPLEX, .size = 16};
 
 static const Expr *read_binary(Parser *parser, Binding weakest);
 
-Symbol *read_symbol(Parser *parser, const char *name)
+Symbol *matlab_read_symbol(Parser *parser, const char *name)
 {
     Symbol *symbol = g_hash_table_lookup(parser->scope->symbols, name);
     if (!symbol) {
@@ -18,7 +18,7 @@ Symbol *read_symbol(Parser *parser, const char *name)
         *symbol = (Symbol){.name = name,
                            .kind = SYMBOL_ROUTINE,
                            .type = &type_unknown,
-                           .span = parser_span(parser, MAX(0, parser->end - (int)strlen(name)))};
+                           .span = scan_span(parser, MAX(0, parser->end - (int)strlen(name)))};
         g_hash_table_insert(parser->scope->symbols, (void *)name, symbol);
     }
     return symbol;
@@ -26,7 +26,7 @@ Symbol *read_symbol(Parser *parser, const char *name)
 
 static Expr *finish(const Parser *parser, Expr *expr, int begin)
 {
-    expr->span = parser_span(parser, begin);
+    expr->span = scan_span(parser, begin);
     expr->is_verbatim = true;
     return expr;
 }
@@ -87,7 +87,7 @@ static void read_arguments(Parser *parser, const char *close, ExprList *parts)
     for (bool more = *scan_next(parser) != *close; more; more = scan_take(parser, ",")) {
         const Expr *argument = takes_lone(parser, ":")
                                    ? form(parser, FORM_COLON, NO_PARTS, parser->at - 1)
-                                   : read_expr(parser);
+                                   : matlab_read_expr(parser);
         VECTOR_PUSH(parser->arena, parts, argument);
     }
     scan_expect(parser, close);
@@ -104,7 +104,7 @@ static const Expr *read_row(Parser *parser)
             continue;
         const Expr *element = takes_lone(parser, "~!")
                                   ? form(parser, FORM_IGNORED, NO_PARTS, parser->at - 1)
-                                  : read_expr(parser);
+                                  : matlab_read_expr(parser);
         VECTOR_PUSH(parser->arena, &elements, element);
     }
     return form(parser, FORM_ROW, &elements, begin);
@@ -128,7 +128,7 @@ static const Expr *read_parenthesized(Parser *parser)
 {
     Setting outer =
         enter(parser, (Setting){.in_parens = true, .in_subscript = parser->in_subscript});
-    const Expr *inner = read_expr(parser);
+    const Expr *inner = matlab_read_expr(parser);
     scan_expect(parser, ")");
     enter(parser, outer);
     return inner;
@@ -153,10 +153,10 @@ static const Expr *read_handle(Parser *parser, int begin)
     Setting outer = enter(parser, (Setting){.in_parens = true});
     for (bool more = *scan_next(parser) != ')'; more; more = scan_take(parser, ","))
         if (!takes_lone(parser, "~!"))
-            read_expr(parser);
+            matlab_read_expr(parser);
     scan_expect(parser, ")");
     enter(parser, (Setting){.in_parens = outer.in_parens});
-    const Expr *body = read_expr(parser);
+    const Expr *body = matlab_read_expr(parser);
     enter(parser, outer);
     return form(parser, FORM_LAMBDA, PARTS(body), begin);
 }
@@ -174,7 +174,7 @@ static const Expr *read_number(Parser *parser, int begin)
 {
     enum { MOST_DIGITS = 9 };
     scan_number(parser);
-    const char *text = span_text(parser->arena, parser_span(parser, begin));
+    const char *text = span_text(parser->arena, scan_span(parser, begin));
     if (strspn(text, "0123456789") == strlen(text) && strlen(text) <= MOST_DIGITS)
         return finish(parser, build_integer(parser->arena, g_ascii_strtoll(text, NULL, 10)), begin);
     if (strpbrk(text, "xXbB"))
@@ -197,7 +197,7 @@ static const Expr *read_name(Parser *parser, int begin)
     const char *name = scan_name(parser);
     if (takes_superclass(parser))
         return form(parser, FORM_HANDLE, NO_PARTS, begin);
-    return finish(parser, build_variable(parser->arena, read_symbol(parser, name)), begin);
+    return finish(parser, build_variable(parser->arena, matlab_read_symbol(parser, name)), begin);
 }
 
 /* primary: number | string | name | "end" | handle | "(" expression ")" | "[" rows | "{" rows */
@@ -221,7 +221,7 @@ static const Expr *read_primary(Parser *parser)
     if (scan_take(parser, "[") || scan_take(parser, "{"))
         return read_rows(parser, *text == '[' ? FORM_MATRIX : FORM_CELL, begin);
     if (!scan_take(parser, "(")) {
-        parser_fail(parser, "expected a value");
+        scan_fail(parser, "expected a value");
         return node(parser, EXPR_ABSENT, NO_PARTS, begin);
     }
     const Expr *inner = read_parenthesized(parser);
@@ -268,10 +268,10 @@ static const Expr *read_suffix(Parser *parser, const Expr *base)
     return member;
 }
 
-const Expr *read_operand(Parser *parser)
+const Expr *matlab_read_operand(Parser *parser)
 {
     const Expr *expr = read_primary(parser);
-    for (const Expr *next; parser_descend(parser) && (next = read_suffix(parser, expr));)
+    for (const Expr *next; scan_descend(parser) && (next = read_suffix(parser, expr));)
         expr = next;
     return expr;
 }
@@ -281,7 +281,7 @@ static const Expr *unary(Parser *parser, Operator op, const Expr *operand, int b
     Expr *expr = node(parser, EXPR_UNARY, PARTS(operand), begin);
     expr->as.op = op;
     if (operator_steps(op))
-        read_bind(parser, operand);
+        matlab_read_bind(parser, operand);
     return expr;
 }
 
@@ -338,11 +338,11 @@ static const Expr *read_exponent(Parser *parser)
 {
     scan_next(parser);
     int begin = parser->at;
-    Operator op = parser_descend(parser) ? take_prefix(parser) : OP_NONE;
+    Operator op = scan_descend(parser) ? take_prefix(parser) : OP_NONE;
     if (op != OP_NONE)
         return unary(parser, op, read_exponent(parser), begin);
     const Expr *expr = read_primary(parser), *next = NULL;
-    while (parser_descend(parser) && *scan_next(parser) != '\'' &&
+    while (scan_descend(parser) && *scan_next(parser) != '\'' &&
            strncmp(scan_next(parser), ".'", 2) != 0 && (next = read_suffix(parser, expr)))
         expr = next;
     return expr;
@@ -353,11 +353,11 @@ static const Expr *read_unary(Parser *parser)
 {
     scan_next(parser);
     int begin = parser->at;
-    Operator op = parser_descend(parser) ? take_prefix(parser) : OP_NONE;
+    Operator op = scan_descend(parser) ? take_prefix(parser) : OP_NONE;
     if (op != OP_NONE)
         return unary(parser, op, read_unary(parser), begin);
     const Expr *expr = read_primary(parser);
-    for (const Expr *next = expr; next && parser_descend(parser); expr = next ? next : expr) {
+    for (const Expr *next = expr; next && scan_descend(parser); expr = next ? next : expr) {
         const Infix *infix = next_infix(parser);
         if (infix && infix->binding == BIND_POWER) {
             scan_advance(parser, strlen(infix->text));
@@ -386,7 +386,7 @@ static const Expr *read_binary(Parser *parser, Binding weakest)
 {
     int depth = parser->depth;
     const Expr *left = read_unary(parser);
-    for (parser->depth = depth; parser_descend(parser);) {
+    for (parser->depth = depth; scan_descend(parser);) {
         const Infix *infix = next_infix(parser);
         if (weakest <= BIND_RANGE && scan_take(parser, ":")) {
             left = read_range(parser, left);
@@ -401,45 +401,46 @@ static const Expr *read_binary(Parser *parser, Binding weakest)
     return left;
 }
 
-void read_bind(Parser *parser, const Expr *target)
+void matlab_read_bind(Parser *parser, const Expr *target)
 {
     Form kind = form_of(target);
     if (target->kind == EXPR_VARIABLE) {
-        Symbol *symbol = read_symbol(parser, target->as.symbol->name);
+        Symbol *symbol = matlab_read_symbol(parser, target->as.symbol->name);
         symbol->kind = symbol->kind == SYMBOL_ROUTINE ? SYMBOL_LOCAL : symbol->kind;
     } else if (kind == FORM_MATRIX || kind == FORM_ROW) {
         for (int i = 0; i < target->operands.count; i++)
-            read_bind(parser, target->operands.items[i]);
+            matlab_read_bind(parser, target->operands.items[i]);
     } else if (target->kind == EXPR_ELEMENT || target->kind == EXPR_MEMBER ||
                target->kind == EXPR_PAREN || kind == FORM_CONTENT || kind == FORM_FIELD) {
-        read_bind(parser, target->operands.items[0]);
+        matlab_read_bind(parser, target->operands.items[0]);
     } else if (kind != FORM_IGNORED) {
         parser->at = parser->error ? parser->at : target->span.begin;
-        parser_fail(parser, "this cannot be assigned to");
+        scan_fail(parser, "this cannot be assigned to");
     }
 }
 
-const Expr *read_assignment(Parser *parser, const Expr *target, Operator op, const Expr *value)
+const Expr *matlab_read_assignment(Parser *parser, const Expr *target, Operator op,
+                                   const Expr *value)
 {
-    read_bind(parser, target);
+    matlab_read_bind(parser, target);
     Expr *expr = node(parser, EXPR_ASSIGN, PARTS(target, value), target->span.begin);
     expr->as.op = op;
     return expr;
 }
 
 /* expression: binary [[INFIX] "=" expression] */
-const Expr *read_expr(Parser *parser)
+const Expr *matlab_read_expr(Parser *parser)
 {
     const Expr *left = read_binary(parser, BIND_OR);
     const char *text = scan_next(parser);
     const Infix *infix = infix_at(text);
     size_t length = infix ? strlen(infix->text) : 0;
-    if (text[length] != '=' || !parser_descend(parser))
+    if (text[length] != '=' || !scan_descend(parser))
         return left;
     scan_advance(parser, length + 1);
-    const Expr *value = read_expr(parser);
+    const Expr *value = matlab_read_expr(parser);
     parser->depth--;
     if (infix && infix->form != FORM_NONE)
         value = form_build(parser->arena, infix->form, (const Expr *[]){left, value}, 2);
-    return read_assignment(parser, left, infix ? infix->op : OP_NONE, value);
+    return matlab_read_assignment(parser, left, infix ? infix->op : OP_NONE, value);
 }

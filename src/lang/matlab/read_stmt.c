@@ -18,50 +18,50 @@ static Stmt *opaque(Parser *parser, const char *form, const Expr *part, const St
 
 static Stmt *finish(const Parser *parser, Stmt *stmt, int begin)
 {
-    stmt->span = parser_span(parser, begin);
+    stmt->span = scan_span(parser, begin);
     stmt->text = TEXT_VERBATIM;
     return stmt;
 }
 
 static void add_body(Parser *parser, Stmt *stmt)
 {
-    const Stmt *body = read_block(parser);
+    const Stmt *body = matlab_read_block(parser);
     VECTOR_PUSH(parser->arena, &stmt->as.opaque.bodies, body);
 }
 
-void read_end(Parser *parser, const char *octave_word, int opened_at)
+void matlab_read_end(Parser *parser, const char *octave_word, int opened_at)
 {
     if (scan_take_word(parser, octave_word))
         parser->file->is_octave = true;
     else if (!scan_take_word(parser, "end"))
-        parser_fail(parser, "expected the 'end' of the block that starts on line %d",
-                    source_line(parser->unit->source, opened_at));
+        scan_fail(parser, "expected the 'end' of the block that starts on line %d",
+                  source_line(parser->unit->source, opened_at));
 }
 
 /* if: expression block ["elseif" if | "else" block], without the end */
 static Stmt *read_branches(Parser *parser)
 {
-    const Expr *condition = read_expr(parser);
-    const Stmt *then = read_block(parser), *otherwise = NULL;
+    const Expr *condition = matlab_read_expr(parser);
+    const Stmt *then = matlab_read_block(parser), *otherwise = NULL;
     int begin = parser->at;
-    if (scan_take_word(parser, "elseif") && parser_descend(parser))
+    if (scan_take_word(parser, "elseif") && scan_descend(parser))
         otherwise = finish(parser, read_branches(parser), begin);
     else if (scan_take_word(parser, "else"))
-        otherwise = read_block(parser);
+        otherwise = matlab_read_block(parser);
     return build_if(parser->arena, condition, then, otherwise);
 }
 
 static Stmt *read_if(Parser *parser, int begin)
 {
     Stmt *stmt = read_branches(parser);
-    read_end(parser, "endif", begin);
+    matlab_read_end(parser, "endif", begin);
     return stmt;
 }
 
 static const Stmt *read_loop_body(Parser *parser)
 {
     parser->scope->loops++;
-    const Stmt *body = read_block(parser);
+    const Stmt *body = matlab_read_block(parser);
     parser->scope->loops--;
     return body;
 }
@@ -70,11 +70,11 @@ static const Stmt *read_loop_body(Parser *parser)
 static const Expr *read_loop_header(Parser *parser)
 {
     bool has_parens = parser->in_parens = scan_take(parser, "(");
-    const Expr *target = read_operand(parser);
+    const Expr *target = matlab_read_operand(parser);
     scan_expect(parser, "=");
-    const Expr *header = read_assignment(parser, target, OP_NONE, read_expr(parser));
+    const Expr *header = matlab_read_assignment(parser, target, OP_NONE, matlab_read_expr(parser));
     if (has_parens && scan_take(parser, ","))
-        read_expr(parser);
+        matlab_read_expr(parser);
     if (has_parens)
         scan_expect(parser, ")");
     parser->in_parens = false;
@@ -86,7 +86,7 @@ static Stmt *read_for(Parser *parser, int begin)
     bool is_parallel = parser->text[begin] == 'p';
     const Expr *header = read_loop_header(parser);
     const Stmt *body = read_loop_body(parser);
-    read_end(parser, is_parallel ? "endparfor" : "endfor", begin);
+    matlab_read_end(parser, is_parallel ? "endparfor" : "endfor", begin);
     const Symbol *counter = expr_variable(header->operands.items[0]);
     const Expr *range = expr_strip(header->operands.items[1]);
     if (!counter || range->kind != EXPR_RANGE)
@@ -108,9 +108,9 @@ static Stmt *read_for(Parser *parser, int begin)
 static Stmt *read_while(Parser *parser, int begin)
 {
     Stmt *stmt = build_stmt(parser->arena, STMT_WHILE);
-    stmt->as.repeat.condition = read_expr(parser);
+    stmt->as.repeat.condition = matlab_read_expr(parser);
     stmt->as.repeat.body = read_loop_body(parser);
-    read_end(parser, "endwhile", begin);
+    matlab_read_end(parser, "endwhile", begin);
     return stmt;
 }
 
@@ -120,9 +120,9 @@ static Stmt *read_do(Parser *parser, int begin)
     Stmt *stmt = build_stmt(parser->arena, STMT_WHILE);
     stmt->as.repeat.body = read_loop_body(parser);
     if (!scan_take_word(parser, "until"))
-        parser_fail(parser, "expected the 'until' of the 'do' on line %d",
-                    source_line(parser->unit->source, begin));
-    stmt->as.repeat.condition = build_unary(parser->arena, OP_NOT, read_expr(parser));
+        scan_fail(parser, "expected the 'until' of the 'do' on line %d",
+                  source_line(parser->unit->source, begin));
+    stmt->as.repeat.condition = build_unary(parser->arena, OP_NOT, matlab_read_expr(parser));
     stmt->as.repeat.tests_last = parser->file->is_octave = true;
     return stmt;
 }
@@ -130,18 +130,18 @@ static Stmt *read_do(Parser *parser, int begin)
 /* switch: expression {"case" expression block | "otherwise" block} end */
 static Stmt *read_switch(Parser *parser, int begin)
 {
-    Stmt *stmt = opaque(parser, "a switch", read_expr(parser), NULL);
+    Stmt *stmt = opaque(parser, "a switch", matlab_read_expr(parser), NULL);
     scan_separators(parser);
     for (;;) {
         if (scan_take_word(parser, "case")) {
-            const Expr *value = read_expr(parser);
+            const Expr *value = matlab_read_expr(parser);
             VECTOR_PUSH(parser->arena, &stmt->as.opaque.parts, value);
         } else if (!scan_take_word(parser, "otherwise")) {
             break;
         }
         add_body(parser, stmt);
     }
-    read_end(parser, "endswitch", begin);
+    matlab_read_end(parser, "endswitch", begin);
     return stmt;
 }
 
@@ -151,37 +151,37 @@ static void read_caught(Parser *parser, Stmt *stmt)
     const char *text = scan_next(parser), *after = text + scan_name_length(text);
     if (after == text || scan_is_keyword(text) || !strchr("\r\n,;%#", after[strspn(after, " \t")]))
         return;
-    const Expr *name = read_operand(parser);
+    const Expr *name = matlab_read_operand(parser);
     const Expr *unknown = build_expr(parser->arena, EXPR_ABSENT, &type_unknown, NULL, 0);
-    const Expr *caught = read_assignment(parser, name, OP_NONE, unknown);
+    const Expr *caught = matlab_read_assignment(parser, name, OP_NONE, unknown);
     VECTOR_PUSH(parser->arena, &stmt->as.opaque.parts, caught);
 }
 
 static Stmt *read_try(Parser *parser, int begin)
 {
-    Stmt *stmt = opaque(parser, FORM_PROTECTED, NULL, read_block(parser));
+    Stmt *stmt = opaque(parser, FORM_PROTECTED, NULL, matlab_read_block(parser));
     if (scan_take_word(parser, "catch")) {
         read_caught(parser, stmt);
         add_body(parser, stmt);
     }
-    read_end(parser, "end_try_catch", begin);
+    matlab_read_end(parser, "end_try_catch", begin);
     return stmt;
 }
 
 static Stmt *read_unwind(Parser *parser, int begin)
 {
-    Stmt *stmt = opaque(parser, FORM_PROTECTED, NULL, read_block(parser));
+    Stmt *stmt = opaque(parser, FORM_PROTECTED, NULL, matlab_read_block(parser));
     if (scan_take_word(parser, "unwind_protect_cleanup"))
         add_body(parser, stmt);
-    read_end(parser, "end_unwind_protect", begin);
+    matlab_read_end(parser, "end_unwind_protect", begin);
     return stmt;
 }
 
 static Stmt *read_spmd(Parser *parser, int begin)
 {
     scan_words(parser);
-    Stmt *stmt = opaque(parser, FORM_PROTECTED, NULL, read_block(parser));
-    read_end(parser, "endspmd", begin);
+    Stmt *stmt = opaque(parser, FORM_PROTECTED, NULL, matlab_read_block(parser));
+    matlab_read_end(parser, "endspmd", begin);
     return stmt;
 }
 
@@ -191,8 +191,8 @@ static Stmt *read_global(Parser *parser, int begin)
     (void)begin;
     Stmt *stmt = opaque(parser, "a declaration", NULL, NULL);
     while (scan_name_length(scan_next(parser))) {
-        read_symbol(parser, scan_name(parser))->kind = SYMBOL_GLOBAL;
-        const Expr *value = scan_take(parser, "=") ? read_expr(parser) : NULL;
+        matlab_read_symbol(parser, scan_name(parser))->kind = SYMBOL_GLOBAL;
+        const Expr *value = scan_take(parser, "=") ? matlab_read_expr(parser) : NULL;
         if (value)
             VECTOR_PUSH(parser->arena, &stmt->as.opaque.parts, value);
     }
@@ -212,7 +212,7 @@ static Stmt *read_jump(Parser *parser, int begin)
 
 static Stmt *read_definition(Parser *parser, int begin)
 {
-    (parser->text[begin] == 'f' ? read_function : read_class)(parser, begin);
+    (parser->text[begin] == 'f' ? matlab_read_function : matlab_read_class)(parser, begin);
     Stmt *stmt = opaque(parser, "a definition", NULL, NULL);
     stmt->as.opaque.is_inert = true;
     return stmt;
@@ -237,10 +237,11 @@ static bool is_command(const Parser *parser, const char *text)
 
 static Stmt *read_command(Parser *parser, int begin)
 {
-    const Expr *callee = build_variable(parser->arena, read_symbol(parser, scan_name(parser)));
+    const Expr *callee =
+        build_variable(parser->arena, matlab_read_symbol(parser, scan_name(parser)));
     scan_words(parser);
     Expr *command = form_build(parser->arena, FORM_COMMAND, &callee, 1);
-    command->span = parser_span(parser, begin);
+    command->span = scan_span(parser, begin);
     command->is_verbatim = true;
     scan_take(parser, ";");
     return opaque(parser, "a command", command, NULL);
@@ -249,13 +250,13 @@ static Stmt *read_command(Parser *parser, int begin)
 static Stmt *read_simple(Parser *parser)
 {
     Arena *arena = parser->arena;
-    const Expr *expr = read_expr(parser);
+    const Expr *expr = matlab_read_expr(parser);
     const Expr *const *parts = expr->operands.items;
     bool steps = expr->kind == EXPR_UNARY && operator_steps(expr->as.op);
     if (!scan_take(parser, ";")) {
         const char *next = scan_next(parser);
         if (!strchr("\r\n,", *next) && !scan_is_keyword(next) && !scan_is_word(parser, "until"))
-            parser_fail(parser, "expected the end of the statement");
+            scan_fail(parser, "expected the end of the statement");
         return opaque(parser, FORM_SHOWN, expr, NULL);
     }
     if (expr->kind != EXPR_ASSIGN && !steps) {
@@ -324,7 +325,7 @@ static Stmt *read_statement(Parser *parser)
     return is_command(parser, text) ? read_command(parser, begin) : read_simple(parser);
 }
 
-Stmt *read_block(Parser *parser)
+Stmt *matlab_read_block(Parser *parser)
 {
     enum { LEVELS_A_BLOCK = 10 };
     Stmt *block = build_scope(parser->arena, NULL, 0);
@@ -335,7 +336,7 @@ Stmt *read_block(Parser *parser)
         parser->depth = depth + LEVELS_A_BLOCK;
         scan_separators(parser);
         int begin = parser->at;
-        Stmt *stmt = parser_descend(parser) ? read_statement(parser) : NULL;
+        Stmt *stmt = scan_descend(parser) ? read_statement(parser) : NULL;
         if (!stmt)
             break;
         VECTOR_PUSH(parser->arena, &block->as.block.items, finish(parser, stmt, begin));

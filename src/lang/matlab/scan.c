@@ -5,7 +5,7 @@
 
 enum { DEEPEST_NESTING = 1000 };
 
-void parser_fail(Parser *parser, const char *format, ...)
+void scan_fail(Parser *parser, const char *format, ...)
 {
     if (!parser->error) {
         va_list arguments;
@@ -17,14 +17,14 @@ void parser_fail(Parser *parser, const char *format, ...)
     parser->at = parser->end = parser->unit->source->size;
 }
 
-bool parser_descend(Parser *parser)
+bool scan_descend(Parser *parser)
 {
     if (++parser->depth > DEEPEST_NESTING)
-        parser_fail(parser, "this is nested more than %d deep", DEEPEST_NESTING);
+        scan_fail(parser, "this is nested more than %d deep", DEEPEST_NESTING);
     return !parser->error;
 }
 
-Span parser_span(const Parser *parser, int begin)
+Span scan_span(const Parser *parser, int begin)
 {
     return (Span){parser->unit->source, begin, MAX(begin, parser->end)};
 }
@@ -137,7 +137,7 @@ bool scan_take(Parser *parser, const char *symbol)
 void scan_expect(Parser *parser, const char *symbol)
 {
     if (!scan_take(parser, symbol))
-        parser_fail(parser, "expected '%s'", symbol);
+        scan_fail(parser, "expected '%s'", symbol);
 }
 
 size_t scan_name_length(const char *text)
@@ -186,7 +186,7 @@ const char *scan_name(Parser *parser)
     const char *text = scan_next(parser);
     size_t length = scan_name_length(text);
     if (length == 0)
-        parser_fail(parser, "expected a name");
+        scan_fail(parser, "expected a name");
     scan_advance(parser, length);
     char *name = arena_strndup(parser->arena, text, length);
     g_hash_table_add(parser->unit->names, name);
@@ -237,7 +237,7 @@ void scan_string(Parser *parser)
     if (end < 0)
         end = string_end(parser, parser->at, false);
     if (end < 0)
-        parser_fail(parser, "this string has no closing quote");
+        scan_fail(parser, "this string has no closing quote");
     else
         scan_advance(parser, (size_t)(end - parser->at));
 }
