@@ -2,6 +2,7 @@
 #include "analysis/nest.h"
 
 #include "analysis/model.h"
+#include "analysis/script/nests.h"
 
 /* Loops are one nest only so that they can be fused, which pays for a few shallow ones. Apart, each
  * is analysed faster and tuned by itself. */
@@ -82,6 +83,8 @@ static Site search_children(Search *search, Site site)
 
 NestList nest_find_all(Analysis *analysis, Unit *unit, Routine *routine)
 {
+    if (unit->rules.arrays_grow)
+        return script_nests(unit, routine);
     Search search = {.analysis = analysis};
     search_children(&search, site_of_routine(unit, routine));
     return search.nests;

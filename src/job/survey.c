@@ -2,7 +2,8 @@
 #include "job/survey.h"
 
 #include "base/files.h"
-#include "profile/hot/hot.h"
+#include "profile/hot/script.h"
+#include "project/interpreted.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -232,7 +233,8 @@ static void rank(const Surveyor *surveyor)
 
 bool survey_take(Arena *arena, Project *project, Analysis *analysis, Survey *survey, Diag *diag)
 {
-    HotProfile profile = hot_profile(arena, project);
+    HotProfile profile = interpreted_is(project_spec(project)) ? hot_profile_script(arena, project)
+                                                               : hot_profile(arena, project);
     if (profile.error) {
         diag_error(diag, NOWHERE, "%s", profile.error);
         return false;

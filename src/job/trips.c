@@ -5,6 +5,7 @@
 
 #include "base/files.h"
 #include "il/build.h"
+#include "project/interpreted.h"
 #include "tune/replay/dialect.h"
 
 static const EmbeddedFile runtime[] = {
@@ -116,6 +117,8 @@ static const char *run_counting(Arena *arena, Project *project, Version *version
 
 const char *trips_count(Arena *arena, Project *project, Survey *survey)
 {
+    if (interpreted_is(project_spec(project)))
+        return NULL;
     Counter counter = {.arena = arena};
     Version version = instrument_all(&counter, survey);
     if (counter.loops == 0)

@@ -4,6 +4,7 @@
 
 #include "lang/language.h"
 #include "plan/machine.h"
+#include "plan/script.h"
 #include "plan/strategy.h"
 #include "recipe/recipe.h"
 
@@ -250,6 +251,10 @@ void plan_write(const PassContext *context, PlanTargets *targets, GString *out)
         PlanTarget *target = &targets->items[i];
         if (gives_way(targets, target)) {
             target->why_not = target->nest.refusal;
+            continue;
+        }
+        if (target->unit->rules.arrays_grow) {
+            plan_script(context, target, opening_of(arena, target, names), out);
             continue;
         }
         Planner planner = {.arena = arena,

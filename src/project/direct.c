@@ -59,7 +59,7 @@ static const char *add_source(Project *project, const char *given, const StringL
 }
 
 /* A patch cannot go through a link, so it names the files by their real paths. */
-static void choose_root(Project *project)
+void direct_choose_root(Project *project)
 {
     Arena *arena = project->arena;
     ProjectFile *files = project->files.items;
@@ -98,7 +98,7 @@ static const char *list_files(Project *project)
     strings_append(arena, &project->link_flags, &words.compile);
     strings_append(arena, &project->link_flags, &words.link);
     project->compiled_count = project->files.count;
-    choose_root(project);
+    direct_choose_root(project);
     return NULL;
 }
 

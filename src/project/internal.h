@@ -37,6 +37,14 @@ struct Project {
 const char *direct_build(Project *project, Built *built, bool afresh);
 const char *watched_build(Project *project, Built *built, bool afresh);
 
+/* Sets the project's root and its files' patch paths. */
+void direct_choose_root(Project *project);
+
+/* The way to build .m files. After a run, interpreted_collect adds the final variables to its
+ * results, and takes the engine's start out of its time. */
+const char *interpreted_build(Project *project, Built *built);
+void interpreted_collect(Arena *arena, const Build *build, Outcome *outcome);
+
 /* The original, compiled anew. */
 const Build *project_rebuild(Arena *arena, Project *project);
 

@@ -4,6 +4,7 @@
 #include "base/files.h"
 #include "project/calls.h"
 #include "project/compare.h"
+#include "project/interpreted.h"
 
 #include <string.h>
 
@@ -55,7 +56,9 @@ static Built *build(Arena *arena, Project *project, const Version *version, bool
                      .arena = arena,
                      .version = *version};
     built->build.error = folder_make(arena, directory);
-    if (!built->build.error)
+    if (!built->build.error && interpreted_is(&project->spec))
+        built->build.error = interpreted_build(project, built);
+    else if (!built->build.error)
         built->build.error = project->spec.build ? watched_build(project, built, afresh)
                                                  : direct_build(project, built, afresh);
     Command *command = &built->build.command;

@@ -3,6 +3,7 @@
 
 #include "base/files.h"
 #include "project/compare.h"
+#include "project/interpreted.h"
 
 #include <fnmatch.h>
 #include <string.h>
@@ -99,6 +100,8 @@ Outcome project_run(Arena *arena, Project *project, const Build *build,
                                      .errors_size = strlen(problem)}};
     Command command = build->command;
     command.timeout = timeout > 0 ? timeout : time_limit(project, built);
+    if (timeout > 0 && interpreted_is(&project->spec))
+        command.timeout += INTERPRETED_START_SECONDS;
     command.environment.capacity = 0;
     if (environment)
         strings_append(arena, &command.environment, environment);
@@ -109,6 +112,8 @@ Outcome project_run(Arena *arena, Project *project, const Build *build,
     for (int i = 0; i < written.count; i++)
         if (is_compared(&project->spec, written.items[i]))
             VECTOR_PUSH(arena, &outcome.files, read_result(arena, project, written.items[i]));
+    if (interpreted_is(&project->spec))
+        interpreted_collect(arena, build, &outcome);
     bool has_succeeded = process_succeeded(&outcome.process);
     if (project->spec.check && has_succeeded)
         outcome.failed_check = run_check(arena, project, &outcome.process);

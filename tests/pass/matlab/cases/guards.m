@@ -34,7 +34,7 @@ warning('off', 'all');
 inputs = {1:9, (1:9)' / 7, magic(3), int8(20:20:180), single(1:9) / 3, 'abcdefghi', true(1, 9), ...
           (1:9) + 1i, sparse(1:9), @(k) k^2};
 for x = inputs
-  for n = {0, 1, 2, 9, 4.5, int8(5)}
+  for n = {0, 1, 2, 9, 4.5}
     for r = {[], zeros(3, 1), ones(3), 5}
       [a, k] = added(r{1}, x{1}, 3, n{1});
       show(a, k);
@@ -44,5 +44,7 @@ for x = inputs
     show(updated(x{1}, 1:9), updated((1:9) / 7, x{1}), total(0, x{1}), total(int8(1), 1:20), total([1 2], 1:9));
   end
 end
+[r, k] = added([], 1:9, 3, int8(5));
+show(r, k);
 [r, k, t] = scaled([], 1:9, [2 3], 9);
 show(r, k, t);

@@ -1,0 +1,198 @@
+/* Puts a version of a MATLAB program in place, and collects what its runs leave. */
+#include "project/interpreted.h"
+
+#include "base/files.h"
+#include "project/internal.h"
+
+#include <string.h>
+
+static const EmbeddedFile runner[] = {
+#include "project_matlab.inc"
+};
+
+bool interpreted_is(const ProjectSpec *spec)
+{
+    return !spec->build && spec->files.count > 0 && g_str_has_suffix(spec->files.items[0], ".m");
+}
+
+static const char *add_file(Project *project, const char *given)
+{
+    Arena *arena = project->arena;
+    const char *problem = NULL, *full = path_absolute(arena, project->home, given);
+    if (!source_load(arena, given, &problem))
+        return arena_printf(arena, "cannot read %s: %s", given, problem);
+    if (!g_str_has_suffix(given, ".m"))
+        return arena_printf(arena, "%s is not a MATLAB file, as the first one is", given);
+    for (int i = 0; i < project->files.count; i++)
+        if (strcmp(project->files.items[i].full_path, full) == 0)
+            return NULL;
+    const char *inside = path_inside(project->home, full);
+    VECTOR_PUSH(arena, &project->files,
+                (ProjectFile){.path = inside ? inside : given, .full_path = full});
+    return NULL;
+}
+
+/* The functions beside a file that it names belong to the program too. */
+static void add_named(Project *project, int index)
+{
+    Arena *arena = project->arena;
+    ProjectFile file = project->files.items[index];
+    const Unit *unit = language_read(arena, file.full_path, &file.options, &(Diag){0});
+    const char *folder = path_folder(arena, file.path);
+    StringList names = folder_list(arena, folder);
+    for (int i = 0; unit && i < names.count; i++) {
+        const char *name = names.items[i];
+        if (g_str_has_suffix(name, ".m") &&
+            g_hash_table_contains(unit->names, arena_strndup(arena, name, strlen(name) - 2)))
+            add_file(project, path_join(arena, folder, name));
+    }
+}
+
+static const char *list_files(Project *project)
+{
+    for (int i = 0; i < project->spec.files.count; i++) {
+        const char *problem = add_file(project, project->spec.files.items[i]);
+        if (problem)
+            return problem;
+    }
+    for (int i = 0; i < project->files.count; i++)
+        add_named(project, i);
+    project->compiled_count = project->files.count;
+    direct_choose_root(project);
+    return NULL;
+}
+
+/* In the mirror, unless the file's folder is outside it or is only a link to the user's. */
+static const char *place_of(const Project *project, const Built *built, const ProjectFile *file)
+{
+    Arena *arena = built->arena;
+    const char *inside = path_inside(project->home, file->full_path);
+    const char *copy = inside ? path_join(arena, project->mirror.path, inside) : NULL;
+    const char *folder = copy ? path_real(arena, path_folder(arena, copy)) : NULL;
+    if (folder && path_inside(path_real(arena, project->mirror.path), folder))
+        return copy;
+    return arena_printf(arena, "%s/tree%s", built->build.directory, file->full_path);
+}
+
+static const char *quote(Arena *arena, const char *text)
+{
+    GString *quoted = g_string_append(arena_string(arena), text);
+    g_string_replace(quoted, "'", "''", 0);
+    return arena_printf(arena, "'%s'", quoted->str);
+}
+
+/* Appends to `start` what lets the engine find them. */
+static const char *place_files(const Project *project, const Built *built, GString *start)
+{
+    Arena *arena = built->arena;
+    const char *problem = mirror_restore(arena, &project->mirror, project->pristine);
+    for (int i = 0; i < project->files.count && !problem; i++) {
+        const ProjectFile *file = &project->files.items[i];
+        const FileText *text = version_file(&built->version, file->path);
+        const char *place = place_of(project, built, file), *folder = path_folder(arena, place);
+        problem = folder_make(arena, folder);
+        if (!path_inside(project->mirror.path, place))
+            mirror_link_entries(arena, path_folder(arena, file->full_path), folder);
+        if (text && !problem) {
+            folder_remove(place);
+            problem = file_write(arena, place, text->text, -1);
+        }
+        const char *line = arena_printf(arena, "addpath(%s);\n", quote(arena, folder));
+        if (strcmp(folder, project->mirror.path) != 0 && !strstr(start->str, line))
+            g_string_append(start, line);
+    }
+    return problem;
+}
+
+static bool is_matlab(const ProjectSpec *spec)
+{
+    return spec->compiler && g_str_has_prefix(path_name(spec->compiler), "matlab");
+}
+
+/* A file of functions is started by calling the first. */
+static const char *entry_call(const Project *project, const Built *built)
+{
+    Arena *arena = built->arena;
+    const ProjectFile *file = &project->files.items[0];
+    const char *name = path_name(file->path);
+    const Unit *unit = language_read(arena, file->full_path, &file->options, &(Diag){0});
+    bool is_function =
+        unit && unit->routines.count > 0 &&
+        g_str_has_prefix(unit->source->text + unit->routines.items[0].span.begin, "function");
+    if (is_function || is_matlab(&project->spec))
+        return arena_printf(arena, "feval(%s);",
+                            quote(arena, arena_strndup(arena, name, strlen(name) - 2)));
+    return arena_printf(arena, "source(%s);", quote(arena, place_of(project, built, file)));
+}
+
+static void write_command(const Project *project, Built *built, const char *start)
+{
+    Arena *arena = built->arena;
+    const ProjectSpec *spec = &project->spec;
+    StringList *words = &built->build.command.arguments;
+    strings_append(arena, words, &spec->launcher);
+    VECTOR_PUSH(arena, words, spec->compiler ? spec->compiler : "octave-cli");
+    strings_append(arena, words, &spec->flags);
+    const char *found =
+        arena_printf(arena, "addpath(%s); whet_start", quote(arena, built->build.directory));
+    Command rest = is_matlab(spec) ? process_command(arena, "-batch", found, NULL)
+                                   : process_command(arena, "--quiet", "--no-history",
+                                                     "--no-window-system", start, NULL);
+    strings_append(arena, words, &rest.arguments);
+    strings_append(arena, words, &spec->arguments);
+}
+
+const char *interpreted_build(Project *project, Built *built)
+{
+    Arena *arena = built->arena;
+    const char *folder = built->build.directory, *path = path_join(arena, folder, "whet_start.m");
+    const Tolerance *tolerance = &project->spec.tolerance;
+    GString *start = arena_string(arena);
+    const char *problem = project->original ? NULL : list_files(project);
+    if (problem || (problem = place_files(project, built, start)))
+        return problem;
+    built->state = mirror_save(arena, &project->mirror, project->pristine,
+                               path_join(arena, folder, "state"), &problem);
+    g_string_append_printf(start, "addpath(%s);\nwhet_run('begin', %s, %d);\n",
+                           quote(arena, folder), quote(arena, folder),
+                           tolerance->absolute > 0 || tolerance->relative > 0);
+    /* Octave can also finish for a program that calls exit. */
+    g_string_append_printf(
+        start, is_matlab(&project->spec) ? "%s\nwhet_finish;\n" : "atexit('whet_finish');\n%s\n",
+        entry_call(project, built));
+    const EmbeddedFile files[] = {
+        runner[0],
+        {"whet_start.m", start->str},
+        {"whet_finish.m", "function whet_finish()\n  whet_run('end');\nend\n"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(files) && !problem; i++)
+        problem = file_write(arena, path_join(arena, folder, files[i].name), files[i].text, -1);
+    write_command(project, built, path);
+    return problem;
+}
+
+Seconds interpreted_seconds(Arena *arena, const Build *build)
+{
+    Seconds seconds = {0};
+    const char *text = file_read(arena, path_join(arena, build->directory, "seconds"), NULL);
+    for (char *end = NULL; text; text = end) {
+        double value = g_ascii_strtod(text, &end);
+        if (end == text)
+            break;
+        VECTOR_PUSH(arena, &seconds, value);
+    }
+    return seconds;
+}
+
+void interpreted_collect(Arena *arena, const Build *build, Outcome *outcome)
+{
+    const char *path = path_join(arena, build->directory, "variables");
+    FileText variables = {.path = "the final variables"};
+    variables.text = file_read(arena, path, &variables.size);
+    folder_remove(path);
+    if (!variables.text)
+        return;
+    VECTOR_PUSH(arena, &outcome->files, variables);
+    Seconds seconds = interpreted_seconds(arena, build);
+    if (seconds.count > 0)
+        outcome->process.seconds = seconds.items[0];
+}

@@ -1,0 +1,19 @@
+/* Programs that are given as .m files. The first is run by Octave or MATLAB, under
+ * runtime/matlab/whet_run.m. */
+#ifndef WHET_PROJECT_INTERPRETED_H
+#define WHET_PROJECT_INTERPRETED_H
+
+#include "project/project.h"
+
+/* A run's time leaves out the engine's start, so a limit on it needs this much more. */
+enum { INTERPRETED_START_SECONDS = 10 };
+
+bool interpreted_is(const ProjectSpec *spec);
+
+typedef VECTOR(double) Seconds;
+
+/* Of the build's last run: its time, the time outside nests, and then that of each nest. None if it
+ * did not come to an end. */
+Seconds interpreted_seconds(Arena *arena, const Build *build);
+
+#endif
