@@ -170,9 +170,11 @@ static int group_end(Builder *builder, const SiteList *items, int first)
         if (stmt->kind == STMT_DECLARE)
             symbol_list_add(builder->unit->arena, &writes, stmt->as.declare.symbol);
         for (int j = 0; j < writes.count; j++) {
-            int dies = symbol_list_has(&builder->privates, writes.items[j])
-                           ? -1
-                           : end_of_life(builder, items, i, end, writes.items[j]);
+            const bool is_settled =
+                symbol_list_has(&builder->privates, writes.items[j]) ||
+                (i > first &&
+                 stmt_mentions(sequence_of(builder, items, first, i - 1), writes.items[j]));
+            int dies = is_settled ? -1 : end_of_life(builder, items, i, end, writes.items[j]);
             if (dies >= 0)
                 symbol_list_add(arena, &builder->privates, writes.items[j]);
             last = MAX(last, dies);

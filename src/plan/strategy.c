@@ -16,10 +16,11 @@ static unsigned trait_named(const char *name)
         const char *name;
         Trait trait;
     } traits[] = {
-        {"chained", TRAIT_CHAINED}, {"knotted", TRAIT_KNOTTED},       {"tied", TRAIT_TIED},
-        {"strided", TRAIT_STRIDED}, {"indirect", TRAIT_INDIRECT},     {"branchy", TRAIT_BRANCHY},
-        {"sweeps", TRAIT_SWEEPS},   {"neighbours", TRAIT_NEIGHBOURS}, {"nested", TRAIT_NESTED},
-        {"deep", TRAIT_DEEP},       {"several", TRAIT_SEVERAL},       {"open", TRAIT_OPEN},
+        {"chained", TRAIT_CHAINED},   {"knotted", TRAIT_KNOTTED},       {"tied", TRAIT_TIED},
+        {"strided", TRAIT_STRIDED},   {"indirect", TRAIT_INDIRECT},     {"branchy", TRAIT_BRANCHY},
+        {"sweeps", TRAIT_SWEEPS},     {"neighbours", TRAIT_NEIGHBOURS}, {"nested", TRAIT_NESTED},
+        {"deep", TRAIT_DEEP},         {"several", TRAIT_SEVERAL},       {"open", TRAIT_OPEN},
+        {"jammable", TRAIT_JAMMABLE},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(traits); i++)
         if (strcmp(traits[i].name, name) == 0)

@@ -32,7 +32,7 @@ static void add_statement(NestModel *model, const ModelStatement *statement, Tra
 {
     const int innermost = statement->depth - 1;
     if (stride_is_chained(model, statement, innermost))
-        traits->has |= TRAIT_CHAINED;
+        traits->has |= TRAIT_CHAINED | TRAIT_JAMMABLE;
     else if (!poly_map_is_empty(stride_carried(model, statement, statement, innermost)))
         traits->has |= TRAIT_KNOTTED;
     for (int i = 0; i < statement->accesses.count; i++) {
@@ -42,6 +42,11 @@ static void add_statement(NestModel *model, const ModelStatement *statement, Tra
                        : !access->is_certain && access->is_write ? TRAIT_BRANCHY
                                                                  : 0;
         traits->has |= reads_neighbours(statement, access) ? TRAIT_NEIGHBOURS : 0;
+        if (innermost > 0 &&
+            (stride_of(access, innermost) == STRIDE_NONE) !=
+                (stride_of(access, innermost - 1) == STRIDE_NONE) &&
+            (access->is_write || stride_of(access, innermost) != STRIDE_NONE))
+            traits->has |= TRAIT_JAMMABLE;
         if (access->is_write && access->array->rank) {
             *written_by |= counters_of(access);
             traits->element_size = MAX(1, access->array->type->size);
