@@ -100,7 +100,8 @@ static int fitting_length(const Lines *lines, const char *text, int room, Nestin
             *nesting = here;
         }
         bool starts_word = !here.quote && (at == 0 || !card_is_name_letter(text[at - 1]));
-        int length = has_macros && starts_word ? MAX(macro_length(lines, text + at, &width), 1) : 1;
+        int length = has_macros && starts_word ? macro_length(lines, text + at, &width) : 0;
+        length += !length;
         if ((width += length) > room && at > 0)
             break;
         if (here.quote ? text[at] == here.quote : text[at] == '\'' || text[at] == '"')
