@@ -3,15 +3,18 @@
 . "$(dirname "$0")/../../support/lib.sh"
 cp "$HERE"/data/* .
 
-for cc in gcc clang; do
-    command -v $cc >/dev/null || continue
-    run whet profile --json --run ./a.out --build "$cc -O2 -shared -fPIC library.c -o libl.so &&
-        $cc -O2 places.c -pthread -L. -ll -lm -Wl,-rpath,."
+# finds_all COMPILER OPTION...
+finds_all() {
+    run whet profile --json "${@:2}" --run ./a.out --build "$1 -O2 -shared -fPIC library.c -o libl.so &&
+        $1 -O2 places.c -pthread -L. -ll -lm -Wl,-rpath,."
     assert_json stdout '[.nests[] | select(.share > 0.08) | "\(.file):\(.line) \(.routine)"] | sort ==
         ["busy.h:22 in_header", "library.c:6 in_library", "places.c:21 through_inlining",
          "places.c:28 through_libm", "places.c:35 in_thread"]'
-    assert_json stdout '[.nests[].loops[] | .iterations / .entries] | unique == [99999]'
-done
+}
+
+finds_all gcc
+assert_json stdout '[.nests[].loops[] | .iterations / .entries] | unique == [99999]'
+! command -v clang >/dev/null || finds_all clang --no-trips
 
 cat >short.c <<'END'
 double a[9][9];

@@ -13,7 +13,7 @@ static double used(void)
 
 static double soon(void)
 {
-    return used() + 0.2;
+    return used() + 0.12;
 }
 
 static inline void in_header(void)

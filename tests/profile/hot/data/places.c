@@ -50,6 +50,5 @@ int main(void)
         _exit(cells[9] < 0);
     }
     wait(NULL);
-    usleep(300000);
     return cells[9] < 0;
 }
