@@ -6,6 +6,9 @@ enum { LEAST_WORK };
 /* The iterations assumed of a loop whose count cannot be told in advance. */
 enum { GUESSED_TRIPS = 16 };
 
+/* In nodes. A longer estimate would make the directive unreadable, so threads then always start. */
+enum { LONGEST_ESTIMATE = 24 };
+
 /* Operations in the busiest part of a statement: a number, times trip counts. */
 typedef struct {
     double operations;
@@ -75,7 +78,8 @@ static Work repeat_inner(Estimate *estimate, Work work, const Stmt *stmt)
     if (stmt->kind == STMT_LOOP) {
         if (!expr_constant(loop->step, &step) || step == 0)
             step = 1;
-        if (is_known_outside(outer, loop->first) && is_known_outside(outer, loop->limit))
+        if (!tile_length(loop) && is_known_outside(outer, loop->first) &&
+            is_known_outside(outer, loop->limit))
             return repeat(outer->arena, work, loop->first, loop->limit, step);
         if (tile_length(loop)) {
             work.operations *= (double)tile_length(loop) / (double)ABS(step);
@@ -136,7 +140,7 @@ static Verdict propose(const PassContext *context, const Site *site, const PassA
     Stmt *marked = counted_part(&loop, NULL, NULL);
     marked->as.loop.mode = RUN_THREADS;
     marked->as.loop.is_unbalanced = estimate.is_unbalanced;
-    if (least > 1)
+    if (least > 1 && (!work.trips || rewrite_size(work.trips) <= LONGEST_ESTIMATE))
         marked->as.loop.worth = work.trips ? build_binary(loop.arena, OP_GREATER, work.trips,
                                                           build_integer(loop.arena, (int64_t)least))
                                            : build_boolean(loop.arena, false);

@@ -1,5 +1,5 @@
 // run: apply --passes dead-code
-// expect: fired dead-code 2
+// expect: fired dead-code 3
 // expect: lacks 12345
 // expect: lacks 54321
 #include "check.h"
