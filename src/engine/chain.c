@@ -87,6 +87,7 @@ static void grow(const Prediction *prediction, const Expr *expr, Steps *siblings
     SliceKind kind = chain_slice_kind(prediction->known, expr);
     const char *instruction = kind == SLICE_KINDS ? instruction_of(expr) : NULL;
     Step *step = ARENA_NEW(arena, Step);
+    step->value = expr;
     if (kind != SLICE_KINDS && prediction->model->copies[kind])
         step->slice = expr;
     if (instruction)

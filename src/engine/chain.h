@@ -13,6 +13,7 @@ typedef struct Step Step;
 typedef VECTOR(Step *) Steps;
 
 struct Step {
+    const Expr *value;       /* what it gives */
     const Expr *slice;       /* what is copied; NULL for a block */
     StringList instructions; /* of a block, the outermost first */
     Steps children;

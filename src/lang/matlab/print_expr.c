@@ -1,8 +1,6 @@
 /* Prints MATLAB's expressions. */
 #include "lang/matlab/print.h"
 
-#include "base/diag.h"
-
 #include <inttypes.h>
 #include <string.h>
 

@@ -246,8 +246,10 @@ void scan_words(Parser *parser)
 {
     int open = 0;
     for (char c; (c = *scan_next(parser)) && (open > 0 || !strchr("\r\n,;", c));) {
-        bool is_transpose = c == '\'' && open > 0 && parser->at == parser->end &&
-                            !strchr("([{,;=", parser->text[parser->at - 1]);
+        bool follows = c == '\'' && parser->at > 0 && parser->at == parser->end;
+        bool is_transpose =
+            follows && (open > 0 ? !strchr("([{,;=", parser->text[parser->at - 1])
+                                 : strchr(")]}", parser->text[parser->at - 1]) != NULL);
         if ((c == '\'' && !is_transpose) || c == '"') {
             scan_string(parser);
             continue;

@@ -10,6 +10,7 @@ typedef struct {
     Checks checks;
     Changes changes;
     StmtList before;
+    bool is_over; /* the first iteration may not get further */
 } Hoisting;
 
 /* Whether it is one array if its variables are, and not a list of values or a function. */
@@ -56,16 +57,20 @@ static const Stmt *hoist_from(Hoisting *hoisting, const Stmt *body)
 {
     const Unit *unit = hoisting->checks.site->unit;
     const Stmt *result = body;
-    for (int i = 0; body->kind == STMT_BLOCK && i < stmt_child_count(body); i++) {
+    for (int i = 0; body->kind == STMT_BLOCK && i < stmt_child_count(body) && !hoisting->is_over;
+         i++) {
         const Stmt *item = stmt_child(body, i);
+        if (item->kind == STMT_BLOCK) {
+            result = stmt_with_child(unit->arena, result, i, hoist_from(hoisting, item));
+            continue;
+        }
         if (item->kind == STMT_ASSIGN && form_of(item->as.assign.target) != FORM_MATRIX)
             result = stmt_with_child(
                 unit->arena, result, i,
                 stmt_with_expr(unit->arena, item, 1,
                                slices_map(unit->arena, item->as.assign.value, hoist, hoisting)));
         Changes changes = changes_of_stmt(unit, item);
-        if (changes.jump || (changes.call && item->kind != STMT_ASSIGN))
-            break;
+        hoisting->is_over = changes.jump || (changes.call && item->kind != STMT_ASSIGN);
     }
     return result;
 }
@@ -86,7 +91,7 @@ static Verdict propose(const PassContext *context, const Site *site, const PassA
     if (of_header.call || of_header.written.count > 0)
         return pass_refuse(site, NOWHERE, "call",
                            "whether the loop runs cannot be asked twice, since that has effects");
-    Hoisting hoisting = {checks_new(site), changes_of_stmt(site->unit, stmt), {0}};
+    Hoisting hoisting = {checks_new(site), changes_of_stmt(site->unit, stmt), {0}, false};
     const Stmt *body = hoist_from(&hoisting, stmt_child(stmt, 0));
     if (hoisting.before.count == 0)
         return pass_refuse(site, NOWHERE, "nothing-invariant",

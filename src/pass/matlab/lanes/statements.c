@@ -46,17 +46,36 @@ static void require_steady_class(Lanes *lanes, const Expr *array, const Expr *va
         checks_add(checks, code_call(lanes->arena, "isnumeric", EXPRS(array)));
 }
 
-static void require_storable(Lanes *lanes, const Expr *array)
+/* Whether the value is a double by what is known and what the guard tests anyway. */
+static bool is_double_already(const Lanes *lanes, const Expr *value)
+{
+    Lanes trial = *lanes;
+    trial.checks.requirements.count = trial.checks.requirements.capacity = 0;
+    bool is_double = lanes_require_class(&trial, value, NULL) == CLASS_DOUBLE && !trial.refusal;
+    for (int i = 0; i < trial.checks.requirements.count; i++)
+        is_double &= (trial.checks.requirements.items[i].tested & TRAIT_DOUBLE) != 0;
+    return is_double;
+}
+
+/* Octave lets a scalar grow by one value of another class, but not by several. */
+static void require_storable(Lanes *lanes, const Expr *array, const Expr *value)
 {
     Arena *arena = lanes->arena;
     Checks *checks = &lanes->checks;
+    const Expr *is_array = build_unary(arena, OP_NOT, code_call(arena, "isscalar", EXPRS(array)));
     if (known_has(&checks->known, array, TRAIT_DEFINED)) {
         checks_require(checks, array, TRAIT_REAL);
+        if (known_has(&checks->known, array, TRAIT_SCALAR | TRAIT_DOUBLE))
+            lanes_require_class(lanes, value, NULL);
+        else if (!known_has(&checks->known, array, TRAIT_DOUBLE) ||
+                 !is_double_already(lanes, value))
+            checks_add(checks, is_array);
         return;
     }
     const Expr *is_full = build_unary(arena, OP_NOT, code_call(arena, "issparse", EXPRS(array)));
     const Expr *is_plain =
         build_binary(arena, OP_AND, code_call(arena, "isreal", EXPRS(array)), is_full);
+    is_plain = build_binary(arena, OP_AND, is_plain, is_array);
     checks_add(checks,
                build_binary(arena, OP_OR,
                             build_unary(arena, OP_NOT, checks_exists(checks, array->as.symbol)),
@@ -73,7 +92,7 @@ static void write_store(Lanes *lanes, const Stmt *stmt)
     if (loads > 0)
         require_steady_class(lanes, array, stmt->as.assign.value);
     else
-        require_storable(lanes, array);
+        require_storable(lanes, array, stmt->as.assign.value);
     if (loads == 0 && stores > 1)
         lanes_require_class(lanes, stmt->as.assign.value, NULL);
     Value value = (loads == 0 ? lanes_stored_value : lanes_value)(lanes, stmt->as.assign.value);

@@ -1,0 +1,111 @@
+/* Deduces an engine's model from probe expressions.
+ *
+ * f(A) + f(B) fills one array if f combines with +, and three if not. An f that fills none by
+ * itself is no instruction at all. A slice is copied if taking it fills an array. */
+#include "profile/meter/meter.h"
+
+#include "base/files.h"
+#include "base/process.h"
+
+enum { PROBE_SECONDS = 300 };
+
+typedef struct {
+    const char *name;
+    const char *form; /* of X and Y */
+} Instruction;
+
+static const Instruction instructions[] = {
+    {"plus", "X + Y"},      {"minus", "X - Y"},   {"times", "X .* Y"},      {"rdivide", "X ./ Y"},
+    {"ldivide", "X .\\ Y"}, {"power", "X .^ Y"},  {"uplus", "+X"},          {"uminus", "-X"},
+    {"transpose", "X.'"},   {"ctranspose", "X'"}, {"atan2", "atan2(X, Y)"}, {"mod", "mod(X, Y)"},
+    {"rem", "rem(X, Y)"},   {"max", "max(X, Y)"}, {"min", "min(X, Y)"},
+};
+
+static const char *const functions[] = {
+    "abs",    "acos", "asin",  "asinh", "atan",  "atanh", "ceil", "cos",  "cosh",  "cumprod",
+    "cumsum", "exp",  "expm1", "fix",   "floor", "gamma", "imag", "log",  "log10", "log1p",
+    "log2",   "pow2", "real",  "round", "sign",  "sin",   "sinh", "sqrt", "tan",   "tanh"};
+
+enum { OPERATORS = G_N_ELEMENTS(instructions), INSTRUCTIONS = OPERATORS + G_N_ELEMENTS(functions) };
+
+static const char *const slices[SLICE_KINDS] = {
+    [SLICE_CONTIGUOUS] = "A(2:end)",          [SLICE_STRIDED] = "A(1:2:end)",
+    [SLICE_REVERSED] = "A(end:-1:1)",         [SLICE_INDEXED] = "A(list)",
+    [SLICE_INTERIOR] = "A(2:end-1, 2:end-1)",
+};
+
+static const char *name_of(int instruction)
+{
+    return instruction < OPERATORS ? instructions[instruction].name
+                                   : functions[instruction - OPERATORS];
+}
+
+static const char *spell(Arena *arena, int instruction, const char *x, const char *y)
+{
+    if (instruction >= OPERATORS)
+        return arena_printf(arena, "%s(%s)", name_of(instruction), x);
+    GString *text = g_string_append(arena_string(arena), instructions[instruction].form);
+    g_string_replace(text, "X", x, 0);
+    g_string_replace(text, "Y", y, 0);
+    return arena_printf(arena, "(%s)", text->str);
+}
+
+/* It runs once before it is measured, so that loading and compiling do not count. */
+static void add_probe(GString *script, int *count, const char *expression)
+{
+    g_string_append_printf(
+        script, "R = %s; clear R; first = whet_meter('start', %d); whet_meter('stop', %d, %s);\n",
+        expression, *count, *count, expression);
+    ++*count;
+}
+
+/* The arrays are smaller than a huge page, and their values keep every function real. */
+static const char *write_probes(Arena *arena, int *count)
+{
+    GString *script = g_string_append(
+        arena_string(arena), "A = 0.25 + rand(360) / 2; B = A.'; list = randperm(numel(A));\n");
+    for (int i = 0; i < INSTRUCTIONS; i++) {
+        add_probe(script, count, spell(arena, i, "A", "B"));
+        add_probe(
+            script, count,
+            arena_printf(arena, "%s + %s", spell(arena, i, "A", "B"), spell(arena, i, "B", "A")));
+    }
+    for (SliceKind kind = 0; kind < SLICE_KINDS; kind++)
+        add_probe(script, count, slices[kind]);
+    return script->str;
+}
+
+static const char *deduce(Arena *arena, const Reading *readings, EngineModel *model)
+{
+    static const double array = 360.0 * 360 * sizeof(double);
+    if (readings[0].measured < array / 2)
+        return "the engine's page faults do not show the arrays that it fills, so nothing can be "
+               "deduced";
+    for (int i = 0; i < INSTRUCTIONS; i++, readings += 2)
+        if (readings[0].measured > array / 2 && readings[1].measured < 1.5 * array)
+            VECTOR_PUSH(arena, &model->combinable, name_of(i));
+    for (SliceKind kind = 0; kind < SLICE_KINDS; kind++)
+        model->copies[kind] = readings[kind].measured > array / 4;
+    return NULL;
+}
+
+const char *meter_calibrate(Arena *arena, const char *engine, EngineModel *model)
+{
+    const char *problem = NULL, *folder = folder_temporary(arena, &problem);
+    Command command = g_str_has_prefix(path_name(engine), "matlab")
+                          ? process_command(arena, engine, "-batch", "probes", NULL)
+                          : process_command(arena, engine, "--quiet", "--norc", "--no-history",
+                                            "--no-window-system", "probes.m", NULL);
+    int count = 0;
+    command.directory = folder;
+    command.timeout = PROBE_SECONDS;
+    if (problem || (problem = meter_open(arena, folder, &command.environment)) ||
+        (problem = file_write(arena, path_join(arena, folder, "probes.m"),
+                              write_probes(arena, &count), -1)))
+        return problem;
+    ProcessResult result = process_run(arena, &command);
+    if (!process_succeeded(&result))
+        return process_describe_failure(arena, &command, &result);
+    *model = (EngineModel){.name = path_name(engine), .source = "whet explain --calibrate"};
+    return deduce(arena, meter_read(arena, folder, count), model);
+}

@@ -1,0 +1,100 @@
+/* Execution chains and their trees, as text and as JSON. */
+#include "report/chains.h"
+
+static void print_tree(Arena *arena, const Steps *steps, const char *indent, FILE *out)
+{
+    for (int i = 0; i < steps->count; i++) {
+        const Step *step = steps->items[i];
+        bool is_last = i == steps->count - 1;
+        fprintf(out, "%s%s %s%s\n", indent, is_last ? "`-" : "|-",
+                step->slice ? arena_printf(arena, "copy %s", expr_describe(arena, step->slice))
+                            : chain_describe_step(arena, step),
+                step->splits ? "   <- splits a block; `repack` takes it out" : "");
+        print_tree(arena, &step->children,
+                   arena_printf(arena, "%s%s", indent, is_last ? "   " : "|  "), out);
+    }
+}
+
+static void print_check(const Explained *explained, FILE *out)
+{
+    if (!explained->is_measured) {
+        fputs("  not measured: it was not reached, has effects, or its arrays are small\n", out);
+        return;
+    }
+    g_autofree char *predicted = g_format_size((guint64)explained->predicted_bytes);
+    g_autofree char *measured = g_format_size((guint64)explained->measured_bytes);
+    fprintf(out, "  %s: the chain fills %s, and the engine filled %s\n",
+            explain_holds(explained) ? "holds" : "DIFFERS", predicted, measured);
+}
+
+static void print_statement(Arena *arena, const ChainReport *report, const Explained *explained,
+                            FILE *out)
+{
+    Span span = explained->stmt->span;
+    fprintf(out, "\n%s:%d: %s\n  chain:", span.source->path, span_line(span),
+            span_text(arena, span));
+    for (int i = 0; i < explained->chain.steps.count; i++) {
+        const Step *step = explained->chain.steps.items[i];
+        fprintf(out, " %s%s", chain_describe_step(arena, step),
+                step->slice && i + 1 < explained->chain.steps.count ? "," : "");
+    }
+    fputc('\n', out);
+    if (report->shows_both_trees) {
+        fputs("  instruction tree:\n", out);
+        print_tree(arena, &explained->tree, "  ", out);
+        fputs("  minimal tree:\n", out);
+    }
+    if (report->shows_both_trees || explained->chain.steps.count > 1)
+        print_tree(arena, &explained->chain.roots, "  ", out);
+    if (report->was_checked)
+        print_check(explained, out);
+}
+
+void chains_print(Arena *arena, const ChainReport *report, FILE *out)
+{
+    fprintf(out,
+            "By the model %s. [f g] is one pass over the data, and a name is a copied slice.\n",
+            report->model->name);
+    for (int i = 0; i < report->explanation.count; i++)
+        print_statement(arena, report, &report->explanation.items[i], out);
+    if (report->explanation.count == 0)
+        fputs("No assignment here computes or copies anything.\n", out);
+}
+
+static json_t *step_json(Arena *arena, const Step *step)
+{
+    if (step->slice)
+        return json_pack("{s:o}", "slice", json_text(chain_describe_step(arena, step)));
+    json_t *block = json_array();
+    for (int i = 0; i < step->instructions.count; i++)
+        json_array_append_new(block, json_text(step->instructions.items[i]));
+    return json_pack("{s:o}", "block", block);
+}
+
+static json_t *statement_json(Arena *arena, const Explained *explained)
+{
+    json_t *chain = json_array(), *splits = json_array();
+    for (int i = 0; i < explained->chain.steps.count; i++) {
+        const Step *step = explained->chain.steps.items[i];
+        json_array_append_new(chain, step_json(arena, step));
+        if (step->splits)
+            json_array_append_new(splits, json_text(span_text(arena, step->slice->span)));
+    }
+    json_t *object = json_pack("{s:i, s:o, s:o}", "line", span_line(explained->stmt->span), "chain",
+                               chain, "splits", splits);
+    if (explained->is_measured)
+        json_object_set_new(object, "check",
+                            json_pack("{s:b, s:I, s:I}", "holds", explain_holds(explained),
+                                      "predicted_bytes", (json_int_t)explained->predicted_bytes,
+                                      "measured_bytes", (json_int_t)explained->measured_bytes));
+    return object;
+}
+
+json_t *chains_json(Arena *arena, const ChainReport *report)
+{
+    json_t *statements = json_array();
+    for (int i = 0; i < report->explanation.count; i++)
+        json_array_append_new(statements, statement_json(arena, &report->explanation.items[i]));
+    return json_pack("{s:o, s:o}", "model", json_text(report->model->name), "statements",
+                     statements);
+}

@@ -1,0 +1,19 @@
+/* What `whet explain` shows. */
+#ifndef WHET_REPORT_CHAINS_H
+#define WHET_REPORT_CHAINS_H
+
+#include "engine/explain.h"
+
+#include <stdio.h>
+
+typedef struct {
+    const EngineModel *model;
+    Explanation explanation;
+    bool was_checked;
+    bool shows_both_trees;
+} ChainReport;
+
+void chains_print(Arena *arena, const ChainReport *report, FILE *out);
+json_t *chains_json(Arena *arena, const ChainReport *report);
+
+#endif
