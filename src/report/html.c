@@ -36,8 +36,9 @@ static void add_nest(Arena *arena, const HotNest *hot, GString *page)
         return;
     }
     page_printf(page, "<td class=\"number good\">%.2fx</td><td>", hot->result->speedup.ratio);
-    for (int i = 0; i < hot->result->nest.steps.count; i++)
-        page_printf(page, "%s<br>", hot->result->nest.steps.items[i]);
+    StringList steps = hot_steps(arena, hot);
+    for (int i = 0; i < steps.count; i++)
+        page_printf(page, "%s<br>", steps.items[i]);
     page_printf(page, "</td></tr>\n");
 }
 

@@ -50,12 +50,12 @@ static void print_nest(Arena *arena, const HotNest *hot, FILE *out)
         print_item(out, indent, hot_reason(hot));
         return;
     }
-    const StringList *steps = &hot->result->nest.steps;
+    StringList steps = hot_steps(arena, hot);
     fprintf(out, "%.2fx faster\n", hot->result->speedup.ratio);
-    for (int i = 0; i < MIN(steps->count, MOST_STEPS); i++)
-        print_item(out, indent, steps->items[i]);
-    if (steps->count > MOST_STEPS)
-        fprintf(out, "%sand %d more steps\n", indent, steps->count - MOST_STEPS);
+    for (int i = 0; i < MIN(steps.count, MOST_STEPS); i++)
+        print_item(out, indent, steps.items[i]);
+    if (steps.count > MOST_STEPS)
+        fprintf(out, "%sand %d more steps\n", indent, steps.count - MOST_STEPS);
 }
 
 static void print_rest(const Survey *survey, FILE *out)

@@ -108,6 +108,16 @@ bool hot_is_changed(const HotNest *hot)
     return hot->result && hot->result->is_kept;
 }
 
+StringList hot_steps(Arena *arena, const HotNest *hot)
+{
+    const StringList *all = &hot->result->nest.steps;
+    StringList steps = {0};
+    for (int i = 0; i < all->count; i++)
+        if (i == 0 || strcmp(all->items[i], all->items[i - 1]) != 0)
+            VECTOR_PUSH(arena, &steps, all->items[i]);
+    return steps;
+}
+
 const char *hot_reason(const HotNest *hot)
 {
     if (hot->result)

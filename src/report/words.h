@@ -21,6 +21,9 @@ const char *words_trial_end(TrialEnd end);
 
 bool hot_is_changed(const HotNest *hot);
 
+/* What was done to a changed nest, with repeats in a row given once. */
+StringList hot_steps(Arena *arena, const HotNest *hot);
+
 /* Why a nest was left as it is; NULL if it was changed. */
 const char *hot_reason(const HotNest *hot);
 
