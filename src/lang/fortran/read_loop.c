@@ -130,6 +130,12 @@ static bool take_terminal(Body *body, const Card *opening, Stmt *block)
     return !target;
 }
 
+static bool find_leave(const Stmt *stmt, void *found)
+{
+    *(bool *)found |= stmt->kind == STMT_JUMP && stmt->as.jump.kind <= JUMP_CONTINUE;
+    return true;
+}
+
 /* do [label] [,] [name = first , last [, step] | while ( condition ) | concurrent indices] */
 Stmt *fortran_read_do(Body *body, Parser *parser)
 {
@@ -147,6 +153,8 @@ Stmt *fortran_read_do(Body *body, Parser *parser)
     body->scope = scope;
     if (!stmt || !parser_is_done(parser)) {
         const char *form = "a DO statement that is not understood";
+        /* An EXIT or a CYCLE counts this loop, which the tree would not show. */
+        stmt_walk(block, find_leave, &is_fragile);
         const Stmt **blocks = arena_copy(reader->arena, (const void *)&block, sizeof(Stmt *));
         return is_fragile ? fortran_read_opaque(body, first, reader->next, form)
                           : fortran_make_opaque(body, first, (StmtList){blocks, 1, 0}, form);

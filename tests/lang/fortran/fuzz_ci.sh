@@ -16,5 +16,5 @@ fi
 find "$ROOT/tests" \( -iname '*.f' -o -iname '*.f90' \) -exec cp {} "$folder/corpus" \;
 cd empty
 "$folder/fuzz" "$folder/corpus" -max_total_time="${SECONDS_TO_FUZZ:-60}" -timeout=10 -max_len=6000 \
-    -artifact_prefix="$folder/" 2>../log || fail "the fuzzer has found a fault" <(tail -60 ../log)
+    -artifact_prefix="$folder/" 2>../log || fail "the fuzzer has found a fault" <(grep -v "^#[0-9]" ../log | tail -40)
 tail -1 ../log

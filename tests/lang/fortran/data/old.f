@@ -61,7 +61,9 @@ C        BETWEEN TWO PARTS OF ONE STATEMENT
   100 END DO
       S1 = 0
       DO 110 X = 1, 2, 0.5
-  110 S1 = S1 + X
+      IF (X .GT. 1.7) EXIT
+      S1 = S1 + X
+  110 CONTINUE
       CALL PICK(KOUNT, *120)
       CALL AGAIN(A, N)
   120 CALL AGAIN(A, N)

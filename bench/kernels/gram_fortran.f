@@ -1,0 +1,36 @@
+C     THE UPPER TRIANGLE OF A'A, BY DOT PRODUCTS, WITH LEADING
+C     DIMENSIONS AND A SCALAR SUM AS OLD LIBRARIES HAVE THEM.
+      PROGRAM GRAM
+      IMPLICIT DOUBLE PRECISION (A-H,O-Z)
+      PARAMETER (MAXN = 1000)
+      COMMON /WORK/ A(MAXN,MAXN), G(MAXN,MAXN)
+      INTEGER*8 START, FINISH, RATE
+      CHARACTER*20 ARG
+      N = MAXN
+      CALL GET_COMMAND_ARGUMENT(1, ARG)
+      IF (ARG .NE. ' ') READ (ARG, *) N
+      IF (N .GT. MAXN) STOP 1
+      DO 10 J = 1, N
+      DO 10 I = 1, N
+   10 A(I,J) = MOD(31*I + 17*J, 101) / 101D0
+      CALL SYSTEM_CLOCK(START, RATE)
+      CALL DOTS(N, A, G, MAXN)
+      CALL SYSTEM_CLOCK(FINISH)
+      TOTAL = 0
+      DO 20 J = 1, N
+      DO 20 I = 1, J
+   20 TOTAL = TOTAL + G(I,J) * (MOD(I + 3*J, 13) + 1)
+      PRINT '(A, ES23.15)', 'checksum', TOTAL
+      PRINT '(A, F12.6)', 'seconds', DBLE(FINISH - START) / RATE
+      END
+
+      SUBROUTINE DOTS(N, A, G, LD)
+      IMPLICIT DOUBLE PRECISION (A-H,O-Z)
+      DIMENSION A(LD,*), G(LD,*)
+      DO 20 J = 1, N
+      DO 20 I = 1, J
+         S = 0
+         DO 10 K = 1, N
+   10    S = S + A(K,I)*A(K,J)
+   20 G(I,J) = S
+      END
