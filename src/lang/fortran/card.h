@@ -13,6 +13,7 @@ typedef struct {
     int columns;       /* that a line may have; 0 is any number */
     bool has_block;    /* the BLOCK construct may be used */
     bool saves_locals; /* -fno-automatic */
+    bool is_strict;    /* no extension may be used */
     bool has_openmp;
     int integer_kind, real_kind, double_kind;
     int real_4, real_8, integer_4; /* what these kinds are turned into */

@@ -43,7 +43,7 @@ static bool has_unseen_names(Scope *scope)
 }
 
 /* After the last declaration, and outside any #if that it is in. */
-static void place_declarations(const Deck *deck, const Scope *scope, RoutineDetails *details)
+static void place_declarations(const Deck *deck, Scope *scope, RoutineDetails *details)
 {
     const Card *cards = deck->cards.items;
     int last = scope->last_declaration;
@@ -56,6 +56,7 @@ static void place_declarations(const Deck *deck, const Scope *scope, RoutineDeta
     while (cards[last].conditions > cards[scope->header].conditions &&
            cards[last + 1].kind == CARD_PREPROCESSOR)
         last++;
+    scope->first_statement = MAX(scope->first_statement, last + 1);
     Span line = source_line_span(deck->source, span_last_line(cards[last].span));
     details->declarations_at =
         cards[last + 1].span.begin < line.end ? cards[last].span.end : line.end;

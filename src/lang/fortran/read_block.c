@@ -274,7 +274,7 @@ static Stmt *with_end_labels(Body *body, Stmt *stmt, const Open *open, int first
             labels[i]->span = NOWHERE;
         add_item(body, sequence, labels[i]);
     }
-    fortran_construct(body, sequence)->is_fragile = true;
+
     return sequence;
 }
 

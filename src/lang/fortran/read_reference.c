@@ -239,8 +239,9 @@ static const Expr *call_statement_function(Parser *parser, const char *begin, En
 static const Type *result_type(Arena *arena, const Entity *callee, const ExprList *values)
 {
     const Scope *inner = callee->inner;
+    /* A name that nothing declares may be one of the compiler's own functions. */
     if (!inner || !inner->result)
-        return callee->rank ? &type_unknown : callee->symbol.type;
+        return callee->rank || !callee->base ? &type_unknown : callee->symbol.type;
     const Type *type = inner->result->symbol.type;
     int rank = type->rank;
     for (int i = 0; i < values->count && inner->is_elemental; i++) {
@@ -268,8 +269,10 @@ static const Expr *read_routine_call(Parser *parser, const char *begin, Entity *
                                      const char *key, bool is_subroutine)
 {
     Arena *arena = parser->reader->arena;
-    const Expr *callee =
-        parser_finish(parser, build_variable(arena, callee_symbol(parser, entity, key)), begin);
+    const Symbol *symbol = callee_symbol(parser, entity, key);
+    const Expr *callee = parser_finish(parser, build_variable(arena, symbol), begin);
+    if (symbol != &entity->symbol && !entity->base)
+        entity->base = entity->symbol.type;
     Arguments arguments = {0};
     if (*parser->at == '(' && !read_arguments(parser, &arguments))
         return NULL;

@@ -86,6 +86,7 @@ Settings fortran_settings(Arena *arena, const char *path, const ReadOptions *opt
         read_form(&settings, flag, columns);
         read_kinds(&settings, flag);
         settings.saves_locals |= is_one_of(flag, "-fno-automatic -save -Msave");
+        settings.is_strict |= card_starts_with_any(flag, "-std=f -stand");
         settings.has_openmp |= is_one_of(flag, "-fopenmp -qopenmp -mp");
         if (flag[0] == '-' && flag[1] && strchr("IJDU", flag[1]) &&
             (flag[2] || i + 1 < options->flags.count))

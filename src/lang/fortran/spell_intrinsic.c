@@ -219,13 +219,40 @@ static const char *spell_floor_divide(FortranPrinter *printer, const Expr *expr)
     return spell_expr(printer, build_binary(arena, OP_DIVIDE, lowered, b), TIGHT_PRIMARY);
 }
 
+/* That an element ends before another starts. */
+static const char *spell_below(FortranPrinter *printer, const Expr *high, const Expr *low)
+{
+    return spell(printer, "loc(%s) + %d <= loc(%s)", spell_expr(printer, high, TIGHT_ANY),
+                 high->type->size, spell_expr(printer, low, TIGHT_ANY));
+}
+
+/* Standard Fortran cannot compare addresses, but gfortran, flang and Intel's compilers have LOC.
+ * Only in contiguous arrays does memory lie between the corners. */
+static const char *spell_disjoint(FortranPrinter *printer, const Expr *const *corners)
+{
+    if (printer->details->deck->settings.is_strict || is_hidden(printer, "loc") ||
+        !corners[1]->type->size || !corners[3]->type->size)
+        return spell(printer, ".false.");
+    const char *text = spell(printer, "(%s .or. %s)", spell_below(printer, corners[1], corners[2]),
+                             spell_below(printer, corners[3], corners[0]));
+    for (int side = 0; side <= 2; side += 2)
+        for (const Expr *part = expr_strip(corners[side]);
+             part->kind == EXPR_ELEMENT || part->kind == EXPR_MEMBER;
+             part = expr_strip(part->operands.items[0]))
+            if (part->kind == EXPR_ELEMENT)
+                text = spell(printer, "is_contiguous(%s) .and. %s",
+                             spell_expr(printer, part->operands.items[0], TIGHT_ANY), text);
+    return spell(printer, "(%s)", text);
+}
+
 const char *spell_intrinsic(FortranPrinter *printer, const Expr *expr)
 {
     if (expr->as.intrinsic == INTRINSIC_MIN || expr->as.intrinsic == INTRINSIC_MAX)
         return spell_extreme(printer, expr);
     if (expr->as.intrinsic == INTRINSIC_FLOOR_DIVIDE)
         return spell_floor_divide(printer, expr);
-    ASSERT(expr->as.intrinsic != INTRINSIC_DISJOINT);
+    if (expr->as.intrinsic == INTRINSIC_DISJOINT)
+        return spell_disjoint(printer, expr->operands.items);
     const char *asked = spell(
         printer, "%s, %s", spell_expr(printer, expr->operands.items[0], TIGHT_ANY),
         spell_expr(printer, build_offset(printer->arena, expr->operands.items[1], 1), TIGHT_ANY));

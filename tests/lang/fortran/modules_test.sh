@@ -26,9 +26,9 @@ program main
 end program
 subroutine clash
   use store
-  integer :: b(4, 4), i, j
-  do i = 1, 4
-    do j = 1, 4
+  integer :: b(40, 40), i, j
+  do i = 1, 40
+    do j = 1, 40
       b(i, j) = i - j
     end do
   end do
