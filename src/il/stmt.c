@@ -320,6 +320,30 @@ bool stmt_declares(const Stmt *stmt, const Symbol *symbol)
     return false;
 }
 
+static bool lives_in_memory(const Symbol *symbol)
+{
+    return !type_is_scalar(symbol->type) || symbol->is_exposed;
+}
+
+static bool find_memory(const Stmt *stmt, void *found)
+{
+    *(bool *)found |= stmt->kind == STMT_DECLARE && lives_in_memory(stmt->as.declare.symbol);
+    return true;
+}
+
+bool stmt_has_private_memory(const Stmt *loop)
+{
+    bool found = false;
+    for (int i = 0; i < loop->as.loop.privates.count; i++)
+        found |= lives_in_memory(loop->as.loop.privates.items[i]) ||
+                 loop->as.loop.privates.items[i]->kind != SYMBOL_LOCAL;
+    for (int i = 0; i < loop->as.loop.reductions.count; i++)
+        found |= lives_in_memory(loop->as.loop.reductions.items[i].symbol) ||
+                 loop->as.loop.reductions.items[i].symbol->kind != SYMBOL_LOCAL;
+    stmt_walk(loop, find_memory, &found);
+    return found;
+}
+
 bool stmt_is_loop(const Stmt *stmt)
 {
     return stmt->kind == STMT_LOOP || stmt->kind == STMT_WHILE;

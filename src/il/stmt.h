@@ -56,7 +56,8 @@ typedef struct {
     VECTOR(Reduction) reductions;
     bool is_unbalanced; /* with RUN_THREADS: iterations differ in cost */
     const Expr *worth;  /* with RUN_THREADS: start threads only if this holds; may be NULL */
-    int unroll_hint;    /* ask the compiler to unroll this many iterations; 0 does not */
+    int unroll_hint;    /* ask the compiler to unroll this many iterations, which with RUN_SIMD are
+ whole vectors; 0 does not */
 } Loop;
 
 /* start; while (condition) { body; next }, with any of the three NULL. continue goes to next. */
@@ -181,6 +182,10 @@ bool stmt_mentions(const Stmt *stmt, const Symbol *symbol);
 
 /* Whether a declaration, a loop or a guard in or below the statement introduces the symbol. */
 bool stmt_declares(const Stmt *stmt, const Symbol *symbol);
+
+/* Whether a loop's private or reduced variables may live in memory, which only OpenMP knows to
+ * give each iteration a copy of. */
+bool stmt_has_private_memory(const Stmt *loop);
 
 bool stmt_is_loop(const Stmt *stmt);
 

@@ -33,6 +33,9 @@ typedef struct {
     const void *details;  /* the reader's, for its printer */
 } Routine;
 
+/* What tells this file's compiler, under its flags, that a loop may use vectors. */
+typedef enum { SIMD_OPENMP, SIMD_GCC, SIMD_CLANG } SimdHint;
+
 /* The routines are the only mutable part: unit_replace stores their new bodies. */
 typedef struct {
     Arena *arena; /* holds whatever is built for this unit */
@@ -44,8 +47,9 @@ typedef struct {
     GHashTable *names;    /* every name that new code must not take: identifiers, macros, keywords;
                              in lower case where the rules ignore case */
     VECTOR(Fact *) facts; /* what the user states; see facts.h */
-    int handles;          /* how many have been given out */
-    const void *details;  /* the reader's, for its printer */
+    SimdHint simd_hint;
+    int handles;         /* how many have been given out */
+    const void *details; /* the reader's, for its printer */
 } Unit;
 
 /* A statement in its place: the routine, and the statements from its body down to this one. A

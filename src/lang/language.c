@@ -4,6 +4,8 @@
 
 #include "il/facts.h"
 
+#include <string.h>
+
 #define ROW(name) extern const Language name;
 #include "languages.inc"
 #undef ROW
@@ -32,6 +34,23 @@ static const char *known_extensions(Arena *arena)
     return list->str;
 }
 
+/* Flags without an optimization level are taken for a part of the real ones. */
+static SimdHint simd_hint(const ReadOptions *options)
+{
+    bool optimizes = false;
+    for (int i = 0; i < options->flags.count; i++) {
+        if (strstr(options->flags.items[i], "openmp"))
+            return SIMD_OPENMP;
+        optimizes |= g_str_has_prefix(options->flags.items[i], "-O");
+    }
+    const char *compiler = options->compiler ? options->compiler : "";
+    if (!optimizes ||
+        g_regex_match_simple("\\b(flang|icc|icpc|ifort|ifx|nv|pg)[^/]*$", compiler, 0, 0))
+        return SIMD_OPENMP;
+    return g_regex_match_simple("\\b(clang|icx|icpx)[^/]*$", compiler, 0, 0) ? SIMD_CLANG
+                                                                             : SIMD_GCC;
+}
+
 Unit *language_read(Arena *arena, const char *path, const ReadOptions *options, Diag *diag)
 {
     const char *problem = NULL;
@@ -53,8 +72,10 @@ Unit *language_read(Arena *arena, const char *path, const ReadOptions *options, 
         return NULL;
     }
     Unit *unit = language->read(arena, source, options, diag);
-    if (unit)
-        facts_read(unit, diag);
+    if (!unit)
+        return NULL;
+    unit->simd_hint = simd_hint(options);
+    facts_read(unit, diag);
     return unit;
 }
 

@@ -254,6 +254,7 @@ static const Stmt *move_tile(const Kernel *kernel, bool loads)
              loads ? build_assign(arena, slot, build_zero(arena, slot->type)) : NULL);
     Stmt *lanes = each_lane(kernel, AXIS_COLUMN, move), *whole = each_lane(kernel, AXIS_ROW, lanes);
     lanes->as.loop.mode = RUN_SIMD;
+    lanes->as.loop.unroll_hint = kernel->plan->vectors;
     whole->as.loop.unroll_hint = (int)kernel->plan->rows;
     return when(kernel, facets_test(&kernel->plan->instances, FACETS_ACROSS, &tile, true), whole,
                 each_element(kernel, edge));
@@ -277,6 +278,7 @@ static const Stmt *update_tile(const Kernel *kernel, const Expr *from, const Exp
     Stmt *lanes = each_lane(kernel, AXIS_COLUMN, at_lane(kernel, update)),
          *rows = each_lane(kernel, AXIS_ROW, lanes);
     lanes->as.loop.mode = RUN_SIMD;
+    lanes->as.loop.unroll_hint = kernel->plan->vectors;
     lanes->as.loop.privates = temporaries(kernel);
     rows->as.loop.unroll_hint = (int)kernel->plan->rows;
     return build_scope(

@@ -61,9 +61,16 @@ static void print_openmp(Printer *printer, const Loop *loop)
 static void print_pragmas(Printer *printer, const Stmt *stmt)
 {
     const Loop *loop = &stmt->as.loop;
-    if (loop->mode == RUN_SIMD || loop->mode == RUN_THREADS) {
+    const bool may_hint = loop->mode == RUN_SIMD && !stmt_has_private_memory(stmt);
+    const SimdHint hint = may_hint ? printer->unit->simd_hint : SIMD_OPENMP;
+    if (hint != SIMD_OPENMP) {
+        writer_own_line(&printer->writer);
+        put(printer,
+            hint == SIMD_GCC ? "#pragma GCC ivdep" : "#pragma clang loop vectorize(assume_safety)");
+    }
+    if ((loop->mode == RUN_SIMD && hint == SIMD_OPENMP) || loop->mode == RUN_THREADS) {
         print_openmp(printer, loop);
-    } else if (loop->unroll_hint) { /* gcc takes no loop with both */
+    } else if (loop->unroll_hint && hint != SIMD_CLANG) { /* gcc takes no loop with both */
         writer_own_line(&printer->writer);
         g_string_append_printf(printer->writer.out, "#pragma GCC unroll %d", loop->unroll_hint);
     }
