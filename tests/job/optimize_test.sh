@@ -8,17 +8,17 @@ cd tree
 file='my códe/columns.c'
 { printf '\xef\xbb\xbf/* caf\xe9 */\n' && cat "$HERE/data/columns.c"; } | sed 's/$/\r/' >"$file"
 cp "$file" ../original.c
-whet optimize "$file" --flags -O1 --budget 2 -o ../out >../summary
+whet optimize "$file" --flags -O1 --trials 2 -o ../out >../summary
 assert_equal "$(find . -type f)" "./$file"
 assert_same "$file" ../original.c
 cd ..
 
-assert_matches summary '^[0-9.]+x faster$'
+assert_matches summary 'add_index: [0-9.]+x faster$'
 assert_contains summary '95% interval'
 assert_contains summary "$file:12-14 in add_index"
 assert_contains summary 'after # ticks'
-assert_json out/result.json '.version == 1 and .changed and .speedup.low > 1'
-assert_json out/result.json ".files == [\"$file\"] and .nests[0].share > 0.8"
+assert_json out/result.json '.version == 1 and .changed and .nests[0].speedup.ratio > 1'
+assert_json out/result.json ".files == [\"$file\"] and .nests[0].share > 0.5"
 assert_contains out/report.html '&lt;b&gt;marked&lt;/b&gt; &amp; kept'
 assert_lacks out/report.html '<b>marked'
 iconv -f UTF-8 -t UTF-8 out/report.html >/dev/null

@@ -15,5 +15,5 @@ as_user=()
 mkdir work
 cp "$ROOT/tests/job/data/columns.c" work/
 chmod a+rx . && chmod a+rwx work && cd work
-run "${as_user[@]}" ../root/usr/bin/whet optimize columns.c --flags -O1 --budget 2 --json
+run "${as_user[@]}" ../root/usr/bin/whet optimize columns.c --flags -O1 --trials 2 --json
 assert_json stdout .changed
