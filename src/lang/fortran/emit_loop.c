@@ -187,8 +187,11 @@ void emit_loop(FortranPrinter *printer, const Stmt *stmt)
     int scope = namer_open(printer->namer);
     bool is_concurrent =
         loop->mode == RUN_CONCURRENT && settings->has_block && !loop->reductions.count;
-    bool has_directive = (loop->mode == RUN_SIMD || loop->mode == RUN_THREADS) && !printer->is_pure;
-    if (has_directive || loop->unroll_hint)
+    bool has_ivdep = loop->mode == RUN_SIMD && printer->unit->simd_hint == SIMD_GCC &&
+                     !stmt_has_private_memory(stmt);
+    bool has_directive =
+        (loop->mode == RUN_SIMD || loop->mode == RUN_THREADS) && !printer->is_pure && !has_ivdep;
+    if (has_directive || has_ivdep || loop->unroll_hint)
         emit_pending_label(printer);
     if (loop->declares_counter && (!is_concurrent || loop->counter->is_generated))
         emit_declare(printer, loop->counter, false);
@@ -201,6 +204,8 @@ void emit_loop(FortranPrinter *printer, const Stmt *stmt)
     printer->label = NULL;
     const GString *body = body_text(printer, &around, is_concurrent);
     printer->label = label;
+    if (has_ivdep)
+        lines_directive(&printer->lines, "!GCC$", spell(printer, "ivdep"));
     if (has_directive)
         emit_openmp(printer, loop, introduced);
     else if (loop->unroll_hint && !is_concurrent)
