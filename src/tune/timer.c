@@ -103,7 +103,7 @@ static Argument *argument_for(const Kernel *kernel, const Symbol *parameter)
 
 static const Type *element_of(const Type *type)
 {
-    if (type->kind == TYPE_POINTER && type->element->kind == TYPE_ARRAY)
+    if (type->kind == TYPE_POINTER && type->element && type->element->kind == TYPE_ARRAY)
         return type->element->element;
     return type->element ? type->element : type;
 }

@@ -14,6 +14,8 @@ tune_spoilt() {
         stdout >found
 }
 
+# As Windows saves it.
+sed -i 's/$/\r/; 1s/^/\xef\xbb\xbf/' storage.c storage.cpp
 tune_spoilt storage.c
 assert_contains found 'members: 576 of 600 elements differ'
 assert_contains found 'table: 576 of 576 elements differ'

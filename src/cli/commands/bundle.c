@@ -6,7 +6,7 @@
 
 
 static const CliOption options[] = {
-    {"output", 'o', OPTION_TEXT, "FILE", "the bundle to write", .fallback = "program" BUNDLE_SUFFIX},
+    {"output", 'o', OPTION_TEXT, "FILE", "where it goes", .fallback = "program" BUNDLE_SUFFIX},
     {"add", 0, OPTION_TEXTS, "PATH",
      .help = "another file or folder that the program reads; may be repeated"},
     {0},
