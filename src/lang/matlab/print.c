@@ -4,7 +4,6 @@
 #include "base/diag.h"
 #include "il/build.h"
 #include "lang/comments.h"
-#include "lang/edit.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -33,6 +32,12 @@ typedef struct {
 typedef VECTOR(Edit) Edits;
 
 static void print_stmt(Printer *printer, const Stmt *stmt);
+
+/* A switch or a try is always copied, so a changed statement in it goes where it came from. */
+static Span place_of(const Stmt *stmt)
+{
+    return stmt->covers.source ? stmt->covers : stmt->span;
+}
 
 static void start_line(Printer *printer)
 {
@@ -110,7 +115,7 @@ static const char *find_step(const Printer *printer, Span place)
 
 static void print_edit(const Printer *outer, const Edit *edit)
 {
-    Span place = edit_place(edit->stmt);
+    Span place = place_of(edit->stmt);
     const char *text = place.source->text, *own = indent_at(outer, place.begin);
     Printer printer = *outer;
     printer.workspace = edit->workspace;
@@ -129,7 +134,7 @@ static void print_edit(const Printer *outer, const Edit *edit)
 
 static void find_edits(Arena *arena, const Stmt *stmt, const Workspace *workspace, Edits *edits)
 {
-    if (stmt->text == TEXT_GENERATED && edit_place(stmt).source)
+    if (stmt->text == TEXT_GENERATED && place_of(stmt).source)
         VECTOR_PUSH(arena, edits, (Edit){stmt, workspace});
     for (int i = 0; stmt->text == TEXT_SHELL && i < stmt_child_count(stmt); i++)
         find_edits(arena, stmt_child(stmt, i), workspace, edits);
@@ -137,7 +142,7 @@ static void find_edits(Arena *arena, const Stmt *stmt, const Workspace *workspac
 
 static int by_place(const void *a, const void *b)
 {
-    return edit_place(((const Edit *)a)->stmt).begin - edit_place(((const Edit *)b)->stmt).begin;
+    return place_of(((const Edit *)a)->stmt).begin - place_of(((const Edit *)b)->stmt).begin;
 }
 
 static void copy_with_edits(const Printer *printer, Span span, Edits *edits)
@@ -146,7 +151,7 @@ static void copy_with_edits(const Printer *printer, Span span, Edits *edits)
         qsort(edits->items, (size_t)edits->count, sizeof(Edit), by_place);
     int at = span.begin;
     for (int i = 0; i < edits->count; i++) {
-        Span place = edit_place(edits->items[i].stmt);
+        Span place = place_of(edits->items[i].stmt);
         if (place.begin < at)
             continue;
         copy_text(printer, at, place.begin);

@@ -159,13 +159,15 @@ static const Expr *appended(Arena *arena, const Stmt *stmt)
 typedef struct {
     const Site *site;
     const Stmt *found, *replacement;
-    bool returns;
+    bool may_leave;
 } Append;
 
 static bool find_append(const Stmt *stmt, void *context)
 {
     Append *append = context;
-    append->returns |= stmt->kind == STMT_JUMP && stmt->as.jump.kind == JUMP_RETURN;
+    append->may_leave |= stmt->kind == STMT_JUMP && stmt->as.jump.kind == JUMP_RETURN;
+    /* An error in joining must not escape a block that would have caught it. */
+    append->may_leave |= stmt->kind == STMT_OPAQUE && g_str_equal(stmt->as.opaque.form, FORM_PROTECTED);
     if (append->found || !appended(append->site->unit->arena, stmt))
         return true;
     Uses uses = {.array = stmt->as.assign.target->as.symbol};
@@ -185,7 +187,7 @@ static Verdict gather(const Site *site)
 {
     Append append = {.site = site};
     stmt_walk(site->stmt, find_append, &append);
-    if (!append.found || append.returns)
+    if (!append.found || append.may_leave)
         return (Verdict){0};
     Checks checks = checks_new(site);
     Arena *arena = checks.arena;

@@ -11,6 +11,7 @@
 % run: apply --passes preallocate,hoist
 % expect: fired hoist 2
 % expect: fired preallocate 3
+% expect: contains rows_pieces{end + 1} = [k, scale];
 % expect: refused no-growth
 % expect: refused nothing-invariant
 1;
@@ -43,7 +44,10 @@ show(solved([1 2; 3 5], 0), solved([1 2; 3 5], 1), solved([1 2; 3 5], 7));
 rows = []; k = 0;
 while k < 9
   k = k + 1; scale = norm(A) / k;
-  if mod(k, 2), rows = [rows; k, scale]; end
+  switch mod(k, 2)
+    case 1
+      rows = [rows; k, scale];
+  end
 end
 series = 1;
 for k = 2:n, series(k) = series(k - 1) * 2; end
