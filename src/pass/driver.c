@@ -319,6 +319,11 @@ static void walk_target(Walk *walk, const Site *target)
                   "does not work in a language whose arrays grow when they are assigned to");
         return;
     }
+    if (pass->takes_arrays_that_grow && !walk->unit->rules.arrays_grow) {
+        refuse_at(walk, (Span){walk->unit->source, 0, 0}, "arrays-fixed",
+                  "works only on MATLAB and Octave");
+        return;
+    }
     int fired = walk->fired, events = walk->log->events.count;
     enter(walk, *target, reaches[pass->reach].step);
     const char *fault = walk->fired > fired ? verify_routine(walk->unit, target->routine) : NULL;
