@@ -141,7 +141,7 @@ static bool can_be_checked(const Builder *builder, const Array *array)
     }
     const Expr *member =
         array->steps.count ? array->steps.items[array->steps.count - 1].member : NULL;
-    return is_reached && builder->unit->rules.has_pointers && array->declared_depth < 0 &&
+    return is_reached && array->declared_depth < 0 &&
            (array->is_pointee || array->is_table || !named_by(array)->overlay) &&
            !(member && member->as.member.is_bit_field) && (!array->is_table || array->rank == 2);
 }

@@ -18,10 +18,10 @@ typedef struct {
     bool rows_may_spill;         /* real programs run a subscript past its dimension */
     bool short_circuits;         /* OP_AND and OP_OR skip their right operand */
     bool switch_falls_through;   /* a case runs on into the next, until a break */
-    bool has_pointers;     /* OP_ADDRESS, OP_DEREFERENCE and INTRINSIC_DISJOINT can be printed */
-    bool has_array_syntax; /* ranges and whole-array operations can be printed */
-    bool arrays_grow;      /* values are dynamic arrays, which assignment may resize */
-    bool ignores_case;     /* of names */
+    bool has_pointers;           /* OP_ADDRESS and OP_DEREFERENCE can be printed */
+    bool has_array_syntax;       /* ranges and whole-array operations can be printed */
+    bool arrays_grow;            /* values are dynamic arrays, which assignment may resize */
+    bool ignores_case;           /* of names */
 } Rules;
 
 typedef struct {

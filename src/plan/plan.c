@@ -27,6 +27,7 @@ typedef struct {
 
 static const char *const preparations[] = {
     "\"inline\", { expressions = false }",
+    "\"scalarize\"",
     "\"structure\"",
     "\"normalize\", { steps = false }",
     "\"reroll\"",

@@ -15,6 +15,9 @@
 
 enum { VARIABLE };
 
+/* An extent that is bounded by less than this is a tile's, and the buffer takes the bound. */
+enum { LARGEST_TILE = 1024 };
+
 typedef struct {
     NestModel *model;
     const Array *array;
@@ -182,7 +185,8 @@ static const Stmt *fill(Packing *packing)
             isl_pw_aff_sub(poly_extreme(isl_set_copy(touched), poly_dimension(touched, i), true),
                            poly_extreme(isl_set_copy(touched), poly_dimension(touched, i), false));
         int64_t longest = 0;
-        const bool is_bounded = poly_integer(isl_pw_aff_max_val(isl_pw_aff_copy(span)), &longest);
+        const bool is_bounded = poly_integer(isl_pw_aff_max_val(isl_pw_aff_copy(span)), &longest) &&
+                                longest < LARGEST_TILE;
         const Expr *extent =
             linear_tidy(arena, render_value(model, poly_offset(span, 1), model->context));
         extents[packing->transposes ? 1 - i : i] =
