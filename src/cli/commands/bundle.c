@@ -4,7 +4,6 @@
 #include "cli/program.h"
 #include "tune/bundle/gather.h"
 
-
 static const CliOption options[] = {
     {"output", 'o', OPTION_TEXT, "FILE", "where it goes", .fallback = "program" BUNDLE_SUFFIX},
     {"add", 0, OPTION_TEXTS, "PATH",
