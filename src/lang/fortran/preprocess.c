@@ -50,12 +50,13 @@ static void define(Preprocessor *preprocessor, const char *text)
     text += strlen(name);
     macro->name = source_new(arena, "", name, (int)strlen(name));
     macro->takes_arguments = *text == '(';
-    while (macro->takes_arguments && *text && *text++ != ')') {
-        text = skip_blanks(text);
+    while (macro->takes_arguments && *text && *text != ')') {
+        text = skip_blanks(text + 1);
         if (word_length(text))
             VECTOR_PUSH(arena, &macro->parameters, arena_strndup(arena, text, word_length(text)));
         text += strcspn(text, ",)");
     }
+    text += macro->takes_arguments && *text;
     macro->body = g_strstrip(arena_strdup(arena, text));
     g_hash_table_insert(preprocessor->macros, name, macro);
 }
