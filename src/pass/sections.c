@@ -249,6 +249,8 @@ unsigned sections_safe_orders(const Unit *unit, const Expr *target, const Expr *
         if (is_range_at(target, i) != is_range_at(source, i))
             return 0;
     TripletList writes = sections_triplets(unit, target), reads = sections_triplets(unit, source);
+    if (writes.count != reads.count)
+        return 0;
     unsigned orders = SECTIONS_EITHER;
     for (int i = 0; i < writes.count; i++) {
         int64_t ahead = 0;

@@ -191,7 +191,7 @@ static Verdict propose(const PassContext *context, const Site *site, const PassA
     Verdict verdict = pass_accept(
         site,
         where_loops_run(&nesting, items.count == 1 ? items.items[0] : rewrite_block(arena, &items)),
-        "wrote the loop over %s as array assignments", nesting.loops[0].counter->name);
+        "wrote the loop over %s as array assignments", site->stmt->as.loop.counter->name);
     verdict.needs = nesting.needs;
     return verdict;
 }

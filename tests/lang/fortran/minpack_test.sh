@@ -5,13 +5,13 @@ need gfortran
 examples=/usr/share/doc/minpack-dev/examples
 [[ -f $examples/file02.gz ]] || skip "minpack-dev's examples are not installed"
 
-cat >dpmpar.f <<'END'
+cat >dpmpar.f <<'SOURCE'
       DOUBLE PRECISION FUNCTION DPMPAR(I)
       DOUBLE PRECISION VALUES(3)
       VALUES = (/ EPSILON(1D0), TINY(1D0), HUGE(1D0) /)
       DPMPAR = VALUES(I)
       END
-END
+SOURCE
 zcat "$examples/file05.gz" >library.f
 zcat "$examples/file17.gz" >driver.f
 for name in library driver; do
