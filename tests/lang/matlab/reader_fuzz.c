@@ -7,8 +7,8 @@
 
 #include <string.h>
 
-int LLVMFuzzerTestOneInput(const uint8_t *data,
-                           size_t size); // NOLINT(readability-identifier-naming)
+// NOLINTNEXTLINE(readability-identifier-naming): libFuzzer chose the name
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 static Unit *read_text(Arena *arena, const char *text, size_t size)
 {
@@ -31,8 +31,7 @@ static void rewrite(Arena *arena, Unit *unit)
     ASSERT(read_text(arena, text->str, text->len));
 }
 
-int LLVMFuzzerTestOneInput(const uint8_t *data,
-                           size_t size) // NOLINT(readability-identifier-naming)
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     /* source_load refuses these as not text. */
     if (memchr(data, 0, size))

@@ -16,6 +16,7 @@ typedef struct {
     bool may_test;
     ExprList tests;
     int steps;
+    bool has_supposed; /* that a variable is not negative */
 } Trace;
 
 enum { MOST_STEPS = 2000 };
@@ -43,14 +44,14 @@ static unsigned class_of_input(Trace *trace, const Expr *value)
 }
 
 /* A variable that has been met before adds nothing new. */
-static unsigned class_of_private(Trace *trace, const Private *private)
+static unsigned class_of_private(Trace *trace, const Private *local)
 {
     unsigned classes = 0;
-    if (symbol_list_has(&trace->visited, private->symbol))
+    if (symbol_list_has(&trace->visited, local->symbol))
         return classes;
-    VECTOR_PUSH(trace->lanes->arena, &trace->visited, private->symbol);
-    for (int i = 0; i < private->assignments.count; i++)
-        classes |= class_of(trace, private->assignments.items[i]->as.assign.value);
+    VECTOR_PUSH(trace->lanes->arena, &trace->visited, local->symbol);
+    for (int i = 0; i < local->assignments.count; i++)
+        classes |= class_of(trace, local->assignments.items[i]->as.assign.value);
     return classes;
 }
 
@@ -78,14 +79,14 @@ static unsigned class_of(Trace *trace, const Expr *expr)
     const Infix *infix = infix_of(expr);
     const Builtin *builtin = builtin_of(lanes->unit, expr);
     const Symbol *symbol = expr_variable(expr);
-    const Private *private = symbol ? lanes_private(lanes, symbol) : NULL;
+    const Private *local = symbol ? lanes_private(lanes, symbol) : NULL;
     if ((infix && infix->binding <= BIND_COMPARE) ||
         (expr->kind == EXPR_UNARY && expr->as.op == OP_NOT))
         return CLASS_LOGICAL;
     if (builtin)
         return class_of_call(trace, expr, builtin);
-    if (private)
-        return private->is_total ? CLASS_DOUBLE : class_of_private(trace, private);
+    if (local)
+        return local->is_total ? CLASS_DOUBLE : class_of_private(trace, local);
     if (symbol && symbol_list_has(&lanes->changes.written, symbol))
         return CLASS_DOUBLE;
     if (expr->kind == EXPR_ELEMENT || lanes_is_place(lanes, expr))
@@ -173,19 +174,21 @@ static Interval interval_of_call(Trace *trace, const Expr *call, const Builtin *
 }
 
 /* One that is assigned from itself is not negative if that follows from supposing it. */
-static Interval interval_of_private(Trace *trace, const Private *private)
+static Interval interval_of_private(Trace *trace, const Private *local)
 {
-    if (symbol_list_has(&trace->visited, private->symbol))
-        return private->is_total ? anything : not_negative;
+    if (symbol_list_has(&trace->visited, local->symbol)) {
+        trace->has_supposed = true;
+        return local->is_total ? anything : not_negative;
+    }
     ExprList positive = trace->lanes->positive;
     trace->lanes->positive.count = 0;
-    VECTOR_PUSH(trace->lanes->arena, &trace->visited, private->symbol);
+    VECTOR_PUSH(trace->lanes->arena, &trace->visited, local->symbol);
     Interval all = {INFINITY, -INFINITY};
-    for (int i = 0; i < private->assignments.count; i++)
-        all = join(all, interval_of(trace, private->assignments.items[i]->as.assign.value));
+    for (int i = 0; i < local->assignments.count; i++)
+        all = join(all, interval_of(trace, local->assignments.items[i]->as.assign.value));
     trace->visited.count--;
     trace->lanes->positive = positive;
-    return all.least < 0 && private->assignments.count > 1 ? anything : all;
+    return all.least < 0 && trace->has_supposed ? anything : all;
 }
 
 static Interval interval_of_input(Trace *trace, const Expr *place)

@@ -137,28 +137,28 @@ static void start_draws(Lanes *lanes)
 }
 
 /* Lanes that are assigned at different times share one array, and so one class. */
-static void start_private(Lanes *lanes, Private *private)
+static void start_private(Lanes *lanes, Private *local)
 {
     Arena *arena = lanes->arena;
-    const Expr *variable = build_variable(arena, private->symbol);
-    const char *name = private->symbol->name;
-    if (!private->is_total)
-    private->home = variable;
-    if (!private->is_masked || !private->home)
+    const Expr *variable = build_variable(arena, local->symbol);
+    const char *name = local->symbol->name;
+    if (!local->is_total)
+        local->home = variable;
+    if (!local->is_masked || !local->home)
         return;
     unsigned classes = lanes_require_class(lanes, variable, NULL);
     if (classes != CLASS_DOUBLE && classes != CLASS_LOGICAL)
         lanes_refuse(lanes, NOWHERE, "class",
                      "'%s' is a number in some iterations and a truth value in others", name);
-    if (!private->is_total && !private->is_certain &&
-        (private->record || changes_are_seen(lanes->checks.site, private->symbol))) {
-        private->home = checks_fresh(&lanes->checks, arena_printf(arena, "%s_all", name));
-        private->last = checks_fresh(&lanes->checks, arena_printf(arena, "%s_last", name));
-        lanes_emit(lanes, private->last, build_integer(arena, 0));
+    if (!local->is_total && !local->is_certain &&
+        (local->record || changes_are_seen(lanes->checks.site, local->symbol))) {
+        local->home = checks_fresh(&lanes->checks, arena_printf(arena, "%s_all", name));
+        local->last = checks_fresh(&lanes->checks, arena_printf(arena, "%s_last", name));
+        lanes_emit(lanes, local->last, build_integer(arena, 0));
     }
-    if (private->starts_masked)
+    if (local->starts_masked)
         lanes_emit(
-            lanes, private->home,
+            lanes, local->home,
             code_call(arena, classes == CLASS_DOUBLE ? "zeros" : "false", lanes_size(lanes, 1)));
 }
 
@@ -173,18 +173,17 @@ static void leave_last_values(Lanes *lanes)
 {
     Arena *arena = lanes->arena;
     for (int i = 0; i < lanes->privates.count; i++) {
-        const Private *private = &lanes->privates.items[i];
-        if (private->last) {
-            const Stmt *leave =
-                build_assign(arena, build_variable(arena, private->symbol),
-                             code_index(arena, private->home, EXPRS(private->last)));
+        const Private *local = &lanes->privates.items[i];
+        if (local->last) {
+            const Stmt *leave = build_assign(arena, build_variable(arena, local->symbol),
+                                             code_index(arena, local->home, EXPRS(local->last)));
             VECTOR_PUSH(
                 arena, lanes->out,
                 build_if(arena,
-                         build_binary(arena, OP_GREATER, private->last, build_integer(arena, 0)),
+                         build_binary(arena, OP_GREATER, local->last, build_integer(arena, 0)),
                          leave, NULL));
-        } else if (private->spread && !private->is_total) {
-            leave_last(lanes, private->symbol);
+        } else if (local->spread && !local->is_total) {
+            leave_last(lanes, local->symbol);
         }
     }
     for (int i = 0; i < lanes->count; i++)

@@ -197,6 +197,6 @@ void lanes_emit(Lanes *lanes, const Expr *target, const Expr *value);
 void lanes_write(Lanes *lanes, const Stmt *stmt);
 
 /* Stores a value for the lanes in hand in a private's home. */
-void lanes_assign(Lanes *lanes, const Private *private, const Expr *value);
+void lanes_assign(Lanes *lanes, const Private *local, const Expr *value);
 
 #endif

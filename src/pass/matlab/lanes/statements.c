@@ -6,28 +6,28 @@ void lanes_emit(Lanes *lanes, const Expr *target, const Expr *value)
     VECTOR_PUSH(lanes->arena, lanes->out, build_assign(lanes->arena, target, value));
 }
 
-void lanes_assign(Lanes *lanes, const Private *private, const Expr *value)
+void lanes_assign(Lanes *lanes, const Private *local, const Expr *value)
 {
     Arena *arena = lanes->arena;
     lanes_emit(lanes,
-               lanes->mask ? code_index(arena, private->home, EXPRS(lanes->mask)) : private->home,
+               lanes->mask ? code_index(arena, local->home, EXPRS(lanes->mask)) : local->home,
                value);
-    if (!private->last || !lanes->mask)
+    if (!local->last || !lanes->mask)
         return;
     const Expr *last = code_call(
         arena, "find", EXPRS(lanes->mask, build_integer(arena, 1), code_quote(arena, "last")));
-    lanes_emit(lanes, private->last,
-               private->assignments.count == 1 && lanes->repeats == 0
+    lanes_emit(lanes, local->last,
+               local->assignments.count == 1 && lanes->repeats == 0
                    ? last
-                   : code_call(arena, "max", EXPRS(private->last, last)));
+                   : code_call(arena, "max", EXPRS(local->last, last)));
 }
 
 static void write_private(Lanes *lanes, const Stmt *stmt)
 {
-    const Private *private = lanes_private(lanes, stmt->as.assign.target->as.symbol);
+    const Private *local = lanes_private(lanes, stmt->as.assign.target->as.symbol);
     Value value = lanes_value(lanes, stmt->as.assign.value);
-    lanes_assign(lanes, private,
-                 lanes->mask ? value.expr : lanes_expand(lanes, value, private->spread));
+    lanes_assign(lanes, local,
+                 lanes->mask ? value.expr : lanes_expand(lanes, value, local->spread));
 }
 
 /* An array takes on the class of what is stored in it. That is the same for all lanes at once as

@@ -69,10 +69,10 @@ Spread lanes_spread(const Lanes *lanes, const Expr *expr)
     if (expr->kind != EXPR_VARIABLE)
         return spread;
     int lane = lanes_counter(lanes, expr->as.symbol);
-    const Private *private = lanes_private(lanes, expr->as.symbol);
+    const Private *local = lanes_private(lanes, expr->as.symbol);
     if (lane >= 0)
         return lanes->is_flat ? 1 : 1U << lane;
-    return private ? private->spread : 0;
+    return local ? local->spread : 0;
 }
 
 /* The stored array whose size an expression asks for, or NULL. */
@@ -163,10 +163,10 @@ static void read_expr(Walk *walk, const Expr *expr)
              !symbol_list_has(&walk->assigned, symbol))
         lanes_refuse(lanes, expr->span, "dependence",
                      "'%s' carries a value from one iteration to the next", symbol->name);
-    Private *private = lanes_private(lanes, symbol);
-    if (private && private->is_total && !private->home)
-    private->home =
-        checks_fresh(&lanes->checks, arena_printf(lanes->arena, "%s_all", symbol->name));
+    Private *local = lanes_private(lanes, symbol);
+    if (local && local->is_total && !local->home)
+        local->home =
+            checks_fresh(&lanes->checks, arena_printf(lanes->arena, "%s_all", symbol->name));
 }
 
 static Private *note_private(Walk *walk, const Symbol *symbol)
@@ -175,12 +175,12 @@ static Private *note_private(Walk *walk, const Symbol *symbol)
     if (!lanes_private(lanes, symbol))
         VECTOR_PUSH(lanes->arena, &lanes->privates,
                     (Private){symbol, .starts_masked = walk->masks > 0});
-    Private *private = lanes_private(lanes, symbol);
-    VECTOR_PUSH(lanes->arena, &private->assignments, walk->stmt);
-    private->is_masked |= walk->masks > 0;
-    private->spread |= walk->masks > 0;
+    Private *local = lanes_private(lanes, symbol);
+    VECTOR_PUSH(lanes->arena, &local->assignments, walk->stmt);
+    local->is_masked |= walk->masks > 0;
+    local->spread |= walk->masks > 0;
     symbol_list_add(lanes->arena, &walk->assigned, symbol);
-    return private;
+    return local;
 }
 
 static int count_folds(const Lanes *lanes, const Symbol *symbol)
@@ -435,11 +435,11 @@ static void settle_spreads(Lanes *lanes)
     for (bool has_grown = true; has_grown;) {
         has_grown = false;
         for (int i = 0; i < lanes->privates.count; i++) {
-            Private *private = &lanes->privates.items[i];
-            Spread before = private->spread;
-            for (int k = 0; k < private->assignments.count; k++)
-            private->spread |= lanes_spread(lanes, private->assignments.items[k]->as.assign.value);
-            has_grown |= private->spread != before;
+            Private *local = &lanes->privates.items[i];
+            Spread before = local->spread;
+            for (int k = 0; k < local->assignments.count; k++)
+                local->spread |= lanes_spread(lanes, local->assignments.items[k]->as.assign.value);
+            has_grown |= local->spread != before;
         }
     }
 }

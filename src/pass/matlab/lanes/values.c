@@ -94,9 +94,10 @@ static const Expr *turn(const Lanes *lanes, const Expr *block, const Expr *eleme
         return is_turned ? transpose(lanes->arena, block) : block;
     ExprList places = {0};
     for (int i = 0; i < rank; i++) {
-        while (!order[i] && ++spare < element->operands.count &&
+        spare += !order[i];
+        while (!order[i] && spare < element->operands.count &&
                lanes_spread(lanes, element->operands.items[spare]))
-            continue;
+            spare++;
         VECTOR_PUSH(lanes->arena, &places,
                     build_integer(lanes->arena, order[i] ? order[i] : spare));
     }
@@ -175,11 +176,11 @@ static Value read_element(Lanes *lanes, const Expr *element)
 static Value read_variable(Lanes *lanes, const Expr *expr)
 {
     const Symbol *symbol = changes_root(expr);
-    const Private *private = symbol ? lanes_private(lanes, symbol) : NULL;
+    const Private *local = symbol ? lanes_private(lanes, symbol) : NULL;
     Spread spread = lanes_spread(lanes, expr);
     if (symbol && symbol_list_has(&lanes->changes.written, symbol) && expr->kind == EXPR_VARIABLE) {
         const Expr *home =
-            private && private->home && !expr_equal(private->home, expr) ? private->home : expr;
+            local && local->home && !expr_equal(local->home, expr) ? local->home : expr;
         return (Value){lanes->mask && spread ? code_index(lanes->arena, home, EXPRS(lanes->mask))
                                              : home,
                        spread};

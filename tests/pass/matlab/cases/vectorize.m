@@ -1,6 +1,6 @@
 % Every loop here is vectorized, and leaves the same class, size and bits.
 % run: apply --passes vectorize
-% expect: fired vectorize 27
+% expect: fired vectorize 28
 1;
 function show(varargin)
   for v = varargin
@@ -113,3 +113,5 @@ for i = 1:n, for j = 1:m, flat((i - 1) * m + j) = A(i, j); end, end
 show(A, flat);
 for k = 1:30, if y(k) > 0, roots(k) = 2 * sqrt(y(k)); end, end
 show(roots);
+for k = 1:20, s = 0; for j = 1:3, t = s - (k > 9); s = t; end, logs(k) = log1p(t) < 0.5; end
+show(logs);
