@@ -8,10 +8,14 @@ endif()
 
 set(here ${CMAKE_CURRENT_SOURCE_DIR})
 
+# gcc 12's LeakSanitizer guesses the size of a loaded library's thread-local block from its address,
+# and at some addresses guesses wrong and crashes. Such blocks count as reachable anyway.
+set(sanitizer_options ASAN_OPTIONS=intercept_tls_get_addr=0)
+
 function(whet_test file)
   add_test(NAME ${file} COMMAND ${ARGN})
   set_tests_properties(${file} PROPERTIES
-    SKIP_RETURN_CODE 77 TIMEOUT 600 ENVIRONMENT WHET=$<TARGET_FILE:whet>)
+    SKIP_RETURN_CODE 77 TIMEOUT 600 ENVIRONMENT "WHET=$<TARGET_FILE:whet>;${sanitizer_options}")
 endfunction()
 
 # Sets `found` to the files that match, leaving out the programs that are input to tests.

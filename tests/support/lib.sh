@@ -13,7 +13,8 @@ export HERE ROOT WHET SCRATCH
 export XDG_CACHE_HOME=$SCRATCH/.cache XDG_DATA_HOME=$SCRATCH/.data XDG_STATE_HOME=$SCRATCH/.state
 export LC_ALL=C.UTF-8 NO_COLOR=1 OMP_WAIT_POLICY=passive
 # A sanitizer's report must not pass for an expected exit status of 1.
-export ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99:print_stacktrace=1
+export ASAN_OPTIONS=exitcode=99:intercept_tls_get_addr=0 # see tests/CMakeLists.txt
+export UBSAN_OPTIONS=exitcode=99:print_stacktrace=1
 # A scenario that runs make must not join the jobs of `make test`.
 unset MAKEFLAGS MFLAGS MAKELEVEL
 
