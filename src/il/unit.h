@@ -34,7 +34,12 @@ typedef struct {
 } Routine;
 
 /* What tells this file's compiler, under its flags, that a loop may use vectors. */
-typedef enum { SIMD_OPENMP, SIMD_GCC, SIMD_CLANG } SimdHint;
+typedef enum {
+    SIMD_OPENMP,
+    SIMD_GCC,
+    SIMD_CLANG,
+    SIMD_CLANG_OPENMP, /* OpenMP, except that a short loop needs clang's own hint */
+} SimdHint;
 
 /* The routines are the only mutable part: unit_replace stores their new bodies. */
 typedef struct {

@@ -37,18 +37,18 @@ static const char *known_extensions(Arena *arena)
 /* Flags without an optimization level are taken for a part of the real ones. */
 static SimdHint simd_hint(const ReadOptions *options)
 {
-    bool optimizes = false;
+    bool optimizes = false, has_openmp = false;
     for (int i = 0; i < options->flags.count; i++) {
-        if (strstr(options->flags.items[i], "openmp"))
-            return SIMD_OPENMP;
+        has_openmp |= strstr(options->flags.items[i], "openmp") != NULL;
         optimizes |= g_str_has_prefix(options->flags.items[i], "-O");
     }
+    has_openmp |= !optimizes;
     const char *compiler = options->compiler ? options->compiler : "";
-    if (!optimizes ||
-        g_regex_match_simple("\\b(flang|icc|icpc|ifort|ifx|nv|pg)[^/]*$", compiler, 0, 0))
-        return SIMD_OPENMP;
-    return g_regex_match_simple("\\b(clang|icx|icpx)[^/]*$", compiler, 0, 0) ? SIMD_CLANG
-                                                                             : SIMD_GCC;
+    if (g_regex_match_simple("\\b(clang|icx|icpx)[^/]*$", compiler, 0, 0))
+        return has_openmp ? SIMD_CLANG_OPENMP : SIMD_CLANG;
+    const bool is_gcc =
+        !g_regex_match_simple("\\b(flang|icc|icpc|ifort|ifx|nv|pg)[^/]*$", compiler, 0, 0);
+    return is_gcc && !has_openmp ? SIMD_GCC : SIMD_OPENMP;
 }
 
 Unit *language_read(Arena *arena, const char *path, const ReadOptions *options, Diag *diag)

@@ -58,16 +58,28 @@ static void print_openmp(Printer *printer, const Loop *loop)
     }
 }
 
+static SimdHint hint_for(const Unit *unit, const Stmt *stmt)
+{
+    if (stmt->as.loop.mode != RUN_SIMD || stmt_has_private_memory(stmt))
+        return SIMD_OPENMP;
+    if (unit->simd_hint == SIMD_CLANG_OPENMP)
+        return stmt->as.loop.unroll_hint ? SIMD_CLANG : SIMD_OPENMP;
+    return unit->simd_hint;
+}
+
 static void print_pragmas(Printer *printer, const Stmt *stmt)
 {
     const Loop *loop = &stmt->as.loop;
-    const bool may_hint = loop->mode == RUN_SIMD && !stmt_has_private_memory(stmt);
-    const SimdHint hint = may_hint ? printer->unit->simd_hint : SIMD_OPENMP;
+    const SimdHint hint = hint_for(printer->unit, stmt);
     if (hint != SIMD_OPENMP) {
         writer_own_line(&printer->writer);
         put(printer,
             hint == SIMD_GCC ? "#pragma GCC ivdep" : "#pragma clang loop vectorize(assume_safety)");
     }
+    /* Or clang would unroll the lanes first, and then fail to put them together again. */
+    if (hint == SIMD_CLANG && loop->unroll_hint)
+        g_string_append_printf(printer->writer.out, " unroll(disable) interleave_count(%d)",
+                               loop->unroll_hint);
     if ((loop->mode == RUN_SIMD && hint == SIMD_OPENMP) || loop->mode == RUN_THREADS) {
         print_openmp(printer, loop);
     } else if (loop->unroll_hint && hint != SIMD_CLANG) { /* gcc takes no loop with both */

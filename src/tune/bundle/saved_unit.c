@@ -447,6 +447,7 @@ static void code_unit(Coder *coder, Unit *unit)
     EACH(unit->comments) code_span(coder, &unit->comments.items[i]);
     code_table(coder, unit->names, code_name);
     NUMBER(unit->handles);
+    NUMBER(unit->simd_hint);
     NUMBER(details->is_cpp);
     NUMBER(details->is_before_cpp17);
     NUMBER(details->is_c89);
