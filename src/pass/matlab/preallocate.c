@@ -167,7 +167,8 @@ static bool find_append(const Stmt *stmt, void *context)
     Append *append = context;
     append->may_leave |= stmt->kind == STMT_JUMP && stmt->as.jump.kind == JUMP_RETURN;
     /* An error in joining must not escape a block that would have caught it. */
-    append->may_leave |= stmt->kind == STMT_OPAQUE && g_str_equal(stmt->as.opaque.form, FORM_PROTECTED);
+    append->may_leave |=
+        stmt->kind == STMT_OPAQUE && g_str_equal(stmt->as.opaque.form, FORM_PROTECTED);
     if (append->found || !appended(append->site->unit->arena, stmt))
         return true;
     Uses uses = {.array = stmt->as.assign.target->as.symbol};
