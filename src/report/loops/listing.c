@@ -51,11 +51,12 @@ static Dependences own_dependences(Analysis *analysis, const Site *loop,
 
 static LoopFacts examine(const PassContext *context, const Site *loop, int depth)
 {
+    const char *vectorizer = loop->unit->rules.arrays_grow ? "vectorize-array" : "vectorize";
     LoopFacts facts = {
         .site = *loop,
         .depth = depth,
         .parallelism = parallelism_of(context, loop),
-        .no_vectors = parallelism_ask_pass(context, loop, "vectorize"),
+        .no_vectors = parallelism_ask_pass(context, loop, vectorizer),
         .no_tiles = parallelism_ask_pass(context, loop, "tile"),
     };
     facts.dependences = own_dependences(context->analysis, loop, &facts.parallelism);
