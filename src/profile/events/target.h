@@ -1,0 +1,29 @@
+/* The process that is watched: one that whet starts, or one that is running already. */
+#ifndef WHET_PROFILE_EVENTS_TARGET_H
+#define WHET_PROFILE_EVENTS_TARGET_H
+
+#include "base/process.h"
+#include "profile/events/counters.h"
+
+typedef struct {
+    pid_t pid;
+    bool is_ours, has_ended;
+    ProcessResult result; /* only `end` and `status`, once ours has ended */
+} Target;
+
+/* Each has the counters watch the process, appends to an array of Record what stands for its past,
+ * and returns a problem or NULL. A started command's stdout goes to stderr. */
+const char *target_start(Arena *arena, Target *target, const StringList *command,
+                         const char *marks_path, Counters *counters, GArray *records);
+const char *target_attach(Arena *arena, Target *target, pid_t pid, Counters *counters,
+                          GArray *records);
+
+bool target_has_ended(Target *target);
+
+/* Ends a process that whet started, and leaves another alone. */
+void target_stop(Target *target);
+
+/* The command line of a running process. */
+const char *target_describe(Arena *arena, pid_t pid);
+
+#endif

@@ -1,0 +1,10 @@
+n = 1e7;
+A = rand(n, 1);
+B = rand(n, 1);
+C = rand(n, 1);
+whet_mark('begin', 'strided');
+R = A(1:2:n) .* B(1:2:n) + C(2:2:n);
+whet_mark('end', 'strided');
+whet_mark('begin', 'contiguous');
+S = A(1:n/2) .* B(1:n/2) + C(2:n/2+1);
+whet_mark('end', 'contiguous');
