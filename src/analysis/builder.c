@@ -421,7 +421,7 @@ static void refuse_stray_counters(Builder *builder)
     for (int i = 0; i < model->arrays.count; i++) {
         const Array *array = model->arrays.items[i];
         const Symbol *symbol = array->is_pointee ? NULL : expr_variable(array->base);
-        if (symbol_list_has(&builder->counters, symbol))
+        if (symbol && symbol_list_has(&builder->counters, symbol))
             builder_refuse(
                 builder, array->base->span, "counter-used",
                 "the counter '%s' is used outside its loop; give this use a variable of its own",
