@@ -9,7 +9,7 @@ enum { LEFT = 190, PLOT = 960, RIGHT = 30, TOP = 84, ROW = 44, GAP = 8, BOTTOM =
 /* The built-in kinds in their order, then some for users' own. */
 static const char *colour(const KindTimes *kinds, const char *kind)
 {
-    static const char *const colours[] = {"#e69f00", "#f0e442", "#d55e00", "#56b4e9",
+    static const char *const colours[] = {"#d7263d", "#f0e442", "#e69f00", "#56b4e9",
                                           "#009e73", "#e4e6ea", "#9aa0a8", "#cc79a7",
                                           "#6f4bd8", "#8c564b", "#17becf"};
     int number = events_kind_number(kinds, kind);

@@ -9,7 +9,7 @@ need_events() {
 # build_phases OUTPUT FLAG...
 build_phases() {
     whet events --mark-source c >whet_mark.h
-    cc -I. "$HERE/data/phases.c" -pthread -o "$@"
+    cc -I. "$HERE/data/phases.c" -pthread -o "$@" -lm
 }
 
 # assert_order FILE KIND...: these kinds come in this order, perhaps with others between.

@@ -22,8 +22,8 @@ attempt labels_phases --user-only -- ./stripped
 attempt labels_phases --sample-each -- ./plain
 
 follows_everything() {
-    run whet events --clock task-clock --json -- sh -c './plain 40 generated child thread; true'
-    assert_order stdout vector scalar vector
+    run whet events --clock task-clock --json -- sh -c './plain 40 generated child thread sine; true'
+    assert_order stdout vector scalar vector scalar
     assert_json stdout 'any(.regions[]; .kind == "vector" and .symbols[0].name == "[generated code]")'
 }
 attempt follows_everything

@@ -186,9 +186,21 @@ static Activity activity_by_name(const char *function, Activity decoded)
     return g_strv_contains(allocators, function) ? ACTIVITY_ALLOCATE : decoded;
 }
 
+/* Mathematical functions spend much of their time on branches and on the bits of their arguments.
+ */
+static Activity activity_by_library(const char *path, Activity decoded)
+{
+    if (instruction_is_among(path_name(path), "libm.so libm-"))
+        return ACTIVITY_SCALAR;
+    return instruction_is_among(path_name(path), "libmvec") ? ACTIVITY_VECTOR : decoded;
+}
+
 static void name_place(Spaces *spaces, const Mapping *mapping, Known *known)
 {
     g_autofree char *name = known->module ? module_function(known->module, known->offset) : NULL;
+    if (mapping->image)
+        known->place.mix.activity =
+            activity_by_library(mapping->image->path, known->place.mix.activity);
     if (name)
         known->place.mix.activity = activity_by_name(name, known->place.mix.activity);
     else if (mapping->image)

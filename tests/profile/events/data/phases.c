@@ -3,6 +3,7 @@
 #define _GNU_SOURCE
 #include "whet_mark.h"
 
+#include <math.h>
 #include <pthread.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -63,6 +64,14 @@ KERNEL integer(void)
     unsigned long x = large;
     for (int i = 0; i < 200000; i++)
         x = (x ^ x >> 7) * 6364136223846793005UL + 1;
+    sink = x;
+}
+
+KERNEL library_math(void)
+{
+    double x = 0;
+    for (int i = 0; i < 20000; i++)
+        x += sin(1000.0 * i);
     sink = x;
 }
 
@@ -140,7 +149,7 @@ static const struct {
     {"scalar", "scalar", scalar},       {"integer", "scalar", integer},
     {"vector", "vector", vector},       {"generated", "vector", generated},
     {"thread", "vector", in_thread, 1}, {"child", "scalar", in_child, 1},
-    {"sleep", "wait", nap, 1},
+    {"sleep", "wait", nap, 1},          {"sine", "scalar", library_math},
 };
 
 int main(int count, char **words)
