@@ -46,7 +46,7 @@ static void find_best(Subject *subject)
 void trial_report_difference(const Tuner *tuner, const Subject *subject, bool is_unproven,
                              const char *evidence)
 {
-    const char *blame = "this is a bug in whet, please report it";
+    const char *blame = "this is a bug in whet or in the compiler, please report it";
     if (is_unproven || subject->nest == WHOLE_PROGRAM)
         blame = "the recipe asks for a change that whet cannot prove";
     else if (tuner->context->may_reassociate)

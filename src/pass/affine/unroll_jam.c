@@ -108,8 +108,13 @@ static Placement side_by_side(const Jam *jam, const Placement *source, Row strip
     placement.keys[1] = source->keys[1] * PHASES + PHASE_JAMMED;
     if (source->depth > 1)
         placement.rows[1] = order_row(model, lagging(jam, source->statement), NULL, SHAPE_ANY);
+    /* An innermost body is copied whole, so that one copy may use what the one before it left. */
+    const ModelStatement *statement = source->statement;
+    if (statement->depth > 1 && stmt_loop_depth(statement->loops[statement->depth - 1]->stmt) == 1)
+        placement.keys[placement.depth] = 0;
     order_insert(&placement, placement.depth,
-                 order_row(model, copy_of(jam, source->statement), NULL, SHAPE_UNROLLED), 0);
+                 order_row(model, copy_of(jam, statement), NULL, SHAPE_UNROLLED),
+                 statement->serial);
     return placement;
 }
 

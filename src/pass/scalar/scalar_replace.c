@@ -13,6 +13,7 @@ typedef struct {
     ExprList elements, scalars;
     StmtList loads[2], stores[2]; /* inside the loop, and around it */
     const Expr *blocked;
+    SymbolList arrays; /* those in names */
     const char *names;
 } Replacing;
 
@@ -115,7 +116,11 @@ static bool consider(const Expr *expr, void *context)
     VECTOR_PUSH(arena, &replacing->loads[around], build_declare(arena, scalar, expr));
     if (census.writes)
         VECTOR_PUSH(arena, &replacing->stores[around], build_assign(arena, expr, value));
-    replacing->names = rewrite_list(arena, replacing->names, expr_describe(arena, expr));
+    const Symbol *array = expr_root(expr);
+    if (!array || !symbol_list_has(&replacing->arrays, array))
+        replacing->names =
+            rewrite_list(arena, replacing->names, array ? array->name : expr_describe(arena, expr));
+    symbol_list_add(arena, &replacing->arrays, array);
     return false;
 }
 
@@ -168,7 +173,7 @@ static Verdict propose(const PassContext *context, const Site *site, const PassA
         return pass_refuse(site, site->stmt->span, "nothing-to-do",
                            "the loop over '%s' uses no element twice", loop.counter->name);
     Verdict verdict =
-        pass_accept(site, assemble(&replacing), "kept %s in scalars", replacing.names);
+        pass_accept(site, assemble(&replacing), "kept elements of %s in scalars", replacing.names);
     verdict.needs = dependences.needs;
     return verdict;
 }

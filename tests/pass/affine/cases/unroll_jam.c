@@ -1,5 +1,6 @@
 // run: apply --passes 'unroll-jam(height=2)'
-// expect: fired unroll-jam 4
+// expect: fired unroll-jam 5
+// expect: lacks b[0][j - 1]
 // expect: remark on a skew
 // expect: refused dependence
 // run: apply --passes 'unroll-jam(factor=3,finish=true),scalar-replace,vectorize'
@@ -12,6 +13,16 @@ static double two_sums(MATRICES)
         for (int j = 0; j < n; j++) {
             c[0][i] += a[i][j] * 3;
             b[0][j] += a[i][j] * 5;
+        }
+    return 0;
+}
+
+static double column_filter(MATRICES)
+{
+    for (int i = 1; i < n; i++)
+        for (int j = 0; j < n; j++) {
+            c[i][j] = a[i][j] + b[0][j] / 2;
+            b[0][j] = c[i][j];
         }
     return 0;
 }
@@ -55,6 +66,7 @@ static double running_value(MATRICES)
 int main(void)
 {
     CHECK(two_sums);
+    CHECK(column_filter);
     CHECK(triangular_solve);
     CHECK(backward_upper);
     CHECK(in_place_sweeps);
