@@ -15,6 +15,9 @@ typedef struct {
     const char *open, *close; /* around a subscript, after the object; may be NULL */
 } Route;
 
+/* How an opaque statement runs its bodies, in a literal reading. */
+typedef enum { SHAPE_NONE, SHAPE_LOOP, SHAPE_CHOICE, SHAPE_TRY } Shape;
+
 typedef struct {
     bool is_cpp, is_before_cpp17;
     bool is_c89;
@@ -27,7 +30,12 @@ typedef struct {
         *inlined; /* by where the text of a call that was seen through ends: where it begins */
     GHashTable *assigning; /* by offset: the Expr of a macro call that is a whole assignment */
     VECTOR(AliasUse) aliases;
-    int includes_end; /* where an #include can be added */
+    /* Of a literal reading: */
+    bool is_literal;
+    GHashTable *shapes;       /* by opaque statement */
+    SpanList hidden_branches; /* opaque code with branches in it */
+    SpanList hidden_jumps;    /* opaque code that control may leave or enter by a jump */
+    int includes_end;         /* where an #include can be added */
 } UnitDetails;
 
 typedef struct {

@@ -139,7 +139,9 @@ static void read_routine(Walk *walk, CXCursor named, CXCursor function)
     Routine routine = {.span = span_join(span, text_extent(text, named))};
     const CXCursor *instance =
         g_hash_table_lookup(reader->uses.instances, GINT_TO_POINTER(span.begin));
-    const char *test = instance ? read_instance_test(reader, &walk->parameters, *instance) : NULL;
+    const char *test = instance && !reader->details->is_literal
+                           ? read_instance_test(reader, &walk->parameters, *instance)
+                           : NULL;
     if (test)
         named = function = *instance;
     enter_routine(walk, named, test);
@@ -228,6 +230,7 @@ static Unit *new_unit(Arena *arena, const Language *language, const Source *sour
                              .loose = arena_pointer_table(arena),
                              .opaque = arena_pointer_table(arena),
                              .assigning = arena_pointer_table(arena),
+                             .shapes = arena_pointer_table(arena),
                              .inlined = arena_pointer_table(arena),
                              .pragmas = arena_pointer_table(arena)};
     Unit *unit = ARENA_NEW(arena, Unit);
@@ -250,6 +253,7 @@ static bool read_unit(const Clang *clang, Unit *unit, const ReadOptions *options
 {
     CursorList top = libclang_children(clang, clang->getTranslationUnitCursor(clang->unit));
     UnitDetails *details = (UnitDetails *)unit->details;
+    details->is_literal = options->is_literal;
     GHashTable *confirmed = c_compiler_macros(clang, &top, unit->source, options, dialect);
     Walk walk = {.reader = {.clang = clang,
                             .arena = unit->arena,

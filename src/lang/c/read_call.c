@@ -245,8 +245,9 @@ static const Expr *read_extreme(Reader *reader, CXCursor function, const ExprLis
 {
     const char *name = libclang_name(reader->clang, function);
     bool is_min = g_str_equal(name, "min");
-    if ((!is_min && !g_str_equal(name, "max")) || arguments->count != 2 ||
-        !libclang_is_standard(reader->clang, function) || !type_is_arithmetic(type))
+    if (reader->details->is_literal || (!is_min && !g_str_equal(name, "max")) ||
+        arguments->count != 2 || !libclang_is_standard(reader->clang, function) ||
+        !type_is_arithmetic(type))
         return NULL;
     const Expr *sides[2];
     for (int i = 0; i < 2; i++) {

@@ -114,7 +114,8 @@ const Expr *read_inline(Reader *reader, CXCursor function, const Expr *self,
     const Clang *clang = reader->clang;
     const Frame *outer = reader->frame;
     CXCursor definition = clang->getCursorDefinition(function);
-    if (clang->Cursor_isNull(definition) || (outer && outer->depth == DEEPEST_INLINING))
+    if (reader->details->is_literal || clang->Cursor_isNull(definition) ||
+        (outer && outer->depth == DEEPEST_INLINING))
         return NULL;
     CXCursor value = returned_value(clang, definition);
     if (clang->Cursor_isNull(value) || is_out_of_reach(reader, definition))

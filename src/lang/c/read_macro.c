@@ -216,6 +216,7 @@ const Expr *read_opaque_expr(Reader *reader, CXCursor cursor, bool is_exact, con
     Expr *opaque =
         build_expr(reader->arena, EXPR_OPAQUE, type, survey.mentions.items, survey.mentions.count);
     opaque->as.opaque.form = form;
+    read_note_hidden(reader, cursor);
     opaque->span = text_extent(reader->text, cursor);
     opaque->is_verbatim = is_exact;
     reader->is_stuck |= !is_exact || survey.has_jump;

@@ -46,23 +46,29 @@ static bool lacks_semicolon(const Clang *clang, CXCursor cursor)
 }
 
 /* Whether the child with this index is a statement of its parent, not a part of the header. */
-static bool is_body(const Clang *clang, CXCursor parent, const CursorList *children, int index)
+static bool is_body(const Text *text, CXCursor parent, const CursorList *children, int index)
 {
     if (parent.kind == CXCursor_CompoundStmt || parent.kind == CXCursor_CXXTryStmt)
         return true;
     if (parent.kind == CXCursor_DoStmt)
         return index == 0;
-    if (parent.kind == CXCursor_IfStmt)
-        return index > 0 && clang->isExpression(children->items[0].kind);
+    if (parent.kind == CXCursor_IfStmt && text->clang->isExpression(children->items[0].kind) &&
+        !text_token_is(text, text_token_at(text, text_extent(text, children->items[0]).end), ";"))
+        return index > 0;
+    if (parent.kind == CXCursor_IfStmt) { /* C++ can declare before or in the condition */
+        Span last = text_extent(text, children->items[children->count - 1]);
+        return index >= children->count - 1 -
+                            text_token_is(text, text_token_at(text, last.begin) - 1, "else");
+    }
     return index == children->count - 1 &&
            (part_is_loop(parent) || part_is_label(parent) || parent.kind == CXCursor_SwitchStmt);
 }
 
 /* Whether what comes before a statement is seen to be complete. */
-static bool follows_header(const Text *text, CXCursor parent, const Part *part, int index)
+static bool follows_header(const Text *text, CXCursor parent, const Part *part, bool is_later_body)
 {
     int before = text_token_at(text, part->span.begin) - 1;
-    if (parent.kind == CXCursor_IfStmt && index == 2)
+    if (parent.kind == CXCursor_IfStmt && is_later_body)
         return text_token_is(text, before, "else");
     if (parent.kind == CXCursor_CompoundStmt || parent.kind == CXCursor_CXXTryStmt)
         return true;
@@ -82,7 +88,7 @@ PartList read_parts(Reader *reader, const Part *parent)
     for (int i = 0, reached = 0; i < children.count; i++) {
         Part part = {.cursor = under_hints(clang, children.items[i])};
         part.span = text_extent(text, part.cursor);
-        bool is_statement = is_body(clang, parent->cursor, &children, i);
+        bool is_statement = is_body(text, parent->cursor, &children, i);
         int after = text_token_at(text, part.span.end);
         if (is_statement && part.span.source && text_token_is(text, after, ";") &&
             text->tokens.items[after].end <= parent->span.end &&
@@ -90,7 +96,9 @@ PartList read_parts(Reader *reader, const Part *parent)
             part.span.end = text->tokens.items[after].end;
         bool is_inside = span_contains(parent->span, part.span);
         part.has_head = is_inside && part.span.begin > parent->span.begin &&
-                        (!is_statement || follows_header(text, parent->cursor, &part, i));
+                        (!is_statement ||
+                         follows_header(text, parent->cursor, &part,
+                                        i > 0 && is_body(text, parent->cursor, &children, i - 1)));
         part.has_tail =
             is_inside && (part.span.end < parent->span.end || (parent->has_tail && !is_closed));
         part.has_head &= reached <= part.span.begin;
@@ -109,7 +117,8 @@ const Expr *read_clause(Reader *reader, const Part *part)
     int after = text_token_at(text, part->span.end);
     bool is_fenced =
         (text_token_is(text, before, "(") || text_token_is(text, before, ";") ||
-         text_token_is(text, before, "return") || text_token_is(text, before, "case")) &&
+         text_token_is(text, before, "return") || text_token_is(text, before, "case") ||
+         text_token_is(text, before - 1, "goto")) &&
         (text_token_is(text, after, ")") || text_token_is(text, after, ";") ||
          text_token_is(text, after, ":"));
     return read_expr(reader, part->cursor, part_is_exact(part) && is_fenced);

@@ -41,7 +41,7 @@ const Symbol *read_alias(Reader *reader, const Part *declaration)
     const Clang *clang = reader->clang;
     const Text *text = reader->text;
     if (declaration->cursor.kind != CXCursor_DeclStmt || !reader->details->is_cpp ||
-        reader->loops == 0)
+        reader->loops == 0 || reader->details->is_literal)
         return NULL;
     CursorList variables = libclang_children(clang, declaration->cursor);
     if (variables.count != 1 || variables.items[0].kind != CXCursor_VarDecl)

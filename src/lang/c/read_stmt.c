@@ -122,8 +122,10 @@ static const Stmt *read_group(Reader *reader, const Part *parts, int count)
     if (has_text && (reader->is_stuck || read_is_torn(reader, group, span) ||
                      read_binding(reader, span, part_is_loop(parts[0].cursor)).is_bound)) {
         group = read_opaque_stmt(reader, span, "a macro that holds statements");
-        for (int i = 0; i < count; i++)
+        for (int i = 0; i < count; i++) {
             add_effects(reader, group, parts[i].cursor);
+            read_note_hidden(reader, parts[i].cursor);
+        }
         reader->is_stuck = false;
     }
     reader->is_stuck |= was_stuck;
@@ -279,7 +281,7 @@ static Stmt *read_kind(Reader *reader, const Part *part)
     case CXCursor_DoStmt:
         return read_loop(reader, part);
     case CXCursor_CXXForRangeStmt:
-        return read_range_loop(reader, part);
+        return reader->details->is_literal ? NULL : read_range_loop(reader, part);
     case CXCursor_IfStmt:
     case CXCursor_SwitchStmt:
         return read_choice(reader, part);
@@ -347,7 +349,9 @@ static Stmt *read_unseen(Reader *reader, const Part *part)
 {
     Stmt *opaque = read_opaque_stmt(reader, part->span, form_of(reader, part));
     add_effects(reader, opaque, part->cursor);
-    if (reader->details->is_cpp)
+    if (reader->details->is_literal)
+        read_shape(reader, opaque, part);
+    else if (reader->details->is_cpp)
         add_bodies(reader, opaque, part);
     /* Inside a loop, the code that uses a type could be moved away from it. */
     opaque->as.opaque.is_inert = part->cursor.kind == CXCursor_DeclStmt && reader->loops == 0 &&

@@ -201,4 +201,13 @@ const Stmt *read_gap(Reader *reader, int begin, int end);
 /* Whether a directive stands in the statement's own text, outside the statements in it. */
 bool read_is_torn(const Reader *reader, const Stmt *stmt, Span span);
 
+/* read_flow.c */
+
+/* In a literal reading, records the branches and jumps in code that stays opaque. */
+void read_note_hidden(Reader *reader, CXCursor cursor);
+
+/* Gives an opaque loop, if or try its bodies and its shape; of anything else, notes what it hides.
+ */
+void read_shape(Reader *reader, Stmt *opaque, const Part *part);
+
 #endif

@@ -1,0 +1,132 @@
+/* Runs the instrumented program, and turns the runtime's nodes into forests. */
+#include "base/files.h"
+#include "profile/paths/paths.h"
+
+#define WHET_PATHS_FORMAT_ONLY
+#include "whet_paths.h"
+
+static const EmbeddedFile runtime[] = {
+#include "profile_paths.inc"
+};
+
+const char *paths_write_runtime(Arena *arena, const char *folder)
+{
+    const char *problem = NULL;
+    for (size_t i = 0; i < G_N_ELEMENTS(runtime) && !problem; i++)
+        problem = file_write(arena, path_join(arena, folder, runtime[i].name), runtime[i].text, -1);
+    return problem;
+}
+
+static const char *compile_runtime(Arena *arena, const PathProfile *profile, const char *folder,
+                                   const char *counts, const char *object)
+{
+    const char *problem = paths_write_runtime(arena, folder);
+    if (problem)
+        return problem;
+    const PathOptions *options = &profile->options;
+    g_autofree char *escaped = g_strescape(counts, NULL);
+    Command command = process_command(
+        arena, "cc", "-O2", "-fPIC", "-c", path_join(arena, folder, "collector.c"), "-o", object,
+        arena_printf(arena, "-DWHET_K=%d", options->k),
+        arena_printf(arena, "-DWHET_SLABS=%d", options->uses_slabs),
+        arena_printf(arena, "-DWHET_ROUTINES=%d", profile->routines.count + 1),
+        arena_printf(arena, "-DWHET_NODES=%zuUL", (size_t)options->memory / sizeof(WhetNode)),
+        arena_printf(arena, "-DWHET_FOLDER=\"%s\"", escaped), NULL);
+    ProcessResult result = process_run(arena, &command);
+    return process_succeeded(&result) ? NULL : process_describe_failure(arena, &command, &result);
+}
+
+/* The program may have written over its nodes. A path beyond the numbering spoils one routine. */
+static bool add_nodes(PathProfile *profile, const WhetNode *nodes, size_t room)
+{
+    if (room == 0)
+        return true;
+    if (nodes->count >= room)
+        return false;
+    g_autofree Sequence **sequences = g_new0(Sequence *, nodes->count + 1);
+    for (size_t i = 1; i <= nodes->count; i++) {
+        const WhetNode *node = &nodes[i];
+        if (node->routine >= (unsigned)profile->routines.count || node->parent >= i)
+            return false;
+        PathRoutine *routine = &profile->routines.items[node->routine];
+        if (node->depth && !routine->skipped &&
+            (node->path >= routine->numbering->paths || !sequences[node->parent] ||
+             nodes[node->parent].routine != node->routine))
+            routine->skipped = "control went a way that is not in its graph";
+        if (routine->skipped)
+            continue;
+        sequences[i] = node->depth
+                           ? forest_extend(routine->forest, sequences[node->parent], node->path)
+                           : routine->forest->sequences.items[0];
+        sequences[i]->tally += (int64_t)node->count;
+    }
+    return true;
+}
+
+static void add_losses(PathProfile *profile, const unsigned long *totals, size_t count)
+{
+    for (size_t i = 1; i < count && i <= (size_t)profile->routines.count; i++)
+        profile->routines.items[i - 1].lost += (int64_t)totals[i];
+}
+
+const char *paths_collect(Arena *arena, PathProfile *profile, const char *folder)
+{
+    StringList names = folder_list(arena, folder);
+    for (int i = 0; i < names.count; i++) {
+        g_autoptr(GError) error = NULL;
+        g_autoptr(GMappedFile) file =
+            g_mapped_file_new(path_join(arena, folder, names.items[i]), false, &error);
+        if (!file)
+            return arena_strdup(arena, error->message);
+        const void *bytes = g_mapped_file_get_contents(file);
+        size_t size = g_mapped_file_get_length(file);
+        if (g_str_equal(names.items[i], "totals"))
+            add_losses(profile, bytes, size / sizeof(unsigned long));
+        else if (!add_nodes(profile, bytes, size / sizeof(WhetNode)))
+            return "the program wrote over its path counts; look for a stray pointer";
+    }
+    for (int i = 0; i < profile->routines.count; i++)
+        if (!profile->routines.items[i].skipped)
+            forest_settle(profile->routines.items[i].forest);
+    profile->runs++;
+    return NULL;
+}
+
+static const char *run_original(Arena *arena, Project *project)
+{
+    const Build *original = project_original(project);
+    Outcome outcome = project_run(arena, project, original, NULL, 0);
+    return project_describe_failure(arena, project, original, &outcome);
+}
+
+const char *paths_run(Arena *arena, Project *project, PathProfile *profile, Diag *diag)
+{
+    const char *folder = path_join(arena, project_scratch(project), "paths");
+    const char *counts = path_join(arena, folder, "counts");
+    const char *object = path_join(arena, folder, "collector.o");
+    const char *problem = profile->options.only_hot ? NULL : run_original(arena, project);
+    if (problem || (problem = folder_make(arena, counts)) ||
+        (problem = compile_runtime(arena, profile, folder, counts, object)))
+        return problem;
+    Version version = profile->instrumented;
+    VECTOR_PUSH(arena, &version.link_objects, object);
+    VECTOR_PUSH(arena, &version.flags, "-w");
+    VECTOR_PUSH(arena, &version.flags, arena_printf(arena, "-I%s", folder));
+    const Build *build = project_build(arena, project, &version);
+    if (build->error)
+        return arena_printf(arena,
+                            "the instrumented program does not build; --skip leaves a routine "
+                            "out, and --emit shows the source\n%s",
+                            build->error);
+    folder_remove(counts); /* the build may have run parts of the program */
+    if ((problem = folder_make(arena, counts)))
+        return problem;
+    Outcome outcome = project_run(arena, project, build, NULL, 0);
+    if ((problem = project_describe_failure(arena, project, build, &outcome)))
+        return arena_printf(arena, "with its paths counted, %s", problem);
+    const char *difference = project_check(arena, project, &outcome);
+    if (difference)
+        diag_warning(diag, NOWHERE, "the counts are of a run that differs from the original's: %s",
+                     difference);
+    return paths_collect(arena, profile, counts);
+}
