@@ -440,6 +440,7 @@ static void code_routine(Coder *coder, Routine *routine)
 
 static void code_unit(Coder *coder, Unit *unit)
 {
+    /* A bundle holds no literal reading, so the details of one are left out. */
     UnitDetails *details = (UnitDetails *)unit->details;
     LINK(NODE_SOURCE, unit->source);
     code_flags(coder, &unit->rules, sizeof unit->rules);
