@@ -30,6 +30,15 @@ static const char *unreadable_because(Arena *arena, const char *path)
     return NULL;
 }
 
+/* Compilers disagree on whether such a carriage return ends a line. Returns its line, or 0. */
+static int line_of_lone_return(const char *text)
+{
+    for (int line = 1; *text; line += *text++ == '\n')
+        if (text[0] == '\r' && !strchr("\r\n", text[1]))
+            return line;
+    return 0;
+}
+
 const Source *source_load(Arena *arena, const char *path, const char **problem)
 {
     *problem = unreadable_because(arena, path);
@@ -42,6 +51,11 @@ const Source *source_load(Arena *arena, const char *path, const char **problem)
         *problem = arena_strdup(arena, error->message);
     else if (memchr(text, '\0', size))
         *problem = "holds NUL bytes, so it is binary or UTF-16; save it as UTF-8";
+    else if (line_of_lone_return(text))
+        *problem = arena_printf(arena,
+                                "line %d ends with a carriage return alone; save the file with LF "
+                                "or CRLF line ends",
+                                line_of_lone_return(text));
     return *problem ? NULL : source_new(arena, path, text, (int)size);
 }
 
