@@ -94,16 +94,17 @@ static Routine *routine_around(Unit *unit, Span span)
 static void attach_result(Job *job, const NestResult *result)
 {
     Span span = result->nest.span;
-    bool is_attached = false;
+    const Routine *attached = NULL; /* the instances of a template have a result each */
     for (int i = 0; i < job->survey.nests.count; i++) {
         HotNest *hot = &job->survey.nests.items[i];
         if (!hot->result && overlap(span, hot->nest.span) &&
+            (!attached || attached == hot->nest.routine) &&
             (!hot->nest.refusal || span_contains(span, hot->nest.span))) {
             hot->result = result;
-            is_attached = true;
+            attached = hot->nest.routine;
         }
     }
-    for (int i = 0; i < job->survey.units.count && !is_attached; i++) {
+    for (int i = 0; i < job->survey.units.count && !attached; i++) {
         Unit *unit = job->survey.units.items[i];
         Routine *routine = routine_around(unit, span);
         if (routine)

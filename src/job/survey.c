@@ -2,6 +2,8 @@
 #include "job/survey.h"
 
 #include "base/files.h"
+#include "lang/c/details.h"
+#include "lang/c/read.h"
 #include "profile/hot/script.h"
 #include "project/interpreted.h"
 
@@ -122,16 +124,43 @@ static bool holds_line(Span span, int line)
     return span_line(span) <= line && line <= span_last_line(span);
 }
 
-/* Nests inside a refused loop follow it, so the last that holds the line is the innermost. */
-static HotNest *nest_at(Surveyor *surveyor, HotFile *file, int line)
+/* The instances of a template share their lines, so only the name tells which one a frame is in. */
+static bool is_instance_of(const HotFile *file, const Routine *routine, const Frame *frame)
 {
-    for (int i = 0; i < file->marked->routines.count; i++)
-        if (holds_line(file->marked->routines.items[i].span, line))
-            search_routine(surveyor, file, &file->marked->routines.items[i]);
-    for (int i = file->nests.count - 1; i >= 0; i--)
-        if (holds_line(file->nests.items[i].nest.span, line))
-            return &file->nests.items[i];
-    return NULL;
+    const Language *language = file->marked->language;
+    const RoutineDetails *details =
+        language == &language_c || language == &language_cpp ? routine->details : NULL;
+    const char *name = frame->inlined ? frame->inlined : frame->routine;
+    return details && details->link_name && name && g_str_has_prefix(name, details->link_name);
+}
+
+/* Gives a share to the innermost nest around the frame's line, if there is one. Where that stands
+ * in several routines and the frame names none of them, they share alike. */
+static bool credit_nest(Surveyor *surveyor, HotFile *file, const Frame *frame, double share)
+{
+    const Routine *named = NULL;
+    for (int i = 0; i < file->marked->routines.count; i++) {
+        Routine *routine = &file->marked->routines.items[i];
+        if (!holds_line(routine->span, frame->line))
+            continue;
+        search_routine(surveyor, file, routine);
+        named = is_instance_of(file, routine, frame) ? routine : named;
+    }
+    /* Nests inside a refused loop follow it, so the last that holds the line is the innermost. */
+    g_autoptr(GPtrArray) found = g_ptr_array_new();
+    const Routine *last = NULL;
+    for (int i = file->nests.count - 1; i >= 0; i--) {
+        const Nest *nest = &file->nests.items[i].nest;
+        bool is_next =
+            !last || (nest->routine != last && nest->routine->span.begin == last->span.begin);
+        if (is_next && (!named || nest->routine == named) && holds_line(nest->span, frame->line)) {
+            g_ptr_array_add(found, &file->nests.items[i]);
+            last = nest->routine;
+        }
+    }
+    for (guint i = 0; i < found->len; i++)
+        ((HotNest *)found->pdata[i])->share += share / found->len;
+    return found->len > 0;
 }
 
 static void add_rest(Surveyor *surveyor, const char *name, double share)
@@ -169,11 +198,8 @@ static void place_stack(Surveyor *surveyor, const HotStack *stack)
             add_rest(surveyor, file->file.path, stack->share);
             return;
         }
-        HotNest *nest = nest_at(surveyor, file, frame->line);
-        if (nest) {
-            nest->share += stack->share;
+        if (credit_nest(surveyor, file, frame, stack->share))
             return;
-        }
     }
     const Frame *innermost = stack->frames.count > 0 ? stack->frames.items : &(Frame){0};
     add_rest(surveyor, name_of_frame(file_of_frame(surveyor, innermost), innermost), stack->share);

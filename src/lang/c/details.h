@@ -24,11 +24,11 @@ typedef struct {
     /* Statements without text of their own, as they were read: the parts of a macro call, of a
      * `for` header or of a declaration of several names. They are TEXT_GENERATED. */
     GHashTable *loose;
-    GHashTable *opaque;  /* by offset: the opaque statement that starts there, as it was read */
+    GHashTable *opaque; /* by details_key: the opaque statement that starts there, as it was read */
     GHashTable *pragmas; /* by offset: the Span of the directives bound to the statement there */
     GHashTable
         *inlined; /* by where the text of a call that was seen through ends: where it begins */
-    GHashTable *assigning; /* by offset: the Expr of a macro call that is a whole assignment */
+    GHashTable *assigning; /* by details_key: the Expr of a macro call that is a whole assignment */
     VECTOR(AliasUse) aliases;
     /* Of a literal reading: */
     bool is_literal;
@@ -50,7 +50,15 @@ typedef struct {
     GHashTable *routes; /* by details_route_key */
     /* Of a template that was read as one of its instances: the test for that instance. */
     const char *instance;
+    int number;            /* from 0. The instances of a template are routines with the same text */
+    const char *link_name; /* of such an instance; a bundle does not keep it */
 } RoutineDetails;
+
+/* What stands for an offset in UnitDetails.opaque and .assigning, which hold a routine's nodes. */
+static inline void *details_key(const RoutineDetails *routine, Span span)
+{
+    return GINT_TO_POINTER(span.begin + (routine->number * SOURCE_MAX_BYTES));
+}
 
 /* The members that stand for a standard container's elements and their number. The elements of a
  * vector of vectors are presented as pointers that are as large as a vector. */

@@ -70,12 +70,31 @@ CursorList libclang_operands(const Clang *clang, CXCursor cursor)
     return gathering.found;
 }
 
+CursorList libclang_arguments(const Clang *clang, CXCursor call)
+{
+    CursorList arguments = {0};
+    for (int i = 0; i < clang->Cursor_getNumArguments(call); i++) {
+        CXCursor argument = clang->Cursor_getArgument(call, (unsigned)i);
+        if (libclang_begin(clang, argument).int_data)
+            VECTOR_PUSH(clang->arena, &arguments, argument);
+    }
+    return arguments;
+}
+
+static bool makes_complex(const Clang *clang, CXCursor cursor)
+{
+    return cursor.kind == CXCursor_CallExpr &&
+           clang->getCursorReferenced(cursor).kind == CXCursor_Constructor &&
+           libclang_is_complex(clang, clang->getCursorType(cursor));
+}
+
 /* Implicit nodes are not exposed, but neither are some written ones, such as va_arg; only the
  * former start at the very token at which their operand does. */
 CXCursor libclang_written(const Clang *clang, CXCursor cursor)
 {
-    while (cursor.kind == CXCursor_UnexposedExpr) {
-        CursorList children = libclang_children(clang, cursor);
+    while (cursor.kind == CXCursor_UnexposedExpr || makes_complex(clang, cursor)) {
+        CursorList children = cursor.kind == CXCursor_CallExpr ? libclang_arguments(clang, cursor)
+                                                               : libclang_children(clang, cursor);
         if (children.count != 1 || !clang->isExpression(children.items[0].kind) ||
             libclang_begin(clang, cursor).int_data !=
                 libclang_begin(clang, children.items[0]).int_data ||
@@ -138,6 +157,21 @@ StringList libclang_words(const Clang *clang, CXSourceRange range)
 CXType libclang_canonical_type(const Clang *clang, CXCursor cursor)
 {
     return clang->getCanonicalType(clang->getCursorType(cursor));
+}
+
+bool libclang_is_complex(const Clang *clang, CXType type)
+{
+    type = clang->getCanonicalType(type);
+    if (libclang_is_reference(type))
+        type = clang->getNonReferenceType(type);
+    if (type.kind != CXType_Record || clang->Type_getNumTemplateArguments(type) != 1)
+        return false;
+    enum CXTypeKind part =
+        clang->getCanonicalType(clang->Type_getTemplateArgumentAsType(type, 0)).kind;
+    CXCursor record = clang->getTypeDeclaration(type);
+    return part >= CXType_Float && part <= CXType_LongDouble &&
+           g_str_equal(libclang_name(clang, record), "complex") &&
+           libclang_is_standard(clang, record);
 }
 
 bool libclang_is_array(CXType type)

@@ -36,7 +36,7 @@
     X(getEnumConstantDeclValue) X(CXXMethod_isConst) X(Cursor_isVariadic) \
     X(Cursor_getNumTemplateArguments) X(Cursor_getTemplateArgumentKind) \
     X(Cursor_getTemplateArgumentType) X(Cursor_getTemplateArgumentValue) \
-    X(getUnaryOperatorKindSpelling) X(getBinaryOperatorKindSpelling)
+    X(Cursor_getMangling) X(getUnaryOperatorKindSpelling) X(getBinaryOperatorKindSpelling)
 /* clang-format on */
 
 /* Each member is the function of that name with clang_ before it. */
@@ -63,6 +63,9 @@ CursorList libclang_children(const Clang *clang, CXCursor cursor);
 /* The children that are expressions. */
 CursorList libclang_operands(const Clang *clang, CXCursor cursor);
 
+/* Those that a call or a construction spells out, without the default ones. */
+CursorList libclang_arguments(const Clang *clang, CXCursor call);
+
 /* The expression under the conversions and temporaries that the compiler adds. */
 CXCursor libclang_written(const Clang *clang, CXCursor cursor);
 
@@ -87,6 +90,7 @@ CXCursor libclang_body(const Clang *clang, CXCursor definition);
 bool libclang_is_standard(const Clang *clang, CXCursor declaration);
 
 CXType libclang_canonical_type(const Clang *clang, CXCursor cursor);
+bool libclang_is_complex(const Clang *clang, CXType type); /* std::complex, or a reference to it */
 bool libclang_is_array(CXType type);
 bool libclang_is_reference(CXType type);
 bool libclang_is_system(const Clang *clang, CXCursor cursor);

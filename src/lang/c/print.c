@@ -68,13 +68,36 @@ static Printer new_printer(Arena *arena, const Unit *unit, const Routine *routin
     return printer;
 }
 
-static void print_routine(const Unit *unit, const Routine *routine, GString *out)
+static void print_routine(Arena *arena, const Unit *unit, const Routine *routine,
+                          InstanceBranches *branches, bool as_one_edit, GString *out)
 {
-    Arena *arena = arena_new();
     Printer printer = new_printer(arena, unit, routine, out);
     printer.unused = newly_unused(arena, routine);
-    print_routine_body(&printer, routine->body);
-    arena_free(arena);
+    printer.branches = branches;
+    print_routine_body(&printer, routine->body, as_one_edit);
+}
+
+typedef VECTOR(const Routine *) Routines;
+
+/* The changed routines that share one text. */
+static void print_shared_body(Arena *arena, const Unit *unit, const Routines *routines,
+                              GString *out)
+{
+    if (routines->count == 1) {
+        print_routine(arena, unit, routines->items[0], NULL, false, out);
+        return;
+    }
+    InstanceBranches branches = {0};
+    for (int i = 0; i < routines->count; i++) {
+        int first = branches.count;
+        print_routine(arena, unit, routines->items[i], &branches, false, arena_string(arena));
+        if (print_branches_cross(&branches, first)) {
+            branches.count = first;
+            print_routine(arena, unit, routines->items[i], &branches, true, arena_string(arena));
+        }
+    }
+    Printer printer = new_printer(arena, unit, routines->items[0], out);
+    print_branches(&printer, edit_place(routines->items[0]->body), &branches);
 }
 
 static bool note_header(const Expr *expr, void *headers)
@@ -107,14 +130,20 @@ void c_print(const Unit *unit, GString *out)
 {
     const Source *source = unit->source;
     int from = print_includes(unit, out);
-    for (int i = 0; i < unit->routines.count; i++) {
-        const Routine *routine = &unit->routines.items[i];
+    const Routine *routine = unit->routines.items;
+    for (int left = unit->routines.count; left > 0;) {
+        Arena *arena = arena_new();
         Span place = edit_place(routine->body);
-        if (routine->body->text == TEXT_VERBATIM)
-            continue;
-        g_string_append_len(out, source->text + from, place.begin - from);
-        print_routine(unit, routine, out);
-        from = place.end;
+        Routines changed = {0};
+        for (; left > 0 && edit_place(routine->body).begin == place.begin; left--, routine++)
+            if (routine->body->text != TEXT_VERBATIM)
+                VECTOR_PUSH(arena, &changed, routine);
+        if (changed.count > 0) {
+            g_string_append_len(out, source->text + from, place.begin - from);
+            print_shared_body(arena, unit, &changed, out);
+            from = place.end;
+        }
+        arena_free(arena);
     }
     g_string_append_len(out, source->text + from, source->size - from);
 }

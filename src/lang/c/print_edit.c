@@ -198,6 +198,7 @@ static void print_for_instance(Printer *printer, const Stmt *stmt, Span place,
         outer = print_open_brace(printer);
     }
     writer_line(writer);
+    int begin = (int)writer->out->len;
     g_string_append_printf(writer->out, "if %s(%s) ",
                            printer->details->is_before_cpp17 ? "" : "constexpr ",
                            printer->routine->instance);
@@ -208,6 +209,13 @@ static void print_for_instance(Printer *printer, const Stmt *stmt, Span place,
     printer->is_in_instance = false;
     print_close_brace(printer, scope);
     put(printer, " else ");
+    if (printer->branches) {
+        const Source *text =
+            source_new(printer->arena, "", writer->out->str, (int)writer->out->len);
+        VECTOR_PUSH(printer->arena, printer->branches,
+                    (InstanceBranch){
+                        {text, begin, text->size}, place, printer->routine->number, wants_braces});
+    }
     scope = print_open_brace(printer);
     writer_line(writer);
     writer_copy_moved(writer, place);
@@ -399,9 +407,9 @@ void print_kept(Printer *printer, const Stmt *stmt)
     writer->shift = shift;
 }
 
-void print_routine_body(Printer *printer, const Stmt *body)
+void print_routine_body(Printer *printer, const Stmt *body, bool as_one_edit)
 {
-    if (print_keeps_text(printer, body) &&
+    if (!as_one_edit && print_keeps_text(printer, body) &&
         !(printer->routine->instance && has_open_edit(printer, body)))
         print_in_place(printer, body);
     else

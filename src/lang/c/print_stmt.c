@@ -18,9 +18,10 @@ static const Expr *with_sides(Arena *arena, const Expr *expr, const Stmt *assign
 /* Prints an assignment as the macro call that it came from, if editing the arguments will do. */
 static bool print_as_macro(Printer *printer, const Stmt *stmt)
 {
-    const Expr *call = stmt->span.source ? g_hash_table_lookup(printer->details->assigning,
-                                                               GINT_TO_POINTER(stmt->span.begin))
-                                         : NULL;
+    const Expr *call = stmt->span.source
+                           ? g_hash_table_lookup(printer->details->assigning,
+                                                 details_key(printer->routine, stmt->span))
+                           : NULL;
     if (!call || expr_strip(call)->as.op != stmt->as.assign.op ||
         print_is_stale(printer, call->span, NOWHERE))
         return false;
@@ -338,7 +339,7 @@ static void print_jump(Printer *printer, const Jump *jump)
 static void print_opaque(Printer *printer, const Stmt *stmt)
 {
     const Stmt *read =
-        g_hash_table_lookup(printer->details->opaque, GINT_TO_POINTER(stmt->span.begin));
+        g_hash_table_lookup(printer->details->opaque, details_key(printer->routine, stmt->span));
     const StmtList *bodies = &stmt->as.opaque.bodies;
     SpliceList splices = {0};
     ASSERT(read && read->as.opaque.bodies.count == bodies->count);

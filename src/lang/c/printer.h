@@ -13,6 +13,15 @@ typedef struct {
     bool is_kept;
 } Region;
 
+/* `if constexpr (instance) { new code } else `, and the user's text that it goes before. */
+typedef struct {
+    Span text, place;
+    int instance;
+    bool wants_braces;
+} InstanceBranch;
+
+typedef VECTOR(InstanceBranch) InstanceBranches;
+
 typedef struct {
     Arena *arena;
     const Unit *unit;
@@ -24,10 +33,11 @@ typedef struct {
     const Stmt *scope;  /* the innermost of the user's blocks around it */
     GHashTable *widths; /* for a buffer that is addressed flat, its extents as an array of Expr * */
     SymbolList unused;  /* the user's variables that nothing reads any longer */
-    VECTOR(Region) regions; /* innermost last */
-    bool is_in_plain_build; /* so has the #else that keeps dormant pragmas out */
-    bool is_in_instance;    /* the test for the template's instance has been printed around it */
-    int depth;              /* of operators, which ranks the places to break a line */
+    VECTOR(Region) regions;     /* innermost last */
+    InstanceBranches *branches; /* collects those that are printed; may be NULL */
+    bool is_in_plain_build;     /* so has the #else that keeps dormant pragmas out */
+    bool is_in_instance; /* the test for the template's instance has been printed around it */
+    int depth;           /* of operators, which ranks the places to break a line */
 } Printer;
 
 /* How tightly an operator binds. */
@@ -53,6 +63,12 @@ static inline void put(Printer *printer, const char *text)
 {
     writer_put(&printer->writer, text);
 }
+
+/* print_instances.c */
+
+/* Whether the place of one from `first_new` on lies partly in that of an earlier one. */
+bool print_branches_cross(const InstanceBranches *branches, int first_new);
+void print_branches(Printer *printer, Span body, InstanceBranches *branches);
 
 /* print_type.c */
 void print_declarator(Printer *printer, const Type *type, const char *name);
@@ -138,7 +154,7 @@ void print_while(Printer *printer, const Stmt *stmt);
 void print_guard(Printer *printer, const Stmt *stmt);
 
 /* print_edit.c */
-void print_routine_body(Printer *printer, const Stmt *body);
+void print_routine_body(Printer *printer, const Stmt *body, bool as_one_edit);
 
 /* Whether the text uses a C++ reference whose declaration is not in the output, even if `kept` is.
  */

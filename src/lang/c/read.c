@@ -7,6 +7,8 @@
 
 #include <string.h>
 
+#define MOST_INSTANCES 4
+
 /* Names that are not in the file but that new code must not take all the same. */
 static void reserve_words(Unit *unit)
 {
@@ -110,15 +112,13 @@ static const Expr *this_of(Reader *reader, CXCursor function)
     return build_variable(reader->arena, arena_copy(reader->arena, &self, sizeof self));
 }
 
-static void enter_routine(Walk *walk, CXCursor function, const char *instance)
+static void enter_routine(Walk *walk, CXCursor function)
 {
     Reader *reader = &walk->reader;
     RoutineDetails details = {.has_malloc = can_use(walk, "malloc") && can_use(walk, "free"),
                               .has_size_t = can_use(walk, "size_t"),
                               .has_uintptr_t = can_use(walk, "uintptr_t"),
-
-                              .routes = arena_string_table(reader->arena),
-                              .instance = instance};
+                              .routes = arena_string_table(reader->arena)};
     reader->current = (Current){.cursor = function,
                                 .details = arena_copy(reader->arena, &details, sizeof details),
                                 .self = this_of(reader, function),
@@ -126,33 +126,20 @@ static void enter_routine(Walk *walk, CXCursor function, const char *instance)
     reader->clang->visitChildren(function, note_local, reader);
 }
 
-/* `function` has the parameters and the body; it is a lambda where `named` is its variable. */
-static void read_routine(Walk *walk, CXCursor named, CXCursor function)
+/* `function` has the parameters and the body; it is a lambda where `named` is its variable. Returns
+ * false if it is left alone. */
+static bool add_routine(Walk *walk, CXCursor named, CXCursor function, Span whole, Span body)
 {
     Reader *reader = &walk->reader;
     const Clang *clang = reader->clang;
-    const Text *text = reader->text;
-    Span span = text_extent(text, libclang_body(clang, function));
-    if (!span.source || !text_token_is(text, text_token_at(text, span.begin), "{") ||
-        !text_token_is(text, text_token_at(text, span.end) - 1, "}"))
-        return;
-    Routine routine = {.span = span_join(span, text_extent(text, named))};
-    const CXCursor *instance =
-        g_hash_table_lookup(reader->uses.instances, GINT_TO_POINTER(span.begin));
-    const char *test = instance && !reader->details->is_literal
-                           ? read_instance_test(reader, &walk->parameters, *instance)
-                           : NULL;
-    if (test)
-        named = function = *instance;
-    enter_routine(walk, named, test);
-    routine.symbol = read_symbol(reader, named);
-    routine.details = reader->current.details;
+    Routine routine = {
+        .symbol = read_symbol(reader, named), .span = whole, .details = reader->current.details};
     CursorList children = libclang_children(clang, function);
     for (int i = 0; i < children.count; i++)
         if (children.items[i].kind == CXCursor_ParmDecl)
             symbol_list_add(reader->arena, &routine.parameters,
                             read_symbol(reader, children.items[i]));
-    routine.body = read_stmt(reader, &(Part){libclang_body(clang, function), span, true, true});
+    routine.body = read_stmt(reader, &(Part){libclang_body(clang, function), body, true, true});
     reader->current.details->body = routine.body;
     const char *obstacle = obstacle_to(reader, &routine, function);
     if (obstacle)
@@ -160,6 +147,71 @@ static void read_routine(Walk *walk, CXCursor named, CXCursor function)
                     routine.symbol->name, obstacle);
     else
         VECTOR_PUSH(reader->arena, &reader->unit->routines, routine);
+    return !obstacle;
+}
+
+/* Why a template that has been read this often is not read once more; else NULL. */
+static const char *obstacle_to_instance(const Routine *last, int count)
+{
+    int labels = 0;
+    stmt_walk(last->body, discount_label, &labels);
+    if (count == MOST_INSTANCES)
+        return "whet reads at most " G_STRINGIFY(MOST_INSTANCES) " instances of a template";
+    if (labels || ((const RoutineDetails *)last->details)->dormant.count)
+        return "only the first instance is read of a template with labels or skipped pragmas";
+    return NULL;
+}
+
+/* Each instance after the first has its arguments in its name. False if none can be told apart. */
+static bool add_instances(Walk *walk, const CursorList *instances, Span whole, Span body)
+{
+    Reader *reader = &walk->reader;
+    const Clang *clang = reader->clang;
+    Routine *last = NULL;
+    int count = 0;
+    for (int i = 0; i < instances->count; i++) {
+        Instance instance = read_instance(reader, &walk->parameters, instances->items[i]);
+        if (!instance.test)
+            continue;
+        Symbol symbol = *read_symbol(reader, instance.cursor);
+        symbol.name = arena_printf(reader->arena, "%s<%s>", symbol.name, instance.arguments);
+        const char *obstacle = count ? obstacle_to_instance(last, count) : NULL;
+        if (obstacle) {
+            diag_remark(walk->diag, whole, "'%s' is left alone, because %s", symbol.name, obstacle);
+            continue;
+        }
+        enter_routine(walk, instance.cursor);
+        RoutineDetails *details = reader->current.details;
+        details->instance = instance.test;
+        details->number = count++;
+        details->link_name = arena_strdup(
+            reader->arena, libclang_string(clang, clang->Cursor_getMangling(instance.cursor)));
+        if (!add_routine(walk, instance.cursor, instance.cursor, whole, body))
+            break;
+        last = &reader->unit->routines.items[reader->unit->routines.count - 1];
+        if (count > 1)
+            last->symbol = arena_copy(reader->arena, &symbol, sizeof symbol);
+        if (stmt_loop_depth(last->body) == 0)
+            break;
+    }
+    return count > 0;
+}
+
+static void read_routine(Walk *walk, CXCursor named, CXCursor function)
+{
+    Reader *reader = &walk->reader;
+    const Text *text = reader->text;
+    Span body = text_extent(text, libclang_body(reader->clang, function));
+    if (!body.source || !text_token_is(text, text_token_at(text, body.begin), "{") ||
+        !text_token_is(text, text_token_at(text, body.end) - 1, "}"))
+        return;
+    Span whole = span_join(body, text_extent(text, named));
+    const CursorList *instances =
+        g_hash_table_lookup(reader->uses.instances, GINT_TO_POINTER(body.begin));
+    if (instances && !reader->details->is_literal && add_instances(walk, instances, whole, body))
+        return;
+    enter_routine(walk, named);
+    add_routine(walk, named, function, whole, body);
 }
 
 static bool is_function(CXCursor cursor)
@@ -264,6 +316,7 @@ static bool read_unit(const Clang *clang, Unit *unit, const ReadOptions *options
                             .is_header = options->includer != NULL,
                             .hidden = arena_pointer_table(clang->arena),
                             .aliases = arena_pointer_table(clang->arena),
+                            .iterators = arena_pointer_table(clang->arena),
                             .unsteady = arena_pointer_table(clang->arena),
                             .symbols = arena_pointer_table(clang->arena)},
                  .diag = diag,

@@ -167,6 +167,11 @@ bool read_call_operands(const Reader *reader, CXCursor call, CursorList *operand
     *operands = libclang_operands(clang, call);
     if (!reader->details->is_cpp)
         return true;
+    ComplexCall complex = complex_call(clang, call);
+    if (complex.kind != COMPLEX_NONE && !reader->details->is_literal) {
+        *operands = complex.operands;
+        return true;
+    }
     if (callee.kind != CXCursor_CXXMethod)
         return callee.kind == CXCursor_FunctionDecl && !is_operator(clang, callee);
     if (clang->CXXMethod_isVirtual(callee) || clang->CXXMethod_isStatic(callee) ||
@@ -184,7 +189,7 @@ bool read_call_operands(const Reader *reader, CXCursor call, CursorList *operand
     return true;
 }
 
-static Expr *standing_for(Reader *reader, const Expr *expansion)
+Expr *read_standing_for(Reader *reader, const Expr *expansion)
 {
     if (!expansion)
         return NULL;
@@ -199,7 +204,7 @@ static Expr *read_container_call(Reader *reader, CXType type, const char *name, 
     if (g_str_equal(name, "operator[]") && arguments->count == 1)
         return read_container_element(reader, self, type, arguments->items[0]);
     if (g_str_equal(name, "size") && container_kind(reader->clang, type) == CONTAINER_ARRAY)
-        return standing_for(reader, array_size(reader, self, type));
+        return read_standing_for(reader, array_size(reader, self, type));
     if (g_str_equal(name, "size"))
         return read_member_of(reader, self, CONTAINER_SIZE, &type_size);
     if (g_str_equal(name, "data"))
@@ -235,7 +240,7 @@ static Expr *read_method_call(Reader *reader, CXCursor method, const ExprList *o
     if (container_kind(clang, owner) != CONTAINER_NONE)
         return read_container_call(reader, owner, libclang_name(clang, method), self, &arguments);
     const Expr *body = read_inline(reader, method, self, &arguments);
-    return standing_for(
+    return read_standing_for(
         reader, body && !reader->frame ? read_reach_hidden(reader, method, self, body) : body);
 }
 
@@ -263,6 +268,9 @@ static const Expr *read_extreme(Reader *reader, CXCursor function, const ExprLis
 Expr *read_call(Reader *reader, CXCursor call, const ExprList *operands, const Type *type)
 {
     CXCursor callee = reader->clang->getCursorReferenced(call);
+    ComplexCall complex = complex_call(reader->clang, call);
+    if (complex.kind != COMPLEX_NONE && !reader->details->is_literal)
+        return read_complex(reader, call, &complex, operands);
     if (callee.kind == CXCursor_CXXMethod)
         return read_method_call(reader, callee, operands);
     if (callee.kind == CXCursor_FunctionDecl && expr_variable(operands->items[0])) {
@@ -273,7 +281,28 @@ Expr *read_call(Reader *reader, CXCursor call, const ExprList *operands, const T
         if (value && !reader->frame)
             value = read_reach_hidden(reader, callee, NULL, value);
         if (value)
-            return standing_for(reader, value);
+            return read_standing_for(reader, value);
     }
     return build_expr(reader->arena, EXPR_CALL, type, operands->items, operands->count);
+}
+
+const char *read_call_form(const Reader *reader, CXCursor call)
+{
+    const Clang *clang = reader->clang;
+    CXCursor callee = clang->getCursorReferenced(call);
+    if (callee.kind == CXCursor_CXXMethod && libclang_is_system(clang, callee)) {
+        CXCursor owner = clang->getCursorSemanticParent(callee);
+        const char *name = libclang_name(clang, callee), *kind = libclang_name(clang, owner);
+        bool is_container = container_kind(clang, clang->getCursorType(owner)) != CONTAINER_NONE;
+        if (is_container && g_str_equal(name, "at"))
+            return "a checked access, whose exception would leave the loop half done; write [] if "
+                   "the subscript is always in range";
+        if (strstr(kind, "iterator") || (is_container && strstr("cbegin cend", name)))
+            return "part of an iterator's walk; whet follows only `it != v.end()` from `v.begin()` "
+                   "with `*it` and `it->`, so write this loop with subscripts";
+        if (strstr(kind, "_ptr") || g_str_equal(kind, "valarray"))
+            return "an access through a smart pointer or a valarray; take a plain pointer to the "
+                   "elements before the loop";
+    }
+    return "a call or an overloaded operator, which may throw or change anything";
 }

@@ -15,7 +15,8 @@ static bool is_plain(Reader *reader, CXCursor declaration)
         if (clang->isAttribute(children.items[i].kind))
             return false;
     const Type *cell = symbol->type->kind == TYPE_ARRAY ? symbol->type->element : symbol->type;
-    if (reader->details->is_cpp && (symbol->is_indirect || !type_is_scalar(cell)))
+    bool is_constructed = cell != symbol->type && cell->kind == TYPE_COMPLEX;
+    if (reader->details->is_cpp && (symbol->is_indirect || !type_is_scalar(cell) || is_constructed))
         return false;
     return symbol->kind == SYMBOL_LOCAL && read_type_is_printable(symbol->type);
 }

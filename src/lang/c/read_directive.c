@@ -88,6 +88,14 @@ static Span skipping_condition(const Text *text, Span span)
     return is_skipped ? directives[first].span : NOWHERE;
 }
 
+/* From an #else or #elif back to its #if. */
+static int opening_of(const Text *text, int index, int first)
+{
+    for (int depth = 0; depth <= 0 && index > first;)
+        depth += nesting_change(&text->directives.items[--index]);
+    return index;
+}
+
 Binding read_binding(const Reader *reader, Span statement, bool is_loop)
 {
     const Text *text = reader->text;
@@ -96,16 +104,20 @@ Binding read_binding(const Reader *reader, Span statement, bool is_loop)
     int first = text_directive_at(text, token ? text->tokens.items[token - 1].end : 0);
     int last = text_directive_at(text, statement.begin) - 1, depth = 0;
     bool is_wanted = false; /* a binding pragma has been seen, and no start for it yet */
+    bool is_held = false;   /* by an #if, so that what stands before it cannot move along */
     for (int i = last; i >= first; i--) {
         const Directive *directive = &text->directives.items[i];
         if (binds(directive, is_loop)) {
             apply(&binding, directive, is_loop);
             is_wanted = true;
         }
+        bool is_branch = depth == 0 && g_str_has_prefix(word_at(directive, 0), "el");
+        if (is_branch) /* pragmas in the earlier branches belong to the code in those */
+            i = opening_of(text, i, first);
         depth += nesting_change(directive);
-        if (depth > 0)
-            first = i + 1; /* the #if holds the statement too */
-        if (is_wanted && depth == 0) {
+        is_held |= is_branch || depth > 0;
+        depth = MIN(depth, 0);
+        if (is_wanted && depth == 0 && !is_held) {
             binding.span = span_join(directive->span, text->directives.items[last].span);
             is_wanted = false;
         }

@@ -384,7 +384,7 @@ static const Expr *read_list(Reader *reader, CXCursor cursor, bool is_exact)
     return list;
 }
 
-static const char *form_of(CXCursor cursor)
+static const char *form_of(const Reader *reader, CXCursor cursor)
 {
     switch (cursor.kind) {
     case CXCursor_StmtExpr:
@@ -401,7 +401,7 @@ static const char *form_of(CXCursor cursor)
     case CXCursor_LambdaExpr:
         return "a lambda";
     case CXCursor_CallExpr:
-        return "a call or an overloaded operator, which may throw or change anything";
+        return read_call_form(reader, cursor);
     default:
         return "an expression that whet does not analyse";
     }
@@ -474,6 +474,8 @@ static const Expr *read_stand_in(Reader *reader, CXCursor cursor, bool is_exact)
     if (reader->frame)
         return g_hash_table_lookup(reader->frame->arguments, identity);
     const Symbol *symbol = g_hash_table_lookup(reader->symbols, identity);
+    if (symbol && g_hash_table_contains(reader->iterators, symbol))
+        g_hash_table_add(reader->unsteady, (void *)symbol);
     if (!symbol || !g_hash_table_contains(reader->aliases, symbol))
         return NULL;
     return read_alias_use(reader, symbol, text_extent(reader->text, cursor), is_exact);
@@ -487,10 +489,15 @@ const Expr *read_expr(Reader *reader, CXCursor cursor, bool is_exact)
         return read_size(reader, cursor, is_exact);
     if (cursor.kind == CXCursor_InitListExpr)
         return read_list(reader, cursor, is_exact);
+    const Expr *pointee = read_iterator_use(reader, cursor, is_exact);
+    if (pointee)
+        return pointee;
     CursorList operands = {0};
     if (!find_operands(reader, cursor, &operands))
-        return read_opaque_expr(reader, cursor, is_exact, form_of(cursor));
+        return read_opaque_expr(reader, cursor, is_exact, form_of(reader, cursor));
     Span span = text_extent(reader->text, cursor);
+    /* The text {re, im} means a complex number only where it stands. */
+    is_exact &= !text_token_is(reader->text, text_token_at(reader->text, span.begin), "{");
     if (is_exact && !stands_as_written(reader, cursor, span, &operands))
         return read_macro_call(reader, cursor, span);
 
@@ -504,7 +511,7 @@ const Expr *read_expr(Reader *reader, CXCursor cursor, bool is_exact)
     }
     Expr *expr = read_node(reader, &node);
     if (!expr)
-        return read_opaque_expr(reader, cursor, is_exact, form_of(cursor));
+        return read_opaque_expr(reader, cursor, is_exact, form_of(reader, cursor));
     expr->span = span;
     expr->is_verbatim = is_exact;
     if (is_exact && expr->kind == EXPR_MACRO)

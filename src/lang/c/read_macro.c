@@ -36,6 +36,27 @@ static bool matches_call(const char *gap, int index, int count)
     return g_str_equal(gap, count == 1 ? "()" : index == 1 ? "(" : index == count ? ")" : ",");
 }
 
+static bool matches_complex(const ComplexCall *call, const char *gap, int index, int count)
+{
+    if (index != count - 1)
+        return !*gap;
+    const char *text = call->op == OP_NONE ? "" : operator_text(call->op);
+    return g_str_has_prefix(gap, text) &&
+           g_str_equal(gap + strlen(text), call->kind == COMPLEX_ASSIGN ? "=" : "");
+}
+
+static bool matches_any_call(const Clang *clang, CXCursor cursor, const char *gap, int index,
+                             int count)
+{
+    ComplexCall complex = complex_call(clang, cursor);
+    if (complex.kind == COMPLEX_OPERATOR || complex.kind == COMPLEX_ASSIGN)
+        return matches_complex(&complex, gap, index, count);
+    if (clang->getCursorReferenced(cursor).kind != CXCursor_CXXMethod)
+        return matches_call(gap, index, count);
+    return index == 0 ||
+           (index < count ? *gap != 0 : g_str_has_suffix(gap, ")") || g_str_has_suffix(gap, "]"));
+}
+
 /* Whether `gap` is what stands before the child with this index, or after the last of them. */
 static bool matches_gap(const Clang *clang, CXCursor cursor, const char *gap, int index, int count)
 {
@@ -54,11 +75,7 @@ static bool matches_gap(const Clang *clang, CXCursor cursor, const char *gap, in
     case CXCursor_MemberRefExpr:
         return index == 0 ? !*gap : *gap == '.' || g_str_has_prefix(gap, "->");
     case CXCursor_CallExpr:
-        if (clang->getCursorReferenced(cursor).kind == CXCursor_CXXMethod)
-            return index == 0 ||
-                   (index < count ? *gap != 0
-                                  : g_str_has_suffix(gap, ")") || g_str_has_suffix(gap, "]"));
-        return matches_call(gap, index, count);
+        return matches_any_call(clang, cursor, gap, index, count);
     case CXCursor_InitListExpr:
         return is_one_of(gap, index == 0 ? "{" : index == count ? "} ,}" : ",");
     case CXCursor_CStyleCastExpr:
@@ -82,7 +99,8 @@ bool read_tokens_match(Reader *reader, CXCursor cursor, Span span, const SpanLis
             return false;
         from = child.end;
     }
-    return span.source != NULL;
+    /* A construction's text may hold a variable's name, or lack the type's. */
+    return span.source && complex_call(reader->clang, cursor).kind != COMPLEX_CONSTRUCT;
 }
 
 Span read_written_span(const Reader *reader, CXCursor cursor)

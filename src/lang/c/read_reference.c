@@ -1,5 +1,6 @@
-/* C++ references that are declared inside loops, and range-for. A reference is read as a name for
- * the place that it is bound to, provided nothing in its scope can make that text mean another. */
+/* C++ references that are declared inside loops, range-for and iterators. A reference is read as a
+ * name for the place that it is bound to, provided nothing in its scope can make that text mean
+ * another. */
 #include "lang/c/reader.h"
 
 #include "il/build.h"
@@ -84,9 +85,9 @@ bool read_aliases_hold(Reader *reader, const SymbolList *aliases, const Stmt *co
     return all_hold;
 }
 
-const Expr *read_alias_use(Reader *reader, const Symbol *alias, Span span, bool is_exact)
+static const Expr *stand_for(Reader *reader, const Symbol *alias, const Expr *place, Span span,
+                             bool is_exact)
 {
-    const Expr *place = g_hash_table_lookup(reader->aliases, alias);
     VECTOR_PUSH(reader->arena, &reader->details->aliases,
                 (AliasUse){span.begin, alias->span.begin});
     if (!is_exact)
@@ -96,6 +97,46 @@ const Expr *read_alias_use(Reader *reader, const Symbol *alias, Span span, bool 
     name->span = span;
     name->is_verbatim = true;
     return name;
+}
+
+const Expr *read_alias_use(Reader *reader, const Symbol *alias, Span span, bool is_exact)
+{
+    return stand_for(reader, alias, g_hash_table_lookup(reader->aliases, alias), span, is_exact);
+}
+
+/* A container that a loop's variable goes through. */
+typedef struct {
+    const Symbol *variable, *counter;
+    const Expr *size; /* NULL if it is no plain container */
+    const Expr *element;
+} Walked;
+
+static Walked walk(Reader *reader, CXCursor range, const Symbol *variable)
+{
+    Arena *arena = reader->arena;
+    const Expr *container = read_expr(reader, range, true);
+    CXType type = reader->clang->getCursorType(range);
+    const Expr *size = is_place(container) ? read_container_size(reader, container, type) : NULL;
+    if (!size)
+        return (Walked){0};
+    const Symbol *counter =
+        symbol_fresh(arena, arena_printf(arena, "%s_index", variable->name), size->type);
+    return (Walked){
+        variable, counter, size,
+        read_container_element(reader, container, type, build_variable(arena, counter))};
+}
+
+/* The counted loop. Failing that, the uses of aliases after the first `uses` are forgotten. */
+static Stmt *count_through(Reader *reader, const Walked *walked, const Stmt *body, int uses)
+{
+    Arena *arena = reader->arena;
+    if (!g_hash_table_contains(reader->unsteady, walked->variable) &&
+        stays_in_place(reader, walked->element, body))
+        return build_loop(arena, walked->counter, build_integer(arena, 0), walked->size,
+                          build_integer(arena, 1), body);
+    g_hash_table_add(reader->unsteady, (void *)walked->variable);
+    reader->details->aliases.count = uses;
+    return NULL;
 }
 
 static const Stmt *read_range_body(Reader *reader, const Part *body, const Symbol *variable,
@@ -116,9 +157,7 @@ static const Stmt *read_range_body(Reader *reader, const Part *body, const Symbo
 
 Stmt *read_range_loop(Reader *reader, const Part *part)
 {
-    const Clang *clang = reader->clang;
     const Text *text = reader->text;
-    Arena *arena = reader->arena;
     PartList parts = read_parts(reader, part);
     if (parts.count != 3 || parts.items[0].cursor.kind != CXCursor_VarDecl)
         return NULL;
@@ -130,25 +169,99 @@ Stmt *read_range_loop(Reader *reader, const Part *part)
         !text_token_is(text, text_token_at(text, range->span.begin) - 1, ":") ||
         !text_token_is(text, text_token_at(text, range->span.end), ")"))
         return NULL;
-    const Expr *container = read_expr(reader, range->cursor, true);
-    CXType type = clang->getCursorType(range->cursor);
-    const Expr *size = is_place(container) ? read_container_size(reader, container, type) : NULL;
-    if (!size)
+    Walked walked = walk(reader, range->cursor, variable);
+    const Expr *element = walked.element;
+    if (!walked.size)
         return NULL;
-    const Symbol *counter =
-        symbol_fresh(arena, arena_printf(arena, "%s_index", variable->name), size->type);
-    const Expr *element =
-        read_container_element(reader, container, type, build_variable(arena, counter));
     if (variable->is_indirect
             ? !type_equal(variable->type, element->type)
             : !type_is_arithmetic(variable->type) || !type_is_arithmetic(element->type))
         return NULL;
     int uses = reader->details->aliases.count;
     const Stmt *body = read_range_body(reader, &parts.items[2], variable, element);
-    if (stays_in_place(reader, element, body))
-        return build_loop(arena, counter, build_integer(arena, 0), size, build_integer(arena, 1),
-                          body);
-    g_hash_table_add(reader->unsteady, (void *)variable);
-    reader->details->aliases.count = uses;
-    return NULL;
+    return count_through(reader, &walked, body, uses);
+}
+
+const Expr *read_iterator_use(Reader *reader, CXCursor cursor, bool is_exact)
+{
+    const Clang *clang = reader->clang;
+    if (cursor.kind != CXCursor_CallExpr || g_hash_table_size(reader->iterators) == 0)
+        return NULL;
+    CursorList arguments = libclang_arguments(clang, cursor);
+    const char *name = libclang_name(clang, cursor);
+    bool is_arrow = g_str_equal(name, "operator->");
+    CXCursor object = arguments.count == 1 ? libclang_written(clang, arguments.items[0]) : cursor;
+    if (object.kind != CXCursor_DeclRefExpr || (!is_arrow && !g_str_equal(name, "operator*")))
+        return NULL;
+    const Symbol *iterator = read_symbol(reader, clang->getCursorReferenced(object));
+    const Expr *element = g_hash_table_lookup(reader->iterators, iterator);
+    if (!element)
+        return NULL;
+    const Expr *use = stand_for(reader, iterator, element, text_extent(reader->text, cursor),
+                                is_exact && !is_arrow);
+    return is_arrow ? build_unary(reader->arena, OP_ADDRESS, use) : use;
+}
+
+/* The first expression below the cursor with this text. */
+static CXCursor find_text(Reader *reader, CXCursor cursor, const char *wanted)
+{
+    Span span = text_extent(reader->text, cursor);
+    if (reader->clang->isExpression(cursor.kind) && span.source &&
+        g_str_equal(text_between(reader->text, span.begin, span.end), wanted))
+        return libclang_written(reader->clang, cursor);
+    CursorList children = libclang_children(reader->clang, cursor);
+    for (int i = 0; i < children.count; i++) {
+        CXCursor found = find_text(reader, children.items[i], wanted);
+        if (!reader->clang->Cursor_isNull(found))
+            return found;
+    }
+    return reader->clang->getNullCursor();
+}
+
+/* The container, if the header walks all of it in the usual words; else a null cursor. */
+static CXCursor walked_container(Reader *reader, const Part *loop, const PartList *parts,
+                                 CXCursor iterator)
+{
+    static const char pattern[] = "^(\\w+)=([^;]+)\\.c?begin\\(\\);\\1(?:!=|<)\\2\\.c?end\\(\\);"
+                                  "(?:\\+\\+\\1|\\1\\+\\+)\\)$";
+    const Clang *clang = reader->clang;
+    int name = libclang_expansion_offset(clang, clang->getCursorLocation(iterator));
+    int end = parts->items[3].span.begin;
+    g_autoptr(GRegex) header = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    if (!part_is_exact(loop) || text_has_call(reader->text, loop->span.begin, end) ||
+        !g_regex_match(header, text_between(reader->text, name, end), 0, &match))
+        return clang->getNullCursor();
+    g_autofree char *container = g_match_info_fetch(match, 2);
+    return find_text(reader, iterator, container);
+}
+
+Stmt *read_iterator_loop(Reader *reader, const Part *part)
+{
+    const Clang *clang = reader->clang;
+    if (!reader->details->is_cpp || reader->details->is_literal)
+        return NULL;
+    PartList parts = read_parts(reader, part);
+    CursorList declared = parts.count == 4 && parts.items[0].cursor.kind == CXCursor_DeclStmt
+                              ? libclang_children(clang, parts.items[0].cursor)
+                              : (CursorList){0};
+    if (declared.count != 1)
+        return NULL;
+    CXType own = libclang_canonical_type(clang, declared.items[0]);
+    const Symbol *iterator = read_symbol(reader, declared.items[0]);
+    if (own.kind != CXType_Record || !libclang_is_system(clang, clang->getTypeDeclaration(own)) ||
+        g_hash_table_contains(reader->unsteady, iterator))
+        return NULL;
+    CXCursor container = walked_container(reader, part, &parts, declared.items[0]);
+    Walked walked =
+        clang->Cursor_isNull(container) ? (Walked){0} : walk(reader, container, iterator);
+    if (!walked.size)
+        return NULL;
+    int uses = reader->details->aliases.count;
+    g_hash_table_insert(reader->iterators, (void *)iterator, (void *)walked.element);
+    reader->loops++;
+    const Stmt *body = read_stmt(reader, &parts.items[3]);
+    reader->loops--;
+    g_hash_table_remove(reader->iterators, iterator);
+    return count_through(reader, &walked, body, uses);
 }

@@ -23,7 +23,7 @@ Stmt *read_opaque_stmt(Reader *reader, Span span, const char *form)
 {
     Stmt *stmt = place(reader, build_stmt(reader->arena, STMT_OPAQUE), span, true);
     stmt->as.opaque.form = form;
-    g_hash_table_insert(reader->details->opaque, GINT_TO_POINTER(span.begin), stmt);
+    g_hash_table_insert(reader->details->opaque, details_key(reader->current.details, span), stmt);
     return stmt;
 }
 
@@ -84,8 +84,8 @@ static Stmt *read_expression(Reader *reader, const Part *part)
         part_is_exact(part) && text_token_is(text, text_token_at(text, part->span.end) - 1, ";");
     const Expr *expr = read_expr(reader, part->cursor, is_fenced);
     if (is_fenced && expr->kind == EXPR_MACRO && expr_strip(expr)->kind == EXPR_ASSIGN)
-        g_hash_table_insert(reader->details->assigning, GINT_TO_POINTER(part->span.begin),
-                            (void *)expr);
+        g_hash_table_insert(reader->details->assigning,
+                            details_key(reader->current.details, part->span), (void *)expr);
     return read_effect(reader, expr, part->span);
 }
 
@@ -276,7 +276,10 @@ static Stmt *read_kind(Reader *reader, const Part *part)
         return build_sequence(reader->arena, NULL, 0);
     case CXCursor_DeclStmt:
         return read_declaration(reader, part);
-    case CXCursor_ForStmt:
+    case CXCursor_ForStmt: {
+        Stmt *counted = read_iterator_loop(reader, part);
+        return counted ? counted : read_loop(reader, part);
+    }
     case CXCursor_WhileStmt:
     case CXCursor_DoStmt:
         return read_loop(reader, part);
@@ -310,6 +313,9 @@ static const char *form_of(const Reader *reader, const Part *part)
         return "a try block, which an exception may leave at any point";
     case CXCursor_CXXForRangeStmt:
         return "a range-for over something other than a plain vector or array";
+    case CXCursor_ForStmt:
+        return "a loop whose header declares an object (an iterator is followed only from "
+               "`v.begin()` to `v.end()`, as `*it` or `it->`)";
     case CXCursor_GCCAsmStmt:
         return "inline assembly";
     default:
@@ -378,7 +384,8 @@ static Stmt *wrap(Reader *reader, Stmt *stmt, Span span, const char *form)
     stmt->is_directed |= stmt->kind != STMT_BLOCK;
     if (stmt->kind == STMT_OPAQUE) {
         stmt->span = span;
-        g_hash_table_insert(reader->details->opaque, GINT_TO_POINTER(span.begin), stmt);
+        g_hash_table_insert(reader->details->opaque, details_key(reader->current.details, span),
+                            stmt);
         return stmt;
     }
     Stmt *opaque = read_opaque_stmt(reader, span, form);

@@ -60,6 +60,8 @@ static Purity purity_of(Reader *reader, CXCursor function, const char *name)
     const Clang *clang = reader->clang;
     if (function.kind != CXCursor_FunctionDecl)
         return PURITY_UNKNOWN;
+    if (complex_is_function(clang, function))
+        return PURITY_PURE;
     bool takes_numbers = takes_only_numbers(reader, function);
     if (takes_numbers && is_pure_function(name) && is_from_library(clang, function, name))
         return PURITY_PURE;

@@ -1,5 +1,5 @@
-/* A template is read as the first instance that the program uses, where types are known and
- * accessors can be seen through. Its rewrites then hold for that instance only, so they are printed
+/* A template is read as each instance that the program uses, where types are known and
+ * accessors can be seen through. A rewrite then holds for that instance only, so it is printed
  * behind a compile-time test. */
 #include "lang/c/reader.h"
 
@@ -7,7 +7,7 @@ typedef struct {
     Reader *reader;
     const CursorList *parameters;
     int used;
-    GString *test;
+    GString *test, *arguments;
 } Matching;
 
 static bool add_argument(Matching *matching, CXCursor owner, unsigned index)
@@ -19,10 +19,12 @@ static bool add_argument(Matching *matching, CXCursor owner, unsigned index)
     const char *name = libclang_name(clang, parameter);
     enum CXTemplateArgumentKind kind = clang->Cursor_getTemplateArgumentKind(owner, index);
     g_string_append(matching->test, matching->test->len ? " && " : "");
+    g_string_append(matching->arguments, matching->arguments->len ? ", " : "");
     if (kind == CXTemplateArgumentKind_Integral &&
         parameter.kind == CXCursor_NonTypeTemplateParameter) {
-        g_string_append_printf(matching->test, "%s == %lld", name,
-                               clang->Cursor_getTemplateArgumentValue(owner, index));
+        long long value = clang->Cursor_getTemplateArgumentValue(owner, index);
+        g_string_append_printf(matching->test, "%s == %lld", name, value);
+        g_string_append_printf(matching->arguments, "%lld", value);
         return *name &&
                type_is_arithmetic(read_type(matching->reader, clang->getCursorType(parameter))) &&
                libclang_canonical_type(clang, parameter).kind != CXType_Enum;
@@ -30,8 +32,9 @@ static bool add_argument(Matching *matching, CXCursor owner, unsigned index)
     if (kind != CXTemplateArgumentKind_Type || parameter.kind != CXCursor_TemplateTypeParameter)
         return false;
     CXType type = clang->getCanonicalType(clang->Cursor_getTemplateArgumentType(owner, index));
-    g_string_append_printf(matching->test, "__is_same(%s, %s)", name,
-                           libclang_string(clang, clang->getTypeSpelling(type)));
+    const char *spelling = libclang_string(clang, clang->getTypeSpelling(type));
+    g_string_append_printf(matching->test, "__is_same(%s, %s)", name, spelling);
+    g_string_append(matching->arguments, spelling);
     /* A class may be declared below the template, where the test could not name it. */
     const Type *argument = read_type(matching->reader, type);
     while (argument->kind == TYPE_POINTER)
@@ -51,14 +54,16 @@ static bool add_arguments(Matching *matching, CXCursor owner)
     return true;
 }
 
-const char *read_instance_test(Reader *reader, const CursorList *parameters, CXCursor instance)
+Instance read_instance(Reader *reader, const CursorList *parameters, CXCursor instance)
 {
     const Clang *clang = reader->clang;
-    Matching matching = {reader, parameters, 0, arena_string(reader->arena)};
+    Matching matching = {reader, parameters, 0, arena_string(reader->arena),
+                         arena_string(reader->arena)};
     CXCursor record = clang->getCursorSemanticParent(instance);
     bool is_whole = clang->getSpecializedCursorTemplate(record).kind !=
                         CXCursor_ClassTemplatePartialSpecialization &&
                     add_arguments(&matching, record) && add_arguments(&matching, instance) &&
                     matching.used == parameters->count;
-    return is_whole && matching.used ? matching.test->str : NULL;
+    return (Instance){instance, is_whole && matching.used ? matching.test->str : NULL,
+                      matching.arguments->str};
 }

@@ -200,7 +200,8 @@ static const Type *convert_plain(Reader *reader, CXType type, CXType canonical, 
 {
     const Clang *clang = reader->clang;
     Type *result = ARENA_NEW(reader->arena, Type);
-    result->kind = kind_of(canonical);
+    bool is_complex = libclang_is_complex(clang, canonical) && !reader->details->is_literal;
+    result->kind = is_complex ? TYPE_COMPLEX : kind_of(canonical);
     if (result->kind != TYPE_UNKNOWN && result->kind != TYPE_VOID)
         result->size = (int)CLAMP(clang->Type_getSizeOf(canonical), 0, G_MAXINT);
     result->spelling = spelling_of(reader, type, result->kind, shown);

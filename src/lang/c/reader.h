@@ -6,6 +6,7 @@
 #ifndef WHET_LANG_C_READER_H
 #define WHET_LANG_C_READER_H
 
+#include "lang/c/complex.h"
 #include "lang/c/details.h"
 #include "lang/c/steady.h"
 #include "lang/c/text.h"
@@ -36,13 +37,14 @@ typedef struct {
     bool is_header;
     GHashTable *symbols; /* by libclang_identity */
     Current current;
-    const Frame *frame;   /* NULL outside an inlined body */
-    GHashTable *hidden;   /* the set of name strings of members that the routine cannot name */
-    GHashTable *aliases;  /* by symbol: the expression that a reference stands for */
-    GHashTable *unsteady; /* the set of references that turned out not to stand for one */
-    int loops;            /* how many are open */
-    int pinned_loops;     /* how many more of the loops inside a directive takes in */
-    bool pins_all;        /* a directive forbids any change below it */
+    const Frame *frame;    /* NULL outside an inlined body */
+    GHashTable *hidden;    /* the set of name strings of members that the routine cannot name */
+    GHashTable *aliases;   /* by symbol: the expression that a reference stands for */
+    GHashTable *iterators; /* by symbol: the element that an iterator points at */
+    GHashTable *unsteady;  /* the set of references that turned out not to stand for one */
+    int loops;             /* how many are open */
+    int pinned_loops;      /* how many more of the loops inside a directive takes in */
+    bool pins_all;         /* a directive forbids any change below it */
     bool is_in_macro;
     bool hides_tokens; /* in a macro call whose arguments cannot be edited */
     bool is_stuck;     /* something was read that could not be printed again if it changed */
@@ -77,10 +79,20 @@ bool read_call_operands(const Reader *reader, CXCursor call, CursorList *operand
 /* NULL if it stays opaque. What it is seen through to is an EXPR_MACRO without a span. */
 Expr *read_call(Reader *reader, CXCursor call, const ExprList *operands, const Type *type);
 
+/* Such an EXPR_MACRO; NULL for NULL. */
+Expr *read_standing_for(Reader *reader, const Expr *expansion);
+
+/* Why a call stays opaque. */
+const char *read_call_form(const Reader *reader, CXCursor call);
+
 /* Of a C array, or of a std::vector, array or span of the given type. NULL for anything else. */
 Expr *read_container_element(Reader *reader, const Expr *container, CXType type,
                              const Expr *subscript);
 const Expr *read_container_size(Reader *reader, const Expr *container, CXType type);
+
+/* read_complex.c: NULL if it stays opaque. */
+Expr *read_complex(Reader *reader, CXCursor cursor, const ComplexCall *call,
+                   const ExprList *operands);
 
 /* read_inline.c */
 
@@ -100,8 +112,13 @@ const Expr *read_reach_hidden(Reader *reader, CXCursor method, const Expr *self,
 
 /* read_template.c */
 
-/* The C++ test that a template with these parameters is this instance; NULL if there is none. */
-const char *read_instance_test(Reader *reader, const CursorList *parameters, CXCursor instance);
+typedef struct {
+    CXCursor cursor;
+    const char *test;      /* in C++, that the template is this instance; NULL if there is none */
+    const char *arguments; /* "float, 3" */
+} Instance;
+
+Instance read_instance(Reader *reader, const CursorList *parameters, CXCursor instance);
 
 /* read_macro.c */
 
@@ -177,6 +194,12 @@ bool read_aliases_hold(Reader *reader, const SymbolList *aliases, const Stmt *co
 
 /* A use of such a reference. */
 const Expr *read_alias_use(Reader *reader, const Symbol *alias, Span span, bool is_exact);
+
+/* The element that *it stands for, or its address for it->. NULL for any other expression. */
+const Expr *read_iterator_use(Reader *reader, CXCursor cursor, bool is_exact);
+
+/* for (auto it = v.begin(); it != v.end(); ++it) as a counted loop. NULL if it is not one. */
+Stmt *read_iterator_loop(Reader *reader, const Part *part);
 
 /* for (x : container) as a counted loop. NULL if it has to stay opaque. */
 Stmt *read_range_loop(Reader *reader, const Part *part);

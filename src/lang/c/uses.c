@@ -2,6 +2,8 @@
  * or write counts as giving the address away. */
 #include "lang/c/uses.h"
 
+#include "lang/c/complex.h"
+
 typedef enum { USE_READ, USE_WRITE, USE_ESCAPE } Use;
 
 typedef struct {
@@ -142,9 +144,14 @@ static void note_callee(Scan *state, CXCursor callee)
     VECTOR_PUSH(clang->arena, &state->pending, definition);
     int offset =
         libclang_expansion_offset(clang, libclang_begin(clang, libclang_body(clang, definition)));
-    if (offset >= 0 && !g_hash_table_contains(state->uses.instances, GINT_TO_POINTER(offset)))
-        g_hash_table_insert(state->uses.instances, GINT_TO_POINTER(offset),
-                            arena_copy(clang->arena, &definition, sizeof definition));
+    if (offset < 0)
+        return;
+    CursorList *instances = g_hash_table_lookup(state->uses.instances, GINT_TO_POINTER(offset));
+    if (!instances) {
+        instances = ARENA_NEW(clang->arena, CursorList);
+        g_hash_table_insert(state->uses.instances, GINT_TO_POINTER(offset), instances);
+    }
+    VECTOR_PUSH(clang->arena, instances, definition);
 }
 
 /* std::min and std::max take references, but only read through them. */
@@ -159,9 +166,24 @@ static bool only_reads_arguments(const Scan *state, CXCursor call, Use use)
            libclang_is_standard(clang, clang->getCursorReferenced(call));
 }
 
+/* Arithmetic on std::complex takes references too, and keeps none. */
+static bool scan_complex(Scan *state, CXCursor cursor, Use use)
+{
+    const Clang *clang = state->clang;
+    ComplexCall call = complex_call(clang, cursor);
+    if (call.kind == COMPLEX_NONE)
+        call = complex_call(clang, libclang_written(clang, cursor));
+    for (int i = 0; i < call.operands.count && call.kind != COMPLEX_NONE; i++)
+        scan(state, libclang_written(clang, call.operands.items[i]),
+             i == 0 && call.kind == COMPLEX_ASSIGN ? MAX(use, USE_WRITE) : USE_READ);
+    return call.kind != COMPLEX_NONE;
+}
+
 static void scan_children(Scan *state, CXCursor cursor, Use use)
 {
     const Clang *clang = state->clang;
+    if (state->is_cpp && scan_complex(state, cursor, use))
+        return;
     bool selects = cursor.kind == CXCursor_ArraySubscriptExpr ||
                    (cursor.kind == CXCursor_MemberRefExpr &&
                     clang->getCursorReferenced(cursor).kind == CXCursor_FieldDecl);

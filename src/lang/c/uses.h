@@ -8,12 +8,11 @@
 enum { C_DEEPEST_NESTING = 1000 };
 
 typedef struct {
-    GHashTable *written; /* sets of libclang_identity */
-    GHashTable *exposed; /* a pointer or a reference may lead to it */
-    GHashTable *names;   /* the set of names that the user's variables have */
-    GHashTable
-        *instances;     /* by the offset of a template's body: the CXCursor of its first instance */
-    CursorList methods; /* those that are called */
+    GHashTable *written;   /* sets of libclang_identity */
+    GHashTable *exposed;   /* a pointer or a reference may lead to it */
+    GHashTable *names;     /* the set of names that the user's variables have */
+    GHashTable *instances; /* by the offset of a template's body: the CursorList of its instances */
+    CursorList methods;    /* those that are called */
     bool is_too_deep;
     CXCursor too_deep;
 } Uses;

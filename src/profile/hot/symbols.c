@@ -68,6 +68,8 @@ static void add_call_site(Arena *arena, Dwarf_Die *unit, Dwarf_Die *call, Frames
     Dwarf_Attribute attribute;
     Dwarf_Word file, line;
     Dwarf_Files *files;
+    const char *name = dwarf_formstring(dwarf_attr_integrate(call, DW_AT_linkage_name, &attribute));
+    frames->items[frames->count - 1].inlined = name ? arena_strdup(arena, name) : NULL;
     if (dwarf_formudata(dwarf_attr(call, DW_AT_call_file, &attribute), &file) != 0 ||
         dwarf_formudata(dwarf_attr(call, DW_AT_call_line, &attribute), &line) != 0 ||
         dwarf_getsrcfiles(unit, &files, NULL) != 0)
@@ -75,6 +77,7 @@ static void add_call_site(Arena *arena, Dwarf_Die *unit, Dwarf_Die *call, Frames
     Frame frame = frames->items[0];
     frame.file = full_path(arena, unit, dwarf_filesrc(files, file, NULL, NULL));
     frame.line = (int)line;
+    frame.inlined = NULL;
     VECTOR_PUSH(arena, frames, frame);
 }
 

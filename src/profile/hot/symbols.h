@@ -11,6 +11,7 @@ typedef struct {
     int line;
     const char *unit;    /* the compiled file that this one is part of; NULL if file is */
     const char *routine; /* as the linker knows it; may be NULL */
+    const char *inlined; /* likewise, the inlined routine that the line is in; may be NULL */
     const char *module;  /* the program's or the library's file name; may be NULL */
 } Frame;
 

@@ -434,6 +434,7 @@ static void code_routine(Coder *coder, Routine *routine)
     code_table(coder, details->routes ? details->routes : arena_string_table(coder->arena),
                code_route);
     TEXT(details->instance);
+    NUMBER(details->number);
     EACH(details->dormant) code_span(coder, &details->dormant.items[i]);
     code_span(coder, &details->awakener);
 }

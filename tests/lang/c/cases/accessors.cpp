@@ -1,7 +1,7 @@
 // Accessors are seen through, and what is built from private members is printed by public means.
-// A template is rewritten for the instance that the program uses, behind a test.
+// A template is rewritten for each instance that the program uses, behind a test.
 // run: apply --passes 'tile(size=4)'
-// expect: fired tile 5
+// expect: fired tile 7
 // expect: contains if constexpr (__is_same(Real, double))
 // expect: contains if constexpr (__is_same(T, float) && Size == 6)
 // run: apply --passes 'unroll-jam(factor=2)'
