@@ -1,8 +1,10 @@
 /* Finding the nests of a routine. */
 #include "analysis/nest.h"
 
+#include "analysis/effects.h"
 #include "analysis/model.h"
 #include "analysis/script/nests.h"
+#include "lang/fortran/fortran.h"
 
 /* Loops are one nest only so that they can be fused, which pays for a few shallow ones. Apart, each
  * is analysed faster and tuned by itself. */
@@ -60,13 +62,48 @@ static int run_length(Search *search, const Site *block, int first)
     return length;
 }
 
+static bool is_array_statement(const Unit *unit, const Stmt *stmt)
+{
+    bool assigns_array = stmt->kind == STMT_ASSIGN && stmt->as.assign.target->type->rank > 0;
+    return !stmt->is_directed && (assigns_array || fortran_masked(unit, stmt));
+}
+
+/* Adjacent array statements are loops that may be fused, once they are written out. */
+static Site record_arrays(Search *search, const Site *parent, int first)
+{
+    const Stmt *block = parent->stmt;
+    int end = block->kind == STMT_BLOCK ? MIN(stmt_child_count(block), first + LONGEST_RUN) : 0;
+    int length = 1;
+    while (first + length < end &&
+           is_array_statement(parent->unit, stmt_child(block, first + length)))
+        length++;
+    Site run = length > 1 ? unit_group(parent, first, length) : site_child(parent, first);
+    return record(search, &run,
+                  refusal_new(parent->unit->arena, run.stmt->span, "array-syntax",
+                              "whet found no better loops for this array statement than the "
+                              "compiler makes of it"));
+}
+
+/* Whether a loop could be rewritten as a whole, but for its array statements. */
+static bool only_computes(const Site *loop)
+{
+    Effects effects = effects_of_stmt(loop->unit, loop->stmt);
+    return loop->stmt->kind == STMT_LOOP && !effects.unknown_call && !effects.jump &&
+           !effects.opaque;
+}
+
 /* Returns the site as it is after the marking below it. */
-static Site search_children(Search *search, Site site)
+static Site search_children(Search *search, Site site, bool takes_arrays)
 {
     const int count = site.stmt->kind == STMT_GUARD ? 0 : stmt_child_count(site.stmt);
     for (int i = 0; i < count && i < stmt_child_count(site.stmt); i++) {
         Site child = site_child(&site, i);
-        if (!stmt_loop_depth(child.stmt))
+        if (takes_arrays && !child.stmt->handle && is_array_statement(site.unit, child.stmt)) {
+            child = record_arrays(search, &site, i);
+            site = site_above(&child, 1);
+            continue;
+        }
+        if (!takes_arrays && !stmt_loop_depth(child.stmt))
             continue;
         const Refusal *refusal = stmt_is_loop(child.stmt) ? find_refusal(search, &child) : NULL;
         if (stmt_is_loop(child.stmt) && !refusal) {
@@ -74,7 +111,9 @@ static Site search_children(Search *search, Site site)
                 child = unit_group(&site, i, run_length(search, &site, i));
             child = record(search, &child, NULL);
         } else {
-            child = search_children(search, refusal ? record(search, &child, refusal) : child);
+            bool takes_inner = takes_arrays && !(refusal && only_computes(&child));
+            child = search_children(search, refusal ? record(search, &child, refusal) : child,
+                                    takes_inner);
         }
         site = site_above(&child, 1);
     }
@@ -86,6 +125,6 @@ NestList nest_find_all(Analysis *analysis, Unit *unit, Routine *routine)
     if (unit->rules.arrays_grow)
         return script_nests(unit, routine);
     Search search = {.analysis = analysis};
-    search_children(&search, site_of_routine(unit, routine));
+    search_children(&search, site_of_routine(unit, routine), unit->rules.has_array_syntax);
     return search.nests;
 }

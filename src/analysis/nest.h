@@ -1,5 +1,6 @@
 /* Nests: the units that whet optimizes. A nest is a loop, or a run of adjacent statements from a
- * loop to a loop, that the affine model can describe as a whole. */
+ * loop to a loop, that the affine model can describe as a whole. Outside those, a run of
+ * Fortran's array statements is a nest too, though a refused one. */
 #ifndef WHET_ANALYSIS_NEST_H
 #define WHET_ANALYSIS_NEST_H
 
