@@ -1,5 +1,6 @@
 function is_first = whet_meter(action, number, value) %#ok<INUSD> whos reads it
-% Measures how many bytes of new arrays an expression fills, by the page faults that it causes.
+% Measures how many bytes of new arrays an expression fills, by the page faults that it causes,
+% and marks its evaluation for the event profile.
 %
 %   whet_meter('start', NUMBER)            true the first time for this number
 %   whet_meter('stop', NUMBER, VALUE)      after the engine has evaluated VALUE
@@ -12,6 +13,7 @@ function is_first = whet_meter(action, number, value) %#ok<INUSD> whos reads it
     if is_first
       mlock();
       seen(end + 1) = number;
+      whet_mark('begin', sprintf('whet_meter %d', number));
       before = faults();
     end
     return;
@@ -20,6 +22,8 @@ function is_first = whet_meter(action, number, value) %#ok<INUSD> whos reads it
   if strcmp(action, 'expect')
     about = whos('value');
     amount = about.bytes;
+  else
+    whet_mark('end', sprintf('whet_meter %d', number));
   end
   file = fopen(getenv('WHET_METER'), 'a');
   fprintf(file, '%s %d %d\n', action, number, amount);

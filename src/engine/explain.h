@@ -4,6 +4,10 @@
 
 #include "engine/chain.h"
 
+typedef enum { WORK_COPY, WORK_COMPUTE } Work;
+typedef VECTOR(Work) Works;
+typedef VECTOR(double) Sizes;
+
 typedef struct {
     Routine *routine;
     const Stmt *stmt;
@@ -11,7 +15,9 @@ typedef struct {
     Steps tree; /* before any block merges */
     Chain chain;
     bool is_measured;
-    double predicted_bytes, measured_bytes; /* of the new arrays that it fills */
+    Sizes step_bytes;      /* of each step's result */
+    double measured_bytes; /* of the new arrays that the engine filled */
+    Works regions;         /* what the event profile showed meanwhile */
 } Explained;
 
 typedef VECTOR(Explained) Explanation;
@@ -19,7 +25,12 @@ typedef VECTOR(Explained) Explanation;
 /* The assignments that take at least one step, in the order of the text. */
 Explanation explain_unit(const EngineModel *model, Unit *unit);
 
-/* Whether what was measured is what the chain predicts. */
+double explain_predicted_bytes(const Explained *explained);
+
+/* Whether the regions come in the chain's order. A step on a small array may leave no region. */
+bool explain_order_holds(const Explained *explained);
+
+/* Whether all that was measured is what the chain predicts. */
 bool explain_holds(const Explained *explained);
 
 #endif

@@ -6,6 +6,7 @@
 
 #include "base/suggest.h"
 #include "il/verify.h"
+#include "lang/matlab/forms.h"
 #include "pass/claims.h"
 #include "pass/guards.h"
 #include "pass/narrow.h"
@@ -117,8 +118,25 @@ static bool offer(Walk *walk, Site *site)
     return verdict.replacement;
 }
 
+static bool is_for_each(const Stmt *stmt)
+{
+    return stmt->kind == STMT_OPAQUE && strcmp(stmt->as.opaque.form, FORM_FOR_EACH) == 0;
+}
+
+static bool holds_loop(const Stmt *stmt)
+{
+    bool holds = stmt_is_loop(stmt) || is_for_each(stmt);
+    for (int i = 0, count = stmt_child_count(stmt); i < count && !holds; i++)
+        holds = holds_loop(stmt_child(stmt, i));
+    return holds;
+}
+
 static bool offer_loop(Walk *walk, Site *site)
 {
+    if (is_for_each(site->stmt) && filter_admits(&walk->filter, walk->unit, site->stmt))
+        refuse_at(walk, span_near(site), "not-counted",
+                  "this loop goes over the values of an array; count instead, as in "
+                  "`for k = 1:numel(values)`, and take `values(k)`");
     if (stmt_is_loop(site->stmt) && walk->call->pass->takes_any_loop)
         return offer(walk, site);
     if (site->stmt->kind == STMT_WHILE && filter_admits(&walk->filter, walk->unit, site->stmt))
@@ -137,8 +155,7 @@ static Site enter(Walk *walk, Site site, Step *step)
 {
     Reach reach = walk->call->pass->reach;
     bool wants_loops = reach != REACH_STATEMENT && reach != REACH_ROUTINE;
-    if (walk->log->fault || is_closed(walk, site.stmt) ||
-        (wants_loops && stmt_loop_depth(site.stmt) == 0))
+    if (walk->log->fault || is_closed(walk, site.stmt) || (wants_loops && !holds_loop(site.stmt)))
         return site;
     return step(walk, site);
 }

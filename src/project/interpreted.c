@@ -119,9 +119,11 @@ static const char *entry_call(const Project *project, const Built *built)
     bool is_function =
         unit && unit->routines.count > 0 &&
         g_str_has_prefix(unit->source->text + unit->routines.items[0].span.begin, "function");
-    if (is_function || is_matlab(&project->spec))
-        return arena_printf(arena, "feval(%s);",
-                            quote(arena, arena_strndup(arena, name, strlen(name) - 2)));
+    const char *stem = arena_strndup(arena, name, strlen(name) - 2);
+    if (is_function)
+        return arena_printf(arena, "feval(%s);", quote(arena, stem));
+    if (is_matlab(&project->spec)) /* `run` would change the folder */
+        return arena_printf(arena, "%s;", stem);
     return arena_printf(arena, "source(%s);", quote(arena, place_of(project, built, file)));
 }
 

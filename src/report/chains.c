@@ -15,16 +15,26 @@ static void print_tree(Arena *arena, const Steps *steps, const char *indent, FIL
     }
 }
 
-static void print_check(const Explained *explained, FILE *out)
+static const char *work_name(Work work)
 {
-    if (!explained->is_measured) {
-        fputs("  not measured: it was not reached, has effects, or its arrays are small\n", out);
-        return;
-    }
-    g_autofree char *predicted = g_format_size((guint64)explained->predicted_bytes);
+    return work == WORK_COPY ? "copy" : "compute";
+}
+
+const char *chains_describe_check(Arena *arena, const Explained *explained)
+{
+    if (!explained->is_measured)
+        return "not measured: it was not reached, has effects, or its arrays are small";
+    g_autofree char *predicted = g_format_size((guint64)explain_predicted_bytes(explained));
     g_autofree char *measured = g_format_size((guint64)explained->measured_bytes);
-    fprintf(out, "  %s: the chain fills %s, and the engine filled %s\n",
-            explain_holds(explained) ? "holds" : "DIFFERS", predicted, measured);
+    GString *text = arena_string(arena);
+    g_string_printf(text, "%s: the chain fills %s, and the engine filled %s",
+                    explain_holds(explained) ? "holds" : "DIFFERS", predicted, measured);
+    for (int i = 0; i < explained->regions.count; i++)
+        g_string_append_printf(text, "%s %s",
+                               i ? "," : "; regions:", work_name(explained->regions.items[i]));
+    return g_string_append(text,
+                           explain_order_holds(explained) ? "" : ", which is not the chain's order")
+        ->str;
 }
 
 static void print_statement(Arena *arena, const ChainReport *report, const Explained *explained,
@@ -47,7 +57,7 @@ static void print_statement(Arena *arena, const ChainReport *report, const Expla
     if (report->shows_both_trees || explained->chain.steps.count > 1)
         print_tree(arena, &explained->chain.roots, "  ", out);
     if (report->was_checked)
-        print_check(explained, out);
+        fprintf(out, "  %s\n", chains_describe_check(arena, explained));
 }
 
 void chains_print(Arena *arena, const ChainReport *report, FILE *out)
@@ -71,6 +81,17 @@ static json_t *step_json(Arena *arena, const Step *step)
     return json_pack("{s:o}", "block", block);
 }
 
+static json_t *check_json(const Explained *explained)
+{
+    json_t *regions = json_array();
+    for (int i = 0; i < explained->regions.count; i++)
+        json_array_append_new(regions, json_string(work_name(explained->regions.items[i])));
+    return json_pack("{s:b, s:I, s:I, s:o, s:b}", "holds", explain_holds(explained),
+                     "predicted_bytes", (json_int_t)explain_predicted_bytes(explained),
+                     "measured_bytes", (json_int_t)explained->measured_bytes, "regions", regions,
+                     "order_holds", explain_order_holds(explained));
+}
+
 static json_t *statement_json(Arena *arena, const Explained *explained)
 {
     json_t *chain = json_array(), *splits = json_array();
@@ -83,10 +104,7 @@ static json_t *statement_json(Arena *arena, const Explained *explained)
     json_t *object = json_pack("{s:i, s:o, s:o}", "line", span_line(explained->stmt->span), "chain",
                                chain, "splits", splits);
     if (explained->is_measured)
-        json_object_set_new(object, "check",
-                            json_pack("{s:b, s:I, s:I}", "holds", explain_holds(explained),
-                                      "predicted_bytes", (json_int_t)explained->predicted_bytes,
-                                      "measured_bytes", (json_int_t)explained->measured_bytes));
+        json_object_set_new(object, "check", check_json(explained));
     return object;
 }
 

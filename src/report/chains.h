@@ -14,6 +14,12 @@ typedef struct {
 } ChainReport;
 
 void chains_print(Arena *arena, const ChainReport *report, FILE *out);
+/* One line on what --check found. */
+const char *chains_describe_check(Arena *arena, const Explained *explained);
+
+/* `path` is that of the file explained. */
+const char *chains_page(Arena *arena, const ChainReport *report, const char *path);
+
 json_t *chains_json(Arena *arena, const ChainReport *report);
 
 #endif

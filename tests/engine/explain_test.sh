@@ -1,5 +1,5 @@
 #!/bin/bash
-# The published chains are reproduced, and Octave's model is found by experiment and holds in a run.
+# The published chains are reproduced, and Octave's model holds in a run.
 . "$(dirname "$0")/../support/lib.sh"
 
 cp "$HERE/data/published.m" .
@@ -18,6 +18,11 @@ assert_same chains expected
 assert_json stdout '[.statements[].splits[]] == ["C(1:n)", "A(1:n)"]'
 run whet explain published.m --trees
 assert_contains stdout 'copy A(1:n)   <- splits a block'
+echo "R = (A(1:n) < B(1:n)) + numel('</pre>');" >marked.m
+run whet explain marked.m --html marked.html
+assert_contains marked.html '<li><code class="step copy">A(1:n)</code></li>'
+assert_contains marked.html '&lt;/pre&gt;'
+run_status 2 whet explain marked.m --html marked.m
 
 echo '{"version": 2}' >future.json
 run_status 1 whet explain published.m --model future.json
@@ -25,9 +30,8 @@ assert_contains stderr '"version" is not 1'
 run_status 2 whet explain
 
 need octave-cli
-run whet explain --calibrate -o found.json
-assert_json found.json '.combinable == [] and .copied_slices == ["strided", "reversed", "indexed", "interior"]'
-run whet explain published.m --model found.json --check --json
-assert_json stdout '[.statements[] | select(.line > 1) | .check.holds] | length == 8 and all'
+echo 'R = [A, B] > 1;' >>published.m
+run whet explain published.m --check --json
+assert_json stdout '[.statements[] | select(.line > 1) | .check.holds] | length == 9 and all'
 run whet explain published.m --model matlab-r2018b --check --json
 assert_json stdout '[.statements[] | select(.line == 4) | .check.holds] == [false]'

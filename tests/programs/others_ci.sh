@@ -12,3 +12,8 @@ for program in ordinary.c paths.c scalars.f90 vectorize.m; do
 done
 assert_fired ordinary.c tile interchange
 assert_fired scalars.f90 parallelize
+run whet apply vectorize.m --passes vectorize
+assert_equal "$(grep -c 'whet: vectorized' stdout)" 1
+assert_contains stderr '[dependence]'
+assert_contains stderr '[trips]'
+assert_fired vectorize.m simplify_range

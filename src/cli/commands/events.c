@@ -32,6 +32,7 @@ static const CliOption options[] = {
     {"shortest", 0, OPTION_NUMBER, "MS", "the shortest region", "2", 0, 1e9},
     {"csv", 0, OPTION_TEXT, "FILE", .help = "write the series as a table"},
     {"svg", 0, OPTION_TEXT, "FILE", .help = "draw the series and the regions"},
+    {"html", 0, OPTION_TEXT, "FILE", .help = "write a page with that picture and the tables"},
     {"trace", 0, OPTION_TEXT, "FILE", .help = "write a trace for Perfetto"},
     {"list", 0, OPTION_FLAG, .help = "list the events that this machine offers"},
     {"mark-source", 0, OPTION_TEXT, "LANGUAGE",
@@ -42,7 +43,8 @@ static const CliOption options[] = {
 static const struct {
     const char *option;
     const char *(*render)(Arena *arena, const EventProfile *profile);
-} formats[] = {{"csv", events_csv}, {"svg", events_svg}, {"trace", events_trace}};
+} formats[] = {
+    {"csv", events_csv}, {"svg", events_svg}, {"html", events_page}, {"trace", events_trace}};
 
 static Status list_events(Cli *cli)
 {
@@ -88,7 +90,7 @@ static StringList split_commas(Arena *arena, const char *text, StringList words)
 /* Finds before the program runs what would otherwise waste the run. */
 static Status check_call(Cli *cli)
 {
-    static const char *const outputs[] = {"save", "csv", "svg", "trace"};
+    static const char *const outputs[] = {"save", "csv", "svg", "html", "trace"};
     const char *loaded = cli_text(cli, "load");
     if ((cli->operands.count > 0) + cli_is_given(cli, "pid") + (loaded != NULL) != 1)
         return cli_wrong_call(cli, "give one of: a command after --, --pid, or --load");

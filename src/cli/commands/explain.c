@@ -1,5 +1,6 @@
 /* whet explain: how MATLAB or Octave runs each statement. */
 #include "base/files.h"
+#include "cli/output.h"
 #include "cli/shared.h"
 #include "profile/meter/meter.h"
 #include "report/chains.h"
@@ -9,6 +10,7 @@ static const CliOption options[] = {
      .help = "matlab-r2018b, octave or a model file; by default the first, or with --check the "
              "engine's"},
     {"trees", 0, OPTION_FLAG, .help = "also draw each instruction tree before its blocks merge"},
+    {"html", 0, OPTION_TEXT, "FILE", .help = "also write a page with the chains and the trees"},
     {"check", 0, OPTION_FLAG, .help = "run the file, and hold each chain against what is measured"},
     {"calibrate", 0, OPTION_FLAG, .help = "deduce the model by running probes in the engine"},
     {"output", 'o', OPTION_TEXT, "FILE", .help = "where --calibrate saves the model"},
@@ -21,7 +23,7 @@ static const char *choose_model(Cli *cli, EngineModel *model)
 {
     const char *name = cli_text(cli, "model"), *engine = cli_text(cli, "engine");
     if (cli_is_given(cli, "calibrate"))
-        return meter_calibrate(cli->arena, engine, model);
+        return meter_calibrate(cli->arena, engine, model, &cli->diag);
     bool runs_octave = cli_is_given(cli, "check") && !g_str_has_prefix(path_name(engine), "matlab");
     return engine_model_load(cli->arena,
                              name          ? name
@@ -52,17 +54,25 @@ static Status explain(Cli *cli, const EngineModel *model)
         cli_print_json(chains_json(cli->arena, &report));
     else
         chains_print(cli->arena, &report, stdout);
-    return STATUS_OK;
+    const char *page = cli_text(cli, "html");
+    return page ? output_write(cli, page, chains_page(cli->arena, &report, unit->source->path))
+                : STATUS_OK;
 }
 
 static Status run(Cli *cli)
 {
     bool calibrates = cli_is_given(cli, "calibrate"), has_file = cli->operands.count > 0;
     if (has_file ? !g_str_has_suffix(cli->operands.items[0], ".m")
-                 : !calibrates || cli_is_given(cli, "check"))
+                 : !calibrates || cli_is_given(cli, "check") || cli_is_given(cli, "html"))
         return cli_wrong_call(cli, "give a .m file to explain");
     if (calibrates ? cli_is_given(cli, "model") : cli_is_given(cli, "output"))
         return cli_wrong_call(cli, "give either --model, or --calibrate with its --output");
+    static const char *const outputs[] = {"output", "html"};
+    for (size_t i = 0; i < G_N_ELEMENTS(outputs) && has_file; i++)
+        if (cli_is_given(cli, outputs[i]) &&
+            output_is_same_file(cli_text(cli, outputs[i]), cli->operands.items[0]))
+            return cli_wrong_call(cli, "--%s would overwrite %s", outputs[i],
+                                  cli->operands.items[0]);
     EngineModel model;
     const char *problem = choose_model(cli, &model);
     if (!problem && cli_is_given(cli, "output"))

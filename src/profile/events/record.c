@@ -228,8 +228,7 @@ static Recording *run_group(Session *session, const Group *group, Arena *scratch
     uint64_t start = now_ns();
     Target target;
     problem = order->pid ? target_attach(session->arena, &target, order->pid, counters, records)
-                         : target_start(session->arena, &target, &order->command, marks, counters,
-                                        records);
+                         : target_start(session->arena, &target, order, marks, counters, records);
     Timeline *timeline = timeline_new(scratch, recording, counters_processors(), start);
     if (problem) {
         timeline_consume(timeline, records, UINT64_MAX);
@@ -245,6 +244,10 @@ static Recording *run_group(Session *session, const Group *group, Arena *scratch
         session->outcome.problem =
             arena_printf(session->arena, "%s %s", order->command.items[0],
                          process_describe_end(session->arena, &target.result));
+    session->outcome.result = target.result;
+    if (!target.has_ended)
+        session->outcome.result.end =
+            process_is_interrupted() ? PROCESS_INTERRUPTED : PROCESS_TIMED_OUT;
     counters_drain(counters, records);
     timeline_consume(timeline, records, UINT64_MAX);
     timeline_finish(timeline, end);

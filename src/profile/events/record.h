@@ -3,17 +3,21 @@
 #define WHET_PROFILE_EVENTS_RECORD_H
 
 #include "base/diag.h"
+#include "base/process.h"
 #include "profile/events/recording.h"
 
 typedef struct {
     StringList command; /* or none, and a pid */
     int pid;
-    StringList events; /* besides the clock and page faults; none: a few that fit in one run */
-    const char *clock; /* NULL: instructions if they can be counted, else processor time */
-    int rate;          /* samples a second */
-    uint64_t period;   /* of the clock; 0: to suit the rate */
-    double seconds;    /* 0: until the program ends */
-    int per_run;       /* the most of `events` in one run; 0: as many as fit */
+    const char *directory;  /* of the command; NULL: ours */
+    StringList environment; /* on top of ours */
+    const char *log;        /* takes its output and errors, and it gets no input; NULL: stderr */
+    StringList events;      /* besides the clock and page faults; none: a few that fit in one run */
+    const char *clock;      /* NULL: instructions if they can be counted, else processor time */
+    int rate;               /* samples a second */
+    uint64_t period;        /* of the clock; 0: to suit the rate */
+    double seconds;         /* 0: until the program ends */
+    int per_run;            /* the most of `events` in one run; 0: as many as fit */
     int buffer_pages;
     bool hides_kernel, samples_each; /* both also come about when the kernel demands it */
 } RecordOrder;
@@ -22,6 +26,7 @@ typedef struct {
     Recording *recording; /* NULL if nothing ran */
     const char *problem;  /* may come with a recording, as when the program failed */
     bool is_wrong_call;
+    ProcessResult result; /* how the command ended: only `end` and `status` */
 } Recorded;
 
 Recorded record_events(Arena *arena, const RecordOrder *order, Diag *diag);

@@ -5,6 +5,7 @@
 #include "profile/events/ring.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <string.h>
 #include <sys/prctl.h>
@@ -29,24 +30,38 @@ static void add_record(GArray *records, RecordKind kind, pid_t pid, pid_t thread
     g_array_append_val(records, record);
 }
 
+static bool settle(const RecordOrder *order, const char *marks_path)
+{
+    for (int i = 0; i < order->environment.count; i++)
+        putenv((char *)order->environment.items[i]);
+    setenv("WHET_MARKS", marks_path, 1);
+    if (order->log && (dup2(open(order->log, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600),
+                            STDERR_FILENO) < 0 ||
+                       dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO) < 0))
+        return false;
+    dup2(STDERR_FILENO, STDOUT_FILENO);
+    return !order->directory || chdir(order->directory) == 0;
+}
+
 /* Waits for the word that the counters are open. If exec fails, errno goes back on the line. */
-static _Noreturn void become(char **arguments, const char *marks_path, int line)
+static _Noreturn void become(char **arguments, const RecordOrder *order, const char *marks_path,
+                             int line)
 {
     char word = 0;
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (read(line, &word, 1) == 1) {
-        dup2(STDERR_FILENO, STDOUT_FILENO);
-        setenv("WHET_MARKS", marks_path, 1);
-        execvp(arguments[0], arguments);
+        if (settle(order, marks_path))
+            execvp(arguments[0], arguments);
         int error = errno;
         send(line, &error, sizeof error, MSG_NOSIGNAL);
     }
     _exit(127);
 }
 
-const char *target_start(Arena *arena, Target *target, const StringList *command,
+const char *target_start(Arena *arena, Target *target, const RecordOrder *order,
                          const char *marks_path, Counters *counters, GArray *records)
 {
+    const StringList *command = &order->command;
     char **arguments = ARENA_ARRAY(arena, char *, command->count + 1);
     memcpy((void *)arguments, (const void *)command->items,
            sizeof(char *) * (size_t)command->count);
@@ -56,7 +71,7 @@ const char *target_start(Arena *arena, Target *target, const StringList *command
     *target = (Target){.pid = fork(), .is_ours = true};
     if (target->pid == 0) {
         close(line[0]);
-        become(arguments, marks_path, line[1]);
+        become(arguments, order, marks_path, line[1]);
     }
     int error = target->pid < 0 ? errno : 0;
     close(line[1]);

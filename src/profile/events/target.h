@@ -2,8 +2,8 @@
 #ifndef WHET_PROFILE_EVENTS_TARGET_H
 #define WHET_PROFILE_EVENTS_TARGET_H
 
-#include "base/process.h"
 #include "profile/events/counters.h"
+#include "profile/events/record.h"
 
 typedef struct {
     pid_t pid;
@@ -12,8 +12,8 @@ typedef struct {
 } Target;
 
 /* Each has the counters watch the process, appends to an array of Record what stands for its past,
- * and returns a problem or NULL. A started command's stdout goes to stderr. */
-const char *target_start(Arena *arena, Target *target, const StringList *command,
+ * and returns a problem or NULL. */
+const char *target_start(Arena *arena, Target *target, const RecordOrder *order,
                          const char *marks_path, Counters *counters, GArray *records);
 const char *target_attach(Arena *arena, Target *target, pid_t pid, Counters *counters,
                           GArray *records);

@@ -1,13 +1,15 @@
 /* Deduces an engine's model from probe expressions.
  *
- * f(A) + f(B) fills one array if f combines with +, and three if not. An f that fills none by
- * itself is no instruction at all. A slice is copied if taking it fills an array. */
+ * f(A) + f(B) fills one array and is one region of computing if f combines with +, and three if
+ * not. An f that fills none by itself is no instruction at all. A slice is copied if taking it
+ * fills an array or shows a region of copying. */
 #include "profile/meter/meter.h"
 
 #include "base/files.h"
-#include "base/process.h"
 
-enum { PROBE_SECONDS = 300 };
+#include <string.h>
+
+enum { PROBE_SECONDS = 300, SIDE = 1000 };
 
 typedef struct {
     const char *name;
@@ -50,20 +52,23 @@ static const char *spell(Arena *arena, int instruction, const char *x, const cha
     return arena_printf(arena, "(%s)", text->str);
 }
 
-/* It runs once before it is measured, so that loading and compiling do not count. */
 static void add_probe(GString *script, int *count, const char *expression)
 {
     g_string_append_printf(
-        script, "R = %s; clear R; first = whet_meter('start', %d); whet_meter('stop', %d, %s);\n",
-        expression, *count, *count, expression);
+        script, "first = whet_meter('start', base + %d); whet_meter('stop', base + %d, %s);\n",
+        *count, *count, expression);
     ++*count;
 }
 
-/* The arrays are smaller than a huge page, and their values keep every function real. */
+/* A round on small arrays comes first, with numbers below 0, so that loading and compiling do not
+ * count. The values keep every function real. */
 static const char *write_probes(Arena *arena, int *count)
 {
-    GString *script = g_string_append(
-        arena_string(arena), "A = 0.25 + rand(360) / 2; B = A.'; list = randperm(numel(A));\n");
+    GString *script = arena_string(arena);
+    g_string_printf(script,
+                    "for side = [4, %d]\nbase = side - %d;\n"
+                    "A = 0.25 + rand(side) / 2; B = A.'; list = randperm(numel(A));\n",
+                    SIDE, SIDE);
     for (int i = 0; i < INSTRUCTIONS; i++) {
         add_probe(script, count, spell(arena, i, "A", "B"));
         add_probe(
@@ -72,40 +77,65 @@ static const char *write_probes(Arena *arena, int *count)
     }
     for (SliceKind kind = 0; kind < SLICE_KINDS; kind++)
         add_probe(script, count, slices[kind]);
-    return script->str;
+    return g_string_append(script, "end\n")->str;
+}
+
+static int count_regions(const Reading *reading, Work work)
+{
+    int count = 0;
+    for (int i = 0; i < reading->regions.count; i++)
+        count += reading->regions.items[i] == work;
+    return count;
 }
 
 static const char *deduce(Arena *arena, const Reading *readings, EngineModel *model)
 {
-    static const double array = 360.0 * 360 * sizeof(double);
-    if (readings[0].measured < array / 2)
+    static const double array = (double)SIDE * SIDE * sizeof(double);
+    if (readings[0].filled < array / 2)
         return "the engine's page faults do not show the arrays that it fills, so nothing can be "
                "deduced";
     for (int i = 0; i < INSTRUCTIONS; i++, readings += 2)
-        if (readings[0].measured > array / 2 && readings[1].measured < 1.5 * array)
+        if (readings[0].filled > array / 2 && readings[1].filled < 1.5 * array &&
+            count_regions(&readings[1], WORK_COMPUTE) < 3)
             VECTOR_PUSH(arena, &model->combinable, name_of(i));
     for (SliceKind kind = 0; kind < SLICE_KINDS; kind++)
-        model->copies[kind] = readings[kind].measured > array / 4;
+        model->copies[kind] =
+            readings[kind].filled > array / 4 || count_regions(&readings[kind], WORK_COPY) > 0;
     return NULL;
 }
 
-const char *meter_calibrate(Arena *arena, const char *engine, EngineModel *model)
+static void show_evidence(const Reading *readings, int count, Diag *diag)
+{
+    int copies = 0, computations = 0;
+    for (int i = 0; i < count; i++) {
+        copies += count_regions(&readings[i], WORK_COPY);
+        computations += count_regions(&readings[i], WORK_COMPUTE);
+    }
+    diag_remark(diag, NOWHERE, "%d probes showed %d regions of computing and %d of copying", count,
+                computations, copies);
+}
+
+const char *meter_calibrate(Arena *arena, const char *engine, EngineModel *model, Diag *diag)
 {
     const char *problem = NULL, *folder = folder_temporary(arena, &problem);
+    const char *program = strchr(engine, '/')
+                              ? arena_defer(arena, g_canonicalize_filename(engine, NULL), g_free)
+                              : engine;
     Command command = g_str_has_prefix(path_name(engine), "matlab")
-                          ? process_command(arena, engine, "-batch", "probes", NULL)
-                          : process_command(arena, engine, "--quiet", "--norc", "--no-history",
+                          ? process_command(arena, program, "-batch", "probes", NULL)
+                          : process_command(arena, program, "--quiet", "--norc", "--no-history",
                                             "--no-window-system", "probes.m", NULL);
     int count = 0;
     command.directory = folder;
     command.timeout = PROBE_SECONDS;
-    if (problem || (problem = meter_open(arena, folder, &command.environment)) ||
-        (problem = file_write(arena, path_join(arena, folder, "probes.m"),
-                              write_probes(arena, &count), -1)))
+    if (problem || (problem = file_write(arena, path_join(arena, folder, "probes.m"),
+                                         write_probes(arena, &count), -1)))
         return problem;
-    ProcessResult result = process_run(arena, &command);
-    if (!process_succeeded(&result))
-        return process_describe_failure(arena, &command, &result);
+    Metered metered = meter_run(arena, folder, command, count, diag);
+    if (metered.problem)
+        return metered.problem;
+    if (metered.has_regions)
+        show_evidence(metered.readings, count, diag);
     *model = (EngineModel){.name = path_name(engine), .source = "whet explain --calibrate"};
-    return deduce(arena, meter_read(arena, folder, count), model);
+    return deduce(arena, metered.readings, model);
 }

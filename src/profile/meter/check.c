@@ -27,14 +27,22 @@ static bool can_repeat(const Unit *unit, const Explained *explained)
     return !changes.call && changes.written.count == 0;
 }
 
+/* A row of a matrix has no brackets of its own. In a cell it takes as many bytes. */
+static const Expr *value_of(Arena *arena, const Step *step)
+{
+    return form_of(step->value) == FORM_ROW ? code_form(arena, FORM_CELL, EXPRS(step->value))
+                                            : step->value;
+}
+
 static void add_meter(Unit *unit, Routine *routine, const Explained *explained, int number)
 {
     Arena *arena = unit->arena;
     StmtList reports = {0};
     VECTOR_PUSH(arena, &reports, report(arena, "stop", number, explained->value));
     for (int i = 0; i < explained->chain.steps.count; i++)
-        VECTOR_PUSH(arena, &reports,
-                    report(arena, "expect", number, explained->chain.steps.items[i]->value));
+        VECTOR_PUSH(
+            arena, &reports,
+            report(arena, "expect", number, value_of(arena, explained->chain.steps.items[i])));
     const Expr *is_first = code_call(
         arena, "whet_meter", EXPRS(code_quote(arena, "start"), build_integer(arena, number)));
     const Stmt *both[] = {
@@ -65,27 +73,28 @@ bool meter_check(Arena *arena, const char *engine, const Unit *unit, Explanation
     if (!project)
         return false;
     Version version = {0};
-    StringList environment = {0};
     VECTOR_PUSH(arena, &version.files,
                 (FileText){project_files(project)->items[0].path,
                            metered_text(arena, unit, explanation), 0});
-    const char *folder = path_join(arena, project_scratch(project), "meter");
-    const char *problem = meter_open(arena, folder, &environment);
-    if (!problem) {
-        const Build *build = project_build(arena, project, &version);
-        Outcome outcome = project_run(arena, project, build, &environment, 0);
-        problem = project_describe_failure(arena, project, build, &outcome);
-    }
-    if (problem) {
-        diag_error(diag, NOWHERE, "%s", problem);
+    const Build *build = project_build(arena, project, &version);
+    Metered metered = {.problem =
+                           build->error ? build->error : project_enter(arena, project, build)};
+    if (!metered.problem)
+        metered = meter_run(arena, path_join(arena, project_scratch(project), "meter"),
+                            build->command, explanation->count, diag);
+    if (metered.problem) {
+        diag_error(diag, NOWHERE, "%s", metered.problem);
         return false;
     }
-    const Reading *readings = meter_read(arena, folder, explanation->count);
     for (int i = 0; i < explanation->count; i++) {
         Explained *explained = &explanation->items[i];
-        explained->predicted_bytes = readings[i].expected;
-        explained->measured_bytes = readings[i].measured;
-        explained->is_measured = readings[i].is_taken && readings[i].expected >= least_bytes;
+        const Reading *reading = &metered.readings[i];
+        explained->step_bytes = reading->steps;
+        explained->measured_bytes = reading->filled;
+        explained->regions = reading->regions;
+        explained->is_measured = reading->is_taken &&
+                                 reading->steps.count == explained->chain.steps.count &&
+                                 explain_predicted_bytes(explained) >= least_bytes;
     }
     return true;
 }

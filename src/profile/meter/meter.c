@@ -1,14 +1,22 @@
-/* Setting up runtime/matlab/whet_meter.m, and reading what it wrote. */
+/* Runs an engine under the meter and under event profiling, and reads what both saw. */
 #include "profile/meter/meter.h"
 
 #include "base/embedded.h"
 #include "base/files.h"
+#include "profile/events/marks.h"
+#include "profile/events/record.h"
+#include "profile/events/regions.h"
 
+#include <sys/prctl.h>
 #include <unistd.h>
 
 static const EmbeddedFile runtime[] = {
 #include "meter_runtime.inc"
 };
+
+enum { SAMPLES_A_SECOND = 10000, BUFFER_PAGES = 128 };
+
+static const double shortest_region_ms = 1;
 
 static void add_to_path(Arena *arena, const char *variable, const char *folder,
                         StringList *environment)
@@ -19,18 +27,23 @@ static void add_to_path(Arena *arena, const char *variable, const char *folder,
                              others ? others : ""));
 }
 
-const char *meter_open(Arena *arena, const char *folder, StringList *environment)
+static const char *install(Arena *arena, const char *folder, StringList *environment)
 {
+    environment->capacity = 0;
     add_to_path(arena, "OCTAVE_PATH", folder, environment);
     add_to_path(arena, "MATLABPATH", folder, environment);
     VECTOR_PUSH(arena, environment, arena_printf(arena, "WHET_METER=%s/readings", folder));
     VECTOR_PUSH(arena, environment, "MALLOC_MMAP_THRESHOLD_=32768");
-    return file_write(arena, path_join(arena, folder, runtime->name), runtime->text, -1);
+    /* One fault would fill a whole huge page. Children inherit this. */
+    prctl(PR_SET_THP_DISABLE, 1, 0, 0, 0);
+    const char *problem =
+        file_write(arena, path_join(arena, folder, "whet_mark.m"), marks_source("octave"), -1);
+    return problem ? problem
+                   : file_write(arena, path_join(arena, folder, runtime->name), runtime->text, -1);
 }
 
-Reading *meter_read(Arena *arena, const char *folder, int count)
+static void read_faults(Arena *arena, const char *folder, Reading *readings, int count)
 {
-    Reading *readings = ARENA_ARRAY(arena, Reading, count);
     const char *text = file_read(arena, path_join(arena, folder, "readings"), NULL);
     g_auto(GStrv) words = g_strsplit_set(text ? text : "", " \n", -1);
     for (char **word = words; word[0] && word[1] && word[2]; word += 3) {
@@ -40,9 +53,71 @@ Reading *meter_read(Arena *arena, const char *folder, int count)
             continue;
         readings[number].is_taken = true;
         if (g_str_equal(word[0], "stop"))
-            readings[number].measured = amount * (double)sysconf(_SC_PAGESIZE);
+            readings[number].filled = amount * (double)sysconf(_SC_PAGESIZE);
         else
-            readings[number].expected += amount;
+            VECTOR_PUSH(arena, &readings[number].steps, amount);
     }
-    return readings;
+}
+
+/* The copies and computations that have their middle in the mark. */
+static Works works_in(Arena *arena, const EventProfile *profile, const Mark *mark)
+{
+    Works works = {0};
+    for (int i = 0; i < profile->regions.count; i++) {
+        const Region *region = &profile->regions.items[i];
+        double middle = (region->start_ms + region->end_ms) / 2;
+        bool copies = g_str_equal(region->kind, "copy");
+        bool computes = g_str_equal(region->kind, "scalar") || g_str_equal(region->kind, "vector");
+        if (middle > mark->start_ms && middle < mark->end_ms && (copies || computes))
+            VECTOR_PUSH(arena, &works, copies ? WORK_COPY : WORK_COMPUTE);
+    }
+    return works;
+}
+
+static void read_regions(Arena *arena, const Recording *recording, Reading *readings, int count)
+{
+    static const char prefix[] = "whet_meter ";
+    EventProfile profile = {.recording = recording};
+    regions_find(arena, &profile, NULL, shortest_region_ms);
+    for (int i = 0; i < recording->marks.count; i++) {
+        const Mark *mark = &recording->marks.items[i];
+        int64_t number = g_str_has_prefix(mark->name, prefix)
+                             ? g_ascii_strtoll(mark->name + sizeof prefix - 1, NULL, 10)
+                             : -1;
+        if (number >= 0 && number < count)
+            readings[number].regions = works_in(arena, &profile, mark);
+    }
+}
+
+Metered meter_run(Arena *arena, const char *folder, Command command, int count, Diag *diag)
+{
+    Metered metered = {.problem = install(arena, folder, &command.environment),
+                       .readings = ARENA_ARRAY(arena, Reading, count)};
+    if (metered.problem)
+        return metered;
+    RecordOrder order = {.command = command.arguments,
+                         .directory = command.directory,
+                         .environment = command.environment,
+                         .log = path_join(arena, folder, "log"),
+                         .clock = "task-clock",
+                         .rate = SAMPLES_A_SECOND,
+                         .seconds = command.timeout,
+                         .buffer_pages = BUFFER_PAGES};
+    Recorded recorded = record_events(arena, &order, &(Diag){0});
+    ProcessResult result = recorded.result;
+    if (recorded.recording) {
+        result.output = file_read(arena, order.log, &result.output_size);
+        result.errors = "";
+    } else {
+        result = process_run(arena, &command);
+    }
+    if (!process_succeeded(&result))
+        return (Metered){.problem = process_describe_failure(arena, &command, &result)};
+    read_faults(arena, folder, metered.readings, count);
+    metered.has_regions = recorded.recording != NULL;
+    if (metered.has_regions)
+        read_regions(arena, recorded.recording, metered.readings, count);
+    else
+        diag_remark(diag, NOWHERE, "only page faults are measured, as whet %s", recorded.problem);
+    return metered;
 }

@@ -22,6 +22,9 @@ const char *events_trace(Arena *arena, const EventProfile *profile);
 /* The series one above another, over shaded regions. */
 const char *events_svg(Arena *arena, const EventProfile *profile);
 
+/* That picture with the regions, the marks and the totals, as HTML. */
+const char *events_page(Arena *arena, const EventProfile *profile);
+
 /* What --list shows. */
 void events_print_offer(const Events *events, bool has_hardware, FILE *stream);
 json_t *events_offer_json(const Events *events, bool has_hardware);
@@ -29,6 +32,10 @@ json_t *events_offer_json(const Events *events, bool has_hardware);
 /* The series averaged into `count` points, or into one a bin if the bins are fewer. */
 typedef VECTOR(Stretch) Stretches;
 Stretches events_points(Arena *arena, const Recording *recording, int count);
+
+/* In time order. */
+typedef VECTOR(const Region *) Regions;
+Regions events_longest_regions(Arena *arena, const EventProfile *profile, int most);
 
 /* The kinds that occur, the longest in all first. */
 typedef struct {

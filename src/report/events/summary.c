@@ -39,6 +39,38 @@ KindTimes events_kinds(Arena *arena, const EventProfile *profile)
     return kinds;
 }
 
+static int compare_falling(const void *left, const void *right)
+{
+    double a = *(const double *)left;
+    double b = *(const double *)right;
+    return (a < b) - (a > b);
+}
+
+/* The length below which a region is not among the longest. */
+static double shortest_shown(Arena *arena, const EventProfile *profile, int most)
+{
+    int count = profile->regions.count;
+    if (count <= most)
+        return 0;
+    double *lengths = ARENA_ARRAY(arena, double, count);
+    for (int i = 0; i < count; i++)
+        lengths[i] = profile->regions.items[i].end_ms - profile->regions.items[i].start_ms;
+    qsort(lengths, (size_t)count, sizeof(double), compare_falling);
+    return lengths[most - 1];
+}
+
+Regions events_longest_regions(Arena *arena, const EventProfile *profile, int most)
+{
+    Regions regions = {0};
+    double shortest = shortest_shown(arena, profile, most);
+    for (int i = 0; i < profile->regions.count && regions.count < most; i++) {
+        const Region *region = &profile->regions.items[i];
+        if (region->end_ms - region->start_ms >= shortest)
+            VECTOR_PUSH(arena, &regions, region);
+    }
+    return regions;
+}
+
 static int built_in_number(const char *kind)
 {
     static const char *const names[EVENTS_BUILT_IN_KINDS] = {

@@ -2,7 +2,6 @@
 #include "report/events/events.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { COLUMNS = 72, LABEL = 18, MOST_ROWS = 60, SYMBOL_WIDTH = 44 };
@@ -69,37 +68,13 @@ static void print_timeline(Arena *arena, const EventProfile *profile, FILE *stre
     fprintf(stream, "%*s0%*.1f ms\n", LABEL, "", MAX(points.count - 2, 5), recording->duration_ms);
 }
 
-static int compare_falling(const void *left, const void *right)
-{
-    double a = *(const double *)left;
-    double b = *(const double *)right;
-    return (a < b) - (a > b);
-}
-
-/* The length below which a region does not fit in the table. */
-static double shortest_shown(Arena *arena, const EventProfile *profile)
-{
-    int count = profile->regions.count;
-    if (count <= MOST_ROWS)
-        return 0;
-    double *lengths = ARENA_ARRAY(arena, double, count);
-    for (int i = 0; i < count; i++)
-        lengths[i] = profile->regions.items[i].end_ms - profile->regions.items[i].start_ms;
-    qsort(lengths, (size_t)count, sizeof(double), compare_falling);
-    return lengths[MOST_ROWS - 1];
-}
-
 static void print_regions(Arena *arena, const EventProfile *profile, FILE *stream)
 {
-    double shortest = shortest_shown(arena, profile);
-    int rows = 0;
+    Regions regions = events_longest_regions(arena, profile, MOST_ROWS);
     fprintf(stream, "\n%10s %10s  %-10s %s\n", "start ms", "length ms", "kind", "top symbols");
-    for (int i = 0; i < profile->regions.count && rows < MOST_ROWS; i++) {
-        const Region *region = &profile->regions.items[i];
+    for (int i = 0; i < regions.count; i++) {
+        const Region *region = regions.items[i];
         double length = region->end_ms - region->start_ms;
-        if (length < shortest)
-            continue;
-        rows++;
         fprintf(stream, "%10.1f %10.1f  %-*s", region->start_ms, length,
                 region->top[0].name ? 10 : 0, region->kind);
         for (int rank = 0; rank < 2 && region->top[rank].name; rank++)
@@ -108,7 +83,7 @@ static void print_regions(Arena *arena, const EventProfile *profile, FILE *strea
                         shown(arena, region->top[rank].name, SYMBOL_WIDTH));
         fputc('\n', stream);
     }
-    if (rows < profile->regions.count)
+    if (regions.count < profile->regions.count)
         fprintf(stream, "These are the longest of %d regions; --json has them all.\n",
                 profile->regions.count);
 }

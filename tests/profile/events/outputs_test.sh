@@ -7,7 +7,7 @@ need xmllint
 build_phases '=a<b>"&' -O2 -s
 
 run whet events --clock task-clock --save run.events --json --csv run.csv --svg run.svg \
-    --trace run.trace -- './=a<b>"&' 60 scalar touch sleep
+    --trace run.trace --html run.html -- './=a<b>"&' 60 scalar touch sleep
 mv stdout run.json
 assert_json run.json '.version == 1 and [.marks[].name] == ["scalar", "allocate", "wait"]'
 assert_json run.json 'any(.series[]; .name == "mix-loads" and .estimate)'
@@ -15,6 +15,9 @@ assert_contains run.csv '"copy (estimate)"'
 assert_contains run.csv '"[=a<b>""&]"'
 run xmllint --noout run.svg
 assert_contains run.svg '<title>allocate, '
+assert_contains run.html '<td>allocate</td>'
+assert_contains run.html '<svg '
+assert_lacks run.html 'a<b>'
 assert_json run.trace '[.traceEvents[].ph] | unique == ["C", "M", "X", "b", "e"]'
 assert_equal "$(jq '[.traceEvents[] | select(.ph == "X")] | length' run.trace)" \
     "$(jq '.regions | length' run.json)"

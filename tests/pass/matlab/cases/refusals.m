@@ -16,9 +16,13 @@
 % expect: refused uneven
 % expect: refused short-circuit
 % expect: refused directed
+% expect: refused trips
+% expect: remark goes over the values of an array
 function refusals(x, y, n, A)
   for k = 1:n, x(k) = t; t = y(k); end
   for k = 1:n, disp(k); end
+  for k = 1:3, x(k) = k; end
+  for v = x, s = v; end
   for k = 1:n, x(k) = besselj(0, k); end
   for k = 1:n, if x(k), y(k) = rand; end, end
   for k = 1:n, x(k) = sum(A(k, :)); end
