@@ -7,8 +7,8 @@
  *
  * - the automaton keeps the last WHET_K paths;
  * - the k-slab forest of D'Elia and Demetrescu cuts the stream into slabs of WHET_K - 1 paths, and
- *   keeps the slab at hand and the one before. A node is their lower cursor, and `shorter` the
- * upper.
+ *   keeps the slab at hand and the one before. A node is their lower cursor, and `shorter`
+ *   the upper.
  *
  * Either way each sequence of up to WHET_K paths is a suffix of the node that counted it. */
 #define _GNU_SOURCE
@@ -124,11 +124,13 @@ static unsigned index_of(const WhetNode *node)
     return node ? (unsigned)(node - nodes) : 0;
 }
 
-/* NULL at the cap. */
-static WhetNode *new_node(unsigned routine)
+/* NULL at the cap. The last eighth is kept for single paths and pairs, so that one irregular loop
+ * does not leave all later code without counts. */
+static WhetNode *new_node(unsigned routine, unsigned depth)
 {
-    if (__atomic_load_n(&totals->nodes, __ATOMIC_RELAXED) >= WHET_NODES ||
-        __atomic_fetch_add(&totals->nodes, 1, __ATOMIC_RELAXED) >= WHET_NODES)
+    unsigned long most = depth > 2 ? WHET_NODES - WHET_NODES / 8 : WHET_NODES;
+    if (__atomic_load_n(&totals->nodes, __ATOMIC_RELAXED) >= most ||
+        __atomic_fetch_add(&totals->nodes, 1, __ATOMIC_RELAXED) >= most)
         return NULL;
     if (!nodes)
         nodes = map_nodes();
@@ -143,7 +145,7 @@ WhetNode *whet_find_root(unsigned routine)
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     int error = errno;
     pthread_once(&once, set_up);
-    WhetNode *root = whet_roots[routine] = new_node(routine);
+    WhetNode *root = whet_roots[routine] = new_node(routine, 0);
     errno = error;
     if (!root) {
         __atomic_fetch_add(&totals->lost[routine], 1, __ATOMIC_RELAXED);
@@ -169,7 +171,7 @@ static WhetNode *child(WhetNode *parent, unsigned path)
         shorter = parent;
     else if (parent->depth >= kept)
         shorter = child(shorter, path);
-    WhetNode *node = shorter ? new_node(parent->routine) : NULL;
+    WhetNode *node = shorter ? new_node(parent->routine, parent->depth + 1) : NULL;
     if (node) {
         node->path = path;
         node->parent = index_of(parent);
@@ -180,16 +182,27 @@ static WhetNode *child(WhetNode *parent, unsigned path)
     return node;
 }
 
+/* At the cap: counts the path with the one before it, if there is room for that. */
+static WhetNode *start_afresh(WhetNode *node, unsigned path)
+{
+    WhetNode *root = whet_roots[node->routine];
+    __atomic_fetch_add(&totals->lost[node->routine], 1, __ATOMIC_RELAXED);
+    WhetNode *last = node->depth && WHET_K > 1 ? child(root, node->path) : NULL;
+    WhetNode *next = last ? child(last, path) : NULL;
+    if (!next)
+        return root;
+    next->count++;
+    return next;
+}
+
 WhetNode *whet_find_successor(WhetNode *node, unsigned path)
 {
     if (node == &nowhere)
         return node;
     unsigned deepest = WHET_SLABS && WHET_K > 1 ? 2 * (WHET_K - 1) : WHET_K;
     WhetNode *next = child(node->depth == deepest ? &nodes[node->shorter] : node, path);
-    if (!next) {
-        __atomic_fetch_add(&totals->lost[node->routine], 1, __ATOMIC_RELAXED);
-        return whet_roots[node->routine];
-    }
+    if (!next)
+        return start_afresh(node, path);
     node->successors[path % WHET_SUCCESSORS] = next;
     next->count++;
     return next;

@@ -3,6 +3,7 @@
 
 #include "cli/project_file.h"
 #include "pass/table.h"
+#include "profile/paths/forest.h"
 
 const CliOption cli_program_options[] = {
     {"args", 0, OPTION_TEXT, "ARGS", .help = "the program's arguments, as one argument"},
@@ -20,6 +21,14 @@ const CliOption cli_program_options[] = {
     {"project", 0, OPTION_TEXT, "FILE",
      .help = "take options from this file; " PROJECT_FILE " is read if no program is given"},
     {"save", 0, OPTION_FLAG, .help = "write these options to the project file"},
+    {0},
+};
+
+const CliOption cli_path_options[] = {
+    {"paths-k", 0, OPTION_INTEGER, "K",
+     "plan by sequences of K paths, or 0 for none; else 12, where loops look promising", NULL, 0,
+     FOREST_LONGEST},
+    {"paths", 0, OPTION_TEXT, "FILE", .help = "plan by this profile, from 'whet paths -o'"},
     {0},
 };
 
@@ -72,5 +81,10 @@ Status cli_open_job(Cli *cli, const ProjectSpec *spec, Job *job)
                  .diag = &cli->diag,
                  .context = cli_option(cli, "threads") ? cli_pass_context(cli)
                                                        : pass_context_new(cli->arena)};
+    if (cli_option(cli, "paths-k")) {
+        const int k = (int)cli_integer(cli, "paths-k");
+        job->paths =
+            (PathRequest){k == 0 && cli_is_given(cli, "paths-k"), k, cli_text(cli, "paths")};
+    }
     return job_open(job, spec) ? STATUS_OK : STATUS_FAILED;
 }

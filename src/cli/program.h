@@ -12,7 +12,10 @@ extern const CliOption cli_program_options[];
 /* Reads those, or the project file. From here on Ctrl-C is caught. */
 Status cli_program(Cli *cli, ProjectSpec *spec);
 
-/* job_open, with cli_pass_options if the command has them. */
+/* --paths and --paths-k, for the commands that plan. */
+extern const CliOption cli_path_options[];
+
+/* job_open, with cli_pass_options and cli_path_options if the command has them. */
 Status cli_open_job(Cli *cli, const ProjectSpec *spec, Job *job);
 
 /* -o, --budget, --in-place and the like. */

@@ -2,6 +2,7 @@
 #include "job/job.h"
 
 #include "il/facts.h"
+#include "job/paths/paths.h"
 #include "plan/plan.h"
 
 #include <string.h>
@@ -21,6 +22,8 @@ bool job_open(Job *job, const ProjectSpec *spec)
 /* The survey has the hottest nests first, so the targets are its first ones. */
 bool job_plan(Job *job, const char *name)
 {
+    if (!job_find_patterns(job, WORTH_PLANNING))
+        return false;
     PlanTargets targets = {0};
     for (int i = 0; i < job->survey.nests.count; i++) {
         HotNest *hot = &job->survey.nests.items[i];
@@ -31,7 +34,8 @@ bool job_plan(Job *job, const char *name)
                         (PlanTarget){.unit = hot->unit,
                                      .nest = hot->nest,
                                      .file = hot->unit->source->path,
-                                     .share = hot->share});
+                                     .share = hot->share,
+                                     .patterns = hot->patterns});
     }
     GString *text = arena_string(job->arena);
     plan_write(&job->context, &targets, text);

@@ -4,10 +4,18 @@
 
 #include "job/survey.h"
 
+/* How the planner comes by path profiles. All zeroes counts them where the code looks promising. */
+typedef struct {
+    bool is_off;
+    int k;            /* counts every planned nest, with sequences this long */
+    const char *file; /* a saved profile, instead of a run */
+} PathRequest;
+
 typedef struct {
     Arena *arena;
     Diag *diag;
     PassContext context;
+    PathRequest paths;
     Project *project;
     Survey survey;
     const char *recipe_text; /* after tuning, with the winning settings recorded */

@@ -3,6 +3,7 @@
 #define WHET_JOB_SURVEY_H
 
 #include "analysis/nest.h"
+#include "profile/paths/patterns.h"
 #include "project/project.h"
 #include "recipe/recipe.h"
 #include "tune/tune.h"
@@ -19,6 +20,7 @@ typedef struct {
     Nest nest;
     double share; /* of the program's time: its own lines and what they call, but no other nest */
     VECTOR(LoopTrips) loops;  /* if they were counted */
+    LoopPatterns patterns;    /* of all its routine's loops, if their paths were counted */
     bool is_planned;          /* the planner wrote a block for it */
     const NestResult *result; /* if it was tuned */
     const char *not_tuned;    /* why it was not, unless nest.refusal says */

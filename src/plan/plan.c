@@ -4,6 +4,7 @@
 
 #include "lang/language.h"
 #include "plan/machine.h"
+#include "plan/paths.h"
 #include "plan/script.h"
 #include "plan/strategy.h"
 #include "recipe/recipe.h"
@@ -258,10 +259,11 @@ void plan_write(const PassContext *context, PlanTargets *targets, GString *out)
             plan_script(context, target, opening_of(arena, target, names), out);
             continue;
         }
+        const Strategies own = plan_paths_strategies(arena, target, &all);
         Planner planner = {.arena = arena,
                            .context = context,
                            .caches = caches,
-                           .all = &all,
+                           .all = &own,
                            .target = target,
                            .opening = opening_of(arena, target, names),
                            .prelude = arena_string(arena),

@@ -4,6 +4,7 @@
 
 #include "analysis/nest.h"
 #include "pass/pass.h"
+#include "profile/paths/patterns.h"
 
 /* A nest worth planning for. */
 typedef struct {
@@ -11,6 +12,7 @@ typedef struct {
     Nest nest;
     const char *file;       /* as the recipe is to name it */
     double share;           /* of the program's time, from 0 to 1 */
+    LoopPatterns patterns;  /* of its routine's loops, if their paths were counted */
     const Refusal *why_not; /* set by plan_write if it leaves the nest out */
 } PlanTarget;
 

@@ -232,9 +232,13 @@ local suits = {
   reorder = { "short", "crossing" },
   reroll = { "unrolled" },
   ["split-nodes"] = { "short", "crossing" },
+  ["split-phase"] = { "short", "latched" },
+  ["split-runs"] = { "single", "masked" },
   structure = { "imperfect", "jump" },
   tile = { "stencil" },
   ["unroll-jam"] = { "product" },
+  ["unroll-period"] = { "perfect", "periodic" },
+  ["unroll-trace"] = { "single", "conditional" },
   unswitch = { "perfect", "conditional" },
   wraparound = { "index", "trailing" },
 }

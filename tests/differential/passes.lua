@@ -33,7 +33,9 @@ local function integer(parameter)
 end
 
 local function argument(parameter)
-  if parameter.kind == "integer" then
+  if parameter.name == "branch" or parameter.name == "nth" then
+    return "1"
+  elseif parameter.kind == "integer" then
     return integer(parameter)
   elseif parameter.kind == "integers" then
     return integer(parameter) .. (dice.chance(50) and ":" .. integer(parameter) or "")
@@ -43,6 +45,10 @@ local function argument(parameter)
     return dice.pick(parameter)
   elseif parameter.name == "order" then
     return table.concat(dice.shuffled(dice.pick({ { "i", "j" }, { "i", "j", "k" } })), ":")
+  elseif parameter.name == "pattern" then
+    return dice.pick({ "t", "ft", "tff", "ttf", "fttf" })
+  elseif parameter.name == "counter" then
+    return dice.pick({ "i", "j", "k" })
   elseif parameter.name == "variable" then
     return dice.pick({ "a", "b", "c", "r1", "work" })
   end

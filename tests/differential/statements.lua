@@ -243,7 +243,26 @@ local function masked(scope)
   return { branch(test, store(scope), dice.chance(30) and store(scope) or nil) }
 end
 
+-- A branch on a scalar that only one of its sides changes.
+local function latched(scope)
+  local test = op(dice.pick({ "<", ">", "!=" }), word("k0"), word(math.random(0, 6)))
+  local step = assign(word("k0"), word(math.random(2)), dice.pick({ "+", "-" }))
+  local sides = dice.shuffled({ append(store(scope), { step }), store(scope) })
+  return { branch(test, sides[1], sides[2]) }
+end
+
+local function periodic(scope)
+  local counter = scope.counters[#scope.counters]
+  local place = word(counter and counter.name or "n")
+  place = dice.chance(50) and op("+", place, word(dice.pick({ "m", "p", "1" }))) or place
+  place = dice.chance(30) and op("-", place, word(math.random(5))) or place
+  local test = op("==", op("%", place, word(math.random(2, 4))), word(math.random(0, 1)))
+  return { branch(test, store(scope), dice.chance(50) and store(scope) or nil) }
+end
+
 local idioms = {
+  latched = latched,
+  periodic = periodic,
   crossing = crossing,
   masked = masked,
   search = search,

@@ -15,6 +15,7 @@ struct CfgTarget {
     bool is_apart;   /* a loop whose iterations are all that the graph describes */
     bool is_flagged; /* a loop with no room in its test: a break says that it was one */
     int head, line;  /* the block that tests or selects */
+    int loop;        /* its place among the graph's loops */
     int flag;        /* the flag's value that stands for it */
     IntList breaks, continues;
 };

@@ -36,7 +36,16 @@ typedef struct {
 typedef struct {
     int line;
     int head, body; /* the blocks that its back edges lead to, and that start an iteration */
+    int end;        /* its blocks are those from its head up to this one */
 } CfgLoop;
+
+/* An `if` or a conditional operator. A switch counts as one that asks for its first case. */
+typedef struct {
+    int line;
+    int block;        /* in which its test starts */
+    IntList edges[2]; /* by which control goes to the side for true, and to that for false */
+    int starts[3];    /* the sides' blocks lie between these */
+} CfgBranch;
 
 /* A block that an exception may lead to from anywhere. */
 typedef struct {
@@ -50,6 +59,7 @@ struct Cfg {
     VECTOR(CfgBlock) blocks; /* the first is the entry */
     VECTOR(CfgEdge) edges;
     VECTOR(CfgLoop) loops;
+    VECTOR(CfgBranch) branches; /* in the order in which they end */
     VECTOR(CfgHandler) handlers;
     VECTOR(Cfg *) parts; /* graphs of the code in it that other threads may run, at any depth */
     IntList unsplit;     /* lines with branches that are not in the graph */

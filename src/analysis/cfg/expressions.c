@@ -126,13 +126,15 @@ const Expr *cfg_test(CfgBuilder *builder, const Expr *expr, IntList *if_true, In
 
 static const Expr *conditional(CfgBuilder *builder, const Expr *expr)
 {
-    IntList sides[2] = {0}, ends = {0};
+    CfgBranch fork = {.line = builder->line, .block = cfg_current(builder)};
+    IntList *sides = fork.edges, ends = {0};
     const Expr *operands[3] = {cfg_test(builder, expr->operands.items[0], &sides[0], &sides[1])};
     for (int i = 0; i < 2; i++) {
         cfg_join(builder, &sides[i]);
         operands[i + 1] = cfg_value(builder, expr->operands.items[i + 1]);
         cfg_leave(builder, &ends);
     }
+    VECTOR_PUSH(builder->arena, &builder->graph->branches, fork);
     cfg_join(builder, &ends);
     return expr_with_operands(builder->arena, expr, operands);
 }

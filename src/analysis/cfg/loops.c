@@ -12,14 +12,16 @@ static void open_loop(CfgBuilder *builder, CfgTarget *target, const Stmt *stmt)
 
 static const Stmt *loop_body(CfgBuilder *builder, const Stmt *body)
 {
-    const CfgTarget *target = builder->target;
-    CfgLoop loop = {target->line, target->head, cfg_current(builder)};
+    CfgTarget *target = builder->target;
+    CfgLoop loop = {.line = target->line, .head = target->head, .body = cfg_current(builder)};
+    target->loop = builder->graph->loops.count;
     VECTOR_PUSH(builder->arena, &builder->graph->loops, loop);
     return cfg_stmt(builder, body);
 }
 
 static void close_loop(CfgBuilder *builder)
 {
+    builder->graph->loops.items[builder->target->loop].end = builder->graph->blocks.count;
     cfg_join(builder, &builder->target->breaks);
     builder->target = builder->target->outer;
     builder->depth--;

@@ -36,8 +36,10 @@ static const Stmt *branch(CfgBuilder *builder, const Stmt *stmt)
     const Expr *condition = stmt->as.branch.condition;
     const Stmt *bodies[] = {stmt->as.branch.then, stmt->as.branch.otherwise};
     bool has_rooms = builder->unit->rules.short_circuits;
-    IntList sides[2] = {0}, ends = {0};
+    IntList ends = {0};
     cfg_step(builder, stmt->span);
+    CfgBranch fork = {.line = builder->line, .block = builder->open};
+    IntList *sides = fork.edges;
     CfgEdge edge = {.from = builder->open, .line = builder->line};
     if (has_rooms)
         condition = cfg_test(builder, condition, &sides[0], &sides[1]);
@@ -47,10 +49,15 @@ static const Stmt *branch(CfgBuilder *builder, const Stmt *stmt)
         edge.outcome = i ? "false" : "true";
         const Stmt *room = has_rooms ? NULL : cfg_outcome(builder, edge);
         cfg_join(builder, &sides[i]);
+        if (room)
+            VECTOR_PUSH(builder->arena, &sides[i], builder->graph->edges.count - 1);
+        fork.starts[i] = builder->graph->blocks.count;
         const Stmt *body = bodies[i] ? cfg_stmt(builder, bodies[i]) : NULL;
         bodies[i] = room ? CFG_SEQUENCE(builder, room, body) : body;
         cfg_leave(builder, &ends);
     }
+    fork.starts[2] = builder->graph->blocks.count;
+    VECTOR_PUSH(builder->arena, &builder->graph->branches, fork);
     cfg_join(builder, &ends);
     Stmt *result = build_if(builder->arena, condition, bodies[0], bodies[1]);
     result->span = stmt->span;
@@ -85,6 +92,11 @@ static const Stmt *selection(CfgBuilder *builder, const Stmt *stmt)
     builder->target = target.outer;
     cfg_join(builder, &target.breaks);
     const Stmt *after = target.has_default ? NULL : otherwise(builder, &target, "no case");
+    CfgBranch fork = {.line = target.line, .block = target.head};
+    const IntList *edges = &builder->graph->blocks.items[target.head].edges;
+    for (int i = 0; i < edges->count; i++)
+        VECTOR_PUSH(builder->arena, &fork.edges[i > 0], edges->items[i]);
+    VECTOR_PUSH(builder->arena, &builder->graph->branches, fork);
     return CFG_SEQUENCE(builder, cfg_set_flag(builder, target.flag), result, after);
 }
 

@@ -63,6 +63,6 @@ const CliCommand command_bundle = {
     .example = "whet bundle solver.c --args 2000 -o solver.whet\n"
                "whet tune solver.whet --cc clang",
     .options = {options, cli_recipe_options, cli_compile_options, cli_program_options,
-                cli_pass_options, cli_json_options},
+                cli_path_options, cli_pass_options, cli_json_options},
     .run = run,
 };

@@ -19,6 +19,6 @@ const CliCommand command_optimize = {
     .example = "whet optimize solver.c --args 2000\n"
                "whet optimize --build make --run './app input.dat'",
     .options = {cli_compile_options, cli_program_options, cli_tune_options, cli_tuning_options,
-                cli_pass_options, cli_set_options, cli_json_options},
+                cli_path_options, cli_pass_options, cli_set_options, cli_json_options},
     .run = run,
 };

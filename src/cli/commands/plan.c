@@ -35,6 +35,7 @@ const CliCommand command_plan = {
     .description = "Runs the program once to find its hot nests. Edit the recipe, then search it "
                    "with `whet tune`, or use its defaults with `whet apply`.",
     .example = "whet plan solver.c -o solver.lua",
-    .options = {options, cli_compile_options, cli_program_options, cli_pass_options},
+    .options = {options, cli_compile_options, cli_program_options, cli_path_options,
+                cli_pass_options},
     .run = run,
 };

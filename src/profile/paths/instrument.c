@@ -247,10 +247,12 @@ const char *paths_instrument(Arena *arena, Project *project, PathProfile *profil
     if (self.hot.error)
         return self.hot.error;
     const ProjectFiles *files = project_files(project);
-    for (int i = 0, count = files->count; i < count; i++)
+    const StringList *chosen = &profile->options.files;
+    for (int i = 0, count = files->count; i < count && !chosen->count; i++)
         find_headers(&self, files->items[i]);
     for (int i = 0; i < files->count; i++)
-        add_file(&self, &files->items[i]);
+        if (!chosen->count || is_named(chosen, files->items[i].path, false))
+            add_file(&self, &files->items[i]);
     const char *problem = check_names(&self, &profile->options.routines);
     return problem ? problem : check_names(&self, &profile->options.skipped);
 }

@@ -11,7 +11,10 @@ typedef struct {
     int k;
     StringList routines; /* names or patterns; none means all */
     StringList skipped;  /* likewise */
+    StringList files;    /* the only ones to read, as ProjectFile's paths; none means all */
     bool only_hot;
+    bool is_glance;  /* a run is not compared with the original's, and a merge may lack routines */
+    double seconds;  /* a glance stops the run after this long; 0: the project's own limit */
     bool uses_slabs; /* instead of the automaton */
     int64_t memory;  /* bytes */
 } PathOptions;
@@ -48,6 +51,9 @@ const char *paths_write_runtime(Arena *arena, const char *folder);
 const char *paths_collect(Arena *arena, PathProfile *profile, const char *folder);
 
 const char *paths_save(Arena *arena, const PathProfile *profile, const char *path);
+
+/* The k of a saved profile; 1 if it has none, which paths_merge then reports. */
+int paths_saved_k(const char *path);
 
 /* Adds the counts of a saved profile, which must be of the same source and at least the same k. */
 const char *paths_merge(Arena *arena, PathProfile *profile, const char *path);

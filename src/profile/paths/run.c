@@ -104,7 +104,9 @@ const char *paths_run(Arena *arena, Project *project, PathProfile *profile, Diag
     const char *folder = path_join(arena, project_scratch(project), "paths");
     const char *counts = path_join(arena, folder, "counts");
     const char *object = path_join(arena, folder, "collector.o");
-    const char *problem = profile->options.only_hot ? NULL : run_original(arena, project);
+    const PathOptions *options = &profile->options;
+    const char *problem =
+        options->only_hot || options->is_glance ? NULL : run_original(arena, project);
     if (problem || (problem = folder_make(arena, counts)) ||
         (problem = compile_runtime(arena, profile, folder, counts, object)))
         return problem;
@@ -121,10 +123,12 @@ const char *paths_run(Arena *arena, Project *project, PathProfile *profile, Diag
     folder_remove(counts); /* the build may have run parts of the program */
     if ((problem = folder_make(arena, counts)))
         return problem;
-    Outcome outcome = project_run(arena, project, build, NULL, 0);
+    Outcome outcome = project_run(arena, project, build, NULL, options->seconds);
+    if (options->is_glance && outcome.process.end == PROCESS_TIMED_OUT)
+        return paths_collect(arena, profile, counts);
     if ((problem = project_describe_failure(arena, project, build, &outcome)))
         return arena_printf(arena, "with its paths counted, %s", problem);
-    const char *difference = project_check(arena, project, &outcome);
+    const char *difference = options->is_glance ? NULL : project_check(arena, project, &outcome);
     if (difference)
         diag_warning(diag, NOWHERE, "the counts are of a run that differs from the original's: %s",
                      difference);

@@ -101,6 +101,22 @@ static json_t *take_routine(Arena *arena, json_t *routines, const PathRoutine *r
     return NULL;
 }
 
+static bool has_name(const json_t *routines, const PathRoutine *routine)
+{
+    json_auto_t *name = json_text(routine->name);
+    for (size_t i = 0; i < json_array_size(routines); i++)
+        if (json_equal(json_object_get(json_array_get(routines, i), "name"), name))
+            return true;
+    return false;
+}
+
+int paths_saved_k(const char *path)
+{
+    json_auto_t *saved = json_load_file(path, 0, NULL);
+    json_int_t k = json_integer_value(json_object_get(saved, "k"));
+    return (int)CLAMP(k, 1, FOREST_LONGEST);
+}
+
 const char *paths_merge(Arena *arena, PathProfile *profile, const char *path)
 {
     json_error_t error;
@@ -123,6 +139,8 @@ const char *paths_merge(Arena *arena, PathProfile *profile, const char *path)
         return arena_printf(arena, "%s was made with -k %d, so it lacks longer sequences", path, k);
     for (int i = 0; i < profile->routines.count; i++) {
         PathRoutine *routine = &profile->routines.items[i];
+        if (!routine->skipped && profile->options.is_glance && !has_name(routines, routine))
+            routine->skipped = arena_printf(arena, "%s has no counts of it", path);
         if (routine->skipped)
             continue;
         json_auto_t *counts = take_routine(arena, routines, routine);

@@ -1,0 +1,116 @@
+/* Unrolling by the period of a branch, with each copy specialised for the answer that a pattern
+ * expects. Iterations keep their order, and other answers cost only time.
+ *
+ * Where the tests can be made ahead, a scan finds how many periods follow the pattern, and those
+ * run in a loop without the branch. Otherwise each copy makes its test, and leaves the trace if the
+ * answer is the other one; the compiler then carries what it knows from one copy to the next. */
+#include "pass/trace/support/runs.h"
+
+#include <string.h>
+
+enum { PATTERN, BRANCH, AHEAD, BLOCK };
+enum { LONGEST_PERIOD = 32 };
+
+typedef struct {
+    bool answers[LONGEST_PERIOD];
+    int period; /* 0 if the text is no pattern */
+} Pattern;
+
+static Pattern read_pattern(const char *text)
+{
+    Pattern pattern = {0};
+    const size_t length = strlen(text);
+    if (length > LONGEST_PERIOD || strspn(text, "tf") < length)
+        return pattern;
+    for (; *text; text++)
+        pattern.answers[pattern.period++] = *text == 't';
+    return pattern;
+}
+
+static const Stmt *with_scan(const Fork *fork, const Pattern *pattern, const Expr *test,
+                             int64_t block)
+{
+    const Counted *loop = fork->loop;
+    const Runs runs = runs_new(fork, test, block);
+    const Stmt *single = REWRITE_BLOCK(loop->arena, counted_instance(loop, runs.start.value),
+                                       cursor_advance(&runs.start, 1));
+    return runs_repeat(
+        &runs, REWRITE_BLOCK(loop->arena, runs_take(&runs, pattern->answers, pattern->period),
+                             build_if(loop->arena, cursor_has(&runs.start, 1), single, NULL)));
+}
+
+/* One iteration of the trace, and the step to the next. */
+static const Stmt *trace_step(const Fork *fork, const Cursor *next, bool expected)
+{
+    Counted copy = *fork->loop;
+    Arena *arena = copy.arena;
+    const StmtList usual = fork_rest(fork, expected), other = fork_rest(fork, !expected);
+    const Stmt *leave = REWRITE_BLOCK(arena, rewrite_block(arena, &other), cursor_advance(next, 1),
+                                      cursor_jump(next, JUMP_CONTINUE));
+    StmtList items = rewrite_slice(&fork->items, 0, fork->index);
+    VECTOR_PUSH(
+        arena, &items,
+        build_if(arena, expected ? rewrite_negate(arena, fork->test) : fork->test, leave, NULL));
+    rewrite_append(arena, &items, &usual);
+    copy.body = rewrite_block(arena, &items);
+    return REWRITE_BLOCK(arena, counted_instance(&copy, next->value), cursor_advance(next, 1));
+}
+
+static const Stmt *with_exits(const Fork *fork, const Pattern *pattern)
+{
+    const Counted *loop = fork->loop;
+    Arena *arena = loop->arena;
+    const Cursor next = cursor_new(loop, "next");
+    StmtList steps = {0};
+    for (int i = 0; i < pattern->period; i++)
+        VECTOR_PUSH(arena, &steps, trace_step(fork, &next, pattern->answers[i]));
+    const Stmt *trace =
+        CURSOR_WHILE(&next, rewrite_block(arena, &steps), cursor_has(&next, pattern->period));
+    return counted_if_runs(loop, cursor_walk(&next, trace, loop));
+}
+
+static Verdict unroll(const PassContext *context, const Fork *fork, const PassArgs *args)
+{
+    const Counted *loop = fork->loop;
+    const char *text = args->values[PATTERN].text;
+    const Pattern pattern = read_pattern(text);
+    if (pattern.period == 0)
+        return pass_refuse(loop->site, loop->stmt->span, "bad-pattern",
+                           "a pattern is up to %d of the letters t and f, not '%s'", LONGEST_PERIOD,
+                           text);
+    if (!type_is_scalar(fork->test->type))
+        return pass_refuse(loop->site, fork->test->span, "opaque", "'%s' is no plain value",
+                           expr_describe(loop->arena, fork->test));
+    const Foresight foresight =
+        args->values[AHEAD].integers[0] ? fork_foresee(context, fork) : (Foresight){0};
+    Verdict verdict = pass_accept(
+        loop->site,
+        foresight.test ? with_scan(fork, &pattern, foresight.test, args->values[BLOCK].integers[0])
+                       : with_exits(fork, &pattern),
+        "unrolled %s by %d along the pattern %s of %s", loop->counter->name, pattern.period, text,
+        expr_describe(loop->arena, fork->test));
+    verdict.needs = foresight.needs;
+    return verdict;
+}
+
+static Verdict propose(const PassContext *context, const Site *site, const PassArgs *args)
+{
+    return fork_propose(context, site, args, &args->values[BRANCH], unroll);
+}
+
+const Pass pass_unroll_trace = {
+    .name = "unroll-trace",
+    .summary = "unroll by a branch's pattern, with each copy specialised for its answer",
+    .reach = REACH_OUTERMOST,
+    .parameters = {{"pattern", ARGUMENT_TEXT, "tf", 0, 0, NULL,
+                    "the usual answers in one period, as t for true and f for false"},
+                   FORK_PARAMETER,
+                   {"ahead", ARGUMENT_SWITCH, "true", 0, 0, NULL,
+                    "make the tests ahead of the iterations, where that is legal"},
+                   RUNS_BLOCK_PARAMETER},
+    .before = "for (i = 0; i < n; i++)\n    a[i] = kind[i] ? b[i] / c[i] : 0;",
+    .after = "/* for as many pairs as have kind[i] && !kind[i + 1] */\n"
+             "for (i = start; i < end; i += 2) {\n    a[i] = b[i] / c[i];\n    a[i + 1] = 0;\n}\n"
+             "/* then one iteration as it was, and again */",
+    .propose = propose,
+};
