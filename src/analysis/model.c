@@ -1,42 +1,17 @@
 /* The life of a model, and simple questions about one. */
 #include "analysis/model.h"
 
+#include "analysis/budget.h"
 #include "analysis/builder.h"
 #include "il/build.h"
-
-#include <isl/options.h>
-
-/* A few seconds of isl's work, and several times what tiling a factorization takes. */
-enum { OPERATION_BUDGET = 6 * 1000 * 1000 };
-
-struct Analysis {
-    isl_ctx *isl;
-};
-
-static void release_context(void *isl)
-{
-    isl_ctx_free(isl);
-}
-
-Analysis *analysis_new(Arena *arena)
-{
-    Analysis *analysis = ARENA_NEW(arena, Analysis);
-    analysis->isl = arena_defer(arena, isl_ctx_alloc(), release_context);
-    isl_options_set_on_error(analysis->isl, ISL_ON_ERROR_CONTINUE);
-    isl_options_set_ast_build_scale_strides(analysis->isl, 0);
-    isl_ctx_set_max_operations(analysis->isl, OPERATION_BUDGET);
-    return analysis;
-}
 
 NestModel *model_build(Analysis *analysis, const Site *site, ModelMode mode)
 {
     Arena *arena = arena_new();
     NestModel *model = ARENA_NEW(arena, NestModel);
     model->arena = arena;
-    model->isl = analysis->isl;
+    model->isl = budget_start(analysis);
     model->site = *site;
-    isl_ctx_reset_error(model->isl);
-    isl_ctx_reset_operations(model->isl);
     model->known = isl_set_universe(isl_space_params_alloc(model->isl, 0));
     model->assumed = isl_set_copy(model->known);
     model->context = isl_set_copy(model->known);

@@ -10,33 +10,7 @@
 /* Keeps skews gentle, and the search for them short. */
 enum { LARGEST_COEFFICIENT = 4, LARGEST_SHIFT = 20 };
 
-/* The search's integers can grow so large that the operation budget hardly runs down. */
-enum { MOST_STATEMENTS = 24, PATIENCE_SECONDS = 15 };
-
-typedef struct {
-    isl_ctx *isl;
-    GAsyncQueue *done;
-} Watch;
-
-static void *abort_when_late(void *context)
-{
-    const Watch *watch = context;
-    if (!g_async_queue_timeout_pop(watch->done, (guint64)PATIENCE_SECONDS * G_USEC_PER_SEC))
-        isl_ctx_abort(watch->isl);
-    return NULL;
-}
-
-static isl_schedule *solve(isl_ctx *isl, isl_schedule_constraints *constraints)
-{
-    g_autoptr(GAsyncQueue) done = g_async_queue_new();
-    Watch watch = {isl, done};
-    GThread *watcher = g_thread_new("patience", abort_when_late, &watch);
-    isl_schedule *schedule = isl_schedule_constraints_compute_schedule(constraints);
-    g_async_queue_push(done, &watch);
-    g_thread_join(watcher);
-    isl_ctx_resume(isl);
-    return schedule;
-}
+enum { MOST_STATEMENTS = 24 };
 
 /* The dependences without those that follow from others, which the scheduler is far quicker on. */
 static isl_union_map *direct_dependences(NestModel *model)
@@ -73,7 +47,8 @@ static isl_schedule *compute(NestModel *model, Fusion fusion)
     if (fusion != FUSE_LEAST)
         constraints =
             isl_schedule_constraints_set_coincidence(constraints, isl_union_map_copy(pairs));
-    return solve(model->isl, isl_schedule_constraints_set_proximity(constraints, pairs));
+    return isl_schedule_constraints_compute_schedule(
+        isl_schedule_constraints_set_proximity(constraints, pairs));
 }
 
 static bool passes_filter(isl_schedule_node *filter, const ModelStatement *statement)
