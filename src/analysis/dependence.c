@@ -199,7 +199,7 @@ Dependences dependence_list(Analysis *analysis, const Site *site)
     return model_refusal(model) ? (Dependences){.refusal = model->refusal} : result;
 }
 
-static bool can_be_private(const Site *loop, const Stmt *body, const Symbol *symbol)
+bool dependence_can_be_private(const Site *loop, const Stmt *body, const Symbol *symbol)
 {
     return type_is_scalar(symbol->type) && !symbol->is_exposed && !symbol->overlay &&
            !liveness_reads_first(loop->unit, body, symbol) && !liveness_after(loop, symbol);
@@ -209,7 +209,7 @@ static bool is_privatizable(const NestModel *model, const Array *array)
 {
     const Symbol *symbol =
         array->is_pointee || array->steps.count ? NULL : expr_variable(array->base);
-    return symbol && can_be_private(&model->site, model->loops.items[0]->body, symbol);
+    return symbol && dependence_can_be_private(&model->site, model->loops.items[0]->body, symbol);
 }
 
 static const Refusal *find_carried(NestModel *model, const Array *array)
@@ -268,7 +268,7 @@ static bool is_vouched_for(const Site *site, SymbolList *privates)
         const Symbol *symbol = effects.writes.items[i];
         if (symbol->type->kind == TYPE_ARRAY || stmt_declares(body, symbol))
             continue;
-        if (symbol == site->stmt->as.loop.counter || !can_be_private(site, body, symbol))
+        if (symbol == site->stmt->as.loop.counter || !dependence_can_be_private(site, body, symbol))
             return false;
         symbol_list_add(site->unit->arena, privates, symbol);
     }

@@ -43,4 +43,7 @@ typedef struct {
 /* Whether the iterations of the loop at the site may run in any order, or at once. */
 Independence dependence_of_iterations(Analysis *analysis, const Site *site);
 
+/* Whether each run of `body`, which is in the loop, can have a copy of the variable to itself. */
+bool dependence_can_be_private(const Site *loop, const Stmt *body, const Symbol *symbol);
+
 #endif

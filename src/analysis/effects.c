@@ -153,6 +153,24 @@ static bool takes_only_numbers(const Expr *call)
     return true;
 }
 
+static Purity routine_purity(const Unit *unit, Summaries *summaries, const Routine *routine)
+{
+    const Purity declared = routine->symbol->purity;
+    for (int i = 0; i < summaries->count; i++)
+        if (summaries->items[i].routine == routine)
+            return summaries->items[i].purity;
+    if (summaries->count == MOST_SUMMARIES)
+        return declared;
+    Summary *summary = &summaries->items[summaries->count++];
+    *summary = (Summary){routine, declared};
+    Scan scan = {.unit = unit, .arena = arena_new(), .summaries = summaries, .root = routine->body};
+    scan_stmt(&scan, routine->body);
+    Purity found = purity_of_body(routine, &scan.effects);
+    summary->purity = MAX(found, declared);
+    arena_free(scan.arena);
+    return summary->purity;
+}
+
 static Purity call_purity(const Unit *unit, Summaries *summaries, const Expr *call)
 {
     const Symbol *symbol = expr_variable(call->operands.items[0]);
@@ -162,20 +180,13 @@ static Purity call_purity(const Unit *unit, Summaries *summaries, const Expr *ca
         return takes_only_numbers(call) ? PURITY_PURE : PURITY_READS;
     const Routine *routine = effects_callee(unit, call);
     if (symbol->purity == PURITY_PURE || !routine)
-        return symbol->purity;
-    for (int i = 0; i < summaries->count; i++)
-        if (summaries->items[i].routine == routine)
-            return summaries->items[i].purity;
-    if (summaries->count == MOST_SUMMARIES)
-        return symbol->purity;
-    Summary *summary = &summaries->items[summaries->count++];
-    *summary = (Summary){routine, symbol->purity};
-    Scan scan = {.unit = unit, .arena = arena_new(), .summaries = summaries, .root = routine->body};
-    scan_stmt(&scan, routine->body);
-    Purity found = purity_of_body(routine, &scan.effects);
-    summary->purity = MAX(found, symbol->purity);
-    arena_free(scan.arena);
-    return summary->purity;
+        return MAX(symbol->purity, symbol->summary);
+    return routine_purity(unit, summaries, routine);
+}
+
+Purity effects_routine_purity(const Unit *unit, const Routine *routine)
+{
+    return routine_purity(unit, &(Summaries){.count = 0}, routine);
 }
 
 Purity effects_call_purity(const Unit *unit, const Expr *call)
@@ -242,6 +253,9 @@ static void scan_expr(Scan *scan, const Expr *expr, Use use)
         scan_operands(scan, expr, use);
         break;
     case EXPR_INTRINSIC:
+        /* Other threads' writes come into view here, and this one's go out. */
+        if (expr->as.intrinsic >= INTRINSIC_AWAIT && !scan->effects.unknown_call)
+            scan->effects.unknown_call = expr;
         scan_operands(scan, expr,
                       expr->as.intrinsic == INTRINSIC_DISJOINT ? USE_ADDRESS : USE_READ);
         break;

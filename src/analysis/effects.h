@@ -48,6 +48,9 @@ bool effects_expr_is_safe(const Unit *unit, const Expr *expr);
 /* What a call does, from the language's own knowledge or from the callee's body. */
 Purity effects_call_purity(const Unit *unit, const Expr *call);
 
+/* What any call of one of the unit's routines does. */
+Purity effects_routine_purity(const Unit *unit, const Routine *routine);
+
 /* The routine of this unit that a call names, or NULL. */
 const Routine *effects_callee(const Unit *unit, const Expr *call);
 

@@ -1,6 +1,7 @@
 /* Groups of options that several commands take. */
 #include "cli/shared.h"
 
+#include "analysis/summaries.h"
 #include "base/suggest.h"
 #include "pass/table.h"
 
@@ -63,6 +64,26 @@ bool cli_read_options(Cli *cli, ReadOptions *options)
 {
     *options = (ReadOptions){.compiler = cli_text(cli, "cc")};
     return cli_words(cli, "flags", &options->flags);
+}
+
+Unit *cli_read_unit(Cli *cli, ReadOptions *options)
+{
+    const CompiledFile own = {cli->operands.items[0], options};
+    options->companions = cli_texts(cli, "with");
+    CompiledFiles all = {0};
+    VECTOR_PUSH(cli->arena, &all, own);
+    for (int i = 0; i < options->companions.count; i++) {
+        const char *path = options->companions.items[i];
+        if (!g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
+            cli_fail(cli, "--with: there is no file %s", path);
+            return NULL;
+        }
+        VECTOR_PUSH(cli->arena, &all, (CompiledFile){path, options});
+    }
+    Unit *unit = language_read(cli->arena, own.path, options, &cli->diag);
+    if (unit)
+        summaries_import(unit, own, &all);
+    return unit;
 }
 
 PassContext cli_pass_context(const Cli *cli)

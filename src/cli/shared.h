@@ -14,6 +14,10 @@
 extern const CliOption cli_compile_options[];
 bool cli_read_options(Cli *cli, ReadOptions *options);
 
+/* Reads the first operand, as a part of the program whose other files --with names. Returns NULL
+ * after reporting why it cannot. */
+Unit *cli_read_unit(Cli *cli, ReadOptions *options);
+
 /* --threads, --reassociate */
 extern const CliOption cli_pass_options[];
 PassContext cli_pass_context(const Cli *cli);

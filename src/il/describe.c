@@ -39,8 +39,8 @@ static void append_text(GString *out, Span span)
 
 static void append(GString *out, const Expr *expr)
 {
-    static const char *const intrinsics[] = {"min(",    "max(",    "floor_divide(",
-                                             "lbound(", "extent(", "disjoint("};
+    static const char *const intrinsics[] = {"min(",    "max(",      "floor_divide(", "lbound(",
+                                             "extent(", "disjoint(", "await(",        "post("};
     const Expr *const *operands = expr->operands.items;
     if (expr->is_verbatim) {
         append_text(out, expr->span);

@@ -74,6 +74,10 @@ typedef enum {
     INTRINSIC_EXTENT,       /* likewise */
     INTRINSIC_DISJOINT,     /* the lowest and highest element of one piece of memory, then those of
                                another: true if they share no byte. Reads none of the four */
+    /* Each of these two is a whole statement, in the body of an ordered loop. */
+    INTRINSIC_AWAIT, /* for each ordered loop its counter plus or minus a literal: waits until that
+                        iteration, if there is one, has posted */
+    INTRINSIC_POST,  /* no operands */
 } Intrinsic;
 
 typedef VECTOR(const Expr *) ExprList;

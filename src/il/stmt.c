@@ -344,6 +344,13 @@ bool stmt_has_private_memory(const Stmt *loop)
     return found;
 }
 
+bool stmt_synchronizes(const Stmt *stmt)
+{
+    const Expr *expr = stmt->kind == STMT_EVALUATE ? stmt->as.evaluate : NULL;
+    return expr && expr->kind == EXPR_INTRINSIC &&
+           (expr->as.intrinsic == INTRINSIC_AWAIT || expr->as.intrinsic == INTRINSIC_POST);
+}
+
 bool stmt_is_loop(const Stmt *stmt)
 {
     return stmt->kind == STMT_LOOP || stmt->kind == STMT_WHILE;

@@ -58,6 +58,8 @@ typedef struct {
     const Expr *worth;  /* with RUN_THREADS: start threads only if this holds; may be NULL */
     int unroll_hint;    /* ask the compiler to unroll this many iterations, which with RUN_SIMD are
  whole vectors; 0 does not */
+    int ordered; /* with RUN_THREADS: the iterations of this many perfectly nested loops, from this
+                    one in, wait for each other; 0 if they are independent */
 } Loop;
 
 /* start; while (condition) { body; next }, with any of the three NULL. continue goes to next. */
@@ -188,6 +190,9 @@ bool stmt_declares(const Stmt *stmt, const Symbol *symbol);
 bool stmt_has_private_memory(const Stmt *loop);
 
 bool stmt_is_loop(const Stmt *stmt);
+
+/* Whether it is an INTRINSIC_AWAIT or an INTRINSIC_POST. */
+bool stmt_synchronizes(const Stmt *stmt);
 
 /* How deeply loops nest in it, itself included and fallbacks left out. */
 int stmt_loop_depth(const Stmt *stmt);

@@ -28,6 +28,9 @@ struct Symbol {
     Span span;         /* the declaration */
     const Expr *value; /* of a constant or a const variable, where known */
     Purity purity;
+    Purity summary;         /* of a routine whose body is in another file: what that body shows */
+    const char *link_name;  /* of a routine: the same in every file that means it; may be NULL */
+    const char *defined_in; /* of a routine whose body is in a header of the user's: its path */
     const char *header; /* of a library routine that a recipe calls: the header that declares it */
     bool is_generated;
     bool is_exposed;    /* a pointer may reach it: address taken, visible elsewhere, TARGET */

@@ -99,6 +99,8 @@ static bool operand_count_fits(const Expr *expr)
     case EXPR_RANGE:
         return count == 3;
     case EXPR_INTRINSIC:
+        if (expr->as.intrinsic == INTRINSIC_AWAIT || expr->as.intrinsic == INTRINSIC_POST)
+            return (count > 0) == (expr->as.intrinsic == INTRINSIC_AWAIT);
         return count == (expr->as.intrinsic == INTRINSIC_DISJOINT ? 4 : 2);
     case EXPR_ELEMENT:
     case EXPR_CALL:

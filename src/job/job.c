@@ -60,7 +60,7 @@ static void read_named(Job *job, const char *name)
     for (int i = 0; i < files->count; i++) {
         g_autofree char *own = g_path_get_basename(files->items[i].path);
         if (file ? file == &files->items[i] : strcmp(own, wanted) == 0)
-            survey_read(job->arena, &job->survey, &files->items[i], job->diag);
+            survey_read(job->arena, job->project, &job->survey, &files->items[i], job->diag);
     }
 }
 
@@ -68,7 +68,7 @@ bool job_adopt(Job *job, Recipe *recipe)
 {
     const ProjectFiles *files = project_files(job->project);
     if (job->survey.units.count == 0)
-        survey_read(job->arena, &job->survey, &files->items[0], job->diag);
+        survey_read(job->arena, job->project, &job->survey, &files->items[0], job->diag);
     UnitList forks = {0};
     for (int i = 0; i < job->survey.units.count; i++)
         VECTOR_PUSH(job->arena, &forks, unit_fork(job->arena, job->survey.units.items[i]));

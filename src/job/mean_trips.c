@@ -32,7 +32,7 @@ static void add_routine(Arena *arena, Survey *survey, Unit *unit, Routine *routi
 bool mean_trips_measure(Arena *arena, Project *project, SizeFacts *facts, Diag *diag)
 {
     Survey survey = {0};
-    Unit *unit = survey_read(arena, &survey, &project_files(project)->items[0], diag);
+    Unit *unit = survey_read(arena, project, &survey, &project_files(project)->items[0], diag);
     if (!unit)
         return false;
     for (int i = 0; i < unit->routines.count; i++)

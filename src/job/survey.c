@@ -1,6 +1,7 @@
 /* Gives each sample to the innermost nest on its call stack. */
 #include "job/survey.h"
 
+#include "analysis/summaries.h"
 #include "base/files.h"
 #include "lang/c/details.h"
 #include "lang/c/read.h"
@@ -35,7 +36,19 @@ typedef struct {
     VECTOR(HotFile *) files;
 } Surveyor;
 
-Unit *survey_read(Arena *arena, Survey *survey, const ProjectFile *file, Diag *diag)
+static void import_summaries(const Project *project, const ProjectFile *file, const Unit *unit)
+{
+    const ProjectFiles *files = project_files(project);
+    CompiledFiles all = {0};
+    for (int i = 0; i < files->count; i++)
+        if (!files->items[i].options.includer)
+            VECTOR_PUSH(unit->arena, &all,
+                        (CompiledFile){files->items[i].full_path, &files->items[i].options});
+    summaries_import(unit, (CompiledFile){file->full_path, &file->options}, &all);
+}
+
+Unit *survey_read(Arena *arena, const Project *project, Survey *survey, const ProjectFile *file,
+                  Diag *diag)
 {
     for (int i = 0; i < survey->units.count; i++)
         if (strcmp(survey->units.items[i]->source->path, file->path) == 0)
@@ -56,6 +69,7 @@ Unit *survey_read(Arena *arena, Survey *survey, const ProjectFile *file, Diag *d
     }
     if (diag->stream)
         fputs(text->str, diag->stream);
+    import_summaries(project, file, unit);
     /* It may have been read from the scratch copy, whose path means nothing to the user. */
     ((Source *)unit->source)->path = file->path;
     VECTOR_PUSH(arena, &survey->units, unit);
@@ -102,7 +116,8 @@ static void weigh_files(Surveyor *surveyor, const HotProfile *profile)
 static bool open_file(Surveyor *surveyor, HotFile *file)
 {
     if (!file->is_read) {
-        Unit *unit = survey_read(surveyor->arena, surveyor->survey, &file->file, surveyor->diag);
+        Unit *unit = survey_read(surveyor->arena, surveyor->project, surveyor->survey, &file->file,
+                                 surveyor->diag);
         file->marked = unit ? unit_fork(surveyor->arena, unit) : NULL;
         file->is_read = true;
     }

@@ -110,6 +110,26 @@ static const Refusal *check_kept(const Change *change, bool may_change_finished)
     return NULL;
 }
 
+static bool is_ordered(const Stmt *stmt)
+{
+    return stmt->kind == STMT_LOOP && stmt->as.loop.ordered > 0;
+}
+
+/* The waits fit the loops around them and the statements between them, so none of that may move. */
+static const Refusal *check_waits(const Change *change)
+{
+    bool has_loop = false;
+    for (int i = 0; i < change->before.count; i++) {
+        const Stmt *old = change->before.items[i];
+        has_loop |= is_ordered(old);
+        if (is_ordered(old) ? !has(&change->after, old) : stmt_synchronizes(old) && !has_loop)
+            return refusal_new(change->arena, change->site->stmt->span, "stale-mode",
+                               "would rewrite a loop whose iterations wait for each other; apply "
+                               "this pass first");
+    }
+    return NULL;
+}
+
 /* A mode that the old code did not have is the pass's own claim. Any other may be a mere copy. */
 static const Refusal *check_carried_modes(const Change *change)
 {
@@ -190,6 +210,8 @@ const Refusal *claims_check(const Site *site, const Verdict *verdict, bool may_c
         return refusal_new(arena, site->stmt->span, "too-large",
                            "would make more than %d statements of this one", MOST_STATEMENTS);
     const Refusal *refusal = check_kept(&change, may_change_finished);
+    if (!refusal)
+        refusal = check_waits(&change);
     if (!refusal)
         refusal = check_carried_modes(&change);
     bool starts_threads =

@@ -25,11 +25,10 @@ function batch.apply(setting, input, output, seconds)
   return { kind = is_out_of_time and "whet-hangs" or "whet-fails", detail = detail }
 end
 
-function batch.build_tools(folder, source)
-  local build = "gcc -O1 -D_GNU_SOURCE -rdynamic %s -o %s -lm -ldl"
+function batch.build_tools(folder, sources)
+  local build = "gcc -O1 -D_GNU_SOURCE -rdynamic %s %s/compare.c %s/threads.c -o %s -lm -ldl"
   for name, flags in pairs({ plain = "", checked = "-fsanitize=address" }) do
-    shell.must(folder, build, flags .. " " .. shell.quote(source), name .. "-real")
-    shell.must(folder, build, flags .. " -DPRETEND_THREADS " .. shell.quote(source), name)
+    shell.must(folder, build, flags, shell.quote(sources), shell.quote(sources), name)
   end
 end
 
@@ -64,17 +63,13 @@ local function compile(setting, name, flags)
   return shell.run(setting.folder, form, language.compiler, flags, name, language.extension, name)
 end
 
--- Pretended threads take fixed shares and cannot wait for each other. Returns whether they will do.
+-- Pretended threads take fixed shares.
 local function fit_to_pretended_threads(path)
-  local text = shell.read(path)
-  local lower = text:lower()
-  local must_wait = lower:find("ordered") or lower:find("omp barrier")
-  text = text:gsub("schedule%(dynamic", "schedule(static")
+  local text = shell.read(path):gsub("schedule%(dynamic", "schedule(static")
   shell.write(path, (text:gsub("(#pragma omp parallel[^\n]-) if ?%b()", "%1")))
-  return not must_wait
 end
 
-local function compare(setting, cases, pretends)
+local function compare(setting, cases)
   local language, names, by_name = setting.language, {}, {}
   for i, case in ipairs(cases) do
     names[i] = language.routine_name(case.kernel) .. language.symbol_suffix
@@ -83,10 +78,9 @@ local function compare(setting, cases, pretends)
   local is_plain = setting.optimizes or language.is_fortran
   local output = shell.must(
     setting.folder,
-    "OMP_NUM_THREADS=2 OMP_WAIT_POLICY=passive ASAN_OPTIONS=detect_leaks=0:symbolize=0 "
-      .. "./%s%s ./original.so ./rewritten.so %s 2>compare.log",
+    "ASAN_OPTIONS=detect_leaks=0:symbolize=0 "
+      .. "./%s ./original.so ./rewritten.so %s 2>compare.log",
     is_plain and "plain" or "checked",
-    pretends and "" or "-real",
     table.concat(names, " ")
   )
   for name, kind, detail in output:gmatch("(%S+) (%S+) ([^\n]*)") do
@@ -111,12 +105,12 @@ local function try_together(setting, cases)
   if not succeeded then
     return { kind = "invalid", detail = output }
   end
-  local pretends = fit_to_pretended_threads(setting.folder .. "/" .. rewritten)
+  fit_to_pretended_threads(setting.folder .. "/" .. rewritten)
   succeeded, output = compile(setting, "rewritten", setting.optimizes and OPTIMIZE or checks)
   if not succeeded then
     return { kind = "does-not-compile", detail = output }
   end
-  compare(setting, cases, pretends)
+  compare(setting, cases)
 end
 
 -- Sets each case's `fired` and `failure`.

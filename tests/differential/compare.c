@@ -202,38 +202,6 @@ static void run_trials(void *const *libraries, const char *name, Progress *progr
         run_without_arrays(libraries, name, progress);
 }
 
-#ifdef PRETEND_THREADS
-/* In place of libgomp: three threads that run one after another, the last one first. That breaks
- * every dependence between their shares of a loop, where real threads would do so by chance. */
-static struct {
-    int size, member;
-} team = {1, 0};
-
-// NOLINTNEXTLINE(readability-identifier-naming): libgomp's name
-void GOMP_parallel(void (*work)(void *), void *data, unsigned threads, unsigned flags)
-{
-    /* A loop that asks for one thread only because it is small must be right on three too. */
-    (void)threads;
-    (void)flags;
-    int size = team.size, member = team.member;
-    team.size = 3;
-    for (team.member = team.size - 1; team.member >= 0; team.member--)
-        work(data);
-    team.size = size;
-    team.member = member;
-}
-
-int omp_get_num_threads(void)
-{
-    return team.size;
-}
-
-int omp_get_thread_num(void)
-{
-    return team.member;
-}
-#endif
-
 int main(int argc, char **argv)
 {
     void *libraries[2];

@@ -215,6 +215,7 @@ local suits = {
   collapse = { "perfect" },
   contract = { "workspace" },
   cse = { "single", "common" },
+  doacross = { "perfect" },
   expand = { "imperfect", "temporary" },
   forward = { "single", "temporary" },
   fuse = { "adjacent" },

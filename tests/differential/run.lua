@@ -154,7 +154,7 @@ local function try_csmith(seed)
 end
 
 local function run()
-  batch.build_tools(folder, absolute(here .. "/compare.c"))
+  batch.build_tools(folder, absolute(here))
   for seed = options.seed, options.seed + options.programs - 1 do
     try_kernels(seed)
   end

@@ -46,7 +46,7 @@ static void every_field_is_saved(void **state)
     const size_t sizes[] = {sizeof(Type),        sizeof(Symbol),        sizeof(Expr),
                             sizeof(Stmt),        sizeof(Unit),          sizeof(Routine),
                             sizeof(UnitDetails), sizeof(RoutineDetails)};
-    const size_t known[] = {48, 80, 72, 184, 112, 64, 120, 80};
+    const size_t known[] = {48, 96, 72, 184, 112, 64, 120, 80};
     if (sizeof(void *) != sizeof(int64_t))
         skip();
     for (size_t i = 0; i < G_N_ELEMENTS(sizes); i++)

@@ -106,8 +106,7 @@ static Status read_input(Request *request)
     ReadOptions options;
     if (!cli_read_options(cli, &options))
         return STATUS_WRONG_CALL;
-    Unit *unit = request->unit =
-        language_read(cli->arena, cli->operands.items[0], &options, &cli->diag);
+    Unit *unit = request->unit = cli_read_unit(cli, &options);
     if (!unit)
         return STATUS_FAILED;
     const char *name = cli_text(cli, "routine");
@@ -129,7 +128,11 @@ static Status run_program(Request *request)
     if (!cli_is_given(cli, "profile"))
         return cli_is_given(cli, "args") ? cli_wrong_call(cli, "--args needs --profile")
                                          : STATUS_OK;
-    ProjectSpec spec = {.files = cli->operands, .compiler = cli_text(cli, "cc")};
+    ProjectSpec spec = {.compiler = cli_text(cli, "cc")};
+    const StringList others = cli_texts(cli, "with");
+    VECTOR_PUSH(cli->arena, &spec.files, cli->operands.items[0]);
+    for (int i = 0; i < others.count; i++)
+        VECTOR_PUSH(cli->arena, &spec.files, others.items[i]);
     if (!cli_words(cli, "flags", &spec.flags) || !cli_words(cli, "args", &spec.arguments))
         return STATUS_WRONG_CALL;
     process_catch_interrupts();
@@ -201,6 +204,8 @@ static const CliOption options[] = {
     {"routine", 0, OPTION_TEXT, "NAME", .help = "only this routine"},
     {"line", 0, OPTION_INTEGER, "N", "only the loop that starts here, and those in it", .least = 1,
      .most = INT_MAX},
+    {"with", 0, OPTION_TEXTS, "FILE",
+     .help = "another source of the program, for the routines and modules in it"},
     {"dot", 0, OPTION_FLAG, .help = "print the dependences as a Graphviz graph"},
     {"machine", 0, OPTION_FLAG, .help = "estimate times on theoretical machines and on this one"},
     {"machine-file", 0, OPTION_TEXT, "FILE", .help = "estimate times on the machines in a file"},

@@ -60,10 +60,7 @@ static Status parse_passes(Rewrite *rewrite)
 
 static Status read_input(Rewrite *rewrite)
 {
-    Cli *cli = rewrite->cli;
-    rewrite->options.companions = cli_texts(cli, "with");
-    rewrite->unit =
-        language_read(cli->arena, cli->operands.items[0], &rewrite->options, &cli->diag);
+    rewrite->unit = cli_read_unit(rewrite->cli, &rewrite->options);
     return rewrite->unit ? STATUS_OK : STATUS_FAILED;
 }
 

@@ -95,6 +95,9 @@ const Expr *print_spelled_out(Printer *printer, const Expr *intrinsic)
     case INTRINSIC_DISJOINT:
         return build_binary(arena, OP_OR, ends_before(printer, operands[1], operands[2]),
                             ends_before(printer, operands[3], operands[0]));
+    case INTRINSIC_AWAIT:
+    case INTRINSIC_POST:
+        break;
     }
     UNREACHABLE();
 }

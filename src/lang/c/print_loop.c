@@ -46,6 +46,8 @@ static void print_openmp(Printer *printer, const Loop *loop)
                                                    : operator_text(op),
                                namer_name(printer->namer, loop->reductions.items[i].symbol));
     }
+    if (loop->mode == RUN_THREADS && loop->ordered)
+        g_string_append_printf(writer->out, " ordered(%d) schedule(static, 1)", loop->ordered);
     if (loop->mode == RUN_THREADS && loop->is_unbalanced)
         put(printer, " schedule(dynamic)");
     if (loop->mode == RUN_THREADS && loop->worth) {

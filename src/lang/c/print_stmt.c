@@ -362,8 +362,27 @@ static void print_opaque(Printer *printer, const Stmt *stmt)
     }
 }
 
+static void print_synchronization(Printer *printer, const Expr *intrinsic)
+{
+    Writer *writer = &printer->writer;
+    writer_own_line(writer);
+    put(printer, "#pragma omp ordered depend(");
+    put(printer, intrinsic->as.intrinsic == INTRINSIC_POST ? "source" : "sink: ");
+    for (int i = 0; i < intrinsic->operands.count; i++) {
+        put(printer, i ? ", " : "");
+        print_expr(printer, intrinsic->operands.items[i], BINDS_ASSIGN);
+    }
+    put(printer, ")");
+    writer->breaks.count = 0;
+    writer->must_break = true;
+}
+
 static void print_from_tree(Printer *printer, const Stmt *stmt)
 {
+    if (stmt_synchronizes(stmt)) {
+        print_synchronization(printer, stmt->as.evaluate);
+        return;
+    }
     if (stmt->kind == STMT_LOOP) {
         print_loop(printer, stmt);
         return;

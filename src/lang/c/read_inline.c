@@ -42,16 +42,15 @@ static CXCursor returned_value(const Clang *clang, CXCursor definition)
     return values.count == 1 ? values.items[0] : clang->getNullCursor();
 }
 
-static bool must_be_called(const Clang *clang, CXCursor definition)
+bool read_has_attribute(const Clang *clang, CXCursor function, const char *pattern)
 {
-    CursorList children = libclang_children(clang, definition);
+    CursorList children = libclang_children(clang, function);
     for (int i = 0; i < children.count; i++) {
         if (!clang->isAttribute(children.items[i].kind))
             continue;
         CXSourceLocation begin = libclang_begin(clang, children.items[i]);
         StringList words = libclang_words(clang, clang->getRange(begin, begin));
-        if (words.count &&
-            g_regex_match_simple("weak|noinline|noipa|optimize|target", words.items[0], 0, 0))
+        if (words.count && g_regex_match_simple(pattern, words.items[0], 0, 0))
             return true;
     }
     return false;
@@ -68,7 +67,8 @@ static bool is_out_of_reach(const Reader *reader, CXCursor definition)
         own.source && own.begin > routine.begin && definition.kind != CXCursor_CXXMethod;
     bool has_directives =
         own.source && text_directive_at(text, own.end) > text_directive_at(text, own.begin);
-    return is_later || has_directives || must_be_called(clang, definition) ||
+    return is_later || has_directives ||
+           read_has_attribute(clang, definition, "weak|noinline|noipa|optimize|target") ||
            clang->Cursor_isVariadic(definition) ||
            libclang_identity(clang, definition) == libclang_identity(clang, reader->current.cursor);
 }

@@ -84,6 +84,26 @@ static Purity purity_of(Reader *reader, CXCursor function, const char *name)
     return purity;
 }
 
+/* A weak function gets no name, since the linker may choose a body that whet has not seen. */
+static void find_linkage(Reader *reader, CXCursor function, Symbol *symbol)
+{
+    const Clang *clang = reader->clang;
+    CXCursor definition = clang->getCursorDefinition(function);
+    const bool has_body = !clang->Cursor_isNull(definition);
+    if (function.kind != CXCursor_FunctionDecl || is_from_library(clang, function, symbol->name) ||
+        read_has_attribute(clang, has_body ? definition : function, "weak"))
+        return;
+    const char *mangled = libclang_string(clang, clang->Cursor_getMangling(function));
+    const bool is_external = clang->getCursorLinkage(function) == CXLinkage_External;
+    if (*mangled)
+        symbol->link_name = arena_printf(reader->arena, is_external ? "%s" : "static %s", mangled);
+    CXFile file = NULL;
+    clang->getExpansionLocation(clang->getCursorLocation(definition), &file, NULL, NULL, NULL);
+    if (file && !clang->File_isEqual(file, clang->file))
+        symbol->defined_in =
+            arena_strdup(reader->arena, libclang_string(clang, clang->getFileName(file)));
+}
+
 static bool is_thread_local(const Reader *reader, CXCursor variable, const char *name)
 {
     if (reader->clang->getCursorTLSKind(variable) != CXTLS_None)
@@ -202,6 +222,7 @@ const Symbol *read_symbol(Reader *reader, CXCursor declaration)
         symbol->kind = SYMBOL_ROUTINE;
         symbol->type = read_type(reader, clang->getCursorResultType(declaration));
         symbol->purity = purity_of(reader, declaration, libclang_name(clang, declaration));
+        find_linkage(reader, declaration, symbol);
     }
     return symbol;
 }

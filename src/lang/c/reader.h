@@ -96,6 +96,9 @@ Expr *read_complex(Reader *reader, CXCursor cursor, const ComplexCall *call,
 
 /* read_inline.c */
 
+/* Whether the name of one of the function's attributes matches a regular expression. */
+bool read_has_attribute(const Clang *clang, CXCursor function, const char *pattern);
+
 /* Whether it may be repeated without the tree growing out of bounds. */
 bool read_is_small(const Expr *expr);
 

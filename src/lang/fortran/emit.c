@@ -284,6 +284,18 @@ static void emit_block(FortranPrinter *printer, const Stmt *stmt)
         namer_close(printer->namer, scope);
 }
 
+/* A pure routine may hold no directive, so its loops stay serial. */
+static void emit_synchronization(FortranPrinter *printer, const ExprList *awaited)
+{
+    if (printer->is_pure)
+        return;
+    emit_pending_label(printer);
+    lines_directive(&printer->lines, "!$omp",
+                    awaited->count ? spell(printer, "ordered depend(sink: %s)",
+                                           spell_list(printer, awaited->items, awaited->count))
+                                   : spell(printer, "ordered depend(source)"));
+}
+
 void emit_stmt(FortranPrinter *printer, const Stmt *stmt)
 {
     emit_comments(printer, comments_take_above(printer->comments, stmt));
@@ -294,7 +306,10 @@ void emit_stmt(FortranPrinter *printer, const Stmt *stmt)
         emit_assignment(printer, stmt->as.assign.target, assigned_value(printer->arena, stmt));
         break;
     case STMT_EVALUATE:
-        emit_line(printer, call_text(printer, stmt->as.evaluate));
+        if (stmt_synchronizes(stmt))
+            emit_synchronization(printer, &stmt->as.evaluate->operands);
+        else
+            emit_line(printer, call_text(printer, stmt->as.evaluate));
         break;
     case STMT_DECLARE:
         emit_declaration(printer, stmt);

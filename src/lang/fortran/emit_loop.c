@@ -148,6 +148,8 @@ static void emit_openmp(FortranPrinter *printer, const Loop *loop, int introduce
         text = spell(printer, "%s reduction(%s:%s)", text,
                      reduction_sign(printer, loop->reductions.items[i].op),
                      spell_symbol(printer, loop->reductions.items[i].symbol));
+    if (has_threads && loop->ordered)
+        text = spell(printer, "%s ordered(%d) schedule(static, 1)", text, loop->ordered);
     if (has_threads && loop->is_unbalanced)
         text = spell(printer, "%s schedule(dynamic)", text);
     if (has_threads && loop->worth)

@@ -262,6 +262,10 @@ static const Symbol *callee_symbol(Parser *parser, Entity *entity, const char *k
     const Entity *external = g_hash_table_lookup(parser->reader->library->externals, key);
     bool is_external = entity->kind == ENTITY_PROCEDURE && !entity->inner && !entity->is_dummy &&
                        !entity->is_pointer && entity->origin == entity;
+    if (entity->is_dummy || entity->is_pointer)
+        entity->symbol.link_name = NULL;
+    else if (is_external && g_ascii_strcasecmp(entity->symbol.name, key) == 0)
+        entity->symbol.link_name = arena_strdup(parser->reader->arena, key);
     return external && is_external ? &external->symbol : &entity->symbol;
 }
 

@@ -362,8 +362,22 @@ static void open_routine(Parser *parser, const Header *header, Scope *host, bool
     if (header->is_function)
         scope->result = read_result(parser, header->name);
     parser->at = header->name;
+    const char *key = parser_name(parser);
     if (!host)
-        g_hash_table_insert(reader->library->externals, (void *)parser_name(parser), routine);
+        g_hash_table_insert(reader->library->externals, (void *)key, routine);
+    if ((!host || is_interface) && !header->is_separate && !strstr(parser->at, "bind("))
+        routine->symbol.link_name = key;
+}
+
+static void name_procedures(Reader *reader, const Scope *scope, const char *module)
+{
+    for (int i = 0; i < scope->own.count; i++) {
+        Entity *entity = scope->own.items[i];
+        if (entity->kind != ENTITY_PROCEDURE || !entity->inner || entity->symbol.link_name)
+            continue;
+        g_autofree char *key = g_ascii_strdown(entity->symbol.name, -1);
+        entity->symbol.link_name = arena_printf(reader->arena, "%s:%s", module, key);
+    }
 }
 
 /* module name | submodule ( ancestor [: parent] ) name */
@@ -454,8 +468,10 @@ static void read_unit(Reader *reader, Scope *host, bool is_interface)
     if (!is_module && !is_interface)
         VECTOR_PUSH(reader->arena, &reader->routines, scope);
     read_parts(reader, scope, card, &header);
-    if (module)
+    if (module) {
+        name_procedures(reader, scope, module);
         g_hash_table_insert(reader->library->modules, (void *)module, scope);
+    }
     reader->depth--;
 }
 

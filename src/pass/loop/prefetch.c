@@ -68,7 +68,8 @@ static Verdict propose(const PassContext *context, const Site *site, const PassA
 {
     if (!site->unit->rules.has_pointers)
         return pass_refuse(site, site->stmt->span, "not-expressible",
-                           "this language has no portable way to ask for a prefetch");
+                           "Fortran has no prefetch, and gfortran no directive for one; for long "
+                           "strides try the flag -fprefetch-loop-arrays");
     Counted loop = counted_loop(context, site, COUNTED_TO_RESHAPE);
     if (loop.refusal)
         return (Verdict){.refusal = loop.refusal};

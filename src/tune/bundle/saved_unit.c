@@ -11,7 +11,7 @@
 #include <jansson.h>
 #include <string.h>
 
-enum { SAVED_UNIT_VERSION = 1 };
+enum { SAVED_UNIT_VERSION = 2 };
 
 typedef enum { NODE_SOURCE, NODE_TYPE, NODE_SYMBOL, NODE_EXPR, NODE_STMT, NODE_KINDS } NodeKind;
 
@@ -174,6 +174,7 @@ static void code_symbol(Coder *coder, void *node)
     code_span(coder, &symbol->span);
     LINK(NODE_EXPR, symbol->value);
     NUMBER(symbol->purity);
+    NUMBER(symbol->summary);
     NUMBER(symbol->is_generated);
     NUMBER(symbol->is_exposed);
     NUMBER(symbol->is_indirect);
@@ -252,6 +253,7 @@ static void code_loop(Coder *coder, Loop *loop)
     NUMBER(loop->is_unbalanced);
     LINK(NODE_EXPR, loop->worth);
     NUMBER(loop->unroll_hint);
+    NUMBER(loop->ordered);
 }
 
 static void code_while(Coder *coder, While *repeat)

@@ -1,0 +1,5 @@
+double namesake(double x)
+{
+    static double last;
+    return last += x;
+}
