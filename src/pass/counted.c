@@ -5,6 +5,7 @@
 #include "analysis/needs.h"
 #include "base/diag.h"
 #include "pass/guards.h"
+#include "pass/sections.h"
 #include "pass/sweep.h"
 
 enum { LARGEST_STEP = 1 << 16 };
@@ -56,8 +57,10 @@ static bool may_wrap(const Counted *loop)
 
 bool counted_is_invariant(const Counted *loop, const Expr *expr)
 {
+    const bool keeps_shapes = !loop->effects.opaque && !loop->effects.unknown_call;
     return effects_expr_is_pure(loop->unit, expr) && !rewrite_uses_local(loop->stmt, expr) &&
-           effects_leave_alone(loop->unit, &loop->effects, expr);
+           effects_leave_alone(loop->unit, &loop->effects,
+                               keeps_shapes ? sections_without_shapes(loop->arena, expr) : expr);
 }
 
 /* Where a store might hit a bound only by another name, the affine model may know better. */

@@ -113,6 +113,30 @@ const Expr *sections_extent(Arena *arena, Triplet triplet)
     return is_literal(triplet.step, 1) ? span : build_binary(arena, OP_DIVIDE, span, triplet.step);
 }
 
+const Expr *sections_is_allocated(Arena *arena, const Expr *array)
+{
+    static const Symbol allocated = {
+        .name = "allocated", .kind = SYMBOL_ROUTINE, .type = &type_boolean, .purity = PURITY_PURE};
+    return build_expr(arena, EXPR_CALL, &type_boolean,
+                      (const Expr *[]){build_variable(arena, &allocated), array}, 2);
+}
+
+static const Expr *hide_shape(const Expr *expr, void *arena)
+{
+    if (expr->kind != EXPR_INTRINSIC ||
+        (expr->as.intrinsic != INTRINSIC_LOWER_BOUND && expr->as.intrinsic != INTRINSIC_EXTENT))
+        return NULL;
+    const Expr *array = expr->operands.items[0];
+    while (array->kind == EXPR_MEMBER)
+        array = array->operands.items[0];
+    return array->kind == EXPR_VARIABLE ? build_integer(arena, 1) : NULL;
+}
+
+const Expr *sections_without_shapes(Arena *arena, const Expr *expr)
+{
+    return expr_map(arena, expr, hide_shape, arena);
+}
+
 Traversal sections_traverse(const Unit *unit, const Expr *array)
 {
     Arena *arena = unit->arena;

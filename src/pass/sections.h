@@ -29,6 +29,13 @@ void sections_add_operands(const Unit *unit, const Expr *expr, Operands *operand
 TripletList sections_triplets(const Unit *unit, const Expr *array);
 const Expr *sections_extent(Arena *arena, Triplet triplet);
 
+/* allocated(array) */
+const Expr *sections_is_allocated(Arena *arena, const Expr *array);
+
+/* The expression with a number in place of each question about a variable's bounds, which storing
+ * to its elements does not change. */
+const Expr *sections_without_shapes(Arena *arena, const Expr *expr);
+
 Traversal sections_traverse(const Unit *unit, const Expr *array);
 
 /* The element of an expression without an obstacle that the counters stand at. */

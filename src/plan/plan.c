@@ -27,13 +27,8 @@ typedef struct {
 } Planner;
 
 static const char *const preparations[] = {
-    "\"inline\", { expressions = false }",
-    "\"scalarize\"",
-    "\"structure\"",
-    "\"normalize\", { steps = false }",
-    "\"reroll\"",
-    "\"specialize\"",
-    "\"induction\"",
+    "\"inline\", { expressions = false }", "\"conform\"", "\"scalarize\"",  "\"structure\"",
+    "\"normalize\", { steps = false }",    "\"reroll\"",  "\"specialize\"", "\"induction\"",
 };
 
 static void fill_in(GString *text, const char *name, int64_t value)

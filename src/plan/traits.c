@@ -70,6 +70,10 @@ static bool is_tied(NestModel *model)
 
 Traits traits_of(Analysis *analysis, const Site *site)
 {
+    if (site->stmt->kind == STMT_GUARD) {
+        const Site fast = site_child(site, stmt_child_count(site->stmt) - 2);
+        return traits_of(analysis, &fast);
+    }
     Traits traits = {.element_size = type_double.size, .depth = stmt_loop_depth(site->stmt)};
     traits.has =
         TRAIT_OPEN | (traits.depth > 1 ? TRAIT_NESTED : 0) | (traits.depth > 2 ? TRAIT_DEEP : 0);

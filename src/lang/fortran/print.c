@@ -97,6 +97,9 @@ static int column_of(const Deck *deck, Span place)
     while (index + 1 < deck->cards.count && deck->cards.items[index].kind != CARD_CODE)
         index++;
     const Card *card = &deck->cards.items[index];
+    while (card > deck->cards.items && card[-1].span.source == card->span.source &&
+           !card[-1].is_included && span_last_line(card[-1].span) == span_line(card->span))
+        card--; /* after a semicolon */
     int label =
         card->label && !deck->settings.is_fixed ? lines_column(deck, card->label_span.begin) : 0;
     return label ? label : lines_column(deck, card->span.begin);

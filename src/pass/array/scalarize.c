@@ -191,12 +191,7 @@ static const Expr *to_element(const Expr *expr, void *traversal)
 static void require_shape(Lowering *lowering, const Expr *target, const Expr *source)
 {
     Arena *arena = lowering->arena;
-    static const Symbol allocated = {
-        .name = "allocated", .kind = SYMBOL_ROUTINE, .type = &type_boolean, .purity = PURITY_PURE};
-    const Expr *is_allocated =
-        build_expr(arena, EXPR_CALL, &type_boolean,
-                   (const Expr *[]){build_variable(arena, &allocated), target}, 2);
-    VECTOR_PUSH(arena, &lowering->needs.conditions, is_allocated);
+    VECTOR_PUSH(arena, &lowering->needs.conditions, sections_is_allocated(arena, target));
     TripletList triplets = sections_triplets(lowering->unit, source);
     for (int i = 0; i < triplets.count; i++) {
         const Expr *extent =
