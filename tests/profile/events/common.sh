@@ -1,6 +1,6 @@
 # shellcheck shell=bash
 # What the scenarios of `whet events` share.
-. "$(dirname "$0")/../../support/lib.sh"
+. "$(dirname "${BASH_SOURCE[0]}")/../../support/lib.sh"
 
 need_events() {
     whet events --list >offer.txt 2>&1 || skip "$(head -n 1 offer.txt)"
