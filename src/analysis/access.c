@@ -317,8 +317,8 @@ static void add_declaration(Builder *builder, const Stmt *stmt)
             builder, stmt->span, "declaration",
             "'%s' is declared in the nest but lives elsewhere; declare it before the nest",
             symbol->name);
-    int depth = builder->place.loop ? builder->place.loop->depth + 1 : 0;
-    g_hash_table_insert(builder->declared_depth, (void *)symbol, GINT_TO_POINTER(depth + 1));
+    g_hash_table_insert(builder->declared_depth, (void *)symbol,
+                        GINT_TO_POINTER(builder->place.statement->depth + 1));
     if (!stmt->as.declare.value || symbol->kind == SYMBOL_CONSTANT)
         return;
     access_add_reads(builder, stmt->as.declare.value);
@@ -336,6 +336,18 @@ static void add_branch(Builder *builder, const Stmt *stmt)
     }
 }
 
+/* The range of a loop inside a statement, where it is known, bounds the subscripts in its body. */
+static void enter_range(Builder *builder, const Stmt *stmt)
+{
+    const ModelLoop *loop = stmt->kind == STMT_LOOP && !effects_escapes(stmt->as.loop.counter)
+                                ? domain_of_loop(builder, stmt)
+                                : NULL;
+    if (loop) {
+        builder->place.loop = loop;
+        builder->place.domain = loop->domain;
+    }
+}
+
 /* A loop or a switch inside a statement: any of it may run. */
 static void add_uncertain(Builder *builder, const Stmt *stmt)
 {
@@ -347,6 +359,7 @@ static void add_uncertain(Builder *builder, const Stmt *stmt)
                             GINT_TO_POINTER(builder->place.statement->depth + 1));
     for (int i = 0; i < stmt_expr_count(stmt); i++)
         access_add_reads(builder, stmt_expr(stmt, i));
+    enter_range(builder, stmt);
     for (int i = 0; i < stmt_child_count(stmt); i++)
         access_add_stmt(builder, stmt_child(stmt, i));
 }

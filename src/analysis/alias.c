@@ -135,7 +135,7 @@ static bool can_be_checked(const Builder *builder, const Array *array)
     for (int i = 0; i < model->accesses.count; i++) {
         const Access *access = model->accesses.items[i];
         if (access->array == array &&
-            (!access->is_exact || (array->is_table && !access->is_certain)))
+            (!access->is_bounded || (array->is_table && !access->is_certain)))
             return false;
         is_reached |= access->array == array && access->is_certain;
     }

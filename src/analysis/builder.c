@@ -213,6 +213,62 @@ static const Stmt *lift_declaration(Builder *builder, const Stmt *stmt)
     return assignment;
 }
 
+static int count_loops_over(const Stmt *stmt, const Symbol *counter)
+{
+    int count = stmt->kind == STMT_LOOP && stmt->as.loop.counter == counter;
+    for (int i = 0; i < stmt_child_count(stmt); i++)
+        count += count_loops_over(stmt_child(stmt, i), counter);
+    return count;
+}
+
+typedef struct {
+    Arena *arena;
+    const Symbol *counter;
+} Recount;
+
+static const Stmt *declare_counter(const Stmt *stmt, void *context)
+{
+    const Recount *recount = context;
+    const Symbol *counter = recount->counter;
+    if (stmt->kind != STMT_LOOP || stmt->as.loop.counter != counter ||
+        expr_mentions(stmt->as.loop.first, counter))
+        return NULL;
+    const Symbol *own = symbol_fresh(recount->arena, counter->name, counter->type);
+    Stmt *loop = stmt_copy(recount->arena, stmt_rename(recount->arena, stmt, counter, own));
+    loop->as.loop.declares_counter = true;
+    return loop;
+}
+
+/* A loop inside a statement gets a counter of its own if other loops of the nest have the same. */
+static const Stmt *with_own_counters(Builder *builder, const Stmt *stmt)
+{
+    for (int i = 0; builder->mode == MODEL_TO_REORDER && i < builder->privates.count; i++) {
+        Recount recount = {builder->unit->arena, builder->privates.items[i]};
+        const int inside = count_loops_over(stmt, recount.counter);
+        if (!inside || inside == count_loops_over(builder->model->site.stmt, recount.counter))
+            continue;
+        const Stmt *changed = stmt_map(recount.arena, stmt, declare_counter, &recount);
+        if (stmt_mentions(changed, recount.counter))
+            continue;
+        stmt = changed;
+        access_find_targets(builder, stmt);
+    }
+    return stmt;
+}
+
+/* Where statements stay as written, such counters are only noted as private. */
+static void note_inner_counters(Builder *builder, const SiteList *items, int index)
+{
+    const Stmt *stmt = items->items[index].stmt;
+    const SymbolList writes = effects_of_stmt(builder->unit, stmt).writes;
+    for (int i = 0; i < writes.count; i++) {
+        const int inside = count_loops_over(stmt, writes.items[i]);
+        if (inside && inside < count_loops_over(builder->model->site.stmt, writes.items[i]) &&
+            end_of_life(builder, items, index, index + 1, writes.items[i]) == index)
+            symbol_list_add(builder->model->arena, &builder->privates, writes.items[i]);
+    }
+}
+
 /* Adds items first to last as one statement. */
 static void add_group(Builder *builder, const SiteList *items, int first, int last)
 {
@@ -222,7 +278,7 @@ static void add_group(Builder *builder, const SiteList *items, int first, int la
     for (int i = first; i <= last; i++) {
         const Stmt *part = lift_declaration(builder, items->items[i].stmt);
         if (part) {
-            part = without_dropped(builder, part);
+            part = with_own_counters(builder, without_dropped(builder, part));
             if (!builder->place.statement)
                 begin_statement(builder, part);
             access_add_stmt(builder, part);
@@ -348,6 +404,8 @@ static void add_block(Builder *builder, const Site *site)
             continue;
         if (reorders && stmt_loop_depth(items.items[i].stmt))
             group_end(builder, &items, i);
+        else if (stmt_loop_depth(items.items[i].stmt))
+            note_inner_counters(builder, &items, i);
         add_group(builder, &items, i, last);
         i = last;
     }
@@ -421,7 +479,8 @@ static void refuse_stray_counters(Builder *builder)
     for (int i = 0; i < model->arrays.count; i++) {
         const Array *array = model->arrays.items[i];
         const Symbol *symbol = array->is_pointee ? NULL : expr_variable(array->base);
-        if (symbol && symbol_list_has(&builder->counters, symbol))
+        if (symbol && symbol_list_has(&builder->counters, symbol) &&
+            !(array->is_hidden && builder->mode == MODEL_AS_WRITTEN))
             builder_refuse(
                 builder, array->base->span, "counter-used",
                 "the counter '%s' is used outside its loop; give this use a variable of its own",

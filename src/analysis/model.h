@@ -72,6 +72,7 @@ typedef struct {
     bool is_write;
     bool is_certain;   /* happens at every instance in relation's domain */
     bool is_exact;     /* every subscript is affine */
+    bool is_bounded;   /* likewise, if the counters of loops inside the statement count too */
     unsigned *varies;  /* for each dimension, a bit for each loop whose counter it depends on */
     isl_map *relation; /* from instances to elements, slowest dimension first */
 } Access;

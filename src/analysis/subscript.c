@@ -374,6 +374,18 @@ static isl_map *relate(Builder *builder, const Array *array, const Path *path, A
     return isl_map_set_tuple_id(isl_map_coalesce(relation), isl_dim_out, isl_id_copy(array->id));
 }
 
+/* An instance stands for every iteration of the loops inside its statement. */
+static isl_map *forget_inner_loops(Access *access, isl_map *relation)
+{
+    const int depth = access->statement->depth, inner = isl_map_dim(relation, isl_dim_in) - depth;
+    if (inner <= 0)
+        return relation;
+    access->is_exact = access->is_certain = false;
+    for (int i = 0; i < access->array->rank; i++)
+        access->varies[i] &= (1U << depth) - 1;
+    return isl_map_project_out(relation, isl_dim_in, (unsigned)depth, (unsigned)inner);
+}
+
 void subscript_finish(Builder *builder)
 {
     NestModel *model = builder->model;
@@ -386,8 +398,9 @@ void subscript_finish(Builder *builder)
         isl_map *relation = relate(builder, access->array, &pending.path, access);
         affine_settle(builder);
         access->is_certain &= access->is_exact;
+        access->is_bounded = access->is_exact;
         if (access->statement) {
-            relation = isl_map_set_tuple_id(relation, isl_dim_in,
+            relation = isl_map_set_tuple_id(forget_inner_loops(access, relation), isl_dim_in,
                                             isl_set_get_tuple_id(access->statement->domain));
             VECTOR_PUSH(model->arena, &access->statement->accesses, access);
         }
