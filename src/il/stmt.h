@@ -55,9 +55,10 @@ typedef struct {
                             copy of, besides the counters of this loop and of those inside */
     VECTOR(Reduction) reductions;
     bool is_unbalanced; /* with RUN_THREADS: iterations differ in cost */
-    const Expr *worth;  /* with RUN_THREADS: start threads only if this holds; may be NULL */
-    int unroll_hint;    /* ask the compiler to unroll this many iterations, which with RUN_SIMD are
- whole vectors; 0 does not */
+    int lanes; /* with RUN_SIMD: the vector length to ask for; 0 leaves it to the compiler */
+    const Expr *worth; /* with RUN_THREADS: start threads only if this holds; may be NULL */
+    int unroll_hint;   /* ask the compiler to unroll this many iterations, which with RUN_SIMD are
+                          whole vectors; 0 does not */
     int ordered; /* with RUN_THREADS: the iterations of this many perfectly nested loops, from this
                     one in, wait for each other; 0 if they are independent */
 } Loop;

@@ -241,6 +241,16 @@ static Stmt *each_element(const Kernel *kernel, const Stmt *body)
     return each_lane(kernel, AXIS_ROW, each_lane(kernel, AXIS_COLUMN, body));
 }
 
+/* One row of the tile. */
+static Stmt *in_vectors(const Kernel *kernel, const Stmt *body)
+{
+    Stmt *lanes = each_lane(kernel, AXIS_COLUMN, body);
+    lanes->as.loop.mode = RUN_SIMD;
+    lanes->as.loop.unroll_hint = kernel->plan->vectors;
+    lanes->as.loop.lanes = kernel->plan->lanes;
+    return lanes;
+}
+
 /* Copies the tile into the sums, or back. */
 static const Stmt *move_tile(const Kernel *kernel, bool loads)
 {
@@ -252,9 +262,7 @@ static const Stmt *move_tile(const Kernel *kernel, bool loads)
     const Stmt *edge =
         when(kernel, facets_test(&kernel->plan->instances, FACETS_ACROSS, &point, true), move,
              loads ? build_assign(arena, slot, build_zero(arena, slot->type)) : NULL);
-    Stmt *lanes = each_lane(kernel, AXIS_COLUMN, move), *whole = each_lane(kernel, AXIS_ROW, lanes);
-    lanes->as.loop.mode = RUN_SIMD;
-    lanes->as.loop.unroll_hint = kernel->plan->vectors;
+    Stmt *whole = each_lane(kernel, AXIS_ROW, in_vectors(kernel, move));
     whole->as.loop.unroll_hint = (int)kernel->plan->rows;
     return when(kernel, facets_test(&kernel->plan->instances, FACETS_ACROSS, &tile, true), whole,
                 each_element(kernel, edge));
@@ -275,10 +283,8 @@ static const Stmt *update_tile(const Kernel *kernel, const Expr *from, const Exp
     Arena *arena = kernel->arena;
     const Stmt *update = stmt_map_exprs(arena, kernel->plan->contraction->statement->stmt,
                                         to_registers, (void *)kernel);
-    Stmt *lanes = each_lane(kernel, AXIS_COLUMN, at_lane(kernel, update)),
+    Stmt *lanes = in_vectors(kernel, at_lane(kernel, update)),
          *rows = each_lane(kernel, AXIS_ROW, lanes);
-    lanes->as.loop.mode = RUN_SIMD;
-    lanes->as.loop.unroll_hint = kernel->plan->vectors;
     lanes->as.loop.privates = temporaries(kernel);
     rows->as.loop.unroll_hint = (int)kernel->plan->rows;
     return build_scope(

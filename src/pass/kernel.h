@@ -14,6 +14,7 @@ typedef struct {
     Facets operands[2];       /* likewise, for a row's and a column's operands to exist */
     int64_t rows, columns;    /* of a register tile */
     int vectors;              /* that the columns fill */
+    int lanes;                /* to ask the compiler for, or 0 */
     int64_t depth, width;     /* of a packed block; width is a multiple of columns */
     bool has_one_block[AXES]; /* the box is never larger than that */
     bool uses_threads;

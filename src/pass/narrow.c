@@ -23,7 +23,8 @@ static bool same_loop_header(const Loop *a, const Loop *b)
 {
     return a->counter == b->counter && a->declares_counter == b->declares_counter &&
            a->compare == b->compare && a->mode == b->mode && a->unroll_hint == b->unroll_hint &&
-           a->privates.count == b->privates.count && a->reductions.count == b->reductions.count;
+           a->lanes == b->lanes && a->privates.count == b->privates.count &&
+           a->reductions.count == b->reductions.count;
 }
 
 /* Whether the two differ in nothing but the statements inside them. */

@@ -20,3 +20,10 @@ Verdict pass_accept(const Site *site, const Stmt *replacement, const char *forma
     va_end(arguments);
     return (Verdict){.replacement = replacement, .summary = summary};
 }
+
+/* gcc and clang stop at 32 bytes on most processors that have 64. */
+int pass_wide_lanes(const PassContext *context, int element_size)
+{
+    const bool divides = element_size > 0 && context->vector_bytes % element_size == 0;
+    return context->vector_bytes > 32 && divides ? context->vector_bytes / element_size : 0;
+}

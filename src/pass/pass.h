@@ -86,6 +86,10 @@ struct Pass {
     Verdict (*propose)(const PassContext *context, const Site *site, const PassArgs *args);
 };
 
+/* How many elements of a size fill this machine's vectors, if compilers do not fill them unless
+ * they are asked to; else 0. */
+int pass_wide_lanes(const PassContext *context, int element_size);
+
 /* A refusal in the site's arena. */
 Verdict pass_refuse(const Site *site, Span span, const char *code, const char *format, ...)
     G_GNUC_PRINTF(4, 5);

@@ -36,6 +36,8 @@ static void print_openmp(Printer *printer, const Loop *loop)
     Writer *writer = &printer->writer;
     writer_own_line(writer);
     put(printer, loop->mode == RUN_SIMD ? "#pragma omp simd" : "#pragma omp parallel for");
+    if (loop->mode == RUN_SIMD && loop->lanes)
+        g_string_append_printf(writer->out, " simdlen(%d)", loop->lanes);
     print_private_clause(printer, loop);
     for (int i = 0; i < loop->reductions.count; i++) {
         Operator op = loop->reductions.items[i].op;
@@ -78,6 +80,8 @@ static void print_pragmas(Printer *printer, const Stmt *stmt)
         put(printer,
             hint == SIMD_GCC ? "#pragma GCC ivdep" : "#pragma clang loop vectorize(assume_safety)");
     }
+    if (hint == SIMD_CLANG && loop->lanes)
+        g_string_append_printf(printer->writer.out, " vectorize_width(%d)", loop->lanes);
     /* Or clang would unroll the lanes first, and then fail to put them together again. */
     if (hint == SIMD_CLANG && loop->unroll_hint)
         g_string_append_printf(printer->writer.out, " unroll(disable) interleave_count(%d)",

@@ -144,6 +144,8 @@ static void emit_openmp(FortranPrinter *printer, const Loop *loop, int introduce
     const char *text =
         spell(printer, "%s%s", has_threads ? spell(printer, "parallel do") : spell(printer, "simd"),
               private_clause(printer, loop, introduced));
+    if (!has_threads && loop->lanes)
+        text = spell(printer, "%s simdlen(%d)", text, loop->lanes);
     for (int i = 0; i < loop->reductions.count; i++)
         text = spell(printer, "%s reduction(%s:%s)", text,
                      reduction_sign(printer, loop->reductions.items[i].op),

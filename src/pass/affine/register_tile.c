@@ -109,6 +109,7 @@ static Verdict build(const PassContext *context, NestModel *model, const Contrac
                        .rows = args->values[ROWS].integers[0],
                        .columns = args->values[VECTORS].integers[0] * lanes,
                        .vectors = (int)args->values[VECTORS].integers[0],
+                       .lanes = pass_wide_lanes(context, contraction->target->type->size),
                        .depth = args->values[DEPTH].integers[0],
                        .width = args->values[WIDTH].integers[0],
                        .uses_threads =

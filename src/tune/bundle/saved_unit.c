@@ -254,6 +254,7 @@ static void code_loop(Coder *coder, Loop *loop)
     LINK(NODE_EXPR, loop->worth);
     NUMBER(loop->unroll_hint);
     NUMBER(loop->ordered);
+    NUMBER(loop->lanes);
 }
 
 static void code_while(Coder *coder, While *repeat)
