@@ -14,6 +14,8 @@
 /* Nests with fewer iterations are left to the original at run time. */
 enum { LEAST_WORK = 1000, LEAST_DEEP_WORK = 20000 };
 
+enum { LARGE_CACHE = 1 << 20 };
+
 typedef struct {
     Arena *arena;
     const PassContext *context;
@@ -42,10 +44,15 @@ static const char *head_for(Arena *arena, const PassContext *context, const Stra
                             const char *body)
 {
     GString *head = g_string_append(arena_string(arena), "whet.version(1)\n");
-    for (int i = 0; i < all->helpers.count; i++)
-        if (strstr(body, all->helpers.items[i].name))
-            g_string_append_printf(head, "\n%s", all->helpers.items[i].text);
+    const gsize start = head->len;
+    /* A helper may call those above it. */
+    for (int i = all->helpers.count - 1; i >= 0; i--)
+        if (strstr(body, all->helpers.items[i].name) ||
+            strstr(head->str, all->helpers.items[i].name))
+            g_string_insert(head, (gssize)start,
+                            arena_printf(arena, "\n%s", all->helpers.items[i].text));
     /* Machines with 64-byte vectors have 32 registers, and the others 16. */
+    fill_in(head, "$VECTORS", context->vector_bytes > 32 ? 4 : 2);
     fill_in(head, "$LEAST_LIVE", context->vector_bytes > 32 ? 13 : 11);
     fill_in(head, "$MOST_LIVE", context->vector_bytes > 32 ? 32 : 18);
     return head->str;
@@ -113,16 +120,18 @@ static const char *sweep_sizes(const Planner *planner)
 /* The strategy's steps with their defaults filled in, at the given indentation. */
 static const char *spell(const Planner *planner, const Strategy *strategy, const char *indent)
 {
-    const int vector = planner->context->vector_bytes, element = planner->traits.element_size;
+    const int element = planner->traits.element_size;
     GString *text = g_string_append(arena_string(planner->arena), strategy->text);
     g_string_replace(text, "$SWEEP_SIZES", sweep_sizes(planner), 0);
-    /* A tile's rows and columns over one block's depth share the first cache. */
+    /* A strip's packed rows stay in the first cache. */
     const int64_t depth =
-        power_of_two_within(planner->caches.first_cache / (6 * element + 2 * vector), 64, 256);
+        power_of_two_within(planner->caches.first_cache / (INT64_C(16) * element), 64, 256);
     fill_in(text, "$DEPTH", depth);
-    /* The packed columns stream in order, so they may be a few times the second cache. */
+    /* The packed columns stay in the second, unless that leaves too few to pay for packing rows. */
+    const int64_t second = planner->caches.second_cache;
     fill_in(text, "$WIDTH",
-            power_of_two_within(4 * planner->caches.second_cache / (depth * element), 64, 4096));
+            power_of_two_within(
+                (second >= LARGE_CACHE ? second / 2 : 4 * second) / (depth * element), 64, 4096));
     fill_in(
         text, "$WIDE",
         power_of_two_within(planner->caches.first_cache / (INT64_C(2) * 32 * element), 8, 1024));

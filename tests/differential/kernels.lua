@@ -225,6 +225,7 @@ local suits = {
   interchange = { "perfect" },
   mask = { "short", "masked" },
   pack = { "contraction" },
+  snapshot = { "contraction" },
   privatize = { "workspace" },
   recurrence = { "single", "recurrence" },
   reduction = { "short", "search" },

@@ -1,5 +1,6 @@
 /* Scalar renaming. Where a loop's body assigns a scalar and later assigns it again on every path,
- * the first value gets a variable of its own, so the two uses no longer depend on each other. */
+ * the first value gets a variable of its own, so the two uses no longer depend on each other. So
+ * does a value that an inner loop reads before a branch may change it. */
 #include "pass/counted.h"
 
 static int next_definition(const Counted *loop, const StmtList *items, int from)
@@ -9,6 +10,29 @@ static int next_definition(const Counted *loop, const StmtList *items, int from)
             rewrite_is_simple(loop->unit, items->items[i]))
             return i;
     return 0;
+}
+
+/* The first item that may change the variable again, if a loop reads it before that; else 0. */
+static int change_after_loop(const Counted *loop, const StmtList *items, int from)
+{
+    const Symbol *symbol = rewrite_defined(items->items[from]);
+    bool is_read = false;
+    for (int i = from + 1; i < items->count; i++) {
+        const Effects effects = effects_of_stmt(loop->unit, items->items[i]);
+        if (symbol_list_has(&effects.writes, symbol))
+            return is_read && !stmt_loop_depth(items->items[i]) ? i : 0;
+        is_read |= stmt_loop_depth(items->items[i]) && symbol_list_has(&effects.reads, symbol);
+    }
+    return 0;
+}
+
+/* Puts `t = t` before an item, as the assignment that ends a value's own variable. */
+static void insert_handover(Arena *arena, StmtList *items, int at, const Symbol *symbol)
+{
+    VECTOR_PUSH(arena, items, NULL);
+    for (int i = items->count - 1; i > at; i--)
+        items->items[i] = items->items[i - 1];
+    items->items[at] = rewrite_set(arena, symbol, build_variable(arena, symbol));
 }
 
 static void rename_between(Arena *arena, StmtList *items, int first, int last)
@@ -42,10 +66,16 @@ static Verdict propose(const PassContext *context, const Site *site, const PassA
     for (int i = 0; i < items.count; i++) {
         const Symbol *symbol = rewrite_defined(items.items[i]);
         if (!symbol || items.items[i]->kind != STMT_ASSIGN || !rewrite_can_hold(symbol->type) ||
-            !rewrite_is_simple(loop.unit, items.items[i]) || !next_definition(&loop, &items, i) ||
+            !rewrite_is_simple(loop.unit, items.items[i]) ||
             !rewrite_is_plain(loop.unit, loop.body, symbol))
             continue;
-        rename_between(loop.arena, &items, i, next_definition(&loop, &items, i));
+        const int again = next_definition(&loop, &items, i);
+        const int last = again ? again : change_after_loop(&loop, &items, i);
+        if (!last)
+            continue;
+        if (!again)
+            insert_handover(loop.arena, &items, last, symbol);
+        rename_between(loop.arena, &items, i, last);
         if (!symbol_list_has(&renamed, symbol))
             names = rewrite_list(loop.arena, names, symbol->name);
         symbol_list_add(loop.arena, &renamed, symbol);

@@ -1,0 +1,94 @@
+/* snapshot: reads the old values of a matrix that a nest overwrites from a copy made before it.
+ *
+ *     for i: for k > i: b[i] += a[k][i] * b[k]   ->   old = b;  for i: for k > i: ... * old[k]
+ *
+ * Legal for a read that no store of the nest to the same element comes before. The stores then no
+ * longer wait for that read, so the loops can be reordered freely. */
+#include "analysis/needs.h"
+#include "analysis/pairs.h"
+#include "pass/copies.h"
+
+/* The pairs of instances at which two accesses touch the same element. */
+static isl_map *meetings(const NestModel *model, const Access *first, const Access *second)
+{
+    return isl_map_intersect_params(
+        isl_map_apply_range(isl_map_copy(first->relation),
+                            isl_map_reverse(isl_map_copy(second->relation))),
+        isl_set_copy(model->context));
+}
+
+/* Whether some store meets the read, and every one that does comes at a later instance. */
+static bool reads_before_stores(const NestModel *model, const Access *read)
+{
+    bool is_met = false;
+    for (int i = 0; i < model->accesses.count; i++) {
+        const Access *store = model->accesses.items[i];
+        if (store->array != read->array || !store->is_write)
+            continue;
+        isl_map *pairs = meetings(model, read, store);
+        is_met |= !poly_map_is_empty(isl_map_copy(pairs));
+        if (!poly_map_is_empty(
+                isl_map_subtract(pairs, dependence_order(read->statement, store->statement))))
+            return false;
+    }
+    return is_met;
+}
+
+static AccessList find_old_reads(NestModel *model, const Array *array, int depth)
+{
+    AccessList reads = {0};
+    for (int i = 0; array->is_written && i < model->accesses.count; i++) {
+        Access *access = model->accesses.items[i];
+        if (access->array == array && !access->is_write && copies_can_redirect(model, access) &&
+            access->statement->depth == depth && reads_before_stores(model, access))
+            VECTOR_PUSH(model->arena, &reads, access);
+    }
+    return reads;
+}
+
+/* A compound assignment reads and writes through one expression, which must stay where it is. */
+static bool is_stored_through(const NestModel *model, const AccessList *reads)
+{
+    for (int i = 0; i < reads->count; i++)
+        for (int k = 0; k < model->accesses.count; k++)
+            if (model->accesses.items[k]->is_write &&
+                model->accesses.items[k]->expr == reads->items[i]->expr)
+                return true;
+    return false;
+}
+
+static Verdict propose(const PassContext *context, const Site *site, const PassArgs *args)
+{
+    (void)args;
+    g_autoptr(NestModel) model = model_build(context->analysis, site, MODEL_AS_WRITTEN);
+    if (model->refusal)
+        return (Verdict){.refusal = model->refusal};
+    needs_limit_sizes(model);
+    for (int i = 0; i < model->arrays.count; i++) {
+        Copy copy = {.array = model->arrays.items[i], .suffix = "old"};
+        copy.accesses = find_old_reads(model, copy.array, MAX(2, stmt_loop_depth(site->stmt)));
+        if (copy.accesses.count && !is_stored_through(model, &copy.accesses) &&
+            copies_can_take(model, &copy))
+            return copies_propose(model, &copy,
+                                  arena_printf(site->unit->arena,
+                                               "read the old values of %s from a copy",
+                                               model_array_name(model, copy.array)));
+    }
+    if (model_refusal(model))
+        return (Verdict){.refusal = model->refusal};
+    return pass_refuse(site, site->stmt->span, "no-old-values",
+                       "the innermost loops read no matrix only before it is overwritten");
+}
+
+const Pass pass_snapshot = {
+    .name = "snapshot",
+    .summary = "read the old values of a matrix that is overwritten from a copy",
+    .reach = REACH_OUTERMOST,
+    .before = "for (i = 0; i < n; i++)\n    for (j = 0; j < n; j++)\n"
+              "        for (k = i + 1; k < n; k++)\n            b[i][j] += a[k][i] * b[k][j];",
+    .after = "/* b_old[k][j] = b[k][j], or the original if there is no memory for it */\n"
+             "for (i = 0; i < n; i++)\n    for (j = 0; j < n; j++)\n"
+             "        for (k = i + 1; k < n; k++)\n            b[i][j] += a[k][i] * b_old[k][j];",
+    .takes_any_loop = true,
+    .propose = propose,
+};
