@@ -31,6 +31,15 @@ static const Stmt *block(CfgBuilder *builder, const Stmt *stmt)
     return is_changed ? copy : stmt;
 }
 
+/* A test that runs as a whole runs on its last line too, where its action may also stand. */
+static const char *whole_test(CfgBuilder *builder, const Expr *condition)
+{
+    const Span span = condition->span;
+    if (span.source && span.end > span.begin)
+        cfg_step(builder, (Span){span.source, span.end - 1, span.end});
+    return expr_describe(builder->arena, condition);
+}
+
 static const Stmt *branch(CfgBuilder *builder, const Stmt *stmt)
 {
     const Expr *condition = stmt->as.branch.condition;
@@ -44,7 +53,7 @@ static const Stmt *branch(CfgBuilder *builder, const Stmt *stmt)
     if (has_rooms)
         condition = cfg_test(builder, condition, &sides[0], &sides[1]);
     else
-        edge.test = expr_describe(builder->arena, condition);
+        edge.test = whole_test(builder, condition);
     for (int i = 0; i < 2; i++) {
         edge.outcome = i ? "false" : "true";
         const Stmt *room = has_rooms ? NULL : cfg_outcome(builder, edge);

@@ -134,7 +134,9 @@ static const Stmt *unrolled(Unrolling *unrolling, const Counted *loop, int64_t p
     const Expr *end = counted_value(loop, build_product(arena, periods, size));
     Stmt *whole = rewrite_with_body(arena, counted_part(loop, NULL, end), &copies);
     whole->as.loop.step = size;
-    return counted_if_runs(loop, REWRITE_BLOCK(arena, whole, counted_part(loop, end, NULL)));
+    Stmt *rest = counted_part(loop, end, NULL);
+    rest->is_finished = true; /* too short to gain by any other pass */
+    return counted_if_runs(loop, REWRITE_BLOCK(arena, whole, rest));
 }
 
 static const Stmt *with_lead_in(Unrolling *unrolling, const Expr *dividend)

@@ -1,15 +1,15 @@
 // Directives that the instrumented text must keep, or may lose only all together.
 // run: paths --json --flags -O0
 // expect: json .routines[0].lines | map(select(.line == 18 or .line == 25 or .line == 28) | .count) == [1, 1, 1]
-// expect: remark 'divided' is skipped: line 36 divides a statement between two builds
-int divided(int x);
+// expect: json .routines[1].loops == [{"line": 37, "entries": 1, "iterations": 3}]
+// expect: remark 'divided' is skipped: line 47 divides a statement between two builds
+int hinted(int x), divided(int x);
 
 /* The status is 0 only if every statement of this build runs. */
-
 int main(void)
 {
     int sum = 0;
-    sum += divided(1);
+    sum += divided(hinted(1));
 #ifdef THREADS
 #pragma omp parallel
     sum = 1;
@@ -29,7 +29,7 @@ int main(void)
     return sum;
 }
 
-int divided(int x)
+int hinted(int x)
 {
 #ifdef THREADS
 #pragma omp simd
@@ -37,5 +37,16 @@ int divided(int x)
     for (int i = 0; i < 3; i++)
         x *= x;
 #endif
+    return x;
+}
+
+int divided(int x)
+{
+#ifndef THREADS
+    if (x > 1)
+#else
+    if (x)
+#endif
+        x = 2;
     return x;
 }
