@@ -38,7 +38,7 @@ typedef struct {
     double least, most;   /* of an integer or a number, checked before the command runs */
 } CliOption;
 
-enum { CLI_MAX_GROUPS = 8, CLI_ANY = INT_MAX };
+enum { CLI_MAX_GROUPS = 12, CLI_ANY = INT_MAX };
 
 typedef struct Cli Cli;
 

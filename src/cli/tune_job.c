@@ -1,6 +1,7 @@
 /* What `optimize` and `tune` share. */
 #include "cli/tuning.h"
 
+#include "cli/fdo.h"
 #include "il/facts.h"
 #include "report/report.h"
 
@@ -27,6 +28,8 @@ static Status deliver(Cli *cli, const Job *job, const char *folder)
 {
     Report report;
     const char *problem = report_open(&report, job, folder), *not_in_place = NULL;
+    if (!problem && cli_option(cli, "fdo") && cli_is_given(cli, "fdo"))
+        report.fdo = cli_fdo_after(cli, job, folder);
     if (!problem && cli_is_given(cli, "in-place"))
         not_in_place = report_write_in_place(&report);
     if (!problem)

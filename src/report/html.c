@@ -2,6 +2,7 @@
 #include "report/report.h"
 
 #include "report/diff.h"
+#include "report/fdo/fdo.h"
 #include "report/page.h"
 #include "report/search_chart.h"
 #include "report/words.h"
@@ -134,6 +135,8 @@ const char *report_html(const Report *report)
         page_begin(arena, arena_printf(arena, "whet: %s",
                                        run ? run : project_files(job->project)->items->path));
     add_verdict(report, page);
+    if (report->fdo)
+        report_fdo_section(arena, report->fdo, page);
     add_times(arena, &job->survey, page);
     if (report->changes.count > 0)
         page_printf(page, "<h2>Changes</h2>\n");

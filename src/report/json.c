@@ -3,6 +3,7 @@
 
 #include "base/json.h"
 #include "il/facts.h"
+#include "report/fdo/fdo.h"
 #include "report/words.h"
 
 #include <math.h>
@@ -17,7 +18,7 @@ static json_t *real(double value)
     return isfinite(value) ? json_real(value) : json_null();
 }
 
-static json_t *texts(const StringList *list)
+json_t *report_texts_json(const StringList *list)
 {
     json_t *array = json_array();
     for (int i = 0; i < list->count; i++)
@@ -33,7 +34,7 @@ static json_t *settings_json(const Settings *settings)
     return object;
 }
 
-static json_t *speedup_json(const Speedup *speedup)
+json_t *report_speedup_json(const Speedup *speedup)
 {
     if (speedup->runs == 0)
         return json_null();
@@ -82,8 +83,9 @@ static json_t *nest_json(Arena *arena, const HotNest *hot)
     if (result)
         json_object_update_new(
             object, json_pack("{so so so so sI so so}", "name", text(result->nest.name), "speedup",
-                              speedup_json(&result->speedup), "steps", texts(&result->nest.steps),
-                              "settings", settings_json(&result->best), "elements_compared",
+                              report_speedup_json(&result->speedup), "steps",
+                              report_texts_json(&result->nest.steps), "settings",
+                              settings_json(&result->best), "elements_compared",
                               (json_int_t)result->elements_compared, "not_replayed",
                               text(result->not_replayed), "trials", trials_json(result)));
     return object;
@@ -101,8 +103,9 @@ static json_t *rest_json(const Survey *survey)
 static json_t *build_json(const RecipeBuild *build)
 {
     return json_pack("{so so so so}", "compiler", text(build->compiler), "flags",
-                     texts(&build->flags), "libraries", texts(&build->libraries), "environment",
-                     texts(&build->environment));
+                     report_texts_json(&build->flags), "libraries",
+                     report_texts_json(&build->libraries), "environment",
+                     report_texts_json(&build->environment));
 }
 
 json_t *report_json(const Report *report)
@@ -120,15 +123,16 @@ json_t *report_json(const Report *report)
     for (int i = 0; i < job->survey.nests.count; i++)
         json_array_append_new(nests, nest_json(report->arena, &job->survey.nests.items[i]));
     bool is_changed = report->changes.count > 0;
-    return json_pack("{si sb so so so sb sb so so so so so so so so so}", "version", REPORT_VERSION,
-                     "changed", is_changed, "speedup", speedup_json(&result->speedup), "root",
-                     text(project_root(job->project)), "files", files, "in_place",
-                     report->is_in_place, "interrupted", result->was_interrupted, "checks",
-                     texts(&result->checks), "assumptions", facts, "caveats",
-                     texts(&result->assumptions), "nests", nests, "elsewhere",
-                     rest_json(&job->survey), "settings", settings_json(&result->settings),
-                     "measure", text(result->measure.pattern), "build", build_json(&result->build),
-                     "trials", trials_json(&result->program));
+    return json_pack(
+        "{si sb so so so sb sb so so so so so so so so so so}", "version", REPORT_VERSION,
+        "changed", is_changed, "speedup", report_speedup_json(&result->speedup), "root",
+        text(project_root(job->project)), "files", files, "in_place", report->is_in_place,
+        "interrupted", result->was_interrupted, "checks", report_texts_json(&result->checks),
+        "assumptions", facts, "caveats", report_texts_json(&result->assumptions), "nests", nests,
+        "elsewhere", rest_json(&job->survey), "settings", settings_json(&result->settings),
+        "measure", text(result->measure.pattern), "build", build_json(&result->build), "trials",
+        trials_json(&result->program), "fdo",
+        report->fdo ? report_fdo_json(report->fdo) : json_null());
 }
 
 static json_t *loops_json(const HotNest *hot)

@@ -2,6 +2,7 @@
 #ifndef WHET_REPORT_REPORT_H
 #define WHET_REPORT_REPORT_H
 
+#include "job/fdo.h"
 #include "job/job.h"
 
 #include <jansson.h>
@@ -20,7 +21,8 @@ typedef struct {
     const Job *job;
     const char *folder;
     VECTOR(Change) changes;
-    bool is_in_place; /* the user's own files now hold the changes */
+    bool is_in_place;     /* the user's own files now hold the changes */
+    const FdoResult *fdo; /* of the changed program; may be NULL */
 } Report;
 
 /* Functions that return a string return a problem, or NULL. */
@@ -42,6 +44,11 @@ const char *report_html(const Report *report);
 
 /* A remark for each hot nest that was left as it is. */
 void report_remarks(const Job *job, Diag *diag);
+
+/* Pieces for other reports. A speedup that was not timed is null. */
+void report_print_list(FILE *out, const char *heading, const StringList *items);
+json_t *report_texts_json(const StringList *list);
+json_t *report_speedup_json(const Speedup *speedup);
 
 /* The survey alone. */
 void report_print_survey(Arena *arena, const Survey *survey, FILE *out);

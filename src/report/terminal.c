@@ -2,6 +2,7 @@
 #include "report/report.h"
 
 #include "base/files.h"
+#include "report/fdo/fdo.h"
 #include "report/words.h"
 
 #include <inttypes.h>
@@ -27,7 +28,7 @@ static void print_item(FILE *out, const char *lead, const char *text)
     fputc('\n', out);
 }
 
-static void print_list(FILE *out, const char *heading, const StringList *items)
+void report_print_list(FILE *out, const char *heading, const StringList *items)
 {
     if (items->count > 0)
         fprintf(out, "\n%s\n", heading);
@@ -112,9 +113,13 @@ void report_print(const Report *report, FILE *out)
     print_item(out, "", words_verdict(arena, job));
     print_nests(arena, &job->survey, out);
     StringList needs = words_needs(arena, &job->result);
-    print_list(out, "Build and run it with", &needs);
-    print_list(out, "Checked", &job->result.checks);
-    print_list(out, "Bear in mind", &job->result.assumptions);
+    report_print_list(out, "Build and run it with", &needs);
+    report_print_list(out, "Checked", &job->result.checks);
+    report_print_list(out, "Bear in mind", &job->result.assumptions);
+    if (report->fdo) {
+        fputs("\nThen, with compiler feedback: ", out);
+        report_fdo_text(arena, report->fdo, out);
+    }
     print_next_step(report, out);
 }
 

@@ -1,6 +1,11 @@
 /* whet optimize: profile, plan, tune and report. */
 #include "cli/tuning.h"
 
+static const CliOption options[] = {
+    {"fdo", 0, OPTION_FLAG, .help = "last, give the compiler a profile of the rewritten program"},
+    {0},
+};
+
 static Status run(Cli *cli)
 {
     return cli_tune(cli, NULL);
@@ -19,6 +24,6 @@ const CliCommand command_optimize = {
     .example = "whet optimize solver.c --args 2000\n"
                "whet optimize --build make --run './app input.dat'",
     .options = {cli_compile_options, cli_program_options, cli_tune_options, cli_tuning_options,
-                cli_path_options, cli_pass_options, cli_set_options, cli_json_options},
+                options, cli_path_options, cli_pass_options, cli_set_options, cli_json_options},
     .run = run,
 };

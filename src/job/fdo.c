@@ -1,0 +1,172 @@
+/* The feedback job. */
+#include "job/fdo_steps.h"
+
+#include "base/files.h"
+#include "profile/fdo/stored.h"
+#include "project/calls.h"
+#include "project/compare.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { RECTIFIED, RAW, INSTRUMENTED, COLLECTING, INSTRUMENTING, RUNNERS };
+
+/* Two rounds are the fewest that give an interval; an early verdict needs more. */
+enum { FEWEST_ROUNDS = 2, SETTLING_ROUNDS = 10 };
+
+static const char *build_all(Feedback *feedback, const FdoOptions *options,
+                             const CounterGroups *groups, Runner *runners, FdoResult *result)
+{
+    const char *problem = NULL;
+    if (options->has_baselines) {
+        runners[COLLECTING].build = feedback->collecting;
+        runners[RAW].build = feedback_apply(feedback->arena, feedback, &problem);
+    }
+    if (options->has_baselines && !problem)
+        problem = feedback->route->instrument(feedback, &runners[INSTRUMENTING].build,
+                                              &runners[INSTRUMENTED].build);
+    if (problem)
+        return problem;
+    result->found = rectify(&feedback->flows, groups, options->repairs);
+    feedback->repairs = options->repairs;
+    runners[RECTIFIED].build = feedback_apply(feedback->arena, feedback, &problem);
+    return problem;
+}
+
+static const char *time_all(Feedback *feedback, const Plain *plain, Runner *runners, int count,
+                            double budget)
+{
+    double start = fdo_now();
+    const char *problem = NULL;
+    for (int round = 1; round <= PAIRS_MAX && !problem; round++) {
+        problem = fdo_race(feedback, plain, runners, count);
+        if (problem || round < FEWEST_ROUNDS)
+            continue;
+        Speedup speedup = pairs_speedup(&runners[RECTIFIED].pairs);
+        if ((fdo_now() - start) * (round + 1) / round > budget ||
+            (count == 1 && round >= SETTLING_ROUNDS && speedup_is_settled(&speedup)))
+            break;
+    }
+    return problem;
+}
+
+/* The error of a ratio of means is that of the mean of own - ratio * whole, to first order. */
+static Share share_of(const Pairs *own, const Pairs *whole)
+{
+    double gain = log(pairs_speedup(whole).ratio), value = log(pairs_speedup(own).ratio) / gain;
+    Pairs rest = {0};
+    for (int i = 0; i < own->count; i++)
+        pairs_add(&rest, own->before[i] / own->after[i],
+                  pow(whole->before[i] / whole->after[i], value));
+    Speedup error = pairs_speedup(&rest);
+    return (Share){value, value + (log(error.low) / gain), value + (log(error.high) / gain)};
+}
+
+static Baselines baselines_of(const Runner *runners)
+{
+    Baselines baselines = {.raw = pairs_speedup(&runners[RAW].pairs),
+                           .instrumented = pairs_speedup(&runners[INSTRUMENTED].pairs),
+                           .collecting = pairs_speedup(&runners[COLLECTING].pairs),
+                           .instrumenting = pairs_speedup(&runners[INSTRUMENTING].pairs)};
+    baselines.has_shares = baselines.instrumented.low > 1;
+    if (baselines.has_shares) {
+        baselines.raw_share = share_of(&runners[RAW].pairs, &runners[INSTRUMENTED].pairs);
+        baselines.share = share_of(&runners[RECTIFIED].pairs, &runners[INSTRUMENTED].pairs);
+    }
+    return baselines;
+}
+
+/* But for the folder of whet's own build, where the flags look for Fortran modules. */
+static void add_words(const Feedback *feedback, Command *command, const StringList *words)
+{
+    for (int i = 0; i < words->count; i++)
+        if (!strstr(words->items[i], project_scratch(feedback->project)))
+            VECTOR_PUSH(feedback->arena, &command->arguments, words->items[i]);
+}
+
+/* gcc takes a profile only for the same spelling of the files' paths, so the command is given
+ * whole. */
+static const char *build_command(const Feedback *feedback, const StringList *flags)
+{
+    Arena *arena = feedback->arena;
+    const ProjectFiles *files = project_files(feedback->project);
+    const ProjectSpec *spec = project_spec(feedback->project);
+    const char *compiler = files->items[0].options.compiler;
+    for (int i = 0; i < files->count; i++)
+        if (strcmp(files->items[i].options.compiler, compiler) != 0)
+            return NULL;
+    Command command =
+        process_command(arena, feedback->base.compiler ? feedback->base.compiler : compiler, NULL);
+    StringList link = call_sort_words(arena, &spec->flags).link;
+    add_words(feedback, &command, &files->items[0].options.flags);
+    add_words(feedback, &command, &feedback->base.flags);
+    add_words(feedback, &command, flags);
+    for (int i = 0; i < files->count && file_is_compiled(files->items[i].path); i++)
+        VECTOR_PUSH(arena, &command.arguments, files->items[i].path);
+    for (int i = 0; i < spec->files.count; i++)
+        if (file_kind(spec->files.items[i]) == FILE_OBJECT)
+            VECTOR_PUSH(arena, &command.arguments, spec->files.items[i]);
+    add_words(feedback, &command, &feedback->base.link_objects);
+    add_words(feedback, &command, &link);
+    VECTOR_PUSH(arena, &command.arguments, "-lm");
+    return process_describe(arena, &command);
+}
+
+static const char *deliver(Feedback *feedback, FdoResult *result)
+{
+    Arena *arena = feedback->arena;
+    const char *problem = feedback->route->write(
+        feedback, path_absolute(arena, NULL, result->folder), true, &result->flags);
+    if (!problem && !project_spec(feedback->project)->build)
+        result->command = build_command(feedback, &result->flags);
+    reference_describe(arena, project_reference(feedback->project), &result->checks,
+                       &result->notes);
+    if (feedback->samples.why_few)
+        VECTOR_PUSH(arena, &result->notes,
+                    arena_printf(arena, "samples came only at the kernel's tick: %s",
+                                 feedback->samples.why_few));
+    for (int i = 0; i < project_notes(feedback->project)->count; i++)
+        VECTOR_PUSH(arena, &result->notes, project_notes(feedback->project)->items[i]);
+    if (!feedback->collection.trainings.items[0].text)
+        VECTOR_PUSH(arena, &result->notes,
+                    "the program was trained on the run that it was checked on; other inputs may "
+                    "gain less");
+    return problem;
+}
+
+const char *fdo_run(Feedback *feedback, const FdoOptions *options, Diag *diag, FdoResult *result)
+{
+    Plain plain;
+    CounterGroups groups = {0};
+    const char *problem = fdo_collect(feedback, options, diag, &plain, &groups);
+    if (problem)
+        return problem;
+    *result = (FdoResult){.compiler = feedback->route->name,
+                          .collection = feedback->collection,
+                          .samples = feedback->samples.count,
+                          .routines = feedback->flows.count,
+                          .groups = groups.count,
+                          .repairs = options->repairs,
+                          .folder = options->folder};
+    Runner runners[RUNNERS] = {0};
+    diag_remark(diag, NOWHERE, "building with the profile");
+    problem = build_all(feedback, options, &groups, runners, result);
+    if (!problem)
+        problem = fdo_check(feedback, &plain, runners[RECTIFIED].build);
+    if (!problem && options->budget > 0) {
+        diag_remark(diag, NOWHERE, "timing");
+        problem = time_all(feedback, &plain, runners, options->has_baselines ? RUNNERS : 1,
+                           options->budget);
+    }
+    if (problem && process_is_interrupted() && runners[RECTIFIED].pairs.count >= FEWEST_ROUNDS)
+        problem = NULL;
+    if (problem)
+        return process_is_interrupted() ? "interrupted" : problem;
+    if (runners[RECTIFIED].pairs.count > 0) {
+        result->speedup = pairs_speedup(&runners[RECTIFIED].pairs);
+        result->is_kept = speedup_wins(&result->speedup);
+    }
+    if (runners[RAW].pairs.count > 0)
+        result->baselines = baselines_of(runners);
+    return deliver(feedback, result);
+}

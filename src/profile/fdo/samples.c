@@ -1,0 +1,187 @@
+/* Sampling by perf_event_open. Where that is not allowed, runtime/profile/sampler.c serves, whose
+ * timer is no faster than the kernel's tick. */
+#include "profile/fdo/samples.h"
+
+#include "base/files.h"
+#include "profile/events/counters.h"
+#include "profile/events/ring.h"
+
+#include <string.h>
+
+static const EmbeddedFile slow_sampler[] = {
+#include "hot_sampler.inc"
+};
+
+enum { BUFFER_PAGES = 128, DRAIN_MICROSECONDS = 30000, EVENTS_PER_NANOSECOND = 2, SLOTS = 32 };
+
+struct Sampler {
+    Arena *arena;
+    const char *own; /* the folder of the project's builds */
+    double period;
+    Counters *counters;
+    GArray *records;
+    GThread *drainer;
+    gint has_stopped;
+    const char *folder, *why_few; /* for the slow sampler */
+};
+
+typedef VECTOR(MapRecord) Mappings;
+
+static void *drain(void *object)
+{
+    Sampler *sampler = object;
+    while (!g_atomic_int_get(&sampler->has_stopped)) {
+        g_usleep(DRAIN_MICROSECONDS);
+        counters_drain(sampler->counters, sampler->records);
+    }
+    return NULL;
+}
+
+/* The counters are whet's own, and stay off until a child calls exec. Returns an errno value. */
+static int watch_children(Sampler *sampler, Event event, int frequency)
+{
+    uint64_t period = (uint64_t)sampler->period;
+    Group group = {.events = {arena_copy(sampler->arena, &event, sizeof event), 1, 0},
+                   .period = event_is_time(&event) ? period : (EVENTS_PER_NANOSECOND * period) + 1,
+                   .rate = frequency,
+                   .pages = BUFFER_PAGES,
+                   .samples_each = true};
+    sampler->counters = counters_new(sampler->arena, &group);
+    return counters_watch(sampler->counters, 0, true);
+}
+
+Sampler *sampler_start(Arena *arena, Project *project, const char *event, int frequency,
+                       StringList *environment, const char **problem)
+{
+    Sampler *sampler = ARENA_NEW(arena, Sampler);
+    *sampler = (Sampler){.arena = arena,
+                         .own = path_real(arena, project_scratch(project)),
+                         .period = 1e9 / frequency};
+    Event found;
+    if ((*problem = catalog_find(arena, event ? event : "cpu-clock", &found)))
+        return NULL;
+    int error = watch_children(sampler, found, frequency);
+    if (!error) {
+        sampler->records = g_array_new(FALSE, FALSE, sizeof(Record));
+        sampler->drainer = g_thread_new("drainer", drain, sampler);
+        return sampler;
+    }
+    sampler->why_few = counters_explain(arena, error);
+    sampler->folder = path_join(arena, project_scratch(project), "fdo-samples");
+    VECTOR_PUSH(arena, environment, arena_printf(arena, "WHET_SAMPLES=%s", sampler->folder));
+    *problem = event ? arena_printf(arena, "cannot count %s: %s", event, sampler->why_few)
+                     : folder_make(arena, sampler->folder);
+    if (!*problem)
+        *problem = project_preload(arena, project, slow_sampler, environment);
+    return *problem ? NULL : sampler;
+}
+
+/* Later mappings hide earlier ones. */
+static void add_sample(Arena *arena, const Sampler *sampler, const Mappings *mappings,
+                       uint64_t address, int weight, Samples *samples)
+{
+    const MapRecord *map = NULL;
+    for (int i = mappings->count - 1; i >= 0 && !map; i--)
+        if (address - mappings->items[i].start < mappings->items[i].size)
+            map = &mappings->items[i];
+    if (!map || !g_str_has_prefix(map->path, sampler->own))
+        return;
+    int at = 0;
+    while (at < samples->files.count && strcmp(samples->files.items[at].path, map->path) != 0)
+        at++;
+    if (at == samples->files.count)
+        VECTOR_PUSH(arena, &samples->files, (SampledFile){.path = arena_strdup(arena, map->path)});
+    VECTOR_PUSH(arena, &samples->files.items[at].samples,
+                (Sample){address - map->start + map->offset, weight});
+    samples->count++;
+}
+
+static int by_time(const void *left, const void *right)
+{
+    uint64_t a = ((const Record *)left)->time, b = ((const Record *)right)->time;
+    return (a > b) - (a < b);
+}
+
+static Mappings *mappings_of(Arena *arena, GHashTable *processes, uint32_t pid)
+{
+    if (!g_hash_table_contains(processes, GUINT_TO_POINTER(pid)))
+        g_hash_table_insert(processes, GUINT_TO_POINTER(pid), ARENA_NEW(arena, Mappings));
+    return g_hash_table_lookup(processes, GUINT_TO_POINTER(pid));
+}
+
+static void read_records(Arena *arena, Sampler *sampler, int weight, Samples *samples)
+{
+    GHashTable *processes = arena_pointer_table(sampler->arena);
+    g_array_sort(sampler->records, by_time);
+    for (guint i = 0; i < sampler->records->len; i++) {
+        const Record *record = &g_array_index(sampler->records, Record, i);
+        Mappings *mappings = mappings_of(sampler->arena, processes, record->pid);
+        if (record->kind == RECORD_MAP) {
+            arena_defer(sampler->arena, record->map.path, g_free);
+            VECTOR_PUSH(sampler->arena, mappings, record->map);
+        } else if (record->kind == RECORD_FORK && record->parent != record->pid) {
+            *mappings = *mappings_of(sampler->arena, processes, record->parent);
+            mappings->capacity = 0;
+        } else if (record->kind == RECORD_SAMPLE) {
+            add_sample(arena, sampler, mappings, record->sample.address, weight, samples);
+        }
+    }
+}
+
+/* start-end permissions offset device inode path */
+static Mappings read_mappings(Arena *arena, const char *path)
+{
+    Mappings mappings = {0};
+    const char *text = file_read(arena, path, NULL);
+    g_auto(GStrv) lines = g_strsplit(text ? text : "", "\n", -1);
+    for (char **line = lines; *line; line++) {
+        char *at = NULL, *file = strchr(*line, '/');
+        if (!file)
+            continue;
+        MapRecord map = {.start = g_ascii_strtoull(*line, &at, 16)};
+        map.size = g_ascii_strtoull(at + 1, &at, 16) - map.start;
+        map.offset = g_ascii_strtoull(at + strlen(" r-xp"), NULL, 16);
+        map.path = arena_strdup(arena, file);
+        VECTOR_PUSH(arena, &mappings, map);
+    }
+    return mappings;
+}
+
+static void read_stacks(Arena *arena, Sampler *sampler, int weight, Samples *samples)
+{
+    Arena *work = sampler->arena;
+    StringList names = folder_list(work, sampler->folder);
+    double milliseconds = 0, count = 0;
+    for (int i = 0; i < names.count; i++) {
+        const char *name = names.items[i];
+        if (!g_str_has_suffix(name, ".maps"))
+            continue;
+        size_t size = 0;
+        Mappings mappings = read_mappings(work, path_join(work, sampler->folder, name));
+        const uint64_t *words = (const uint64_t *)file_read(
+            work,
+            arena_printf(work, "%s/%.*s.stacks", sampler->folder, (int)strcspn(name, "."), name),
+            &size);
+        for (size_t at = 0; (at + SLOTS) * sizeof *words <= size; at += SLOTS, count++) {
+            milliseconds += (double)words[at];
+            add_sample(arena, sampler, &mappings, words[at + 1], weight, samples);
+        }
+    }
+    sampler->period = 1e6 * (milliseconds + 1) / (count + 1);
+    folder_remove(sampler->folder);
+}
+
+void sampler_stop(Arena *arena, Sampler *sampler, int weight, Samples *samples)
+{
+    if (sampler->drainer) {
+        g_atomic_int_set(&sampler->has_stopped, 1);
+        g_thread_join(sampler->drainer);
+        counters_drain(sampler->counters, sampler->records);
+        read_records(arena, sampler, weight, samples);
+        g_array_unref(sampler->records);
+    } else {
+        read_stacks(arena, sampler, weight, samples);
+        samples->why_few = arena_strdup(arena, sampler->why_few);
+    }
+    samples->period = sampler->period;
+}
