@@ -85,6 +85,13 @@ static const char *access_text(const NestModel *model, const Access *access)
                         : model_array_name(model, access->array);
 }
 
+/* A pass may have put the access into a statement of its own making. */
+static int line_of(const Access *access)
+{
+    return span_line(access->stmt->span.source || !access->expr ? access->stmt->span
+                                                                : access->expr->span);
+}
+
 static const Refusal *blame(const NestModel *model, const Access *source, const Access *sink,
                             const char *outcome)
 {
@@ -102,7 +109,7 @@ static const Refusal *blame(const NestModel *model, const Access *source, const 
                        "'%s' is %s here after '%s' is %s on line %d, %s%s",
                        access_text(model, sink), sink->is_write ? "written" : "read",
                        access_text(model, source), source->is_write ? "written" : "read",
-                       span_line(source->stmt->span), outcome, advice);
+                       line_of(source), outcome, advice);
 }
 
 const Refusal *dependence_explain(NestModel *model, const ModelStatement *source,

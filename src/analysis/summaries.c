@@ -42,11 +42,21 @@ static void follow_calls(Search *search, const Other *home, const Routine *routi
     search->depth--;
 }
 
+/* A summary rests on no stated fact, since its users could not list that as an assumption. */
+static const Unit *without_facts(Arena *arena, const Unit *unit)
+{
+    Unit *bare = unit ? arena_copy(arena, unit, sizeof *unit) : NULL;
+    if (bare)
+        bare->facts.count = 0;
+    return bare;
+}
+
 static bool can_read(Search *search, Other *other)
 {
+    Arena *arena = search->arena;
     if (!other->is_tried && search->files_read++ < MOST_FILES_READ)
-        other->unit =
-            language_read(search->arena, other->file.path, other->file.options, &(Diag){0});
+        other->unit = without_facts(
+            arena, language_read(arena, other->file.path, other->file.options, &(Diag){0}));
     other->is_tried = true;
     return other->unit != NULL;
 }
@@ -158,7 +168,7 @@ void summaries_import(const Unit *unit, CompiledFile own, const CompiledFiles *a
     Arena *arena = arena_new();
     Search search = {
         .arena = arena, .headers = arena_string_table(arena), .met = arena_pointer_table(arena)};
-    Other home = {.file = own, .unit = unit, .is_tried = true};
+    Other home = {.file = own, .unit = without_facts(arena, unit), .is_tried = true};
     for (int i = 0; i < all->count; i++) {
         Other *other = strcmp(all->items[i].path, own.path) == 0
                            ? &home

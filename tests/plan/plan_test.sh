@@ -22,3 +22,16 @@ for plan in $(plans_of align); do
     assert_contains stderr '[applied]'
     assert_prints planned.c expected.txt -DSMALL
 done
+
+# A dependence that runs forward is left to the compiler, which vectorizes such a loop by itself.
+cat >ahead.c <<'END'
+float a[999], b[999];
+int main(void) {
+    for (int i = 0; i < 998; i++) {
+        a[i] = b[i] * 2;
+        b[i] += a[i + 1];
+    }
+}
+END
+run whet plan ahead.c
+assert_contains stdout '{ "untie"'

@@ -31,12 +31,12 @@ int main(void)
 
 int hinted(int x)
 {
-#ifdef THREADS
-#pragma omp simd
-#else
+#ifndef THREADS
     for (int i = 0; i < 3; i++)
-        x *= x;
+#else
+    for (int i = 0; i < 2; i++)
 #endif
+        x *= x;
     return x;
 }
 
