@@ -28,6 +28,10 @@ __attribute__((constructor(101))) static void map_counts(void)
 
 void whet_trips(long loop, long is_inclusive, long distance, long step);
 
+/* The name that Fortran compilers look for. */
+void whet_trips_(long loop, long is_inclusive, long distance, long step)
+    __attribute__((alias("whet_trips")));
+
 /* A loop starts, and is to cover this distance. */
 void whet_trips(long loop, long is_inclusive, long distance, long step)
 {

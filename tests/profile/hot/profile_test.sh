@@ -29,3 +29,16 @@ END
 run whet profile short.c
 assert_contains stderr 'guesses'
 assert_contains stdout 'j, line 5: 3 trips, started 4 times'
+
+cat >short.f90 <<'END'
+program short
+  real :: a(9, 9)
+  do i = 8, 1, -2
+    do j = 1, 7, 3
+      a(j, i) = 1
+    end do
+  end do
+end
+END
+run whet profile short.f90
+assert_contains stdout 'j, line 4: 3 trips, started 4 times'
