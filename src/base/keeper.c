@@ -93,12 +93,19 @@ static void end_descendants(pid_t child)
         wait(NULL);
 }
 
-static double children_cpu_seconds(void)
+static double seconds_of(struct timeval time)
+{
+    return (double)time.tv_sec + ((double)time.tv_usec * 1e-6);
+}
+
+static ProcessUsage children_usage(void)
 {
     struct rusage usage;
     getrusage(RUSAGE_CHILDREN, &usage);
-    return (double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
-           ((double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) * 1e-6);
+    return (ProcessUsage){.user_seconds = seconds_of(usage.ru_utime),
+                          .kernel_seconds = seconds_of(usage.ru_stime),
+                          .faulted_bytes = (double)usage.ru_minflt * getpagesize(),
+                          .peak_bytes = (double)usage.ru_maxrss * 1024};
 }
 
 static void close_others(int low, int high)
@@ -125,7 +132,7 @@ static KeeperReport keep(const KeeperOrder *order, int signals)
         await(child, signals, -1, now() + GRACE_SECONDS);
     }
     end_descendants(child);
-    report.cpu_seconds = children_cpu_seconds();
+    report.usage = children_usage();
     return report;
 }
 

@@ -18,7 +18,8 @@ typedef struct {
 typedef struct {
     ProcessEnd end;
     int status; /* errno if it was not started */
-    double seconds, cpu_seconds;
+    double seconds;
+    ProcessUsage usage;
 } KeeperReport;
 
 /* To be called in a fresh fork. */

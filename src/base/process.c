@@ -211,7 +211,7 @@ ProcessResult process_run(Arena *arena, const Command *command)
     return (ProcessResult){.end = report.end,
                            .status = report.status,
                            .seconds = report.seconds,
-                           .cpu_seconds = report.cpu_seconds,
+                           .usage = report.usage,
                            .output = captures[0].text->str,
                            .output_size = captures[0].text->len,
                            .errors = captures[1].text->str,

@@ -24,10 +24,19 @@ typedef enum {
     PROCESS_NOT_STARTED, /* errors says why */
 } ProcessEnd;
 
+/* What a process and its descendants cost. */
+typedef struct {
+    double user_seconds, kernel_seconds;
+    double
+        faulted_bytes; /* of the pages that the kernel had to hand out; a huge one counts small */
+    double peak_bytes; /* of the largest process */
+} ProcessUsage;
+
 typedef struct {
     ProcessEnd end;
     int status;
-    double seconds, cpu_seconds;
+    double seconds;
+    ProcessUsage usage;
     const char *output, *errors;     /* never NULL */
     size_t output_size, errors_size; /* they may hold NULs */
 } ProcessResult;

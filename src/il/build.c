@@ -253,3 +253,12 @@ Stmt *build_loop(Arena *arena, const Symbol *counter, const Expr *first, const E
                            .body = body};
     return stmt;
 }
+
+Stmt *build_action(Arena *arena, Intrinsic intrinsic, const Expr *const *operands, int count)
+{
+    Expr *expr = build_expr(arena, EXPR_INTRINSIC, &type_void, operands, count);
+    expr->as.intrinsic = intrinsic;
+    Stmt *stmt = build_stmt(arena, STMT_EVALUATE);
+    stmt->as.evaluate = expr;
+    return stmt;
+}

@@ -23,6 +23,9 @@ Expr *build_conditional(Arena *arena, const Expr *condition, const Expr *then,
                         const Expr *otherwise);
 Expr *build_intrinsic(Arena *arena, Intrinsic intrinsic, const Expr *left, const Expr *right);
 
+/* An intrinsic that is a whole statement. */
+Stmt *build_action(Arena *arena, Intrinsic intrinsic, const Expr *const *operands, int count);
+
 /* The operand itself if it has the type. */
 const Expr *build_convert(Arena *arena, const Type *type, const Expr *operand);
 

@@ -39,8 +39,9 @@ static void append_text(GString *out, Span span)
 
 static void append(GString *out, const Expr *expr)
 {
-    static const char *const intrinsics[] = {"min(",    "max(",      "floor_divide(", "lbound(",
-                                             "extent(", "disjoint(", "await(",        "post("};
+    static const char *const intrinsics[] = {"min(",    "max(",    "floor_divide(",
+                                             "lbound(", "extent(", "disjoint(",
+                                             "await(",  "post(",   "keep_memory("};
     const Expr *const *operands = expr->operands.items;
     if (expr->is_verbatim) {
         append_text(out, expr->span);

@@ -78,6 +78,9 @@ typedef enum {
     INTRINSIC_AWAIT, /* for each ordered loop its counter plus or minus a literal: waits until that
                         iteration, if there is one, has posted */
     INTRINSIC_POST,  /* no operands */
+    /* A whole statement without operands, which changes no value: from here on the C library may
+     * hold on to freed memory. */
+    INTRINSIC_KEEP_MEMORY,
 } Intrinsic;
 
 typedef VECTOR(const Expr *) ExprList;

@@ -344,11 +344,26 @@ bool stmt_has_private_memory(const Stmt *loop)
     return found;
 }
 
-bool stmt_synchronizes(const Stmt *stmt)
+bool stmt_is_intrinsic(const Stmt *stmt, Intrinsic intrinsic)
 {
     const Expr *expr = stmt->kind == STMT_EVALUATE ? stmt->as.evaluate : NULL;
-    return expr && expr->kind == EXPR_INTRINSIC &&
-           (expr->as.intrinsic == INTRINSIC_AWAIT || expr->as.intrinsic == INTRINSIC_POST);
+    return expr && expr->kind == EXPR_INTRINSIC && expr->as.intrinsic == intrinsic;
+}
+
+bool stmt_synchronizes(const Stmt *stmt)
+{
+    return stmt_is_intrinsic(stmt, INTRINSIC_AWAIT) || stmt_is_intrinsic(stmt, INTRINSIC_POST);
+}
+
+int stmt_first_action(const Stmt *block)
+{
+    for (int i = 0; i < stmt_child_count(block); i++) {
+        const Stmt *child = stmt_child(block, i);
+        if (child->kind != STMT_DECLARE && child->kind != STMT_OPAQUE &&
+            child->kind != STMT_LABEL && !child->is_directed && child->span.source)
+            return i;
+    }
+    return -1;
 }
 
 bool stmt_is_loop(const Stmt *stmt)

@@ -195,6 +195,13 @@ bool stmt_is_loop(const Stmt *stmt);
 /* Whether it is an INTRINSIC_AWAIT or an INTRINSIC_POST. */
 bool stmt_synchronizes(const Stmt *stmt);
 
+/* Whether it is that intrinsic, as a whole statement. */
+bool stmt_is_intrinsic(const Stmt *stmt, Intrinsic intrinsic);
+
+/* Which child of a block is the first that surely comes after its opening declarations, and that
+ * another statement may precede; -1 if none. */
+int stmt_first_action(const Stmt *block);
+
 /* How deeply loops nest in it, itself included and fallbacks left out. */
 int stmt_loop_depth(const Stmt *stmt);
 

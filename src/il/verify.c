@@ -99,7 +99,7 @@ static bool operand_count_fits(const Expr *expr)
     case EXPR_RANGE:
         return count == 3;
     case EXPR_INTRINSIC:
-        if (expr->as.intrinsic == INTRINSIC_AWAIT || expr->as.intrinsic == INTRINSIC_POST)
+        if (expr->as.intrinsic >= INTRINSIC_AWAIT)
             return (count > 0) == (expr->as.intrinsic == INTRINSIC_AWAIT);
         return count == (expr->as.intrinsic == INTRINSIC_DISJOINT ? 4 : 2);
     case EXPR_ELEMENT:

@@ -2,6 +2,7 @@
 #include "job/job.h"
 
 #include "il/facts.h"
+#include "job/memory.h"
 #include "job/paths/paths.h"
 #include "plan/plan.h"
 
@@ -37,11 +38,14 @@ bool job_plan(Job *job, const char *name)
                                      .share = hot->share,
                                      .patterns = hot->patterns});
     }
+    const int nest_count = targets.count;
+    job->has_plan = job_add_memory_target(job, &targets);
     GString *text = arena_string(job->arena);
     plan_write(&job->context, &targets, text);
-    for (int i = 0; i < targets.count; i++) {
+    for (int i = 0; i < nest_count; i++) {
         HotNest *hot = &job->survey.nests.items[i];
         hot->is_planned = !targets.items[i].why_not;
+        job->has_plan |= hot->is_planned;
         if (!hot->nest.refusal)
             hot->nest.refusal = targets.items[i].why_not;
     }
@@ -77,6 +81,7 @@ bool job_adopt(Job *job, Recipe *recipe)
     for (int i = 0; i < run.absent_files.count; i++)
         read_named(job, run.absent_files.items[i]);
     job->recipe = recipe;
+    job->has_plan = true;
     return true;
 }
 
@@ -99,7 +104,8 @@ static void attach_result(Job *job, const NestResult *result)
 {
     Span span = result->nest.span;
     const Routine *attached = NULL; /* the instances of a template have a result each */
-    for (int i = 0; i < job->survey.nests.count; i++) {
+    const bool is_apart = result->nest.is_judged_by_runs;
+    for (int i = 0; i < job->survey.nests.count && !is_apart; i++) {
         HotNest *hot = &job->survey.nests.items[i];
         if (!hot->result && overlap(span, hot->nest.span) &&
             (!attached || attached == hot->nest.routine) &&
@@ -115,6 +121,7 @@ static void attach_result(Job *job, const NestResult *result)
             VECTOR_PUSH(job->arena, &job->survey.nests,
                         (HotNest){.unit = unit,
                                   .nest = {.routine = routine, .span = span},
+                                  .share = is_apart ? result->nest.share : 0,
                                   .result = result});
     }
 }
@@ -149,18 +156,9 @@ static void record_result(Job *job)
     }
 }
 
-static bool has_work(const Job *job)
-{
-    for (int i = 0; i < job->survey.nests.count; i++)
-        if (job->survey.nests.items[i].is_planned)
-            return true;
-    bool is_adopted = !job->recipe_text;
-    return is_adopted;
-}
-
 bool job_tune(Job *job, const TuneOptions *options)
 {
-    if (has_work(job))
+    if (job->has_plan)
         job->result = tune_run(job->arena, job->project, job->recipe, &job->context,
                                &job->survey.units, options, job->diag);
     if (job->result.error) {

@@ -20,6 +20,7 @@ typedef struct {
     Survey survey;
     const char *recipe_text; /* after tuning, with the winning settings recorded */
     Recipe *recipe;
+    bool has_plan; /* the recipe has something to try */
     TuneResult result;
 } Job;
 

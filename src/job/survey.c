@@ -104,7 +104,10 @@ static void weigh_files(Surveyor *surveyor, const HotProfile *profile)
     for (int i = 0; i < profile->stacks.count; i++) {
         const HotStack *stack = &profile->stacks.items[i];
         for (int j = 0; j < stack->frames.count; j++) {
-            HotFile *file = file_of_frame(surveyor, &stack->frames.items[j]);
+            const Frame *frame = &stack->frames.items[j];
+            HotFile *file = file_of_frame(surveyor, frame);
+            if (file && !frame->inlined && g_strcmp0(frame->routine, "main") == 0)
+                surveyor->survey->entry = &file->file;
             if (file && file->last_stack != i) {
                 file->share += stack->share;
                 file->last_stack = i;
@@ -282,6 +285,7 @@ bool survey_take(Arena *arena, Project *project, Analysis *analysis, Survey *sur
     }
     *survey = (Survey){.seconds = profile.seconds,
                        .samples = profile.samples,
+                       .usage = profile.usage,
                        .is_guessed = profile.samples < FEWEST_SAMPLES};
     Surveyor surveyor = {arena, project, analysis, survey, diag, arena_string_table(arena), {0}};
     if (survey->is_guessed) {

@@ -38,7 +38,9 @@ typedef struct {
     UnitList units;        /* as read, each named by its ProjectFile's path */
     double seconds;
     int samples;
-    bool is_guessed; /* there were too few samples, so all nests were given like shares */
+    ProcessUsage usage;
+    const ProjectFile *entry; /* the file with the routine "main", if the samples show it */
+    bool is_guessed;          /* there were too few samples, so all nests were given like shares */
 } Survey;
 
 /* Profiles the original and reads its hot files. Returns false after reporting why it cannot. */

@@ -215,11 +215,20 @@ static const char *opening_of(Arena *arena, const PlanTarget *target, GHashTable
     return arena_printf(arena,
                         "whet.nest({ name = %s, file = %s,\n"
                         "            routine = %s, line = %d, last_line = %d,\n"
-                        "            fingerprint = \"%s\", share = %s }, function(nest)\n",
+                        "            fingerprint = \"%s\", share = %s%s }, function(nest)\n",
                         recipe_quote(arena, name), recipe_quote(arena, target->file),
                         recipe_quote(arena, routine), line, span_last_line(target->nest.span),
                         recipe_fingerprint(arena, target->nest.span),
-                        g_ascii_formatd(share, sizeof share, "%.3f", target->share));
+                        g_ascii_formatd(share, sizeof share, "%.3f", target->share),
+                        target->is_for_memory ? ", by_runs = true" : "");
+}
+
+static void write_memory(const PlanTarget *target, const char *opening, GString *out)
+{
+    g_string_append_printf(out,
+                           "\n-- %.0f%% of the program's time goes to memory that it frees and "
+                           "asks for again.\n%s  nest:apply(\"keep-memory\")\nend)\n",
+                           100 * target->share, opening);
 }
 
 /* A loop that the model refuses gives way to any nest in it that the model takes, and otherwise
@@ -228,7 +237,7 @@ static bool gives_way(const PlanTargets *targets, const PlanTarget *target)
 {
     for (int i = 0; target->nest.refusal && i < targets->count; i++) {
         const PlanTarget *other = &targets->items[i];
-        if (other == target)
+        if (other == target || other->is_for_memory)
             continue;
         if (!other->nest.refusal && span_contains(target->nest.span, other->nest.span))
             return true;
@@ -255,6 +264,10 @@ void plan_write(const PassContext *context, PlanTargets *targets, GString *out)
     GString *body = arena_string(arena);
     for (int i = 0; i < targets->count; i++) {
         PlanTarget *target = &targets->items[i];
+        if (target->is_for_memory) {
+            write_memory(target, opening_of(arena, target, names), body);
+            continue;
+        }
         if (gives_way(targets, target)) {
             target->why_not = target->nest.refusal;
             continue;

@@ -13,6 +13,7 @@ typedef struct {
     const char *file;       /* as the recipe is to name it */
     double share;           /* of the program's time, from 0 to 1 */
     LoopPatterns patterns;  /* of its routine's loops, if their paths were counted */
+    bool is_for_memory;     /* it only marks the place for the pass keep-memory */
     const Refusal *why_not; /* set by plan_write if it leaves the nest out */
 } PlanTarget;
 

@@ -174,8 +174,8 @@ static int describe(lua_State *lua)
     return 1;
 }
 
-/* core.add_nest(handle, name, share): its index, and whether the run names it among those to
- * rewrite; nil if the run names none. */
+/* core.add_nest(handle, name, share, by_runs): its index, and whether the run names it among those
+ * to rewrite; nil if the run names none. */
 static int add_nest(lua_State *lua)
 {
     Session *session = session_of(lua);
@@ -184,7 +184,8 @@ static int add_nest(lua_State *lua)
                        .unit = site.unit,
                        .handle = site.stmt->handle,
                        .span = select_text(site.stmt),
-                       .share = luaL_optnumber(lua, 3, 0)};
+                       .share = luaL_optnumber(lua, 3, 0),
+                       .is_judged_by_runs = lua_toboolean(lua, 4)};
     handles_at(lua, 1)->nest = session->run->nests.count;
     lua_pushinteger(lua, session->run->nests.count);
     VECTOR_PUSH(session->arena, &session->run->nests, nest);

@@ -55,6 +55,7 @@ typedef struct {
     double share;     /* of the program's time; 0 if the recipe does not say */
     StringList steps; /* the summaries of the passes that fired */
     VECTOR(const Refusal *) refusals;
+    bool is_judged_by_runs; /* a change to it shows in other code's time */
     bool is_changed;
     bool is_unproven;       /* a pass written in Lua took part */
     StringList assumptions; /* the recipe's facts that its steps relied on, a sentence each */

@@ -100,11 +100,19 @@ static void print_shared_body(Arena *arena, const Unit *unit, const Routines *ro
     print_branches(&printer, edit_place(routines->items[0]->body), &branches);
 }
 
-static bool note_header(const Expr *expr, void *headers)
+typedef struct {
+    GPtrArray *headers;
+    bool keeps_memory;
+} Includes;
+
+static bool note_header(const Expr *expr, void *context)
 {
+    Includes *includes = context;
     const char *header = expr->kind == EXPR_VARIABLE ? expr->as.symbol->header : NULL;
-    if (header && !g_ptr_array_find_with_equal_func(headers, header, g_str_equal, NULL))
-        g_ptr_array_add(headers, (void *)header);
+    if (header && !g_ptr_array_find_with_equal_func(includes->headers, header, g_str_equal, NULL))
+        g_ptr_array_add(includes->headers, (void *)header);
+    includes->keeps_memory |=
+        expr->kind == EXPR_INTRINSIC && expr->as.intrinsic == INTRINSIC_KEEP_MEMORY;
     return true;
 }
 
@@ -113,16 +121,21 @@ static int print_includes(const Unit *unit, GString *out)
 {
     const Source *source = unit->source;
     g_autoptr(GPtrArray) headers = g_ptr_array_new();
+    Includes includes = {.headers = headers};
+    const char *newline = source_newline(source);
     for (int i = 0; i < unit->routines.count; i++)
         if (unit->routines.items[i].body->text != TEXT_VERBATIM)
-            stmt_walk_exprs(unit->routines.items[i].body, note_header, headers);
+            stmt_walk_exprs(unit->routines.items[i].body, note_header, &includes);
     int end = ((const UnitDetails *)unit->details)->includes_end;
     g_string_append_len(out, source->text, end);
     for (guint i = 0; i < headers->len; i++) {
         g_autofree char *name = g_strdup_printf("<%s>", (const char *)headers->pdata[i]);
         if (!g_strstr_len(source->text, end, name))
-            g_string_append_printf(out, "#include %s%s", name, source_newline(source));
+            g_string_append_printf(out, "#include %s%s", name, newline);
     }
+    if (includes.keeps_memory)
+        g_string_append_printf(out, "#ifdef __linux__%s#include <malloc.h>%s#endif%s", newline,
+                               newline, newline);
     return end;
 }
 

@@ -97,6 +97,7 @@ const Expr *print_spelled_out(Printer *printer, const Expr *intrinsic)
                             ends_before(printer, operands[3], operands[0]));
     case INTRINSIC_AWAIT:
     case INTRINSIC_POST:
+    case INTRINSIC_KEEP_MEMORY:
         break;
     }
     UNREACHABLE();

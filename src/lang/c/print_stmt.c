@@ -377,8 +377,24 @@ static void print_synchronization(Printer *printer, const Expr *intrinsic)
     writer->must_break = true;
 }
 
+/* Only glibc has these settings. Blocks that it maps singly would be given back at once. */
+static void print_keep_memory(Printer *printer)
+{
+    static const char *const lines[] = {"#ifdef M_TRIM_THRESHOLD", "mallopt(M_MMAP_MAX, 0);",
+                                        "mallopt(M_TRIM_THRESHOLD, 1 << 30);", "#endif"};
+    for (size_t i = 0; i < G_N_ELEMENTS(lines); i++) {
+        writer_own_line(&printer->writer);
+        put(printer, lines[i]);
+        printer->writer.must_break = true;
+    }
+}
+
 static void print_from_tree(Printer *printer, const Stmt *stmt)
 {
+    if (stmt_is_intrinsic(stmt, INTRINSIC_KEEP_MEMORY)) {
+        print_keep_memory(printer);
+        return;
+    }
     if (stmt_synchronizes(stmt)) {
         print_synchronization(printer, stmt->as.evaluate);
         return;

@@ -39,16 +39,6 @@ static void find_ties(Ties *ties, const Stmt *turn)
     }
 }
 
-static const Stmt *synchronize(Arena *arena, Intrinsic intrinsic, const Expr *const *operands,
-                               int count)
-{
-    Expr *expr = build_expr(arena, EXPR_INTRINSIC, &type_void, operands, count);
-    expr->as.intrinsic = intrinsic;
-    Stmt *stmt = build_stmt(arena, STMT_EVALUATE);
-    stmt->as.evaluate = expr;
-    return stmt;
-}
-
 static const Expr *earlier(const Ties *ties, int64_t iterations)
 {
     const Counted *loop = ties->loop;
@@ -117,9 +107,9 @@ static const Stmt *by_iterations(const Ties *ties)
     StmtList body = {0};
     for (int i = 0; i <= items.count; i++) {
         if (i == wait)
-            VECTOR_PUSH(arena, &body, synchronize(arena, INTRINSIC_AWAIT, &awaited, 1));
+            VECTOR_PUSH(arena, &body, build_action(arena, INTRINSIC_AWAIT, &awaited, 1));
         if (i == post)
-            VECTOR_PUSH(arena, &body, synchronize(arena, INTRINSIC_POST, NULL, 0));
+            VECTOR_PUSH(arena, &body, build_action(arena, INTRINSIC_POST, NULL, 0));
         if (i < items.count)
             VECTOR_PUSH(arena, &body, items.items[i]);
     }
@@ -167,8 +157,8 @@ static const Stmt *by_strips(const PassContext *context, Ties *ties, int64_t siz
     const Stmt *work = counted_part(&row, strips.first, strips.end);
     if (lag)
         work = build_if(arena, build_binary(arena, OP_LESS, position, header->limit), work, NULL);
-    const Stmt *turn[] = {synchronize(arena, INTRINSIC_AWAIT, awaited, 2), work,
-                          synchronize(arena, INTRINSIC_POST, NULL, 0)};
+    const Stmt *turn[] = {build_action(arena, INTRINSIC_AWAIT, awaited, 2), work,
+                          build_action(arena, INTRINSIC_POST, NULL, 0)};
     header->body = build_scope(arena, turn, G_N_ELEMENTS(turn));
     header->limit = build_offset(arena, header->limit, lag);
     const Expr *runs = counted_runs(&row), *outer_runs = counted_runs(loop);

@@ -103,6 +103,7 @@ static void sample_run(Arena *arena, Project *project, HotProfile *profile)
     Outcome outcome = project_run(arena, project, original, &environment, 0);
     profile->error = project_describe_failure(arena, project, original, &outcome);
     profile->seconds = outcome.process.seconds;
+    profile->usage = outcome.process.usage;
     if (!profile->error) {
         reference_learn(project_reference(project), &outcome);
         read_samples(arena, folder, profile);

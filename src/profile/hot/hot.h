@@ -15,6 +15,7 @@ typedef struct {
     VECTOR(HotStack) stacks;
     int samples;
     double seconds; /* that the run took */
+    ProcessUsage usage;
 } HotProfile;
 
 /* Runs the original, once unless it is short. That also teaches the project's reference. */

@@ -14,7 +14,12 @@ local function with_selector(fields)
   return fields
 end
 
-local ONE = with_selector({ last_line = "integer", fingerprint = "string", share = "number" })
+local ONE = with_selector({
+  last_line = "integer",
+  fingerprint = "string",
+  share = "number",
+  by_runs = "boolean",
+})
 local EACH = with_selector({ least_share = "number" })
 
 local function unique_name(wish)
@@ -30,17 +35,18 @@ local function leave_nest()
   parameters.nest = nil
 end
 
-local function run_nest(id, name, share, shift, body)
+local function run_nest(id, name, wanted, shift, body)
   if names[name] then
     check.fail("two nests are called '%s'", name)
   end
   names[name] = true
-  local index, is_named = core.add_nest(id, name, core.describe(id).share or share)
+  local share = not wanted.by_runs and core.describe(id).share or wanted.share
+  local index, is_named = core.add_nest(id, name, share, wanted.by_runs)
   local is_enabled = parameters.is_enabled(name)
   if is_named or (is_named == nil and is_enabled) then
     parameters.nest = { name = name, index = index }
     local _ <close> = setmetatable({}, { __close = leave_nest })
-    body(handles.new(id, shift, share))
+    body(handles.new(id, shift, wanted.share))
   end
 end
 
@@ -110,7 +116,7 @@ function api.nest(wanted, body)
   end
   if id then
     local name = wanted.name or unique_name(core.describe(id).routine)
-    run_nest(id, name, wanted.share, line and line - wanted.line or 0, body)
+    run_nest(id, name, wanted, line and line - wanted.line or 0, body)
   end
 end
 
@@ -125,7 +131,7 @@ function api.nests(wanted, body)
     if wanted.least_share and not facts.share then
       check.fail("least_share needs a profile; pass --profile")
     elseif not wanted.least_share or facts.share >= wanted.least_share then
-      run_nest(id, unique_name(wanted.name or facts.routine), nil, 0, body)
+      run_nest(id, unique_name(wanted.name or facts.routine), wanted, 0, body)
     end
   end
 end

@@ -273,6 +273,8 @@ const char *capture_subjects(Tuner *tuner, const SubjectList *subjects)
         Subject *subject = subjects->items[i];
         subject->not_timed = subject->nest < CAPTURE_MAX_NESTS ? hooks_problem(&subject->site)
                                                                : "there are too many nests";
+        if (subject->result->nest.is_judged_by_runs)
+            subject->not_timed = "a change to it shows in other code's time";
         if (!subject->not_timed)
             subject->interface = interface_of(tuner->context->analysis, &subject->site);
         subject->result->not_replayed =
