@@ -29,6 +29,7 @@ __attribute__((constructor(101))) static void map_counts(void)
 void whet_trips(long loop, long is_inclusive, long distance, long step);
 
 /* The name that Fortran compilers look for. */
+// NOLINTNEXTLINE(readability-identifier-naming)
 void whet_trips_(long loop, long is_inclusive, long distance, long step)
     __attribute__((alias("whet_trips")));
 

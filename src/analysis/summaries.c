@@ -75,8 +75,9 @@ static bool may_define(Search *search, Other *other, const Unit *caller, const S
     const char *colon = strrchr(name, ':');
     g_autofree char *word = g_ascii_strdown(colon ? colon + 1 : name, -1);
     for (const char *at = other->text; *word && (at = strstr(at, word)); at++) {
-        const int before = at > other->text ? at[-1] : ' ', after = at[strlen(word)];
-        if (!g_ascii_isalnum(before) && before != '_' && !g_ascii_isalnum(after) && after != '_')
+        const char *before = at > other->text ? at - 1 : " ", *after = at + strlen(word);
+        if (!g_ascii_isalnum(*before) && *before != '_' && !g_ascii_isalnum(*after) &&
+            *after != '_')
             return true;
     }
     return false;
