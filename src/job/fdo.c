@@ -2,7 +2,7 @@
 #include "job/fdo_steps.h"
 
 #include "base/files.h"
-#include "profile/fdo/stored.h"
+#include "profile/fdo/manifest.h"
 #include "project/calls.h"
 #include "project/compare.h"
 
@@ -12,7 +12,7 @@
 enum { RECTIFIED, RAW, INSTRUMENTED, COLLECTING, INSTRUMENTING, RUNNERS };
 
 /* Two rounds are the fewest that give an interval; an early verdict needs more. */
-enum { FEWEST_ROUNDS = 2, SETTLING_ROUNDS = 10 };
+enum { FEWEST_ROUNDS = 2, SETTLING_ROUNDS = 10, MOST_ROUNDS = 5 * PAIRS_MAX };
 
 static const char *build_all(Feedback *feedback, const FdoOptions *options,
                              const CounterGroups *groups, Runner *runners, FdoResult *result)
@@ -38,7 +38,7 @@ static const char *time_all(Feedback *feedback, const Plain *plain, Runner *runn
 {
     double start = fdo_now();
     const char *problem = NULL;
-    for (int round = 1; round <= PAIRS_MAX && !problem; round++) {
+    for (int round = 1; round <= MOST_ROUNDS && !problem; round++) {
         problem = fdo_race(feedback, plain, runners, count);
         if (problem || round < FEWEST_ROUNDS)
             continue;
@@ -119,6 +119,8 @@ static const char *deliver(Feedback *feedback, FdoResult *result)
         feedback, path_absolute(arena, NULL, result->folder), true, &result->flags);
     if (!problem && !project_spec(feedback->project)->build)
         result->command = build_command(feedback, &result->flags);
+    if (!problem)
+        problem = manifest_write(feedback, result->folder, &result->flags);
     reference_describe(arena, project_reference(feedback->project), &result->checks,
                        &result->notes);
     if (feedback->samples.why_few)

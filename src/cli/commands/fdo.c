@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "cli/output.h"
 #include "cli/program.h"
+#include "profile/fdo/manifest.h"
 #include "project/interpreted.h"
 #include "report/fdo/fdo.h"
 #include "report/page.h"
@@ -33,6 +34,8 @@ static const CliOption options[] = {
      .help = "learn from the exact .gcda files of another run; may be repeated"},
     {"rectify", 0, OPTION_TEXT, "DIR",
      .help = "instead of a program: repair these .gcda files, sampled at --rate"},
+    {"verify", 0, OPTION_TEXT, "DIR",
+     .help = "instead of a program: print the flags of the profile in DIR, unless it is stale"},
     {"baselines", 0, OPTION_FLAG, .help = "also time the raw and the fully instrumented way"},
     {"study", 0, OPTION_FLAG, .help = "show errors and benefit at rates from 1e-2 to 1e-6"},
     {"seeds", 0, OPTION_INTEGER, "N", "how many samplings the study has of each rate", "3", 1,
@@ -155,8 +158,28 @@ static const char *check_outputs(Cli *cli, const Project *project, const FdoOpti
                : report_claim_folder(cli->arena, chosen->folder, &(StringList){0});
 }
 
+static Status run_verify(Cli *cli)
+{
+    if (cli->operands.count > 0)
+        return cli_wrong_call(cli, "give files or --verify, not both");
+    Status status = refuse_with(cli, "verify", "build run rectify study train baselines html");
+    if (status != STATUS_OK)
+        return status;
+    Command flags = {0};
+    const char *problem = manifest_verify(cli->arena, cli_text(cli, "verify"), &flags.arguments);
+    if (problem)
+        return cli_fail(cli, "%s", problem);
+    if (cli_is_given(cli, "json"))
+        cli_print_json(report_fdo_flags_json(&flags.arguments));
+    else
+        puts(process_describe(cli->arena, &flags));
+    return STATUS_OK;
+}
+
 static Status run(Cli *cli)
 {
+    if (cli_is_given(cli, "verify"))
+        return run_verify(cli);
     ProjectSpec spec;
     FdoOptions chosen;
     FdoResult result;

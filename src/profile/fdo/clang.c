@@ -48,7 +48,9 @@ static const char *write_profile(Feedback *feedback, const char *folder, bool is
     GString *text = llvm_profile(arena, &feedback->routines, is_raw);
     if (text->len == 0)
         return "no sample could be traced to a line; the build must keep its debug information";
-    const char *path = path_join(arena, folder, "samples.prof");
+    feedback->written = (StringList){0};
+    VECTOR_PUSH(arena, &feedback->written, "samples.prof");
+    const char *path = path_join(arena, folder, feedback->written.items[0]);
     *flags = line_flags(feedback);
     VECTOR_PUSH(arena, flags, arena_printf(arena, "-fprofile-sample-use=%s", path));
     if (done.inconsistency) {

@@ -67,6 +67,7 @@ struct Feedback {
     Samples samples;
     MachineRoutines routines;
     VECTOR(GcovUnit) units;
+    StringList written; /* the files of the last profile, below its folder */
 };
 
 /* Takes a feedback with its first five fields set, and chooses the route and the collector. */

@@ -286,12 +286,14 @@ static const char *write_profile(Feedback *feedback, const char *folder, bool is
     VECTOR_PUSH(arena, flags, PLAIN_IDENTS);
     if (!feedback->repairs.inconsistency)
         VECTOR_PUSH(arena, flags, "-fprofile-correction");
+    feedback->written = (StringList){0};
     double hot_count = flows_hot_count(&feedback->flows);
     const char *problem = NULL;
     for (int i = 0; i < feedback->units.count && !problem; i++) {
         const GcovUnit *own = &feedback->units.items[i];
         GcovUnit unit = is_for_user ? gcc_unit_for_user(feedback, own) : *own;
         GString *bytes = gcov_write_counts(arena, &unit, hot_count, NULL);
+        VECTOR_PUSH(arena, &feedback->written, unit.name);
         problem =
             file_write(arena, path_join(arena, folder, unit.name), bytes->str, (gssize)bytes->len);
     }

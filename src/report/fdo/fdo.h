@@ -9,6 +9,7 @@
 
 void report_fdo_text(Arena *arena, const FdoResult *result, FILE *out);
 json_t *report_fdo_json(const FdoResult *result);
+json_t *report_fdo_flags_json(const StringList *flags);
 
 /* Adds to a page. */
 void report_fdo_section(Arena *arena, const FdoResult *result, GString *page);

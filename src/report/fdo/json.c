@@ -53,6 +53,11 @@ json_t *report_fdo_json(const FdoResult *result)
         report_texts_json(&result->checks), "caveats", report_texts_json(&result->notes));
 }
 
+json_t *report_fdo_flags_json(const StringList *flags)
+{
+    return json_pack("{si so}", "version", FDO_VERSION, "flags", report_texts_json(flags));
+}
+
 static json_t *point_json(const StudyPoint *point, unsigned seed)
 {
     json_t *object = errors_json(&point->accuracy.errors);

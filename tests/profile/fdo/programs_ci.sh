@@ -38,6 +38,8 @@ for compiler in g++ clang++; do
     run make -B CXX=$compiler EXTRA="-Werror $(jq -r '.flags | join(" ")' ../made.json)"
     assert_equal "$(cat stderr)" ''
     assert_contains <(objdump -h objects/measure.o) .text.hot
+    assert_json whet-out/fdo/profile.json '.sources | keys == ["measure.cpp", "shapes.cpp", "shapes.h"]'
+    run whet fdo --verify whet-out/fdo
 done
 cd ..
 
@@ -80,6 +82,10 @@ END
 run whet optimize columns.c --fdo --budget 2 -o tuned
 assert_contains stdout 'with compiler feedback'
 assert_contains tuned/report.html 'With compiler feedback'
-patch -s -p1 <tuned/changes.patch
+if [[ -s tuned/changes.patch ]]; then
+    run_status 1 whet fdo --verify tuned/fdo
+    patch -s -p1 <tuned/changes.patch
+fi
+run whet fdo --verify tuned/fdo
 jq .fdo tuned/result.json >tuned.json
 build_as_told tuned.json -o columns
