@@ -31,12 +31,12 @@ int main(void)
 
 int hinted(int x)
 {
-#ifndef THREADS
-    for (int i = 0; i < 3; i++)
+#ifdef THREADS
+#pragma omp simd
 #else
-    for (int i = 0; i < 2; i++)
-#endif
+    for (int i = 0; i < 3; i++)
         x *= x;
+#endif
     return x;
 }
 
