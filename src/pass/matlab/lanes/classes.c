@@ -83,6 +83,11 @@ static unsigned class_of(Trace *trace, const Expr *expr)
     if ((infix && infix->binding <= BIND_COMPARE) ||
         (expr->kind == EXPR_UNARY && expr->as.op == OP_NOT))
         return CLASS_LOGICAL;
+    if (builtin && rows_is_reduction(lanes, expr)) {
+        unsigned classes = class_of_operands(trace, expr, 1);
+        bool picks = builtin->kind == BUILTIN_EACH, tests = builtin->name[0] == 'a';
+        return picks ? classes : tests ? CLASS_LOGICAL : CLASS_DOUBLE;
+    }
     if (builtin)
         return class_of_call(trace, expr, builtin);
     if (local)
@@ -158,6 +163,10 @@ static Interval interval_of_infix(Trace *trace, const Expr *expr, const Infix *i
 static Interval interval_of_call(Trace *trace, const Expr *call, const Builtin *builtin)
 {
     const char *name = builtin->name;
+    if (rows_is_reduction(trace->lanes, call) && !g_str_equal(name, "dot"))
+        return g_str_equal(name, "norm") || interval_of(trace, call->operands.items[1]).least >= 0
+                   ? not_negative
+                   : anything;
     if (builtin->kind == BUILTIN_EACH && builtin_argument_count(call) == builtin->arity) {
         Interval a = interval_of(trace, call->operands.items[1]);
         Interval b = builtin->arity == 2 ? interval_of(trace, call->operands.items[2]) : a;

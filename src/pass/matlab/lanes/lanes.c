@@ -72,6 +72,7 @@ static void require_trips(Lanes *lanes, const LanePlan *plan)
         checks_settle(&lanes->checks);
         total = times(lanes->arena, total, trips);
     }
+    lanes->trips = total;
     if (lanes->count > 1 && plan->least_trips > 1 << lanes->count)
         require_count(lanes, total, OP_GREATER_EQUAL, plan->least_trips);
     checks_settle(&lanes->checks);
@@ -156,7 +157,11 @@ static void start_private(Lanes *lanes, Private *local)
         local->last = checks_fresh(&lanes->checks, arena_printf(arena, "%s_last", name));
         lanes_emit(lanes, local->last, build_integer(arena, 0));
     }
-    if (local->starts_masked)
+    if (local->starts_masked && local->lie)
+        lanes_emit(lanes, local->home,
+                   code_call(arena, classes == CLASS_DOUBLE ? "zeros" : "false",
+                             EXPRS(build_integer(arena, 0))));
+    else if (local->starts_masked)
         lanes_emit(
             lanes, local->home,
             code_call(arena, classes == CLASS_DOUBLE ? "zeros" : "false", lanes_size(lanes, 1)));
@@ -165,8 +170,12 @@ static void start_private(Lanes *lanes, Private *local)
 static void leave_last(Lanes *lanes, const Symbol *symbol)
 {
     const Expr *variable = build_variable(lanes->arena, symbol);
+    const Private *local = lanes_private(lanes, symbol);
     if (changes_are_seen(lanes->checks.site, symbol))
-        lanes_emit(lanes, variable, code_last(lanes->arena, variable));
+        lanes_emit(lanes, variable,
+                   local && local->lie
+                       ? rows_one(lanes->arena, local, form_build(lanes->arena, FORM_END, NULL, 0))
+                       : code_last(lanes->arena, variable));
 }
 
 static void leave_last_values(Lanes *lanes)
@@ -175,8 +184,10 @@ static void leave_last_values(Lanes *lanes)
     for (int i = 0; i < lanes->privates.count; i++) {
         const Private *local = &lanes->privates.items[i];
         if (local->last) {
-            const Stmt *leave = build_assign(arena, build_variable(arena, local->symbol),
-                                             code_index(arena, local->home, EXPRS(local->last)));
+            const Stmt *leave =
+                build_assign(arena, build_variable(arena, local->symbol),
+                             local->lie ? rows_one(arena, local, local->last)
+                                        : code_index(arena, local->home, EXPRS(local->last)));
             VECTOR_PUSH(
                 arena, lanes->out,
                 build_if(arena,
@@ -209,6 +220,8 @@ Verdict lanes_rewrite(const Site *site, const LanePlan *plan)
                    .unit = site->unit,
                    .checks = checks_new(site),
                    .may_reassociate = plan->may_reassociate,
+                   .trips = build_integer(site->unit->arena, 1),
+                   .most_elements = plan->most_trips,
                    .count = plan->loops,
                    .is_flat = plan->is_flat,
                    .changes = changes_of_stmt(site->unit, site->stmt),

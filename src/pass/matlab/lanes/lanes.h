@@ -23,11 +23,15 @@ typedef struct {
     Spread spread;
 } Value;
 
+/* How a value lies that is a vector in each iteration. */
+typedef enum { LIE_NONE, LIE_ROW, LIE_COLUMN } Lie;
+
 /* A variable that each iteration assigns to before it reads it. */
 typedef struct {
     const Symbol *symbol;
     StmtList assignments;
     Spread spread;
+    Lie lie;
     bool is_masked;     /* some assignment is under a condition */
     bool starts_masked; /* the first one is */
     bool is_certain;    /* every iteration assigns to it */
@@ -88,6 +92,8 @@ typedef struct {
     const Expr *draws_each; /* how many random numbers an iteration draws */
 
     /* While code is written: */
+    const Expr *trips; /* of all lane loops together */
+    int64_t most_elements;
     StmtList *out;
     const Expr *mask;  /* NULL: all lanes */
     int depth;         /* of statements around */
@@ -114,6 +120,9 @@ const char *lanes_describe(const Lanes *lanes, const Expr *expr);
 
 /* normalize.c: no compound assignment, `continue` or `end` is left, and every block is flat. */
 const Stmt *lanes_normalize(Lanes *lanes, const Stmt *body);
+
+/* calls.c: with the calls of the user's own functions replaced by their values, where possible. */
+const Expr *lanes_see_through(Lanes *lanes, const Expr *expr);
 
 /* survey.c */
 
@@ -155,6 +164,9 @@ void lanes_require_inside(Lanes *lanes, const Expr *element);
 /* Whether a subscript takes another value in each iteration of one lane loop. */
 bool lanes_is_linear(const Lanes *lanes, const Expr *subscript);
 
+/* last - first, if that is the same throughout the nest; else NULL. */
+const Expr *lanes_distance(const Lanes *lanes, const Expr *first, const Expr *last);
+
 /* classes.c */
 
 enum { CLASS_DOUBLE = 1, CLASS_LOGICAL = 2 };
@@ -190,6 +202,24 @@ const Expr *lanes_column(Lanes *lanes, const Expr *expr);
 
 /* The size of a value with this spread, as arguments for `zeros`. */
 ExprList lanes_size(const Lanes *lanes, Spread spread);
+
+/* rows.c */
+
+/* Which operand of an element is a colon or a range; 0 if none is. */
+int rows_run_of(const Expr *element);
+Lie rows_lie(const Lanes *lanes, const Expr *expr);
+
+/* A vector in the lanes in hand, as a matrix with a row each, or one row for all. */
+Value rows_value(Lanes *lanes, const Expr *expr);
+
+/* matrix(lanes, :), and one lane of a private as its variable would hold it. */
+const Expr *rows_at(Arena *arena, const Expr *matrix, const Expr *lanes);
+const Expr *rows_one(Arena *arena, const Private *local, const Expr *lane);
+void rows_write_store(Lanes *lanes, const Stmt *stmt);
+
+/* Whether it makes a scalar of a vector that changes in the nest, and that scalar's value. */
+bool rows_is_reduction(const Lanes *lanes, const Expr *expr);
+Value rows_reduce(Lanes *lanes, const Expr *expr);
 
 /* statements.c */
 

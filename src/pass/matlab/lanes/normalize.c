@@ -72,9 +72,9 @@ static const Stmt *normalize_stmt(Lanes *lanes, const Stmt *stmt, bool ends_iter
     }
     const Stmt *result = copy;
     for (int i = 0; i < stmt_expr_count(copy); i++)
-        result = stmt_with_expr(
-            arena, result, i,
-            expr_map(arena, stmt_expr(copy, i), normalize_expr, &(Place){.lanes = lanes}));
+        result = stmt_with_expr(arena, result, i,
+                                expr_map(arena, lanes_see_through(lanes, stmt_expr(copy, i)),
+                                         normalize_expr, &(Place){.lanes = lanes}));
     for (int i = 0; stmt->kind != STMT_BLOCK && i < stmt_child_count(copy); i++)
         result = stmt_with_child(
             arena, result, i,

@@ -19,7 +19,7 @@ static bool add_term(const Lanes *lanes, Line *line, const Expr *expr, int64_t f
     expr = expr_strip(expr);
     const Expr *const *parts = expr->operands.items;
     Operator op = expr->kind == EXPR_BINARY ? expr->as.op : OP_NONE;
-    if (ABS(factor) > LARGEST_FACTOR)
+    if (ABS(factor) > LARGEST_FACTOR || expr->kind == EXPR_RANGE || form_of(expr) == FORM_COLON)
         return false;
     if (code_is_integer(expr, &value)) {
         line->offset += factor * value;
@@ -70,9 +70,26 @@ static bool are_parallel(const Line *a, const Line *b)
            (a->rest && b->rest ? form_equal(a->rest, b->rest) : a->rest == b->rest);
 }
 
+const Expr *lanes_distance(const Lanes *lanes, const Expr *first, const Expr *last)
+{
+    Arena *arena = lanes->arena;
+    Line from = line_of(lanes, first), to = line_of(lanes, last);
+    if (!from.is_valid || !to.is_valid || from.counter != to.counter || from.factor != to.factor)
+        return NULL;
+    if (are_parallel(&from, &to))
+        return build_integer(arena, to.offset - from.offset);
+    const Expr *rest = !from.rest ? to.rest
+                       : to.rest  ? build_binary(arena, OP_SUBTRACT, to.rest, from.rest)
+                                  : build_unary(arena, OP_NEGATE, from.rest);
+    return code_offset(arena, rest, to.offset - from.offset);
+}
+
 /* A bound on a subscript over its counter's range; NULL if the direction is not known. */
 static const Expr *bound(const Lanes *lanes, const Expr *subscript, bool is_upper)
 {
+    const Expr *range = expr_strip(subscript);
+    if (range->kind == EXPR_RANGE && range->operands.items[2]->kind == EXPR_ABSENT)
+        return bound(lanes, range->operands.items[is_upper], is_upper);
     Line line = line_of(lanes, subscript);
     int64_t step = 0;
     if (!line.is_valid || !line.counter)
@@ -103,6 +120,8 @@ void lanes_require_inside(Lanes *lanes, const Expr *element)
                      array->as.symbol->kind != SYMBOL_LOCAL;
     checks_require_defined(&lanes->checks, array, false);
     for (int i = 1; i <= rank; i++) {
+        if (form_of(element->operands.items[i]) == FORM_COLON)
+            continue;
         const Expr *most = bound(lanes, element->operands.items[i], true);
         const Expr *size = rank == 1
                                ? code_call(arena, "numel", EXPRS(array))
@@ -121,6 +140,12 @@ static const Expr *subscript_of(const Touch *touch, int position)
     return touch->element->operands.items[position];
 }
 
+/* Whether a subscript is fixed, and no slice. */
+static bool is_one_place(const Lanes *lanes, const Expr *subscript)
+{
+    return lanes_is_fixed(lanes, subscript) && line_of(lanes, subscript).is_valid;
+}
+
 /* Whether they can meet only within one iteration of this lane loop. a(i, j) meets a(j, i) only
  * where j is i. */
 static bool share_lane(const Lanes *lanes, const Touch *a, const Touch *b, int lane)
@@ -133,7 +158,7 @@ static bool share_lane(const Lanes *lanes, const Touch *a, const Touch *b, int l
         for (int k = 1; k < count; k++) {
             Line other = line_of(lanes, subscript_of(b, k));
             if (are_parallel(&line, &other) && line.offset == other.offset &&
-                (k == i || (lanes_is_fixed(lanes, subscript_of(a, k)) &&
+                (k == i || (is_one_place(lanes, subscript_of(a, k)) &&
                             form_equal(subscript_of(a, k), subscript_of(b, i)))))
                 return true;
         }
@@ -167,7 +192,7 @@ static const Expr *apart_when(const Lanes *lanes, const Expr *fixed, const Expr 
     Arena *arena = lanes->arena;
     const Expr *least = bound(lanes, other, false), *most = bound(lanes, other, true);
     int64_t a = 0, b = 0;
-    if (!lanes_is_fixed(lanes, fixed) || !least || form_equal(fixed, least) ||
+    if (!is_one_place(lanes, fixed) || !least || !most || form_equal(fixed, least) ||
         form_equal(fixed, most) || !is_harmless(fixed) || !is_harmless(least) ||
         !is_harmless(most) || (code_is_integer(fixed, &a) && code_is_integer(least, &b) && a >= b))
         return NULL;
@@ -195,8 +220,8 @@ static bool can_reorder(Lanes *lanes, const Touch *store, const Touch *other)
             return true;
     for (int i = 1; i < count; i++) {
         const Expr *own = subscript_of(store, i), *theirs = subscript_of(other, i);
-        const Expr *condition = lanes_is_fixed(lanes, own) ? apart_when(lanes, own, theirs)
-                                                           : apart_when(lanes, theirs, own);
+        const Expr *condition = is_one_place(lanes, own) ? apart_when(lanes, own, theirs)
+                                                         : apart_when(lanes, theirs, own);
         if (condition) {
             checks_add(&lanes->checks, condition);
             return true;

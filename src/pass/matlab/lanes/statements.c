@@ -10,7 +10,9 @@ void lanes_assign(Lanes *lanes, const Private *local, const Expr *value)
 {
     Arena *arena = lanes->arena;
     lanes_emit(lanes,
-               lanes->mask ? code_index(arena, local->home, EXPRS(lanes->mask)) : local->home,
+               !lanes->mask ? local->home
+               : local->lie ? rows_at(arena, local->home, lanes->mask)
+                            : code_index(arena, local->home, EXPRS(lanes->mask)),
                value);
     if (!local->last || !lanes->mask)
         return;
@@ -25,9 +27,12 @@ void lanes_assign(Lanes *lanes, const Private *local, const Expr *value)
 static void write_private(Lanes *lanes, const Stmt *stmt)
 {
     const Private *local = lanes_private(lanes, stmt->as.assign.target->as.symbol);
-    Value value = lanes_value(lanes, stmt->as.assign.value);
+    Value value = (local->lie ? rows_value : lanes_value)(lanes, stmt->as.assign.value);
+    if (local->lie)
+        lanes_require_class(lanes, stmt->as.assign.value, NULL);
     lanes_assign(lanes, local,
-                 lanes->mask ? value.expr : lanes_expand(lanes, value, local->spread));
+                 lanes->mask && !local->lie ? value.expr
+                                            : lanes_expand(lanes, value, local->spread));
 }
 
 /* An array takes on the class of what is stored in it. That is the same for all lanes at once as
@@ -95,6 +100,11 @@ static void write_store(Lanes *lanes, const Stmt *stmt)
         require_storable(lanes, array, stmt->as.assign.value);
     if (loads == 0 && stores > 1)
         lanes_require_class(lanes, stmt->as.assign.value, NULL);
+    if (rows_run_of(element)) {
+        rows_write_store(lanes, stmt);
+        lanes->has_committed = true;
+        return;
+    }
     Value value = (loads == 0 ? lanes_stored_value : lanes_value)(lanes, stmt->as.assign.value);
     Value target = lanes_target(lanes, element);
     if (value.spread & ~target.spread || (lanes->mask && !target.spread))

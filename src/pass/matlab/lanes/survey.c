@@ -145,6 +145,8 @@ static void read_expr(Walk *walk, const Expr *expr)
     }
     if (measured)
         symbol_list_add(lanes->arena, &lanes->measured, measured);
+    if (is_stored && rows_run_of(expr))
+        symbol_list_add(lanes->arena, &lanes->measured, array);
     if (is_stored)
         note_touch(walk, expr, false);
     bool is_lazy = expr->kind == EXPR_BINARY && infix_of(expr)->binding <= BIND_EACH_AND;
@@ -240,6 +242,22 @@ static void walk_fold(Walk *walk, const Fold *fold)
     }
 }
 
+/* Under a mask, a vector keeps the length that it has in the other lanes. */
+static void note_value(Walk *walk, const Expr *variable, const Expr *value)
+{
+    Lanes *lanes = walk->lanes;
+    Lie lie = rows_lie(lanes, value);
+    Private *local = note_private(walk, variable->as.symbol);
+    const Expr *update = expr_strip(value);
+    bool is_update = infix_of(update) && form_equal(update->operands.items[0], variable);
+    if (local->assignments.count > 1 &&
+        (lie != local->lie || (lie && local->is_masked && !is_update)))
+        lanes_refuse(lanes, variable->span, "not-scalar",
+                     "'%s' may change its size within an iteration", variable->as.symbol->name);
+    local->lie = lie;
+    local->spread |= lie != LIE_NONE;
+}
+
 static void walk_assignment(Walk *walk, const Stmt *stmt)
 {
     const Expr *target = stmt->as.assign.target;
@@ -250,7 +268,7 @@ static void walk_assignment(Walk *walk, const Stmt *stmt)
     }
     read_expr(walk, stmt->as.assign.value);
     if (target->kind == EXPR_VARIABLE) {
-        note_private(walk, target->as.symbol);
+        note_value(walk, target, stmt->as.assign.value);
         return;
     }
     walk->masks++;

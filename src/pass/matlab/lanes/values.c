@@ -391,6 +391,10 @@ Value lanes_value(Lanes *lanes, const Expr *expr)
     const Infix *infix = infix_of(expr);
     const Builtin *builtin = builtin_of(lanes->unit, expr);
     Form form = form_of(expr);
+    if (rows_is_reduction(lanes, expr))
+        return rows_reduce(lanes, expr);
+    if (!infix && rows_lie(lanes, expr))
+        return refuse_value(lanes, expr, "not-scalar", "is a vector where one number is needed");
     if (infix)
         return apply_infix(lanes, expr, infix);
     if (builtin)

@@ -25,7 +25,7 @@ function refusals(x, y, n, A)
   for v = x, s = v; end
   for k = 1:n, x(k) = besselj(0, k); end
   for k = 1:n, if x(k), y(k) = rand; end, end
-  for k = 1:n, x(k) = sum(A(k, :)); end
+  for k = 1:n, x(k) = sum(A(k, 1:k)); end
   for k = 1:n, c{k} = k; end
   for k = 1:n, k = k + 1; end
   for k = 0:0.1:1, s = s + k; end
