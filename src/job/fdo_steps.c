@@ -3,7 +3,7 @@
 
 #include "profile/fdo/stored.h"
 
-#include <string.h>
+#include <math.h>
 
 double fdo_now(void)
 {
@@ -60,10 +60,22 @@ const char *fdo_check(Feedback *feedback, const Plain *plain, const Build *build
     return difference;
 }
 
+static void record(Runner *runner, double plain, double own)
+{
+    Pairs *pairs = &runner->pairs;
+    int at = runner->rounds++ % PAIRS_MAX;
+    if (pairs->count < PAIRS_MAX) {
+        pairs_add(pairs, plain, own);
+        return;
+    }
+    pairs->before[at] = fmin(pairs->before[at], plain);
+    pairs->after[at] = fmin(pairs->after[at], own);
+}
+
 const char *fdo_race(Feedback *feedback, const Plain *plain, Runner *runners, int count)
 {
     double *seconds = ARENA_ARRAY(feedback->arena, double, count + 1);
-    int round = runners[0].pairs.count;
+    int round = runners[0].rounds;
     const char *problem = NULL;
     for (int i = 0; i <= count && !problem; i++) {
         int at = (round + i) % (count + 1);
@@ -71,6 +83,6 @@ const char *fdo_race(Feedback *feedback, const Plain *plain, Runner *runners, in
                                (Training){0}, &seconds[at]);
     }
     for (int i = 0; i < count && !problem; i++)
-        pairs_add(&runners[i].pairs, seconds[count], seconds[i]);
+        record(&runners[i], seconds[count], seconds[i]);
     return problem;
 }

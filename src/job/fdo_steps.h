@@ -20,9 +20,11 @@ const char *fdo_check(Feedback *feedback, const Plain *plain, const Build *build
 typedef struct {
     const Build *build;
     Pairs pairs; /* the plain build's times, and its own */
+    int rounds;
 } Runner;
 
-/* One round: runs the plain build and each of the others, starting with another one each time. */
+/* One round: runs the plain build and each of the others, starting with another one each time.
+ * Once the pairs are full, rounds go over them again, and each time is the least of its runs. */
 const char *fdo_race(Feedback *feedback, const Plain *plain, Runner *runners, int count);
 
 double fdo_now(void);
