@@ -1,6 +1,6 @@
 #!/bin/bash
 # `whet events` beside perf: the cost of sampling at 10 kHz, the totals, and the memory. With
-# MINUTES=10 it also watches a program for that long.
+# MINUTES=10 it also watches a program that mostly sleeps for that long.
 set -euo pipefail
 here=$(realpath "$(dirname "$0")")
 scratch=$(mktemp -d)
@@ -47,6 +47,8 @@ for event in ${events//,/ }; do
 done
 
 if [[ -n ${MINUTES:-} ]]; then
-    command time -f "peak memory over $MINUTES minutes: %M kB" \
-        "${ours[@]}" --seconds $((60 * MINUTES)) -- ./work 100000000 long.own >/dev/null
+    for seconds in $((6 * MINUTES)) $((60 * MINUTES)); do
+        command time -f "peak memory over $seconds s: %M kB" \
+            "${ours[@]}" --seconds $seconds -- ./work 100000000 long.own 300000 | jq -c '{samples, bin_ms, regions: (.regions | length)}'
+    done
 fi
