@@ -299,6 +299,10 @@ static isl_pw_aff *binary_value(Builder *builder, const Expr *expr)
     if (op == OP_MULTIPLY)
         return product_value(builder, expr);
     isl_pw_aff *left = value_as(builder, expr->operands.items[0], expr->type);
+    const Expr *term = expr->operands.items[1];
+    if ((op == OP_ADD || op == OP_SUBTRACT) && term->kind == EXPR_INTEGER &&
+        term->as.integer >= 0 && term->as.integer <= INT8_MAX)
+        return poly_offset(left, op == OP_ADD ? term->as.integer : -term->as.integer);
     if (op == OP_ADD || op == OP_SUBTRACT) {
         isl_pw_aff *right = value_as(builder, expr->operands.items[1], expr->type);
         return op == OP_ADD ? isl_pw_aff_add(left, right) : isl_pw_aff_sub(left, right);

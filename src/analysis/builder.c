@@ -34,7 +34,7 @@ const Expr *builder_resolve(const Builder *builder, const Expr *expr)
 void builder_exclude(Builder *builder, isl_set *instances)
 {
     NestModel *model = builder->model;
-    if (builder->is_outside)
+    if (builder->is_outside || isl_set_plain_is_empty(instances) == isl_bool_true)
         isl_set_free(instances);
     else
         model->assumed =

@@ -44,9 +44,10 @@ typedef struct {
     SymbolList enclosing; /* the counters of the loops around the nest */
     VECTOR(Definition) definitions;
     VECTOR(PendingAccess) pending;
-    SymbolList shared;          /* variables whose value passes from one statement to another */
-    SymbolList privates;        /* those whose value stays in the statement that is being read */
-    GHashTable *declared_depth; /* symbol -> depth + 1 */
+    SymbolList shared;   /* variables whose value passes from one statement to another */
+    SymbolList privates; /* those whose value stays in the statement that is being read */
+    const SymbolList *routine_writes; /* NULL until it is needed */
+    GHashTable *declared_depth;       /* symbol -> depth + 1 */
     isl_set *wraps;  /* on the place's space: where the expressions read so far wrap round */
     bool is_outside; /* reading the code around the nest, which adds no access or assumption */
     int serial;

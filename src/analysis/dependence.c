@@ -153,13 +153,14 @@ static Direction direction_of(isl_map *pairs, const ModelLoop *loop)
 }
 
 static void list_pair(NestModel *model, const Access *source, const Access *sink, bool runs_first,
-                      Dependences *result)
+                      bool is_shallow, Dependences *result)
 {
     Arena *arena = model->site.unit->arena;
     const ModelStatement *from = source->statement;
     const int common = model_common_depth(from, sink->statement);
     g_autoptr(isl_map) pairs = conflicts(model, source, sink);
-    for (int level = MAX(0, source->array->declared_depth); level < common + runs_first; level++) {
+    const int levels = is_shallow && common > 1 ? 1 : common + runs_first;
+    for (int level = MAX(0, source->array->declared_depth); level < levels; level++) {
         g_autoptr(isl_map) part = level < common
                                       ? carried_by(isl_map_copy(pairs), from->loops[level])
                                       : dependence_within(isl_map_copy(pairs), common);
@@ -183,9 +184,9 @@ static void list_pair(NestModel *model, const Access *source, const Access *sink
     }
 }
 
-Dependences dependence_list(Analysis *analysis, const Site *site)
+/* A shallow list leaves out what belongs to inner loops. */
+static Dependences list_all(NestModel *model, bool is_shallow)
 {
-    g_autoptr(NestModel) model = model_build(analysis, site, MODEL_AS_WRITTEN);
     Dependences result = {0};
     for (int i = 0; i < model->accesses.count && !model_refusal(model); i++)
         for (int j = 0; j < model->accesses.count; j++) {
@@ -199,11 +200,17 @@ Dependences dependence_list(Analysis *analysis, const Site *site)
             list_pair(model, source, sink,
                       repeats || (i < j && (source->stmt != sink->stmt ||
                                             source->statement != sink->statement)),
-                      &result);
+                      is_shallow, &result);
         }
     if (!model_refusal(model))
         result.needs = needs_guard(model);
     return model_refusal(model) ? (Dependences){.refusal = model->refusal} : result;
+}
+
+Dependences dependence_list(Analysis *analysis, const Site *site)
+{
+    g_autoptr(NestModel) model = model_build(analysis, site, MODEL_AS_WRITTEN);
+    return list_all(model, false);
 }
 
 bool dependence_can_be_private(const Site *loop, const Stmt *body, const Symbol *symbol)
@@ -244,9 +251,9 @@ static const Refusal *find_live_counter(const NestModel *model)
     return NULL;
 }
 
-static Independence prove_independence(Analysis *analysis, const Site *site)
+static Independence prove_independence(NestModel *model)
 {
-    g_autoptr(NestModel) model = model_build(analysis, site, MODEL_AS_WRITTEN);
+    const Site *site = &model->site;
     if (model->refusal)
         return (Independence){.refusal = model->refusal};
     Independence result = {.refusal = find_live_counter(model)};
@@ -282,10 +289,25 @@ static bool is_vouched_for(const Site *site, SymbolList *privates)
     return facts_independent(site->unit, site->stmt);
 }
 
-Independence dependence_of_iterations(Analysis *analysis, const Site *site)
+static Independence independence_of(NestModel *model)
 {
-    Independence proven = prove_independence(analysis, site), stated = {0};
+    const Site *site = &model->site;
+    Independence proven = prove_independence(model), stated = {0};
     bool may_be_stated = site->unit->facts.count > 0 && site->stmt->kind == STMT_LOOP;
     return proven.refusal && may_be_stated && is_vouched_for(site, &stated.privates) ? stated
                                                                                      : proven;
+}
+
+Independence dependence_of_iterations(Analysis *analysis, const Site *site)
+{
+    g_autoptr(NestModel) model = model_build(analysis, site, MODEL_AS_WRITTEN);
+    return independence_of(model);
+}
+
+Independence dependence_of_loop(Analysis *analysis, const Site *site, Dependences *own)
+{
+    g_autoptr(NestModel) model = model_build(analysis, site, MODEL_AS_WRITTEN);
+    const Independence independence = independence_of(model);
+    *own = list_all(model, true);
+    return independence;
 }

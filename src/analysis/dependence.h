@@ -43,6 +43,9 @@ typedef struct {
 /* Whether the iterations of the loop at the site may run in any order, or at once. */
 Independence dependence_of_iterations(Analysis *analysis, const Site *site);
 
+/* The same answer and, from the same model, the dependences that belong to no inner loop. */
+Independence dependence_of_loop(Analysis *analysis, const Site *site, Dependences *own);
+
 /* Whether each run of `body`, which is in the loop, can have a copy of the variable to itself. */
 bool dependence_can_be_private(const Site *loop, const Stmt *body, const Symbol *symbol);
 

@@ -26,6 +26,7 @@ typedef struct {
     Effects effects;
     const Stmt *root;
     int loops, breakables; /* around the statement in hand, within root */
+    bool wants_purity;     /* and nothing else */
 } Scan;
 
 typedef enum { USE_ADDRESS = 0, USE_READ = 1, USE_WRITE = 2, USE_UPDATE = 3 } Use;
@@ -163,7 +164,11 @@ static Purity routine_purity(const Unit *unit, Summaries *summaries, const Routi
         return declared;
     Summary *summary = &summaries->items[summaries->count++];
     *summary = (Summary){routine, declared};
-    Scan scan = {.unit = unit, .arena = arena_new(), .summaries = summaries, .root = routine->body};
+    Scan scan = {.unit = unit,
+                 .arena = arena_new(),
+                 .summaries = summaries,
+                 .root = routine->body,
+                 .wants_purity = true};
     scan_stmt(&scan, routine->body);
     Purity found = purity_of_body(routine, &scan.effects);
     summary->purity = MAX(found, declared);
@@ -196,6 +201,8 @@ Purity effects_call_purity(const Unit *unit, const Expr *call)
 
 static void scan_call(Scan *scan, const Expr *call, Use use)
 {
+    if (scan->wants_purity && (scan->effects.unknown_call || scan->effects.opaque))
+        return;
     Purity purity = call_purity(scan->unit, scan->summaries, call);
     if (purity == PURITY_UNKNOWN && !scan->effects.unknown_call)
         scan->effects.unknown_call = call;

@@ -311,6 +311,15 @@ static void unflatten(Builder *builder, const Array *array, const Expr *subscrip
     assume_rows(builder, array, indices, sum.may_wrap);
 }
 
+static const SymbolList *routine_writes(Builder *builder)
+{
+    if (!builder->routine_writes) {
+        const Effects all = effects_of_stmt(builder->unit, builder->model->site.routine->body);
+        builder->routine_writes = arena_copy(builder->model->arena, &all.writes, sizeof all.writes);
+    }
+    return builder->routine_writes;
+}
+
 /* Old Fortran walks a whole matrix as A(I, 1). Assumes that this subscript does not. */
 static void assume_declared_rows(Builder *builder, const Array *array, isl_pw_aff **indices)
 {
@@ -318,7 +327,7 @@ static void assume_declared_rows(Builder *builder, const Array *array, isl_pw_af
     if (!builder->unit->rules.rows_may_spill || !array->is_written || array->steps.count != 1 ||
         type->kind != TYPE_ARRAY || type->rank != array->rank || array->rank < 2)
         return;
-    const Effects routine = effects_of_stmt(builder->unit, builder->model->site.routine->body);
+    const SymbolList *writes = routine_writes(builder);
     for (int i = 1; i < array->rank; i++) {
         const Dimension *dimension =
             &type->dimensions[builder->unit->rules.column_major ? type->rank - 1 - i : i];
@@ -327,8 +336,8 @@ static void assume_declared_rows(Builder *builder, const Array *array, isl_pw_af
         for (int j = 0; j < 2 && is_known; j++) {
             is_known = bounds[j] && affine_is_invariant(builder, bounds[j]) &&
                        affine_is_value(builder, bounds[j]);
-            for (int k = 0; is_known && k < routine.writes.count; k++)
-                is_known = !expr_mentions(bounds[j], routine.writes.items[k]);
+            for (int k = 0; is_known && k < writes->count; k++)
+                is_known = !expr_mentions(bounds[j], writes->items[k]);
         }
         if (!is_known)
             continue;
@@ -349,6 +358,22 @@ static unsigned counters_in(const Builder *builder, isl_pw_aff *index, const Exp
     return counters;
 }
 
+/* From a domain to the elements with these indices, which it takes. A NULL index is any. Plain
+ * linear ones are joined as functions, which is several times quicker than joining maps. */
+static isl_map *map_of_indices(isl_set *domain, isl_pw_aff **indices, int rank)
+{
+    isl_multi_aff *linear = isl_multi_aff_zero(isl_space_from_domain(isl_set_get_space(domain)));
+    int i = 0;
+    for (; i < rank && indices[i] && isl_pw_aff_isa_aff(indices[i]) == isl_bool_true; i++)
+        linear = isl_multi_aff_flat_range_product(
+            linear, isl_multi_aff_from_aff(isl_pw_aff_as_aff(indices[i])));
+    isl_map *map = isl_map_intersect_domain(isl_map_from_multi_aff(linear), isl_set_copy(domain));
+    for (; i < rank; i++)
+        map = indices[i] ? isl_map_flat_range_product(map, isl_map_from_pw_aff(indices[i]))
+                         : isl_map_add_dims(map, isl_dim_out, 1);
+    return map;
+}
+
 /* The map from the place's domain to the elements that a path may name. */
 static isl_map *relate(Builder *builder, const Array *array, const Path *path, Access *access)
 {
@@ -360,17 +385,14 @@ static isl_map *relate(Builder *builder, const Array *array, const Path *path, A
             indices[i] = affine_value(builder, path->subscripts.items[i]);
     if (builder->place.is_certain)
         assume_declared_rows(builder, array, indices);
-    isl_map *relation = isl_map_from_domain(isl_set_copy(builder->place.domain));
     access->is_exact = true;
     access->varies = ARENA_ARRAY(builder->model->arena, unsigned, array->rank);
     for (int i = 0; i < array->rank; i++) {
         access->is_exact &= indices[i] != NULL;
         access->varies[i] =
             counters_in(builder, indices[i], path->subscripts.items[array->strides.count ? 0 : i]);
-        relation = indices[i]
-                       ? isl_map_flat_range_product(relation, isl_map_from_pw_aff(indices[i]))
-                       : isl_map_add_dims(relation, isl_dim_out, 1);
     }
+    isl_map *relation = map_of_indices(builder->place.domain, indices, array->rank);
     return isl_map_set_tuple_id(isl_map_coalesce(relation), isl_dim_out, isl_id_copy(array->id));
 }
 

@@ -62,6 +62,7 @@ typedef struct {
     bool may_reassociate;
     int threads;      /* 0 unless the user asked for threads */
     int vector_bytes; /* of the machine */
+    bool only_asks;   /* whether it is legal: a verdict that accepts may then be empty */
 } PassContext;
 
 typedef struct {

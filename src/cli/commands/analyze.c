@@ -18,7 +18,7 @@ typedef struct {
     MachineModels machines; /* none unless estimates are wanted */
     SizeFacts facts;
     Unit *unit, *rewritten; /* the second is NULL without passes */
-    ListingFilter filter;
+    const Routine *routine; /* the only one that is wanted, or NULL */
 } Request;
 
 static Status read_passes(Request *request)
@@ -110,9 +110,8 @@ static Status read_input(Request *request)
     if (!unit)
         return STATUS_FAILED;
     const char *name = cli_text(cli, "routine");
-    request->filter =
-        (ListingFilter){name ? unit_routine(unit, name) : NULL, (int)cli_integer(cli, "line")};
-    if (!name || request->filter.routine)
+    request->routine = name ? unit_routine(unit, name) : NULL;
+    if (!name || request->routine)
         return STATUS_OK;
     StringList names = {0};
     for (int i = 0; i < unit->routines.count; i++)
@@ -159,31 +158,32 @@ static Status report(Request *request)
 {
     Cli *cli = request->cli;
     bool is_json = cli_is_given(cli, "json"), has_estimates = request->machines.count > 0;
-    Listing listing = {0};
+    const ListingScope scope = {&request->context,
+                                request->rewritten ? request->rewritten : request->unit,
+                                request->routine, (int)cli_integer(cli, "line")};
+    GString *out = arena_string(cli->arena);
+    json_auto_t *result = json_object();
     if (is_json || !has_estimates) {
-        Unit *unit = request->rewritten ? request->rewritten : request->unit;
-        listing = listing_of_unit(&request->context, unit, request->filter);
-        if (request->filter.line > 0 && listing.count == 0)
-            return cli_fail(cli, "no loop starts on line %d", request->filter.line);
+        int loops = is_json                    ? listing_write_json(&scope, result)
+                    : cli_is_given(cli, "dot") ? listing_write_graph(&scope, out)
+                                               : listing_write_text(&scope, out);
+        if (scope.line > 0 && loops == 0)
+            return cli_fail(cli, "no loop starts on line %d", scope.line);
     }
     Forecast forecast = {0};
     if (has_estimates) {
         forecast = forecast_unit(request->context.analysis, request->unit, request->rewritten,
-                                 request->filter.routine, request->machines, &request->facts);
+                                 request->routine, request->machines, &request->facts);
         forecast_warn_of_unused(&forecast, &request->facts, &cli->diag);
     }
     facts_report(request->unit, &cli->diag);
-    GString *out = arena_string(cli->arena);
     if (is_json) {
-        json_t *result = listing_json(&listing);
         json_object_set_new(result, "assumptions", facts_json(request->unit));
         if (has_estimates)
             json_object_set_new(result, "estimates", forecast_json(&forecast));
-        cli_print_json(result);
+        cli_print_json(json_incref(result));
     } else if (has_estimates) {
         forecast_write_text(&forecast, out);
-    } else {
-        (cli_is_given(cli, "dot") ? listing_write_graph : listing_write_text)(&listing, out);
     }
     fputs(out->str, stdout);
     return STATUS_OK;

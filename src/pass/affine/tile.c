@@ -324,6 +324,8 @@ static Verdict propose(const PassContext *context, const Site *site, const PassA
     if (!summary)
         return pass_refuse(site, site->stmt->span, "not-applicable",
                            "every loop is short, or has the size 0");
+    if (context->only_asks && args->values[SEPARATE].integers[0] == SEPARATE_NONE)
+        return (Verdict){.refusal = scheduler_check(&tiler.scheduled)};
     cut_tiles(&tiler);
     Order order = {.model = model};
     for (int i = 0; i < model->statements.count && !model_refusal(model); i++)

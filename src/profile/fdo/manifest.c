@@ -22,7 +22,8 @@ static const char *checksum_of(Arena *arena, const char *bytes, size_t size)
 static const char *source_checksum(Arena *arena, const char *text)
 {
     static const char mark[] = "\xef\xbb\xbf";
-    g_autoptr(GString) clean = g_string_new(text + (g_str_has_prefix(text, mark) ? strlen(mark) : 0));
+    g_autoptr(GString) clean =
+        g_string_new(text + (g_str_has_prefix(text, mark) ? strlen(mark) : 0));
     g_string_replace(clean, "\r\n", "\n", 0);
     return checksum_of(arena, clean->str, clean->len);
 }
@@ -57,7 +58,8 @@ static void find_headers(Arena *arena, Project *project, ProjectFile file)
 /* Paths are percent-encoded where they are not UTF-8. */
 static void add_entry(json_t *entries, const char *path, const char *checksum)
 {
-    g_autofree char *key = g_uri_escape_string(path, G_URI_RESERVED_CHARS_ALLOWED_IN_PATH " #", TRUE);
+    g_autofree char *key =
+        g_uri_escape_string(path, G_URI_RESERVED_CHARS_ALLOWED_IN_PATH " #", TRUE);
     if (checksum)
         json_object_set_new(entries, key, json_string(checksum));
 }
@@ -103,7 +105,8 @@ const char *manifest_write(const Feedback *feedback, const char *folder, const S
     return file_write(arena, path_join(arena, folder, NAME), arena_printf(arena, "%s\n", text), -1);
 }
 
-/* The first entry that differs from its file, and how; NULL if none does. Sources have no folder. */
+/* The first entry that differs from its file, and how; NULL if none does. Sources have no folder.
+ */
 static const char *find_change(Arena *arena, json_t *entries, const char *folder)
 {
     const char *key;

@@ -13,8 +13,9 @@ typedef struct {
 } Edge;
 
 typedef struct {
-    Arena *arena;
     GString *out;
+    int loops, nodes; /* so far, in all nests; the rest is of one nest */
+    Arena *arena;
     const Listing *listing;
     int next_loop;
     GHashTable *numbers; /* of the statements that have a node */
@@ -39,7 +40,7 @@ static int node_of(Graph *graph, const Stmt *stmt)
     int number = GPOINTER_TO_INT(g_hash_table_lookup(graph->numbers, stmt));
     if (number > 0)
         return number;
-    number = (int)g_hash_table_size(graph->numbers) + 1;
+    number = ++graph->nodes;
     g_hash_table_insert(graph->numbers, (void *)stmt, GINT_TO_POINTER(number));
     const char *text = stmt->span.source ? span_text(graph->arena, stmt->span) : "(generated)";
     const char *label = arena_printf(graph->arena, "%d: %s", span_line(stmt->span), text);
@@ -71,7 +72,7 @@ static void write_next_loop(Graph *graph)
                      span_line(loop->site.stmt->span), counter ? counter : "the loop",
                      is_serial ? "serial" : "parallel");
     g_string_append_printf(graph->out, "  subgraph cluster_%d {\n  label=\"%s\"; color=%s;\n",
-                           graph->next_loop, escaped(graph->arena, label),
+                           ++graph->loops, escaped(graph->arena, label),
                            is_serial ? "firebrick" : "forestgreen");
     write_children(graph, loop->site.stmt);
     g_string_append(graph->out, "  }\n");
@@ -112,24 +113,30 @@ static void add_dependence(Graph *graph, const LoopFacts *loop, const Dependence
     g_string_append_printf(edge->label, " %s\\l", escaped(graph->arena, line));
 }
 
-void listing_write_graph(const Listing *listing, GString *out)
+static void write_nest(const Listing *nest, void *data)
 {
-    Arena *arena = arena_new();
-    Graph graph = {arena, out, listing, .numbers = arena_pointer_table(arena)};
-    g_string_append(out, "digraph dependences {\n  node [shape=box, fontname=monospace];\n");
-    while (graph.next_loop < listing->count)
-        write_next_loop(&graph);
-    for (int i = 0; i < listing->count; i++)
-        for (int k = 0; k < listing->items[i].dependences.list.count; k++)
-            add_dependence(&graph, &listing->items[i],
-                           &listing->items[i].dependences.list.items[k]);
-    for (int i = 0; i < graph.edges.count; i++) {
-        const Edge *edge = &graph.edges.items[i];
-        g_string_append_printf(out, "  s%d -> s%d [label=\"%s\", style=%s, color=%s];\n",
+    Graph *graph = data;
+    Arena *arena = nest->items->site.unit->arena;
+    *graph = (Graph){graph->out, graph->loops, graph->nodes,
+                     arena,      nest,         .numbers = arena_pointer_table(arena)};
+    write_next_loop(graph);
+    for (int i = 0; i < nest->count; i++)
+        for (int k = 0; k < nest->items[i].dependences.list.count; k++)
+            add_dependence(graph, &nest->items[i], &nest->items[i].dependences.list.items[k]);
+    for (int i = 0; i < graph->edges.count; i++) {
+        const Edge *edge = &graph->edges.items[i];
+        g_string_append_printf(graph->out, "  s%d -> s%d [label=\"%s\", style=%s, color=%s];\n",
                                edge->source, edge->sink, edge->label->str,
                                edge->has_flow ? "solid" : "dashed",
                                edge->is_carried ? "firebrick" : "gray40");
     }
+}
+
+int listing_write_graph(const ListingScope *scope, GString *out)
+{
+    Graph graph = {.out = out};
+    g_string_append(out, "digraph dependences {\n  node [shape=box, fontname=monospace];\n");
+    listing_each_nest(scope, write_nest, &graph);
     g_string_append(out, "}\n");
-    arena_free(arena);
+    return graph.loops;
 }

@@ -95,10 +95,16 @@ static json_t *loop_json(const LoopFacts *loop)
     return object;
 }
 
-json_t *listing_json(const Listing *listing)
+static void add_nest(const Listing *nest, void *loops)
+{
+    for (int i = 0; i < nest->count; i++)
+        json_array_append_new(loops, loop_json(&nest->items[i]));
+}
+
+int listing_write_json(const ListingScope *scope, json_t *result)
 {
     json_t *loops = json_array();
-    for (int i = 0; i < listing->count; i++)
-        json_array_append_new(loops, loop_json(&listing->items[i]));
-    return json_pack("{si so}", "version", 1, "loops", loops);
+    listing_each_nest(scope, add_nest, loops);
+    json_object_update_new(result, json_pack("{si so}", "version", 1, "loops", loops));
+    return (int)json_array_size(loops);
 }

@@ -4,9 +4,10 @@
 #include "report/loops/parallelism.h"
 
 typedef struct {
-    const PassContext *context;
-    int line;
-    Listing loops;
+    const ListingScope *scope;
+    void (*take)(const Listing *, void *);
+    void *data;
+    Listing *nest; /* NULL outside the loops that are wanted */
 } Lister;
 
 static bool same_access(const Expr *a, const Expr *b)
@@ -36,10 +37,9 @@ static bool is_own(const Dependence *one, const Parallelism *parallelism)
     return !symbol_list_has(&parallelism->privates, expr_variable(one->variable));
 }
 
-static Dependences own_dependences(Analysis *analysis, const Site *loop,
+static Dependences own_dependences(Dependences all, const Site *loop,
                                    const Parallelism *parallelism)
 {
-    Dependences all = dependence_list(analysis, loop);
     Dependences own = {.refusal = all.refusal, .needs = all.needs};
     for (int i = 0; i < all.list.count; i++) {
         const Dependence *one = &all.list.items[i];
@@ -52,47 +52,65 @@ static Dependences own_dependences(Analysis *analysis, const Site *loop,
 static LoopFacts examine(const PassContext *context, const Site *loop, int depth)
 {
     const char *vectorizer = loop->unit->rules.arrays_grow ? "vectorize-array" : "vectorize";
+    Dependences all = {0};
     LoopFacts facts = {
         .site = *loop,
         .depth = depth,
-        .parallelism = parallelism_of(context, loop),
+        .parallelism = parallelism_of(context, loop, &all),
         .no_vectors = parallelism_ask_pass(context, loop, vectorizer),
         .no_tiles = parallelism_ask_pass(context, loop, "tile"),
     };
-    facts.dependences = own_dependences(context->analysis, loop, &facts.parallelism);
+    facts.dependences = own_dependences(all, loop, &facts.parallelism);
     if (facts.parallelism.refusal)
-        facts.remedies = parallelism_remedies(context, loop);
+        facts.remedies = parallelism_remedies(context, loop, facts.parallelism.refusal);
     return facts;
 }
 
-static void visit(Lister *lister, const Site *site, int depth, bool is_wanted)
+static void visit(const Lister *lister, const Site *site, int depth);
+
+static void list_nest(const Lister *lister, const Site *site, int depth)
+{
+    Unit view = *site->unit;
+    view.arena = arena_new();
+    Site own = *site;
+    own.unit = &view;
+    Listing nest = {0};
+    Lister inside = *lister;
+    inside.nest = &nest;
+    visit(&inside, &own, depth);
+    lister->take(&nest, lister->data);
+    arena_free(view.arena);
+}
+
+static void visit(const Lister *lister, const Site *site, int depth)
 {
     const Stmt *stmt = site->stmt;
-    if (stmt_is_loop(stmt)) {
-        depth++;
-        is_wanted |= span_line(stmt->span) == lister->line;
-        if (is_wanted)
-            VECTOR_PUSH(site->unit->arena, &lister->loops, examine(lister->context, site, depth));
+    const int line = lister->scope->line;
+    if (stmt_is_loop(stmt) && !lister->nest && (line == 0 || span_line(stmt->span) == line)) {
+        list_nest(lister, site, depth);
+        return;
     }
+    depth += stmt_is_loop(stmt);
+    if (stmt_is_loop(stmt) && lister->nest)
+        VECTOR_PUSH(site->unit->arena, lister->nest, examine(lister->scope->context, site, depth));
     for (int i = 0; i < stmt_child_count(stmt); i++) {
         const Stmt *child = stmt_child(stmt, i);
         if (stmt_loop_depth(child) == 0 ||
             (stmt->kind == STMT_GUARD && child != stmt->as.guard.fast))
             continue;
         Site inner = site_child(site, i);
-        visit(lister, &inner, depth, is_wanted);
+        visit(lister, &inner, depth);
     }
 }
 
-Listing listing_of_unit(const PassContext *context, Unit *unit, ListingFilter filter)
+void listing_each_nest(const ListingScope *scope, void (*take)(const Listing *, void *), void *data)
 {
-    Lister lister = {.context = context, .line = filter.line};
-    for (int i = 0; i < unit->routines.count; i++) {
-        Routine *routine = &unit->routines.items[i];
-        if (filter.routine && filter.routine->symbol != routine->symbol)
+    const Lister lister = {.scope = scope, .take = take, .data = data};
+    for (int i = 0; i < scope->unit->routines.count; i++) {
+        Routine *routine = &scope->unit->routines.items[i];
+        if (scope->routine && scope->routine->symbol != routine->symbol)
             continue;
-        Site site = site_of_routine(unit, routine);
-        visit(&lister, &site, 0, filter.line == 0);
+        Site site = site_of_routine(scope->unit, routine);
+        visit(&lister, &site, 0);
     }
-    return lister.loops;
 }

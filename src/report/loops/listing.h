@@ -34,18 +34,23 @@ typedef struct {
 
 typedef VECTOR(LoopFacts) Listing;
 
-/* NULL and 0 leave nothing out. */
+/* The loops to list; NULL and 0 leave nothing out. The unit does not change. */
 typedef struct {
+    const PassContext *context;
+    Unit *unit;
     const Routine *routine;
     int line; /* the loop that starts on it, and those inside */
-} ListingFilter;
+} ListingScope;
 
-/* Every loop in source order, without those in a guard's checks or fallback. The unit does not
- * change, and its arena holds the result. */
-Listing listing_of_unit(const PassContext *context, Unit *unit, ListingFilter filter);
+/* Hands over each outermost loop with those inside it, in source order, without the loops in a
+ * guard's checks or fallback. A listing lasts only for its call, so memory does not grow with the
+ * file. */
+void listing_each_nest(const ListingScope *scope, void (*take)(const Listing *, void *),
+                       void *data);
 
-void listing_write_text(const Listing *listing, GString *out);
-void listing_write_graph(const Listing *listing, GString *out);
-json_t *listing_json(const Listing *listing);
+/* Each returns how many loops there are. */
+int listing_write_text(const ListingScope *scope, GString *out);
+int listing_write_graph(const ListingScope *scope, GString *out);
+int listing_write_json(const ListingScope *scope, json_t *result);
 
 #endif

@@ -2,6 +2,7 @@
  * themselves, so that they are what `whet apply` would do. */
 #include "report/loops/parallelism.h"
 
+#include "analysis/reduction.h"
 #include "pass/driver.h"
 
 /* Passes that can take a dependence away, or move it out of the way. */
@@ -29,7 +30,9 @@ static Verdict propose(const PassContext *context, const Site *loop, const char 
 
 const Refusal *parallelism_ask_pass(const PassContext *context, const Site *loop, const char *name)
 {
-    return propose(context, loop, name).refusal;
+    PassContext asking = *context;
+    asking.only_asks = true;
+    return propose(&asking, loop, name).refusal;
 }
 
 static bool find_threaded(const Stmt *stmt, void *context)
@@ -42,15 +45,20 @@ static bool find_threaded(const Stmt *stmt, void *context)
     return false;
 }
 
-Parallelism parallelism_of(const PassContext *context, const Site *loop)
+Parallelism parallelism_of(const PassContext *context, const Site *loop, Dependences *own)
 {
+    if (own && loop->stmt->kind != STMT_LOOP)
+        *own = dependence_list(context->analysis, loop);
     if (loop->stmt->kind != STMT_LOOP)
         return (Parallelism){.refusal = parallelism_ask_pass(context, loop, "parallelize")};
-    Independence independence = dependence_of_iterations(context->analysis, loop);
+    Independence independence = own ? dependence_of_loop(context->analysis, loop, own)
+                                    : dependence_of_iterations(context->analysis, loop);
     if (!independence.refusal)
         return (Parallelism){.privates = independence.privates, .needs = independence.needs};
 
     /* What ties the iterations together may be a reduction, which the pass can take apart. */
+    if (reduction_find_all(loop->unit, loop->stmt->as.loop.body).count == 0)
+        return (Parallelism){.refusal = independence.refusal};
     PassContext threaded = *context;
     threaded.threads = MAX(context->threads, 2);
     Verdict verdict = propose(&threaded, loop, "parallelize");
@@ -71,7 +79,7 @@ static void count_outermost(const PassContext *context, const Site *site, Remedy
 {
     if (stmt_is_loop(site->stmt)) {
         remedy->loops++;
-        remedy->parallel += !parallelism_of(context, site).refusal;
+        remedy->parallel += !parallelism_of(context, site, NULL).refusal;
         return;
     }
     for (int i = 0; i < stmt_child_count(site->stmt); i++) {
@@ -104,13 +112,13 @@ static Remedy try_pass(const PassContext *context, const Site *loop, const char 
     return remedy;
 }
 
-RemedyList parallelism_remedies(const PassContext *context, const Site *loop)
+RemedyList parallelism_remedies(const PassContext *context, const Site *loop, const Refusal *why)
 {
     Arena *arena = loop->unit->arena;
     RemedyList remedies = {0};
     PassContext lenient = *context;
     lenient.may_reassociate = true;
-    if (!context->may_reassociate && !parallelism_of(&lenient, loop).refusal)
+    if (g_str_equal(why->code, "reassociation") && !parallelism_of(&lenient, loop, NULL).refusal)
         VECTOR_PUSH(arena, &remedies, (Remedy){"--reassociate", 1, 1});
     for (size_t i = 0; i < G_N_ELEMENTS(enabling_passes); i++) {
         Remedy remedy = try_pass(context, loop, enabling_passes[i]);

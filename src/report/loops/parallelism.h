@@ -4,10 +4,11 @@
 
 #include "report/loops/listing.h"
 
-Parallelism parallelism_of(const PassContext *context, const Site *loop);
+/* Also finds the loop's dependences, unless `own` is NULL. */
+Parallelism parallelism_of(const PassContext *context, const Site *loop, Dependences *own);
 
 /* Finds remedies by trying them on a copy, so that none is advised that would not work. */
-RemedyList parallelism_remedies(const PassContext *context, const Site *loop);
+RemedyList parallelism_remedies(const PassContext *context, const Site *loop, const Refusal *why);
 
 /* Why the pass, with its default arguments, would not fire on this very loop; NULL if it would. */
 const Refusal *parallelism_ask_pass(const PassContext *context, const Site *loop, const char *name);

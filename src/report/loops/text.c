@@ -77,22 +77,34 @@ static void write_loop(GString *out, const LoopFacts *loop)
                                words_remedy(loop, &loop->remedies.items[i]));
 }
 
-void listing_write_text(const Listing *listing, GString *out)
+typedef struct {
+    GString *out;
+    int loops, parallel, vectorizable, tileable;
+} Totals;
+
+static void write_nest(const Listing *nest, void *data)
 {
-    int parallel = 0, vectorizable = 0, tileable = 0;
-    for (int i = 0; i < listing->count; i++) {
-        const LoopFacts *loop = &listing->items[i];
-        if (i > 0 && loop->depth == 1)
-            g_string_append_c(out, '\n');
-        write_loop(out, loop);
-        parallel += !loop->parallelism.refusal;
-        vectorizable += !loop->no_vectors;
-        tileable += !loop->no_tiles;
+    Totals *totals = data;
+    for (int i = 0; i < nest->count; i++) {
+        const LoopFacts *loop = &nest->items[i];
+        if (totals->loops++ > 0 && loop->depth == 1)
+            g_string_append_c(totals->out, '\n');
+        write_loop(totals->out, loop);
+        totals->parallel += !loop->parallelism.refusal;
+        totals->vectorizable += !loop->no_vectors;
+        totals->tileable += !loop->no_tiles;
     }
-    if (listing->count == 0)
+}
+
+int listing_write_text(const ListingScope *scope, GString *out)
+{
+    Totals totals = {.out = out};
+    listing_each_nest(scope, write_nest, &totals);
+    if (totals.loops == 0)
         g_string_append(out, "no loops\n");
     else
         g_string_append_printf(out, "\n%d loop%s: %d parallel, %d vectorizable, %d tileable\n",
-                               listing->count, listing->count == 1 ? "" : "s", parallel,
-                               vectorizable, tileable);
+                               totals.loops, totals.loops == 1 ? "" : "s", totals.parallel,
+                               totals.vectorizable, totals.tileable);
+    return totals.loops;
 }
