@@ -2,6 +2,7 @@
 #include "analysis/nest.h"
 
 #include "analysis/effects.h"
+#include "analysis/limits.h"
 #include "analysis/model.h"
 #include "analysis/script/nests.h"
 #include "lang/fortran/fortran.h"
@@ -122,9 +123,14 @@ static Site search_children(Search *search, Site site, bool takes_arrays)
 
 NestList nest_find_all(Analysis *analysis, Unit *unit, Routine *routine)
 {
-    if (unit->rules.arrays_grow)
-        return script_nests(unit, routine);
     Search search = {.analysis = analysis};
-    search_children(&search, site_of_routine(unit, routine), unit->rules.has_array_syntax);
+    const Site body = site_of_routine(unit, routine);
+    const Refusal *too_large = limits_check_routine(unit, routine);
+    if (too_large)
+        record(&search, &body, too_large);
+    else if (unit->rules.arrays_grow)
+        return script_nests(unit, routine);
+    else
+        search_children(&search, body, unit->rules.has_array_syntax);
     return search.nests;
 }

@@ -4,6 +4,7 @@
  * which its caller renews its own. So the walk never sees what it has just produced. */
 #include "pass/driver.h"
 
+#include "analysis/limits.h"
 #include "base/suggest.h"
 #include "il/verify.h"
 #include "lang/matlab/forms.h"
@@ -46,6 +47,9 @@ static Verdict ask(const Walk *walk, const Site *site)
 {
     const Pass *pass = walk->call->pass;
     const ScriptedPass *scripted = (const ScriptedPass *)pass;
+    const Refusal *too_large = limits_check_loop(site);
+    if (too_large)
+        return (Verdict){.refusal = too_large};
     Verdict verdict = pass->propose ? pass->propose(walk->context, site, &walk->call->args)
                                     : scripted->propose(scripted, site, &walk->call->args);
     if (verdict.refusal)
@@ -339,6 +343,11 @@ static void walk_target(Walk *walk, const Site *target)
     if (pass->takes_arrays_that_grow && !walk->unit->rules.arrays_grow) {
         refuse_at(walk, (Span){walk->unit->source, 0, 0}, "arrays-fixed",
                   "works only on MATLAB and Octave");
+        return;
+    }
+    const Refusal *too_large = limits_check_routine(walk->unit, target->routine);
+    if (too_large) {
+        refuse(walk, too_large);
         return;
     }
     int fired = walk->fired, events = walk->log->events.count;

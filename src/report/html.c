@@ -1,9 +1,10 @@
-/* report.html: the verdict, time by nest, the diff, the refusals and the search. */
+/* report.html: the verdict, time by nest, the diff, the refusals, the search and a roofline. */
 #include "report/report.h"
 
 #include "report/diff.h"
 #include "report/fdo/fdo.h"
 #include "report/page.h"
+#include "report/roofline.h"
 #include "report/search_chart.h"
 #include "report/words.h"
 
@@ -144,6 +145,7 @@ const char *report_html(const Report *report)
         add_change(arena, &report->changes.items[i], page);
     add_refusals(arena, &job->survey, page);
     add_searches(arena, &job->result, page);
+    roofline_add(arena, &job->result, page);
     page_printf(page, "<details><summary>The recipe</summary><pre>%s</pre></details>\n",
                 job->recipe_text);
     page_end(page);

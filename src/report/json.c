@@ -71,6 +71,25 @@ static json_t *place_json(const HotNest *hot)
                      span_last_line(span), "share", real(hot->share));
 }
 
+static json_t *work_json(const NestWork *work)
+{
+    return work->operations > 0
+               ? json_pack("{so so so}", "operations", real(work->operations), "bytes",
+                           real(work->bytes), "seconds", real(work->seconds))
+               : json_null();
+}
+
+static json_t *roofs_json(const Roofs *roofs)
+{
+    if (roofs->count == 0)
+        return json_null();
+    json_t *reads = json_array();
+    for (int i = 0; i < roofs->count; i++)
+        json_array_append_new(reads, json_pack("{so so}", "bytes", real(roofs->reads[i].bytes),
+                                               "rate", real(roofs->reads[i].rate)));
+    return json_pack("{so so}", "operations", real(roofs->operations), "reads", reads);
+}
+
 static json_t *nest_json(Arena *arena, const HotNest *hot)
 {
     json_t *object = place_json(hot), *refusals = json_array();
@@ -82,12 +101,13 @@ static json_t *nest_json(Arena *arena, const HotNest *hot)
     const NestResult *result = hot->result;
     if (result)
         json_object_update_new(
-            object, json_pack("{so so so so sI so so}", "name", text(result->nest.name), "speedup",
-                              report_speedup_json(&result->speedup), "steps",
+            object, json_pack("{so so so so sI so so so}", "name", text(result->nest.name),
+                              "speedup", report_speedup_json(&result->speedup), "steps",
                               report_texts_json(&result->nest.steps), "settings",
                               settings_json(&result->best), "elements_compared",
                               (json_int_t)result->elements_compared, "not_replayed",
-                              text(result->not_replayed), "trials", trials_json(result)));
+                              text(result->not_replayed), "trials", trials_json(result), "work",
+                              work_json(&result->work)));
     return object;
 }
 
@@ -124,14 +144,14 @@ json_t *report_json(const Report *report)
         json_array_append_new(nests, nest_json(report->arena, &job->survey.nests.items[i]));
     bool is_changed = report->changes.count > 0;
     return json_pack(
-        "{si sb so so so sb sb so so so so so so so so so so}", "version", REPORT_VERSION,
+        "{si sb so so so sb sb so so so so so so so so so so so}", "version", REPORT_VERSION,
         "changed", is_changed, "speedup", report_speedup_json(&result->speedup), "root",
         text(project_root(job->project)), "files", files, "in_place", report->is_in_place,
         "interrupted", result->was_interrupted, "checks", report_texts_json(&result->checks),
         "assumptions", facts, "caveats", report_texts_json(&result->assumptions), "nests", nests,
         "elsewhere", rest_json(&job->survey), "settings", settings_json(&result->settings),
         "measure", text(result->measure.pattern), "build", build_json(&result->build), "trials",
-        trials_json(&result->program), "fdo",
+        trials_json(&result->program), "roofs", roofs_json(&result->roofs), "fdo",
         report->fdo ? report_fdo_json(report->fdo) : json_null());
 }
 

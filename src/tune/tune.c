@@ -6,6 +6,7 @@
 #include "tune/contest.h"
 #include "tune/replay/capture.h"
 #include "tune/replay/replay.h"
+#include "tune/replay/roofline.h"
 #include "tune/trial.h"
 #include "tune/whole.h"
 
@@ -185,6 +186,8 @@ static void run_stages(Tuner *tuner, const RecipeRun *outline, TuneResult *resul
         while (carries_on(tuner, result) && !confirm_winners(tuner, &subjects, result))
             continue;
     explain_losers(tuner, &subjects);
+    if (!result->error && !result->was_interrupted)
+        result->roofs = roofline_measure(tuner, &subjects);
 }
 
 TuneResult tune_run(Arena *arena, Project *project, const Recipe *recipe,

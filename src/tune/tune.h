@@ -48,6 +48,20 @@ typedef struct {
     int runs;
 } Speedup;
 
+/* Of one call of the original; all zeroes if it is not known. */
+typedef struct {
+    double operations, bytes, seconds;
+} NestWork;
+
+/* What one core can do in a second. */
+typedef struct {
+    double operations;
+    struct {
+        double bytes, rate; /* the size of the data, the largest first, and how fast it is read */
+    } reads[2];
+    int count; /* of reads; 0 if nothing was measured */
+} Roofs;
+
 typedef struct {
     RecipeNest nest; /* as the best settings left it */
     Settings best;
@@ -57,6 +71,7 @@ typedef struct {
     const char *why_not;      /* unless it is kept */
     const char *not_replayed; /* why it was tuned by whole runs instead; else NULL */
     int64_t elements_compared;
+    NestWork work;
 } NestResult;
 
 typedef struct {
@@ -70,6 +85,7 @@ typedef struct {
     RecipeMeasure measure; /* with a pattern, a Speedup's before and after are that number */
     StringList checks;     /* what was verified, a sentence each */
     StringList assumptions;
+    Roofs roofs;
     bool was_interrupted;
 } TuneResult;
 

@@ -246,3 +246,13 @@ const Estimate *estimate_routine(Analysis *analysis, const Site *routine,
     }
     return estimates;
 }
+
+double estimate_operations(const Site *site, Sizes *sizes)
+{
+    const MachineModel counter = {.add = 1, .multiply = 1, .divide = 1, .call = 1};
+    Walk walk = {.machine = &counter,
+                 .sizes = sizes,
+                 .unit = site->unit,
+                 .independent = arena_pointer_table(sizes->arena)};
+    return of_stmt(&walk, site->stmt).serial;
+}

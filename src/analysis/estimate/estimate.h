@@ -19,4 +19,8 @@ typedef struct {
 const Estimate *estimate_routine(Analysis *analysis, const Site *routine,
                                  const MachineModels *machines, Sizes *sizes);
 
+/* The arithmetic operations, comparisons and calls of one run, without subscripts and loop tests.
+ */
+double estimate_operations(const Site *site, Sizes *sizes);
+
 #endif

@@ -4,8 +4,10 @@
 #include "base/process.h"
 #include "lang/c/read.h"
 
+#include <fcntl.h>
 #include <signal.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { MOST_ERRORS_SHOWN = 5, PREPROCESSOR_SECONDS = 60, HANDLER_STACK_BYTES = 256 * 1024 };
 
@@ -214,6 +216,15 @@ static void release_unit(void *context)
     clang->disposeTranslationUnit(clang->unit);
 }
 
+/* libclang prints its own account of a crash. Returns what stderr was. */
+static int hide_errors(void)
+{
+    const int errors = dup(STDERR_FILENO), nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
+    dup2(nowhere, STDERR_FILENO);
+    close(nowhere);
+    return errors;
+}
+
 /* Code can nest deeply enough to exhaust clang's stack. libclang survives a crash, but only if its
  * signal handler has a stack to run on, and that can be given only to a thread of ours. */
 static enum CXErrorCode run_clang(Clang *clang, CXIndex index, const char *compiled,
@@ -229,9 +240,12 @@ static enum CXErrorCode run_clang(Clang *clang, CXIndex index, const char *compi
     sigaltstack(&spare, &usual);
     g_setenv("LIBCLANG_NOTHREADS", "1", true);
     release_unit(clang);
+    const int errors = hide_errors();
     enum CXErrorCode status =
         clang->parseTranslationUnit2(index, compiled, arguments->items, arguments->count, text, 1,
                                      CXTranslationUnit_DetailedPreprocessingRecord, &clang->unit);
+    dup2(errors, STDERR_FILENO);
+    close(errors);
     sigaltstack(&usual, NULL);
     return status;
 }
@@ -254,7 +268,7 @@ bool c_parse(Clang *clang, const Source *source, const ReadOptions *options, con
     if (status != CXError_Success) {
         diag_error(diag, NOWHERE, "clang cannot read %s%s", source->path,
                    status == CXError_Crashed
-                       ? ": its statements or operators probably nest too deeply"
+                       ? ": it ran out of stack or memory, as when code nests far past whet's limit"
                        : " with these flags");
         return false;
     }

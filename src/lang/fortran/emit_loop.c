@@ -88,6 +88,28 @@ static const char *loop_control(FortranPrinter *printer, const Loop *loop, const
     return spell(printer, "%s%s%s", text, separator, spell_expr(printer, loop->step, TIGHT_ANY));
 }
 
+/* gfortran computes a repeated call once, in a block of its own, and crashes where that comes
+ * between a directive and its loop. So such a bound is computed ahead. */
+static const Expr *directed_bound(FortranPrinter *printer, const Expr *bound, const char *name)
+{
+    if (!g_regex_match_simple("(\\b\\w+(\\((?:[^()]++|(?2))*\\))).*\\1",
+                              spell_expr(printer, bound, TIGHT_ANY), G_REGEX_RAW | G_REGEX_DOTALL,
+                              0))
+        return bound;
+    Arena *arena = printer->arena;
+    const Symbol *symbol = symbol_fresh(arena, name, bound->type);
+    emit_stmt(printer, build_declare(arena, symbol, bound));
+    return build_variable(arena, symbol);
+}
+
+static Loop directed_loop(FortranPrinter *printer, Loop loop)
+{
+    loop.first = directed_bound(printer, loop.first, "first");
+    loop.limit = directed_bound(printer, loop.limit, "limit");
+    loop.step = directed_bound(printer, loop.step, "step");
+    return loop;
+}
+
 static void add_name(FortranPrinter *printer, StringList *names, const char *name)
 {
     for (int i = 0; i < names->count; i++)
@@ -201,8 +223,9 @@ void emit_loop(FortranPrinter *printer, const Stmt *stmt)
         emit_declare(printer, loop->counter, false);
     else if (loop->declares_counter)
         g_hash_table_remove(printer->names, loop->counter);
+    const Loop bounds = has_directive ? directed_loop(printer, *loop) : *loop;
     const char *label = printer->label,
-               *control = loop_control(printer, loop, is_concurrent ? ":" : ", ");
+               *control = loop_control(printer, &bounds, is_concurrent ? ":" : ", ");
     int introduced = printer->introduced.count;
     Around around = {printer->around, stmt, loop_name(printer, stmt), 0};
     printer->label = NULL;

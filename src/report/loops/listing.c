@@ -1,13 +1,15 @@
 /* Gathers the facts about each loop. */
 #include "report/loops/listing.h"
 
+#include "analysis/limits.h"
 #include "report/loops/parallelism.h"
 
 typedef struct {
     const ListingScope *scope;
     void (*take)(const Listing *, void *);
     void *data;
-    Listing *nest; /* NULL outside the loops that are wanted */
+    const Refusal *too_large; /* of the routine */
+    Listing *nest;            /* NULL outside the loops that are wanted */
 } Lister;
 
 static bool same_access(const Expr *a, const Expr *b)
@@ -49,8 +51,17 @@ static Dependences own_dependences(Dependences all, const Site *loop,
     return own;
 }
 
-static LoopFacts examine(const PassContext *context, const Site *loop, int depth)
+static LoopFacts examine(const Lister *lister, const Site *loop, int depth)
 {
+    const Refusal *limit = lister->too_large ? lister->too_large : limits_check_loop(loop);
+    if (limit)
+        return (LoopFacts){.site = *loop,
+                           .depth = depth,
+                           .parallelism.refusal = limit,
+                           .no_vectors = limit,
+                           .no_tiles = limit,
+                           .dependences.refusal = limit};
+    const PassContext *context = lister->scope->context;
     const char *vectorizer = loop->unit->rules.arrays_grow ? "vectorize-array" : "vectorize";
     Dependences all = {0};
     LoopFacts facts = {
@@ -92,7 +103,7 @@ static void visit(const Lister *lister, const Site *site, int depth)
     }
     depth += stmt_is_loop(stmt);
     if (stmt_is_loop(stmt) && lister->nest)
-        VECTOR_PUSH(site->unit->arena, lister->nest, examine(lister->scope->context, site, depth));
+        VECTOR_PUSH(site->unit->arena, lister->nest, examine(lister, site, depth));
     for (int i = 0; i < stmt_child_count(stmt); i++) {
         const Stmt *child = stmt_child(stmt, i);
         if (stmt_loop_depth(child) == 0 ||
@@ -105,12 +116,13 @@ static void visit(const Lister *lister, const Site *site, int depth)
 
 void listing_each_nest(const ListingScope *scope, void (*take)(const Listing *, void *), void *data)
 {
-    const Lister lister = {.scope = scope, .take = take, .data = data};
+    Lister lister = {.scope = scope, .take = take, .data = data};
     for (int i = 0; i < scope->unit->routines.count; i++) {
         Routine *routine = &scope->unit->routines.items[i];
         if (scope->routine && scope->routine->symbol != routine->symbol)
             continue;
         Site site = site_of_routine(scope->unit, routine);
+        lister.too_large = limits_check_routine(scope->unit, routine);
         visit(&lister, &site, 0);
     }
 }

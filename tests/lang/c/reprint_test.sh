@@ -65,4 +65,4 @@ done
     printf 'x; }\n'
 } >deeper.c
 run_status 1 env ASAN_OPTIONS=detect_leaks=0 "$WHET" apply deeper.c
-assert_contains stderr 'nest too deeply'
+assert_contains stderr "whet's limit"

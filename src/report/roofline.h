@@ -1,0 +1,10 @@
+/* The roofline on a page. */
+#ifndef WHET_REPORT_ROOFLINE_H
+#define WHET_REPORT_ROOFLINE_H
+
+#include "tune/tune.h"
+
+/* Adds nothing if no roofs were measured. */
+void roofline_add(Arena *arena, const TuneResult *result, GString *page);
+
+#endif

@@ -1,0 +1,85 @@
+/* The work of a nest's heaviest saved call, and the probe runtime/replay/roofs.c. */
+#include "tune/replay/roofline.h"
+
+#include "analysis/estimate/estimate.h"
+#include "base/files.h"
+#include "tune/replay/dialect.h"
+
+#include <math.h>
+
+/* Data of sizes this close gets one roof, and more than the largest is as slow to read. */
+enum { LIKE_SIZES = 8, LARGEST_PROBE = 256 << 20, PROBE_SECONDS = 20 };
+
+static double saved_bytes(const char *path)
+{
+    g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, NULL);
+    const size_t size = file ? g_mapped_file_get_length(file) : 0;
+    if (size < sizeof(SampleHeader))
+        return 0;
+    const SampleHeader *header = (const void *)g_mapped_file_get_contents(file);
+    return (double)size - sizeof *header - ((double)header->slot_count * sizeof(Slot)) -
+           (((double)header->range_count + (double)header->region_count) * sizeof(Range));
+}
+
+static double count_operations(const Subject *subject)
+{
+    Sizes sizes = sizes_new(subject->site.unit, &(SizeFacts){0});
+    for (int i = 0; i < subject->interface.variables.count; i++) {
+        const Variable *variable = &subject->interface.variables.items[i];
+        const Slot *slot = &subject->slots[i];
+        if (variable->type->kind == TYPE_INTEGER && !(slot->flags & DATA_OBJECT))
+            sizes_set(&sizes, variable->symbol, (double)dialect_slot_integer(slot));
+    }
+    const double operations = estimate_operations(&subject->site, &sizes);
+    return sizes.used.count > 0 ? 0 : operations;
+}
+
+/* A bundle's own times are another machine's. */
+static NestWork work_of(const Tuner *tuner, const Subject *subject)
+{
+    const Baseline *full = &subject->baselines[0];
+    if (subject->sample_count == 0 || !subject->slots ||
+        (tuner->options->captured && !full->is_ready))
+        return (NestWork){0};
+    const NestWork work = {.operations = count_operations(subject),
+                           .bytes = saved_bytes(subject->samples->input),
+                           .seconds = tuner->options->captured ? full->seconds[0]
+                                                               : subject->samples->seconds};
+    return work.operations > 0 && work.bytes > 0 && work.seconds > 0 ? work : (NestWork){0};
+}
+
+static Roofs probe(const Tuner *tuner, Roofs roofs)
+{
+    Arena *arena = tuner->arena;
+    Command steps[] = {process_command(arena, "cc", "-O2", "-march=native", "-ffp-contract=fast",
+                                       "roofs.c", "-o", "roofs", NULL),
+                       process_command(arena, path_join(arena, tuner->folder, "roofs"), NULL)};
+    for (int i = 0; i < roofs.count; i++)
+        VECTOR_PUSH(arena, &steps[1].arguments, arena_printf(arena, "%.0f", roofs.reads[i].bytes));
+    ProcessResult result = {0};
+    for (size_t i = 0; i < G_N_ELEMENTS(steps); i++) {
+        steps[i].directory = tuner->folder;
+        steps[i].timeout = PROBE_SECONDS;
+        result = process_run(arena, &steps[i]);
+        if (!process_succeeded(&result))
+            return (Roofs){0};
+    }
+    char *rest = NULL;
+    roofs.operations = g_ascii_strtod(result.output, &rest);
+    for (int i = 0; i < roofs.count; i++)
+        roofs.reads[i].rate = g_ascii_strtod(rest, &rest);
+    return roofs;
+}
+
+Roofs roofline_measure(const Tuner *tuner, const SubjectList *subjects)
+{
+    double least = LARGEST_PROBE, most = 0;
+    for (int i = 0; i < subjects->count; i++) {
+        const NestWork work = subjects->items[i]->result->work = work_of(tuner, subjects->items[i]);
+        least = work.bytes > 0 ? fmin(least, work.bytes) : least;
+        most = fmin(fmax(most, work.bytes), LARGEST_PROBE);
+    }
+    const Roofs wanted = {.reads = {{.bytes = most}, {.bytes = least}},
+                          .count = most > LIKE_SIZES * least ? 2 : 1};
+    return most > 0 ? probe(tuner, wanted) : (Roofs){0};
+}

@@ -1,0 +1,11 @@
+/* How much work the replayed nests do, and how fast this machine could do it. */
+#ifndef WHET_TUNE_REPLAY_ROOFLINE_H
+#define WHET_TUNE_REPLAY_ROOFLINE_H
+
+#include "tune/subject.h"
+
+/* Sets the work of each subject whose trip counts follow from its saved variables, and measures the
+ * roofs at the sizes of their data. There are none if no work is known, or the probe fails. */
+Roofs roofline_measure(const Tuner *tuner, const SubjectList *subjects);
+
+#endif
