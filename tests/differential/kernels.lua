@@ -161,7 +161,7 @@ function shapes.workspace(scope)
       return { assign(indexed(inner, "work", range), values.real(inner)) }
     end
     local function use(inner)
-      local cell = dice.chance(70) and indexed(inner, "work", range)
+      local cell = dice.chance(70) and indexed(inner, "work", inner.counters[#inner.counters])
         or values.element(inner, "work")
       return { assign(values.real_element(inner), op("+", cell, values.real(inner, 0))) }
     end
