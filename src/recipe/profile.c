@@ -2,6 +2,8 @@
 #include "base/json.h"
 #include "recipe/session.h"
 
+enum { NEWEST_VERSION = 1 };
+
 static void release(void *document)
 {
     json_decref(document);
@@ -18,6 +20,8 @@ const char *recipe_load_profile(Arena *arena, Recipe *recipe, const char *path)
     json_t *nests = json_object_get(document, "nests");
     if (!json_is_array(nests))
         return not_a_profile;
+    if (json_integer_value(json_object_get(document, "version")) > NEWEST_VERSION)
+        return "it is of a newer version than this whet reads";
     RecipeProfile *profile = ARENA_NEW(arena, RecipeProfile);
     for (size_t i = 0; i < json_array_size(nests); i++) {
         RecipeHotSpot spot = {0};

@@ -21,6 +21,8 @@ assert_json out/result.json '.version == 1 and .changed and .nests[0].speedup.ra
 assert_json out/result.json ".files == [\"$file\"] and .nests[0].share > 0.5"
 assert_contains out/report.html '&lt;b&gt;marked&lt;/b&gt; &amp; kept'
 assert_lacks out/report.html '<b>marked'
+assert_json out/result.json '.nests[0].work | .operations / (1024 * 1024) | . >= 1 and . <= 4'
+assert_json out/result.json '.nests[0].work.bytes >= 4 * 1024 * 1024 and .roofs.reads[0].rate > 0'
 iconv -f UTF-8 -t UTF-8 out/report.html >/dev/null
 ! grep -qav $'\r$' "out/src/$file" || fail "a line lost its CR" "out/src/$file"
 

@@ -247,12 +247,15 @@ const Estimate *estimate_routine(Analysis *analysis, const Site *routine,
     return estimates;
 }
 
-double estimate_operations(const Site *site, Sizes *sizes)
+Counts estimate_counts(const Site *site, Sizes *sizes)
 {
-    const MachineModel counter = {.add = 1, .multiply = 1, .divide = 1, .call = 1};
-    Walk walk = {.machine = &counter,
+    const MachineModel arithmetic = {.add = 1, .multiply = 1, .divide = 1, .call = 1};
+    const MachineModel memory = {.memory = 1, .strided_memory = 1};
+    Walk walk = {.machine = &arithmetic,
                  .sizes = sizes,
                  .unit = site->unit,
                  .independent = arena_pointer_table(sizes->arena)};
-    return of_stmt(&walk, site->stmt).serial;
+    const double operations = of_stmt(&walk, site->stmt).serial;
+    walk.machine = &memory;
+    return (Counts){operations, of_stmt(&walk, site->stmt).serial};
 }

@@ -19,8 +19,12 @@ typedef struct {
 const Estimate *estimate_routine(Analysis *analysis, const Site *routine,
                                  const MachineModels *machines, Sizes *sizes);
 
-/* The arithmetic operations, comparisons and calls of one run, without subscripts and loop tests.
+/* Of one run. Operations are arithmetic, comparisons and calls, without subscripts and loop tests.
  */
-double estimate_operations(const Site *site, Sizes *sizes);
+typedef struct {
+    double operations, accesses;
+} Counts;
+
+Counts estimate_counts(const Site *site, Sizes *sizes);
 
 #endif

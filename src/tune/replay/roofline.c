@@ -21,7 +21,7 @@ static double saved_bytes(const char *path)
            (((double)header->range_count + (double)header->region_count) * sizeof(Range));
 }
 
-static double count_operations(const Subject *subject)
+static Counts count_work(const Subject *subject)
 {
     Sizes sizes = sizes_new(subject->site.unit, &(SizeFacts){0});
     for (int i = 0; i < subject->interface.variables.count; i++) {
@@ -30,21 +30,22 @@ static double count_operations(const Subject *subject)
         if (variable->type->kind == TYPE_INTEGER && !(slot->flags & DATA_OBJECT))
             sizes_set(&sizes, variable->symbol, (double)dialect_slot_integer(slot));
     }
-    const double operations = estimate_operations(&subject->site, &sizes);
-    return sizes.used.count > 0 ? 0 : operations;
+    const Counts counts = estimate_counts(&subject->site, &sizes);
+    return sizes.used.count > 0 ? (Counts){0} : counts;
 }
 
-/* A bundle's own times are another machine's. */
+/* A bundle's own times are another machine's. Saved ranges include what a strided nest skips. */
 static NestWork work_of(const Tuner *tuner, const Subject *subject)
 {
     const Baseline *full = &subject->baselines[0];
     if (subject->sample_count == 0 || !subject->slots ||
         (tuner->options->captured && !full->is_ready))
         return (NestWork){0};
-    const NestWork work = {.operations = count_operations(subject),
-                           .bytes = saved_bytes(subject->samples->input),
-                           .seconds = tuner->options->captured ? full->seconds[0]
-                                                               : subject->samples->seconds};
+    const Counts counts = count_work(subject);
+    const NestWork work = {
+        .operations = counts.operations,
+        .bytes = fmin(saved_bytes(subject->samples->input), counts.accesses * sizeof(double)),
+        .seconds = full->is_ready ? full->seconds[0] : subject->samples->seconds};
     return work.operations > 0 && work.bytes > 0 && work.seconds > 0 ? work : (NestWork){0};
 }
 

@@ -1,0 +1,2 @@
+app: solver.c
+	$(CC) -O2 solver.c -o app

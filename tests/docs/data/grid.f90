@@ -1,0 +1,2 @@
+subroutine grid()
+end

@@ -1,0 +1,1 @@
+#define PLATE 1

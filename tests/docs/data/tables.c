@@ -1,0 +1,1 @@
+double table[8];
