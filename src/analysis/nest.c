@@ -5,7 +5,7 @@
 #include "analysis/limits.h"
 #include "analysis/model.h"
 #include "analysis/script/nests.h"
-#include "lang/fortran/fortran.h"
+#include "lang/language.h"
 
 /* Loops are one nest only so that they can be fused, which pays for a few shallow ones. Apart, each
  * is analysed faster and tuned by itself. */
@@ -66,7 +66,7 @@ static int run_length(Search *search, const Site *block, int first)
 static bool is_array_statement(const Unit *unit, const Stmt *stmt)
 {
     bool assigns_array = stmt->kind == STMT_ASSIGN && stmt->as.assign.target->type->rank > 0;
-    return !stmt->is_directed && (assigns_array || fortran_masked(unit, stmt));
+    return !stmt->is_directed && (assigns_array || language_masked(unit, stmt));
 }
 
 /* Adjacent array statements are loops that may be fused, once they are written out. */

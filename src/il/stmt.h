@@ -205,6 +205,9 @@ int stmt_first_action(const Stmt *block);
 /* How deeply loops nest in it, itself included and fallbacks left out. */
 int stmt_loop_depth(const Stmt *stmt);
 
+/* The form of an opaque statement whose one part is an EXPR_ASSIGN of the array to the variable. */
+#define FORM_FOR_EACH "a loop over the values of an array"
+
 /* The statements that a block runs in order, with sequences in it opened up; of anything else, the
  * statement alone. */
 StmtList stmt_items(Arena *arena, const Stmt *stmt);

@@ -214,3 +214,17 @@ const Expr *unit_subscript(const Unit *unit, const Expr *element, int dimension)
     ASSERT(element->kind == EXPR_ELEMENT && dimension < rank);
     return element->operands.items[unit->rules.column_major ? rank - dimension : dimension + 1];
 }
+
+bool site_mentions_beside(const Site *site, const Symbol *symbol)
+{
+    for (int level = 0; level < site->path.count - 1; level++) {
+        const Stmt *parent = site->path.items[level];
+        for (int i = 0; i < stmt_expr_count(parent); i++)
+            if (expr_mentions(stmt_expr(parent, i), symbol))
+                return true;
+        for (int i = 0; i < stmt_child_count(parent); i++)
+            if (i != site->route.items[level + 1] && stmt_mentions(stmt_child(parent, i), symbol))
+                return true;
+    }
+    return false;
+}

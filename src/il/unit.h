@@ -83,6 +83,9 @@ Site site_child(const Site *site, int index);
 /* The site of the statement `levels` above. */
 Site site_above(const Site *site, int levels);
 
+/* Whether the routine uses the symbol anywhere but in the site. */
+bool site_mentions_beside(const Site *site, const Symbol *symbol);
+
 /* The site of a statement in or below another site, never one in a fallback. Its stmt is NULL if
  * there is none. */
 Site site_find(const Site *within, const Stmt *stmt);

@@ -85,3 +85,23 @@ GString *language_print(Arena *arena, const Unit *unit)
     unit->language->print(unit, out);
     return out;
 }
+
+const Stmt *language_masked(const Unit *unit, const Stmt *stmt)
+{
+    return unit->language->masked ? unit->language->masked(unit, stmt) : NULL;
+}
+
+bool language_is_allocatable(const Unit *unit, const Expr *array)
+{
+    return unit->language->is_allocatable && unit->language->is_allocatable(unit, array);
+}
+
+bool language_is_assumed_size(const Unit *unit, const Expr *array)
+{
+    return unit->language->is_assumed_size && unit->language->is_assumed_size(unit, array);
+}
+
+bool language_is_elemental(const Unit *unit, const Expr *call)
+{
+    return unit->language->is_elemental && unit->language->is_elemental(call);
+}

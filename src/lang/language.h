@@ -19,6 +19,7 @@ struct Language {
     const char *name;
     const char *const *extensions; /* with the dot; ends with NULL */
     const char *compiler;          /* the default one */
+    bool has_concurrent_loops;     /* it can print RUN_CONCURRENT */
 
     /* Returns NULL after reporting why the file cannot be read. Every statement is
      * TEXT_VERBATIM. */
@@ -29,6 +30,12 @@ struct Language {
 
     /* Appends one expression, on one line. */
     void (*print_expr)(const Unit *unit, const Expr *expr, GString *out);
+
+    /* Only for a language with array statements; the functions below of the same names ask them. */
+    const Stmt *(*masked)(const Unit *unit, const Stmt *stmt);
+    bool (*is_allocatable)(const Unit *unit, const Expr *array);
+    bool (*is_assumed_size)(const Unit *unit, const Expr *array);
+    bool (*is_elemental)(const Expr *call);
 };
 
 /* By the file's extension; NULL if no language has it. */
@@ -39,5 +46,21 @@ Unit *language_read(Arena *arena, const char *path, const ReadOptions *options, 
 
 /* The unit's text as it now stands. */
 GString *language_print(Arena *arena, const Unit *unit);
+
+/* The meaning of a WHERE, a FORALL or an assignment that may reshape its target, if that is still
+ * as it was read; else NULL. A WHERE is an IF whose conditions are arrays. A FORALL is loops, then
+ * perhaps an IF, around a block. Either way the blocks hold assignments only, each of which is done
+ * for all elements before the next. */
+const Stmt *language_masked(const Unit *unit, const Stmt *stmt);
+
+/* Whether a variable or a component is ALLOCATABLE, so that assigning to all of it may reshape it.
+ */
+bool language_is_allocatable(const Unit *unit, const Expr *array);
+
+/* Whether an array is a dummy whose last extent cannot be asked for: A(*), or A(1) in old code. */
+bool language_is_assumed_size(const Unit *unit, const Expr *array);
+
+/* Whether a call is of an intrinsic function that works element by element. */
+bool language_is_elemental(const Unit *unit, const Expr *call);
 
 #endif

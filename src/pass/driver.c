@@ -7,7 +7,6 @@
 #include "analysis/limits.h"
 #include "base/suggest.h"
 #include "il/verify.h"
-#include "lang/matlab/forms.h"
 #include "pass/claims.h"
 #include "pass/guards.h"
 #include "pass/narrow.h"

@@ -21,21 +21,6 @@ bool guards_are_needless(const Guard *needs)
            !needs->buffers.count;
 }
 
-/* Whether the routine uses the symbol anywhere but in the site. */
-static bool used_beside(const Site *site, const Symbol *symbol)
-{
-    for (int level = 0; level < site->path.count - 1; level++) {
-        const Stmt *parent = site->path.items[level];
-        for (int i = 0; i < stmt_expr_count(parent); i++)
-            if (expr_mentions(stmt_expr(parent, i), symbol))
-                return true;
-        for (int i = 0; i < stmt_child_count(parent); i++)
-            if (i != site->route.items[level + 1] && stmt_mentions(stmt_child(parent, i), symbol))
-                return true;
-    }
-    return false;
-}
-
 static bool is_disjoint(const Expr *expr)
 {
     return expr->kind == EXPR_INTRINSIC && expr->as.intrinsic == INTRINSIC_DISJOINT;
@@ -196,7 +181,7 @@ const Refusal *guards_check(const Site *site, const Verdict *verdict)
     StmtList items = stmt_items(arena, site->stmt);
     for (int i = 0; i < items.count; i++) {
         const Stmt *item = items.items[i];
-        if (item->kind == STMT_DECLARE && used_beside(site, item->as.declare.symbol))
+        if (item->kind == STMT_DECLARE && site_mentions_beside(site, item->as.declare.symbol))
             return refusal_new(arena, item->span, "cannot-guard",
                                "needs a run-time check, which would hide '%s' from later code; "
                                "declare it above the loops",

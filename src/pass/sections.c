@@ -1,7 +1,7 @@
 /* Array expressions, taken apart into their elements. */
 #include "pass/sections.h"
 
-#include "lang/fortran/fortran.h"
+#include "lang/language.h"
 
 static bool is_whole(const Expr *expr)
 {
@@ -26,7 +26,7 @@ static void add_section(const Unit *unit, const Expr *expr, Operands *operands)
 
 void sections_add_operands(const Unit *unit, const Expr *expr, Operands *operands)
 {
-    bool is_call = expr->kind == EXPR_CALL && fortran_is_elemental(expr);
+    bool is_call = expr->kind == EXPR_CALL && language_is_elemental(unit, expr);
     const Type *element = expr->type->rank ? expr->type->element : expr->type;
     const Symbol *variable = expr_variable(expr);
     bool is_operator = expr->kind == EXPR_UNARY || expr->kind == EXPR_BINARY ||

@@ -115,17 +115,7 @@ bool changes_reach(const Changes *changes, const Expr *expr)
 bool changes_are_seen(const Site *site, const Symbol *symbol)
 {
     const Workspace *workspace = site->routine->details;
-    if (symbol->is_seen_after || symbol->kind == SYMBOL_GLOBAL || workspace->is_inspected ||
-        changes_of_stmt(site->unit, site->routine->body).opener)
-        return true;
-    for (int level = 0; level < site->path.count - 1; level++) {
-        const Stmt *parent = site->path.items[level];
-        for (int i = 0; i < stmt_expr_count(parent); i++)
-            if (expr_mentions(stmt_expr(parent, i), symbol))
-                return true;
-        for (int i = 0; i < stmt_child_count(parent); i++)
-            if (i != site->route.items[level + 1] && stmt_mentions(stmt_child(parent, i), symbol))
-                return true;
-    }
-    return false;
+    return symbol->is_seen_after || symbol->kind == SYMBOL_GLOBAL || workspace->is_inspected ||
+           changes_of_stmt(site->unit, site->routine->body).opener ||
+           site_mentions_beside(site, symbol);
 }

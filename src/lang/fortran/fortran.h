@@ -1,4 +1,4 @@
-/* Fortran's reader and printer, and what only Fortran's passes and drivers ask of them. */
+/* Fortran's reader and printer, and what only Fortran's drivers ask of them. */
 #ifndef WHET_LANG_FORTRAN_FORTRAN_H
 #define WHET_LANG_FORTRAN_FORTRAN_H
 
@@ -6,20 +6,10 @@
 
 extern const Language language_fortran;
 
-/* The meaning of a WHERE, a FORALL or an assignment that may reshape its target, if that is still
- * as it was read; else NULL. A WHERE is an IF whose conditions are arrays. A FORALL is loops, then
- * perhaps an IF, around a block. Either way the blocks hold assignments only, each of which is done
- * for all elements before the next. */
+/* Fortran's answers to the questions of the same names in lang/language.h. */
 const Stmt *fortran_masked(const Unit *unit, const Stmt *stmt);
-
-/* Whether a variable or a component is ALLOCATABLE, so that assigning to all of it may reshape it.
- */
 bool fortran_is_allocatable(const Unit *unit, const Expr *array);
-
-/* Whether an array is a dummy whose last extent cannot be asked for: A(*), or A(1) in old code. */
 bool fortran_is_assumed_size(const Unit *unit, const Expr *array);
-
-/* Whether a call is of an intrinsic function that works element by element. */
 bool fortran_is_elemental(const Expr *call);
 
 /* A type, or an array's element type, spelt so that it means the same in any scope: "real(8)". NULL

@@ -8,7 +8,12 @@ const Language language_fortran = {
         (const char *const[]){".f", ".F", ".for", ".FOR", ".ftn", ".FTN", ".f77", ".fpp", ".f90",
                               ".F90", ".f95", ".F95", ".f03", ".F03", ".f08", ".F08", NULL},
     .compiler = "gfortran",
+    .has_concurrent_loops = true,
     .read = fortran_read,
     .print = fortran_print,
     .print_expr = fortran_print_expr,
+    .masked = fortran_masked,
+    .is_allocatable = fortran_is_allocatable,
+    .is_assumed_size = fortran_is_assumed_size,
+    .is_elemental = fortran_is_elemental,
 };

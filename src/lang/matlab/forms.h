@@ -31,7 +31,6 @@ typedef enum {
 
 /* The forms of STMT_OPAQUE that others have to tell apart. */
 #define FORM_SHOWN "a statement that shows its value"
-#define FORM_FOR_EACH "a loop over the values of an array" /* parts: an EXPR_ASSIGN */
 #define FORM_PROTECTED "a block that catches errors"
 
 Form form_of(const Expr *expr);

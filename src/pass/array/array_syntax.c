@@ -2,7 +2,7 @@
  * for all elements before they start the next, which is the same if the iterations are independent.
  */
 #include "analysis/dependence.h"
-#include "lang/fortran/fortran.h"
+#include "lang/language.h"
 #include "pass/counted.h"
 
 enum { DEEPEST = 7 };
@@ -98,7 +98,7 @@ static const Expr *widen(Nesting *nesting, const Expr *expr)
     }
     if (expr->kind == EXPR_MACRO)
         return widen(nesting, expr->operands.items[0]);
-    bool is_call = expr->kind == EXPR_CALL && fortran_is_elemental(expr);
+    bool is_call = expr->kind == EXPR_CALL && language_is_elemental(nesting->loops[0].unit, expr);
     bool is_operator =
         expr->kind == EXPR_UNARY || expr->kind == EXPR_BINARY || expr->kind == EXPR_PAREN;
     if (!type_is_arithmetic(expr->type) ||
@@ -160,7 +160,7 @@ static Verdict propose(const PassContext *context, const Site *site, const PassA
     (void)args;
     Arena *arena = site->unit->arena;
     Nesting nesting = {.arena = arena};
-    if (site->unit->language != &language_fortran)
+    if (!site->unit->rules.has_array_syntax)
         return rewrite_not_applicable(site);
     const Stmt *body = site->stmt;
     do {

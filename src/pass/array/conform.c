@@ -5,7 +5,7 @@
  *
  * One guard tests that the bounds are the same. Then no assignment reallocates its target, and
  * nothing else in the code can, so they stay the same throughout. */
-#include "lang/fortran/fortran.h"
+#include "lang/language.h"
 #include "pass/sections.h"
 
 /* A dimension that some assignment takes whole. */
@@ -43,10 +43,10 @@ static bool can_ask(const Shapes *shapes, const Expr *array)
     const Unit *unit = shapes->site->unit;
     if (array->kind == EXPR_MEMBER)
         return !array->as.member.is_indirect &&
-               !fortran_is_allocatable(unit, array->operands.items[0]) &&
+               !language_is_allocatable(unit, array->operands.items[0]) &&
                can_ask(shapes, array->operands.items[0]);
     return array->kind == EXPR_VARIABLE && !array->as.symbol->is_indirect &&
-           !array->as.symbol->may_be_absent && !fortran_is_assumed_size(unit, array) &&
+           !array->as.symbol->may_be_absent && !language_is_assumed_size(unit, array) &&
            !stmt_declares(shapes->site->stmt, array->as.symbol);
 }
 
@@ -155,7 +155,7 @@ static bool note_assignment(Shapes *shapes, const Stmt *assignment, bool may_res
 
 static const Stmt *reshaping_in(const Shapes *shapes, const Stmt *stmt)
 {
-    const Stmt *masked = fortran_masked(shapes->site->unit, stmt);
+    const Stmt *masked = language_masked(shapes->site->unit, stmt);
     return masked && masked->kind == STMT_ASSIGN ? masked : NULL;
 }
 
@@ -170,7 +170,7 @@ static bool note_stmt(const Stmt *stmt, void *context)
     else if (stmt->kind == STMT_ASSIGN && stmt->as.assign.target->type->rank)
         note_assignment(shapes, stmt, false);
     if (stmt->kind == STMT_OPAQUE && !stmt->as.opaque.is_inert) {
-        const Stmt *meaning = fortran_masked(unit, stmt);
+        const Stmt *meaning = language_masked(unit, stmt);
         is_in_way |= !meaning || effects_of_stmt(unit, meaning).unknown_call;
     }
     for (int i = 0; stmt->kind != STMT_OPAQUE && i < stmt_expr_count(stmt); i++)
@@ -244,7 +244,7 @@ static void require_shapes(Shapes *shapes)
     Arena *arena = shapes->arena;
     for (int i = 0; i < shapes->operands.count; i++) {
         const Expr *array = array_of(shapes->operands.items[i]);
-        bool is_new = fortran_is_allocatable(shapes->site->unit, array);
+        bool is_new = language_is_allocatable(shapes->site->unit, array);
         for (int k = 0; k < i && is_new; k++)
             is_new = !expr_equal(array_of(shapes->operands.items[k]), array);
         if (is_new)
@@ -264,7 +264,7 @@ static Verdict propose(const PassContext *context, const Site *site, const PassA
 {
     (void)context, (void)args;
     Shapes shapes = {.site = site, .arena = site->unit->arena};
-    if (site->unit->language == &language_fortran)
+    if (site->unit->rules.has_array_syntax)
         stmt_walk(site->stmt, note_stmt, &shapes);
     require_shapes(&shapes);
     if (shapes.assignments < 2 || shapes.needs.conditions.count == 0)

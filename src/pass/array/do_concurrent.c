@@ -1,7 +1,7 @@
 /* Writes a loop as DO CONCURRENT, which promises the compiler that its iterations are independent.
  */
 #include "analysis/dependence.h"
-#include "lang/fortran/fortran.h"
+#include "lang/language.h"
 #include "pass/counted.h"
 
 /* The compiler wants a routine declared PURE, however harmless its body is. */
@@ -16,7 +16,7 @@ static bool find_undeclared_call(const Expr *expr, void *found)
 static Verdict propose(const PassContext *context, const Site *site, const PassArgs *args)
 {
     (void)args;
-    if (site->unit->language != &language_fortran)
+    if (!site->unit->language->has_concurrent_loops)
         return rewrite_not_applicable(site);
     Counted loop = counted_loop(context, site, COUNTED_TO_RESHAPE | COUNTED_BY_MODEL);
     if (loop.refusal)

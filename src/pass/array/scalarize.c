@@ -5,7 +5,7 @@
  * run in an order that reads each element before it is overwritten; where there is none, the
  * values go through a buffer. */
 #include "analysis/dependence.h"
-#include "lang/fortran/fortran.h"
+#include "lang/language.h"
 #include "pass/sections.h"
 
 typedef struct {
@@ -274,8 +274,8 @@ static Verdict lower_forall(const PassContext *context, const Site *site, const 
 static Verdict propose(const PassContext *context, const Site *site, const PassArgs *args)
 {
     (void)args;
-    const Stmt *stmt = site->stmt, *masked = fortran_masked(site->unit, stmt);
-    if (site->unit->language != &language_fortran)
+    const Stmt *stmt = site->stmt, *masked = language_masked(site->unit, stmt);
+    if (!site->unit->rules.has_array_syntax)
         return rewrite_not_applicable(site);
     if (masked)
         return masked->kind == STMT_LOOP ? lower_forall(context, site, masked)
