@@ -28,7 +28,7 @@ build() {
     local tool=$1 source=$2 compiler=gcc clang=clang-19 extra=()
     case $source in
     *.cpp) compiler=g++ clang=clang++-19 ;;
-    *.f | *.f90) compiler=gfortran clang= ;;
+    *.f | *.[fF]90) compiler=gfortran clang= ;;
     esac
     case $tool in
     gcc) ;;
@@ -85,7 +85,7 @@ sources=()
 read -ra kernels <<<"${KERNELS:-*}"
 for kernel in "${kernels[@]}"; do
     # shellcheck disable=SC2206 # a kernel's name may be a pattern
-    found=($kernel.[cf] $kernel.cp[p] $kernel.f9[0])
+    found=($kernel.[cf] $kernel.cp[p] $kernel.[fF]90)
     if ((${#found[@]} == 0)); then
         echo "bench: no kernel is called '$kernel'" >&2
         exit 2

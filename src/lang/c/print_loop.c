@@ -75,6 +75,12 @@ static void print_pragmas(Printer *printer, const Stmt *stmt)
 {
     const Loop *loop = &stmt->as.loop;
     const SimdHint hint = hint_for(printer->unit, stmt);
+    const SimdHint usual = printer->unit->simd_hint;
+    if (loop->mode == RUN_THREADS) /* its body becomes a function of its own */
+        printer->wide = WIDE_UNUSED;
+    else if (loop->lanes && printer->wide == WIDE_UNUSED &&
+             (usual == SIMD_CLANG || usual == SIMD_CLANG_OPENMP))
+        printer->wide = WIDE_WANTED;
     if (hint != SIMD_OPENMP) {
         writer_own_line(&printer->writer);
         put(printer,

@@ -91,8 +91,26 @@ int print_open_brace(Printer *printer)
     return namer_open(printer->namer);
 }
 
+/* Otherwise clang splits them in two on processors that prefer 32 bytes, whatever a pragma says.
+ * The statement leaves no code behind. */
+static void name_wide_vector(Printer *printer)
+{
+    static const char *const lines[] = {
+        "#ifdef __AVX512F__ /* clang uses 64-byte vectors only in a function that names one */",
+        "{ char whet_wide __attribute__((vector_size(64))); __asm__(\"\" : \"=v\"(whet_wide)); }",
+        "#endif"};
+    for (size_t i = 0; i < G_N_ELEMENTS(lines); i++) {
+        writer_own_line(&printer->writer);
+        put(printer, lines[i]);
+    }
+    printer->writer.must_break = true;
+    printer->wide = WIDE_NAMED;
+}
+
 void print_close_brace(Printer *printer, int scope)
 {
+    if (printer->wide == WIDE_WANTED)
+        name_wide_vector(printer);
     writer_finish(&printer->writer);
     printer->writer.indent -= printer->writer.step;
     writer_line(&printer->writer);
@@ -112,6 +130,7 @@ void print_comments_above(Printer *printer, const SpanList *comments)
 static void print_note(Printer *printer, const char *note)
 {
     g_auto(GStrv) words = g_strsplit_set(note, " \n", -1);
+    printer->wide = WIDE_UNUSED;
     writer_line(&printer->writer);
     put(printer, "/*");
     for (char **word = words; *word; word++) {

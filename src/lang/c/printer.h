@@ -37,7 +37,12 @@ typedef struct {
     InstanceBranches *branches; /* collects those that are printed; may be NULL */
     bool is_in_plain_build;     /* so has the #else that keeps dormant pragmas out */
     bool is_in_instance; /* the test for the template's instance has been printed around it */
-    int depth;           /* of operators, which ranks the places to break a line */
+    enum {
+        WIDE_UNUSED,
+        WIDE_WANTED,
+        WIDE_NAMED
+    } wide;    /* 64-byte vectors, in this nest for clang */
+    int depth; /* of operators, which ranks the places to break a line */
 } Printer;
 
 /* How tightly an operator binds. */

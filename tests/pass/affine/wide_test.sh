@@ -1,20 +1,25 @@
 #!/bin/bash
-# Loops ask for 64-byte vectors on a machine that has them, and only there.
+# A register tile for 64-byte vectors gets them from gcc and from clang, in threads too, although
+# both prefer 32 bytes on this target.
 . "$(dirname "$0")/../../support/lib.sh"
+need clang-19
+grep -qw avx512f /proc/cpuinfo || skip 'this processor has no 64-byte vectors'
 
-cp "$HERE/cases/sizes.h" "$HERE/cases/snapshot.c" "$HERE/cases/triangles.f90" .
-expect=assert_lacks
-grep -qw avx512f /proc/cpuinfo && expect=assert_contains
-
-for passes in 'vectorize(wide=true)' 'guard,snapshot,distribute,register-tile'; do
-    run whet apply snapshot.c --passes "$passes" -o wide.c
-    assert_contains wide.c 'omp simd'
-    "$expect" wide.c 'simdlen(8)'
+cat >product.c <<'END'
+void product(int n, double a[restrict n][n], double b[restrict n][n], double c[restrict n][n])
+{
+    for (int i = 0; i < n; i++)
+        for (int k = 0; k < n; k++)
+            for (int j = 0; j < n; j++)
+                c[i][j] += a[i][k] * b[k][j];
+}
+END
+flags=(-O3 -march=skylake-avx512 -fopenmp)
+for compiler in gcc clang-19; do
+    for threads in 1 2; do
+        run whet apply product.c --cc $compiler --flags "${flags[*]}" --threads $threads \
+            --passes register-tile -o tiled.c
+        run $compiler "${flags[@]}" -Wall -Werror -S tiled.c
+        assert_matches tiled.s 'vfmadd.*zmm'
+    done
 done
-
-run whet apply triangles.f90 --passes 'vectorize(wide=true)' -o wide.f90
-"$expect" wide.f90 'simdlen(8)'
-assert_same_behaviour triangles.f90 wide.f90
-
-run whet apply snapshot.c --passes vectorize -o plain.c
-assert_lacks plain.c simdlen

@@ -20,7 +20,11 @@ program product_fortran
   end do
 
   call system_clock(start, rate)
+#ifdef WITH_BLAS
+  call dgemm('N', 'N', n, n, n, 1d0, a, n, b, n, 1d0, c, n)
+#else
   call multiply(n, a, b, c)
+#endif
   call system_clock(finish)
   print '(a, es23.15)', 'checksum', sum(c*a)
   print '(a, f12.6)', 'seconds', real(finish - start, dp)/rate
