@@ -152,6 +152,15 @@ static bool is_own_to_iteration(const Stmt *loop, const Stmt *replacement, const
            stmt_declares(loop->as.loop.body, symbol) || stmt_declares(replacement, symbol);
 }
 
+/* Fallbacks count too, as they do when a directive lists what is private. */
+static bool counts_with(const Stmt *stmt, const Symbol *symbol)
+{
+    bool counts = stmt->kind == STMT_LOOP && stmt->as.loop.counter == symbol;
+    for (int i = 0; i < stmt_child_count(stmt) && !counts; i++)
+        counts = counts_with(stmt_child(stmt, i), symbol);
+    return counts;
+}
+
 /* A variable that the replacement would share among the loop's iterations, or NULL. The counter of
  * an inner loop is private only while it counts one. */
 static const Symbol *newly_shared(const Change *change, const Stmt *loop)
@@ -165,9 +174,8 @@ static const Symbol *newly_shared(const Change *change, const Stmt *loop)
         if (is_own_to_iteration(loop, replacement, symbol) ||
             symbol_list_has(&needs->buffers, symbol))
             continue;
-        bool counted = find_loop(&change->before, symbol, NULL);
-        bool counts = find_loop(&change->after, symbol, NULL);
-        if (counted != counts || !symbol_list_has(&before.writes, symbol))
+        if (counts_with(change->site->stmt, symbol) != counts_with(replacement, symbol) ||
+            !symbol_list_has(&before.writes, symbol))
             return symbol;
     }
     return NULL;

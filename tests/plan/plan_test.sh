@@ -35,3 +35,7 @@ int main(void) {
 END
 run whet plan ahead.c
 assert_contains stdout '{ "untie"'
+
+# Threads take nothing away: an innermost loop keeps its vectors.
+run whet plan kinds.c --threads 2 -o plan.lua
+assert_equal "$(plans_of paths | head -n 1)" split

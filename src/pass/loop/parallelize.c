@@ -1,7 +1,7 @@
 /* Shares the outermost independent loop among threads, when it has enough work to pay for them. */
 #include "pass/concurrent.h"
 
-enum { LEAST_WORK };
+enum { LEAST_WORK, INNERMOST };
 
 /* The iterations assumed of a loop whose count cannot be told in advance. */
 enum { GUESSED_TRIPS = 16 };
@@ -122,8 +122,21 @@ static bool find_threads(const Stmt *stmt, void *found)
     return true;
 }
 
+/* Whether another loop of the same marked nest is around the site. */
+static bool is_inside_nest(const Site *site)
+{
+    for (int i = site->path.count - 1; i > 0 && !site->path.items[i]->handle; i--)
+        if (stmt_is_loop(site->path.items[i - 1]))
+            return true;
+    return false;
+}
+
 static Verdict propose(const PassContext *context, const Site *site, const PassArgs *args)
 {
+    if (!args->values[INNERMOST].integers[0] && stmt_loop_depth(site->stmt) == 1 &&
+        is_inside_nest(site))
+        return pass_refuse(site, site->stmt->span, "too-fine",
+                           "threads would start anew in each iteration of the loop around it");
     Counted loop = counted_loop(context, site, COUNTED_BY_MODEL);
     if (loop.refusal)
         return (Verdict){.refusal = loop.refusal};
@@ -152,7 +165,9 @@ const Pass pass_parallelize = {
     .summary = "share the outermost independent loop among OpenMP threads",
     .reach = REACH_OUTERMOST,
     .parameters = {{"least-work", ARGUMENT_INTEGER, "50000", 0, 1000000000, NULL,
-                    "operations below which the loop stays on one thread"}},
+                    "operations below which the loop stays on one thread"},
+                   {"innermost", ARGUMENT_SWITCH, "true", 0, 0, NULL,
+                    "also take an innermost loop inside another"}},
     .before = "for (i = 0; i < n; i++)\n    a[i] = b[i] * c[i];",
     .after = "#pragma omp parallel for if ((double)n > 10000)\nfor (i = 0; i < n; i++)\n"
              "    a[i] = b[i] * c[i];",
