@@ -64,13 +64,13 @@ static const char *mode_name(RunMode mode)
     return mode == RUN_SIMD ? "vectorized" : mode == RUN_THREADS ? "threaded" : "concurrent";
 }
 
-/* The loop of the list that has this counter, and this body unless that is NULL. */
+/* The loop of the list that has this counter, and this body. */
 static const Stmt *find_loop(const StmtList *list, const Symbol *counter, const Stmt *body)
 {
     for (int i = 0; i < list->count; i++) {
         const Stmt *stmt = list->items[i];
         if (stmt->kind == STMT_LOOP && stmt->as.loop.counter == counter &&
-            (!body || stmt->as.loop.body == body))
+            stmt->as.loop.body == body)
             return stmt;
     }
     return NULL;
