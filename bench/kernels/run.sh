@@ -13,6 +13,8 @@ flags=(-O3 -march=native -fopenmp-simd)
 export OMP_NUM_THREADS=$threads OPENBLAS_NUM_THREADS=$threads
 # These would hold OpenBLAS to the code for an older processor.
 unset OPENBLAS_CORETYPE OPENBLAS_L2_SIZE
+# On a processor that is newer than it, OpenBLAS falls back to its oldest code.
+! grep -qw avx512f /proc/cpuinfo || export OPENBLAS_CORETYPE=SkylakeX
 
 graphite_flags=(-floop-nest-optimize) polly_flags=(-mllvm -polly) whet_options=() whet_flags=()
 if ((threads > 1)); then

@@ -89,26 +89,37 @@ static void count_outermost(const PassContext *context, const Site *site, Remedy
     }
 }
 
+/* Looks in one routine only, so that the cost does not grow with the file. */
+static Site find_marked(const Site *earlier)
+{
+    Unit alone = *earlier->unit;
+    alone.routines.items = earlier->routine;
+    alone.routines.count = 1;
+    Site site = unit_find_handle(&alone, earlier->stmt->handle);
+    site.unit = earlier->unit;
+    return site;
+}
+
+/* A pass changes nothing but its routine's body, which is put back. */
 static Remedy try_pass(const PassContext *context, const Site *loop, const char *name)
 {
     Remedy remedy = {.name = name};
-    Arena *arena = loop->unit->arena;
-    Unit *fork = unit_fork(arena, loop->unit);
+    const Stmt *body = loop->routine->body;
+    Unit trial = *loop->unit;
+    trial.facts.capacity = 0;
     Site site = *loop;
-    site.unit = fork;
-    site.routine = &fork->routines.items[loop->routine - loop->unit->routines.items];
+    site.unit = &trial;
     site = unit_mark(&site);
-    int handle = site.stmt->handle;
 
     const Pass *pass = pass_find(name);
     ASSERT(pass);
-    PassCall call = pass_call_new(arena, pass);
-    PassLog log = {0};
-    if (pass_apply(context, &call, &site, &log, NULL) == 0)
-        return remedy;
-    site = unit_find_handle(fork, handle);
-    if (site.stmt)
-        count_outermost(context, &site, &remedy);
+    PassCall call = pass_call_new(trial.arena, pass);
+    if (pass_apply(context, &call, &site, &(PassLog){0}, NULL) > 0) {
+        site = find_marked(&site);
+        if (site.stmt)
+            count_outermost(context, &site, &remedy);
+    }
+    loop->routine->body = body;
     return remedy;
 }
 
