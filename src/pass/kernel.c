@@ -278,14 +278,32 @@ static SymbolList temporaries(const Kernel *kernel)
     return list;
 }
 
+/* gcc takes no unroll hint beside `omp simd`, and leaves a row of several vectors a loop where it
+ * guesses the code to be cold. The sums then stay in memory. A loop over one vector always goes. */
+static const Stmt *vector_by_vector(const Kernel *kernel, Stmt *lanes)
+{
+    Arena *arena = kernel->arena;
+    const KernelPlan *plan = kernel->plan;
+    if (kernel->unit->simd_hint != SIMD_OPENMP || plan->lanes == 0 || plan->vectors == 1)
+        return lanes;
+    const Symbol *part = symbol_fresh(arena, "part", lanes->as.loop.counter->type);
+    lanes->as.loop.first = use(kernel, part);
+    lanes->as.loop.limit = build_offset(arena, use(kernel, part), plan->lanes);
+    Stmt *parts = count(kernel, part, build_integer(arena, 0),
+                        use(kernel, kernel->sizes[AXIS_COLUMN]), lanes);
+    parts->as.loop.step = build_integer(arena, plan->lanes);
+    parts->as.loop.unroll_hint = plan->vectors;
+    return parts;
+}
+
 static const Stmt *update_tile(const Kernel *kernel, const Expr *from, const Expr *to)
 {
     Arena *arena = kernel->arena;
     const Stmt *update = stmt_map_exprs(arena, kernel->plan->contraction->statement->stmt,
                                         to_registers, (void *)kernel);
-    Stmt *lanes = in_vectors(kernel, at_lane(kernel, update)),
-         *rows = each_lane(kernel, AXIS_ROW, lanes);
+    Stmt *lanes = in_vectors(kernel, at_lane(kernel, update));
     lanes->as.loop.privates = temporaries(kernel);
+    Stmt *rows = each_lane(kernel, AXIS_ROW, vector_by_vector(kernel, lanes));
     rows->as.loop.unroll_hint = (int)kernel->plan->rows;
     return build_scope(
         arena,

@@ -69,6 +69,7 @@ mkdir unpacked
 tar -tf columns.whet >listing
 tar -C unpacked -xf columns.whet
 sed -i -E 's/("version": ?)1/\12/' unpacked/bundle.json
-(cd unpacked && grep -v SHA256SUMS ../listing | xargs sha256sum >SHA256SUMS)
+mapfile -t entries < <(grep -v SHA256SUMS listing)
+(cd unpacked && sha256sum "${entries[@]}" >SHA256SUMS)
 tar -C unpacked --zstd -cf columns.whet -T listing
 both columns.whet 'version 2' damaged tune columns.whet
