@@ -25,7 +25,8 @@ capped 1 huge.c 'limit of 64 MiB'
 { echo 'int f(int x) { return x' && repeat 1100 '+ x' && echo '; }'; } >sum.c
 capped 1 sum.c 'more than 1000 deep'
 { echo 'int f(int x) { return' && repeat 200000 '-' && echo 'x; }'; } >signs.c
-capped 1 signs.c "whet's limit"
+# clang itself gives up, which leaks what it had built.
+ASAN_OPTIONS=detect_leaks=0 capped 1 signs.c "whet's limit"
 { echo 'void f(int n, int *a) {' && repeat 33 'for (int i& = 0; i& < n; i&++)' && echo 'a[i32]++; }'; } >deep.c
 capped 0 deep.c 'more than 32 deep'
 { echo 'void f(int n, int *a) { for (int i = 0; i < n; i++) {' && repeat 5000 'a[i + &]++;' && echo '} }'; } >wide.c

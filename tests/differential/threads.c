@@ -4,6 +4,7 @@
 #include <assert.h>
 #include <stdarg.h>
 #include <stdbool.h>
+#include <stdlib.h>
 #include <string.h>
 #include <ucontext.h>
 
@@ -89,7 +90,8 @@ bool GOMP_loop_static_next(long *first, long *end)
 bool GOMP_loop_doacross_static_start(unsigned ordered, const long *counts, long chunk, long *first,
                                      long *end)
 {
-    assert(ordered <= 2 && chunk == 1 && counts[0] <= MOST_ITERATIONS);
+    if (ordered > 2 || chunk != 1 || counts[0] > MOST_ITERATIONS)
+        abort();
     team.ordered = ordered;
     team.iterations = counts[0];
     return GOMP_loop_static_next(first, end);

@@ -216,12 +216,19 @@ static void release_unit(void *context)
     clang->disposeTranslationUnit(clang->unit);
 }
 
+static void move_to_errors(int file)
+{
+    if (file < 0 || file == STDERR_FILENO)
+        return;
+    dup2(file, STDERR_FILENO);
+    close(file);
+}
+
 /* libclang prints its own account of a crash. Returns what stderr was. */
 static int hide_errors(void)
 {
-    const int errors = dup(STDERR_FILENO), nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
-    dup2(nowhere, STDERR_FILENO);
-    close(nowhere);
+    const int errors = dup(STDERR_FILENO);
+    move_to_errors(open("/dev/null", O_WRONLY | O_CLOEXEC));
     return errors;
 }
 
@@ -244,8 +251,7 @@ static enum CXErrorCode run_clang(Clang *clang, CXIndex index, const char *compi
     enum CXErrorCode status =
         clang->parseTranslationUnit2(index, compiled, arguments->items, arguments->count, text, 1,
                                      CXTranslationUnit_DetailedPreprocessingRecord, &clang->unit);
-    dup2(errors, STDERR_FILENO);
-    close(errors);
+    move_to_errors(errors);
     sigaltstack(&usual, NULL);
     return status;
 }

@@ -8,6 +8,7 @@
  * on each other. The loops may also store to the places of the odd statements, which follow them
  * and store there again; what the loops read for that, the run reads anyway. */
 #include "analysis/dependence.h"
+#include "base/diag.h"
 #include "pass/counted.h"
 
 enum { LEAST, UNROLL };
@@ -116,6 +117,7 @@ static void add_loop(Family *family, int slot)
 static bool find_box(Family *family)
 {
     const Form *model = family->model;
+    ASSERT(model);
     family->follows = ARENA_ARRAY(family->loop->arena, int, model->literals.count);
     for (int slot = 0; slot < model->literals.count; slot++) {
         int loop = moves_with(family, slot, -1) ? -1 : 0;
@@ -218,6 +220,7 @@ static const Stmt *build_loops(const Family *family, bool may_unroll)
     Arena *arena = family->loop->arena;
     const bool is_first_fastest = family->loop->unit->rules.column_major;
     const Expr *counters[MOST_LOOPS];
+    ASSERT(family->loops <= MOST_LOOPS);
     for (int level = 0; level < family->loops; level++)
         counters[is_first_fastest ? level : family->loops - 1 - level] =
             build_variable(arena, symbol_fresh(arena, names[level], &type_int));

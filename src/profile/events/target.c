@@ -30,14 +30,19 @@ static void add_record(GArray *records, RecordKind kind, pid_t pid, pid_t thread
     g_array_append_val(records, record);
 }
 
+static bool redirect(int stream, const char *path, int flags)
+{
+    const int file = open(path, flags | O_CLOEXEC, 0600);
+    return file >= 0 && dup2(file, stream) >= 0;
+}
+
 static bool settle(const RecordOrder *order, const char *marks_path)
 {
     for (int i = 0; i < order->environment.count; i++)
         putenv((char *)order->environment.items[i]);
     setenv("WHET_MARKS", marks_path, 1);
-    if (order->log && (dup2(open(order->log, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600),
-                            STDERR_FILENO) < 0 ||
-                       dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO) < 0))
+    if (order->log && !(redirect(STDERR_FILENO, order->log, O_WRONLY | O_CREAT | O_TRUNC) &&
+                        redirect(STDIN_FILENO, "/dev/null", O_RDONLY)))
         return false;
     dup2(STDERR_FILENO, STDOUT_FILENO);
     return !order->directory || chdir(order->directory) == 0;

@@ -180,7 +180,7 @@ static Value read_window(Lanes *lanes, const Expr *slice, const Expr *range)
 /* X(i, :) or X(a:b, j) for all lanes, as it lies in the array. */
 static Value slice_of_matrix(Lanes *lanes, const Expr *slice)
 {
-    int along = rows_run_of(slice);
+    const int along = rows_run_of(slice) == 1 ? 1 : 2;
     if (slice->operands.count != 3 || !lanes_is_place(lanes, slice->operands.items[0]))
         return refuse(lanes, slice, "is no row or column of a matrix from outside the loop");
     const Expr *parts[] = {slice->operands.items[0], slice->operands.items[1],
