@@ -2,7 +2,7 @@
 # Feedback for other languages, builds, compilers and collectors.
 . "$(dirname "$0")/common.sh"
 need g++ gfortran make clang clang-19 gcc-11
-cp "$HERE"/data/* .
+cp "$HERE"/data/*.* .
 
 whet fdo collatz.f90 --budget 0 --json >fortran.json
 build_as_told fortran.json -o collatz
