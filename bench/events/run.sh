@@ -10,7 +10,7 @@ cc -O2 "$here/work.c" -o work
 
 events=task-clock,page-faults,context-switches
 ours=("$WHET" events --json --clock task-clock -e "$events")
-theirs=(perf record -q -B -N -c 100000 -e "{$events}:S")
+theirs=(perf record -o perf.data -q -B -N -c 100000 -e "{$events}:S")
 TIMEFORMAT='%R %U %S'
 for ((round = 0; round < ${ROUNDS:-21}; round++)); do
     { time ./work 25 plain.own; } 2>>plain.whole
