@@ -7,7 +7,7 @@
 /* Also finds the loop's dependences, unless `own` is NULL. */
 Parallelism parallelism_of(const PassContext *context, const Site *loop, Dependences *own);
 
-/* Finds remedies by trying them on a copy, so that none is advised that would not work. */
+/* Finds remedies by trying and undoing them, so that none is advised that would not work. */
 RemedyList parallelism_remedies(const PassContext *context, const Site *loop, const Refusal *why);
 
 /* Why the pass, with its default arguments, would not fire on this very loop; NULL if it would. */
