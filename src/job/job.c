@@ -105,6 +105,7 @@ static void attach_result(Job *job, const NestResult *result)
     Span span = result->nest.span;
     const Routine *attached = NULL; /* the instances of a template have a result each */
     const bool is_apart = result->nest.is_judged_by_runs;
+    const bool was_surveyed = job->survey.samples > 0 || job->survey.is_guessed;
     for (int i = 0; i < job->survey.nests.count && !is_apart; i++) {
         HotNest *hot = &job->survey.nests.items[i];
         if (!hot->result && overlap(span, hot->nest.span) &&
@@ -121,7 +122,7 @@ static void attach_result(Job *job, const NestResult *result)
             VECTOR_PUSH(job->arena, &job->survey.nests,
                         (HotNest){.unit = unit,
                                   .nest = {.routine = routine, .span = span},
-                                  .share = is_apart ? result->nest.share : 0,
+                                  .share = is_apart || !was_surveyed ? result->nest.share : 0,
                                   .result = result});
     }
 }

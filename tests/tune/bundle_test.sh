@@ -8,7 +8,8 @@ cd home
 sed 's/^static double grid.*/#include "grid.h"/' "$HERE/data/columns.c" >'cölumns.c'
 echo 'static double grid[1024][1024];' >include/grid.h
 echo 'not needed' >notes.txt
-run whet bundle 'cölumns.c' --flags "-O1 -I$PWD/include" --recipe "$HERE/data/order.lua" -o ../away/grid.whet
+sed 's/routine = "sweep"/&, share = 0.75/' "$HERE/data/order.lua" >order.lua
+run whet bundle 'cölumns.c' --flags "-O1 -I$PWD/include" --recipe order.lua -o ../away/grid.whet
 cd ../away
 rm -r ../home
 tar -tf grid.whet >listing
@@ -21,6 +22,7 @@ wait $! || fail "tuning failed" stderr
 assert_contains "$SCRATCH/loaded.$!" libglib
 assert_lacks "$SCRATCH/loaded.$!" libclang
 assert_json result '.changed and .nests[0].not_replayed == null'
+assert_json result '.nests[0].share == 0.75'
 assert_contains whet-out/changes.patch 'for (int i = 0; i < n; i++)'
 run whet trials
 assert_contains stdout 'clang version'
