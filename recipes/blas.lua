@@ -89,6 +89,11 @@ local function check_independent(code, holes)
     whet.refuse(refusal)
   end
   local reads_result = holes.A == holes.C or holes.B == holes.C
+  for _, dependence in ipairs(dependences) do
+    for level, loop in ipairs({ "p", "q", "r" }) do -- only the sum's own chain may remain
+      reads_result = reads_result or holes[loop] ~= holes.k and dependence.directions[level] ~= "="
+    end
+  end
   if reads_result or holes.alpha and holes.alpha:mentions(holes.C) then
     whet.refuse("dependence", ("'%s' is both a factor and the result"):format(holes.C))
   end

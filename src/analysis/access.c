@@ -88,7 +88,10 @@ static bool follow(Builder *builder, const Expr *written, const Expr *subscript,
         const Expr *offset = operands[1 - side];
         if (pointer->as.op == OP_SUBTRACT)
             offset = build_unary(arena, OP_NEGATE, build_convert(arena, &type_long, offset));
-        return follow(builder, operands[side], add_offset(arena, offset, subscript), node, path);
+        const bool found =
+            follow(builder, operands[side], add_offset(arena, offset, subscript), node, path);
+        path->may_spill = true;
+        return found;
     }
     if (pointer->kind == EXPR_UNARY && pointer->as.op == OP_ADDRESS &&
         expr_strip(operands[0])->kind == EXPR_ELEMENT) {
@@ -97,6 +100,7 @@ static bool follow(Builder *builder, const Expr *written, const Expr *subscript,
         const Expr **last = &path->subscripts.items[path->subscripts.count - 1];
         *last = add_offset(arena, *last, subscript);
         path->array.steps.items[path->array.steps.count - 1].node = node;
+        path->may_spill = true;
         return true;
     }
     if (pointer->type->kind == TYPE_ARRAY) {
@@ -112,6 +116,7 @@ static bool follow(Builder *builder, const Expr *written, const Expr *subscript,
         path->array.shape = "[]*";
     }
     add_subscript(builder, path, subscript, node);
+    path->row = pointer->type->kind == TYPE_ARRAY ? pointer->type : NULL;
     return true;
 }
 
@@ -129,6 +134,8 @@ bool access_path(Builder *builder, const Expr *lvalue, Path *path)
             return false;
         for (int i = 1; i < expr->operands.count - 1; i++)
             add_subscript(builder, path, unit_subscript(builder->unit, expr, i), expr);
+        if (expr->operands.count > 2 && !path->row)
+            path->row = operands[0]->type->element;
         return true;
     }
     if (expr->kind != EXPR_MEMBER)
@@ -151,7 +158,8 @@ static void add_access(Builder *builder, const Expr *lvalue, const Expr *as_writ
 {
     NestModel *model = builder->model;
     PendingAccess pending = {.place = builder->place};
-    if (!access_path(builder, builder_resolve(builder, lvalue), &pending.path)) {
+    const Expr *resolved = builder_resolve(builder, lvalue);
+    if (!access_path(builder, resolved, &pending.path)) {
         builder_refuse(builder, lvalue->span, "moving-pointer",
                        "'%s' is reached through a pointer that changes in the nest; index a fixed "
                        "array instead",
@@ -159,6 +167,10 @@ static void add_access(Builder *builder, const Expr *lvalue, const Expr *as_writ
         return;
     }
     const Type *type = lvalue->type;
+    pending.path.may_spill |= expr_root(resolved) != expr_root(lvalue);
+    pending.seemed_fixed = !is_write &&
+                           (type->kind == TYPE_INTEGER || type->kind == TYPE_POINTER) &&
+                           affine_is_invariant(builder, resolved);
     for (int i = 0; type->kind == TYPE_ARRAY && i < type->rank; i++)
         add_subscript(builder, &pending.path, NULL, lvalue->kind == EXPR_VARIABLE ? lvalue : NULL);
     pending.path.array.type = type->kind == TYPE_ARRAY ? type->element : type;

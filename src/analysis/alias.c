@@ -10,18 +10,6 @@ static const Symbol *named_by(const Array *array)
     return array->is_pointee ? NULL : expr_variable(array->base);
 }
 
-static bool types_may_overlap(const Unit *unit, const Type *a, const Type *b)
-{
-    if (!unit->rules.strict_aliasing || !type_is_scalar(a) || !type_is_scalar(b))
-        return true;
-    if ((a->kind == TYPE_INTEGER && a->size == 1) || (b->kind == TYPE_INTEGER && b->size == 1))
-        return true;
-    if (a->kind != b->kind)
-        return (a->kind == TYPE_COMPLEX && b->kind == TYPE_REAL) ||
-               (a->kind == TYPE_REAL && b->kind == TYPE_COMPLEX);
-    return a->size == b->size;
-}
-
 /* The pointer parameter that the array lies behind, if the routine never changes it. */
 static const Symbol *fixed_parameter(const Builder *builder, const Array *array)
 {
@@ -60,7 +48,8 @@ static bool may_overlap(const Builder *builder, const Array *a, const Array *b)
         return named_by(a)->overlay && named_by(a)->overlay == named_by(b)->overlay;
     if ((!a_is_away && !named_by(a)->is_exposed) || (!b_is_away && !named_by(b)->is_exposed))
         return false;
-    return types_may_overlap(builder->unit, a->type, b->type) &&
+    const bool is_in_union = strchr(a->shape, '|') || strchr(b->shape, '|');
+    return (is_in_union || effects_types_overlap(builder->unit, a->type, b->type)) &&
            !is_restricted_from(builder, a, b) && !is_restricted_from(builder, b, a);
 }
 
@@ -160,6 +149,11 @@ static void check_pair(Builder *builder, Array *a, Array *b)
     NestModel *model = builder->model;
     bool shares_base = a->is_pointee == b->is_pointee && a->is_table == b->is_table &&
                        expr_equal(a->base, b->base);
+    if (a->is_table != b->is_table && a->is_pointee == b->is_pointee &&
+        expr_equal(a->base, b->base) && (a->is_table ? b : a)->is_written)
+        builder_refuse(builder, a->base->span, "moving-pointer",
+                       "the row pointers of '%s' change in the nest; set them before it",
+                       model_array_name(model, a));
     bool overlaps = a == b        ? a->is_table
                     : shares_base ? !shapes_part(a->shape, b->shape)
                                   : may_overlap(builder, a, b);
@@ -195,7 +189,8 @@ static void check_scalars(Builder *builder)
         for (int j = 0; j < builder->counters.count && (array->is_pointee || array->is_table);
              j++) {
             const Symbol *counter = builder->counters.items[j];
-            if (counter->is_exposed && types_may_overlap(builder->unit, counter->type, array->type))
+            if (counter->is_exposed &&
+                effects_types_overlap(builder->unit, counter->type, array->type))
                 builder_refuse(
                     builder, array->base->span, "alias",
                     "'%s' may point at the counter '%s'; make the counter a local variable",

@@ -25,6 +25,8 @@ typedef struct {
 typedef struct {
     Array array;         /* its base and steps */
     ExprList subscripts; /* slowest first; NULL for a whole dimension */
+    const Type *row;     /* the array that the last subscript runs through, if it is one */
+    bool may_spill;      /* that subscript moves a pointer, which may run on into the next row */
 } Path;
 
 /* An access whose subscripts are yet to be read. */
@@ -32,6 +34,7 @@ typedef struct {
     Access *access;
     Path path;
     Place place;
+    bool seemed_fixed; /* reads an index or a pointer that was taken for invariant */
 } PendingAccess;
 
 typedef struct {

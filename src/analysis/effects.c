@@ -85,8 +85,9 @@ static void scan_part(Scan *scan, const Expr *expr, Use use)
     bool follows =
         whole->type->kind == TYPE_POINTER ||
         (is_member && expr->as.member.through_pointer && whole->type->kind != TYPE_ARRAY);
+    const Type *container = follows && whole->type->element ? whole->type->element : whole->type;
     if (follows || is_unknown || (is_member && expr->as.member.is_indirect))
-        touch_memory(scan, whole->type->is_union ? &type_unknown : expr->type, use);
+        touch_memory(scan, container->is_union ? &type_unknown : expr->type, use);
     scan_expr(scan, whole, follows ? USE_READ : is_unknown ? use | USE_READ : use);
     for (int i = 1; i < expr->operands.count; i++)
         scan_expr(scan, expr->operands.items[i], USE_READ);

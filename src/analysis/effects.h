@@ -32,6 +32,9 @@ bool effects_may_read(const Unit *unit, const Effects *effects, const Symbol *sy
 /* Whether anything but its own name in its own routine can reach the variable. */
 bool effects_escapes(const Symbol *symbol);
 
+/* Whether the language lets one place be reached as both types. */
+bool effects_types_overlap(const Unit *unit, const Type *a, const Type *b);
+
 /* Whether two pieces of code may give another result when they trade places. */
 bool effects_conflict(const Unit *unit, const Effects *a, const Effects *b);
 

@@ -25,7 +25,7 @@ static bool may_be_anything(const Type *type)
     return !type_is_scalar(type) || (type->kind == TYPE_INTEGER && type->size <= 1);
 }
 
-static bool types_may_overlap(const Unit *unit, const Type *a, const Type *b)
+bool effects_types_overlap(const Unit *unit, const Type *a, const Type *b)
 {
     a = a->kind == TYPE_ARRAY ? a->element : a;
     b = b->kind == TYPE_ARRAY ? b->element : b;
@@ -55,13 +55,13 @@ static bool touches_symbol(const Unit *unit, Touches touches, const Symbol *symb
     if (touches.is_unbounded)
         return true;
     for (int i = 0; is_pointed_at(symbol) && i < touches.types->count; i++)
-        if (types_may_overlap(unit, touches.types->items[i], symbol->type))
+        if (effects_types_overlap(unit, touches.types->items[i], symbol->type))
             return true;
     for (int i = 0; i < touches.symbols->count; i++) {
         const Symbol *other = touches.symbols->items[i];
         if ((symbol->overlay && symbol->overlay == other->overlay) ||
             (symbol->is_indirect && is_pointed_at(other) &&
-             types_may_overlap(unit, other->type, symbol->type)))
+             effects_types_overlap(unit, other->type, symbol->type)))
             return true;
     }
     return false;
@@ -93,7 +93,7 @@ static bool writes_unnamed(const Unit *unit, Touches writes, Touches touches)
             return true;
     for (int i = 0; i < writes.types->count; i++)
         for (int k = 0; k < touches.types->count; k++)
-            if (types_may_overlap(unit, writes.types->items[i], touches.types->items[k]))
+            if (effects_types_overlap(unit, writes.types->items[i], touches.types->items[k]))
                 return true;
     return false;
 }

@@ -16,7 +16,6 @@ struct Target {
 typedef struct {
     Unit unit; /* a copy with a scratch arena */
     const Symbol *symbol;
-    bool ignores_reads;
     bool at_return, outside; /* live when the routine ends, and where a jump leaves the code */
     bool everywhere;         /* inside an opaque statement, whose control flow is unknown */
     GHashTable *labels, *live_labels;
@@ -37,7 +36,7 @@ static bool is_whole(const Flow *flow, const Expr *target)
 
 static bool reads(Flow *flow, const Expr *expr)
 {
-    if (!expr || flow->ignores_reads)
+    if (!expr)
         return false;
     if (expr_mentions(expr, flow->symbol))
         return true;
@@ -53,7 +52,7 @@ static bool live_before_store(Flow *flow, const Expr *target, Operator op, const
                               bool live)
 {
     if (is_whole(flow, target))
-        return live_before_expr(flow, value, op != OP_NONE && !flow->ignores_reads);
+        return live_before_expr(flow, value, op != OP_NONE);
     return reads(flow, target) || live_before_expr(flow, value, live);
 }
 
@@ -73,7 +72,7 @@ static bool live_before_expr(Flow *flow, const Expr *expr, bool live)
 /* An extent that the reader could not keep may be any integer. */
 static bool reads_extents(Flow *flow, const Type *type)
 {
-    bool may_be_extent = flow->symbol->type->kind == TYPE_INTEGER && !flow->ignores_reads;
+    bool may_be_extent = flow->symbol->type->kind == TYPE_INTEGER;
     for (; type; type = type->element)
         for (int i = 0; type->kind == TYPE_ARRAY && type->dimensions && i < type->rank; i++)
             if ((may_be_extent && !type->dimensions[i].extent) ||
@@ -113,8 +112,7 @@ static bool live_before_loop(Flow *flow, const Stmt *stmt, int level, bool live)
     bool counts = loop->counter == flow->symbol;
     bool in_bounds =
         reads(flow, loop->limit) || reads(flow, loop->step) || reads(flow, loop->worth);
-    bool at_test =
-        live || (counts && !flow->ignores_reads) || (in_bounds && !rules->bounds_fixed_on_entry);
+    bool at_test = live || counts || (in_bounds && !rules->bounds_fixed_on_entry);
     if (live_before_body(flow, stmt, level, live, at_test) && !at_test) {
         at_test = true;
         live_before_body(flow, stmt, level, live, true);
@@ -219,8 +217,7 @@ static bool live_before_opaque(Flow *flow, const Stmt *stmt, int level, bool liv
     if (stmt->as.opaque.is_inert)
         return live || reads_own_exprs(flow, stmt);
     live = live || flow->at_return || live_at_labels(flow, &stmt->as.opaque.labels) ||
-           (!flow->ignores_reads &&
-            (effects_escapes(flow->symbol) || stmt_mentions(stmt, flow->symbol)));
+           effects_escapes(flow->symbol) || stmt_mentions(stmt, flow->symbol);
     for (const Target *target = flow->targets; target; target = target->outer)
         live |= target->after_break || target->after_continue;
     bool everywhere = flow->everywhere;
@@ -251,8 +248,7 @@ static bool live_before_guard(Flow *flow, const Stmt *stmt, int level, bool live
 static bool live_before_declare(Flow *flow, const Stmt *stmt, bool live)
 {
     const Symbol *symbol = stmt->as.declare.symbol;
-    bool is_new = symbol == flow->symbol && symbol->kind == SYMBOL_LOCAL && !symbol->is_indirect &&
-                  (stmt->as.declare.value || !flow->ignores_reads);
+    bool is_new = symbol == flow->symbol && symbol->kind == SYMBOL_LOCAL && !symbol->is_indirect;
     return reads_extents(flow, symbol->type) ||
            live_before_expr(flow, stmt->as.declare.value, live && !is_new);
 }
@@ -331,9 +327,18 @@ static bool solve(Flow *flow, const Stmt *stmt, bool live)
     return before;
 }
 
+static bool find_object(const Stmt *stmt, void *found)
+{
+    *(bool *)found |= stmt_hides_declaration(stmt);
+    return !*(bool *)found;
+}
+
 bool liveness_after(const Site *site, const Symbol *symbol)
 {
-    if (symbol->type->is_volatile || symbol->is_indirect || symbol->overlay)
+    bool has_destructor = false; /* which may read it wherever a scope ends */
+    if (effects_escapes(symbol))
+        stmt_walk(site->path.items[0], find_object, &has_destructor);
+    if (has_destructor || symbol->type->is_volatile || symbol->is_indirect || symbol->overlay)
         return true;
     bool outlives =
         symbol->kind == SYMBOL_GLOBAL || symbol->is_seen_after || symbol == site->routine->result;
@@ -349,11 +354,4 @@ bool liveness_after(const Site *site, const Symbol *symbol)
 bool liveness_reads_first(const Unit *unit, const Stmt *stmt, const Symbol *symbol)
 {
     return solve(&(Flow){.unit = *unit, .symbol = symbol}, stmt, false);
-}
-
-/* A break or a continue that leaves the statement counts as reaching its end. */
-bool liveness_always_assigns(const Unit *unit, const Stmt *stmt, const Symbol *symbol)
-{
-    Flow flow = {.unit = *unit, .symbol = symbol, .ignores_reads = true, .outside = true};
-    return !solve(&flow, stmt, true);
 }

@@ -11,7 +11,4 @@ bool liveness_after(const Site *site, const Symbol *symbol);
 /* Whether running the statement may read the value that the variable had before it. */
 bool liveness_reads_first(const Unit *unit, const Stmt *stmt, const Symbol *symbol);
 
-/* Whether every run of the statement that reaches its end assigns the variable. */
-bool liveness_always_assigns(const Unit *unit, const Stmt *stmt, const Symbol *symbol);
-
 #endif

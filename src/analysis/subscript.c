@@ -320,6 +320,16 @@ static const SymbolList *routine_writes(Builder *builder)
     return builder->routine_writes;
 }
 
+/* Whether a bound in a declaration still has the value that it had there. */
+static bool is_fixed_bound(Builder *builder, const Expr *bound)
+{
+    const SymbolList *writes = routine_writes(builder);
+    bool is_fixed = bound && affine_is_invariant(builder, bound) && affine_is_value(builder, bound);
+    for (int i = 0; is_fixed && i < writes->count; i++)
+        is_fixed = !expr_mentions(bound, writes->items[i]);
+    return is_fixed;
+}
+
 /* Old Fortran walks a whole matrix as A(I, 1). Assumes that this subscript does not. */
 static void assume_declared_rows(Builder *builder, const Array *array, isl_pw_aff **indices)
 {
@@ -327,24 +337,37 @@ static void assume_declared_rows(Builder *builder, const Array *array, isl_pw_af
     if (!builder->unit->rules.rows_may_spill || !array->is_written || array->steps.count != 1 ||
         type->kind != TYPE_ARRAY || type->rank != array->rank || array->rank < 2)
         return;
-    const SymbolList *writes = routine_writes(builder);
     for (int i = 1; i < array->rank; i++) {
         const Dimension *dimension =
             &type->dimensions[builder->unit->rules.column_major ? type->rank - 1 - i : i];
-        const Expr *bounds[] = {dimension->lower, dimension->extent};
-        bool is_known = indices[i] != NULL;
-        for (int j = 0; j < 2 && is_known; j++) {
-            is_known = bounds[j] && affine_is_invariant(builder, bounds[j]) &&
-                       affine_is_value(builder, bounds[j]);
-            for (int k = 0; is_known && k < writes->count; k++)
-                is_known = !expr_mentions(bounds[j], writes->items[k]);
-        }
-        if (!is_known)
+        if (!indices[i] || !is_fixed_bound(builder, dimension->lower) ||
+            !is_fixed_bound(builder, dimension->extent))
             continue;
         isl_pw_aff *offset =
-            isl_pw_aff_sub(isl_pw_aff_copy(indices[i]), affine_value(builder, bounds[0]));
-        exclude_here(builder, outside_of(offset, affine_value(builder, bounds[1])));
+            isl_pw_aff_sub(isl_pw_aff_copy(indices[i]), affine_value(builder, dimension->lower));
+        exclude_here(builder, outside_of(offset, affine_value(builder, dimension->extent)));
     }
+}
+
+/* C code walks a whole matrix through &a[0][0]. Assumes that this pointer stays in its row, or
+ * else forgets which element it names. */
+static void assume_pointer_in_row(Builder *builder, const Array *array, const Path *path,
+                                  isl_pw_aff **indices)
+{
+    const Type *row = path->row;
+    if (!path->may_spill || !array->is_written || array->strides.count || array->rank < 2 || !row ||
+        row->kind != TYPE_ARRAY ||
+        (array->steps.items[array->steps.count - 1].subscripts == 1 && array->steps.count > 1 &&
+         array->steps.items[array->steps.count - 2].member))
+        return;
+    const Expr *extent = row->dimensions ? row->dimensions[row->rank - 1].extent : NULL;
+    isl_pw_aff *last = indices[array->rank - 1];
+    if (last && is_fixed_bound(builder, extent)) {
+        exclude_here(builder, outside_of(isl_pw_aff_copy(last), affine_value(builder, extent)));
+        return;
+    }
+    for (int i = 0; i < array->rank; i++)
+        indices[i] = isl_pw_aff_free(indices[i]);
 }
 
 static unsigned counters_in(const Builder *builder, isl_pw_aff *index, const Expr *subscript)
@@ -385,6 +408,7 @@ static isl_map *relate(Builder *builder, const Array *array, const Path *path, A
             indices[i] = affine_value(builder, path->subscripts.items[i]);
     if (builder->place.is_certain)
         assume_declared_rows(builder, array, indices);
+    assume_pointer_in_row(builder, array, path, indices);
     access->is_exact = true;
     access->varies = ARENA_ARRAY(builder->model->arena, unsigned, array->rank);
     for (int i = 0; i < array->rank; i++) {
@@ -417,6 +441,10 @@ void subscript_finish(Builder *builder)
         Access *access = pending.access;
         builder->place = pending.place;
         access->array = array_of(builder, &pending.path);
+        if (pending.seemed_fixed && access->statement && access->array->is_written)
+            builder_refuse(builder, access->expr->span, "alias",
+                           "'%s' may change in the nest under another name; use one name for it",
+                           model_array_name(model, access->array));
         isl_map *relation = relate(builder, access->array, &pending.path, access);
         affine_settle(builder);
         access->is_certain &= access->is_exact;

@@ -59,6 +59,12 @@ const Source *source_load(Arena *arena, const char *path, const char **problem)
     return *problem ? NULL : source_new(arena, path, text, (int)size);
 }
 
+int source_mark_size(const char *text)
+{
+    static const char mark[] = "\xef\xbb\xbf";
+    return g_str_has_prefix(text, mark) ? (int)strlen(mark) : 0;
+}
+
 int source_line(const Source *source, int offset)
 {
     int low = 0, high = source->line_starts.count;

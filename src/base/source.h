@@ -28,6 +28,9 @@ const Source *source_new(Arena *arena, const char *path, const char *text, int s
  */
 const Source *source_load(Arena *arena, const char *path, const char **problem);
 
+/* The bytes of the byte-order mark that a text starts with; 0 if it has none. */
+int source_mark_size(const char *text);
+
 /* Lines and columns count from 1; columns count bytes. */
 int source_line(const Source *source, int offset);
 int source_column(const Source *source, int offset);

@@ -320,6 +320,11 @@ bool stmt_declares(const Stmt *stmt, const Symbol *symbol)
     return false;
 }
 
+bool stmt_hides_declaration(const Stmt *stmt)
+{
+    return stmt->kind == STMT_OPAQUE && g_str_has_prefix(stmt->as.opaque.form, FORM_DECLARATION);
+}
+
 static bool lives_in_memory(const Symbol *symbol)
 {
     return !type_is_scalar(symbol->type) || symbol->is_exposed;

@@ -208,6 +208,11 @@ int stmt_loop_depth(const Stmt *stmt);
 /* The form of an opaque statement whose one part is an EXPR_ASSIGN of the array to the variable. */
 #define FORM_FOR_EACH "a loop over the values of an array"
 
+/* How the form of an opaque statement starts if it declares names, or an object with a destructor.
+ */
+#define FORM_DECLARATION "a declaration of "
+bool stmt_hides_declaration(const Stmt *stmt);
+
 /* The statements that a block runs in order, with sequences in it opened up; of anything else, the
  * statement alone. */
 StmtList stmt_items(Arena *arena, const Stmt *stmt);

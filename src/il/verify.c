@@ -7,6 +7,7 @@
 
 typedef struct {
     const Unit *unit;
+    Span body;
     Arena *scratch;
     GHashTable *labels;
     GHashTable *declared; /* by any statement of the routine */
@@ -50,6 +51,11 @@ static void check_use(Verifier *verifier, const Symbol *symbol, bool is_spelt_pl
 {
     if (!is_sound_symbol(verifier, symbol))
         return;
+    /* An opaque statement declares it, in a scope that the tree does not show. */
+    is_spelt_plainly &= symbol->kind == SYMBOL_PARAMETER
+                            ? symbol_list_has(&verifier->visible, symbol)
+                            : g_hash_table_contains(verifier->declared, symbol) ||
+                                  !span_contains(verifier->body, symbol->span);
     for (int i = verifier->visible.count - 1; i >= 0; i--) {
         const Symbol *other = verifier->visible.items[i];
         if (other == symbol)
@@ -279,6 +285,7 @@ const char *verify_routine(const Unit *unit, const Routine *routine)
 {
     Arena *scratch = arena_new();
     Verifier verifier = {.unit = unit,
+                         .body = routine->body->span,
                          .scratch = scratch,
                          .labels = arena_string_table(scratch),
                          .declared = arena_pointer_table(scratch),

@@ -31,6 +31,10 @@ struct Language {
     /* Appends one expression, on one line. */
     void (*print_expr)(const Unit *unit, const Expr *expr, GString *out);
 
+    /* May be NULL; see language_name_carries. */
+    bool (*name_carries)(const Unit *unit, const Routine *from, const Routine *to,
+                         const char *name);
+
     /* Only for a language with array statements; the functions below of the same names ask them. */
     const Stmt *(*masked)(const Unit *unit, const Stmt *stmt);
     bool (*is_allocatable)(const Unit *unit, const Expr *array);
@@ -46,6 +50,11 @@ Unit *language_read(Arena *arena, const char *path, const ReadOptions *options, 
 
 /* The unit's text as it now stands. */
 GString *language_print(Arena *arena, const Unit *unit);
+
+/* Whether a name that is no symbol, such as a macro's, a type's or a kind's, surely means in one
+ * routine what it does in another. */
+bool language_name_carries(const Unit *unit, const Routine *from, const Routine *to,
+                           const char *name);
 
 /* The meaning of a WHERE, a FORALL or an assignment that may reshape its target, if that is still
  * as it was read; else NULL. A WHERE is an IF whose conditions are arrays. A FORALL is loops, then

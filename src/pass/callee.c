@@ -2,6 +2,7 @@
  * its argument where that is the same thing, or else a copy where that is. */
 #include "pass/callee.h"
 
+#include "lang/language.h"
 #include "pass/jumps.h"
 #include "pass/rewrite.h"
 
@@ -78,26 +79,60 @@ static bool remove_returns(Expanding *expanding)
                              callee->symbol->name);
 }
 
+static bool find_spelt(const Expr *expr, void *name)
+{
+    const char **sought = (const char **)name;
+    if (*sought && expr->kind == EXPR_VARIABLE &&
+        g_ascii_strcasecmp(expr->as.symbol->name, *sought) == 0)
+        *sought = NULL;
+    return *sought != NULL;
+}
+
+/* Text that goes into the caller as it is may name macros, types and kinds. `tree` is what the text
+ * stands for, whose own variables are seen to elsewhere; it may be NULL. */
+static void check_names(Expanding *expanding, const char *text, const Expr *tree)
+{
+    static const char letters[] = G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_";
+    bool is_after_point = false;
+    for (size_t length = 0; text && *text; text += MAX(length, 1)) {
+        const char *word = arena_strndup(expanding->arena, text, length = strspn(text, letters));
+        if (g_ascii_isdigit(*word))
+            word = strchr(word, '_') ? strchr(word, '_') + 1 : "";
+        else if (*word == '_' && is_after_point)
+            word++;
+        is_after_point = *text == '.';
+        if (tree)
+            expr_walk(tree, find_spelt, (void *)&word);
+        if (word && *word &&
+            !language_name_carries(expanding->unit, expanding->callee, expanding->site->routine,
+                                   word))
+            fail(expanding, "scope", "may mean something else in the caller", word);
+    }
+}
+
 static bool collect_use(const Expr *expr, void *context)
 {
     Expanding *expanding = context;
     if (expr->kind == EXPR_VARIABLE)
         symbol_list_add(expanding->arena, &expanding->symbols, expr->as.symbol);
-    /* A literal or a conversion may name its kind, which the caller must know by that name too. */
-    bool is_literal = expr->kind == EXPR_LITERAL || expr->kind == EXPR_INTEGER;
-    const char *text =
-        is_literal && expr->span.source ? span_text(expanding->arena, expr->span) : "";
-    const char *kind = strchr(text, '_');
-    if (kind && expanding->unit->rules.arguments_by_reference && !g_ascii_isdigit(kind[1]) &&
-        !strstr(span_text(expanding->arena, expanding->site->routine->span), kind))
-        fail(expanding, "scope", "has a kind that the caller may not know", text);
-    /* The operand of sizeof is text, in which no variable can be renamed. */
-    bool hides_names = expr->kind == EXPR_MACRO && expr->span.source &&
-                       strstr(span_text(expanding->arena, expr->span), "sizeof");
-    if (hides_names || expr->kind == EXPR_OPAQUE ||
+    if (expr->kind == EXPR_CONVERT)
+        check_names(expanding, expr->type->spelling, NULL);
+    const bool is_literal = expr->kind == EXPR_LITERAL || expr->kind == EXPR_INTEGER;
+    if (expr->span.source && (expr->kind == EXPR_MACRO || (is_literal && expr->is_verbatim)))
+        check_names(expanding, span_text(expanding->arena, expr->span), expr);
+    if (expr->kind == EXPR_OPAQUE ||
         (expr->type->kind == TYPE_UNKNOWN && expr->kind != EXPR_VARIABLE))
         fail(expanding, "opaque", "is not understood", expr_describe(expanding->arena, expr));
     return true;
+}
+
+/* A name that is short for a qualified one holds only in the callee's scope. */
+static const Expr *spell_in_full(const Expr *expr, void *arena)
+{
+    const bool is_short = expr->kind == EXPR_VARIABLE && expr->is_verbatim &&
+                          expr->span.end - expr->span.begin < (int)strlen(expr->as.symbol->name) &&
+                          expr->as.symbol->kind != SYMBOL_ROUTINE;
+    return is_short ? build_variable(arena, expr->as.symbol) : NULL;
 }
 
 static bool collect_header(const Stmt *stmt, void *context)
@@ -129,6 +164,18 @@ static bool find_declaration(const Stmt *stmt, void *context)
     return true;
 }
 
+static bool find_unseen_declaration(const Stmt *stmt, void *context)
+{
+    Hiding *hiding = context;
+    if (!stmt_hides_declaration(stmt) || !stmt->span.source || stmt_mentions(stmt, hiding->symbol))
+        return true;
+    g_autofree char *text = g_strndup(stmt->span.source->text + stmt->span.begin,
+                                      (gsize)(stmt->span.end - stmt->span.begin));
+    g_autofree char *word = g_strdup_printf("\\b\\Q%s\\E\\b", hiding->symbol->name);
+    hiding->is_hidden |= g_regex_match_simple(word, text, G_REGEX_RAW, 0);
+    return true;
+}
+
 static bool find_namesake(const Expr *expr, void *context)
 {
     Hiding *hiding = context;
@@ -145,8 +192,11 @@ static bool is_visible(const Expanding *expanding, const Symbol *symbol)
     Hiding hiding = {symbol, false};
     for (int i = 0; i < caller->parameters.count; i++)
         hiding.is_hidden |= hides(caller->parameters.items[i], symbol);
+    for (int i = 0; symbol->kind == SYMBOL_ROUTINE && i < expanding->unit->routines.count; i++)
+        hiding.is_hidden |= hides(expanding->unit->routines.items[i].symbol, symbol);
     stmt_walk(caller->body, find_declaration, &hiding);
     stmt_walk_exprs(caller->body, find_namesake, &hiding);
+    stmt_walk(caller->body, find_unseen_declaration, &hiding);
     if (hiding.is_hidden)
         return false;
     if (stmt_mentions(caller->body, symbol) ||
@@ -157,12 +207,14 @@ static bool is_visible(const Expanding *expanding, const Symbol *symbol)
            (symbol->span.source != caller->span.source || symbol->span.begin < caller->span.begin);
 }
 
-static const Symbol *own_variable(const Expanding *expanding, const Symbol *symbol)
+static const Symbol *own_variable(Expanding *expanding, const Symbol *symbol)
 {
     Type *type = arena_copy(expanding->arena, symbol->type, sizeof *type);
     type->is_restrict = false;
     if (expanding->unit->rules.arguments_by_reference)
         type->spelling = NULL;
+    for (const Type *part = type; part; part = part->element)
+        check_names(expanding, part->spelling, NULL);
     return symbol_fresh(expanding->arena, symbol->name, type);
 }
 
@@ -348,6 +400,8 @@ Expansion callee_expand(const Site *site, const Routine *callee, const Expr *cal
         fail(&expanding, "argument", "is not given one argument for each parameter",
              callee->symbol->name);
     else if (remove_returns(&expanding)) {
+        expanding.body =
+            stmt_map_exprs(expanding.arena, expanding.body, spell_in_full, expanding.arena);
         StmtList items = stmt_items(expanding.arena, expanding.body);
         expanding.is_expression = items.count == 1 && expanding.expansion.result &&
                                   rewrite_defined(items.items[0]) == expanding.expansion.result;

@@ -47,6 +47,9 @@ static const Stmt *follow_way(Lowering *lowering, const Stmt *way, const StmtLis
 {
     Arena *arena = lowering->unit->arena;
     StmtList pending = way ? stmt_items(arena, way) : (StmtList){0}, out = {0};
+    /* What follows would come to stand in the scope of the declaration. */
+    for (int i = 0; i < pending.count; i++)
+        lowering->has_failed |= stmt_hides_declaration(pending.items[i]);
     rewrite_append(arena, &pending, rest);
     lowering->depth++;
     follow(lowering, &out, &pending, next, stop);

@@ -111,7 +111,7 @@ static bool read_arguments(Reader *reader, PassCall *call, const PassList *known
 bool pass_calls_parse(Arena *arena, const Source *text, const PassList *known, PassCalls *calls,
                       Diag *diag)
 {
-    Reader reader = {arena, text, diag, g_str_has_prefix(text->text, "\xef\xbb\xbf") ? 3 : 0};
+    Reader reader = {arena, text, diag, source_mark_size(text->text)};
     for (skip(&reader, ",\r\n"); peek(&reader); skip(&reader, ",\r\n")) {
         int start = reader.at;
         const char *name = read_word(&reader);

@@ -101,7 +101,7 @@ static const char *read_models(Arena *arena, const char *text, MachineModels *mo
 {
     g_autoptr(GKeyFile) keys = g_key_file_new();
     g_autoptr(GError) error = NULL;
-    text += g_str_has_prefix(text, "\xEF\xBB\xBF") ? 3 : 0;
+    text += source_mark_size(text);
     if (!g_key_file_load_from_data(keys, text, strlen(text), G_KEY_FILE_NONE, &error))
         return arena_strdup(arena, error->message);
     if (g_key_file_get_integer(keys, "format", "version", NULL) != FORMAT_VERSION)

@@ -1,4 +1,5 @@
 /* C's row in the table of languages. */
+#include "lang/c/names.h"
 #include "lang/c/print.h"
 #include "lang/c/read.h"
 
@@ -14,4 +15,5 @@ const Language language_c = {
     .read = read_file,
     .print = c_print,
     .print_expr = c_print_expr,
+    .name_carries = c_name_carries,
 };

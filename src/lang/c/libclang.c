@@ -202,6 +202,16 @@ bool libclang_integer_value(const Clang *clang, CXCursor cursor, int64_t *value)
     return is_integer;
 }
 
+bool libclang_file_matches(const Clang *clang, CXSourceLocation location, const char *pattern)
+{
+    CXFile file = NULL;
+    size_t size = 0;
+    clang->getSpellingLocation(location, &file, NULL, NULL, NULL);
+    const char *bytes = file ? clang->getFileContents(clang->unit, file, &size) : NULL;
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
+    return bytes && regex && g_regex_match_full(regex, bytes, (gssize)size, 0, 0, NULL, NULL);
+}
+
 CXCursor libclang_body(const Clang *clang, CXCursor definition)
 {
     CursorList children = libclang_children(clang, definition);

@@ -18,24 +18,23 @@
     X(disposeSourceRangeList) X(tokenize) X(disposeTokens) X(getTokenKind) X(getTokenExtent)       \
     X(getTokenSpelling) X(getTokenLocation) X(getCursorExtent) X(getCursorLocation)                \
     X(getCursorSpelling) X(getCursorReferenced) X(getCursorDefinition) X(getCanonicalCursor)       \
-    X(getCursorSemanticParent) X(getCursorLinkage) X(getCursorTLSKind) X(isCursorDefinition)       \
-    X(isExpression) X(isStatement) X(isDeclaration) X(isAttribute) X(Cursor_isNull) X(getNullCursor)                \
-    X(Cursor_isBitField) X(getFieldDeclBitWidth) X(Cursor_isAnonymousRecordDecl) X(Cursor_isMacroFunctionLike)             \
-    X(Cursor_getVarDeclInitializer) X(Cursor_hasVarDeclGlobalStorage)                              \
-    X(Cursor_getNumArguments) X(Cursor_getArgument) X(getCursorBinaryOperatorKind)                 \
-    X(getCursorUnaryOperatorKind) X(Cursor_Evaluate) X(EvalResult_getKind)                         \
-    X(EvalResult_getAsLongLong) X(EvalResult_dispose) X(getCursorType) X(getCursorResultType)      \
-    X(getCanonicalType) X(getUnqualifiedType) X(getNonReferenceType) X(getTypeSpelling)            \
-    X(getTypeDeclaration) X(getTypedefDeclUnderlyingType) X(getEnumDeclIntegerType)                \
-    X(getPointeeType) X(getArrayElementType) X(getArraySize) X(Type_getSizeOf)                     \
-    X(Type_getNamedType) X(Type_getValueType) X(isConstQualifiedType) X(isVolatileQualifiedType)   \
-    X(isRestrictQualifiedType) X(isPODType) X(equalCursors) X(equalTypes)                          \
-    X(Type_getTemplateArgumentAsType) X(Type_getNumTemplateArguments)                              \
-    X(getSpecializedCursorTemplate) X(CXXMethod_isVirtual) X(CXXMethod_isStatic)                   \
-    X(getCXXAccessSpecifier) X(Cursor_isInlineNamespace) X(getTemplateCursorKind)                  \
-    X(getEnumConstantDeclValue) X(CXXMethod_isConst) X(Cursor_isVariadic) \
-    X(Cursor_getNumTemplateArguments) X(Cursor_getTemplateArgumentKind) \
-    X(Cursor_getTemplateArgumentType) X(Cursor_getTemplateArgumentValue) \
+    X(getCursorSemanticParent) X(getCursorLinkage) X(getCursorTLSKind) X(isExpression)             \
+    X(isStatement) X(isDeclaration) X(isAttribute) X(Cursor_isNull) X(getNullCursor)               \
+    X(Cursor_isBitField) X(getFieldDeclBitWidth) X(Cursor_isAnonymousRecordDecl)                   \
+    X(Cursor_isMacroFunctionLike) X(Cursor_getVarDeclInitializer)                                  \
+    X(Cursor_hasVarDeclGlobalStorage) X(Cursor_getNumArguments) X(Cursor_getArgument)              \
+    X(getCursorBinaryOperatorKind) X(getCursorUnaryOperatorKind) X(Cursor_Evaluate)                \
+    X(EvalResult_getKind) X(EvalResult_getAsLongLong) X(EvalResult_dispose) X(getCursorType)       \
+    X(getCursorResultType) X(getCanonicalType) X(getUnqualifiedType) X(getNonReferenceType)        \
+    X(getTypeSpelling) X(getTypeDeclaration) X(getTypedefDeclUnderlyingType)                       \
+    X(getEnumDeclIntegerType) X(getPointeeType) X(getArrayElementType) X(getArraySize)             \
+    X(Type_getSizeOf) X(Type_getNamedType) X(isConstQualifiedType) X(isVolatileQualifiedType)      \
+    X(isRestrictQualifiedType) X(equalCursors) X(Type_getTemplateArgumentAsType)                   \
+    X(Type_getNumTemplateArguments) X(getSpecializedCursorTemplate) X(CXXMethod_isVirtual)         \
+    X(CXXMethod_isStatic) X(getCXXAccessSpecifier) X(Cursor_isInlineNamespace)                     \
+    X(getEnumConstantDeclValue) X(CXXMethod_isConst) X(Cursor_isVariadic)                          \
+    X(Cursor_getNumTemplateArguments) X(Cursor_getTemplateArgumentKind)                            \
+    X(Cursor_getTemplateArgumentType) X(Cursor_getTemplateArgumentValue) X(getFileContents)        \
     X(Cursor_getMangling) X(getUnaryOperatorKindSpelling) X(getBinaryOperatorKindSpelling)
 /* clang-format on */
 
@@ -82,6 +81,9 @@ int libclang_written_offset(const Clang *clang, CXSourceLocation location);
 
 /* The spellings of the tokens in a range, without comments. */
 StringList libclang_words(const Clang *clang, CXSourceRange range);
+
+/* Whether a regular expression matches in the file where the place is spelt. */
+bool libclang_file_matches(const Clang *clang, CXSourceLocation location, const char *pattern);
 
 /* The body of a function's definition, or a null cursor. */
 CXCursor libclang_body(const Clang *clang, CXCursor definition);

@@ -42,9 +42,8 @@ static bool can_use(const Walk *walk, const char *name)
 /* The start of the line after the last #include that is above all code and under no #if. */
 static int find_includes_end(const Text *text)
 {
-    static const char byte_order_mark[] = "\xef\xbb\xbf";
     const Source *source = text->source;
-    int end = g_str_has_prefix(source->text, byte_order_mark) ? (int)sizeof byte_order_mark - 1 : 0;
+    int end = source_mark_size(source->text);
     int count = text->tokens.count ? text_directive_at(text, text->tokens.items[0].begin) : 0;
     for (int i = 0, depth = 0; i < count; i++) {
         const Directive *directive = &text->directives.items[i];
@@ -60,8 +59,24 @@ static enum CXChildVisitResult note_local(CXCursor cursor, CXCursor parent, CXCl
 {
     (void)parent;
     const Reader *reader = context;
-    if (cursor.kind == CXCursor_VarDecl || cursor.kind == CXCursor_ParmDecl)
+    if (cursor.kind == CXCursor_VarDecl || cursor.kind == CXCursor_ParmDecl ||
+        cursor.kind == CXCursor_EnumConstantDecl || cursor.kind == CXCursor_TypedefDecl ||
+        cursor.kind == CXCursor_TypeAliasDecl || cursor.kind == CXCursor_UsingDeclaration ||
+        cursor.kind == CXCursor_NonTypeTemplateParameter)
         g_hash_table_add(reader->current.locals, (void *)libclang_name(reader->clang, cursor));
+    return CXChildVisit_Recurse;
+}
+
+static enum CXChildVisitResult note_inner(CXCursor cursor, CXCursor parent, CXClientData context)
+{
+    const Reader *reader = context;
+    const Clang *clang = reader->clang;
+    if (!clang->isDeclaration(cursor.kind) || libclang_is_system(clang, cursor))
+        return CXChildVisit_Continue;
+    while (parent.kind == CXCursor_EnumDecl || parent.kind == CXCursor_LinkageSpec)
+        parent = clang->getCursorSemanticParent(parent);
+    if (parent.kind != CXCursor_TranslationUnit && cursor.kind != CXCursor_ParmDecl)
+        g_hash_table_add(reader->inner_names, (void *)libclang_name(clang, cursor));
     return CXChildVisit_Recurse;
 }
 
@@ -314,6 +329,7 @@ static bool read_unit(const Clang *clang, Unit *unit, const ReadOptions *options
                             .text = text_scan(clang, &top, confirmed, unit),
                             .uses = uses_scan(clang, &top, details->is_cpp),
                             .is_header = options->includer != NULL,
+                            .inner_names = arena_string_table(clang->arena),
                             .hidden = arena_pointer_table(clang->arena),
                             .aliases = arena_pointer_table(clang->arena),
                             .iterators = arena_pointer_table(clang->arena),
@@ -327,6 +343,9 @@ static bool read_unit(const Clang *clang, Unit *unit, const ReadOptions *options
                    C_DEEPEST_NESTING);
         return false;
     }
+    if (details->is_cpp)
+        clang->visitChildren(clang->getTranslationUnitCursor(clang->unit), note_inner,
+                             &walk.reader);
     details->includes_end = find_includes_end(walk.reader.text);
     read_declarations(&walk, &top, true);
     return true;

@@ -80,13 +80,13 @@ const char *read_declaration_form(const Reader *reader, CXCursor statement)
         if (variable.kind != CXCursor_VarDecl)
             continue;
         if (clang->Cursor_hasVarDeclGlobalStorage(variable) == 1)
-            return "the declaration of a static variable";
+            return FORM_DECLARATION "a static variable";
         if (libclang_is_reference(type))
-            return "a reference that may not stay bound to the same element";
+            return FORM_DECLARATION "a reference that may not stay bound to the same element";
         if (type.kind == CXType_Record && reader->details->is_cpp)
-            return "an object with a constructor or a destructor";
+            return FORM_DECLARATION "an object with a constructor or a destructor";
     }
-    return "a declaration of something other than a plain local variable";
+    return FORM_DECLARATION "something other than a plain local variable";
 }
 
 bool read_declares_only_types(const Reader *reader, CXCursor statement)

@@ -240,8 +240,8 @@ static const Type *cast_type(Reader *reader, const Node *node)
     const Text *text = reader->text;
     Span span = text_extent(text, node->cursor);
     int first = text_token_at(text, span.begin);
-    if (!span.source || !type_is_arithmetic(node->type) || !text_token_is(text, first, "(") ||
-        !text_token_is(text, first + 2, ")"))
+    if (reader->frame || !span.source || !type_is_arithmetic(node->type) ||
+        !text_token_is(text, first, "(") || !text_token_is(text, first + 2, ")"))
         return node->type;
     Type *type = arena_copy(reader->arena, node->type, sizeof(Type));
     type->spelling = span_text(reader->arena, text->tokens.items[first + 1]);
@@ -341,13 +341,27 @@ static bool find_operands(const Reader *reader, CXCursor cursor, CursorList *ope
     }
 }
 
-/* sizeof is a name for a number, as a macro is: its value holds for this build only. */
+/* sizeof is a name for a number, as a macro is: its value holds for this build only. Where its text
+ * names the routine's variables it is opaque, so that it is not moved from them. Nothing takes the
+ * place of an array, whose size may therefore still bound a loop. */
 static const Expr *read_size(Reader *reader, CXCursor cursor, bool is_exact)
 {
     const Clang *clang = reader->clang;
     int64_t value = 0;
     if (!libclang_integer_value(clang, cursor, &value))
         return read_opaque_expr(reader, cursor, is_exact, "sizeof");
+    const ExprList mentions = reader->frame ? (ExprList){0} : read_mentions(reader, cursor);
+    bool names_own = false, names_only_arrays = true;
+    for (int i = 0; i < mentions.count; i++) {
+        const Symbol *symbol = mentions.items[i]->as.symbol;
+        names_own |= symbol->kind == SYMBOL_LOCAL || symbol->kind == SYMBOL_PARAMETER;
+        names_only_arrays &= symbol->kind == SYMBOL_LOCAL && symbol->type->kind == TYPE_ARRAY;
+    }
+    if (names_own && (is_exact || reader->is_in_macro)) {
+        Expr *opaque = (Expr *)read_opaque_expr(reader, cursor, is_exact, "a sizeof");
+        opaque->as.opaque.is_pure = names_only_arrays;
+        return opaque;
+    }
     Expr *size = build_integer(reader->arena, value);
     size->type = read_type(reader, clang->getCursorType(cursor));
     size->span = text_extent(reader->text, cursor);

@@ -108,6 +108,33 @@ static bool bind_arguments(Reader *reader, CXCursor definition, const ExprList *
     return true;
 }
 
+typedef struct {
+    const Expr *body;
+    bool drops;
+} Dropping;
+
+static bool find_dropped(const Expr *expr, void *context)
+{
+    Dropping *dropping = context;
+    const Symbol *symbol = expr->kind == EXPR_VARIABLE ? expr->as.symbol : NULL;
+    dropping->drops |= symbol && type_is_arithmetic(symbol->type) &&
+                       (symbol->kind == SYMBOL_LOCAL || symbol->kind == SYMBOL_PARAMETER) &&
+                       !expr_mentions(dropping->body, symbol);
+    return true;
+}
+
+/* Whether the call's text names a number that the body does not, and so could not go where it goes.
+ */
+static bool drops_variable(const Expr *body, const Expr *self, const ExprList *arguments)
+{
+    Dropping dropping = {body, false};
+    if (self)
+        expr_walk(self, find_dropped, &dropping);
+    for (int i = 0; i < arguments->count; i++)
+        expr_walk(arguments->items[i], find_dropped, &dropping);
+    return dropping.drops;
+}
+
 const Expr *read_inline(Reader *reader, CXCursor function, const Expr *self,
                         const ExprList *arguments)
 {
@@ -127,7 +154,8 @@ const Expr *read_inline(Reader *reader, CXCursor function, const Expr *self,
     reader->is_stuck = false;
     reader->frame = &frame;
     const Expr *body = read_expr(reader, value, false);
-    bool is_usable = !reader->is_stuck && read_is_small(body) && steady_is_pure(body);
+    bool is_usable = !reader->is_stuck && read_is_small(body) && steady_is_pure(body) &&
+                     !drops_variable(body, self, arguments);
     reader->frame = outer;
     reader->is_stuck = was_stuck;
     return is_usable ? passed_as(reader, clang->getCursorResultType(definition), body) : NULL;

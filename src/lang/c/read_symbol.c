@@ -113,7 +113,13 @@ static bool is_thread_local(const Reader *reader, CXCursor variable, const char 
         if (directive_has(directive, "threadprivate") && directive_has(directive, name))
             return true;
     }
-    return false;
+    CXCursor first = reader->clang->getCanonicalCursor(variable);
+    CXSourceLocation place = reader->clang->getCursorLocation(first);
+    return libclang_expansion_offset(reader->clang, place) < 0 &&
+           !libclang_is_system(reader->clang, first) &&
+           libclang_file_matches(reader->clang, place,
+                                 arena_printf(reader->clang->arena, "threadprivate[^)]*\\b%s\\b",
+                                              libclang_name(reader->clang, first)));
 }
 
 /* Each thread has its own copy, so no access may move to another thread: as good as volatile. */
@@ -143,7 +149,7 @@ static void describe_variable(Reader *reader, CXCursor declaration, Symbol *symb
     symbol->type = read_declared_type(reader, declaration);
     symbol->is_indirect = libclang_is_reference(libclang_canonical_type(clang, declaration));
     symbol->is_exposed =
-        symbol->is_indirect ||
+        symbol->is_indirect || read_has_attribute(clang, declaration, "cleanup") ||
         g_hash_table_contains(reader->uses.exposed, libclang_identity(clang, declaration));
     if (declaration.kind == CXCursor_ParmDecl) {
         symbol->kind = SYMBOL_PARAMETER;
@@ -193,8 +199,15 @@ static const char *name_of(const Reader *reader, CXCursor declaration)
         declaration.kind == CXCursor_VarDecl || declaration.kind == CXCursor_EnumConstantDecl;
     bool is_own =
         !is_data && libclang_expansion_offset(clang, clang->getCursorLocation(declaration)) >= 0;
-    return reader->details->is_cpp && !is_own ? qualified_name(clang, declaration)
-                                              : libclang_name(clang, declaration);
+    if (!reader->details->is_cpp || is_own)
+        return libclang_name(clang, declaration);
+    const char *name = qualified_name(clang, declaration);
+    CXCursor parent = clang->getCursorSemanticParent(declaration);
+    while (parent.kind == CXCursor_EnumDecl || parent.kind == CXCursor_LinkageSpec)
+        parent = clang->getCursorSemanticParent(parent);
+    const bool may_be_hidden = is_data && parent.kind == CXCursor_TranslationUnit &&
+                               g_hash_table_contains(reader->inner_names, name);
+    return may_be_hidden ? arena_printf(clang->arena, "::%s", name) : name;
 }
 
 const Symbol *read_symbol(Reader *reader, CXCursor declaration)

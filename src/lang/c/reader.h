@@ -24,7 +24,7 @@ typedef struct {
     CXCursor cursor;
     RoutineDetails *details;
     const Expr *self;   /* `this`, or NULL */
-    GHashTable *locals; /* the set of its variables' names */
+    GHashTable *locals; /* the set of the names that it declares */
 } Current;
 
 typedef struct {
@@ -35,7 +35,8 @@ typedef struct {
     const Text *text;
     Uses uses;
     bool is_header;
-    GHashTable *symbols; /* by libclang_identity */
+    GHashTable *symbols;     /* by libclang_identity */
+    GHashTable *inner_names; /* the set that the user's classes and namespaces declare */
     Current current;
     const Frame *frame;    /* NULL outside an inlined body */
     GHashTable *hidden;    /* the set of name strings of members that the routine cannot name */

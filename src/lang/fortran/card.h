@@ -21,7 +21,7 @@ typedef struct {
     StringList definitions;        /* as the lines "define NAME VALUE" and "undef NAME" */
 } Settings;
 
-Settings fortran_settings(Arena *arena, const char *path, const ReadOptions *options);
+Settings fortran_settings(Arena *arena, const Source *source, const ReadOptions *options);
 
 typedef struct {
     int at; /* in the source */

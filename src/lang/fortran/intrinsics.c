@@ -260,6 +260,23 @@ static bool needs_keywords(const char *key, const Arguments *arguments)
     return false;
 }
 
+/* A KIND argument must stay a constant expression, so one that is worked out is shown as a name for
+ * its value. */
+static const Expr *as_kind(Reader *reader, const Expr *kind)
+{
+    int64_t value = 0;
+    if (expr_current_value(kind, &value) || !fortran_evaluate(kind, &value))
+        return kind;
+    const Expr *number = build_integer(reader->arena, value);
+    if (!kind->is_verbatim)
+        return number;
+    Expr *name = build_expr(reader->arena, EXPR_MACRO, kind->type, &number, 1);
+    name->as.macro.as_read = number;
+    name->span = kind->span;
+    name->is_verbatim = true;
+    return name;
+}
+
 const Expr *fortran_intrinsic(Parser *parser, const char *begin, const char *key,
                               const Arguments *arguments)
 {
@@ -286,7 +303,10 @@ const Expr *fortran_intrinsic(Parser *parser, const char *begin, const char *key
         VECTOR_PUSH(arena, &expr->operands,
                     build_variable(arena, intrinsic_symbol(parser, begin, key)));
         for (int i = 0; i < values->count; i++)
-            VECTOR_PUSH(arena, &expr->operands, values->items[i]);
+            VECTOR_PUSH(arena, &expr->operands,
+                        i + 1 == family_of(key)->kind_argument
+                            ? as_kind(parser->reader, values->items[i])
+                            : values->items[i]);
     }
     return parser_finish(parser, expr, begin);
 }

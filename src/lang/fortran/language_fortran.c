@@ -12,6 +12,7 @@ const Language language_fortran = {
     .read = fortran_read,
     .print = fortran_print,
     .print_expr = fortran_print_expr,
+    .name_carries = fortran_name_carries,
     .masked = fortran_masked,
     .is_allocatable = fortran_is_allocatable,
     .is_assumed_size = fortran_is_assumed_size,

@@ -10,7 +10,7 @@ static gsize line_start(const GString *out)
     gsize start = out->len;
     while (start > 0 && out->str[start - 1] != '\n')
         start--;
-    return start == 0 && card_after(out->str, "\xef\xbb\xbf") ? 3 : start;
+    return start == 0 ? (gsize)source_mark_size(out->str) : start;
 }
 
 static bool is_blank(const GString *out)

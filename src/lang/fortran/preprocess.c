@@ -184,7 +184,7 @@ typedef struct {
 
 static int64_t condition_value(Condition *condition, int least);
 
-/* operand: ! operand | - operand | ( condition ) | number | name */
+/* operand: (! | ~ | - | +) operand | ( condition ) | number | name */
 static int64_t condition_operand(Condition *condition)
 {
     const char *text = skip_blanks(condition->text);
@@ -196,6 +196,10 @@ static int64_t condition_operand(Condition *condition)
         value = !condition_operand(condition);
     else if (*text == '-')
         value = -condition_operand(condition);
+    else if (*text == '~')
+        value = ~condition_operand(condition);
+    else if (*text == '+')
+        value = condition_operand(condition);
     else if (*text == '(') {
         value = condition_value(condition, 0);
         condition->text += *condition->text == ')';
@@ -205,26 +209,43 @@ static int64_t condition_operand(Condition *condition)
     return value;
 }
 
+/* ? condition : condition */
+static int64_t condition_choice(Condition *condition, bool is_true)
+{
+    if (++condition->depth > DEEPEST)
+        condition->text = "?";
+    condition->text++;
+    const int64_t yes = condition_value(condition, 0);
+    condition->text += *condition->text == ':';
+    const int64_t no = condition_value(condition, 0);
+    condition->depth--;
+    return is_true ? yes : no;
+}
+
 static int64_t condition_value(Condition *condition, int least)
 {
     static const struct {
         const char *text;
         int level;
-    } operators[] = {{"||", 1}, {"&&", 2}, {"==", 5}, {"!=", 5}, {"<=", 6},
-                     {">=", 6}, {"<", 6},  {">", 6},  {"|", 3},  {"&", 4},
-                     {"+", 7},  {"-", 7},  {"*", 8},  {"/", 8},  {"%", 8}};
+    } operators[] = {{"||", 1}, {"&&", 2}, {"==", 6}, {"!=", 6}, {"<<", 8}, {">>", 8},
+                     {"<=", 7}, {">=", 7}, {"<", 7},  {">", 7},  {"|", 3},  {"^", 4},
+                     {"&", 5},  {"+", 9},  {"-", 9},  {"*", 10}, {"/", 10}, {"%", 10}};
     int64_t a = condition_operand(condition);
     for (;;) {
         size_t i = 0;
         condition->text = skip_blanks(condition->text);
+        if (*condition->text == '?' && least == 0)
+            return condition_choice(condition, a);
         while (i < G_N_ELEMENTS(operators) && !card_after(condition->text, operators[i].text))
             i++;
         if (i == G_N_ELEMENTS(operators) || operators[i].level < least)
             return a;
         condition->text += strlen(operators[i].text);
-        int64_t b = condition_value(condition, operators[i].level + 1);
-        int64_t results[] = {a || b, a && b, a == b, a != b, a <= b, a >= b,        a<b, a> b,
-                             a | b,  a & b,  a + b,  a - b,  a * b,  b ? a / b : 0, b ? a % b : 0};
+        const int64_t b = condition_value(condition, operators[i].level + 1);
+        const int64_t left = a * (INT64_C(1) << (b & 31)), right = a >> (b & 31);
+        const int64_t results[] = {a || b, a && b, a == b,  a != b,  left,          right,
+                                   a <= b, a >= b, (a < b), (a > b), a | b,         a ^ b,
+                                   a & b,  a + b,  a - b,   a * b,   b ? a / b : 0, b ? a % b : 0};
         a = (int32_t)results[i];
     }
 }

@@ -18,7 +18,7 @@ void fortran_fail(Reader *reader, Span span, const char *format, ...)
 Reader *fortran_reader(Library *library, const Source *source, Diag *diag)
 {
     Arena *arena = library->unit->arena;
-    Settings settings = fortran_settings(arena, source->path, library->options);
+    Settings settings = fortran_settings(arena, source, library->options);
     Reader *reader = ARENA_NEW(arena, Reader);
     *reader = (Reader){.arena = arena,
                        .library = library,

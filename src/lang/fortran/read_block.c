@@ -173,6 +173,7 @@ static void read_associations(Body *body, Parser *parser, bool keeps_type)
             entity_forget(entity);
     }
     body->scope = inner;
+    VECTOR_PUSH(body->reader->arena, &body->reader->constructs, inner);
 }
 
 /* select case ( selector ) {case block} end select, and the same for types and ranks */
@@ -221,6 +222,7 @@ static Stmt *read_enclosure(Body *body, const Card *opening, const char *end, co
         read_associations(body, &parser, true);
     } else if (*parser.at == 'b') {
         body->scope = scope_new(reader->arena, SCOPE_CONSTRUCT, scope);
+        VECTOR_PUSH(reader->arena, &reader->constructs, body->scope);
         fortran_read_specification(reader, body->scope);
         fortran_finish_declarations(reader, body->scope);
     }

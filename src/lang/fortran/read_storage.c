@@ -213,13 +213,31 @@ void fortran_finish_declarations(Reader *reader, Scope *scope)
 }
 
 typedef struct {
+    const Reader *reader;
     const Entity *array;
     bool may_change;
 } BoundCheck;
 
+/* Whether a construct that can see the array gives the name another meaning. */
+static bool is_redeclared(const BoundCheck *check, const Symbol *symbol)
+{
+    g_autofree char *key = g_ascii_strdown(symbol->name, -1);
+    for (int i = 0; i < check->reader->constructs.count; i++) {
+        const Scope *construct = check->reader->constructs.items[i], *host = construct->host;
+        if (!construct->imports.count && !g_hash_table_contains(construct->entities, key))
+            continue;
+        while (host && host != check->array->scope)
+            host = host->host;
+        if (host || check->array->scope->kind == SCOPE_MODULE)
+            return true;
+    }
+    return false;
+}
+
 static bool check_bound(const Expr *expr, void *context)
 {
     BoundCheck *check = context;
+    check->may_change |= expr->kind == EXPR_VARIABLE && is_redeclared(check, expr->as.symbol);
     if (expr->kind == EXPR_VARIABLE && expr->as.symbol->kind == SYMBOL_CONSTANT) {
         check->may_change |= !expr->as.symbol->value && check->array->scope->kind != SCOPE_ROUTINE;
     } else if (expr->kind == EXPR_VARIABLE) {
@@ -233,9 +251,9 @@ static bool check_bound(const Expr *expr, void *context)
     return true;
 }
 
-static const Expr *if_fixed(const Entity *array, const Expr *bound)
+static const Expr *if_fixed(const Reader *reader, const Entity *array, const Expr *bound)
 {
-    BoundCheck check = {array, false};
+    BoundCheck check = {reader, array, false};
     if (bound)
         expr_walk(bound, check_bound, &check);
     return check.may_change ? NULL : bound;
@@ -248,7 +266,7 @@ void fortran_drop_changing_bounds(Reader *reader)
         const Entity *array = reader->arrays.items[i];
         Dimension *dimensions = (Dimension *)array->symbol.type->dimensions;
         for (int k = 0; k < array->symbol.type->rank; k++)
-            dimensions[k] = (Dimension){if_fixed(array, dimensions[k].lower),
-                                        if_fixed(array, dimensions[k].extent)};
+            dimensions[k] = (Dimension){if_fixed(reader, array, dimensions[k].lower),
+                                        if_fixed(reader, array, dimensions[k].extent)};
     }
 }

@@ -17,7 +17,7 @@ typedef struct {
     GHashTable *companions, *neighbours; /* paths by module name, once they have been sought */
     GHashTable *files_read;
     GHashTable *externals;  /* entities of the routines outside any module */
-    GHashTable *intrinsics; /* symbols by name */
+    GHashTable *intrinsics; /* entities by name */
     GHashTable *commons;    /* by name, a list of the members in every scope */
     int overlays, depth;
 } Library;
@@ -31,7 +31,8 @@ typedef struct {
     int next; /* card */
     int depth;
     VECTOR(Scope *) routines;
-    EntityList arrays; /* whose bounds are not constant */
+    EntityList arrays;
+    VECTOR(const Scope *) constructs; /* each BLOCK, ASSOCIATE and SELECT TYPE */
     const Type *integer, *real, *double_precision, *logical;
 } Reader;
 

@@ -481,7 +481,7 @@ static void scan_file(File *file)
     const Source *source = file->source;
     for (int number = 1; number <= source->line_starts.count && !scan->has_failed; number++) {
         Span line = source_line_span(source, number);
-        if (number == 1 && card_after(source->text, "\xef\xbb\xbf"))
+        if (number == 1 && source_mark_size(source->text))
             line.begin += 3;
         int known = scan->deck->comments.count;
         if (source->text[line.begin] == '#')

@@ -1,8 +1,11 @@
 /* What a file's name and the compiler's flags say about its meaning. */
 #include "base/files.h"
+#include "base/process.h"
 #include "lang/fortran/card.h"
 
 #include <string.h>
+
+enum { PREPROCESSOR_SECONDS = 30 };
 
 static bool is_one_of(const char *flag, const char *words)
 {
@@ -65,8 +68,29 @@ static void read_valued(Arena *arena, Settings *settings, const char *directory,
     VECTOR_PUSH(arena, &settings->definitions, line);
 }
 
-Settings fortran_settings(Arena *arena, const char *path, const ReadOptions *options)
+/* Puts the macros that the compiler has by itself, under the user's flags, ahead of the rest. */
+static void add_predefined(Arena *arena, Settings *settings, const ReadOptions *options)
 {
+    Command command = process_command(arena, options->compiler ? options->compiler : "gfortran",
+                                      "-E", "-dM", "-xf95-cpp-input", "/dev/null", NULL);
+    for (int i = 0; i < options->flags.count; i++)
+        if (card_starts_with_any(options->flags.items[i], "-O -m -fopen -ffast-math -fPI -fpi"))
+            VECTOR_PUSH(arena, &command.arguments, options->flags.items[i]);
+    command.directory = options->directory;
+    command.timeout = PREPROCESSOR_SECONDS;
+    g_auto(GStrv) lines = g_strsplit(process_run(arena, &command).output, "\n", -1);
+    StringList all = {0};
+    for (char **line = lines; *line; line++)
+        if (card_after(*line, "#define "))
+            VECTOR_PUSH(arena, &all, arena_strdup(arena, *line + 1));
+    for (int i = 0; i < settings->definitions.count; i++)
+        VECTOR_PUSH(arena, &all, settings->definitions.items[i]);
+    settings->definitions = all;
+}
+
+Settings fortran_settings(Arena *arena, const Source *source, const ReadOptions *options)
+{
+    const char *path = source->path;
     const char *dot = strrchr(path, '.');
     g_autofree char *extension = g_ascii_strdown(dot ? dot : "", -1);
     Settings settings = {.is_fixed = is_one_of(extension, ".f .for .ftn .f77 .fpp"),
@@ -95,6 +119,9 @@ Settings fortran_settings(Arena *arena, const char *path, const ReadOptions *opt
     }
     if (settings.has_openmp)
         VECTOR_PUSH(arena, &settings.definitions, "define _OPENMP 201511");
+    if (settings.is_preprocessed && (strstr(source->text, "__") || strstr(source->text, "_LP64") ||
+                                     strstr(source->text, "include")))
+        add_predefined(arena, &settings, options);
     if (!settings.double_kind)
         settings.double_kind = settings.real_kind == 4 ? 8 : 16;
     settings.columns = columns[settings.is_fixed];

@@ -222,7 +222,7 @@ static Parser read_file(Arena *arena, const Source *source, bool functions_end)
                    .details = file};
     Scope scope = new_scope(arena, true);
     Parser parser = {arena, unit, file, &scope, source->text, .functions_end = functions_end};
-    parser.at = g_str_has_prefix(source->text, "\xEF\xBB\xBF") ? 3 : 0;
+    parser.at = source_mark_size(source->text);
     VECTOR_PUSH(arena, &unit->routines, (Routine){0});
     const Stmt *body = matlab_read_block(&parser);
     if (parser.at < source->size)

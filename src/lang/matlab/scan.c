@@ -55,8 +55,7 @@ static bool starts_line(const Parser *parser, int at)
 {
     while (at > 0 && (parser->text[at - 1] == ' ' || parser->text[at - 1] == '\t'))
         at--;
-    return at == 0 || strchr("\r\n", parser->text[at - 1]) ||
-           (at == 3 && g_str_has_prefix(parser->text, "\xEF\xBB\xBF"));
+    return at == 0 || strchr("\r\n", parser->text[at - 1]) || at == source_mark_size(parser->text);
 }
 
 /* Whether the line holds nothing from here on but %{, or %}. */

@@ -1,8 +1,8 @@
 /* expand: gives each iteration its own copy of a temporary, so that it no longer ties them
  * together.
  *
- *     for i: { s = 0; for k: s += ...; c[i] = s; }    ->    for i: { c[i] = 0; for k: c[i] += ...;
- * }
+ *     for i: { s = 0; for k: s += ...; c[i] = s; }
+ *         ->    for i: { c[i] = 0; for k: c[i] += ...; }
  *
  * Legal where exact data flow shows that no value passes between the iterations. The copy is the
  * element that the value ends up in, if nothing else touches that meanwhile; else an element of a

@@ -1,8 +1,8 @@
 /* pack: copies what a nest reads of a matrix into a contiguous buffer, laid out the way the
  * innermost loop walks it.
  *
- *     for i: for j: for k: s += b[k][j]    ->    t[j][k] = b[k][j];  for i: for j: for k: s +=
- * t[j][k]
+ *     for i: for j: for k: s += b[k][j]
+ *         ->    t[j][k] = b[k][j];  for i: for j: for k: s += t[j][k]
  *
  * The copy takes only elements inside the matrix, and wherever the nest writes the matrix it writes
  * the copy too, so the two always agree. Inside a tile it packs that tile's part. */

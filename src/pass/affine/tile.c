@@ -204,12 +204,17 @@ static void add_points(const Tiler *tiler, int index, bool keeps_source, Placeme
 {
     const Band band = tiler->scheduled.bands[index];
     const int64_t points = tiler->args->values[POINTS].integers[0];
+    Placement banded = tiler->scheduled.order.placements.items[index];
+    if (points == POINTS_SOURCE && placement->depth == band.first) {
+        /* With no tile loop around it, only the scheduler's key places this band among others. */
+        order_append(placement, &banded, band.first);
+        return;
+    }
     if (keeps_source || points == POINTS_SOURCE) {
         const Placement source = order_source_placement(tiler->model, placement->statement);
         order_append(placement, &source, 0);
         return;
     }
-    Placement banded = tiler->scheduled.order.placements.items[index];
     scheduler_sink_row(&banded, band,
                        points == POINTS_BEST ? scheduler_best_inner(&tiler->scheduled, index)
                                              : (int)points - POINTS_FIRST);

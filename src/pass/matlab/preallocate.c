@@ -184,6 +184,28 @@ static const Stmt *replace_append(const Stmt *stmt, void *context)
     return stmt == append->found ? append->replacement : NULL;
 }
 
+static const Stmt *join(Arena *arena, const Stmt *append, const Expr *pieces)
+{
+    const Expr *list = append->as.assign.target;
+    const char *name = append->as.assign.value->operands.count == 1 ? "horzcat" : "vertcat";
+    return build_assign(arena, list, code_call(arena, name, EXPRS(list, pieces)));
+}
+
+/* Pieces of other classes convert what has been joined so far, so their order counts. */
+static const Stmt *join_in_turn(Checks *checks, const Stmt *append, const Expr *pieces)
+{
+    Arena *arena = checks->arena;
+    const Expr *place = checks_fresh(checks, "piece");
+    const Expr *piece = code_form(arena, FORM_CONTENT, EXPRS(pieces, place));
+    const Stmt *step = join(arena, append, piece);
+    Stmt *loop = build_loop(arena, place->as.symbol, build_integer(arena, 1),
+                            code_call(arena, "numel", EXPRS(pieces)), build_integer(arena, 1),
+                            build_sequence(arena, &step, 1));
+    loop->as.loop.compare = OP_NONE;
+    loop->as.loop.declares_counter = false;
+    return loop;
+}
+
 static Verdict gather(const Site *site)
 {
     Append append = {.site = site};
@@ -203,12 +225,14 @@ static Verdict gather(const Site *site)
     checks_require(&checks, list, TRAIT_REAL | TRAIT_DOUBLE);
     const Expr *all =
         code_form(arena, FORM_CONTENT, EXPRS(pieces, form_build(arena, FORM_COLON, NULL, 0)));
-    const Expr *joined =
-        code_call(arena, append.found->as.assign.value->operands.count == 1 ? "horzcat" : "vertcat",
-                  EXPRS(list, all));
+    const Expr *are_alike = code_call(
+        arena, "all",
+        EXPRS(code_call(arena, "cellfun",
+                        EXPRS(code_quote(arena, "isclass"), pieces, code_quote(arena, "double")))));
     const Stmt *items[] = {build_assign(arena, pieces, form_build(arena, FORM_CELL, NULL, 0)),
                            stmt_map(arena, site->stmt, replace_append, &append),
-                           build_assign(arena, list, joined)};
+                           build_if(arena, are_alike, join(arena, append.found, all),
+                                    join_in_turn(&checks, append.found, pieces))};
     return checks_accept(
         &checks, build_sequence(arena, items, G_N_ELEMENTS(items)),
         arena_printf(arena, "joined the pieces of %s once, after the loop", list->as.symbol->name));

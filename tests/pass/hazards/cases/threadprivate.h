@@ -1,0 +1,2 @@
+extern double t;
+#pragma omp threadprivate(t)
