@@ -72,6 +72,9 @@ function describe(file, name, value, is_listed)
     for k = 1:numel(value)
       describe(file, sprintf('%s{%d}', name, k), value{k}, is_listed);
     end
+  elseif isa(value, 'containers.Map')
+    describe(file, [name '.keys'], keys(value), is_listed);
+    describe(file, [name '.values'], values(value), is_listed);
   elseif isstruct(value)
     fields = fieldnames(value);
     for k = 1:numel(value)

@@ -81,11 +81,20 @@ static int add_lines(char **words, int count, char *lines)
     return count;
 }
 
+static bool has_input(char **words)
+{
+    for (words++; *words; words++)
+        if (**words != '-' && strchr(*words, '.') && access(*words, R_OK) == 0)
+            return true;
+    return false;
+}
+
 static void restart(const char *program, int count, char **words)
 {
     static char line_tables[] = "-g1";
     bool links = !has_word(words, "-c") && !has_word(words, "-E") && !has_word(words, "-S") &&
-                 !has_word(words, "-r") && has_prefix(words, "-o");
+                 !has_word(words, "-r") && !has_word(words, "-M") && !has_word(words, "-MM") &&
+                 !has_word(words, "-fsyntax-only") && (has_prefix(words, "-o") || has_input(words));
     char *flags = variable("WHET_WATCH_FLAGS"), *objects = variable("WHET_WATCH_OBJECTS");
     char **all = (char **)calloc((size_t)count + strlen(flags) + strlen(objects) + 2, sizeof *all);
     int total = 0;

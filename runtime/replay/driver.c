@@ -243,32 +243,39 @@ static void set_variables(Sample *sample)
     }
 }
 
-static double real_at(const char *bytes, int64_t size)
+static double real_at(const char *bytes, int64_t size, bool is_quad)
 {
     union {
         float single;
         double twice;
         long double extended;
+#ifdef __SIZEOF_FLOAT128__
+        __extension__ __float128 quad;
+#else
+        long double quad;
+#endif
     } value = {0};
     memcpy(&value, bytes, (size_t)size < sizeof value ? (size_t)size : sizeof value);
     if (size == sizeof(float))
         return value.single;
-    return size == sizeof(double) ? value.twice : (double)value.extended;
+    if (size == sizeof(double))
+        return value.twice;
+    return is_quad ? (double)value.quad : (double)value.extended;
 }
 
 static void compare_reals(Difference *total, const char *actual, const char *expected,
-                          uint64_t bytes, int64_t size)
+                          uint64_t bytes, int64_t size, bool is_quad)
 {
-    size_t meaningful = size > 10 && LDBL_MANT_DIG == 64 ? 10 : (size_t)size;
+    size_t meaningful = size > 10 && !is_quad && LDBL_MANT_DIG == 64 ? 10 : (size_t)size;
     double largest = DBL_MIN;
     double worst = 0;
     for (uint64_t offset = 0; offset + (uint64_t)size <= bytes; offset += (uint64_t)size) {
-        double want = real_at(expected + offset, size);
+        double want = real_at(expected + offset, size, is_quad);
         if (isfinite(want) && fabs(want) > largest)
             largest = fabs(want);
         if (memcmp(actual + offset, expected + offset, meaningful) == 0)
             continue;
-        double have = real_at(actual + offset, size);
+        double have = real_at(actual + offset, size, is_quad);
         if (isnan(want) && isnan(have))
             continue;
         total->differing++;
@@ -285,7 +292,7 @@ static void compare(Difference *total, const char *actual, const char *expected,
         return;
     if (shape->flags & (DATA_REAL | DATA_COMPLEX)) {
         compare_reals(total, actual, expected, shape->size,
-                      shape->flags & DATA_COMPLEX ? size / 2 : size);
+                      shape->flags & DATA_COMPLEX ? size / 2 : size, shape->flags & DATA_QUAD);
         return;
     }
     for (uint64_t offset = 0; offset + (uint64_t)size <= shape->size; offset += (uint64_t)size)

@@ -28,6 +28,7 @@ enum {
     DATA_OBJECT = 16,    /* the slot holds its variable's address, not its value */
     DATA_CONSTANT = 32,  /* the compiler knew the value when it built the program */
     DATA_CONTAINER = 64, /* with DATA_POINTER: each is followed by an end pointer, or by a count */
+    DATA_QUAD = 128,     /* 16-byte reals are IEEE's, even where long double is x87's */
 };
 
 typedef enum { SAVE_NONE, SAVE_DONE, SAVE_TOO_LARGE, SAVE_UNREADABLE, SAVE_NO_SPACE } SaveState;

@@ -105,7 +105,7 @@ Status project_file_load(Cli *cli)
     const Source *source = source_load(cli->arena, name, &problem);
     if (!source)
         return cli_fail(cli, "cannot read %s: %s", name, problem);
-    const char *text = source->text + (g_str_has_prefix(source->text, "\xef\xbb\xbf") ? 3 : 0);
+    const char *text = source->text + source_mark_size(source->text);
     g_autoptr(GKeyFile) file = g_key_file_new();
     g_autoptr(GError) error = NULL;
     if (!g_key_file_load_from_data(file, text, strlen(text), G_KEY_FILE_NONE, &error))
@@ -130,9 +130,19 @@ static const char *value_of(Cli *cli, const char *key)
 Status project_file_save(Cli *cli)
 {
     GString *text = arena_string(cli->arena);
+    g_autoptr(GKeyFile) old = g_key_file_new();
+    const char *saved = file_read(cli->arena, file_name(cli), NULL);
+    if (saved)
+        g_key_file_load_from_data(old, saved + source_mark_size(saved), (gsize)-1, G_KEY_FILE_NONE,
+                                  NULL);
     g_string_printf(text, "[%s]\nversion=%d\n", GROUP, VERSION);
     for (const char *const *key = keys; *key; key++) {
         const char *value = value_of(cli, *key);
+        /* What this command has no option for belongs to other commands. */
+        g_autofree char *kept = g_key_file_get_value(old, GROUP, *key, NULL);
+        if (kept && !cli_option(cli, *key) && !g_str_equal(*key, "version") &&
+            !g_str_equal(*key, "files"))
+            value = g_strchomp(kept);
         if (value && strchr(value, '\n'))
             return cli_fail(cli, "--%s has a line break, which %s cannot hold", *key,
                             file_name(cli));

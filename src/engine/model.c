@@ -3,6 +3,7 @@
 
 #include "base/embedded.h"
 #include "base/files.h"
+#include "base/source.h"
 
 enum { MODEL_VERSION = 1 };
 
@@ -64,7 +65,7 @@ const char *engine_model_load(Arena *arena, const char *name, EngineModel *model
         return arena_printf(arena, "there is no model '%s'; give matlab-r2018b, octave or a file",
                             name);
     json_error_t error;
-    json_t *root = json_loads(text + (g_str_has_prefix(text, "\xEF\xBB\xBF") ? 3 : 0), 0, &error);
+    json_t *root = json_loads(text + source_mark_size(text), 0, &error);
     const char *problem = root ? read_model(arena, root, model) : error.text;
     json_decref(root);
     return problem ? arena_printf(arena, "%s is no model: %s", name, problem) : NULL;

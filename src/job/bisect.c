@@ -66,5 +66,8 @@ Bisection bisect_texts(Arena *arena, const ProjectSpec *spec, const char *path,
             last_same = next;
         }
     }
+    /* A comparison may have shown that every number varies from run to run. */
+    if (!found.error && reference_runs(project_reference(bench.project)) > 0)
+        found.is_telling &= reference_is_telling(project_reference(bench.project));
     return found;
 }

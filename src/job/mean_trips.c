@@ -7,6 +7,7 @@
 typedef struct {
     const Unit *unit;
     bool are_pure;
+    GHashTable *cut_short; /* the set of their lines */
 } Bounds;
 
 static bool check_bounds(const Stmt *stmt, void *context)
@@ -14,12 +15,19 @@ static bool check_bounds(const Stmt *stmt, void *context)
     Bounds *bounds = context;
     for (int i = 0; stmt->kind == STMT_LOOP && i < stmt_expr_count(stmt); i++)
         bounds->are_pure &= effects_expr_is_pure(bounds->unit, stmt_expr(stmt, i));
+    /* A loop that is cut short runs fewer times than its bounds say. */
+    if (stmt->kind == STMT_LOOP) {
+        const Effects body = effects_of_stmt(bounds->unit, stmt->as.loop.body);
+        if (body.jump || symbol_list_has(&body.writes, stmt->as.loop.counter))
+            g_hash_table_add(bounds->cut_short, GINT_TO_POINTER(span_line(stmt->span)));
+    }
     return true;
 }
 
-static void add_routine(Arena *arena, Survey *survey, Unit *unit, Routine *routine)
+static void add_routine(Arena *arena, Survey *survey, Unit *unit, Routine *routine,
+                        GHashTable *cut_short)
 {
-    Bounds bounds = {unit, true};
+    Bounds bounds = {unit, true, cut_short};
     stmt_walk(routine->body, check_bounds, &bounds);
     if (!bounds.are_pure || stmt_loop_depth(routine->body) == 0)
         return;
@@ -35,8 +43,9 @@ bool mean_trips_measure(Arena *arena, Project *project, SizeFacts *facts, Diag *
     Unit *unit = survey_read(arena, project, &survey, &project_files(project)->items[0], diag);
     if (!unit)
         return false;
+    GHashTable *cut_short = arena_pointer_table(arena);
     for (int i = 0; i < unit->routines.count; i++)
-        add_routine(arena, &survey, unit, &unit->routines.items[i]);
+        add_routine(arena, &survey, unit, &unit->routines.items[i], cut_short);
     const char *problem = trips_count(arena, project, &survey);
     if (problem) {
         diag_error(diag, NOWHERE, "%s", problem);
@@ -45,7 +54,7 @@ bool mean_trips_measure(Arena *arena, Project *project, SizeFacts *facts, Diag *
     for (int i = 0; i < survey.nests.count; i++)
         for (int k = 0; k < survey.nests.items[i].loops.count; k++) {
             const LoopTrips *loop = &survey.nests.items[i].loops.items[k];
-            if (loop->entries > 0)
+            if (loop->entries > 0 && !g_hash_table_contains(cut_short, GINT_TO_POINTER(loop->line)))
                 VECTOR_PUSH(
                     arena, &facts->trips,
                     (MeanTrips){loop->line, (double)loop->iterations / (double)loop->entries});

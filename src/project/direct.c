@@ -9,6 +9,7 @@
 #include "project/calls.h"
 
 #include <string.h>
+#include <unistd.h>
 
 static const char *default_compiler(FileKind kind)
 {
@@ -24,7 +25,9 @@ static StringList all_flags(Project *project)
     StringList flags = {0};
     for (size_t i = 0; i < G_N_ELEMENTS(defaults) && !strings_have_prefix(&spec->flags, "-O"); i++)
         VECTOR_PUSH(project->arena, &flags, defaults[i]);
-    strings_append(project->arena, &flags, &spec->flags);
+    for (int i = 0; i < spec->flags.count; i++) /* whet needs the symbols and line tables */
+        if (strcmp(spec->flags.items[i], "-s") != 0 && strcmp(spec->flags.items[i], "-g0") != 0)
+            VECTOR_PUSH(project->arena, &flags, spec->flags.items[i]);
     if (spec->threads > 0)
         VECTOR_PUSH(project->arena, &flags, "-fopenmp");
     return flags;
@@ -110,6 +113,25 @@ static bool has_kind(const Project *project, FileKind kind)
     return false;
 }
 
+/* A module file left by an earlier build would let its users compile ahead of its source. */
+static void drop_stale_modules(const Project *project, const Built *built, const ProjectFile *file)
+{
+    Arena *arena = built->arena;
+    const char *text = file_read(arena, file->full_path, NULL);
+    g_autoptr(GRegex) regex =
+        g_regex_new("^[ \\t\\xef\\xbb\\xbf]*module[ \\t]+(\\w+)",
+                    G_REGEX_RAW | G_REGEX_MULTILINE | G_REGEX_CASELESS, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    for (g_regex_match(regex, text ? text : "", 0, &match); g_match_info_matches(match);
+         g_match_info_next(match, NULL)) {
+        g_autofree char *written = g_match_info_fetch(match, 1),
+                        *name = g_ascii_strdown(written, -1);
+        const char *folders[] = {project->home, path_folder(arena, file->full_path)};
+        for (size_t i = 0; i < G_N_ELEMENTS(folders); i++)
+            unlink(arena_printf(arena, "%s/%s.mod", shadow_of(arena, built, folders[i]), name));
+    }
+}
+
 static const char *make_shadow(const Project *project, const Built *built)
 {
     Arena *arena = built->arena;
@@ -133,6 +155,9 @@ static const char *make_shadow(const Project *project, const Built *built)
                             has_modules ? shadow_of(arena, project->original, folder) : folder,
                             shadow_of(arena, built, folder));
     }
+    for (int i = 0; !project->original && !problem && i < project->compiled_count; i++)
+        if (file_kind(project->files.items[i].path) == FILE_FORTRAN)
+            drop_stale_modules(project, built, &project->files.items[i]);
     return problem;
 }
 

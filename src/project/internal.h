@@ -25,7 +25,8 @@ struct Project {
     Built *original;
     int builds;
     Reference *reference;
-    bool has_no_more_timers; /* a search for them explained nothing */
+    const StringList *linked_results; /* what the first run wrote through links; NULL before it */
+    bool has_no_more_timers;          /* a search for them explained nothing */
 
     /* Of a program given as files: */
     VECTOR(int) order; /* in which the files compile, modules first */

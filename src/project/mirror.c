@@ -12,7 +12,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { SURROUNDING_LEVELS = 4, COPY_CHUNK = 1 << 30 };
+enum { SURROUNDING_LEVELS = 4, COPY_CHUNK = 1 << 30, MOST_LINKED_ENTRIES = 200000 };
 
 typedef struct {
     const char *path;   /* relative */
@@ -264,6 +264,56 @@ StringList mirror_changes(Arena *arena, const Mirror *mirror, const MirrorState 
 StringList mirror_files(Arena *arena, const MirrorState *state)
 {
     return files_not_in(arena, state, NULL);
+}
+
+bool mirror_is_written_since(const char *path, struct timespec since)
+{
+    struct stat status;
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size == 0)
+        return false;
+    return status.st_ctim.tv_sec != since.tv_sec ? status.st_ctim.tv_sec > since.tv_sec
+                                                 : status.st_ctim.tv_nsec >= since.tv_nsec;
+}
+
+typedef struct {
+    const char *skipped;
+    int left;
+} LinkSearch;
+
+static bool is_searched(Arena *arena, Entry *entry, void *context)
+{
+    (void)arena;
+    LinkSearch *search = context;
+    return --search->left >= 0 && strcmp(entry->origin, search->skipped) != 0;
+}
+
+StringList mirror_written_behind_links(Arena *arena, const Mirror *mirror, const MirrorState *state,
+                                       const char *skipped, struct timespec since)
+{
+    Arena *work = arena_new();
+    StringList paths = {0};
+    LinkSearch search = {skipped, MOST_LINKED_ENTRIES};
+    for (int i = 0; i < state->entries.count; i++) {
+        const Entry *link = state->entries.items[i];
+        if (!S_ISLNK(link->mode) || !g_path_is_absolute(link->origin) ||
+            path_inside(skipped, link->origin) || strcmp(link->origin, mirror->path) == 0 ||
+            strcmp(path_name(link->path), ".git") == 0)
+            continue;
+        /* Deeper links to other places, as in an environment, lead to what others write. */
+        if (!path_inside(mirror->home, link->origin) &&
+            strchr(link->path, '/') != strrchr(link->path, '/'))
+            continue;
+        if (mirror_is_written_since(link->origin, since))
+            VECTOR_PUSH(arena, &paths, arena_strdup(arena, link->path));
+        const MirrorState *behind = scan(work, link->origin, is_searched, &search);
+        for (int j = 0; j < behind->entries.count; j++) {
+            const Entry *entry = behind->entries.items[j];
+            if (S_ISREG(entry->mode) && mirror_is_written_since(entry->origin, since))
+                VECTOR_PUSH(arena, &paths, path_join(arena, link->path, entry->path));
+        }
+    }
+    arena_free(work);
+    return paths;
 }
 
 bool mirror_is_partial(const MirrorState *state)

@@ -5,6 +5,8 @@
 
 #include "base/arena.h"
 
+#include <time.h>
+
 typedef struct {
     const char *home;  /* the user's folder */
     const char *alias; /* the same, by the links that the user's shell went through */
@@ -35,6 +37,14 @@ const MirrorState *mirror_save(Arena *arena, const Mirror *mirror, const MirrorS
  * state. */
 StringList mirror_changes(Arena *arena, const Mirror *mirror, const MirrorState *state);
 StringList mirror_files(Arena *arena, const MirrorState *state);
+
+/* The files that were written since a time and lie outside the copy, behind the state's links.
+ * `skipped` is an absolute path that is not searched. */
+StringList mirror_written_behind_links(Arena *arena, const Mirror *mirror, const MirrorState *state,
+                                       const char *skipped, struct timespec since);
+
+/* Whether the file, or what it links to, holds something written at that time or later. */
+bool mirror_is_written_since(const char *path, struct timespec since);
 
 /* Whether the state has a link where the user has a file or folder that was past the limits. */
 bool mirror_is_partial(const MirrorState *state);

@@ -108,6 +108,11 @@ Outcome project_run(Arena *arena, Project *project, const Build *build,
 const char *project_enter(Arena *arena, Project *project, const Build *build);
 void project_leave(Arena *arena, Project *project);
 
+/* The text, with absolute paths into the user's folder pointed at the copy in which runs take
+ * place.
+ */
+const char *project_relocate(Arena *arena, const Project *project, const char *text);
+
 /* Why the run cannot serve as the original's, worded for the user; NULL if it can. */
 const char *project_describe_failure(Arena *arena, const Project *project, const Build *build,
                                      const Outcome *outcome);

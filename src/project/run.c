@@ -7,6 +7,7 @@
 
 #include <fnmatch.h>
 #include <string.h>
+#include <time.h>
 #include <unistd.h>
 
 static const EmbeddedFile false_clock[] = {
@@ -26,6 +27,13 @@ const char *project_enter(Arena *arena, Project *project, const Build *build)
 void project_leave(Arena *arena, Project *project)
 {
     project_enter(arena, project, project_original(project));
+}
+
+const char *project_relocate(Arena *arena, const Project *project, const char *text)
+{
+    GString *moved = g_string_append(arena_string(arena), text);
+    mirror_relocate(&project->mirror, moved);
+    return moved->str;
 }
 
 static bool matches(const char *pattern, const char *path)
@@ -88,6 +96,30 @@ static double time_limit(const Project *project, const Built *built)
     return PATIENCE_SECONDS + (PATIENCE_FACTOR * reference_seconds(reference));
 }
 
+/* What a run writes through a link is the user's own file, and a result like any other. */
+static void add_linked_results(Arena *arena, Project *project, struct timespec start,
+                               StringList *written)
+{
+    if (!project->linked_results) {
+        const StringList found = mirror_written_behind_links(
+            project->arena, &project->mirror, project->pristine, project->scratch, start);
+        project->linked_results = arena_copy(project->arena, &found, sizeof found);
+        if (found.count > 0)
+            VECTOR_PUSH(project->arena, &project->notes,
+                        arena_printf(project->arena,
+                                     "every run overwrites your own %s, which is behind a link or "
+                                     "too large to copy",
+                                     found.items[0]));
+    }
+    for (int i = 0; i < project->linked_results->count; i++) {
+        const char *path = project->linked_results->items[i];
+        const char *full = path_join(arena, project->mirror.path, path);
+        const char *real = path_real(arena, full);
+        if (real && !path_inside(project->scratch, real) && mirror_is_written_since(full, start))
+            VECTOR_PUSH(arena, written, path);
+    }
+}
+
 Outcome project_run(Arena *arena, Project *project, const Build *build,
                     const StringList *environment, double timeout)
 {
@@ -105,10 +137,13 @@ Outcome project_run(Arena *arena, Project *project, const Build *build,
     command.environment.capacity = 0;
     if (environment)
         strings_append(arena, &command.environment, environment);
+    struct timespec start;
+    clock_gettime(CLOCK_REALTIME_COARSE, &start);
     Outcome outcome = {.process = process_run(arena, &command)};
     hide_directory(arena, build, &outcome.process.output, &outcome.process.output_size);
     hide_directory(arena, build, &outcome.process.errors, &outcome.process.errors_size);
     StringList written = mirror_changes(arena, &project->mirror, built->state);
+    add_linked_results(arena, project, start, &written);
     for (int i = 0; i < written.count; i++)
         if (is_compared(&project->spec, written.items[i]))
             VECTOR_PUSH(arena, &outcome.files, read_result(arena, project, written.items[i]));

@@ -32,7 +32,7 @@ static Span record_place(const Source *source)
     g_autofree char *record = g_strdup_printf("^%s\\r?\\n(.*\\n)*?\\}\\)\\r?\\n", escaped);
     const char *patterns[] = {
         record, "^(\\xef\\xbb\\xbf)?whet\\.version\\(\\d+\\)[ \\t]*(--[^[].*)?\\r?\\n\\K"};
-    int top = g_str_has_prefix(source->text, "\xef\xbb\xbf") ? 3 : 0;
+    int top = source_mark_size(source->text);
     Span place = {source, top, top};
     for (size_t i = 0; i < G_N_ELEMENTS(patterns); i++) {
         g_autoptr(GRegex) regex =

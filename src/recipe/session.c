@@ -76,7 +76,7 @@ static const char *with_path(const Session *session, const char *message)
 const char *session_compile(Session *session)
 {
     const Source *source = session->recipe->source;
-    int start = g_str_has_prefix(source->text, "\xef\xbb\xbf") ? 3 : 0;
+    int start = source_mark_size(source->text);
     if (luaL_loadbufferx(session->lua, source->text + start, (size_t)(source->size - start),
                          recipe_chunk, "t") == LUA_OK)
         return NULL;

@@ -9,14 +9,27 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+static bool is_own_folder(Arena *arena, const char *folder)
+{
+    json_t *old = json_load_file(path_join(arena, folder, "result.json"), 0, NULL);
+    const bool is_own = json_object_get(old, "version") && json_object_get(old, "nests");
+    json_decref(old);
+    return is_own;
+}
+
 const char *report_claim_folder(Arena *arena, const char *folder, const StringList *sources)
 {
+    static const char *const names[] = {"src", "result.json", "report.html", "recipe.lua",
+                                        "changes.patch"};
+    const bool has_store = g_file_test(path_join(arena, folder, "trials.db"), G_FILE_TEST_EXISTS);
+    for (size_t i = 0; i < (has_store ? 1 : G_N_ELEMENTS(names)); i++)
+        if (g_file_test(path_join(arena, folder, names[i]), G_FILE_TEST_EXISTS) &&
+            !is_own_folder(arena, folder))
+            return arena_printf(arena,
+                                "%s has a %s %s that whet did not write; choose another place "
+                                "for the results with -o",
+                                folder, i == 0 ? "folder" : "file", names[i]);
     const char *copies = path_real(arena, path_join(arena, folder, "src"));
-    if (copies && !g_file_test(path_join(arena, folder, "result.json"), G_FILE_TEST_EXISTS))
-        return arena_printf(arena,
-                            "%s has a folder src that whet did not write; choose another place "
-                            "for the results with -o",
-                            folder);
     for (int i = 0; copies && i < sources->count; i++) {
         const char *source = path_real(arena, sources->items[i]);
         if (source && path_inside(copies, source))

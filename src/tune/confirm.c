@@ -290,11 +290,15 @@ static void describe_checks(const Tuner *tuner, const Assembly *assembly, TuneRe
     }
     reference_describe(arena, project_reference(tuner->project), &result->checks,
                        &result->assumptions);
-    if (assembly->likeness.needed_exact)
+    if (assembly->likeness.forgiven)
         add_check(tuner, result,
-                  "with your flags some digits of the output differ, because the compiler fuses "
-                  "other multiplications and additions; built with -ffp-contract=off, the original "
-                  "and the result give the same output");
+                  arena_printf(
+                      arena,
+                      "with your flags some digits of the output differ, because the "
+                      "compiler fuses or reorders other operations (%s); built with "
+                      "-ffp-contract=off -fno-fast-math, the original and the result give "
+                      "the same output",
+                      g_strdelimit(arena_strdup(arena, assembly->likeness.forgiven), "\n", ' ')));
 }
 
 static void keep(const Tuner *tuner, const Assembly *assembly, const Race *races,

@@ -133,8 +133,9 @@ Likeness whole_compare(Tuner *tuner, const Version *version, const RecipeBuild *
         process_is_interrupted())
         return (Likeness){.difference = difference};
     Arena *arena = arena_new();
-    difference = compare_exactly(arena, tuner, version, wishes);
-    Likeness likeness = {difference ? arena_strdup(tuner->arena, difference) : NULL, !difference};
+    const char *exact = compare_exactly(arena, tuner, version, wishes);
+    Likeness likeness = {exact ? arena_strdup(tuner->arena, exact) : NULL,
+                         exact ? NULL : difference};
     arena_free(arena);
     return likeness;
 }

@@ -10,7 +10,7 @@ double whole_cost(const Tuner *tuner, const Outcome *outcome);
 
 typedef struct {
     const char *difference; /* NULL if the results are the same */
-    bool needed_exact;      /* they are the same only when both are built without contraction */
+    const char *forgiven;   /* a difference that goes when both are built without contraction */
 } Likeness;
 
 /* Compares a run of a version with the original's. Where digits differ, that may be the compiler's

@@ -170,7 +170,9 @@ static Status bisect(Rewrite *rewrite)
     if (rewrite->bisection.error)
         return cli_fail(cli, "cannot bisect: %s", rewrite->bisection.error);
     if (!rewrite->bisection.is_telling)
-        diag_warning(&cli->diag, NOWHERE, "the program prints no numbers, so this shows little");
+        diag_warning(&cli->diag, NOWHERE,
+                     "the program prints no numbers that stay the same from run to run, so this "
+                     "shows little");
     return STATUS_OK;
 }
 
@@ -208,7 +210,9 @@ static Status check_by_running(Rewrite *rewrite)
         diag_warning(&cli->diag, NOWHERE,
                      "the unproven passes are not checked, because %s; say how to run the program "
                      "with --with and --args, or use 'whet tune'",
-                     found.error ? found.error : "the program prints no numbers");
+                     found.error
+                         ? found.error
+                         : "the program prints no numbers that stay the same from run to run");
     else
         diag_remark(&cli->diag, NOWHERE, "ran the program: the unproven passes keep its output");
     return STATUS_OK;

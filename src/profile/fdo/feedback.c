@@ -109,17 +109,14 @@ static const char *retarget(Arena *arena, const Feedback *feedback, const char *
     command->arguments.capacity = 0;
     command->arguments.count -= spec->run ? 1 : spec->arguments.count;
     if (spec->run) {
-        GString *line = g_string_append(arena_string(arena), text);
-        g_string_replace(line, arena_printf(arena, "%s/", path_absolute(arena, NULL, ".")),
-                         arena_printf(arena, "%s/", command->directory), 0);
-        VECTOR_PUSH(arena, &command->arguments, line->str);
+        VECTOR_PUSH(arena, &command->arguments, project_relocate(arena, feedback->project, text));
         return NULL;
     }
     g_auto(GStrv) words = NULL;
     if (text[strspn(text, " \t")] && !g_shell_parse_argv(text, NULL, &words, NULL))
         return arena_printf(arena, "--train has an unclosed quote: %s", text);
     for (char **word = words; word && *word; word++)
-        VECTOR_PUSH(arena, &command->arguments, arena_strdup(arena, *word));
+        VECTOR_PUSH(arena, &command->arguments, project_relocate(arena, feedback->project, *word));
     return NULL;
 }
 

@@ -21,9 +21,7 @@ static const char *checksum_of(Arena *arena, const char *bytes, size_t size)
 /* A byte-order mark and CRLF move no line. */
 static const char *source_checksum(Arena *arena, const char *text)
 {
-    static const char mark[] = "\xef\xbb\xbf";
-    g_autoptr(GString) clean =
-        g_string_new(text + (g_str_has_prefix(text, mark) ? strlen(mark) : 0));
+    g_autoptr(GString) clean = g_string_new(text + source_mark_size(text));
     g_string_replace(clean, "\r\n", "\n", 0);
     return checksum_of(arena, clean->str, clean->len);
 }

@@ -153,12 +153,10 @@ static Unit *read_file(Instrumenter *self, const ProjectFile *file)
 
 static const char *with_hooks_declared(Arena *arena, const Unit *unit)
 {
-    static const char byte_order_mark[] = "\xef\xbb\xbf";
     const char *text = language_print(arena, unit)->str;
     if (unit->language == &language_fortran)
         return text;
-    if (g_str_has_prefix(text, byte_order_mark))
-        text += strlen(byte_order_mark);
+    text += source_mark_size(text);
     return arena_printf(arena, "#include \"whet_paths.h\"\n#line 1\n%s", text);
 }
 

@@ -63,9 +63,13 @@ Regions events_longest_regions(Arena *arena, const EventProfile *profile, int mo
 {
     Regions regions = {0};
     double shortest = shortest_shown(arena, profile, most);
-    for (int i = 0; i < profile->regions.count && regions.count < most; i++) {
+    int ties = most;
+    for (int i = 0; i < profile->regions.count; i++)
+        ties -= profile->regions.items[i].end_ms - profile->regions.items[i].start_ms > shortest;
+    for (int i = 0; i < profile->regions.count; i++) {
         const Region *region = &profile->regions.items[i];
-        if (region->end_ms - region->start_ms >= shortest)
+        const double length = region->end_ms - region->start_ms;
+        if (length > shortest || (length == shortest && ties-- > 0))
             VECTOR_PUSH(arena, &regions, region);
     }
     return regions;

@@ -79,8 +79,7 @@ static const Expr *is_constant(Arena *arena, const Expr *variable)
 
 static const char *without_mark(const char *text)
 {
-    static const char byte_order_mark[] = "\xef\xbb\xbf";
-    return g_str_has_prefix(text, byte_order_mark) ? text + strlen(byte_order_mark) : text;
+    return text + source_mark_size(text);
 }
 
 static const char *declare_hooks(Arena *arena, const char *text)

@@ -12,6 +12,7 @@ typedef struct {
     Arena *arena;
     const Dialect *dialect;
     const Expr *number;
+    const Unit *unit;
 } Writer;
 
 /* The arguments end at the first NULL. */
@@ -101,8 +102,8 @@ static const Stmt *piece_hook(const Writer *writer, const Piece *piece)
     const Expr *first = writer->dialect->address(writer->arena, piece->first);
     const Expr *last = writer->dialect->address(writer->arena, piece->last);
     const Expr *size = integer(writer, element->size);
-    const Expr *flags =
-        integer(writer, interface_type_flags(element) | (piece->is_written ? DATA_WRITTEN : 0));
+    const Expr *flags = integer(writer, interface_type_flags(writer->unit, element) |
+                                            (piece->is_written ? DATA_WRITTEN : 0));
     if (is_container_size(piece->first)) {
         size = integer(writer, 2 * sizeof(void *));
         flags = integer(writer, DATA_POINTER | DATA_CONTAINER);
@@ -151,7 +152,7 @@ static const Stmt *describe_results(const Writer *writer, const Interface *inter
 void hooks_insert(const Site *site, int number, const Interface *interface)
 {
     Arena *arena = site->unit->arena;
-    Writer writer = {arena, dialect_of(site->unit), build_integer(arena, number)};
+    Writer writer = {arena, dialect_of(site->unit), build_integer(arena, number), site->unit};
     const Stmt *items[] = {interface ? describe_call(&writer, interface) : NULL,
                            nest_hook(&writer, "whet_start"), site->stmt,
                            nest_hook(&writer, "whet_stop"),

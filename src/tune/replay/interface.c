@@ -2,6 +2,7 @@
 #include "tune/replay/interface.h"
 
 #include "il/build.h"
+#include "lang/fortran/fortran.h"
 #include "tune/replay/dialect.h"
 
 typedef struct {
@@ -10,13 +11,15 @@ typedef struct {
     SymbolList seen;
 } Collector;
 
-int interface_type_flags(const Type *type)
+int interface_type_flags(const Unit *unit, const Type *type)
 {
+    const int part = type->kind == TYPE_COMPLEX ? type->size / 2 : type->size;
+    const int quad = part == 16 && unit->language == &language_fortran ? DATA_QUAD : 0;
     if (type->kind == TYPE_POINTER)
         return DATA_POINTER;
     if (type->kind == TYPE_COMPLEX)
-        return DATA_COMPLEX;
-    return type->kind == TYPE_REAL ? DATA_REAL : 0;
+        return DATA_COMPLEX | quad;
+    return type->kind == TYPE_REAL ? DATA_REAL | quad : 0;
 }
 
 const Type *interface_element(const Piece *piece)
@@ -38,7 +41,7 @@ static int variable_flags(const Collector *collector, const Symbol *symbol, cons
     const Type *type = symbol->type;
     if (!type_is_scalar(type) || (symbol->is_indirect && collector->site->unit->rules.has_pointers))
         return DATA_OBJECT;
-    return interface_type_flags(type) |
+    return interface_type_flags(collector->site->unit, type) |
            (is_written(&collector->interface->footprint, value) ? DATA_WRITTEN : 0);
 }
 

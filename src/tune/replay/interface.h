@@ -22,7 +22,7 @@ typedef struct {
 Interface interface_of(Analysis *analysis, const Site *site);
 
 /* The DATA_ flags that a type alone decides. */
-int interface_type_flags(const Type *type);
+int interface_type_flags(const Unit *unit, const Type *type);
 
 /* Whether the piece is a variable whose value a slot carries, so that it needs no range. */
 bool interface_holds(const Interface *interface, const Piece *piece);
