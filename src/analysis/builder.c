@@ -372,6 +372,32 @@ static void list_items(Arena *arena, const Site *site, bool is_top, SiteList *it
     }
 }
 
+typedef struct {
+    const Expr *value;
+    const Symbol *declared;
+    bool is_hidden;
+} Capture;
+
+static bool find_namesake(const Expr *expr, void *context)
+{
+    Capture *capture = context;
+    capture->is_hidden |= expr->kind == EXPR_VARIABLE && expr->as.symbol != capture->declared &&
+                          g_str_equal(expr->as.symbol->name, capture->declared->name);
+    return true;
+}
+
+static bool find_capture(const Stmt *stmt, void *context)
+{
+    Capture *capture = context;
+    capture->declared = stmt->kind == STMT_DECLARE ? stmt->as.declare.symbol
+                        : stmt->kind == STMT_LOOP && stmt->as.loop.declares_counter
+                            ? stmt->as.loop.counter
+                            : NULL;
+    if (capture->declared && !capture->declared->is_generated)
+        expr_walk(capture->value, find_namesake, capture);
+    return true;
+}
+
 /* Replaces an index variable by its value where it would otherwise tie loops together. */
 static bool drop_definition(Builder *builder, const SiteList *items, int index)
 {
@@ -382,6 +408,10 @@ static bool drop_definition(Builder *builder, const SiteList *items, int index)
     bool is_declared = items->items[index].stmt->kind == STMT_DECLARE;
     if (!stmt_loop_depth(sequence_of(builder, items, index, last)) ||
         (!is_declared && liveness_after(&items->items[last], definition.symbol)))
+        return false;
+    Capture capture = {.value = definition.value};
+    stmt_walk(sequence_of(builder, items, index, last), find_capture, &capture);
+    if (capture.is_hidden)
         return false;
     definition.is_dropped = true;
     VECTOR_PUSH(builder->model->arena, &builder->definitions, definition);

@@ -1,6 +1,7 @@
 /* Recognising contractions by what their accesses depend on. */
 #include "analysis/contraction.h"
 
+#include "analysis/effects.h"
 #include "analysis/pairs.h"
 #include "analysis/stride.h"
 
@@ -60,6 +61,16 @@ static void add_operand(const Matcher *matcher, const Expr *expr, Axis axis)
     VECTOR_PUSH(matcher->model->arena, &contraction->operands, (Operand){expr, axis});
 }
 
+/* Whether a call has a result for any arguments. */
+static bool is_total(const Unit *unit, const Expr *call)
+{
+    const Symbol *callee = expr_variable(call->operands.items[0]);
+    return effects_call_is_plain(unit, call) ||
+           (callee && !effects_callee(unit, call) &&
+            g_regex_match_simple("^(std::)?d?(exp|sin|cos|tanh|atan|erf)f?$", callee->name,
+                                 G_REGEX_CASELESS, 0));
+}
+
 static bool find_operand(const Expr *expr, void *context)
 {
     Matcher *matcher = context;
@@ -83,7 +94,9 @@ static bool find_operand(const Expr *expr, void *context)
                          (depends_on(contraction, expr->operands.items[1], AXIS_ROW) ||
                           depends_on(contraction, expr->operands.items[1], AXIS_COLUMN) ||
                           is_changing(contraction, expr->operands.items[1]));
-    if (divides || (is_load(expr) && (by_row || by_column || !is_fixed)) ||
+    const bool may_fail = expr->kind == EXPR_CALL && (by_row || by_column || !is_fixed) &&
+                          !is_total(matcher->model->site.unit, expr);
+    if (divides || may_fail || (is_load(expr) && (by_row || by_column || !is_fixed)) ||
         expr->kind == EXPR_OPAQUE)
         matcher->obstacle = expr;
     return !is_load(expr);
@@ -162,6 +175,10 @@ const Refusal *contraction_match(const NestModel *model, const ModelStatement *s
         return mismatch(
             model, span,
             "needs three loops around an update of one element that two of them choose");
+    for (int i = 0; i < target->expr->operands.count; i++)
+        if (is_changing(contraction, target->expr->operands.items[i]))
+            return mismatch(model, span,
+                            "a temporary chooses the element that is updated; apply forward first");
     bool divides = false, is_conditional = false;
     for (int i = 0; i < statement->accesses.count; i++) {
         const Access *access = statement->accesses.items[i];
@@ -179,8 +196,8 @@ const Refusal *contraction_match(const NestModel *model, const ModelStatement *s
         return mismatch(model,
                         matcher.obstacle && matcher.obstacle->span.source ? matcher.obstacle->span
                                                                           : span,
-                        "this divides by a varying value or depends on both the row and the "
-                        "column, so it cannot be packed");
+                        "this divides by a varying value, calls a function that may fail on one, "
+                        "or depends on both the row and the column, so it cannot be packed");
     int sides[2] = {0};
     for (int i = 0; i < contraction->operands.count; i++)
         sides[contraction->operands.items[i].axis]++;

@@ -32,6 +32,10 @@ bool effects_may_read(const Unit *unit, const Effects *effects, const Symbol *sy
 /* Whether anything but its own name in its own routine can reach the variable. */
 bool effects_escapes(const Symbol *symbol);
 
+/* Whether a call is of a library function that is defined for all numbers and rounds as arithmetic
+ * does: a conversion, abs, min. */
+bool effects_call_is_plain(const Unit *unit, const Expr *call);
+
 /* Whether the language lets one place be reached as both types. */
 bool effects_types_overlap(const Unit *unit, const Type *a, const Type *b);
 

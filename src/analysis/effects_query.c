@@ -126,6 +126,17 @@ bool effects_leave_alone(const Unit *unit, const Effects *effects, const Expr *e
     return !own.volatile_access && !own.unknown_call && !disturbs(unit, effects, fetched(&own));
 }
 
+bool effects_call_is_plain(const Unit *unit, const Expr *call)
+{
+    static const char pattern[] =
+        "^(\\w*::|__builtin_)?(f?(abs|min|max)|[dciz]abs|[ad]?(min|max)[01]|fma|[di]?sign|copysign|"
+        "d?conjg?|[cd]?real|[acd]?imag|dble|d?float|sngl|d?cmplx|[ad]?n?int|floor|ceil(ing)?|trunc|"
+        "merge|iand|ie?or|not|huge|tiny|epsilon|kind)[fl]?$";
+    const Symbol *callee = expr_variable(call->operands.items[0]);
+    return callee && callee->purity == PURITY_PURE && !effects_callee(unit, call) &&
+           g_regex_match_simple(pattern, callee->name, G_REGEX_CASELESS, 0);
+}
+
 static bool division_is_safe(const Expr *expr)
 {
     int64_t divisor = 0;

@@ -360,13 +360,16 @@ static void assume_pointer_in_row(Builder *builder, const Array *array, const Pa
         (array->steps.items[array->steps.count - 1].subscripts == 1 && array->steps.count > 1 &&
          array->steps.items[array->steps.count - 2].member))
         return;
-    const Expr *extent = row->dimensions ? row->dimensions[row->rank - 1].extent : NULL;
-    isl_pw_aff *last = indices[array->rank - 1];
-    if (last && is_fixed_bound(builder, extent)) {
-        exclude_here(builder, outside_of(isl_pw_aff_copy(last), affine_value(builder, extent)));
-        return;
+    bool is_known = row->dimensions != NULL;
+    for (int back = 1; is_known && back <= MIN(row->rank, array->rank - 1); back++) {
+        const Expr *extent = row->dimensions[row->rank - back].extent;
+        isl_pw_aff *index = indices[array->rank - back];
+        is_known = index && is_fixed_bound(builder, extent);
+        if (is_known)
+            exclude_here(builder,
+                         outside_of(isl_pw_aff_copy(index), affine_value(builder, extent)));
     }
-    for (int i = 0; i < array->rank; i++)
+    for (int i = 0; !is_known && i < array->rank; i++)
         indices[i] = isl_pw_aff_free(indices[i]);
 }
 

@@ -20,6 +20,7 @@ struct Language {
     const char *const *extensions; /* with the dot; ends with NULL */
     const char *compiler;          /* the default one */
     bool has_concurrent_loops;     /* it can print RUN_CONCURRENT */
+    bool hides_reductions;         /* a variable called max hides that reduction from OpenMP */
 
     /* Returns NULL after reporting why the file cannot be read. Every statement is
      * TEXT_VERBATIM. */

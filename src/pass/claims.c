@@ -6,6 +6,7 @@
 #include "pass/claims.h"
 
 #include "analysis/effects.h"
+#include "pass/folding.h"
 #include "pass/guards.h"
 
 enum { MOST_STATEMENTS = 20000 };
@@ -209,33 +210,6 @@ static const Refusal *check_inside(const Change *change, const Stmt *loop)
                        mode_name(mode), loop->as.loop.counter->name);
 }
 
-static bool is_zero(const Expr *expr)
-{
-    int64_t value = 0;
-    expr = expr_strip(expr);
-    if (expr->kind == EXPR_CONVERT)
-        return is_zero(expr->operands.items[0]);
-    if (expr->kind == EXPR_LITERAL)
-        return expr->type->kind == TYPE_REAL && g_ascii_strtod(expr->as.text, NULL) == 0;
-    return expr_current_value(expr, &value) && value == 0;
-}
-
-static bool find_zero_divisor(const Expr *expr, void *found)
-{
-    *(bool *)found |= expr->kind == EXPR_BINARY &&
-                      (expr->as.op == OP_DIVIDE || expr->as.op == OP_REMAINDER) &&
-                      is_zero(expr->operands.items[1]);
-    return true;
-}
-
-/* Compilers reject that even where it never runs. */
-static bool divides_by_zero(const Stmt *stmt)
-{
-    bool found = false;
-    stmt_walk_exprs(stmt, find_zero_divisor, &found);
-    return found;
-}
-
 const Refusal *claims_check(const Site *site, const Verdict *verdict, bool may_change_finished)
 {
     Arena *arena = site->unit->arena;
@@ -244,10 +218,9 @@ const Refusal *claims_check(const Site *site, const Verdict *verdict, bool may_c
     if (change.after.count > MAX(MOST_STATEMENTS, change.before.count * 2))
         return refusal_new(arena, site->stmt->span, "too-large",
                            "would make more than %d statements of this one", MOST_STATEMENTS);
-    if (divides_by_zero(verdict->replacement) && !divides_by_zero(site->stmt))
-        return refusal_new(arena, site->stmt->span, "not-applicable",
-                           "would write a division by the constant 0");
     const Refusal *refusal = check_kept(&change, may_change_finished);
+    if (!refusal)
+        refusal = folding_check(site, verdict->replacement);
     if (!refusal)
         refusal = check_waits(&change);
     if (!refusal)

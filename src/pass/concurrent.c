@@ -8,6 +8,7 @@
 #include "analysis/dependence.h"
 #include "analysis/liveness.h"
 #include "analysis/reduction.h"
+#include "lang/language.h"
 
 typedef struct {
     const Counted *loop;
@@ -170,6 +171,16 @@ static Independence independence_of(const PassContext *context, Reductions *redu
     return independence;
 }
 
+static bool find_reduction_name(const Expr *expr, void *found)
+{
+    static const char *const names[] = {"min", "max", "iand", "ior", "ieor"};
+    for (size_t i = 0; expr->kind == EXPR_VARIABLE && i < G_N_ELEMENTS(names); i++)
+        if (expr->as.symbol->kind != SYMBOL_ROUTINE &&
+            g_ascii_strcasecmp(expr->as.symbol->name, names[i]) == 0)
+            *(const char **)found = expr->as.symbol->name;
+    return true;
+}
+
 Verdict concurrent_propose(const PassContext *context, const Counted *loop, Stmt *marked,
                            const char *verb)
 {
@@ -183,6 +194,12 @@ Verdict concurrent_propose(const PassContext *context, const Counted *loop, Stmt
         independence.refusal = keep_results(&reductions, &independence);
     if (independence.refusal)
         return (Verdict){.refusal = independence.refusal};
+    const char *taken = NULL;
+    if (reductions.accumulators.count > 0 && loop->unit->language->hides_reductions)
+        stmt_walk_exprs(loop->site->routine->body, find_reduction_name, (void *)&taken);
+    if (taken)
+        return pass_refuse(loop->site, loop->stmt->span, "shadowing",
+                           "the variable '%s' hides the reduction of that name; rename it", taken);
     marked->as.loop.privates = independence.privates;
     marked->as.loop.body = stmt_map(arena, loop->body, spell_out_call, &reductions);
     for (int i = 0; i < reductions.accumulators.count; i++)

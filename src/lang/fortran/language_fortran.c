@@ -9,6 +9,7 @@ const Language language_fortran = {
                               ".F90", ".f95", ".F95", ".f03", ".F03", ".f08", ".F08", NULL},
     .compiler = "gfortran",
     .has_concurrent_loops = true,
+    .hides_reductions = true,
     .read = fortran_read,
     .print = fortran_print,
     .print_expr = fortran_print_expr,

@@ -108,7 +108,8 @@ static const Expr *read_component(Parser *parser, const char *begin, const Expr 
         type = fortran_shaped(arena, fortran_element(type), record->type->rank);
     Expr *member = build_expr(arena, EXPR_MEMBER, type, &record, 1);
     member->as.member.name = component->symbol.name;
-    member->as.member.is_indirect = component->is_pointer;
+    member->as.member.is_indirect =
+        component->is_pointer || (component->is_allocatable && !component->rank);
     return parser_finish(parser, member, begin);
 }
 

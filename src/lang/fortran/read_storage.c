@@ -192,6 +192,7 @@ void fortran_finish_declarations(Reader *reader, Scope *scope)
     for (int i = 0; i < scope->own.count; i++) {
         Entity *entity = scope->own.items[i];
         entity_settle(entity);
+        entity->symbol.may_be_absent |= entity->is_allocatable && !entity->rank;
         if (entity->kind != ENTITY_DATA || entity->symbol.kind == SYMBOL_CONSTANT)
             continue;
         if (entity->symbol.type == &type_unknown && !entity->base)

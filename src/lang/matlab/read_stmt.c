@@ -247,6 +247,17 @@ static Stmt *read_command(Parser *parser, int begin)
     return opaque(parser, "a command", command, NULL);
 }
 
+/* Only such a keyword may follow a statement with no separator. */
+static bool closes_block(const char *text)
+{
+    static const char *const starts[] = {"end",       "else",  "case",
+                                         "otherwise", "catch", "unwind_protect_"};
+    bool closes = false;
+    for (size_t i = 0; i < G_N_ELEMENTS(starts); i++)
+        closes |= strncmp(text, starts[i], strlen(starts[i])) == 0;
+    return closes && scan_is_keyword(text);
+}
+
 static Stmt *read_simple(Parser *parser)
 {
     Arena *arena = parser->arena;
@@ -255,7 +266,7 @@ static Stmt *read_simple(Parser *parser)
     bool steps = expr->kind == EXPR_UNARY && operator_steps(expr->as.op);
     if (!scan_take(parser, ";")) {
         const char *next = scan_next(parser);
-        if (!strchr("\r\n,", *next) && !scan_is_keyword(next) && !scan_is_word(parser, "until"))
+        if (!strchr("\r\n,", *next) && !closes_block(next) && !scan_is_word(parser, "until"))
             scan_fail(parser, "expected the end of the statement");
         return opaque(parser, FORM_SHOWN, expr, NULL);
     }

@@ -268,6 +268,31 @@ static bool move_to_buffer(Expander *expander, Home *home, bool is_needed_later)
     return true;
 }
 
+static bool lasts(const Web *web)
+{
+    return isl_union_set_is_empty(web->last_writes) != isl_bool_true;
+}
+
+/* A web's last values are copied back after the whole nest, so no other web may leave a later one,
+ * unless that is copied back too. */
+static bool may_be_overtaken(const NestModel *model, const WebList *webs, const Web *web)
+{
+    for (int i = 0; i < webs->count; i++) {
+        const Web *other = &webs->items[i];
+        if (other == web || !lasts(other))
+            continue;
+        const bool stays = !other->depth || !ties_iterations(model, other);
+        for (int j = 0; j < other->accesses.count; j++) {
+            const Access *access = other->accesses.items[j];
+            if (access->is_write &&
+                (model_common_depth(access->statement, first_statement(web)) > 0 ||
+                 (stays && access->statement->serial > first_statement(web)->serial)))
+                return true;
+        }
+    }
+    return false;
+}
+
 static bool expand_array(Expander *expander, const Array *array, isl_schedule *schedule)
 {
     NestModel *model = expander->model;
@@ -275,13 +300,15 @@ static bool expand_array(Expander *expander, const Array *array, isl_schedule *s
     const bool outlives = array->declared_depth < 0 && (array->is_pointee || array->rank ||
                                                         liveness_after(&model->site, symbol));
     const WebList webs = web_find(model, array, schedule);
+    const int copies = expander->copies.count;
     bool is_expanded = false;
     for (int i = 0; i < webs.count && !model_refusal(model); i++) {
         const Web *web = &webs.items[i];
         if (!web->depth || !ties_iterations(model, web))
             continue;
-        const bool is_needed_later =
-            outlives && isl_union_set_is_empty(web->last_writes) != isl_bool_true;
+        const bool is_needed_later = outlives && lasts(web);
+        if (is_needed_later && may_be_overtaken(model, &webs, web))
+            continue;
         Home home = {.expander = expander, .web = web, .array = array};
         const Access *store =
             array->rank || is_needed_later ? NULL : find_store(expander, web, array);
@@ -289,6 +316,10 @@ static bool expand_array(Expander *expander, const Array *array, isl_schedule *s
             home.element = store->statement->stmt->as.assign.target;
             VECTOR_PUSH(model->arena, &expander->claimed, (Access *)store);
         } else if (!move_to_buffer(expander, &home, is_needed_later)) {
+            if (is_needed_later && expander->copies.count > copies && !model->refusal)
+                model->refusal =
+                    refusal_new(expander->unit->arena, model->site.stmt->span, "no-temporary",
+                                "the last values of '%s' come from several loops", symbol->name);
             continue;
         }
         move_web(&home);

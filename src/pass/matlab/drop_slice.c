@@ -67,6 +67,8 @@ static const Expr *drop(const Expr *slice, void *context)
     checks_require_defined(checks, expr_strip(array), true);
     checks_require(checks, array, TRAIT_REAL);
     if (rank > 1)
+        checks_require_ordinary(checks, array);
+    if (rank > 1)
         checks_add(checks,
                    build_binary(arena, OP_LESS_EQUAL, code_call(arena, "ndims", EXPRS(array)),
                                 build_integer(arena, rank)));

@@ -34,6 +34,26 @@ static bool is_worth_moving(const Expr *expr)
            form_of(expr) == FORM_TRANSPOSE || form_of(expr) == FORM_CONJUGATE_TRANSPOSE;
 }
 
+static const Expr *hoist(const Expr *expr, void *context);
+
+static bool is_transpose(const Expr *expr)
+{
+    return form_of(expr) == FORM_TRANSPOSE || form_of(expr) == FORM_CONJUGATE_TRANSPOSE;
+}
+
+/* An engine does A' * x and A' \ x without transposing, and then rounds otherwise. */
+static const Expr *keep_transposes(Hoisting *hoisting, const Expr *expr)
+{
+    Arena *arena = hoisting->checks.arena;
+    const Expr *parts[2] = {NULL};
+    for (int i = 0; i < expr->operands.count; i++) {
+        const Expr *part = expr->operands.items[i];
+        parts[i] = is_transpose(expr_strip(part)) ? keep_transposes(hoisting, part)
+                                                  : slices_map(arena, part, hoist, hoisting);
+    }
+    return expr_with_operands(arena, expr, parts);
+}
+
 static const Expr *hoist(const Expr *expr, void *context)
 {
     Hoisting *hoisting = context;
@@ -41,8 +61,12 @@ static const Expr *hoist(const Expr *expr, void *context)
     Changes own =
         is_worth_moving(expr) ? changes_of_expr(checks->site->unit, expr) : (Changes){.call = expr};
     if (own.call || own.written.count > 0 || !is_arithmetic(expr) ||
-        changes_reach(&hoisting->changes, expr))
-        return NULL;
+        changes_reach(&hoisting->changes, expr)) {
+        const Infix *infix = infix_of(expr);
+        const bool may_fuse = infix && (infix->op == OP_MULTIPLY || infix->op == OP_DIVIDE ||
+                                        infix->form == FORM_SOLVE);
+        return may_fuse ? keep_transposes(hoisting, expr) : NULL;
+    }
     for (int i = 0; i < hoisting->before.count; i++)
         if (form_equal(hoisting->before.items[i]->as.assign.value, expr))
             return hoisting->before.items[i]->as.assign.target;

@@ -197,7 +197,11 @@ static const Stmt *join_in_turn(Checks *checks, const Stmt *append, const Expr *
     Arena *arena = checks->arena;
     const Expr *place = checks_fresh(checks, "piece");
     const Expr *piece = code_form(arena, FORM_CONTENT, EXPRS(pieces, place));
-    const Stmt *step = join(arena, append, piece);
+    const Expr *list = append->as.assign.target;
+    const Stmt *step = build_assign(arena, list,
+                                    append->as.assign.value->operands.count == 1
+                                        ? code_row(arena, FORM_MATRIX, EXPRS(list, piece))
+                                        : code_stack(arena, EXPRS(list, piece)));
     Stmt *loop = build_loop(arena, place->as.symbol, build_integer(arena, 1),
                             code_call(arena, "numel", EXPRS(pieces)), build_integer(arena, 1),
                             build_sequence(arena, &step, 1));

@@ -69,6 +69,8 @@ Fold fold_match(const Lanes *lanes, const Stmt *stmt)
     const Expr *target = stmt->as.assign.target, *value = expr_strip(stmt->as.assign.value);
     Fold fold = {.stmt = stmt, .target = target};
     const Expr *term = NULL;
+    if (changes_of_expr(lanes->unit, target).call) /* the same text then names another element */
+        return fold;
     if (target->operands.count == 2 &&
         form_equal(target->operands.items[1], next_place(arena, target->operands.items[0]))) {
         fold = (Fold){FOLD_APPEND, stmt, .target = target->operands.items[0]};

@@ -197,6 +197,9 @@ const Expr *lanes_arrange(Lanes *lanes, const Expr *value, const Expr *element);
 /* Whether it may be evaluated in lanes in which the loop would have skipped it. */
 bool lanes_cannot_fail(const Lanes *lanes, const Expr *expr);
 
+/* The same for taking it as true or false, which fails on a NaN. */
+bool lanes_can_test(const Lanes *lanes, const Expr *expr);
+
 /* A column with the value of each iteration, in their order. */
 const Expr *lanes_column(Lanes *lanes, const Expr *expr);
 

@@ -100,6 +100,9 @@ static void write_store(Lanes *lanes, const Stmt *stmt)
         require_storable(lanes, array, stmt->as.assign.value);
     if (loads == 0 && stores > 1)
         lanes_require_class(lanes, stmt->as.assign.value, NULL);
+    if (element->operands.count == 3 &&
+        form_equal(element->operands.items[1], element->operands.items[2]))
+        checks_require_ordinary(&lanes->checks, array);
     if (rows_run_of(element)) {
         rows_write_store(lanes, stmt);
         lanes->has_committed = true;
@@ -176,7 +179,7 @@ static const Expr *select_lanes(Lanes *lanes, const Expr *condition)
     const Expr *test = expr_strip(condition);
     const Infix *infix = infix_of(test);
     if (!infix || infix->binding > BIND_EACH_AND ||
-        lanes_cannot_fail(lanes, test->operands.items[1])) {
+        lanes_can_test(lanes, test->operands.items[1])) {
         bool is_logical = infix ? infix->binding <= BIND_COMPARE
                                 : test->kind == EXPR_UNARY && test->as.op == OP_NOT;
         Value value = lanes_value(lanes, test);

@@ -206,7 +206,8 @@ static Value keep_real(Lanes *lanes, const Expr *source, Value value, const Expr
     }
     if (!lanes->has_committed && lanes->repeats == 0 && !lanes->generator) {
         if (!lanes->checks.guard.flag)
-            lanes->checks.guard.flag = symbol_fresh(arena, "is_fast", &type_boolean);
+            lanes->checks.guard.flag =
+                symbol_fresh(arena, checks_name(&lanes->checks, "is_fast"), &type_boolean);
         const Expr *flag = build_variable(arena, lanes->checks.guard.flag);
         const Expr *result = checks_fresh(&lanes->checks, "result");
         lanes_emit(lanes, result, value.expr);
@@ -256,7 +257,7 @@ static Value apply_infix(Lanes *lanes, const Expr *expr, const Infix *infix)
     if (infix->binding == BIND_POWER)
         return apply_power(lanes, expr, left, right);
     if (spread && infix->binding <= BIND_AND) {
-        if (!lanes_cannot_fail(lanes, expr->operands.items[1]))
+        if (!lanes_can_test(lanes, expr->operands.items[1]))
             refuse_value(lanes, expr, "short-circuit",
                          "may skip its right side; test it in an `if`");
         return (Value){build_binary(arena, infix->op == OP_AND ? OP_BIT_AND : OP_BIT_OR, left.expr,
@@ -281,10 +282,26 @@ bool lanes_cannot_fail(const Lanes *lanes, const Expr *expr)
         (infix && infix->binding == BIND_POWER &&
          !code_is_integer(expr->operands.items[1], &(int64_t){0})))
         return false;
-    for (int i = 0; i < expr->operands.count; i++)
-        if (!lanes_cannot_fail(lanes, expr->operands.items[i]))
+    const bool tests =
+        (infix && infix->binding <= BIND_EACH_AND) ||
+        (expr->kind == EXPR_UNARY && expr->as.op == OP_NOT) ||
+        (builtin && g_regex_match_simple("^(logical|xor|and|or|not)$", builtin->name, 0, 0));
+    for (int i = expr->kind == EXPR_CALL; i < expr->operands.count; i++)
+        if (!(tests ? lanes_can_test : lanes_cannot_fail)(lanes, expr->operands.items[i]))
             return false;
     return true;
+}
+
+bool lanes_can_test(const Lanes *lanes, const Expr *expr)
+{
+    expr = expr_strip(expr);
+    const Builtin *builtin = builtin_of(lanes->unit, expr);
+    const Infix *infix = infix_of(expr);
+    const bool is_truth = (infix && infix->binding <= BIND_COMPARE) ||
+                          (expr->kind == EXPR_UNARY && expr->as.op == OP_NOT) ||
+                          (builtin && g_str_has_prefix(builtin->name, "is")) ||
+                          known_has(&lanes->checks.known, expr, TRAIT_LOGICAL);
+    return is_truth && lanes_cannot_fail(lanes, expr);
 }
 
 /* Of 0 and -0, max gives the second scalar, but the first array. */

@@ -168,9 +168,34 @@ void checks_settle(Checks *checks)
     settle_list(checks, &checks->late);
 }
 
+void checks_require_ordinary(Checks *checks, const Expr *matrix)
+{
+    Arena *arena = checks->arena;
+    const Expr *is_octave = code_call(
+        arena, "exist", EXPRS(code_quote(arena, "OCTAVE_VERSION"), code_quote(arena, "builtin")));
+    const Expr *special = code_call(arena, "regexp",
+                                    EXPRS(code_call(arena, "typeinfo", EXPRS(matrix)),
+                                          code_quote(arena, "diagonal|permutation")));
+    const Expr *is_moot = build_unary(arena, OP_NOT, is_octave);
+    if (matrix->kind == EXPR_VARIABLE && !known_has(&checks->known, matrix, TRAIT_DEFINED))
+        is_moot =
+            build_binary(arena, OP_OR, is_moot,
+                         build_unary(arena, OP_NOT, checks_exists(checks, matrix->as.symbol)));
+    checks_add(checks,
+               build_binary(arena, OP_OR, is_moot, code_call(arena, "isempty", EXPRS(special))));
+}
+
+const char *checks_name(const Checks *checks, const char *wish)
+{
+    const Workspace *workspace = checks->site->routine->details;
+    return workspace->is_script && !g_str_has_prefix(wish, "whet_")
+               ? arena_printf(checks->arena, "whet_%s", wish)
+               : wish;
+}
+
 const Expr *checks_fresh(Checks *checks, const char *name)
 {
-    const Symbol *symbol = symbol_fresh(checks->arena, name, &type_unknown);
+    const Symbol *symbol = symbol_fresh(checks->arena, checks_name(checks, name), &type_unknown);
     VECTOR_PUSH(checks->arena, &checks->guard.buffers, symbol);
     return build_variable(checks->arena, symbol);
 }

@@ -45,6 +45,13 @@ void checks_settle(Checks *checks);
 /* exist('name', 'var') */
 const Expr *checks_exists(const Checks *checks, const Symbol *symbol);
 
+/* That it is none of Octave's diagonal and permutation matrices, which compute in their own ways.
+ */
+void checks_require_ordinary(Checks *checks, const Expr *matrix);
+
+/* A name for a new variable. A script shares its variables with others, which whet does not see. */
+const char *checks_name(const Checks *checks, const char *wish);
+
 /* A new variable, which is gone after the statement. */
 const Expr *checks_fresh(Checks *checks, const char *name);
 
