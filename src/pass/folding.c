@@ -1,5 +1,5 @@
-/* A compiler rejects 1.0 / 0 and log(0.0) even where they never run, and it rounds cbrt(0.3)
- * correctly where the library does not. */
+/* A compiler rejects 1.0 / 0 and log(0.0) even where they never run. It also rounds cbrt(0.3) and
+ * pow(x, 3) otherwise than the library does. */
 #include "pass/folding.h"
 
 #include "analysis/effects.h"
@@ -69,6 +69,45 @@ static bool is_risky_call(const Unit *unit, const Expr *call)
     return call->type->kind == TYPE_REAL || call->type->kind == TYPE_COMPLEX;
 }
 
+static bool is_call_of(const Expr *expr, const char *pattern)
+{
+    const Symbol *callee = expr->kind == EXPR_CALL ? expr_variable(expr->operands.items[0]) : NULL;
+    return callee && callee->purity == PURITY_PURE && expr->operands.count > 2 &&
+           g_regex_match_simple(pattern, callee->name, G_REGEX_CASELESS, 0);
+}
+
+/* The constant exponent of a power that a compiler may turn into other arithmetic; else NULL. */
+static const Expr *constant_exponent(const Expr *expr)
+{
+    const bool is_operator = expr->kind == EXPR_BINARY && expr->as.op == OP_POWER;
+    if (expr->type->kind == TYPE_INTEGER ||
+        (!is_operator && !is_call_of(expr, "^(\\w*::|__builtin_)?c?pow[fl]?$")))
+        return NULL;
+    const Expr *exponent = expr->operands.items[expr->operands.count - 1];
+    double value = 0;
+    if (!fold(exponent, &value) || value == 0 || value == 1)
+        return NULL;
+    return value == 2 && is_operator && exponent->type->kind == TYPE_INTEGER ? NULL : exponent;
+}
+
+static bool names_missing_bit(const Expr *expr)
+{
+    double place = 0;
+    const bool shifts = is_call_of(expr, "^ishftc?$");
+    if ((!shifts && !is_call_of(expr, "^(ibset|ibclr|btest|ibits|shift[lra])$")) ||
+        !fold(expr->operands.items[2], &place))
+        return false;
+    return (shifts ? fabs(place) : place) < 0 ||
+           fabs(place) >= 8.0 * expr->operands.items[1]->type->size;
+}
+
+/* A power stays the same whatever its base is called. */
+static bool folds_alike(const Expr *a, const Expr *b)
+{
+    const Expr *one = constant_exponent(a), *other = constant_exponent(b);
+    return one && other ? expr_equal(one, other) : expr_equal(a, b);
+}
+
 static bool find_folded(const Expr *expr, void *context)
 {
     Folding *folding = context;
@@ -76,7 +115,8 @@ static bool find_folded(const Expr *expr, void *context)
     const bool divides =
         expr->kind == EXPR_BINARY && (expr->as.op == OP_DIVIDE || expr->as.op == OP_REMAINDER);
     if (divides ? fold(expr->operands.items[1], &divisor) && divisor == 0
-                : expr->kind == EXPR_CALL && is_risky_call(folding->unit, expr))
+                : constant_exponent(expr) || names_missing_bit(expr) ||
+                      (expr->kind == EXPR_CALL && is_risky_call(folding->unit, expr)))
         VECTOR_PUSH(folding->unit->arena, &folding->found, expr);
     return true;
 }
@@ -87,12 +127,17 @@ const Refusal *folding_check(const Site *site, const Stmt *replacement)
     if (site->unit->rules.arrays_grow)
         return NULL;
     stmt_walk_exprs(replacement, find_folded, &after);
-    for (int i = 0; after.found.count > 0 && i < site->unit->routines.count; i++)
-        stmt_walk_exprs(site->unit->routines.items[i].body, find_folded, &before);
+    /* New code comes from the old, or from a routine that is inlined. */
+    for (int i = 0; after.found.count > 0 && i < site->unit->routines.count; i++) {
+        const Routine *routine = &site->unit->routines.items[i];
+        if (routine == site->routine || stmt_mentions(site->stmt, routine->symbol))
+            stmt_walk_exprs(routine == site->routine ? site->stmt : routine->body, find_folded,
+                            &before);
+    }
     for (int i = 0; i < after.found.count; i++) {
         bool is_old = false;
         for (int j = 0; j < before.found.count && !is_old; j++)
-            is_old = expr_equal(after.found.items[i], before.found.items[j]);
+            is_old = folds_alike(after.found.items[i], before.found.items[j]);
         if (!is_old)
             return refusal_new(site->unit->arena, site->stmt->span, "not-applicable",
                                "would write '%s', which a compiler may reject or round otherwise",

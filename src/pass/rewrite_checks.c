@@ -36,7 +36,11 @@ static void walk_certain(const Expr *expr, ExprVisitor *visit, void *context)
         return;
     bool branches = expr->kind == EXPR_CONDITIONAL ||
                     (expr->kind == EXPR_BINARY && (expr->as.op == OP_AND || expr->as.op == OP_OR));
-    for (int i = 0; i < (branches ? 1 : expr->operands.count); i++)
+    /* Programs count on MERGE to skip the value that it does not choose. */
+    const Symbol *callee = expr->kind == EXPR_CALL ? expr_variable(expr->operands.items[0]) : NULL;
+    const bool chooses = callee && expr->operands.count == 4 && callee->purity == PURITY_PURE &&
+                         g_ascii_strcasecmp(callee->name, "merge") == 0;
+    for (int i = chooses ? 3 : 0; i < (branches ? 1 : expr->operands.count); i++)
         walk_certain(expr->operands.items[i], visit, context);
 }
 

@@ -19,10 +19,12 @@ static bool is_own_folder(Arena *arena, const char *folder)
 
 const char *report_claim_folder(Arena *arena, const char *folder, const StringList *sources)
 {
-    static const char *const names[] = {"src", "result.json", "report.html", "recipe.lua",
-                                        "changes.patch"};
+    static const char *const names[] = {"src", "result.json", "report.html", "changes.patch",
+                                        "recipe.lua"};
+    const char *recipe = file_read(arena, path_join(arena, folder, "recipe.lua"), NULL);
+    const bool is_planned = recipe && strstr(recipe, "whet.version(");
     const bool has_store = g_file_test(path_join(arena, folder, "trials.db"), G_FILE_TEST_EXISTS);
-    for (size_t i = 0; i < (has_store ? 1 : G_N_ELEMENTS(names)); i++)
+    for (size_t i = 0; i < (has_store ? 1 : G_N_ELEMENTS(names) - is_planned); i++)
         if (g_file_test(path_join(arena, folder, names[i]), G_FILE_TEST_EXISTS) &&
             !is_own_folder(arena, folder))
             return arena_printf(arena,

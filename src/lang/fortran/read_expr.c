@@ -183,6 +183,9 @@ static const Expr *read_constructor(Parser *parser)
     const char *begin = parser->at, *end = card_skip_group(begin);
     ExprList parts = {0};
     bool is_pure = parser_mentions(parser, end, &parts);
+    /* The index of an implied DO is no operand that could be replaced. */
+    g_autofree char *text = g_strndup(begin, (gsize)(end - begin));
+    is_pure &= !g_regex_match_simple(",\\w+=[^=]", text, G_REGEX_RAW, 0);
     for (int i = 0; i < parts.count; i++)
         is_pure &= fortran_is_intrinsic_type(parts.items[i]->type);
     const Type *type =

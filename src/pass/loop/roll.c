@@ -171,10 +171,22 @@ static bool is_harmless(const Family *family, const Expr *expr)
     return is;
 }
 
-static bool overwrites(const Stmt *stmt)
+/* A pointer that the loop sets may be another name for any array. */
+static bool has_moving_pointer(const Counted *loop, const Stmt *stmt)
+{
+    for (int i = 0; i < loop->effects.writes.count; i++) {
+        const Symbol *symbol = loop->effects.writes.items[i];
+        if (symbol->type->kind == TYPE_POINTER && stmt_mentions(stmt, symbol))
+            return true;
+    }
+    return false;
+}
+
+static bool overwrites(const Counted *loop, const Stmt *stmt)
 {
     const Expr *target = stmt->as.assign.target;
     return stmt->as.assign.op == OP_NONE && target->type->kind == TYPE_REAL && expr_root(target) &&
+           !has_moving_pointer(loop, stmt) &&
            !expr_mentions(stmt->as.assign.value, expr_root(target));
 }
 
@@ -190,9 +202,9 @@ static bool is_accounted_for(const Family *family, const Expr *const *point)
             return false;
         found = &family->run->items[i];
     }
-    return found &&
-           (is_alike(found, family->model) || (overwrites(made) && overwrites(found->stmt) &&
-                                               is_harmless(family, made->as.assign.value)));
+    return found && (is_alike(found, family->model) ||
+                     (overwrites(family->loop, made) && overwrites(family->loop, found->stmt) &&
+                      is_harmless(family, made->as.assign.value)));
 }
 
 static bool fills_box(const Family *family)

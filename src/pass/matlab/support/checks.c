@@ -209,12 +209,16 @@ static bool find_taken(const Expr *expr, void *context)
 {
     NameSearch *search = context;
     const Site *site = search->checks->site;
+    const Workspace *workspace = site->routine->details;
+    /* A copy of a command that follows an assignment to its name would be read as an expression. */
+    if (form_of(expr) == FORM_COMMAND &&
+        g_hash_table_contains(workspace->variables, expr->operands.items[0]->as.symbol->name))
+        search->taken = expr->operands.items[0]->as.symbol->name;
     if (expr->kind != EXPR_VARIABLE || expr->as.symbol->kind != SYMBOL_ROUTINE)
         return true;
     const Symbol *symbol = expr->as.symbol;
     if (symbol->is_generated &&
-        (g_hash_table_contains(((const Workspace *)site->routine->details)->variables,
-                               symbol->name) ||
+        (g_hash_table_contains(workspace->variables, symbol->name) ||
          g_hash_table_contains(((const ScriptFile *)site->unit->details)->functions, symbol->name)))
         search->taken = symbol->name;
     if (search->checks->known.is_open && builtin_of(site->unit, expr))
