@@ -7,7 +7,7 @@
 #include <string.h>
 
 /* A short program is trained again until it has given this many samples. */
-enum { ENOUGH_SAMPLES = 2000, MOST_ROUNDS = 8 };
+enum { ENOUGH_SAMPLES = 20000, MOST_ROUNDS = 8 };
 
 static StringList line_flags(const Feedback *feedback)
 {
