@@ -415,3 +415,8 @@ const Stmt *stmt_unwrap(const Stmt *stmt)
         stmt = stmt->as.block.items.items[0];
     return stmt;
 }
+
+Span stmt_place(const Stmt *stmt)
+{
+    return stmt->covers.source || stmt->text == TEXT_GENERATED ? stmt->covers : stmt->span;
+}

@@ -145,6 +145,10 @@ struct Stmt {
     } as;
 };
 
+/* The user's text that a statement stands for in its parent's. Nowhere if it has none of its own,
+ * as one of several declarators has not. */
+Span stmt_place(const Stmt *stmt);
+
 /* The statements and the expressions directly in a statement, in source order, without those that
  * are NULL. A guard's children are probe, fast, fallback. */
 int stmt_child_count(const Stmt *stmt);

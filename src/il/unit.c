@@ -118,12 +118,6 @@ Site unit_find_handle(Unit *unit, int handle)
     return (Site){.unit = unit};
 }
 
-/* The user's text that a statement occupies in its parent's. */
-static Span occupied(const Stmt *stmt)
-{
-    return stmt->covers.source || stmt->text == TEXT_GENERATED ? stmt->covers : stmt->span;
-}
-
 /* Rebuilds the path above a statement that takes the site's place. */
 static Site install(const Site *site, const Stmt *stmt, bool changes_text)
 {
@@ -163,7 +157,7 @@ Site unit_replace(const Site *site, const Stmt *replacement)
     Stmt *stmt = replacement->text == TEXT_GENERATED && !replacement->handle
                      ? twin(arena, replacement)
                      : build_sequence(arena, &replacement, 1);
-    stmt->covers = occupied(site->stmt);
+    stmt->covers = stmt_place(site->stmt);
     stmt->handle = site->stmt->handle;
     if (!stmt->span.source)
         stmt->span = site->stmt->span;
@@ -182,7 +176,7 @@ Site unit_group(const Site *block, int first, int count)
     Span text = NOWHERE;
     for (int i = first; i < first + count; i++) {
         is_verbatim &= items->items[i]->text == TEXT_VERBATIM;
-        text = span_join(text, occupied(items->items[i]));
+        text = span_join(text, stmt_place(items->items[i]));
         group->span = span_join(group->span, items->items[i]->span);
     }
     if (block->stmt->text != TEXT_GENERATED) {

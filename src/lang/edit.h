@@ -4,15 +4,16 @@
 
 #include "il/unit.h"
 
-/* The user's text that a statement stands for in its parent's. Nowhere if it has none of its own,
- * as one of several declarators has not. */
-Span edit_place(const Stmt *stmt);
+enum { TAB_STOP = 8 };
 
 /* The children that have a place, in the order of the text. To print a TEXT_SHELL statement, copy
  * its span and print each of these at its place; the place of a TEXT_GENERATED one is an edit. */
 StmtList edit_children(Arena *arena, const Stmt *shell);
 
-/* The indentation of the line that holds an offset, in columns, with tab stops every 8. */
+/* The column that follows a character. Columns count from 0. */
+int edit_next_column(int column, char character);
+
+/* The indentation of the line that holds an offset, in columns. */
 int edit_indentation(const Source *source, int offset);
 
 #endif

@@ -64,7 +64,7 @@ static Printer new_printer(Arena *arena, const Unit *unit, const Routine *routin
                                   .never_wraps = !routine},
                        .namer = namer_new(arena, unit, routine ? routine->body : NULL),
                        .widths = arena_pointer_table(arena)};
-    writer_imitate(&printer.writer, routine ? edit_place(routine->body) : NOWHERE);
+    writer_imitate(&printer.writer, routine ? stmt_place(routine->body) : NOWHERE);
     return printer;
 }
 
@@ -97,7 +97,7 @@ static void print_shared_body(Arena *arena, const Unit *unit, const Routines *ro
         }
     }
     Printer printer = new_printer(arena, unit, routines->items[0], out);
-    print_branches(&printer, edit_place(routines->items[0]->body), &branches);
+    print_branches(&printer, stmt_place(routines->items[0]->body), &branches);
 }
 
 typedef struct {
@@ -146,9 +146,9 @@ void c_print(const Unit *unit, GString *out)
     const Routine *routine = unit->routines.items;
     for (int left = unit->routines.count; left > 0;) {
         Arena *arena = arena_new();
-        Span place = edit_place(routine->body);
+        Span place = stmt_place(routine->body);
         Routines changed = {0};
-        for (; left > 0 && edit_place(routine->body).begin == place.begin; left--, routine++)
+        for (; left > 0 && stmt_place(routine->body).begin == place.begin; left--, routine++)
             if (routine->body->text != TEXT_VERBATIM)
                 VECTOR_PUSH(arena, &changed, routine);
         if (changed.count > 0) {

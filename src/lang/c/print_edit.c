@@ -64,7 +64,7 @@ bool print_keeps_text(Printer *printer, const Stmt *stmt)
         return false;
     for (int i = 0, count = stmt_child_count(stmt); i < count; i++) {
         const Stmt *child = stmt_child(stmt, i);
-        if (!edit_place(child).source &&
+        if (!stmt_place(child).source &&
             ((stmt->text == TEXT_SHELL && !g_hash_table_contains(printer->details->loose, child)) ||
              mentions_renamed(printer, child) || print_is_stale(printer, child->span, stmt->span)))
             return false;
@@ -232,7 +232,7 @@ static bool has_open_edit(Printer *printer, const Stmt *shell)
         const Stmt *child = stmt_child(shell, i);
         if (print_keeps_text(printer, child)) {
             is_open |= child->text == TEXT_SHELL && has_open_edit(printer, child);
-        } else if (edit_place(child).source && shell->kind == STMT_BLOCK &&
+        } else if (stmt_place(child).source && shell->kind == STMT_BLOCK &&
                    !(child->kind == STMT_BLOCK && child->as.block.is_scope)) {
             StmtList items = stmt_items(printer->arena, child);
             printer->scope = shell;
@@ -313,7 +313,7 @@ static void restart_line(Writer *writer, Span place)
 static void print_by_build(Printer *printer, const Stmt *parent, const Stmt *child, Span whole)
 {
     Writer *writer = &printer->writer;
-    Span place = edit_place(child);
+    Span place = stmt_place(child);
     int indent = writer->indent;
     Span opening = printer->routine->awakener;
     if (whole.begin < place.begin &&
@@ -347,7 +347,7 @@ static void print_by_build(Printer *printer, const Stmt *parent, const Stmt *chi
 /* Prints a child after the parent's text from `from` on. Returns where that text goes on. */
 static int print_child(Printer *printer, const Stmt *parent, const Stmt *child, int from)
 {
-    Span place = edit_place(child);
+    Span place = stmt_place(child);
     bool is_kept = print_keeps_text(printer, child);
     const Span *pragmas =
         g_hash_table_lookup(printer->details->pragmas, GINT_TO_POINTER(place.begin));
@@ -363,7 +363,7 @@ static int print_child(Printer *printer, const Stmt *parent, const Stmt *child, 
     writer_copy(&printer->writer, (Span){place.source, from, place.begin});
     if (!is_kept && has_pragmas) {
         int indent = printer->writer.indent;
-        restart_line(&printer->writer, edit_place(child));
+        restart_line(&printer->writer, stmt_place(child));
         printer->writer.indent = indent;
     }
     if (depends_on_build)
@@ -413,5 +413,5 @@ void print_routine_body(Printer *printer, const Stmt *body, bool as_one_edit)
         !(printer->routine->instance && has_open_edit(printer, body)))
         print_in_place(printer, body);
     else
-        print_edit(printer, NULL, body, edit_place(body));
+        print_edit(printer, NULL, body, stmt_place(body));
 }

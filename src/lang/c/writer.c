@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { LINE_WIDTH = 100, TAB_STOP = 8, USUAL_STEP = 4, SHORTEST_PIECE = 16 };
+enum { LINE_WIDTH = 100, USUAL_STEP = 4, SHORTEST_PIECE = 16 };
 
 void writer_imitate(Writer *writer, Span sample)
 {
@@ -52,17 +52,12 @@ static int line_start(const GString *out, int offset)
     return offset;
 }
 
-static int advance(int column, char character)
-{
-    return character == '\t' ? column + TAB_STOP - column % TAB_STOP : column + 1;
-}
-
 int writer_indentation(const Writer *writer)
 {
     int columns = 0;
     const char *text = writer->out->str + line_start(writer->out, (int)writer->out->len);
     for (; *text == ' ' || *text == '\t'; text++)
-        columns = advance(columns, *text);
+        columns = edit_next_column(columns, *text);
     return columns;
 }
 
@@ -70,7 +65,7 @@ int writer_indentation(const Writer *writer)
 static int overflow_at(const GString *out, int from, int column)
 {
     for (int i = from; i < (int)out->len; i++) {
-        column = out->str[i] == '\n' ? 0 : advance(column, out->str[i]);
+        column = out->str[i] == '\n' ? 0 : edit_next_column(column, out->str[i]);
         if (column > LINE_WIDTH)
             return i;
     }

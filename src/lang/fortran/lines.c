@@ -1,9 +1,11 @@
 /* Lines, columns and continuations. */
 #include "lang/fortran/lines.h"
 
+#include "lang/edit.h"
+
 #include <string.h>
 
-enum { TAB_STOP = 8, COMFORTABLE_COLUMNS = 100, LEAST_ROOM = 32, HANG = 4 };
+enum { COMFORTABLE_COLUMNS = 100, LEAST_ROOM = 32, HANG = 4 };
 
 static gsize line_start(const GString *out)
 {
@@ -216,7 +218,7 @@ int lines_column(const Deck *deck, int offset)
         else if (deck->settings.is_fixed)
             column = MAX(column + 1, FIXED_MARGIN);
         else
-            column += TAB_STOP - column % TAB_STOP;
+            column = edit_next_column(column, '\t');
     }
     return column;
 }

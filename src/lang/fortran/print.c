@@ -44,7 +44,7 @@ static bool keeps_text(const FortranPrinter *printer, const Stmt *stmt)
     if (stmt->text != TEXT_SHELL)
         return stmt->text == TEXT_VERBATIM;
     for (int i = 0, count = stmt_child_count(stmt); i < count; i++)
-        if (!edit_place(stmt_child(stmt, i)).source)
+        if (!stmt_place(stmt_child(stmt, i)).source)
             return false;
     if (stmt->kind == STMT_BLOCK)
         return !printer->needs_block || !shares_declaration(printer->arena, stmt);
@@ -136,7 +136,7 @@ static void print_in_place(Copier *copier, const Stmt *stmt)
 {
     FortranPrinter *printer = &copier->printer;
     if (!keeps_text(printer, stmt))
-        print_edit(copier, stmt, edit_place(stmt));
+        print_edit(copier, stmt, stmt_place(stmt));
     if (!keeps_text(printer, stmt) || stmt->text == TEXT_VERBATIM)
         return;
     const Construct *construct = emit_construct(printer, stmt);
