@@ -3,6 +3,7 @@
 
 #include "base/files.h"
 #include "base/process.h"
+#include "base/wordlist.h"
 
 #include <string.h>
 
@@ -42,15 +43,14 @@ static const char *file_name(const Cli *cli)
 /* A list is written as shell words. */
 static Status supply_list(Cli *cli, const char *key, const char *value)
 {
-    g_auto(GStrv) words = NULL;
-    if (!g_shell_parse_argv(value, NULL, &words, NULL))
+    StringList words;
+    if (!wordlist_split(cli->arena, value, &words) || words.count == 0)
         return cli_fail(cli, "%s: `%s` is empty or has an open quote", file_name(cli), key);
-    for (char **word = words; *word; word++) {
-        const char *copy = arena_strdup(cli->arena, *word);
+    for (int i = 0; i < words.count; i++) {
         if (strcmp(key, "files") == 0)
-            VECTOR_PUSH(cli->arena, &cli->operands, copy);
+            VECTOR_PUSH(cli->arena, &cli->operands, words.items[i]);
         else
-            cli_supply(cli, key, copy);
+            cli_supply(cli, key, words.items[i]);
     }
     return STATUS_OK;
 }

@@ -3,6 +3,7 @@
 
 #include "analysis/summaries.h"
 #include "base/suggest.h"
+#include "base/wordlist.h"
 #include "pass/table.h"
 
 #include <string.h>
@@ -47,17 +48,10 @@ const CliOption cli_json_options[] = {
 bool cli_words(Cli *cli, const char *name, StringList *words)
 {
     const char *text = cli_text(cli, name);
-    g_auto(GStrv) parts = NULL;
-    g_autoptr(GError) error = NULL;
-    *words = (StringList){0};
-    if (text && !g_shell_parse_argv(text, NULL, &parts, &error) &&
-        error->code != G_SHELL_ERROR_EMPTY_STRING) {
-        cli_wrong_call(cli, "--%s has a quote or a backslash that is not closed: %s", name, text);
-        return false;
-    }
-    for (char **part = parts; part && *part; part++)
-        VECTOR_PUSH(cli->arena, words, arena_strdup(cli->arena, *part));
-    return true;
+    if (wordlist_split(cli->arena, text, words))
+        return true;
+    cli_wrong_call(cli, "--%s has a quote or a backslash that is not closed: %s", name, text);
+    return false;
 }
 
 bool cli_read_options(Cli *cli, ReadOptions *options)

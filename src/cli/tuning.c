@@ -2,6 +2,7 @@
 #include "cli/tuning.h"
 
 #include "base/files.h"
+#include "base/wordlist.h"
 #include "tune/bundle/bundle.h"
 #include "tune/timer.h"
 
@@ -113,17 +114,6 @@ static Project *open_and_run(Cli *cli, const ProjectSpec *spec, double *seconds)
     return problem ? NULL : project;
 }
 
-static bool split_words(Arena *arena, const char *text, StringList *words)
-{
-    g_auto(GStrv) parts = NULL;
-    *words = (StringList){0};
-    if (text[strspn(text, " \t")] && !g_shell_parse_argv(text, NULL, &parts, NULL))
-        return false;
-    for (int i = 0; parts && parts[i]; i++)
-        VECTOR_PUSH(arena, words, arena_strdup(arena, parts[i]));
-    return true;
-}
-
 Status cli_open_workloads(Cli *cli, const ProjectSpec *spec, TuneOptions *options)
 {
     StringList texts = cli_texts(cli, "workload");
@@ -132,7 +122,7 @@ Status cli_open_workloads(Cli *cli, const ProjectSpec *spec, TuneOptions *option
         double seconds = 0;
         if (spec->build)
             other.run = texts.items[i];
-        else if (!split_words(cli->arena, texts.items[i], &other.arguments))
+        else if (!wordlist_split(cli->arena, texts.items[i], &other.arguments))
             return cli_wrong_call(cli, "--workload has an unclosed quote: %s", texts.items[i]);
         Project *project = open_and_run(cli, &other, &seconds);
         if (!project)
@@ -164,9 +154,9 @@ static Status override_spec(Cli *cli, Bundle *bundle)
     StringList flags = {0};
     if (!cli_words(cli, "flags", &flags) ||
         (cli_is_given(cli, "args") &&
-         !split_words(cli->arena, cli_text(cli, "args"), &spec->arguments)) ||
+         !wordlist_split(cli->arena, cli_text(cli, "args"), &spec->arguments)) ||
         (cli_is_given(cli, "launcher") &&
-         !split_words(cli->arena, cli_text(cli, "launcher"), &spec->launcher)))
+         !wordlist_split(cli->arena, cli_text(cli, "launcher"), &spec->launcher)))
         return cli_wrong_call(cli, "an option has an unclosed quote");
     for (int i = 0; i < flags.count; i++) {
         if (g_regex_match_simple("^-([DUI]|include|fwrapv|fno-strict-|std=)", flags.items[i], 0, 0))

@@ -2,29 +2,24 @@
 #include "project/calls.h"
 
 #include "base/files.h"
+#include "base/wordlist.h"
 
 #include <jansson.h>
 #include <stdlib.h>
 #include <string.h>
 
-static bool is_among(const char *word, const char *list)
-{
-    g_autofree char *spaced = g_strconcat(" ", word, " ", NULL);
-    return !strchr(word, ' ') && strstr(list, spaced);
-}
-
 FileKind file_kind(const char *path)
 {
     static const char *const extensions[] = {
-        [FILE_C] = " .c ",
-        [FILE_CXX] = " .cc .cp .cxx .cpp .CPP .c++ .C ",
-        [FILE_FORTRAN] = " .f .for .ftn .fpp .f90 .f95 .f03 .f08 .F .FOR .FPP .F90 .F95 .F03 .F08 ",
-        [FILE_HEADER] = " .h .hh .hp .hxx .hpp .h++ .H .tcc .inl .inc ",
-        [FILE_OBJECT] = " .o .a .so ",
+        [FILE_C] = ".c",
+        [FILE_CXX] = ".cc .cp .cxx .cpp .CPP .c++ .C",
+        [FILE_FORTRAN] = ".f .for .ftn .fpp .f90 .f95 .f03 .f08 .F .FOR .FPP .F90 .F95 .F03 .F08",
+        [FILE_HEADER] = ".h .hh .hp .hxx .hpp .h++ .H .tcc .inl .inc",
+        [FILE_OBJECT] = ".o .a .so",
     };
     const char *extension = strrchr(path_name(path), '.');
     for (FileKind kind = FILE_C; extension && kind <= FILE_OBJECT; kind++)
-        if (is_among(extension, extensions[kind]))
+        if (wordlist_has(extensions[kind], extension))
             return kind;
     return FILE_OTHER;
 }
@@ -40,12 +35,12 @@ static StringList *list_for(CallWords *call, const char *word)
 {
     if (word[0] != '-' && word[0] != '@')
         return file_is_compiled(word) ? &call->sources : &call->link;
-    if (is_among(word, " -c -S -E -M -MM -MD -MMD -MP -MG ") || g_str_has_prefix(word, "-MF") ||
+    if (wordlist_has("-c -S -E -M -MM -MD -MMD -MP -MG", word) || g_str_has_prefix(word, "-MF") ||
         g_str_has_prefix(word, "-MT") || g_str_has_prefix(word, "-MQ") ||
         g_str_has_prefix(word, "-Wp,-M") || (word[1] == 'o' && !strstr(word, "openmp")))
         return NULL;
     if (word[1] == 'l' || word[1] == 'L' || g_str_has_prefix(word, "-Wl,") ||
-        g_str_has_prefix(word, "-static") || is_among(word, " -Xlinker -rdynamic -shared -s "))
+        g_str_has_prefix(word, "-static") || wordlist_has("-Xlinker -rdynamic -shared -s", word))
         return &call->link;
     return &call->compile;
 }
@@ -53,14 +48,14 @@ static StringList *list_for(CallWords *call, const char *word)
 CallWords call_sort_words(Arena *arena, const StringList *words)
 {
     static const char takes_value[] =
-        " -o -MF -MT -MQ -I -D -U -J -L -l -x -include -imacros -isystem -iquote -idirafter"
-        " -isysroot -Xlinker -Xclang -Xpreprocessor -Xassembler -mllvm -target --param ";
+        "-o -MF -MT -MQ -I -D -U -J -L -l -x -include -imacros -isystem -iquote -idirafter"
+        " -isysroot -Xlinker -Xclang -Xpreprocessor -Xassembler -mllvm -target --param";
     CallWords call = {0};
     for (int i = 0; i < words->count; i++) {
         const char *word = words->items[i];
-        int length = is_among(word, takes_value) && i + 1 < words->count ? 2 : 1;
+        int length = wordlist_has(takes_value, word) && i + 1 < words->count ? 2 : 1;
         StringList *list = list_for(&call, word);
-        call.only_preprocesses |= is_among(word, " -E -M -MM -fsyntax-only ");
+        call.only_preprocesses |= wordlist_has("-E -M -MM -fsyntax-only", word);
         for (int j = 0; list && j < length; j++)
             VECTOR_PUSH(arena, list, words->items[i + j]);
         i += length - 1;
@@ -112,11 +107,8 @@ static StringList database_words(Arena *arena, const json_t *entry)
         const char *word = json_string_value(json_array_get(arguments, i));
         VECTOR_PUSH(arena, &words, arena_strdup(arena, word ? word : ""));
     }
-    const char *command = json_string_value(json_object_get(entry, "command"));
-    g_auto(GStrv) parts = NULL;
-    if (!arguments && command && g_shell_parse_argv(command, NULL, &parts, NULL))
-        for (char **part = parts; *part; part++)
-            VECTOR_PUSH(arena, &words, arena_strdup(arena, *part));
+    if (!arguments)
+        wordlist_split(arena, json_string_value(json_object_get(entry, "command")), &words);
     return words;
 }
 

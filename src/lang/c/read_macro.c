@@ -1,18 +1,10 @@
 /* Which text stands for which expression where macros are involved, and opaque expressions. */
 #include "lang/c/reader.h"
 
+#include "base/wordlist.h"
 #include "il/build.h"
 
 #include <string.h>
-
-static bool is_one_of(const char *text, const char *choices)
-{
-    size_t length = strlen(text);
-    for (const char *at = choices; *at; at += strcspn(at, " "), at += *at == ' ')
-        if (strcspn(at, " ") == length && strncmp(at, text, length) == 0)
-            return true;
-    return false;
-}
 
 static const char *operator_of(const Clang *clang, CXCursor cursor)
 {
@@ -77,7 +69,7 @@ static bool matches_gap(const Clang *clang, CXCursor cursor, const char *gap, in
     case CXCursor_CallExpr:
         return matches_any_call(clang, cursor, gap, index, count);
     case CXCursor_InitListExpr:
-        return is_one_of(gap, index == 0 ? "{" : index == count ? "} ,}" : ",");
+        return wordlist_has(index == 0 ? "{" : index == count ? "} ,}" : ",", gap);
     case CXCursor_CStyleCastExpr:
         return index ? !*gap : *gap == '(' && g_str_has_suffix(gap, ")");
     default:
@@ -178,7 +170,7 @@ static enum CXChildVisitResult find_other_uses(CXCursor cursor, CXCursor parent,
     if (offset >= 0) {
         const Text *text = survey->reader->text;
         Span before = text->tokens.items[MAX(text_token_at(text, offset) - 1, 0)];
-        survey->has_other_use |= !is_one_of(span_text(clang->arena, before), ". ->");
+        survey->has_other_use |= !wordlist_has(". ->", span_text(clang->arena, before));
     }
     return CXChildVisit_Recurse;
 }

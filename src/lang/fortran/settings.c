@@ -1,47 +1,42 @@
 /* What a file's name and the compiler's flags say about its meaning. */
 #include "base/files.h"
 #include "base/process.h"
+#include "base/wordlist.h"
 #include "lang/fortran/card.h"
 
 #include <string.h>
 
 enum { PREPROCESSOR_SECONDS = 30 };
 
-static bool is_one_of(const char *flag, const char *words)
-{
-    g_auto(GStrv) list = g_strsplit(words, " ", -1);
-    return g_strv_contains((const char *const *)list, flag);
-}
-
 static void read_form(Settings *settings, const char *flag, int columns[2])
 {
     const char *value = NULL;
-    if (is_one_of(flag, "-ffixed-form -fixed -Mfixed"))
+    if (wordlist_has("-ffixed-form -fixed -Mfixed", flag))
         settings->is_fixed = true;
-    else if (is_one_of(flag, "-ffree-form -free -Mfree"))
+    else if (wordlist_has("-ffree-form -free -Mfree", flag))
         settings->is_fixed = false;
-    else if (is_one_of(flag, "-cpp -fpp -Mpreprocess f77-cpp-input f95-cpp-input"))
+    else if (wordlist_has("-cpp -fpp -Mpreprocess f77-cpp-input f95-cpp-input", flag))
         settings->is_preprocessed = true;
-    else if (is_one_of(flag, "-nocpp -nofpp"))
+    else if (wordlist_has("-nocpp -nofpp", flag))
         settings->is_preprocessed = false;
-    else if (is_one_of(flag, "-132 -extend-source -extend_source -Mextend"))
+    else if (wordlist_has("-132 -extend-source -extend_source -Mextend", flag))
         columns[true] = FREE_COLUMNS;
     else if ((value = card_after(flag, "-ffixed-line-length")) && *value)
         columns[true] = (int)MIN(g_ascii_strtoull(value + 1, NULL, 10), G_MAXINT16);
     else if ((value = card_after(flag, "-ffree-line-length")) && *value)
         columns[false] = (int)MIN(g_ascii_strtoull(value + 1, NULL, 10), G_MAXINT16);
     else if ((value = card_after(flag, "-std=")))
-        settings->has_block = !is_one_of(value, "f95 f2003");
+        settings->has_block = !wordlist_has("f95 f2003", value);
 }
 
 static void read_kinds(Settings *settings, const char *flag)
 {
     const char *value = NULL;
-    if (is_one_of(flag, "-fdefault-integer-8 -i8"))
+    if (wordlist_has("-fdefault-integer-8 -i8", flag))
         settings->integer_kind = 8;
     else if (g_str_equal(flag, "-finteger-4-integer-8"))
         settings->integer_4 = 8;
-    else if (is_one_of(flag, "-r8 -autodouble"))
+    else if (wordlist_has("-r8 -autodouble", flag))
         settings->real_kind = settings->double_kind = 8;
     else if (g_str_equal(flag, "-fdefault-double-8"))
         settings->double_kind = 8;
@@ -93,7 +88,7 @@ Settings fortran_settings(Arena *arena, const Source *source, const ReadOptions 
     const char *path = source->path;
     const char *dot = strrchr(path, '.');
     g_autofree char *extension = g_ascii_strdown(dot ? dot : "", -1);
-    Settings settings = {.is_fixed = is_one_of(extension, ".f .for .ftn .f77 .fpp"),
+    Settings settings = {.is_fixed = wordlist_has(".f .for .ftn .f77 .fpp", extension),
                          .is_preprocessed = dot && (dot[1] == 'F' || g_str_equal(dot, ".fpp")),
                          .has_block = true,
                          .integer_kind = 4,
@@ -109,9 +104,9 @@ Settings fortran_settings(Arena *arena, const Source *source, const ReadOptions 
         const char *flag = options->flags.items[i];
         read_form(&settings, flag, columns);
         read_kinds(&settings, flag);
-        settings.saves_locals |= is_one_of(flag, "-fno-automatic -save -Msave");
+        settings.saves_locals |= wordlist_has("-fno-automatic -save -Msave", flag);
         settings.is_strict |= card_starts_with_any(flag, "-std=f -stand");
-        settings.has_openmp |= is_one_of(flag, "-fopenmp -qopenmp -mp");
+        settings.has_openmp |= wordlist_has("-fopenmp -qopenmp -mp", flag);
         if (flag[0] == '-' && flag[1] && strchr("IJDU", flag[1]) &&
             (flag[2] || i + 1 < options->flags.count))
             read_valued(arena, &settings, options->directory, flag[1],

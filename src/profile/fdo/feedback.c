@@ -2,6 +2,7 @@
 #include "profile/fdo/feedback.h"
 
 #include "base/files.h"
+#include "base/wordlist.h"
 #include "project/calls.h"
 #include "project/interpreted.h"
 
@@ -112,11 +113,12 @@ static const char *retarget(Arena *arena, const Feedback *feedback, const char *
         VECTOR_PUSH(arena, &command->arguments, project_relocate(arena, feedback->project, text));
         return NULL;
     }
-    g_auto(GStrv) words = NULL;
-    if (text[strspn(text, " \t")] && !g_shell_parse_argv(text, NULL, &words, NULL))
+    StringList words;
+    if (!wordlist_split(arena, text, &words))
         return arena_printf(arena, "--train has an unclosed quote: %s", text);
-    for (char **word = words; word && *word; word++)
-        VECTOR_PUSH(arena, &command->arguments, project_relocate(arena, feedback->project, *word));
+    for (int i = 0; i < words.count; i++)
+        VECTOR_PUSH(arena, &command->arguments,
+                    project_relocate(arena, feedback->project, words.items[i]));
     return NULL;
 }
 

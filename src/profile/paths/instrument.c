@@ -1,6 +1,7 @@
 /* Chooses the routines to count, and makes the version of the program that counts them. */
 #include "base/files.h"
 #include "base/suggest.h"
+#include "base/wordlist.h"
 #include "lang/fortran/fortran.h"
 #include "profile/hot/hot.h"
 #include "profile/paths/hooks.h"
@@ -201,11 +202,10 @@ static void find_headers(Instrumenter *self, ProjectFile source)
     command.directory = options->directory;
     g_autoptr(GString) rule = g_string_new(process_run(arena, &command).output);
     g_string_replace(rule, "'", "\\'", 0);
-    g_auto(GStrv) words = NULL;
-    if (!g_shell_parse_argv(rule->str, NULL, &words, NULL))
-        return;
-    for (char **word = words; *word; word++) {
-        const char *path = path_absolute(arena, options->directory, *word);
+    StringList words;
+    wordlist_split(arena, rule->str, &words);
+    for (int i = 0; i < words.count; i++) {
+        const char *path = path_absolute(arena, options->directory, words.items[i]);
         const ProjectFile *header = file_kind(path) == FILE_HEADER
                                         ? project_find_file(self->project, path, source.full_path)
                                         : NULL;

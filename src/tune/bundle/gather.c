@@ -2,6 +2,7 @@
 #include "tune/bundle/gather.h"
 
 #include "base/files.h"
+#include "base/wordlist.h"
 #include "tune/bundle/bundle.h"
 
 #include <string.h>
@@ -100,10 +101,9 @@ static const char *add_program(Gatherer *gatherer, const Project *project)
     add_named(gatherer, &spec->files);
     add_named(gatherer, &spec->flags);
     add_named(gatherer, &spec->arguments);
-    g_auto(GStrv) check = NULL;
-    int count = 0;
-    if (spec->check && g_shell_parse_argv(spec->check, &count, &check, NULL))
-        add_named(gatherer, &(StringList){.items = (const char **)check, .count = count});
+    StringList check;
+    wordlist_split(gatherer->arena, spec->check, &check);
+    add_named(gatherer, &check);
     return NULL;
 }
 
