@@ -145,6 +145,7 @@ static bool collect_header(const Stmt *stmt, void *context)
 }
 
 typedef struct {
+    Arena *arena;
     const Symbol *symbol;
     bool is_hidden;
 } Hiding;
@@ -169,10 +170,9 @@ static bool find_unseen_declaration(const Stmt *stmt, void *context)
     Hiding *hiding = context;
     if (!stmt_hides_declaration(stmt) || !stmt->span.source || stmt_mentions(stmt, hiding->symbol))
         return true;
-    g_autofree char *text = g_strndup(stmt->span.source->text + stmt->span.begin,
-                                      (gsize)(stmt->span.end - stmt->span.begin));
     g_autofree char *word = g_strdup_printf("\\b\\Q%s\\E\\b", hiding->symbol->name);
-    hiding->is_hidden |= g_regex_match_simple(word, text, G_REGEX_RAW, 0);
+    hiding->is_hidden |=
+        g_regex_match_simple(word, span_text(hiding->arena, stmt->span), G_REGEX_RAW, 0);
     return true;
 }
 
@@ -189,7 +189,7 @@ static bool find_namesake(const Expr *expr, void *context)
 static bool is_visible(const Expanding *expanding, const Symbol *symbol)
 {
     const Routine *caller = expanding->site->routine;
-    Hiding hiding = {symbol, false};
+    Hiding hiding = {expanding->arena, symbol, false};
     for (int i = 0; i < caller->parameters.count; i++)
         hiding.is_hidden |= hides(caller->parameters.items[i], symbol);
     for (int i = 0; symbol->kind == SYMBOL_ROUTINE && i < expanding->unit->routines.count; i++)

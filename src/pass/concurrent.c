@@ -1,4 +1,4 @@
-/* The legality that vectorize and parallelize share.
+/* The legality that the passes for lanes and threads share.
  *
  * Integer reductions give the same result in any order. So does the minimum or maximum of reals,
  * but for two cases that code after the loop repairs: a start that is NaN or ties with the result,
@@ -181,13 +181,39 @@ static bool find_reduction_name(const Expr *expr, void *found)
     return true;
 }
 
+static bool find_threads(const Stmt *stmt, void *found)
+{
+    *(bool *)found |=
+        stmt->is_directed || (stmt->kind == STMT_LOOP && stmt->as.loop.mode == RUN_THREADS);
+    return true;
+}
+
+const Refusal *concurrent_nesting_obstacle(const Counted *loop)
+{
+    bool is_taken = rewrite_is_concurrent(loop->site);
+    stmt_walk(loop->body, find_threads, &is_taken);
+    if (!is_taken)
+        return NULL;
+    return refusal_new(loop->arena, loop->stmt->span, "already-parallel",
+                       "a loop around or inside that over '%s' already runs in parallel",
+                       loop->counter->name);
+}
+
+const Refusal *concurrent_counter_obstacle(const Counted *loop)
+{
+    if (rewrite_is_plain(loop->unit, loop->body, loop->counter) || !effects_escapes(loop->counter))
+        return NULL;
+    return refusal_new(loop->arena, loop->stmt->span, "counter-escapes",
+                       "the body may reach '%s' by another name", loop->counter->name);
+}
+
 Verdict concurrent_propose(const PassContext *context, const Counted *loop, Stmt *marked,
                            const char *verb)
 {
     Arena *arena = loop->arena;
-    if (!rewrite_is_plain(loop->unit, loop->body, loop->counter) && effects_escapes(loop->counter))
-        return pass_refuse(loop->site, loop->stmt->span, "counter-escapes",
-                           "the body may reach '%s' by another name", loop->counter->name);
+    const Refusal *refusal = concurrent_counter_obstacle(loop);
+    if (refusal)
+        return (Verdict){.refusal = refusal};
     Reductions reductions = {.loop = loop};
     Independence independence = independence_of(context, &reductions);
     if (!independence.refusal && !context->may_reassociate)

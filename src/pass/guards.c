@@ -3,6 +3,7 @@
 
 #include "analysis/effects.h"
 #include "il/build.h"
+#include "pass/rewrite.h"
 
 /* A site, and the guard above it that its needs may join. */
 typedef struct {
@@ -80,17 +81,9 @@ static bool is_safe_at_guard(const Join *join, const Expr *expr, bool located)
     return is_safe;
 }
 
-static bool is_declared_in(const Expr *expr, const Stmt *stmt)
-{
-    for (int i = 0; i < expr->operands.count; i++)
-        if (is_declared_in(expr->operands.items[i], stmt))
-            return true;
-    return expr->kind == EXPR_VARIABLE && stmt_declares(stmt, expr->as.symbol);
-}
-
 static bool can_move(const Join *join, const Expr *expr)
 {
-    return !is_declared_in(expr, join->site->path.items[join->level]) &&
+    return !rewrite_uses_local(join->site->path.items[join->level], expr) &&
            (join->is_whole || (effects_leave_alone(join->site->unit, &join->fast, expr) &&
                                is_safe_at_guard(join, expr, false)));
 }

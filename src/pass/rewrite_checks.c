@@ -327,6 +327,16 @@ const Symbol *rewrite_shadowing(const Unit *unit, const Stmt *stmt)
     return nested_shadowing(stmt);
 }
 
+const Refusal *rewrite_shadowing_obstacle(const Site *site, const Stmt *stmt)
+{
+    const Symbol *inner = rewrite_shadowing(site->unit, stmt);
+    if (!inner)
+        return NULL;
+    return pass_refuse(site, inner->span, "shadowing",
+                       "two variables here are named '%s'; rename one", inner->name)
+        .refusal;
+}
+
 bool rewrite_is_concurrent(const Site *site)
 {
     for (int i = 0; i < site->path.count - 1; i++) {

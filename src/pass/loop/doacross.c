@@ -7,7 +7,7 @@
  * above is far enough ahead. A wait for a strip that does not exist would be no wait, so each row
  * ends with as many empty strips as it has to lag. */
 #include "analysis/dependence.h"
-#include "pass/counted.h"
+#include "pass/concurrent.h"
 
 enum { SIZE };
 enum { LONGEST_LAG = 1 << 16 };
@@ -168,30 +168,12 @@ static const Stmt *by_strips(const PassContext *context, Ties *ties, int64_t siz
                : build_if(arena, runs, shared, NULL);
 }
 
-static bool find_threads(const Stmt *stmt, void *found)
-{
-    *(bool *)found |= stmt->kind == STMT_LOOP && stmt->as.loop.mode == RUN_THREADS;
-    return true;
-}
-
-static const Refusal *find_obstacle(const Counted *loop)
-{
-    bool is_taken = rewrite_is_concurrent(loop->site);
-    stmt_walk(loop->body, find_threads, &is_taken);
-    if (is_taken)
-        return refusal_new(loop->arena, loop->stmt->span, "already-parallel",
-                           "a loop around or inside that over '%s' already runs in parallel",
-                           loop->counter->name);
-    if (!rewrite_is_plain(loop->unit, loop->body, loop->counter) && effects_escapes(loop->counter))
-        return refusal_new(loop->arena, loop->stmt->span, "counter-escapes",
-                           "the body may reach '%s' by another name", loop->counter->name);
-    return NULL;
-}
-
 static Verdict propose(const PassContext *context, const Site *site, const PassArgs *args)
 {
     const Counted loop = counted_loop(context, site, COUNTED_TO_RESHAPE | COUNTED_BY_MODEL);
-    const Refusal *refusal = loop.refusal ? loop.refusal : find_obstacle(&loop);
+    const Refusal *refusal = loop.refusal ? loop.refusal : concurrent_nesting_obstacle(&loop);
+    if (!refusal)
+        refusal = concurrent_counter_obstacle(&loop);
     if (refusal)
         return (Verdict){.refusal = refusal};
     Ties ties = {.loop = &loop, .all = dependence_list(context->analysis, site)};

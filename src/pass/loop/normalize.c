@@ -239,10 +239,9 @@ static Verdict count_while(const PassContext *context, const Site *site)
     const While *repeat = &site->stmt->as.repeat;
     if (!repeat->condition)
         return rewrite_not_applicable(site);
-    const Symbol *shadowing = rewrite_shadowing(site->unit, site->stmt);
+    const Refusal *shadowing = rewrite_shadowing_obstacle(site, site->stmt);
     if (shadowing)
-        return pass_refuse(site, shadowing->span, "shadowing",
-                           "two variables here are named '%s'; rename one", shadowing->name);
+        return (Verdict){.refusal = shadowing};
     Shape shape = {context,
                    site,
                    arena,

@@ -115,13 +115,6 @@ static Work work_of(Estimate *estimate, const Stmt *stmt)
     return stmt_is_loop(stmt) ? repeat_inner(estimate, work, stmt) : work;
 }
 
-static bool find_threads(const Stmt *stmt, void *found)
-{
-    *(bool *)found |=
-        stmt->is_directed || (stmt->kind == STMT_LOOP && stmt->as.loop.mode == RUN_THREADS);
-    return true;
-}
-
 /* Whether another loop of the same marked nest is around the site. */
 static bool is_inside_nest(const Site *site)
 {
@@ -138,14 +131,9 @@ static Verdict propose(const PassContext *context, const Site *site, const PassA
         return pass_refuse(site, site->stmt->span, "too-fine",
                            "threads would start anew in each iteration of the loop around it");
     Counted loop = counted_loop(context, site, COUNTED_BY_MODEL);
-    if (loop.refusal)
-        return (Verdict){.refusal = loop.refusal};
-    bool is_taken = rewrite_is_concurrent(site);
-    stmt_walk(loop.body, find_threads, &is_taken);
-    if (is_taken)
-        return pass_refuse(site, site->stmt->span, "already-parallel",
-                           "a loop around or inside that over '%s' already runs in parallel",
-                           loop.counter->name);
+    const Refusal *refusal = loop.refusal ? loop.refusal : concurrent_nesting_obstacle(&loop);
+    if (refusal)
+        return (Verdict){.refusal = refusal};
     Estimate estimate = {.outer = &loop};
     Work work =
         repeat(loop.arena, work_of(&estimate, loop.body), loop.first, loop.limit, loop.step);

@@ -38,10 +38,9 @@ static Verdict propose(const PassContext *context, const Site *site, const PassA
 {
     (void)context;
     (void)args;
-    const Symbol *shadowing = rewrite_shadowing(site->unit, site->stmt);
+    const Refusal *shadowing = rewrite_shadowing_obstacle(site, site->stmt);
     if (shadowing)
-        return pass_refuse(site, shadowing->span, "shadowing",
-                           "two variables here are named '%s'; rename one", shadowing->name);
+        return (Verdict){.refusal = shadowing};
     Forwarded forwarded = values_forward(site, false, is_worth_it, (void *)site);
     if (!forwarded.replaced.count)
         return rewrite_nothing_to_do(site, "assigns no scalar whose value can take its place");
