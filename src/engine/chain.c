@@ -72,7 +72,7 @@ static const char *instruction_of(const Expr *expr)
         return infix_of(expr)->function;
     if (expr->kind == EXPR_UNARY)
         return expr->as.op == OP_NOT ? "not" : expr->as.op == OP_NEGATE ? "uminus" : "uplus";
-    if (form == FORM_TRANSPOSE || form == FORM_CONJUGATE_TRANSPOSE)
+    if (form_is_transpose(expr))
         return form == FORM_TRANSPOSE ? "transpose" : "ctranspose";
     if ((form == FORM_ROW || form == FORM_MATRIX) && expr->operands.count > 1)
         return form == FORM_ROW ? "horzcat" : "vertcat";

@@ -142,7 +142,7 @@ static Traits of_form(const Known *known, const Expr *expr)
             common &= known_traits(known, expr->operands.items[i]);
         return common & TRAIT_ARRAY ? common : 0;
     }
-    if (form != FORM_TRANSPOSE && form != FORM_CONJUGATE_TRANSPOSE)
+    if (!form_is_transpose(expr))
         return 0;
     Traits inner = known_traits(known, expr->operands.items[0]);
     return (inner & OF_ELEMENTS) | (inner & TRAIT_ROW ? TRAIT_COLUMN : 0) |

@@ -65,6 +65,11 @@ Form form_of(const Expr *expr)
     return FORM_NONE;
 }
 
+bool form_is_transpose(const Expr *expr)
+{
+    return form_of(expr) == FORM_TRANSPOSE || form_of(expr) == FORM_CONJUGATE_TRANSPOSE;
+}
+
 Expr *form_build(Arena *arena, Form form, const Expr *const *operands, int count)
 {
     Expr *expr = build_expr(arena, EXPR_OPAQUE, &type_unknown, operands, count);

@@ -34,6 +34,7 @@ typedef enum {
 #define FORM_PROTECTED "a block that catches errors"
 
 Form form_of(const Expr *expr);
+bool form_is_transpose(const Expr *expr);
 Expr *form_build(Arena *arena, Form form, const Expr *const *operands, int count);
 
 /* How a form is written if it is an operator; else what it is. */

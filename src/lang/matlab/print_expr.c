@@ -10,7 +10,7 @@ static Binding binding_of(const Expr *expr)
     Form form = form_of(expr);
     if (infix)
         return infix->binding;
-    if (form == FORM_TRANSPOSE || form == FORM_CONJUGATE_TRANSPOSE)
+    if (form_is_transpose(expr))
         return BIND_POWER;
     if (expr->kind == EXPR_ASSIGN || form == FORM_LAMBDA)
         return BIND_ASSIGN;

@@ -8,19 +8,13 @@ typedef struct {
     const Expr *first; /* that was dropped */
 } Dropping;
 
-static bool is_one(const Expr *expr)
-{
-    int64_t value = 0;
-    return code_is_integer(expr, &value) && value == 1;
-}
-
 /* The n of 1:n, where that is `end`, a variable, a number or a size; else NULL. */
 static const Expr *extent_of(const Unit *unit, const Expr *subscript)
 {
     subscript = expr_strip(subscript);
     const Expr *const *parts = subscript->operands.items;
-    if (subscript->kind != EXPR_RANGE || !is_one(parts[0]) ||
-        !(parts[2]->kind == EXPR_ABSENT || is_one(parts[2])))
+    if (subscript->kind != EXPR_RANGE || !code_is_one(parts[0]) ||
+        !(parts[2]->kind == EXPR_ABSENT || code_is_one(parts[2])))
         return NULL;
     const Expr *last = expr_strip(parts[1]);
     const Builtin *builtin = builtin_of(unit, last);
@@ -66,14 +60,14 @@ static const Expr *drop(const Expr *slice, void *context)
     dropping->first = dropping->first ? dropping->first : slice;
     checks_require_defined(checks, expr_strip(array), true);
     checks_require(checks, array, TRAIT_REAL);
-    if (rank > 1)
+    if (rank > 1) {
         checks_require_ordinary(checks, array);
-    if (rank > 1)
         checks_add(checks,
                    build_binary(arena, OP_LESS_EQUAL, code_call(arena, "ndims", EXPRS(array)),
                                 build_integer(arena, rank)));
-    else if (!(known_traits(&checks->known, array) & TRAIT_SCALAR))
+    } else if (!(known_traits(&checks->known, array) & TRAIT_SCALAR)) {
         checks_add(checks, code_call(arena, "isvector", EXPRS(array)));
+    }
     for (int i = 1; i <= rank; i++)
         require_extent(checks,
                        rank == 1 ? code_call(arena, "numel", EXPRS(array))

@@ -31,15 +31,10 @@ static bool is_arithmetic(const Expr *expr)
 static bool is_worth_moving(const Expr *expr)
 {
     return infix_of(expr) || expr->kind == EXPR_CALL || script_is_slice(expr) ||
-           form_of(expr) == FORM_TRANSPOSE || form_of(expr) == FORM_CONJUGATE_TRANSPOSE;
+           form_is_transpose(expr);
 }
 
 static const Expr *hoist(const Expr *expr, void *context);
-
-static bool is_transpose(const Expr *expr)
-{
-    return form_of(expr) == FORM_TRANSPOSE || form_of(expr) == FORM_CONJUGATE_TRANSPOSE;
-}
 
 /* An engine does A' * x and A' \ x without transposing, and then rounds otherwise. */
 static const Expr *keep_transposes(Hoisting *hoisting, const Expr *expr)
@@ -48,8 +43,8 @@ static const Expr *keep_transposes(Hoisting *hoisting, const Expr *expr)
     const Expr *parts[2] = {NULL};
     for (int i = 0; i < expr->operands.count; i++) {
         const Expr *part = expr->operands.items[i];
-        parts[i] = is_transpose(expr_strip(part)) ? keep_transposes(hoisting, part)
-                                                  : slices_map(arena, part, hoist, hoisting);
+        parts[i] = form_is_transpose(expr_strip(part)) ? keep_transposes(hoisting, part)
+                                                       : slices_map(arena, part, hoist, hoisting);
     }
     return expr_with_operands(arena, expr, parts);
 }

@@ -21,11 +21,6 @@ int rows_run_of(const Expr *element)
     return 0;
 }
 
-static bool is_transpose(const Expr *expr)
-{
-    return form_of(expr) == FORM_TRANSPOSE || form_of(expr) == FORM_CONJUGATE_TRANSPOSE;
-}
-
 static bool is_named(const Builtin *builtin, const char *const *names)
 {
     return builtin && g_strv_contains(names, builtin->name);
@@ -37,20 +32,16 @@ static bool is_each(const Builtin *builtin, const Expr *call)
            builtin_argument_count(call) == 1;
 }
 
-static bool is_one(const Expr *expr)
-{
-    int64_t value = 0;
-    return code_is_integer(expr, &value) && value == 1;
-}
-
 /* zeros(1, n) and ones(n, 1) */
 static Lie lie_of_filled(const Lanes *lanes, const Expr *call)
 {
     if (!is_named(builtin_of(lanes->unit, call), (const char *[]){"zeros", "ones", NULL}) ||
         builtin_argument_count(call) != 2 || !lanes_is_fixed(lanes, call))
         return LIE_NONE;
-    bool is_row = is_one(call->operands.items[1]);
-    return is_row == is_one(call->operands.items[2]) ? LIE_NONE : is_row ? LIE_ROW : LIE_COLUMN;
+    bool is_row = code_is_one(call->operands.items[1]);
+    return is_row == code_is_one(call->operands.items[2]) ? LIE_NONE
+           : is_row                                       ? LIE_ROW
+                                                          : LIE_COLUMN;
 }
 
 /* The scalars of [a, b] or [a; b]; none for any other matrix. */
@@ -103,7 +94,7 @@ Lie rows_lie(const Lanes *lanes, const Expr *expr)
         return lie_of_slice(lanes, expr);
     if (form_of(expr) == FORM_MATRIX && listed_in(lanes->arena, expr).count > 1)
         return expr->operands.count == 1 ? LIE_ROW : LIE_COLUMN;
-    if (is_transpose(expr)) {
+    if (form_is_transpose(expr)) {
         Lie inner = rows_lie(lanes, parts[0]);
         return inner == LIE_ROW ? LIE_COLUMN : inner == LIE_COLUMN ? LIE_ROW : LIE_NONE;
     }
@@ -322,7 +313,8 @@ Value rows_value(Lanes *lanes, const Expr *expr)
     if (expr->kind == EXPR_UNARY && operator_steps(expr->as.op))
         return refuse(lanes, expr, "changes a variable");
     Value value = rows_value(lanes, expr->operands.items[0]);
-    value.expr = is_transpose(expr) ? value.expr : expr_with_operands(arena, expr, &value.expr);
+    value.expr =
+        form_is_transpose(expr) ? value.expr : expr_with_operands(arena, expr, &value.expr);
     return value;
 }
 

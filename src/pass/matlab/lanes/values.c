@@ -407,7 +407,6 @@ Value lanes_value(Lanes *lanes, const Expr *expr)
 {
     const Infix *infix = infix_of(expr);
     const Builtin *builtin = builtin_of(lanes->unit, expr);
-    Form form = form_of(expr);
     if (rows_is_reduction(lanes, expr))
         return rows_reduce(lanes, expr);
     if (!infix && rows_lie(lanes, expr))
@@ -420,7 +419,7 @@ Value lanes_value(Lanes *lanes, const Expr *expr)
         return read_element(lanes, expr);
     if (expr->kind == EXPR_VARIABLE || expr->kind == EXPR_MEMBER || expr->kind == EXPR_CALL)
         return read_variable(lanes, expr);
-    if (form == FORM_TRANSPOSE || form == FORM_CONJUGATE_TRANSPOSE)
+    if (form_is_transpose(expr))
         return lanes_value(lanes, expr->operands.items[0]);
     if (expr->kind == EXPR_PAREN || (expr->kind == EXPR_UNARY && !operator_steps(expr->as.op))) {
         Value value = lanes_value(lanes, expr->operands.items[0]);

@@ -116,6 +116,12 @@ bool code_is_integer(const Expr *expr, int64_t *value)
     return expr->kind == EXPR_INTEGER;
 }
 
+bool code_is_one(const Expr *expr)
+{
+    int64_t value = 0;
+    return code_is_integer(expr, &value) && value == 1;
+}
+
 bool code_has_loose_end(const Expr *expr)
 {
     bool is_indexed = expr->kind == EXPR_ELEMENT || form_of(expr) == FORM_CONTENT;

@@ -41,6 +41,7 @@ const Expr *code_last(Arena *arena, const Expr *array);
 
 /* Whether it is a whole number in digits, with or without a sign. */
 bool code_is_integer(const Expr *expr, int64_t *value);
+bool code_is_one(const Expr *expr);
 
 /* Whether an `end` in it belongs to a subscript around it. */
 bool code_has_loose_end(const Expr *expr);
