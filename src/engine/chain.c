@@ -19,8 +19,8 @@ static Pick pick_of(const Known *known, const Expr *subscript)
     if (form_of(subscript) == FORM_COLON)
         return PICK_ALL;
     if (subscript->kind != EXPR_RANGE) {
-        Traits traits = known_traits(known, subscript);
-        Traits shape = traits & TRAIT_SCALAR;
+        ValueTraits traits = known_traits(known, subscript);
+        ValueTraits shape = traits & TRAIT_SCALAR;
         bool is_list = script_has_range(subscript) || form_of(subscript) == FORM_MATRIX ||
                        (shape != TRAIT_SCALAR && (shape || traits & TRAIT_LOGICAL));
         return is_list ? PICK_LIST : PICK_ONE;

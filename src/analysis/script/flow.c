@@ -28,7 +28,7 @@ Known known_copy(const Known *known)
 }
 
 /* Any call may change a global variable. */
-void known_set(Known *known, const Symbol *symbol, Traits traits)
+void known_set(Known *known, const Symbol *symbol, ValueTraits traits)
 {
     traits &= symbol->kind == SYMBOL_GLOBAL ? TRAIT_DEFINED : ~0U;
     for (int i = 0; i < known->variables.count; i++)
@@ -52,8 +52,8 @@ static bool meet(Known *known, const Known *other)
     known->is_open |= other->is_open;
     for (int i = 0; i < known->variables.count; i++) {
         Fixed *own = &known->variables.items[i];
-        Traits shared = own->traits & known_traits(other, &(Expr){.kind = EXPR_VARIABLE,
-                                                                  .as.symbol = own->symbol});
+        ValueTraits shared = own->traits & known_traits(other, &(Expr){.kind = EXPR_VARIABLE,
+                                                                       .as.symbol = own->symbol});
         has_lost |= shared != own->traits;
         own->traits = shared;
     }
@@ -84,7 +84,7 @@ static void evaluate(Known *known, const Stmt *stmt)
     }
 }
 
-static void assign(Known *known, const Expr *target, Traits value)
+static void assign(Known *known, const Expr *target, ValueTraits value)
 {
     const Symbol *root = changes_root(target);
     for (int i = 0; !root && i < target->operands.count; i++)
@@ -92,7 +92,7 @@ static void assign(Known *known, const Expr *target, Traits value)
     if (!root)
         return;
     if (target->kind == EXPR_ELEMENT && expr_variable(target->operands.items[0]))
-        value &= known_traits(known, target->operands.items[0]) & ~(Traits)TRAIT_SCALAR;
+        value &= known_traits(known, target->operands.items[0]) & ~(ValueTraits)TRAIT_SCALAR;
     else if (target->kind != EXPR_VARIABLE)
         value = 0;
     known_set(known, root, TRAIT_DEFINED | (value & TRAIT_ARRAY ? value : 0));
@@ -115,10 +115,10 @@ static void follow_child(Flow *flow, Known *known, const Stmt *stmt, int level, 
     follow(flow, known, stmt_child(stmt, index), is_on_path ? level + 1 : -1);
 }
 
-static Traits counter_traits(const Known *known, const Loop *loop)
+static ValueTraits counter_traits(const Known *known, const Loop *loop)
 {
     const Expr *parts[] = {loop->first, loop->limit, loop->step};
-    Traits range =
+    ValueTraits range =
         known_traits(known, build_expr(known->unit->arena, EXPR_RANGE, &type_unknown, parts, 3));
     return TRAIT_DEFINED | (range ? range | TRAIT_SCALAR : 0);
 }
@@ -128,7 +128,7 @@ static void follow_loop(Flow *flow, Known *known, const Stmt *stmt, int level)
 {
     evaluate(known, stmt);
     const Symbol *counter = stmt->kind == STMT_LOOP ? stmt->as.loop.counter : NULL;
-    Traits traits = counter ? counter_traits(known, &stmt->as.loop) : 0;
+    ValueTraits traits = counter ? counter_traits(known, &stmt->as.loop) : 0;
     Known *outer = flow->jumps, jumps = {known->unit, .is_dead = true};
     flow->jumps = &jumps;
     if (++flow->depth > DEEPEST_FOLLOWED || stmt->kind == STMT_OPAQUE)

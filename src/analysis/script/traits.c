@@ -9,7 +9,7 @@ enum { PLAIN = TRAIT_ARRAY | TRAIT_REAL, CLASSES = TRAIT_DOUBLE | TRAIT_LOGICAL 
 enum { OF_ELEMENTS = PLAIN | CLASSES | TRAIT_WHOLE | TRAIT_NOT_NEGATIVE };
 enum { OF_TRUTH = TRAIT_LOGICAL | TRAIT_WHOLE | TRAIT_NOT_NEGATIVE };
 
-static Traits of_variable(const Known *known, const Symbol *symbol)
+static ValueTraits of_variable(const Known *known, const Symbol *symbol)
 {
     for (int i = 0; i < known->variables.count; i++)
         if (known->variables.items[i].symbol == symbol)
@@ -18,17 +18,17 @@ static Traits of_variable(const Known *known, const Symbol *symbol)
 }
 
 /* What the operands from `first` on have in common; in arithmetic a truth value is a double. */
-static Traits of_operands(const Known *known, const Expr *expr, int first)
+static ValueTraits of_operands(const Known *known, const Expr *expr, int first)
 {
-    Traits common = ~0U;
+    ValueTraits common = ~0U;
     for (int i = first; i < expr->operands.count; i++) {
-        Traits own = known_traits(known, expr->operands.items[i]);
+        ValueTraits own = known_traits(known, expr->operands.items[i]);
         common &= own | (own & TRAIT_LOGICAL ? TRAIT_DOUBLE : 0);
     }
-    return common & TRAIT_ARRAY ? common & ~(Traits)TRAIT_DEFINED : 0;
+    return common & TRAIT_ARRAY ? common & ~(ValueTraits)TRAIT_DEFINED : 0;
 }
 
-static Traits of_results(const Builtin *builtin)
+static ValueTraits of_results(const Builtin *builtin)
 {
     return (builtin->gives == GIVES_DOUBLE ? TRAIT_DOUBLE : 0) |
            (builtin->gives == GIVES_LOGICAL ? TRAIT_LOGICAL : 0) |
@@ -41,7 +41,7 @@ static bool is_one(const Expr *expr)
 }
 
 /* A text among the arguments would name another class. */
-static Traits of_filled(const Known *known, const Expr *call, const Builtin *builtin)
+static ValueTraits of_filled(const Known *known, const Expr *call, const Builtin *builtin)
 {
     int count = builtin_argument_count(call);
     const Expr *const *arguments = call->operands.items + (count > 0);
@@ -54,21 +54,21 @@ static Traits of_filled(const Known *known, const Expr *call, const Builtin *bui
            (count == 2 && is_one(arguments[1]) ? TRAIT_COLUMN : 0);
 }
 
-static Traits of_each(const Known *known, const Expr *call, const Builtin *builtin)
+static ValueTraits of_each(const Known *known, const Expr *call, const Builtin *builtin)
 {
-    Traits common = of_operands(known, call, 1);
+    ValueTraits common = of_operands(known, call, 1);
     if (!(common & TRAIT_REAL))
         return common & TRAIT_ARRAY;
     if (builtin->is_partial &&
         !(common & TRAIT_NOT_NEGATIVE && builtin->real_from <= 0 && builtin->real_to > 1))
         return common & (TRAIT_ARRAY | TRAIT_DOUBLE | TRAIT_SCALAR);
-    Traits traits = (common & (PLAIN | TRAIT_SCALAR)) | of_results(builtin);
+    ValueTraits traits = (common & (PLAIN | TRAIT_SCALAR)) | of_results(builtin);
     if (builtin->gives == GIVES_SAME && !(common & TRAIT_LOGICAL))
         traits |= common & TRAIT_DOUBLE;
     return traits;
 }
 
-static Traits of_call(const Known *known, const Expr *call)
+static ValueTraits of_call(const Known *known, const Expr *call)
 {
     const Builtin *builtin = known->is_open ? NULL : builtin_of(known->unit, call);
     int count = builtin_argument_count(call);
@@ -83,81 +83,81 @@ static Traits of_call(const Known *known, const Expr *call)
     }
     if (builtin->kind == BUILTIN_EACH && count == builtin->arity)
         return of_each(known, call, builtin);
-    Traits common = count > 0 ? of_operands(known, call, 1) : 0;
+    ValueTraits common = count > 0 ? of_operands(known, call, 1) : 0;
     if (g_str_equal(builtin->name, "linspace") && (common & TRAIT_NUMBER) == TRAIT_NUMBER)
         return PLAIN | TRAIT_DOUBLE | TRAIT_ROW;
     return common & TRAIT_ARRAY;
 }
 
-static Traits of_element(const Known *known, const Expr *element)
+static ValueTraits of_element(const Known *known, const Expr *element)
 {
-    Traits base = known_traits(known, element->operands.items[0]);
-    Traits subscripts = of_operands(known, element, 1);
+    ValueTraits base = known_traits(known, element->operands.items[0]);
+    ValueTraits subscripts = of_operands(known, element, 1);
     bool is_scalar = element->operands.count > 1 && (subscripts & TRAIT_NUMBER) == TRAIT_NUMBER;
     for (int i = 1; i < element->operands.count; i++)
         is_scalar &= known_has(known, element->operands.items[i], TRAIT_DOUBLE);
     return base & TRAIT_ARRAY ? (base & OF_ELEMENTS) | (is_scalar ? TRAIT_SCALAR : 0) : 0;
 }
 
-static Traits of_arithmetic(const Known *known, const Expr *expr, const Infix *infix)
+static ValueTraits of_arithmetic(const Known *known, const Expr *expr, const Infix *infix)
 {
-    Traits common = of_operands(known, expr, 0);
-    Traits traits = common & (PLAIN | TRAIT_DOUBLE | TRAIT_SCALAR);
+    ValueTraits common = of_operands(known, expr, 0);
+    ValueTraits traits = common & (PLAIN | TRAIT_DOUBLE | TRAIT_SCALAR);
     if (infix->binding <= BIND_AND)
         return PLAIN | TRAIT_SCALAR | OF_TRUTH;
     if (infix->binding <= BIND_COMPARE)
-        return common ? (traits & ~(Traits)TRAIT_DOUBLE) | OF_TRUTH : 0;
+        return common ? (traits & ~(ValueTraits)TRAIT_DOUBLE) | OF_TRUTH : 0;
     bool is_matrix_operator = infix->form == FORM_SOLVE || infix->op >= OP_MULTIPLY;
     if (is_matrix_operator && (traits & TRAIT_SCALAR) != TRAIT_SCALAR)
-        traits &= ~(Traits)TRAIT_SCALAR;
+        traits &= ~(ValueTraits)TRAIT_SCALAR;
     if (infix->binding == BIND_POWER)
         return known_has(known, expr->operands.items[1], TRAIT_WHOLE)
                    ? traits
-                   : traits & ~(Traits)TRAIT_REAL;
+                   : traits & ~(ValueTraits)TRAIT_REAL;
     if (infix->op == OP_SUBTRACT)
         return traits | (common & TRAIT_WHOLE);
     bool is_exact = infix->op == OP_ADD || infix->op == OP_MULTIPLY || infix->form == FORM_TIMES;
     return traits | (is_exact ? common & (TRAIT_WHOLE | TRAIT_NOT_NEGATIVE) : 0);
 }
 
-static Traits of_range(const Known *known, const Expr *range)
+static ValueTraits of_range(const Known *known, const Expr *range)
 {
     const Expr *const *parts = range->operands.items;
-    Traits first = known_traits(known, parts[0]), last = known_traits(known, parts[1]);
-    Traits step = parts[2]->kind == EXPR_ABSENT ? ~0U : known_traits(known, parts[2]);
+    ValueTraits first = known_traits(known, parts[0]), last = known_traits(known, parts[1]);
+    ValueTraits step = parts[2]->kind == EXPR_ABSENT ? ~0U : known_traits(known, parts[2]);
     if (!(first & last & step & TRAIT_ARRAY))
         return 0;
     return PLAIN | TRAIT_ROW | (first & last & step & TRAIT_DOUBLE) | (first & step & TRAIT_WHOLE) |
            (first & last & TRAIT_NOT_NEGATIVE);
 }
 
-static Traits of_form(const Known *known, const Expr *expr)
+static ValueTraits of_form(const Known *known, const Expr *expr)
 {
     Form form = form_of(expr);
     if (form == FORM_END)
         return TRAIT_NUMBER | TRAIT_WHOLE | TRAIT_NOT_NEGATIVE;
     if (form == FORM_MATRIX || form == FORM_ROW) {
-        Traits common = expr->operands.count ? OF_ELEMENTS : OF_ELEMENTS & ~TRAIT_LOGICAL;
+        ValueTraits common = expr->operands.count ? OF_ELEMENTS : OF_ELEMENTS & ~TRAIT_LOGICAL;
         for (int i = 0; i < expr->operands.count; i++)
             common &= known_traits(known, expr->operands.items[i]);
         return common & TRAIT_ARRAY ? common : 0;
     }
     if (!form_is_transpose(expr))
         return 0;
-    Traits inner = known_traits(known, expr->operands.items[0]);
+    ValueTraits inner = known_traits(known, expr->operands.items[0]);
     return (inner & OF_ELEMENTS) | (inner & TRAIT_ROW ? TRAIT_COLUMN : 0) |
            (inner & TRAIT_COLUMN ? TRAIT_ROW : 0);
 }
 
-static Traits of_unary(const Known *known, const Expr *expr)
+static ValueTraits of_unary(const Known *known, const Expr *expr)
 {
-    Traits operand = of_operands(known, expr, 0);
+    ValueTraits operand = of_operands(known, expr, 0);
     if (expr->as.op == OP_NOT)
         return operand ? (operand & (PLAIN | TRAIT_SCALAR)) | OF_TRUTH : 0;
     return expr->as.op == OP_NEGATE ? operand & (TRAIT_NUMBER | TRAIT_WHOLE) : 0;
 }
 
-Traits known_traits(const Known *known, const Expr *expr)
+ValueTraits known_traits(const Known *known, const Expr *expr)
 {
     expr = expr_strip(expr);
     const Infix *infix = infix_of(expr);
@@ -184,7 +184,7 @@ Traits known_traits(const Known *known, const Expr *expr)
     return expr->kind == EXPR_RANGE ? of_range(known, expr) : of_form(known, expr);
 }
 
-bool known_has(const Known *known, const Expr *expr, Traits wanted)
+bool known_has(const Known *known, const Expr *expr, ValueTraits wanted)
 {
     return (known_traits(known, expr) & wanted) == wanted;
 }

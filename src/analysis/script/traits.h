@@ -18,11 +18,11 @@ typedef enum {
     TRAIT_NUMBER = TRAIT_ARRAY | TRAIT_REAL | TRAIT_DOUBLE | TRAIT_SCALAR,
 } Trait;
 
-typedef unsigned Traits;
+typedef unsigned ValueTraits;
 
 typedef struct {
     const Symbol *symbol;
-    Traits traits;
+    ValueTraits traits;
 } Fixed;
 
 /* What holds at one point of a routine. */
@@ -36,11 +36,11 @@ typedef struct {
 /* What holds whenever the site is about to run. */
 Known known_at(const Site *site);
 
-Traits known_traits(const Known *known, const Expr *expr);
-bool known_has(const Known *known, const Expr *expr, Traits wanted);
+ValueTraits known_traits(const Known *known, const Expr *expr);
+bool known_has(const Known *known, const Expr *expr, ValueTraits wanted);
 
 /* Makes it so, on a copy whose list is its own. */
-void known_set(Known *known, const Symbol *symbol, Traits traits);
+void known_set(Known *known, const Symbol *symbol, ValueTraits traits);
 Known known_copy(const Known *known);
 
 #endif

@@ -129,7 +129,7 @@ const Symbol *fold_record(const Lanes *lanes, const Stmt *branch)
     return NULL;
 }
 
-static void require_start(Lanes *lanes, const Expr *target, Traits traits)
+static void require_start(Lanes *lanes, const Expr *target, ValueTraits traits)
 {
     const Expr *variable = target->kind == EXPR_ELEMENT ? target->operands.items[0] : target;
     checks_require_defined(&lanes->checks, variable, lanes->depth == 0);

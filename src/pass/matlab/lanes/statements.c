@@ -40,7 +40,7 @@ static void write_private(Lanes *lanes, const Stmt *stmt)
 static void require_steady_class(Lanes *lanes, const Expr *array, const Expr *value)
 {
     Checks *checks = &lanes->checks;
-    Traits known = known_traits(&checks->known, array);
+    ValueTraits known = known_traits(&checks->known, array);
     unsigned classes = lanes_require_class(lanes, value, array->as.symbol);
     checks_require_defined(checks, array, false);
     checks_require(checks, array, TRAIT_REAL);

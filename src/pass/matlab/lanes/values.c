@@ -162,10 +162,11 @@ static Value read_element(Lanes *lanes, const Expr *element)
     }
     if (element->operands.count > 2 && is_block(lanes, element))
         return (Value){turn(lanes, value.expr, element, "permute"), value.spread};
-    Traits shape = element->operands.count == 2 && lanes_is_fixed(lanes, array) &&
-                           value.spread <= 2 && lanes_is_linear(lanes, element->operands.items[1])
-                       ? known_traits(&lanes->checks.known, array) & TRAIT_SCALAR
-                       : 0;
+    ValueTraits shape = element->operands.count == 2 && lanes_is_fixed(lanes, array) &&
+                                value.spread <= 2 &&
+                                lanes_is_linear(lanes, element->operands.items[1])
+                            ? known_traits(&lanes->checks.known, array) & TRAIT_SCALAR
+                            : 0;
     if (shape == 0)
         value.expr = reshape_along(arena, value.expr, value.spread);
     else if ((shape == TRAIT_ROW) != (value.spread == 2))

@@ -8,8 +8,8 @@ enum { FEWEST_GROUPED = 3 };
 
 typedef enum { TEST_ARRAY, TEST_REAL, TEST_FULL, TEST_DOUBLE, TEST_SCALAR, TEST_COUNT } Test;
 
-static const Traits tested_traits[TEST_COUNT] = {TRAIT_ARRAY, TRAIT_REAL, TRAIT_REAL, TRAIT_DOUBLE,
-                                                 TRAIT_SCALAR};
+static const ValueTraits tested_traits[TEST_COUNT] = {TRAIT_ARRAY, TRAIT_REAL, TRAIT_REAL,
+                                                      TRAIT_DOUBLE, TRAIT_SCALAR};
 
 Checks checks_new(const Site *site)
 {
@@ -35,7 +35,7 @@ void checks_add(Checks *checks, const Expr *condition)
     add_once(checks, &checks->late, condition);
 }
 
-void checks_require(Checks *checks, const Expr *value, Traits traits)
+void checks_require(Checks *checks, const Expr *value, ValueTraits traits)
 {
     for (int i = 0; i < checks->requirements.count; i++)
         if (form_equal(checks->requirements.items[i].value, value)) {
@@ -135,7 +135,7 @@ static const Expr *test_all(Arena *arena, Test test, ExprList values)
 static void settle_test(Checks *checks, Test test, bool takes_places)
 {
     ExprList values = {0};
-    Traits trait = tested_traits[test];
+    ValueTraits trait = tested_traits[test];
     for (int i = 0; i < checks->requirements.count; i++) {
         const Requirement *own = &checks->requirements.items[i];
         bool is_implied = test == TEST_ARRAY && (own->wanted & (TRAIT_REAL | TRAIT_DOUBLE));

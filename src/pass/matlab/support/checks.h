@@ -10,7 +10,7 @@
 
 typedef struct {
     const Expr *value;
-    Traits wanted, tested;
+    ValueTraits wanted, tested;
 } Requirement;
 
 typedef struct {
@@ -25,7 +25,7 @@ typedef struct {
 Checks checks_new(const Site *site);
 
 /* Takes TRAIT_ARRAY, TRAIT_REAL, TRAIT_DOUBLE and TRAIT_SCALAR. */
-void checks_require(Checks *checks, const Expr *value, Traits traits);
+void checks_require(Checks *checks, const Expr *value, ValueTraits traits);
 
 /* That a variable, or a chain of fields, has a value. A parameter is taken to have one if the
  * statement is sure to read it. */
