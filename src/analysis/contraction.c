@@ -2,6 +2,7 @@
 #include "analysis/contraction.h"
 
 #include "analysis/effects.h"
+#include "analysis/library.h"
 #include "analysis/pairs.h"
 #include "analysis/stride.h"
 
@@ -64,11 +65,8 @@ static void add_operand(const Matcher *matcher, const Expr *expr, Axis axis)
 /* Whether a call has a result for any arguments. */
 static bool is_total(const Unit *unit, const Expr *call)
 {
-    const Symbol *callee = expr_variable(call->operands.items[0]);
     return effects_call_is_plain(unit, call) ||
-           (callee && !effects_callee(unit, call) &&
-            g_regex_match_simple("^(std::)?d?(exp|sin|cos|tanh|atan|erf)f?$", callee->name,
-                                 G_REGEX_CASELESS, 0));
+           (!effects_callee(unit, call) && library_is_named(call, LIBRARY_TOTAL));
 }
 
 static bool find_operand(const Expr *expr, void *context)

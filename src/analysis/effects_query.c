@@ -1,5 +1,6 @@
 /* Questions about effects: which names may stand for the same storage, and what may be moved. */
 #include "analysis/effects.h"
+#include "analysis/library.h"
 
 /* One side of an Effects: what is read, or what is written. */
 typedef struct {
@@ -128,13 +129,9 @@ bool effects_leave_alone(const Unit *unit, const Effects *effects, const Expr *e
 
 bool effects_call_is_plain(const Unit *unit, const Expr *call)
 {
-    static const char pattern[] =
-        "^(\\w*::|__builtin_)?(f?(abs|min|max)|[dciz]abs|[ad]?(min|max)[01]|fma|[di]?sign|copysign|"
-        "d?conjg?|[cd]?real|[acd]?imag|dble|d?float|sngl|d?cmplx|[ad]?n?int|floor|ceil(ing)?|trunc|"
-        "merge|iand|ie?or|not|huge|tiny|epsilon|kind)[fl]?$";
     const Symbol *callee = expr_variable(call->operands.items[0]);
     return callee && callee->purity == PURITY_PURE && !effects_callee(unit, call) &&
-           g_regex_match_simple(pattern, callee->name, G_REGEX_CASELESS, 0);
+           library_is_named(call, LIBRARY_PLAIN);
 }
 
 static bool division_is_safe(const Expr *expr)

@@ -3,7 +3,7 @@
 #include "pass/folding.h"
 
 #include "analysis/effects.h"
-#include "lang/language.h"
+#include "analysis/library.h"
 
 #include <math.h>
 
@@ -50,8 +50,7 @@ static bool fold(const Expr *expr, double *value)
         *value = combine(expr->as.op, parts[0], parts[1]);
     else if (expr->kind == EXPR_UNARY)
         *value = expr->as.op == OP_NEGATE ? -parts[0] : NAN;
-    else if (!is_call || (callee && g_regex_match_simple("^(real|dble|d?float|sngl)$", callee->name,
-                                                         G_REGEX_CASELESS, 0)))
+    else if (!is_call || library_is_named(expr, LIBRARY_TO_REAL))
         *value = parts[0];
     return !is_call || (callee && callee->purity == PURITY_PURE && expr->operands.count > 1);
 }
@@ -61,31 +60,30 @@ static bool is_risky_call(const Unit *unit, const Expr *call)
     double value = 0;
     if (!fold(call, &value) || effects_callee(unit, call) || effects_call_is_plain(unit, call))
         return false;
-    const char *name = expr_variable(call->operands.items[0])->name;
-    if (g_regex_match_simple("sqrt", name, G_REGEX_CASELESS, 0))
+    if (library_is_named(call, LIBRARY_ROOT))
         return fold(call->operands.items[1], &value) && value < 0;
-    if (g_regex_match_simple("mod", name, G_REGEX_CASELESS, 0))
+    if (library_is_named(call, LIBRARY_REMAINDER))
         return fold(call->operands.items[call->operands.count - 1], &value) && value == 0;
     return call->type->kind == TYPE_REAL || call->type->kind == TYPE_COMPLEX;
 }
 
-static bool is_call_of(const Expr *expr, const char *pattern)
+/* A pure call with two arguments or more. Its name is matched last, since that is slow. */
+static bool is_pure_with_two(const Expr *expr)
 {
     const Symbol *callee = expr->kind == EXPR_CALL ? expr_variable(expr->operands.items[0]) : NULL;
-    return callee && callee->purity == PURITY_PURE && expr->operands.count > 2 &&
-           g_regex_match_simple(pattern, callee->name, G_REGEX_CASELESS, 0);
+    return callee && callee->purity == PURITY_PURE && expr->operands.count > 2;
 }
 
 /* The constant exponent of a power that a compiler may turn into other arithmetic; else NULL. */
 static const Expr *constant_exponent(const Expr *expr)
 {
     const bool is_operator = expr->kind == EXPR_BINARY && expr->as.op == OP_POWER;
-    if (expr->type->kind == TYPE_INTEGER ||
-        (!is_operator && !is_call_of(expr, "^(\\w*::|__builtin_)?c?pow[fl]?$")))
+    if (expr->type->kind == TYPE_INTEGER || (!is_operator && !is_pure_with_two(expr)))
         return NULL;
     const Expr *exponent = expr->operands.items[expr->operands.count - 1];
     double value = 0;
-    if (!fold(exponent, &value) || value == 0 || value == 1)
+    if (!fold(exponent, &value) || value == 0 || value == 1 ||
+        (!is_operator && !library_is_named(expr, LIBRARY_POWER)))
         return NULL;
     return value == 2 && is_operator && exponent->type->kind == TYPE_INTEGER ? NULL : exponent;
 }
@@ -93,9 +91,10 @@ static const Expr *constant_exponent(const Expr *expr)
 static bool names_missing_bit(const Expr *expr)
 {
     double place = 0;
-    const bool shifts = is_call_of(expr, "^ishftc?$");
-    if ((!shifts && !is_call_of(expr, "^(ibset|ibclr|btest|ibits|shift[lra])$")) ||
-        !fold(expr->operands.items[2], &place))
+    if (!is_pure_with_two(expr) || !fold(expr->operands.items[2], &place))
+        return false;
+    const bool shifts = library_is_named(expr, LIBRARY_SHIFT);
+    if (!shifts && !library_is_named(expr, LIBRARY_BIT))
         return false;
     return (shifts ? fabs(place) : place) < 0 ||
            fabs(place) >= 8.0 * expr->operands.items[1]->type->size;
