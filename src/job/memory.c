@@ -2,6 +2,7 @@
  * out beyond the peak had been there before. */
 #include "job/memory.h"
 
+#include "lang/language.h"
 #include "project/interpreted.h"
 
 #include <string.h>
@@ -46,7 +47,7 @@ bool job_add_memory_target(Job *job, PlanTargets *targets)
         return false;
     const ProjectFile *file = job->survey.entry;
     Unit *unit = file ? survey_read(job->arena, job->project, &job->survey, file, job->diag) : NULL;
-    for (int i = 0; unit && unit->rules.has_pointers && i < unit->routines.count; i++) {
+    for (int i = 0; unit && unit->language->calls_c_library && i < unit->routines.count; i++) {
         Routine *routine = &unit->routines.items[i];
         const Stmt *place =
             strcmp(routine->symbol->name, "main") == 0 ? find_place(targets, routine->body) : NULL;

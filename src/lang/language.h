@@ -21,6 +21,9 @@ struct Language {
     const char *compiler;          /* the default one */
     bool has_concurrent_loops;     /* it can print RUN_CONCURRENT */
     bool hides_reductions;         /* a variable called max hides that reduction from OpenMP */
+    bool calls_c_library;          /* new code can include a C header and call what it declares */
+    bool scopes_names_by_routine;  /* a routine does not see all that the file declares above it */
+    const char *without_prefetch; /* why it cannot print a prefetch, and what may help; else NULL */
 
     /* Returns NULL after reporting why the file cannot be read. Every statement is
      * TEXT_VERBATIM. */

@@ -184,8 +184,7 @@ static bool find_namesake(const Expr *expr, void *context)
     return true;
 }
 
-/* Where arguments go by reference, names are routine by routine; elsewhere, those of the file are
- * visible to all that follows. */
+/* Unless names are scoped by routine, those of the file are visible to all that follows. */
 static bool is_visible(const Expanding *expanding, const Symbol *symbol)
 {
     const Routine *caller = expanding->site->routine;
@@ -202,7 +201,7 @@ static bool is_visible(const Expanding *expanding, const Symbol *symbol)
     if (stmt_mentions(caller->body, symbol) ||
         (symbol->purity == PURITY_PURE && !symbol->span.source))
         return true;
-    return !expanding->unit->rules.arguments_by_reference &&
+    return !expanding->unit->language->scopes_names_by_routine &&
            !span_contains(expanding->callee->span, symbol->span) &&
            (symbol->span.source != caller->span.source || symbol->span.begin < caller->span.begin);
 }
@@ -211,7 +210,7 @@ static const Symbol *own_variable(Expanding *expanding, const Symbol *symbol)
 {
     Type *type = arena_copy(expanding->arena, symbol->type, sizeof *type);
     type->is_restrict = false;
-    if (expanding->unit->rules.arguments_by_reference)
+    if (expanding->unit->language->scopes_names_by_routine)
         type->spelling = NULL;
     for (const Type *part = type; part; part = part->element)
         check_names(expanding, part->spelling, NULL);

@@ -12,6 +12,7 @@ const Language language_c = {
     .name = "C",
     .extensions = (const char *const[]){".c", ".h", NULL},
     .compiler = "cc",
+    .calls_c_library = true,
     .read = read_file,
     .print = c_print,
     .print_expr = c_print_expr,

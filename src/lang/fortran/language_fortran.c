@@ -10,6 +10,9 @@ const Language language_fortran = {
     .compiler = "gfortran",
     .has_concurrent_loops = true,
     .hides_reductions = true,
+    .scopes_names_by_routine = true,
+    .without_prefetch = "Fortran has no prefetch, and gfortran no directive for one; for long "
+                        "strides try the flag -fprefetch-loop-arrays",
     .read = fortran_read,
     .print = fortran_print,
     .print_expr = fortran_print_expr,

@@ -12,6 +12,7 @@ const Language language_matlab = {
     .name = "MATLAB",
     .extensions = (const char *const[]){".m", NULL},
     .compiler = "octave",
+    .without_prefetch = "MATLAB has no prefetch",
     .read = matlab_read,
     .print = matlab_print,
     .print_expr = print_expr,

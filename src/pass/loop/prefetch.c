@@ -1,6 +1,7 @@
 /* Software prefetch of what the hardware cannot foresee: elements behind an index array, or a row
  * apart. It asks only for what a later iteration will certainly touch, so the subscripts that it
  * evaluates are ones that the loop evaluates too. */
+#include "lang/language.h"
 #include "pass/counted.h"
 #include "pass/terms.h"
 
@@ -66,10 +67,9 @@ static const Stmt *request(const Counted *loop, const Expr *element, int64_t dis
 
 static Verdict propose(const PassContext *context, const Site *site, const PassArgs *args)
 {
-    if (!site->unit->rules.has_pointers)
-        return pass_refuse(site, site->stmt->span, "not-expressible",
-                           "Fortran has no prefetch, and gfortran no directive for one; for long "
-                           "strides try the flag -fprefetch-loop-arrays");
+    const char *lack = site->unit->language->without_prefetch;
+    if (lack)
+        return pass_refuse(site, site->stmt->span, "not-expressible", "%s", lack);
     Counted loop = counted_loop(context, site, COUNTED_TO_RESHAPE);
     if (loop.refusal)
         return (Verdict){.refusal = loop.refusal};

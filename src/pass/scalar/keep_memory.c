@@ -1,6 +1,7 @@
 /* Asks the C library to keep freed memory. Left alone it gives large blocks back to the kernel, so
  * a program that allocates its temporaries anew in each step pays a page fault for each 4 KiB of
  * them, every time. Only the addresses of allocations change, on which no valid result depends. */
+#include "lang/language.h"
 #include "pass/rewrite.h"
 
 #include <string.h>
@@ -30,7 +31,7 @@ static Verdict propose(const PassContext *context, const Site *site, const PassA
     const bool is_body = stmt == body;
     if (is_body && strcmp(site->routine->symbol->name, "main") != 0)
         return pass_refuse(site, stmt->span, "not-applicable", "this is not the routine 'main'");
-    if (!site->unit->rules.has_pointers)
+    if (!site->unit->language->calls_c_library)
         return pass_refuse(site, stmt->span, "not-expressible",
                            "this language cannot reach the C library's settings; run the program "
                            "with MALLOC_MMAP_MAX_=0 MALLOC_TRIM_THRESHOLD_=1073741824 instead");
