@@ -1,29 +1,22 @@
 /* whet trials: export a result store. */
 #include "base/json.h"
 #include "cli/shared.h"
+#include "report/quote.h"
 #include "tune/store.h"
-
-#include <string.h>
-
-/* A spreadsheet would run a text that starts like a formula; an apostrophe keeps it text. */
-static void print_cell(const char *cell, bool is_number)
-{
-    if (is_number || !*cell) {
-        fputs(cell, stdout);
-        return;
-    }
-    g_autoptr(GString) text = g_string_new(cell);
-    g_string_replace(text, "\"", "\"\"", 0);
-    printf("\"%s%s\"", strchr("=+-@\t\r", *cell) ? "'" : "", text->str);
-}
 
 static void print_row(const char *const *cells, const bool *is_number, int count, void *context)
 {
     (void)context;
+    g_autoptr(GString) row = g_string_new(NULL);
     for (int i = 0; i < count; i++) {
-        print_cell(cells[i] ? cells[i] : "", is_number[i]);
-        fputs(i + 1 < count ? "," : "\r\n", stdout);
+        const char *cell = cells[i] ? cells[i] : "";
+        if (is_number[i] || !*cell)
+            g_string_append(row, cell);
+        else
+            quote_csv(row, cell);
+        g_string_append(row, i + 1 < count ? "," : "\r\n");
     }
+    fputs(row->str, stdout);
 }
 
 typedef struct {

@@ -1,5 +1,6 @@
 /* An event profile as JSON, as CSV and as a trace. */
 #include "report/events/events.h"
+#include "report/quote.h"
 
 #include <math.h>
 #include <string.h>
@@ -86,15 +87,6 @@ json_t *events_json(const EventProfile *profile)
         series_json(recording), "regions", regions, "marks", marks, "correlations", correlations);
 }
 
-/* Quoted, and with a ' before what a spreadsheet would take for a formula. */
-static void append_cell(GString *csv, const char *text)
-{
-    g_autoptr(GString) cell = g_string_new(text);
-    g_string_replace(cell, "\"", "\"\"", 0);
-    g_string_append_printf(csv, ",\"%s%s\"", *text && strchr("=+-@\t\r", *text) ? "'" : "",
-                           cell->str);
-}
-
 static const char *top_symbol(const Recording *recording, const Bin *bin)
 {
     const SymbolTime *top = bin->top;
@@ -110,14 +102,16 @@ const char *events_csv(Arena *arena, const EventProfile *profile)
     GString *csv = arena_string(arena);
     g_string_append(csv, "start_ms,end_ms,region,kind,symbol");
     for (int series = SERIES_CPU; series < series_count(recording); series++)
-        append_cell(csv, arena_printf(arena, "%s%s", series_name(recording, series),
-                                      series_is_estimate(series) ? " (estimate)" : ""));
+        quote_csv(g_string_append_c(csv, ','),
+                  arena_printf(arena, "%s%s", series_name(recording, series),
+                               series_is_estimate(series) ? " (estimate)" : ""));
     for (int i = 0; i < profile->regions.count; i++) {
         const Region *region = &profile->regions.items[i];
         for (int bin = region->first; bin < region->end; bin++) {
             g_string_append_printf(csv, "\n%.3f,%.3f,%d,%s", recording_time(recording, bin),
                                    recording_time(recording, bin + 1), i + 1, region->kind);
-            append_cell(csv, top_symbol(recording, recording_bin(recording, bin)));
+            quote_csv(g_string_append_c(csv, ','),
+                      top_symbol(recording, recording_bin(recording, bin)));
             Stretch stretch = recording_stretch(recording, bin, bin + 1);
             for (int series = SERIES_CPU; series < series_count(recording); series++)
                 g_string_append_printf(csv, ",%.5g", series_value(&stretch, series));

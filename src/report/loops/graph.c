@@ -1,6 +1,7 @@
 /* A listing as a Graphviz graph: a box a loop, a node a statement, and an edge for all the
  * dependences from one to another. */
 #include "report/loops/words.h"
+#include "report/quote.h"
 
 #include <string.h>
 
@@ -28,11 +29,8 @@ static const char *escaped(Arena *arena, const char *bytes)
     g_autofree char *text = g_utf8_make_valid(bytes, (gssize)strcspn(bytes, "\r\n"));
     g_autofree char *start =
         g_utf8_substring(text, 0, MIN(g_utf8_strlen(text, -1), (glong)LONGEST_LABEL));
-    GString *result = g_string_append(arena_string(arena), start);
-    g_string_replace(result, "\\", "\\\\", 0);
-    g_string_replace(result, "\"", "\\\"", 0);
-    g_string_replace(result, "&", "&amp;", 0);
-    return arena_printf(arena, "%s%s", result->str, strlen(start) < strlen(text) ? "..." : "");
+    return arena_printf(arena, "%s%s", quote_dot(arena, start),
+                        strlen(start) < strlen(text) ? "..." : "");
 }
 
 static int node_of(Graph *graph, const Stmt *stmt)

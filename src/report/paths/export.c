@@ -2,18 +2,9 @@
 #include "report/paths/paths.h"
 
 #include "base/files.h"
+#include "report/quote.h"
 
 #include <inttypes.h>
-
-static const char *quoted(Arena *arena, const char *text)
-{
-    g_autofree char *valid = g_utf8_make_valid(text, -1);
-    GString *out = g_string_append(arena_string(arena), valid);
-    g_string_replace(out, "\\", "\\\\", 0);
-    g_string_replace(out, "\"", "\\\"", 0);
-    g_string_replace(out, "&", "&amp;", 0);
-    return out->str;
-}
 
 static void append_graph(Arena *arena, GString *out, int index, const Cfg *graph,
                          const PathCounts *counts)
@@ -31,7 +22,7 @@ static void append_graph(Arena *arena, GString *out, int index, const Cfg *graph
         const char *to = edge->to == CFG_EXIT ? arena_printf(arena, "exit%d", index)
                                               : arena_printf(arena, "b%d_%d", index, edge->to);
         g_string_append_printf(out, "    b%d_%d -> %s [label=\"%s %" PRId64 "\"%s%s];\n", index,
-                               edge->from, to, quoted(arena, edge->outcome ? edge->outcome : ""),
+                               edge->from, to, quote_dot(arena, edge->outcome ? edge->outcome : ""),
                                counts->edges[i], cfg_is_back_edge(edge) ? ", style=dashed" : "",
                                counts->edges[i] ? "" : ", color=gray");
     }
@@ -52,7 +43,7 @@ static void append_forest(Arena *arena, GString *out, int index, const PathRouti
             g_string_append_printf(
                 out, "    s%d_%d [label=\"p%d: %" PRId64 "\", tooltip=\"%s\", style=rounded];\n",
                 index, node->index, path->rank + 1, node->count,
-                quoted(arena, report_path_words(arena, routine, path)));
+                quote_dot(arena, report_path_words(arena, routine, path)));
             if (node->length > 1)
                 g_string_append_printf(out, "    s%d_%d -> s%d_%d;\n", index, node->parent->index,
                                        index, node->index);
@@ -69,7 +60,7 @@ const char *report_paths_dot(Arena *arena, const PathProfile *profile, int top)
         if (!counts || !counts->calls)
             continue;
         g_string_append_printf(out, "  subgraph cluster%d {\n    label=\"%s\";\n", i,
-                               quoted(arena, routine->name));
+                               quote_dot(arena, routine->name));
         append_graph(arena, out, i, routine->numbering->graph, counts);
         append_forest(arena, out, i, routine, counts, top);
         g_string_append(out, "  }\n");
