@@ -64,6 +64,17 @@ const char *file_write(Arena *arena, const char *path, const char *bytes, gssize
     return arena_printf(arena, "cannot write %s: %s", path, cause ? cause + 2 : error->message);
 }
 
+const char *file_replace(Arena *arena, const char *path, const char *text)
+{
+    struct stat status;
+    const bool exists = stat(path, &status) == 0;
+    const char *real = exists ? path_real(arena, path) : NULL;
+    const char *problem = file_write(arena, real ? real : path, text, -1);
+    if (exists && !problem)
+        chmod(path, status.st_mode & ALLPERMS);
+    return problem;
+}
+
 const char *folder_make(Arena *arena, const char *path)
 {
     if (g_mkdir_with_parents(path, 0777) == 0)

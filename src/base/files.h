@@ -26,6 +26,9 @@ const char *file_read(Arena *arena, const char *path, size_t *size);
 /* Writes all or nothing, making folders as needed. Returns a problem. A size of -1 means strlen. */
 const char *file_write(Arena *arena, const char *path, const char *bytes, gssize size);
 
+/* As file_write, but behind any link, and a file that exists keeps its mode. */
+const char *file_replace(Arena *arena, const char *path, const char *text);
+
 /* Makes a folder and those above it. Returns a problem. */
 const char *folder_make(Arena *arena, const char *path);
 

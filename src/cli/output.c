@@ -25,12 +25,8 @@ static Status write_device(Cli *cli, const char *path, const char *text)
 Status output_write(Cli *cli, const char *path, const char *text)
 {
     struct stat status;
-    bool exists = stat(path, &status) == 0;
-    if (exists && (!S_ISREG(status.st_mode) || access(path, W_OK) != 0))
+    if (stat(path, &status) == 0 && (!S_ISREG(status.st_mode) || access(path, W_OK) != 0))
         return write_device(cli, path, text);
-    const char *real = exists ? path_real(cli->arena, path) : NULL;
-    const char *problem = file_write(cli->arena, real ? real : path, text, -1);
-    if (exists && !problem)
-        chmod(path, status.st_mode & ALLPERMS);
+    const char *problem = file_replace(cli->arena, path, text);
     return problem ? cli_fail(cli, "%s", problem) : STATUS_OK;
 }

@@ -6,7 +6,6 @@
 
 #include <errno.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 static bool is_own_folder(Arena *arena, const char *folder)
@@ -17,20 +16,38 @@ static bool is_own_folder(Arena *arena, const char *folder)
     return is_own;
 }
 
-const char *report_claim_folder(Arena *arena, const char *folder, const StringList *sources)
+static bool folder_has(Arena *arena, const char *folder, const char *name)
 {
-    static const char *const names[] = {"src", "result.json", "report.html", "changes.patch",
-                                        "recipe.lua"};
+    return g_file_test(path_join(arena, folder, name), G_FILE_TEST_EXISTS);
+}
+
+/* What the results would replace that may be the user's, as "file NAME"; else NULL. Beside a store,
+ * the files are those of an earlier job. */
+static const char *find_foreign(Arena *arena, const char *folder)
+{
+    static const char *const results[] = {"result.json", "report.html", "changes.patch"};
+    if (is_own_folder(arena, folder))
+        return NULL;
+    if (folder_has(arena, folder, "src"))
+        return "folder src";
+    if (folder_has(arena, folder, "trials.db"))
+        return NULL;
+    for (size_t i = 0; i < G_N_ELEMENTS(results); i++)
+        if (folder_has(arena, folder, results[i]))
+            return arena_printf(arena, "file %s", results[i]);
     const char *recipe = file_read(arena, path_join(arena, folder, "recipe.lua"), NULL);
     const bool is_planned = recipe && strstr(recipe, "whet.version(");
-    const bool has_store = g_file_test(path_join(arena, folder, "trials.db"), G_FILE_TEST_EXISTS);
-    for (size_t i = 0; i < (has_store ? 1 : G_N_ELEMENTS(names) - is_planned); i++)
-        if (g_file_test(path_join(arena, folder, names[i]), G_FILE_TEST_EXISTS) &&
-            !is_own_folder(arena, folder))
-            return arena_printf(arena,
-                                "%s has a %s %s that whet did not write; choose another place "
-                                "for the results with -o",
-                                folder, i == 0 ? "folder" : "file", names[i]);
+    return !is_planned && folder_has(arena, folder, "recipe.lua") ? "file recipe.lua" : NULL;
+}
+
+const char *report_claim_folder(Arena *arena, const char *folder, const StringList *sources)
+{
+    const char *foreign = find_foreign(arena, folder);
+    if (foreign)
+        return arena_printf(
+            arena,
+            "%s has a %s that whet did not write; choose another place for the results with -o",
+            folder, foreign);
     const char *copies = path_real(arena, path_join(arena, folder, "src"));
     for (int i = 0; copies && i < sources->count; i++) {
         const char *source = path_real(arena, sources->items[i]);
@@ -76,16 +93,6 @@ static const char *own_path(const Report *report, const Change *change)
     return real ? real : path;
 }
 
-static const char *replace_file(Arena *arena, const char *path, const char *text)
-{
-    struct stat status;
-    bool exists = stat(path, &status) == 0;
-    const char *problem = file_write(arena, path, text, -1);
-    if (!problem && exists)
-        chmod(path, status.st_mode);
-    return problem;
-}
-
 const char *report_write_in_place(Report *report)
 {
     Arena *arena = report->arena;
@@ -98,9 +105,9 @@ const char *report_write_in_place(Report *report)
             return arena_printf(arena, "%s is read-only", changes[i].file->path);
     }
     for (int i = 0; i < report->changes.count; i++) {
-        const char *problem = replace_file(arena, own_path(report, &changes[i]), changes[i].after);
+        const char *problem = file_replace(arena, own_path(report, &changes[i]), changes[i].after);
         for (int j = 0; problem && j < i; j++)
-            replace_file(arena, own_path(report, &changes[j]), changes[j].before);
+            file_replace(arena, own_path(report, &changes[j]), changes[j].before);
         if (problem)
             return problem;
     }
