@@ -1,13 +1,11 @@
 /* Preloaded into the program and all that it starts. A timer on each thread's processor time
  * interrupts it to record the call stack. This needs no counters and no privilege, and a thread
- * that waits is never woken.
- *
- * Each process writes two files in the folder WHET_SAMPLES: NAME.stacks, of records of SLOTS 64-bit
- * words (the weight in milliseconds, then addresses up to a 0), and NAME.maps, a copy of its
- * /proc/self/maps. */
+ * that waits is never woken. sampler_format.h describes what it writes. */
 #ifndef _GNU_SOURCE
 #define _GNU_SOURCE
 #endif
+#include "sampler_format.h"
+
 #include <dlfcn.h>
 #include <errno.h>
 #include <execinfo.h>
@@ -25,7 +23,7 @@
 #include <unistd.h>
 
 /* The handler and the kernel's return trampoline lie above the interrupted code. */
-enum { SLOTS = 32, OWN_FRAMES = 2, PERIOD_NANOSECONDS = 1000000 };
+enum { OWN_FRAMES = 2, PERIOD_NANOSECONDS = 1000000 };
 
 #define SAMPLE_SIGNAL (SIGRTMAX - 3)
 
@@ -51,14 +49,14 @@ static void take_sample(int number, siginfo_t *info, void *context)
 {
     (void)number, (void)context;
     int error = errno;
-    void *frames[OWN_FRAMES + SLOTS - 1];
-    int count = backtrace(frames, OWN_FRAMES + SLOTS - 1);
-    uint64_t record[SLOTS] = {1 + (uint64_t)info->si_overrun};
+    void *frames[OWN_FRAMES + STACK_DEPTH];
+    int count = backtrace(frames, OWN_FRAMES + STACK_DEPTH);
+    StackRecord record = {.weight = 1 + (uint64_t)info->si_overrun};
     /* A return address points after its call, perhaps into the next line. */
     for (int i = OWN_FRAMES; i < count; i++)
-        record[1 + i - OWN_FRAMES] = (uintptr_t)frames[i] - (i > OWN_FRAMES);
+        record.addresses[i - OWN_FRAMES] = (uintptr_t)frames[i] - (i > OWN_FRAMES);
     int file = open(stacks_path, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0600);
-    unsigned taken = write(file, record, sizeof record) > 0 ? ++samples : 0;
+    unsigned taken = write(file, &record, sizeof record) > 0 ? ++samples : 0;
     close(file);
     /* Libraries come late, and a process may end without running its destructors. */
     if (taken > 0 && (taken & (taken - 1)) == 0)

@@ -5,14 +5,11 @@
 #include "base/files.h"
 #include "profile/events/counters.h"
 #include "profile/events/ring.h"
+#include "profile/hot/stacks.h"
 
 #include <string.h>
 
-static const EmbeddedFile slow_sampler[] = {
-#include "hot_sampler.inc"
-};
-
-enum { BUFFER_PAGES = 128, DRAIN_MICROSECONDS = 30000, EVENTS_PER_NANOSECOND = 2, SLOTS = 32 };
+enum { BUFFER_PAGES = 128, DRAIN_MICROSECONDS = 30000, EVENTS_PER_NANOSECOND = 2 };
 
 struct Sampler {
     Arena *arena;
@@ -68,11 +65,8 @@ Sampler *sampler_start(Arena *arena, Project *project, const char *event, int fr
     }
     sampler->why_few = counters_explain(arena, error);
     sampler->folder = path_join(arena, project_scratch(project), "fdo-samples");
-    VECTOR_PUSH(arena, environment, arena_printf(arena, "WHET_SAMPLES=%s", sampler->folder));
     *problem = event ? arena_printf(arena, "cannot count %s: %s", event, sampler->why_few)
-                     : folder_make(arena, sampler->folder);
-    if (!*problem)
-        *problem = project_preload(arena, project, slow_sampler, environment);
+                     : stacks_request(arena, project, sampler->folder, environment);
     return *problem ? NULL : sampler;
 }
 
@@ -158,13 +152,13 @@ static void read_stacks(Arena *arena, Sampler *sampler, int weight, Samples *sam
             continue;
         size_t size = 0;
         Mappings mappings = read_mappings(work, path_join(work, sampler->folder, name));
-        const uint64_t *words = (const uint64_t *)file_read(
+        const StackRecord *stacks = (const StackRecord *)file_read(
             work,
             arena_printf(work, "%s/%.*s.stacks", sampler->folder, (int)strcspn(name, "."), name),
             &size);
-        for (size_t at = 0; (at + SLOTS) * sizeof *words <= size; at += SLOTS, count++) {
-            milliseconds += (double)words[at];
-            add_sample(arena, sampler, &mappings, words[at + 1], weight, samples);
+        for (size_t at = 0; at < size / sizeof *stacks; at++, count++) {
+            milliseconds += (double)stacks[at].weight;
+            add_sample(arena, sampler, &mappings, stacks[at].addresses[0], weight, samples);
         }
     }
     sampler->period = 1e6 * (milliseconds + 1) / (count + 1);

@@ -2,42 +2,35 @@
 #include "profile/hot/hot.h"
 
 #include "base/files.h"
+#include "profile/hot/stacks.h"
 #include "project/compare.h"
 
 #include <string.h>
 
-static const EmbeddedFile sampler[] = {
-#include "hot_sampler.inc"
-};
-
-enum { SLOTS = 32, ENOUGH_SAMPLES = 100, MOST_RUNS = 8 };
+enum { ENOUGH_SAMPLES = 100, MOST_RUNS = 8 };
 
 /* The kernel's tick allows a few hundred samples a second, so a short program is run again. */
 static const double SECONDS_FOR_RERUNS = 1;
 
-typedef struct {
-    uint64_t weight, addresses[SLOTS - 1];
-} Record;
-
 static guint record_hash(const void *key)
 {
-    const Record *record = key;
+    const StackRecord *record = key;
     guint hash = 0;
-    for (int i = 0; i < SLOTS - 1; i++)
+    for (int i = 0; i < STACK_DEPTH; i++)
         hash = (hash * 31) + (guint)record->addresses[i];
     return hash;
 }
 
 static gboolean record_equal(const void *a, const void *b)
 {
-    return memcmp(((const Record *)a)->addresses, ((const Record *)b)->addresses,
-                  sizeof(uint64_t) * (SLOTS - 1)) == 0;
+    return memcmp(((const StackRecord *)a)->addresses, ((const StackRecord *)b)->addresses,
+                  sizeof(uint64_t) * STACK_DEPTH) == 0;
 }
 
-static Frames frames_of(Arena *arena, Symbols *symbols, const Record *record)
+static Frames frames_of(Arena *arena, Symbols *symbols, const StackRecord *record)
 {
     Frames frames = {0};
-    for (int i = 0; i < SLOTS - 1 && record->addresses[i]; i++) {
+    for (int i = 0; i < STACK_DEPTH && record->addresses[i]; i++) {
         const Frames *found = symbols_find(symbols, record->addresses[i]);
         for (int j = 0; j < found->count; j++)
             VECTOR_PUSH(arena, &frames, found->items[j]);
@@ -50,11 +43,11 @@ static void read_process(Arena *arena, const char *stem, HotProfile *profile)
 {
     Arena *work = arena_new();
     size_t size = 0;
-    const Record *records =
-        (const Record *)file_read(work, arena_printf(work, "%s.stacks", stem), &size);
+    const StackRecord *records =
+        (const StackRecord *)file_read(work, arena_printf(work, "%s.stacks", stem), &size);
     Symbols *symbols = symbols_open(work, arena, arena_printf(work, "%s.maps", stem));
     g_autoptr(GHashTable) seen = g_hash_table_new(record_hash, record_equal);
-    for (size_t i = 0; i < size / sizeof(Record); i++) {
+    for (size_t i = 0; i < size / sizeof(StackRecord); i++) {
         int number = GPOINTER_TO_INT(g_hash_table_lookup(seen, &records[i]));
         if (number == 0) {
             Frames frames = frames_of(arena, symbols, &records[i]);
@@ -93,10 +86,7 @@ static void sample_run(Arena *arena, Project *project, HotProfile *profile)
 {
     const char *folder = path_join(arena, project_scratch(project), "samples");
     StringList environment = {0};
-    VECTOR_PUSH(arena, &environment, arena_printf(arena, "WHET_SAMPLES=%s", folder));
-    profile->error = folder_make(arena, folder);
-    if (!profile->error)
-        profile->error = project_preload(arena, project, sampler, &environment);
+    profile->error = stacks_request(arena, project, folder, &environment);
     if (profile->error)
         return;
     const Build *original = project_original(project);

@@ -1,0 +1,17 @@
+/* What sampler.c writes and whet reads.
+ *
+ * Each process writes two files in the folder WHET_SAMPLES: NAME.stacks, of StackRecords, and
+ * NAME.maps, a copy of its /proc/self/maps. */
+#ifndef WHET_SAMPLER_FORMAT_H
+#define WHET_SAMPLER_FORMAT_H
+
+#include <stdint.h>
+
+enum { STACK_DEPTH = 31 };
+
+typedef struct {
+    uint64_t weight;                 /* in milliseconds */
+    uint64_t addresses[STACK_DEPTH]; /* innermost first, up to a 0 */
+} StackRecord;
+
+#endif
