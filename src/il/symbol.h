@@ -36,9 +36,8 @@ struct Symbol {
     bool is_exposed;    /* a pointer may reach it: address taken, visible elsewhere, TARGET */
     bool is_indirect;   /* names storage that lies elsewhere: C++ reference, Fortran POINTER */
     bool is_seen_after; /* the caller sees its last value: dummy argument, function result */
-    bool
-        may_be_absent; /* OPTIONAL, or an ALLOCATABLE scalar: the user's code must touch it first */
-    int overlay;       /* symbols with the same nonzero number may share storage (EQUIVALENCE) */
+    bool may_be_absent; /* OPTIONAL or an ALLOCATABLE scalar: the user's code must touch it first */
+    int overlay;        /* symbols with the same nonzero number may share storage (EQUIVALENCE) */
 };
 
 typedef VECTOR(const Symbol *) SymbolList;

@@ -190,6 +190,13 @@ bool libclang_is_system(const Clang *clang, CXCursor cursor)
     return clang->Location_isInSystemHeader(clang->getCursorLocation(cursor));
 }
 
+bool libclang_is_file_scope(const Clang *clang, CXCursor parent)
+{
+    while (parent.kind == CXCursor_EnumDecl || parent.kind == CXCursor_LinkageSpec)
+        parent = clang->getCursorSemanticParent(parent);
+    return parent.kind == CXCursor_TranslationUnit;
+}
+
 bool libclang_integer_value(const Clang *clang, CXCursor cursor, int64_t *value)
 {
     CXEvalResult result = clang->Cursor_Evaluate(cursor);

@@ -96,6 +96,9 @@ bool libclang_is_complex(const Clang *clang, CXType type); /* std::complex, or a
 bool libclang_is_array(CXType type);
 bool libclang_is_reference(CXType type);
 bool libclang_is_system(const Clang *clang, CXCursor cursor);
+
+/* Whether the names that a cursor declares are the file's. Enums and extern "C" are no scopes. */
+bool libclang_is_file_scope(const Clang *clang, CXCursor parent);
 bool libclang_integer_value(const Clang *clang, CXCursor cursor, int64_t *value);
 
 #endif

@@ -73,9 +73,7 @@ static enum CXChildVisitResult note_inner(CXCursor cursor, CXCursor parent, CXCl
     const Clang *clang = reader->clang;
     if (!clang->isDeclaration(cursor.kind) || libclang_is_system(clang, cursor))
         return CXChildVisit_Continue;
-    while (parent.kind == CXCursor_EnumDecl || parent.kind == CXCursor_LinkageSpec)
-        parent = clang->getCursorSemanticParent(parent);
-    if (parent.kind != CXCursor_TranslationUnit && cursor.kind != CXCursor_ParmDecl)
+    if (!libclang_is_file_scope(clang, parent) && cursor.kind != CXCursor_ParmDecl)
         g_hash_table_add(reader->inner_names, (void *)libclang_name(clang, cursor));
     return CXChildVisit_Recurse;
 }

@@ -203,9 +203,7 @@ static const char *name_of(const Reader *reader, CXCursor declaration)
         return libclang_name(clang, declaration);
     const char *name = qualified_name(clang, declaration);
     CXCursor parent = clang->getCursorSemanticParent(declaration);
-    while (parent.kind == CXCursor_EnumDecl || parent.kind == CXCursor_LinkageSpec)
-        parent = clang->getCursorSemanticParent(parent);
-    const bool may_be_hidden = is_data && parent.kind == CXCursor_TranslationUnit &&
+    const bool may_be_hidden = is_data && libclang_is_file_scope(clang, parent) &&
                                g_hash_table_contains(reader->inner_names, name);
     return may_be_hidden ? arena_printf(clang->arena, "::%s", name) : name;
 }
