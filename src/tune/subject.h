@@ -5,6 +5,8 @@
 #include "tune/replay/shorten.h"
 #include "tune/tuner.h"
 
+#include <math.h>
+
 enum {
     SAMPLES_A_WORKLOAD = 4,
     SUBJECT_MAX_SAMPLES = SAMPLES_A_WORKLOAD * TUNE_MAX_WORKLOADS,
@@ -101,5 +103,10 @@ typedef struct {
     double error; /* the largest, relative to the largest magnitude in its array */
     const char *detail;
 } Measurement;
+
+static inline Measurement measurement_failure(TrialEnd end, const char *detail)
+{
+    return (Measurement){.end = end, .cost = INFINITY, .detail = detail};
+}
 
 #endif

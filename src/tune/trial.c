@@ -28,11 +28,6 @@ typedef struct {
     bool is_recalled;        /* from the store */
 } Entry;
 
-static Measurement failure(TrialEnd end, const char *detail)
-{
-    return (Measurement){.end = end, .cost = INFINITY, .detail = detail};
-}
-
 static void find_best(Subject *subject)
 {
     subject->best = NULL;
@@ -86,7 +81,7 @@ static Measurement differed(Tuner *tuner, Subject *subject, const Candidate *can
         trial_report_difference(tuner, subject, candidate->is_unproven, detail);
     }
     subject->has_differed = true;
-    return failure(TRIAL_DIFFERED, detail);
+    return measurement_failure(TRIAL_DIFFERED, detail);
 }
 
 static Measurement replay_in_form(Tuner *tuner, Subject *subject, Candidate *candidate, int form,
@@ -94,7 +89,7 @@ static Measurement replay_in_form(Tuner *tuner, Subject *subject, Candidate *can
 {
     const char *problem = replay_build(tuner, subject, candidate, form);
     if (problem)
-        return failure(TRIAL_NOT_COMPILED, problem);
+        return measurement_failure(TRIAL_NOT_COMPILED, problem);
     return replay_measure(tuner, subject, candidate, form, limit);
 }
 
@@ -112,7 +107,7 @@ Measurement trial_measure(Tuner *tuner, Subject *subject, Candidate *candidate, 
     bool is_ready = candidate == &subject->original || candidate_is_prepared(candidate);
     const char *problem = is_ready ? NULL : candidate_prepare(tuner, subject, candidate, NULL);
     if (problem)
-        return failure(TRIAL_REFUSED, problem);
+        return measurement_failure(TRIAL_REFUSED, problem);
     if (subject->sample_count == 0)
         return whole_measure(tuner, subject, candidate, limit);
     return replay_in_form(tuner, subject, candidate, replay_ranking_form(subject), limit);
@@ -125,7 +120,7 @@ static Measurement prove(Tuner *tuner, Subject *subject, Candidate *candidate)
                               ? NULL
                               : candidate_prepare(tuner, subject, candidate, NULL);
     if (problem)
-        return failure(TRIAL_REFUSED, problem);
+        return measurement_failure(TRIAL_REFUSED, problem);
     Measurement proof = compare_exactly(tuner, subject, candidate, replay_ranking_form(subject));
     if (proof.end != TRIAL_MEASURED || replay_ranking_form(subject) == 0)
         return proof;
@@ -188,7 +183,7 @@ static bool propose(Tuner *tuner, Subject *subject, Entry *entry)
         return false;
     const char *problem = candidate_prepare(tuner, subject, entry->candidate, &entry->met);
     if (problem)
-        entry->measurement = failure(TRIAL_REFUSED, problem);
+        entry->measurement = measurement_failure(TRIAL_REFUSED, problem);
     enter(tuner, subject, entry);
     if (is_to_measure(entry) && subject->sample_count > 0 && !is_remote(tuner, subject)) {
         Command command =
@@ -205,7 +200,7 @@ static void await_compiler(const Subject *subject, Entry *entry)
     if (!problem)
         return;
     entry->candidate->programs[replay_ranking_form(subject)] = NULL;
-    entry->measurement = failure(TRIAL_NOT_COMPILED, problem);
+    entry->measurement = measurement_failure(TRIAL_NOT_COMPILED, problem);
 }
 
 static double best_call_seconds(const Subject *subject)

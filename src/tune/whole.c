@@ -170,35 +170,32 @@ void whole_drop(Candidate *candidate)
     candidate->build = NULL;
 }
 
-static Measurement failure(Tuner *tuner, TrialEnd end, const char *detail)
-{
-    return (Measurement){
-        .end = end, .cost = INFINITY, .detail = arena_strdup(tuner->arena, detail)};
-}
-
 /* The first complete run of a candidate has its results compared. */
 static Measurement judge_run(Arena *arena, Tuner *tuner, const Subject *subject,
                              Candidate *candidate, const TimedRun *run)
 {
     const Outcome *outcome = &run->outcome;
     if (outcome->process.end != PROCESS_EXITED)
-        return failure(
-            tuner, outcome->process.end == PROCESS_TIMED_OUT ? TRIAL_TIMED_OUT : TRIAL_CRASHED,
-            arena_printf(arena, "the program %s", process_describe_end(arena, &outcome->process)));
+        return measurement_failure(outcome->process.end == PROCESS_TIMED_OUT ? TRIAL_TIMED_OUT
+                                                                             : TRIAL_CRASHED,
+                                   arena_printf(tuner->arena, "the program %s",
+                                                process_describe_end(arena, &outcome->process)));
     if (!subject->stop_after && !candidate->is_verified && candidate != &subject->original) {
         Likeness likeness = whole_compare(tuner, &candidate->version, &candidate->wishes, outcome);
         if (likeness.difference)
-            return failure(tuner, TRIAL_DIFFERED, likeness.difference);
+            return measurement_failure(TRIAL_DIFFERED,
+                                       arena_strdup(tuner->arena, likeness.difference));
         candidate->is_verified = true;
     }
     double cost = has_timer(tuner, subject) ? capture_seconds(arena, run, subject)
                                             : whole_cost(tuner, outcome);
     if (!(cost > 0))
-        return failure(tuner, TRIAL_CRASHED,
-                       tuner->measure.pattern
-                           ? arena_printf(arena, "the program printed no positive number for '%s'",
-                                          tuner->measure.pattern)
-                           : "the program did not come to the nest");
+        return measurement_failure(
+            TRIAL_CRASHED,
+            tuner->measure.pattern
+                ? arena_printf(tuner->arena, "the program printed no positive number for '%s'",
+                               tuner->measure.pattern)
+                : "the program did not come to the nest");
     return (Measurement){.cost = cost / subject->run_cost};
 }
 
@@ -207,7 +204,8 @@ Measurement whole_measure(Tuner *tuner, Subject *subject, Candidate *candidate, 
     if (!candidate->build)
         candidate->build = capture_build(candidate->arena, tuner, &candidate->version);
     if (candidate->build->error)
-        return failure(tuner, TRIAL_NOT_COMPILED, candidate->build->error);
+        return measurement_failure(TRIAL_NOT_COMPILED,
+                                   arena_strdup(tuner->arena, candidate->build->error));
     bool is_cut = limit > 0 && !tuner->measure.pattern;
     Arena *arena = arena_new();
     TimedRun run = capture_run(arena, tuner, candidate->build, &candidate->wishes,

@@ -41,11 +41,10 @@ static Measurement read_candidate(const Tuner *tuner, const Subject *subject, co
     int first = position * (1 + subject->sample_count);
     for (int step = 0; step <= first; step += MAX(first, 1))
         if (!process_succeeded(&task->results[step]))
-            return (Measurement){.end = TRIAL_NOT_COMPILED,
-                                 .cost = INFINITY,
-                                 .detail = process_describe_failure(tuner->arena,
-                                                                    &task->commands.items[step],
-                                                                    &task->results[step])};
+            return measurement_failure(TRIAL_NOT_COMPILED,
+                                       process_describe_failure(tuner->arena,
+                                                                &task->commands.items[step],
+                                                                &task->results[step]));
     ReplaySum sum = {0};
     for (int i = 0; i < subject->sample_count; i++) {
         Measurement original = replay_read(tuner->arena, &task->results[1 + i], INFINITY);

@@ -212,11 +212,10 @@ Measurement replay_read(Arena *arena, const ProcessResult *result, double limit)
     if (result->end == PROCESS_KILLED && result->status == SIGPROF)
         return (Measurement){.end = TRIAL_TIMED_OUT, .cost = limit, .was_cut = true};
     if (!process_succeeded(result))
-        return (Measurement){
-            .end = result->end == PROCESS_TIMED_OUT ? TRIAL_TIMED_OUT : TRIAL_CRASHED,
-            .cost = INFINITY,
-            .detail = arena_printf(arena, "its replay %s%s%s", process_describe_end(arena, result),
-                                   *result->errors ? ": " : "", result->errors)};
+        return measurement_failure(
+            result->end == PROCESS_TIMED_OUT ? TRIAL_TIMED_OUT : TRIAL_CRASHED,
+            arena_printf(arena, "its replay %s%s%s", process_describe_end(arena, result),
+                         *result->errors ? ": " : "", result->errors));
     char *rest = NULL;
     Measurement measurement = {.cost = fmax(g_ascii_strtod(result->output, &rest), 1e-9)};
     measurement.compared = g_ascii_strtoll(rest, &rest, 10);
@@ -300,7 +299,7 @@ Measurement replay_measure(Tuner *tuner, Subject *subject, const Candidate *cand
 {
     const Baseline *baseline = baseline_of(tuner, subject, form);
     if (baseline->problem)
-        return (Measurement){.end = TRIAL_CRASHED, .cost = INFINITY, .detail = baseline->problem};
+        return measurement_failure(TRIAL_CRASHED, baseline->problem);
     ReplaySum sum = {0};
     for (int i = 0; i < subject->sample_count; i++) {
         const Sample *sample = &subject->samples[i];
