@@ -1,6 +1,7 @@
 /* The life of one trial: settings become a candidate, which is built, measured and judged. */
 #include "tune/trial.h"
 
+#include "base/background.h"
 #include "tune/candidate.h"
 #include "tune/replay/remote.h"
 #include "tune/replay/replay.h"

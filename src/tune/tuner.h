@@ -76,11 +76,4 @@ void tuner_add_exact_flags(Arena *arena, const RecipeBuild *wishes, StringList *
 /* Shows what is going on, in one line of a terminal. NULL clears the line. */
 void tuner_show(const Tuner *tuner, const char *status);
 
-/* A command that runs beside the caller. */
-typedef struct Background Background;
-Background *background_start(Arena *arena, const Command *command);
-
-/* Waits for it, which must happen once. Returns why it failed, or NULL. */
-const char *background_finish(Background *background, ProcessEnd *end);
-
 #endif

@@ -1,6 +1,7 @@
 /* Building and running a nest on its own, on its saved calls. */
 #include "tune/replay/replay.h"
 
+#include "base/background.h"
 #include "base/files.h"
 #include "tune/replay/dialect.h"
 
