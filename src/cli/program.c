@@ -88,3 +88,17 @@ Status cli_open_job(Cli *cli, const ProjectSpec *spec, Job *job)
     }
     return job_open(job, spec) ? STATUS_OK : STATUS_FAILED;
 }
+
+Project *cli_open_and_run(Cli *cli, const ProjectSpec *spec, double *seconds)
+{
+    Project *project = project_open(cli->arena, spec, &cli->diag);
+    if (!project)
+        return NULL;
+    const Build *build = project_original(project);
+    Outcome outcome = project_run(cli->arena, project, build, NULL, 0);
+    const char *problem = project_describe_failure(cli->arena, project, build, &outcome);
+    if (problem)
+        cli_fail(cli, "%s", problem);
+    *seconds = outcome.process.seconds;
+    return problem ? NULL : project;
+}

@@ -18,6 +18,10 @@ extern const CliOption cli_path_options[];
 /* job_open, with cli_pass_options and cli_path_options if the command has them. */
 Status cli_open_job(Cli *cli, const ProjectSpec *spec, Job *job);
 
+/* Builds the program and runs it once, which tells the project what the results should be. Returns
+ * NULL after reporting why that failed. */
+Project *cli_open_and_run(Cli *cli, const ProjectSpec *spec, double *seconds);
+
 /* -o, --budget, --in-place and the like. */
 extern const CliOption cli_tune_options[];
 

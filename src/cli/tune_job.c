@@ -1,6 +1,7 @@
 /* What `optimize` and `tune` share. */
 #include "cli/tuning.h"
 
+#include "cli/bundled.h"
 #include "cli/fdo.h"
 #include "il/facts.h"
 #include "report/report.h"

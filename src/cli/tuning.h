@@ -1,4 +1,4 @@
-/* The options of the search itself, and tuning a bundle. */
+/* The options of the search itself. */
 #ifndef WHET_CLI_TUNING_H
 #define WHET_CLI_TUNING_H
 
@@ -15,12 +15,5 @@ Status cli_add_kernel(Cli *cli, const TuneOptions *options, ProjectSpec *spec);
 
 /* Builds and runs the program once for each --workload. */
 Status cli_open_workloads(Cli *cli, const ProjectSpec *spec, TuneOptions *options);
-
-/* Whether the command's one operand is a bundle. */
-bool cli_has_bundle(const Cli *cli);
-
-/* Opens the job from the bundle, with `recipe` in place of its own unless that is NULL. The current
- * folder becomes the bundle's tree, so the paths in the options become absolute. */
-Status cli_open_bundle(Cli *cli, Recipe *recipe, TuneOptions *options, Job *job);
 
 #endif

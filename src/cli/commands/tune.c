@@ -1,4 +1,5 @@
 /* whet tune: search a recipe's parameters. */
+#include "cli/bundled.h"
 #include "cli/tuning.h"
 
 static Status run(Cli *cli)
