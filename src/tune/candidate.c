@@ -1,7 +1,7 @@
 /* Running the recipe for one subject's settings. */
 #include "tune/candidate.h"
 
-#include "tune/replay/replay.h"
+#include "tune/replay/compile.h"
 #include "tune/whole.h"
 
 #include <string.h>

@@ -3,8 +3,10 @@
 
 #include "base/background.h"
 #include "tune/candidate.h"
+#include "tune/replay/compile.h"
 #include "tune/replay/remote.h"
 #include "tune/replay/replay.h"
+#include "tune/replay/reproducer.h"
 #include "tune/study.h"
 #include "tune/whole.h"
 
@@ -78,7 +80,7 @@ static Measurement differed(Tuner *tuner, Subject *subject, const Candidate *can
         measurement->differing, measurement->compared, measurement->error);
     if (!subject->has_differed) {
         detail = arena_printf(tuner->arena, "%s; see %s", detail,
-                              replay_save_reproducer(tuner, subject, candidate, form));
+                              reproducer_save(tuner, subject, candidate, form));
         trial_report_difference(tuner, subject, candidate->is_unproven, detail);
     }
     subject->has_differed = true;

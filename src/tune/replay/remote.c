@@ -3,6 +3,7 @@
 #include "tune/replay/remote.h"
 
 #include "base/files.h"
+#include "tune/replay/compile.h"
 #include "tune/replay/replay.h"
 #include "tune/slurm.h"
 

@@ -1,4 +1,4 @@
-/* Building and running a nest on its own, on its saved calls. */
+/* Running a nest on its own, on its saved calls. */
 #ifndef WHET_TUNE_REPLAY_REPLAY_H
 #define WHET_TUNE_REPLAY_REPLAY_H
 
@@ -10,21 +10,6 @@ void replay_open(Tuner *tuner, Subject *subject);
 
 /* The form in which variants are ranked. */
 int replay_ranking_form(const Subject *subject);
-
-/* Writes the candidate's sources from the nest as a rewrite left it, and spoils that rewrite.
- * Returns a problem. */
-const char *replay_write(Tuner *tuner, const Subject *subject, const RecipeNest *nest,
-                         Candidate *candidate);
-
-/* Compiles ahead the headers that all of a subject's variants include, if that has not been tried.
- */
-void replay_precompile(Tuner *tuner, Subject *subject);
-
-/* The command that builds the candidate in one form, and gives it the path of that program. */
-Command replay_compiler(Tuner *tuner, const Subject *subject, Candidate *candidate, int form);
-
-/* Builds the candidate and the original in a form, unless that has been done. Returns a problem. */
-const char *replay_build(Tuner *tuner, Subject *subject, Candidate *candidate, int form);
 
 /* Runs a built candidate on every sample, and compares with the original in that form. It is cut
  * short once its cost must be above `limit`; 0 allows it many times the original's time. */
@@ -56,9 +41,5 @@ void replay_add(ReplaySum *sum, const Sample *sample, const Measurement *call, d
 
 /* A candidate that loses on any workload costs what it costs there. */
 Measurement replay_total(const ReplaySum *sum);
-
-/* Saves what shows a difference in the output folder. Returns the folder, or a problem. */
-const char *replay_save_reproducer(Tuner *tuner, const Subject *subject, const Candidate *candidate,
-                                   int form);
 
 #endif
