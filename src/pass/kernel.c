@@ -157,7 +157,7 @@ static const Stmt *fill_packs(const Kernel *kernel, Axis axis, bool with_zeroes)
                         build_assign(kernel->arena, slot,
                                      with_zeroes ? build_zero(kernel->arena, slot->type) : value));
     }
-    return at_lane(kernel, stores);
+    return at_lane(kernel, stmt_unwrap(stores));
 }
 
 /* Whether one side's operands lie along the depth in memory. */

@@ -62,41 +62,60 @@ static void print_openmp(Printer *printer, const Loop *loop)
     }
 }
 
-static SimdHint hint_for(const Unit *unit, const Stmt *stmt)
+static void print_line(Printer *printer, const char *text)
 {
-    if (stmt->as.loop.mode != RUN_SIMD || stmt_has_private_memory(stmt))
-        return SIMD_OPENMP;
-    if (unit->simd_hint == SIMD_CLANG_OPENMP)
-        return stmt->as.loop.unroll_hint ? SIMD_CLANG : SIMD_OPENMP;
-    return unit->simd_hint;
+    writer_own_line(&printer->writer);
+    put(printer, text);
 }
 
-static void print_pragmas(Printer *printer, const Stmt *stmt)
+static void print_hint(Printer *printer, const Loop *loop, SimdHint hint)
 {
-    const Loop *loop = &stmt->as.loop;
-    const SimdHint hint = hint_for(printer->unit, stmt);
-    const SimdHint usual = printer->unit->simd_hint;
-    if (loop->mode == RUN_THREADS) /* its body becomes a function of its own */
-        printer->wide = WIDE_UNUSED;
-    else if (loop->lanes && printer->wide == WIDE_UNUSED &&
-             (usual == SIMD_CLANG || usual == SIMD_CLANG_OPENMP))
-        printer->wide = WIDE_WANTED;
-    if (hint != SIMD_OPENMP) {
-        writer_own_line(&printer->writer);
-        put(printer,
-            hint == SIMD_GCC ? "#pragma GCC ivdep" : "#pragma clang loop vectorize(assume_safety)");
-    }
+    if (hint != SIMD_OPENMP)
+        print_line(printer, hint == SIMD_GCC ? "#pragma GCC ivdep"
+                                             : "#pragma clang loop vectorize(assume_safety)");
     if (hint == SIMD_CLANG && loop->lanes)
         g_string_append_printf(printer->writer.out, " vectorize_width(%d)", loop->lanes);
     /* Or clang would unroll the lanes first, and then fail to put them together again. */
     if (hint == SIMD_CLANG && loop->unroll_hint)
         g_string_append_printf(printer->writer.out, " unroll(disable) interleave_count(%d)",
                                loop->unroll_hint);
-    if ((loop->mode == RUN_SIMD && hint == SIMD_OPENMP) || loop->mode == RUN_THREADS) {
+    if ((loop->mode == RUN_SIMD && hint == SIMD_OPENMP) || loop->mode == RUN_THREADS)
         print_openmp(printer, loop);
-    } else if (loop->unroll_hint && hint != SIMD_CLANG) { /* gcc takes no loop with both */
-        writer_own_line(&printer->writer);
-        g_string_append_printf(printer->writer.out, "#pragma GCC unroll %d", loop->unroll_hint);
+    else if (loop->unroll_hint && hint != SIMD_CLANG) /* gcc takes no loop with both */
+        print_line(printer,
+                   arena_printf(printer->arena, "#pragma GCC unroll %d", loop->unroll_hint));
+}
+
+static bool only_copies(const Loop *loop)
+{
+    const Stmt *body = stmt_unwrap(loop->body);
+    return body->kind == STMT_ASSIGN && body->as.assign.op == OP_NONE &&
+           expr_strip(body->as.assign.value)->kind == EXPR_ELEMENT;
+}
+
+static void print_pragmas(Printer *printer, const Stmt *stmt)
+{
+    const Loop *loop = &stmt->as.loop;
+    const SimdHint usual = printer->unit->simd_hint;
+    const bool is_for_clang = usual == SIMD_CLANG || usual == SIMD_CLANG_OPENMP;
+    if (loop->mode == RUN_THREADS) /* its body becomes a function of its own */
+        printer->wide = WIDE_UNUSED;
+    else if (loop->lanes && printer->wide == WIDE_UNUSED && is_for_clang)
+        printer->wide = WIDE_WANTED;
+    if (loop->mode != RUN_SIMD || stmt_has_private_memory(stmt)) {
+        print_hint(printer, loop, SIMD_OPENMP);
+    } else if (!loop->unroll_hint) {
+        print_hint(printer, loop, usual == SIMD_CLANG_OPENMP ? SIMD_OPENMP : usual);
+    } else if (only_copies(loop)) {
+        print_hint(printer, loop, is_for_clang ? SIMD_CLANG : usual);
+    } else {
+        /* With the other compiler's hint, arithmetic on a few vectors runs several times slower. */
+        print_line(printer, "#ifdef __clang__");
+        print_hint(printer, loop, SIMD_CLANG);
+        print_line(printer, "#else");
+        print_hint(printer, loop,
+                   usual == SIMD_GCC || usual == SIMD_CLANG ? SIMD_GCC : SIMD_OPENMP);
+        print_line(printer, "#endif");
     }
 }
 

@@ -1,0 +1,11 @@
+/* The integers that a nest met in its heaviest saved call. */
+#ifndef WHET_TUNE_REPLAY_SAVED_SIZES_H
+#define WHET_TUNE_REPLAY_SAVED_SIZES_H
+
+#include "analysis/estimate/sizes.h"
+#include "tune/subject.h"
+
+/* The subject must have slots. */
+Sizes saved_sizes(const Subject *subject);
+
+#endif

@@ -1,0 +1,61 @@
+/* Measurements say nothing of sizes far below the measured ones, and there the original is the safer
+ * choice. But a threshold above the program's own sizes would hide every gain from the search. */
+#include "tune/threshold.h"
+
+#include "analysis/volume.h"
+#include "tune/replay/saved_sizes.h"
+
+#include <math.h>
+#include <string.h>
+
+/* The calls of a class differ by up to twice in each of some three sizes. */
+enum { MARGIN = 8 };
+
+/* A saved call that stands for less of the nest's time may be left to the original. */
+static const double noticeable_weight = 0.02;
+
+/* Of the lightest saved call, taking time to go with volume; 0 if it is not known. */
+static double least_volume(const Tuner *tuner, const Subject *subject)
+{
+    if (subject->sample_count == 0 || !subject->slots || subject->samples->seconds <= 0)
+        return 0;
+    g_autoptr(NestModel) model =
+        model_build(tuner->context->analysis, &subject->site, MODEL_TO_REORDER);
+    const Expr *formula = model->refusal ? NULL : volume_of_nest(model);
+    Sizes sizes = saved_sizes(subject);
+    double volume = 0, seconds = subject->samples->seconds;
+    if (!formula || model_refusal(model) || !sizes_know(&sizes, formula, &volume))
+        return 0;
+    for (int i = 1; i < subject->sample_count; i++)
+        if (subject->samples[i].weight >= noticeable_weight)
+            seconds = fmin(seconds, subject->samples[i].seconds);
+    return volume * seconds / subject->samples->seconds;
+}
+
+static const char *value_for(const Parameter *parameter, double volume)
+{
+    const char *value = volume > 0 ? parameter->values.items[0] : parameter->fallback;
+    for (int i = 0; volume > 0 && i < parameter->values.count; i++)
+        if (MARGIN * g_ascii_strtod(parameter->values.items[i], NULL) <= volume)
+            value = parameter->values.items[i];
+    return value;
+}
+
+void threshold_fix(Tuner *tuner, const Subject *subject)
+{
+    const char *name = arena_printf(tuner->arena, "%s.least_work", subject->result->nest.name);
+    if (subject->nest == WHOLE_PROGRAM || tuner_is_fixed(tuner, name) ||
+        tuner_is_fixed(tuner, "least_work") ||
+        !strstr(recipe_source(tuner->recipe)->text, "least_work"))
+        return;
+    Arena *arena = arena_new();
+    const StringList only = {.items = &subject->result->nest.name, .count = 1};
+    const RecipeRun run = tuner_rewrite(arena, tuner, NULL, &only).run;
+    for (int i = 0; i < run.parameters.count; i++)
+        if (g_str_equal(run.parameters.items[i].name, name)) {
+            const char *value = value_for(&run.parameters.items[i], least_volume(tuner, subject));
+            VECTOR_PUSH(tuner->arena, &tuner->fixed,
+                        (Setting){name, arena_strdup(tuner->arena, value)});
+        }
+    arena_free(arena);
+}
