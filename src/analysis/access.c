@@ -146,7 +146,7 @@ bool access_path(Builder *builder, const Expr *lvalue, Path *path)
                                                  : access_path(builder, operands[0], path);
     const Type *record =
         expr->as.member.through_pointer ? operands[0]->type->element : operands[0]->type;
-    bool overlaps = !record || record->is_union;
+    bool overlaps = !record || record->is_union || expr_is_bit_field(expr);
     if (found)
         add_step(builder, path, (PathStep){.member = expr},
                  arena_printf(builder->model->arena, "%c%s ", overlaps ? '|' : '.',

@@ -2,6 +2,7 @@
 #include "analysis/builder.h"
 
 #include "analysis/effects.h"
+#include "analysis/library.h"
 #include "analysis/liveness.h"
 #include "analysis/needs.h"
 #include "base/diag.h"
@@ -183,6 +184,30 @@ static int group_end(Builder *builder, const SiteList *items, int first)
     return last;
 }
 
+typedef struct {
+    const Symbol *size, *array; /* NULL stands for any */
+    bool is_found;
+} Sizing;
+
+static bool find_sized_array(const Stmt *stmt, void *context)
+{
+    Sizing *sizing = context;
+    if (stmt->kind == STMT_DECLARE) {
+        const Symbol *own = stmt->as.declare.symbol;
+        sizing->is_found |= type_mentions((sizing->array ? sizing->array : own)->type,
+                                          sizing->size ? sizing->size : own);
+    }
+    return true;
+}
+
+/* Whether the statement declares an array that `size` sizes, or a size of `array`. */
+static bool declares_sizing(const Stmt *stmt, const Symbol *size, const Symbol *array)
+{
+    Sizing sizing = {.size = size, .array = array};
+    stmt_walk(stmt, find_sized_array, &sizing);
+    return sizing.is_found;
+}
+
 /* A declaration that several statements depend on becomes a local of the whole nest, and its
  * initial value an assignment. */
 static const Stmt *lift_declaration(Builder *builder, const Stmt *stmt)
@@ -198,7 +223,8 @@ static const Stmt *lift_declaration(Builder *builder, const Stmt *stmt)
         has_fixed_shape = symbol->type->dimensions[i].extent &&
                           expr_current_value(symbol->type->dimensions[i].extent, &(int64_t){0});
     if ((!type_is_scalar(symbol->type) && !has_fixed_shape) || symbol->kind == SYMBOL_GLOBAL ||
-        symbol->is_indirect)
+        symbol->is_indirect || declares_sizing(builder->model->site.stmt, NULL, symbol) ||
+        declares_sizing(builder->model->site.stmt, symbol, NULL))
         builder_refuse(
             builder, stmt->span, "declaration",
             "'%s' is declared in the nest and used across its loops; declare it before the nest",
@@ -404,6 +430,9 @@ static bool drop_definition(Builder *builder, const SiteList *items, int index)
     Definition definition;
     if (builder->mode != MODEL_TO_REORDER || !find_definition(builder, items, index, &definition))
         return false;
+    if (declares_sizing(sequence_of(builder, items, index, items->count - 1), definition.symbol,
+                        NULL))
+        return false;
     int last = last_mention(items, index, items->count, definition.symbol);
     bool is_declared = items->items[index].stmt->kind == STMT_DECLARE;
     if (!stmt_loop_depth(sequence_of(builder, items, index, last)) ||
@@ -457,7 +486,11 @@ static void refuse_effects(Builder *builder, const Stmt *stmt)
     Arena *arena = builder->unit->arena;
     const Effects effects = effects_of_stmt(builder->unit, stmt);
     const Expr *call = effects.unknown_call;
-    if (call && call->kind == EXPR_CALL)
+    if (call && call->kind == EXPR_CALL && library_is_named(call, LIBRARY_STREAM))
+        builder_refuse(builder, call->span, "call",
+                       "the call to '%s' does input or output, which keeps its order",
+                       expr_describe(arena, call->operands.items[0]));
+    else if (call && call->kind == EXPR_CALL)
         builder_refuse(builder, call->span, "call",
                        "the call to '%s' may have side effects; inline it, or declare it pure",
                        expr_describe(arena, call->operands.items[0]));

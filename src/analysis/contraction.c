@@ -10,6 +10,7 @@ typedef struct {
     const NestModel *model;
     Contraction *contraction;
     const Expr *obstacle;
+    bool has_choice; /* the statement may skip a part of itself */
 } Matcher;
 
 static const Refusal *mismatch(const NestModel *model, Span span, const char *why)
@@ -62,11 +63,45 @@ static void add_operand(const Matcher *matcher, const Expr *expr, Axis axis)
     VECTOR_PUSH(matcher->model->arena, &contraction->operands, (Operand){expr, axis});
 }
 
+static bool is_integer_division(const Expr *expr)
+{
+    return expr->kind == EXPR_BINARY && expr->type->kind == TYPE_INTEGER &&
+           (expr->as.op == OP_DIVIDE || expr->as.op == OP_REMAINDER);
+}
+
 /* Whether a call has a result for any arguments. */
 static bool is_total(const Unit *unit, const Expr *call)
 {
     return effects_call_is_plain(unit, call) ||
            (!effects_callee(unit, call) && library_is_named(call, LIBRARY_TOTAL));
+}
+
+/* Whether it can be evaluated where the source would skip it, given that its loads can. */
+static bool is_harmless(const Unit *unit, const Expr *expr)
+{
+    if (is_load(expr))
+        return true;
+    if (!has_load(expr))
+        return effects_expr_is_safe(unit, expr);
+    bool is = expr->kind == EXPR_CALL ? is_total(unit, expr)
+                                      : expr->kind != EXPR_OPAQUE && !is_integer_division(expr);
+    for (int i = expr->kind == EXPR_CALL; is && i < expr->operands.count; i++)
+        is = is_harmless(unit, expr->operands.items[i]);
+    return is;
+}
+
+static bool find_lazy_operator(const Expr *expr, void *found)
+{
+    *(bool *)found |=
+        expr->kind == EXPR_CONDITIONAL ||
+        (expr->kind == EXPR_BINARY && (expr->as.op == OP_AND || expr->as.op == OP_OR));
+    return true;
+}
+
+static bool find_branch(const Stmt *stmt, void *found)
+{
+    *(bool *)found |= stmt->kind != STMT_BLOCK && stmt_child_count(stmt) > 0;
+    return true;
 }
 
 static bool find_operand(const Expr *expr, void *context)
@@ -83,6 +118,8 @@ static bool find_operand(const Expr *expr, void *context)
         (operator_compares(expr->as.op) || expr->as.op == OP_AND || expr->as.op == OP_OR);
     const bool is_fixed = !is_changing(contraction, expr);
     if (by_row != by_column && is_number && !is_comparison && is_fixed && has_load(expr)) {
+        if (matcher->has_choice && !is_harmless(matcher->model->site.unit, expr))
+            matcher->obstacle = expr;
         add_operand(matcher, expr, by_row ? AXIS_ROW : AXIS_COLUMN);
         return false;
     }
@@ -102,8 +139,7 @@ static bool find_operand(const Expr *expr, void *context)
 
 static bool find_integer_division(const Expr *expr, void *found)
 {
-    *(bool *)found |= expr->kind == EXPR_BINARY && expr->type->kind == TYPE_INTEGER &&
-                      (expr->as.op == OP_DIVIDE || expr->as.op == OP_REMAINDER);
+    *(bool *)found |= is_integer_division(expr);
     return !is_load(expr);
 }
 
@@ -115,7 +151,7 @@ static bool find_compound_division(const Stmt *stmt, void *found)
 }
 
 /* Packing evaluates an operand at every instance, so the source must do so too. */
-static bool is_always_made(const ModelStatement *statement, const Access *access)
+static bool is_always_made(const Unit *unit, const ModelStatement *statement, const Access *access)
 {
     for (int i = 0; i < statement->accesses.count; i++) {
         const Access *other = statement->accesses.items[i];
@@ -127,7 +163,8 @@ static bool is_always_made(const ModelStatement *statement, const Access *access
                 return true;
         }
     }
-    return !access->array->rank || access->array->is_hidden;
+    return access->array->is_hidden ||
+           (!access->array->rank && (!access->expr || effects_expr_is_safe(unit, access->expr)));
 }
 
 static const Access *find_target(const ModelStatement *statement)
@@ -168,7 +205,7 @@ const Refusal *contraction_match(const NestModel *model, const ModelStatement *s
                                ? find_target(statement)
                                : NULL;
     *contraction = (Contraction){.statement = statement, .target = target ? target->expr : NULL};
-    if (!target || !type_is_arithmetic(target->array->type) ||
+    if (!target || !type_is_arithmetic(target->array->type) || expr_is_bit_field(target->expr) ||
         !find_axes(statement, target, contraction->loops))
         return mismatch(
             model, span,
@@ -181,7 +218,7 @@ const Refusal *contraction_match(const NestModel *model, const ModelStatement *s
     for (int i = 0; i < statement->accesses.count; i++) {
         const Access *access = statement->accesses.items[i];
         is_conditional |= !access->is_certain;
-        if (!access->is_exact || !is_always_made(statement, access))
+        if (!access->is_exact || !is_always_made(model->site.unit, statement, access))
             return mismatch(model, span,
                             "an access here depends on the data, so it cannot be made ahead");
     }
@@ -189,6 +226,8 @@ const Refusal *contraction_match(const NestModel *model, const ModelStatement *s
         stmt_walk_exprs(statement->stmt, find_integer_division, &divides);
     stmt_walk(statement->stmt, find_compound_division, &divides);
     Matcher matcher = {.model = model, .contraction = contraction};
+    stmt_walk(statement->stmt, find_branch, &matcher.has_choice);
+    stmt_walk_exprs(statement->stmt, find_lazy_operator, &matcher.has_choice);
     stmt_walk_exprs(statement->stmt, find_operand, &matcher);
     if (matcher.obstacle || divides)
         return mismatch(model,

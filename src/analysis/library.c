@@ -1,4 +1,4 @@
-/* The names of the mathematical library's functions. */
+/* The names of the standard library's functions. */
 #include "analysis/library.h"
 
 static const char plain[] =
@@ -12,6 +12,8 @@ static const char *const patterns[] = {
     [LIBRARY_TO_REAL] = "^(real|dble|d?float|sngl)$",
     [LIBRARY_ROOT] = "sqrt",
     [LIBRARY_REMAINDER] = "mod",
+    [LIBRARY_STREAM] = "^(f?(printf|scanf|puts|gets|putc|getc)|f(read|write|flush)|(put|get)char)$",
+    [LIBRARY_EXTENT] = "^size$",
     [LIBRARY_POWER] = "^(\\w*::|__builtin_)?c?pow[fl]?$",
     [LIBRARY_SHIFT] = "^ishftc?$",
     [LIBRARY_BIT] = "^(ibset|ibclr|btest|ibits|shift[lra])$",

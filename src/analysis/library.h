@@ -1,4 +1,4 @@
-/* What whet knows of the mathematical library by name, in C, C++ and Fortran. */
+/* What whet knows of the standard library by name, in C, C++ and Fortran. */
 #ifndef WHET_ANALYSIS_LIBRARY_H
 #define WHET_ANALYSIS_LIBRARY_H
 
@@ -12,8 +12,10 @@ typedef enum {
     LIBRARY_ROOT,      /* may reject a negative argument */
     LIBRARY_REMAINDER, /* divides by its last argument */
     LIBRARY_POWER,
-    LIBRARY_SHIFT, /* its second argument is a number of bits, of either sign */
-    LIBRARY_BIT,   /* its second argument is a bit's position, or a number of bits */
+    LIBRARY_SHIFT,  /* its second argument is a number of bits, of either sign */
+    LIBRARY_BIT,    /* its second argument is a bit's position, or a number of bits */
+    LIBRARY_STREAM, /* reads or writes a file */
+    LIBRARY_EXTENT, /* gives an extent of an array */
 } LibraryFamily;
 
 /* Whether a call names a function of the family. The user's own function may have such a name. */

@@ -123,7 +123,8 @@ bool reduction_match(const Unit *unit, const Stmt *stmt, Update *update)
     const Stmt *assign = is_branch ? stmt_unwrap(stmt->as.branch.then) : stmt;
     const Symbol *symbol =
         assign->kind == STMT_ASSIGN ? expr_variable(assign->as.assign.target) : NULL;
-    if (!symbol || (symbol->type->kind != TYPE_INTEGER && symbol->type->kind != TYPE_REAL))
+    if (!symbol || (symbol->type->kind != TYPE_INTEGER && symbol->type->kind != TYPE_REAL) ||
+        symbol->type->flavour == FLAVOUR_ENUMERATION)
         return false;
     *update = (Update){.reduction.symbol = symbol, .stmt = stmt};
     const Expr *value = assign->as.assign.value;

@@ -167,6 +167,12 @@ bool expr_equal(const Expr *a, const Expr *b)
     return true;
 }
 
+bool expr_is_bit_field(const Expr *expr)
+{
+    expr = expr_strip(expr);
+    return expr->kind == EXPR_MEMBER && expr->as.member.is_bit_field;
+}
+
 bool expr_mentions(const Expr *expr, const Symbol *symbol)
 {
     for (int i = 0; i < expr->operands.count; i++)

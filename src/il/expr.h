@@ -123,6 +123,8 @@ const Symbol *expr_variable(const Expr *expr);
 /* The variable that an element, member or dereference starts from, else NULL. */
 const Symbol *expr_root(const Expr *expr);
 
+bool expr_is_bit_field(const Expr *expr);
+
 /* Folds integer literals and whet's own constants. The user's macros and named constants are not
  * folded, because the output must stay right when their values change. */
 bool expr_constant(const Expr *expr, int64_t *value);

@@ -301,7 +301,8 @@ bool stmt_mentions(const Stmt *stmt, const Symbol *symbol)
     for (int i = 0, count = stmt_child_count(stmt); i < count; i++)
         if (stmt_mentions(stmt_child(stmt, i), symbol))
             return true;
-    return names_symbol(stmt, symbol);
+    return names_symbol(stmt, symbol) ||
+           (stmt->kind == STMT_DECLARE && type_mentions(stmt->as.declare.symbol->type, symbol));
 }
 
 bool stmt_declares(const Stmt *stmt, const Symbol *symbol)

@@ -184,7 +184,7 @@ const Stmt *stmt_substitute(Arena *arena, const Stmt *stmt, const Symbol *symbol
 /* Replaces a symbol everywhere: in expressions, declarations, loop headers and clauses. */
 const Stmt *stmt_rename(Arena *arena, const Stmt *stmt, const Symbol *from, const Symbol *to);
 
-/* Whether the symbol is used, declared or counted in or below the statement. */
+/* Whether the symbol is used, declared, counted or an array's bound in or below the statement. */
 bool stmt_mentions(const Stmt *stmt, const Symbol *symbol);
 
 /* Whether a declaration, a loop or a guard in or below the statement introduces the symbol. */

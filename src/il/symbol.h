@@ -20,7 +20,6 @@ typedef enum {
     PURITY_PURE,  /* depends on its arguments' values alone: libm, elemental intrinsics */
 } Purity;
 
-typedef struct Symbol Symbol;
 struct Symbol {
     const char *name; /* of a generated symbol, a wish that the printer makes unique */
     SymbolKind kind;

@@ -1,6 +1,8 @@
 /* Types. */
 #include "il/type.h"
 
+#include "il/expr.h"
+
 #include <string.h>
 
 const Type type_unknown = {.kind = TYPE_UNKNOWN};
@@ -29,7 +31,21 @@ bool type_equal(const Type *a, const Type *b)
         return a->rank == b->rank && type_equal(a->element, b->element);
     if (a->kind == TYPE_RECORD)
         return a->spelling && b->spelling && strcmp(a->spelling, b->spelling) == 0;
-    return a->size == b->size && a->is_unsigned == b->is_unsigned;
+    return a->size == b->size && a->is_unsigned == b->is_unsigned &&
+           (a->flavour == FLAVOUR_LONG_LONG) == (b->flavour == FLAVOUR_LONG_LONG);
+}
+
+bool type_mentions(const Type *type, const Symbol *symbol)
+{
+    for (; type; type = type->element)
+        for (int i = 0; type->kind == TYPE_ARRAY && type->dimensions && i < type->rank; i++) {
+            const Dimension *dimension = &type->dimensions[i];
+            if ((dimension->extent ? expr_mentions(dimension->extent, symbol)
+                                   : symbol->type->kind == TYPE_INTEGER) ||
+                (dimension->lower && expr_mentions(dimension->lower, symbol)))
+                return true;
+        }
+    return false;
 }
 
 static const Type *promoted(const Type *type)
@@ -58,7 +74,9 @@ const Type *type_common(const Type *a, const Type *b)
     }
     if (a->size != b->size)
         return a->size > b->size ? a : b;
-    return b->is_unsigned && !a->is_unsigned ? b : a;
+    if (a->is_unsigned == b->is_unsigned)
+        return b->flavour == FLAVOUR_LONG_LONG || a->flavour == FLAVOUR_ENUMERATION ? b : a;
+    return b->is_unsigned ? b : a;
 }
 
 const Type *type_mutable(Arena *arena, const Type *type)

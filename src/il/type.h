@@ -5,6 +5,7 @@
 #include "base/arena.h"
 
 typedef struct Expr Expr;
+typedef struct Symbol Symbol;
 typedef struct Type Type;
 
 typedef enum {
@@ -26,6 +27,10 @@ typedef struct {
     const Expr *lower, *extent;
 } Dimension;
 
+/* What sets an integer apart from others of its size and sign, where functions can be overloaded.
+ */
+typedef enum { FLAVOUR_PLAIN, FLAVOUR_LONG_LONG, FLAVOUR_ENUMERATION } Flavour;
+
 struct Type {
     TypeKind kind;
     int size;             /* bytes, 0 if unknown */
@@ -39,6 +44,7 @@ struct Type {
     const Type *element;         /* of a pointer or an array; an array's is never an array */
     const Dimension *dimensions; /* of an array, in source order */
     int rank;
+    Flavour flavour;
 };
 
 extern const Type type_unknown, type_void, type_boolean, type_int, type_long, type_double;
@@ -48,8 +54,12 @@ bool type_is_arithmetic(const Type *type);
 /* Arithmetic or a pointer: a value that fits a register. */
 bool type_is_scalar(const Type *type);
 
-/* Whether values have the same representation; spelling, qualifiers and extents do not count. */
+/* Whether a value of one can stand for a value of the other; spelling, qualifiers and extents do
+ * not count. */
 bool type_equal(const Type *a, const Type *b);
+
+/* Whether an array's bounds, here or behind a pointer, may depend on the symbol. */
+bool type_mentions(const Type *type, const Symbol *symbol);
 
 /* The type in which a binary operator works on these operands. */
 const Type *type_common(const Type *a, const Type *b);

@@ -147,11 +147,12 @@ static const Refusal *check_carried_modes(const Change *change)
     return NULL;
 }
 
-static bool is_own_to_iteration(const Stmt *loop, const Stmt *replacement, const Symbol *symbol)
-{
-    return symbol_list_has(&loop->as.loop.privates, symbol) ||
-           stmt_declares(loop->as.loop.body, symbol) || stmt_declares(replacement, symbol);
-}
+typedef struct {
+    const Stmt *loop;
+    const Expr *call;  /* whose expansion is being visited */
+    const Expr *found; /* the call */
+    const Symbol *symbol;
+} Callees;
 
 /* Fallbacks count too, as they do when a directive lists what is private. */
 static bool counts_with(const Stmt *stmt, const Symbol *symbol)
@@ -160,6 +161,60 @@ static bool counts_with(const Stmt *stmt, const Symbol *symbol)
     for (int i = 0; i < stmt_child_count(stmt) && !counts; i++)
         counts = counts_with(stmt_child(stmt, i), symbol);
     return counts;
+}
+
+static bool is_copied(const Stmt *stmt, const Symbol *symbol)
+{
+    const Loop *loop = &stmt->as.loop;
+    bool is_reduced = false;
+    for (int i = 0; i < loop->reductions.count; i++)
+        is_reduced |= loop->reductions.items[i].symbol == symbol;
+    return is_reduced || symbol_list_has(&loop->privates, symbol) || counts_with(stmt, symbol);
+}
+
+static bool find_use_in_callee(const Expr *expr, void *context)
+{
+    Callees *callees = context;
+    if (expr->kind == EXPR_VARIABLE && expr->as.symbol->kind == SYMBOL_GLOBAL &&
+        !span_contains(callees->call->span, expr->span) &&
+        is_copied(callees->loop, expr->as.symbol)) {
+        callees->found = callees->call;
+        callees->symbol = expr->as.symbol;
+    }
+    return true;
+}
+
+static bool find_call(const Expr *expr, void *context)
+{
+    Callees *callees = context;
+    callees->call = expr;
+    if (expr->kind == EXPR_MACRO && expr->span.source)
+        expr_walk(expr->as.macro.as_read, find_use_in_callee, callees);
+    return true;
+}
+
+/* A lane's or a thread's copy of a variable is known only to the loop's own text. A call that the
+ * reader saw through would go on using the original. */
+static const Refusal *check_callees(const Change *change)
+{
+    Callees callees = {0};
+    for (int i = 0; i < change->after.count && !callees.found; i++) {
+        callees.loop = change->after.items[i];
+        if (mode_of(callees.loop) != RUN_SERIAL &&
+            !has_mode(&change->before, mode_of(callees.loop)))
+            stmt_walk_exprs(callees.loop->as.loop.body, find_call, &callees);
+    }
+    return callees.found ? refusal_new(change->arena, callees.found->span, "dependence",
+                                       "this call would use the shared '%s', not the iteration's "
+                                       "own; pass it as an argument",
+                                       callees.symbol->name)
+                         : NULL;
+}
+
+static bool is_own_to_iteration(const Stmt *loop, const Stmt *replacement, const Symbol *symbol)
+{
+    return symbol_list_has(&loop->as.loop.privates, symbol) ||
+           stmt_declares(loop->as.loop.body, symbol) || stmt_declares(replacement, symbol);
 }
 
 /* A variable that the replacement would share among the loop's iterations, or NULL. The counter of
@@ -218,13 +273,17 @@ const Refusal *claims_check(const Site *site, const Verdict *verdict, bool may_c
     if (change.after.count > MAX(MOST_STATEMENTS, change.before.count * 2))
         return refusal_new(arena, site->stmt->span, "too-large",
                            "would make more than %d statements of this one", MOST_STATEMENTS);
-    const Refusal *refusal = check_kept(&change, may_change_finished);
+    const Refusal *refusal = check_kept(&change, may_change_finished || verdict->is_respelling);
+    if (verdict->is_respelling)
+        return refusal;
     if (!refusal)
         refusal = folding_check(site, verdict->replacement);
     if (!refusal)
         refusal = check_waits(&change);
     if (!refusal)
         refusal = check_carried_modes(&change);
+    if (!refusal)
+        refusal = check_callees(&change);
     bool starts_threads =
         has_mode(&change.after, RUN_THREADS) && !has_mode(&change.before, RUN_THREADS);
     for (int i = site->path.count - 2; !refusal && i >= 0; i--) {

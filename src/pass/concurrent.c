@@ -1,8 +1,9 @@
 /* The legality that the passes for lanes and threads share.
  *
  * Integer reductions give the same result in any order. So does the minimum or maximum of reals,
- * but for two cases that code after the loop repairs: a start that is NaN or ties with the result,
- * and a result of zero, whose sign is that of the first zero met. */
+ * but for three cases that code after the loop repairs: a start that is NaN or ties with the
+ * result; a result of zero, whose sign is that of the first zero met; and an infinite result, which
+ * clang misses because its partial results start from the largest finite number. */
 #include "pass/concurrent.h"
 
 #include "analysis/dependence.h"
@@ -10,11 +11,14 @@
 #include "analysis/reduction.h"
 #include "lang/language.h"
 
+/* The largest finite number of every real type of four bytes or more lies beyond this. */
+static const int64_t VAST = INT64_C(1000000000000000000);
+
 typedef struct {
     const Counted *loop;
     AccumulatorList accumulators;
     StmtList before, after;
-    const Expr *is_zero; /* whether a result has a sign that depends on the order */
+    const Expr *is_doubtful; /* whether a result may depend on the order */
     StmtList restarts;
     SymbolList numbers; /* that must not start as NaN */
 } Reductions;
@@ -92,6 +96,8 @@ static bool repair_extreme(Reductions *reductions, const Accumulator *accumulato
     const Symbol *symbol = accumulator->reduction.symbol;
     Operator op = accumulator->reduction.op;
     bool is_unsigned = true, keeps_ties = true;
+    if (symbol->type->size < (int)sizeof(float))
+        return false;
     for (int i = 0; i < accumulator->updates.count; i++) {
         const Update *update = &accumulator->updates.items[i];
         if (!update->is_strict && !is_real_call(update))
@@ -103,16 +109,27 @@ static bool repair_extreme(Reductions *reductions, const Accumulator *accumulato
     const Symbol *start = rewrite_temporary(arena, result, "start");
     const Expr *has_moved = build_binary(arena, op, result, build_variable(arena, start));
     VECTOR_PUSH(arena, &reductions->before, build_declare(arena, start, result));
-    VECTOR_PUSH(arena, &reductions->after,
-                build_if(arena, rewrite_negate(arena, has_moved),
-                         build_assign(arena, result, build_variable(arena, start)), NULL));
-    if (is_unsigned)
+    const bool is_largest_magnitude = is_unsigned && op == OP_GREATER;
+    const Expr *zero = build_integer(arena, 0);
+    const Expr *stays = rewrite_negate(arena, has_moved);
+    if (is_largest_magnitude)
+        stays = build_binary(arena, OP_OR, stays, build_binary(arena, OP_LESS, result, zero));
+    VECTOR_PUSH(
+        arena, &reductions->after,
+        build_if(arena, stays, build_assign(arena, result, build_variable(arena, start)), NULL));
+    if (is_largest_magnitude)
         return true;
-    const Expr *is_zero =
-        build_and(arena, build_binary(arena, OP_EQUAL, result, build_integer(arena, 0)),
-                  keeps_ties ? has_moved : NULL);
-    reductions->is_zero =
-        reductions->is_zero ? build_binary(arena, OP_OR, reductions->is_zero, is_zero) : is_zero;
+    const Expr *doubt = build_and(
+        arena, build_binary(arena, op, build_integer(arena, op == OP_LESS ? VAST : -VAST), result),
+        has_moved);
+    if (!is_unsigned)
+        doubt = build_binary(arena, OP_OR,
+                             build_and(arena, build_binary(arena, OP_EQUAL, result, zero),
+                                       keeps_ties ? has_moved : NULL),
+                             doubt);
+    reductions->is_doubtful = reductions->is_doubtful
+                                  ? build_binary(arena, OP_OR, reductions->is_doubtful, doubt)
+                                  : doubt;
     VECTOR_PUSH(arena, &reductions->restarts,
                 build_assign(arena, result, build_variable(arena, start)));
     return true;
@@ -140,7 +157,7 @@ static const Refusal *keep_results(Reductions *reductions, const Independence *i
         if (!repair_extreme(reductions, accumulator))
             return refuse_order(loop, accumulator);
     }
-    if (!reductions->is_zero || !real)
+    if (!reductions->is_doubtful || !real)
         return NULL;
     if (!are_extremes || !is_repeatable(reductions, independence) ||
         rewrite_copy_obstacle(loop->unit, loop->stmt))
@@ -148,9 +165,9 @@ static const Refusal *keep_results(Reductions *reductions, const Independence *i
     Stmt *again = stmt_copy(loop->arena, loop->stmt);
     again->is_finished = true;
     VECTOR_PUSH(loop->arena, &reductions->restarts, again);
-    Stmt *redo = build_if(loop->arena, reductions->is_zero,
+    Stmt *redo = build_if(loop->arena, reductions->is_doubtful,
                           rewrite_block(loop->arena, &reductions->restarts), NULL);
-    redo->note = "the sign of a zero depends on the order";
+    redo->note = "a zero's sign, and an infinity, depend on the order";
     redo->is_finished = true;
     VECTOR_PUSH(loop->arena, &reductions->after, redo);
     return NULL;
@@ -216,8 +233,12 @@ Verdict concurrent_propose(const PassContext *context, const Counted *loop, Stmt
         return (Verdict){.refusal = refusal};
     Reductions reductions = {.loop = loop};
     Independence independence = independence_of(context, &reductions);
-    if (!independence.refusal && !context->may_reassociate)
-        independence.refusal = keep_results(&reductions, &independence);
+    Reductions repaired = reductions;
+    const Refusal *changes = independence.refusal ? NULL : keep_results(&repaired, &independence);
+    if (!changes)
+        reductions = repaired;
+    else if (!context->may_reassociate)
+        independence.refusal = changes;
     if (independence.refusal)
         return (Verdict){.refusal = independence.refusal};
     const char *taken = NULL;

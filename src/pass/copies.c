@@ -5,6 +5,7 @@
 #include "analysis/needs.h"
 #include "analysis/render.h"
 #include "il/build.h"
+#include "pass/rewrite.h"
 
 /* An extent that is bounded by less than this is a tile's, and the buffer takes the bound. */
 enum { LARGEST_TILE = 1024 };
@@ -162,7 +163,9 @@ static isl_set *find_elements(const NestModel *model, const Copy *copy)
 bool copies_can_take(const NestModel *model, const Copy *copy)
 {
     g_autoptr(isl_set) elements = find_elements(model, copy);
-    return elements && copy->accesses.count;
+    /* Subscripts are written anew in the counters, so each must be visible. */
+    return elements && copy->accesses.count &&
+           !rewrite_shadowing(model->site.unit, model->site.stmt);
 }
 
 bool copies_can_redirect(const NestModel *model, const Access *access)

@@ -2,6 +2,7 @@
 #include "pass/log.h"
 
 #include "il/build.h"
+#include "il/rewritten.h"
 
 #include <string.h>
 
@@ -48,7 +49,7 @@ static const char *note_for(Arena *arena, const Notes *notes, Span text)
             continue;
         notes->is_told[i] = true;
         if (g_hash_table_add(said, (void *)event->message))
-            g_string_append_printf(note, "%s%s", note->len ? "; " : "whet: ", event->message);
+            g_string_append_printf(note, "%s%s", note->len ? "; " : REWRITTEN_MARK, event->message);
     }
     return note->len ? note->str : NULL;
 }

@@ -99,19 +99,6 @@ static bool check_plain_expr(const Expr *expr, void *context)
     return check->is_plain;
 }
 
-static bool extents_mention(const Type *type, const Symbol *symbol)
-{
-    for (; type; type = type->element)
-        for (int i = 0; type->kind == TYPE_ARRAY && type->dimensions && i < type->rank; i++) {
-            const Dimension *dimension = &type->dimensions[i];
-            if ((dimension->extent ? expr_mentions(dimension->extent, symbol)
-                                   : symbol->type->kind == TYPE_INTEGER) ||
-                (dimension->lower && expr_mentions(dimension->lower, symbol)))
-                return true;
-        }
-    return false;
-}
-
 static bool check_plain_stmt(const Stmt *stmt, void *context)
 {
     Plainness *check = context;
@@ -120,10 +107,10 @@ static bool check_plain_stmt(const Stmt *stmt, void *context)
                  (stmt->kind == STMT_DECLARE && stmt->as.declare.symbol->is_indirect);
     if (binds && stmt_mentions(stmt, symbol))
         check->is_plain = false;
-    if (stmt->kind == STMT_DECLARE && extents_mention(stmt->as.declare.symbol->type, symbol))
+    if (stmt->kind == STMT_DECLARE && type_mentions(stmt->as.declare.symbol->type, symbol))
         check->is_plain = false;
     for (int i = 0; stmt->kind == STMT_GUARD && i < stmt->as.guard.buffers.count; i++)
-        check->is_plain &= !extents_mention(stmt->as.guard.buffers.items[i]->type, symbol);
+        check->is_plain &= !type_mentions(stmt->as.guard.buffers.items[i]->type, symbol);
     return check->is_plain;
 }
 

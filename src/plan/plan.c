@@ -11,8 +11,11 @@
 
 #include <string.h>
 
-/* Nests with fewer iterations are left to the original at run time. */
-enum { LEAST_WORK = 1000, LEAST_DEEP_WORK = 20000 };
+/* Nests with fewer iterations are left to the original at run time. The tuner moves the limit, up
+ * to where new code gains even in a single cold call: for packing and tiles in time that is far
+ * more. */
+enum { LEAST_WORK = 1 << 10, LEAST_DEEP_WORK = 1 << 14 };
+enum { SURE_WORK = 1 << 13, SURE_SWEEP_WORK = 1 << 17, SURE_DEEP_WORK = 1 << 19 };
 
 enum { LARGE_CACHE = 1 << 20 };
 
@@ -144,6 +147,28 @@ static const char *spell(const Planner *planner, const Strategy *strategy, const
     return out->str;
 }
 
+static void add_guard(Planner *planner)
+{
+    const Traits *traits = &planner->traits;
+    const int depth = traits->depth - (traits->has & TRAIT_NEIGHBOURS ? traits->sweep_loops : 0);
+    const bool tiles_time = depth < traits->depth && !(traits->has & TRAIT_CHAINED);
+    if (traits->depth < 2) {
+        g_string_append(planner->prelude, "  nest:try(\"guard\")\n");
+        return;
+    }
+    g_string_append_printf(
+        planner->prelude,
+        "  -- Smaller calls run the original. The tuner sets the limit from the calls that it "
+        "saves.\n"
+        "  nest:try(\"guard\", { work = whet.power_of_two(\"least_work\", 1, %d, %d) })\n",
+        tiles_time  ? SURE_SWEEP_WORK
+        : depth > 2 ? SURE_DEEP_WORK
+                    : SURE_WORK,
+        depth > 2   ? LEAST_DEEP_WORK
+        : depth > 1 ? LEAST_WORK
+                    : 1);
+}
+
 /* Adds to the prelude what frees the nest for the model, and then the guard. */
 static void prepare(Planner *planner)
 {
@@ -159,10 +184,7 @@ static void prepare(Planner *planner)
         }
     }
     if (planner->traits.has & TRAIT_MODELLED)
-        g_string_append_printf(planner->prelude, "  nest:try(\"guard\", { work = %d })\n",
-                               planner->traits.depth > 2   ? LEAST_DEEP_WORK
-                               : planner->traits.depth > 1 ? LEAST_WORK
-                                                           : 0);
+        add_guard(planner);
     is_new(planner, attempt(planner, "", NULL));
 }
 
@@ -200,7 +222,11 @@ static void write_nest(Planner *planner, GString *out)
     for (int i = 0; i < offered.count; i++)
         g_string_append_printf(out, "  %s plan == \"%s\" then\n%s", i ? "elseif" : "if",
                                offered.items[i]->name, spell(planner, offered.items[i], "    "));
-    g_string_append(out, "  end\nend)\n");
+    bool cuts_tiles = false;
+    for (int i = 0; i < offered.count; i++)
+        cuts_tiles |= strstr(offered.items[i]->text, "\"tile\"") != NULL;
+    g_string_append_printf(out, "  end\n%send)\n",
+                           cuts_tiles ? "  nest:try(\"name-sizes\")\n" : "");
 }
 
 static const char *opening_of(Arena *arena, const PlanTarget *target, GHashTable *names)

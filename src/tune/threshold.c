@@ -1,5 +1,6 @@
-/* Measurements say nothing of sizes far below the measured ones, and there the original is the safer
- * choice. But a threshold above the program's own sizes would hide every gain from the search. */
+/* Measurements say nothing of sizes far below the measured ones, and there the original is the
+ * safer choice. But a threshold above the program's own sizes would hide every gain from the
+ * search. */
 #include "tune/threshold.h"
 
 #include "analysis/volume.h"

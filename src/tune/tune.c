@@ -7,6 +7,7 @@
 #include "tune/replay/capture.h"
 #include "tune/replay/replay.h"
 #include "tune/replay/roofline.h"
+#include "tune/threshold.h"
 #include "tune/trial.h"
 #include "tune/whole.h"
 
@@ -46,6 +47,7 @@ static void open_subject(Tuner *tuner, Subject *subject)
     }
     if (subject->sample_count > 0)
         replay_open(tuner, subject);
+    threshold_fix(tuner, subject);
     const char *problem = subject->sample_count == 0 ? whole_open(tuner, subject) : NULL;
     if (problem)
         give_up(subject,

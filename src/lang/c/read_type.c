@@ -196,6 +196,13 @@ static const Type *convert_hidden(Reader *reader, CXType type)
     return read_type(reader, clang->getCanonicalType(type));
 }
 
+static Flavour flavour_of(CXType canonical)
+{
+    if (canonical.kind == CXType_LongLong || canonical.kind == CXType_ULongLong)
+        return FLAVOUR_LONG_LONG;
+    return canonical.kind == CXType_Enum ? FLAVOUR_ENUMERATION : FLAVOUR_PLAIN;
+}
+
 static const Type *convert_plain(Reader *reader, CXType type, CXType canonical, Shown *shown)
 {
     const Clang *clang = reader->clang;
@@ -209,6 +216,7 @@ static const Type *convert_plain(Reader *reader, CXType type, CXType canonical, 
                           !(reader->details->is_cpp && promotes_to_int(clang, canonical));
     if (result->kind == TYPE_INTEGER && !read_type_is_printable(result))
         result->spelling = NULL; /* an enumeration without a name */
+    result->flavour = reader->details->is_cpp ? flavour_of(canonical) : FLAVOUR_PLAIN;
     result->is_restrict = clang->isRestrictQualifiedType(canonical);
     result->is_volatile = canonical.kind == CXType_Atomic;
     result->is_union = canonical.kind == CXType_Record &&

@@ -126,7 +126,7 @@ static const Access *find_store(const Expander *expander, const Web *web, const 
     const Access *store = last->accesses.items[last->accesses.count - 1];
     if (!store->is_write || !store->is_certain || store->array == scalar ||
         !type_equal(store->array->type, scalar->type) || !store->array->rank ||
-        store->array->declared_depth >= 0)
+        store->array->declared_depth >= 0 || expr_is_bit_field(last->stmt->as.assign.target))
         return NULL;
     unsigned varies = 0;
     for (int i = 0; i < store->array->rank; i++)

@@ -3,35 +3,12 @@
  *     NEST    ->    if (sizes are sane && arrays are apart) NEST else NEST
  *
  * Both branches are the nest itself, so nothing can change. */
-#include "analysis/linear.h"
 #include "analysis/needs.h"
-#include "analysis/render.h"
+#include "analysis/volume.h"
 #include "il/build.h"
 #include "pass/pass.h"
 
 enum { WORK };
-
-/* The volume of the box around the deepest statement's instances, in floating point. */
-static const Expr *work_estimate(NestModel *model)
-{
-    Arena *arena = model->site.unit->arena;
-    const ModelStatement *deepest = model->statements.items[0];
-    for (int i = 1; i < model->statements.count; i++)
-        if (model->statements.items[i]->depth > deepest->depth)
-            deepest = model->statements.items[i];
-    const Expr *work = NULL;
-    for (int i = 0; i < deepest->depth && !deepest->is_conditional; i++) {
-        isl_set *domain = deepest->domain;
-        isl_pw_aff *span =
-            isl_pw_aff_sub(poly_extreme(isl_set_copy(domain), poly_dimension(domain, i), true),
-                           poly_extreme(isl_set_copy(domain), poly_dimension(domain, i), false));
-        const Expr *trips =
-            linear_tidy(arena, render_value(model, poly_offset(span, 1), model->context));
-        work = work ? build_binary(arena, OP_MULTIPLY, work, trips)
-                    : build_convert(arena, &type_double, trips);
-    }
-    return work;
-}
 
 static Verdict propose(const PassContext *context, const Site *site, const PassArgs *args)
 {
@@ -43,7 +20,7 @@ static Verdict propose(const PassContext *context, const Site *site, const PassA
     Guard needs = {.conditions = needs_size_conditions(model)};
     const int sizes = needs.conditions.count;
     const int64_t least = args->values[WORK].integers[0];
-    const Expr *work = least && sizes ? work_estimate(model) : NULL;
+    const Expr *work = least > 1 && sizes ? volume_of_nest(model) : NULL;
     needs = needs_guard(model);
     if (model_refusal(model))
         return (Verdict){.refusal = model->refusal};
@@ -69,7 +46,7 @@ const Pass pass_guard = {
     .summary = "check sizes and overlap once for a whole nest, with the original as fallback",
     .reach = REACH_NEST,
     .parameters = {{"work", ARGUMENT_INTEGER, "0", 0, 999999, NULL,
-                    "leave nests of fewer iterations to the original"}},
+                    "leave nests of fewer iterations to the original; time steps do not count"}},
     .before = "for (i = 0; i < n; i++)\n    a[i] = b[i];",
     .after = "if (n >= 1 && /* a and b are apart */)\n    for (i = 0; i < n; i++)\n        a[i] = "
              "b[i];\nelse\n    /* the same loop, which no pass will touch */",

@@ -2,7 +2,8 @@
  *
  *     for (i_tile = 0; ...; i_tile += 32)          const int i_tile_size = 32;
  *         for (...; i <= i_tile + 31; ...)    ->   for (i_tile = 0; ...; i_tile += i_tile_size)
- *                                                      for (...; i <= i_tile + i_tile_size - 1; ...)
+ *                                                      for (...; i <= i_tile + i_tile_size - 1;
+ * ...)
  *
  * Every expression keeps its value. The bounds were worked out for that one size, as a comment in
  * the output says. Passes that generate loops write numbers again, so this one goes last. */
@@ -149,8 +150,9 @@ const Pass pass_name_sizes = {
     .name = "name-sizes",
     .summary = "give the sizes of tiles names, as a last step",
     .reach = REACH_OUTERMOST,
-    .before = "for (i_tile = 0; i_tile < n; i_tile += 32)\n    for (i = i_tile; i < min(n, i_tile + "
-              "32); i++)\n        a[i] = 0;",
+    .before =
+        "for (i_tile = 0; i_tile < n; i_tile += 32)\n    for (i = i_tile; i < min(n, i_tile + "
+        "32); i++)\n        a[i] = 0;",
     .after = "enum { i_tile_size = 32 };\nfor (i_tile = 0; i_tile < n; i_tile += i_tile_size)\n    "
              "for (i = i_tile; i < min(n, i_tile + i_tile_size); i++)\n        a[i] = 0;",
     .propose = propose,

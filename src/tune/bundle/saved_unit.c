@@ -160,6 +160,9 @@ static void code_type(Coder *coder, void *node)
         LINK(NODE_EXPR, dimensions[i].extent);
     }
     own.dimensions = own.rank > 0 ? dimensions : NULL;
+    if (coder->is_reading ? coder->next < json_array_size(coder->row)
+                          : own.flavour != FLAVOUR_PLAIN)
+        NUMBER(own.flavour);
     /* Types may be constants of the program, so writing leaves them alone. */
     if (coder->is_reading)
         *(Type *)node = own;

@@ -4,6 +4,7 @@
 #include "analysis/estimate/estimate.h"
 #include "base/files.h"
 #include "tune/replay/dialect.h"
+#include "tune/replay/saved_sizes.h"
 
 #include <math.h>
 
@@ -23,15 +24,12 @@ static double saved_bytes(const char *path)
 
 static Counts count_work(const Subject *subject)
 {
-    Sizes sizes = sizes_new(subject->site.unit, &(SizeFacts){0});
-    for (int i = 0; i < subject->interface.variables.count; i++) {
-        const Variable *variable = &subject->interface.variables.items[i];
-        const Slot *slot = &subject->slots[i];
-        if (variable->type->kind == TYPE_INTEGER && !(slot->flags & DATA_OBJECT))
-            sizes_set(&sizes, variable->symbol, (double)dialect_slot_integer(slot));
-    }
+    Sizes sizes = saved_sizes(subject);
     const Counts counts = estimate_counts(&subject->site, &sizes);
-    return sizes.used.count > 0 ? (Counts){0} : counts;
+    for (int i = 0; i < sizes.used.count; i++)
+        if (sizes.used.items[i].origin != SIZE_GIVEN)
+            return (Counts){0};
+    return counts;
 }
 
 /* A bundle's own times are another machine's. Saved ranges include what a strided nest skips. */

@@ -1,6 +1,6 @@
 // A constant is replaced by its value everywhere but in an extent.
 // run: apply --passes tile
-// expect: fired tile
+// expect: refused declaration
 #include <cstdio>
 double a[9][9];
 int main(void)

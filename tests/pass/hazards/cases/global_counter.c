@@ -1,7 +1,7 @@
 // The callee reads the shared counter.
 // flags: -fopenmp
 // run: apply --passes 'parallelize(least-work=0)' --threads 2
-// expect: refused counter-escapes
+// expect: refused dependence
 #include <stdio.h>
 int k;
 double a[100][4];

@@ -1,7 +1,7 @@
 // The callee reads the shared counter.
 // flags: -fopenmp-simd
 // run: apply --passes vectorize
-// expect: refused counter-escapes
+// expect: refused dependence
 #include <stdio.h>
 int k;
 double a[100][4];

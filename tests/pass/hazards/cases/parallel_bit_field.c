@@ -1,6 +1,6 @@
 // Two iterations update different bit-fields of one word, which is one memory location.
 // run: apply --passes parallelize
-// expect: refused dependence
+// expect: refused alias
 #include <stdio.h>
 struct { unsigned x : 13, y : 13; } c[3];
 void kernel(int n, int m)
