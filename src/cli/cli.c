@@ -130,9 +130,14 @@ static Status refuse_option(Cli *cli, const OptionList *options, const GError *e
         return cli_wrong_call(cli, "%c%s", g_ascii_tolower(error->message[0]), error->message + 1);
     const char *word = arena_strndup(cli->arena, argument + 1, strcspn(argument + 1, "="));
     StringList names = {0};
-    for (int i = 0; i < options->count; i++)
+    bool takes_flags = false;
+    for (int i = 0; i < options->count; i++) {
         VECTOR_PUSH(cli->arena, &names, options->items[i]->name);
+        takes_flags |= g_str_equal(options->items[i]->name, "flags");
+    }
     const char *nearest = suggest_nearest(word + strspn(word, "-"), &names);
+    if (takes_flags && !nearest && g_regex_match_simple("^-([ODIl]|[fm]\\w|std)", word, 0, 0))
+        return cli_wrong_call(cli, "unknown option '%s'; the compiler's go in --flags '...'", word);
     if (nearest)
         return cli_wrong_call(cli, "unknown option '%s'; did you mean '--%s'?", word, nearest);
     return cli_wrong_call(cli, "unknown option '%s'", word);

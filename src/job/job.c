@@ -2,6 +2,7 @@
 #include "job/job.h"
 
 #include "il/facts.h"
+#include "il/rewritten.h"
 #include "job/memory.h"
 #include "job/paths/paths.h"
 #include "plan/plan.h"
@@ -20,30 +21,36 @@ bool job_open(Job *job, const ProjectSpec *spec)
            survey_take(job->arena, job->project, job->context.analysis, &job->survey, job->diag);
 }
 
-/* The survey has the hottest nests first, so the targets are its first ones. */
+/* The survey has the hottest nests first, so those are the ones planned. */
 bool job_plan(Job *job, const char *name)
 {
     if (!job_find_patterns(job, WORTH_PLANNING))
         return false;
     PlanTargets targets = {0};
+    VECTOR(HotNest *) planned = {0}; /* one for each of the first targets */
     for (int i = 0; i < job->survey.nests.count; i++) {
         HotNest *hot = &job->survey.nests.items[i];
-        if (hot->share < WORTH_PLANNING || targets.count == MOST_PLANNED)
+        if (rewritten_holds(hot->unit, hot->nest.routine, hot->nest.span))
+            hot->nest.refusal =
+                refusal_new(job->arena, hot->nest.span, "rewritten",
+                            "whet wrote this code; to tune it again, go back to your original");
+        else if (hot->share < WORTH_PLANNING || targets.count == MOST_PLANNED)
             hot->not_tuned = "it takes too little of the time to be worth tuning";
-        else
+        else {
+            VECTOR_PUSH(job->arena, &planned, hot);
             VECTOR_PUSH(job->arena, &targets,
                         (PlanTarget){.unit = hot->unit,
                                      .nest = hot->nest,
                                      .file = hot->unit->source->path,
                                      .share = hot->share,
                                      .patterns = hot->patterns});
+        }
     }
-    const int nest_count = targets.count;
     job->has_plan = job_add_memory_target(job, &targets);
     GString *text = arena_string(job->arena);
     plan_write(&job->context, &targets, text);
-    for (int i = 0; i < nest_count; i++) {
-        HotNest *hot = &job->survey.nests.items[i];
+    for (int i = 0; i < planned.count; i++) {
+        HotNest *hot = planned.items[i];
         hot->is_planned = !targets.items[i].why_not;
         job->has_plan |= hot->is_planned;
         if (!hot->nest.refusal)

@@ -25,6 +25,10 @@ static StringList all_flags(Project *project)
     StringList flags = {0};
     for (size_t i = 0; i < G_N_ELEMENTS(defaults) && !strings_have_prefix(&spec->flags, "-O"); i++)
         VECTOR_PUSH(project->arena, &flags, defaults[i]);
+    if (flags.count > 0)
+        VECTOR_PUSH(project->arena, &project->notes,
+                    "all times are under -O3 -march=native -fopenmp-simd; if you build otherwise, "
+                    "give your own --flags");
     for (int i = 0; i < spec->flags.count; i++) /* whet needs the symbols and line tables */
         if (strcmp(spec->flags.items[i], "-s") != 0 && strcmp(spec->flags.items[i], "-g0") != 0)
             VECTOR_PUSH(project->arena, &flags, spec->flags.items[i]);
@@ -45,7 +49,10 @@ static const char *add_source(Project *project, const char *given, const StringL
     if (!source_load(arena, given, &problem))
         return arena_printf(arena, "cannot read %s: %s", given, problem);
     if (!g_file_test(full, G_FILE_TEST_IS_REGULAR) || !file_is_compiled(given))
-        return arena_printf(arena, "%s is not a C, C++ or Fortran source file", given);
+        return arena_printf(arena,
+                            "%s is not a C, C++ or Fortran source file; a program's own arguments "
+                            "go in --args '...'",
+                            given);
     for (int i = 0; i < project->files.count; i++)
         if (strcmp(project->files.items[i].full_path, full) == 0)
             return NULL;

@@ -171,6 +171,14 @@ static const char *find_unwritten(const ProjectSpec *spec, const Outcome *outcom
     return NULL;
 }
 
+static const char *advice_on(const ProjectSpec *spec, const ProcessResult *result)
+{
+    if (result->end == PROCESS_TIMED_OUT)
+        return "\ngive it a smaller input, or more time with --timeout";
+    const bool has_input = spec->run || spec->input || spec->arguments.count > 0;
+    return has_input ? "" : "\nif it needs input, give that with --args or --stdin";
+}
+
 const char *project_describe_failure(Arena *arena, const Project *project, const Build *build,
                                      const Outcome *outcome)
 {
@@ -185,9 +193,7 @@ const char *project_describe_failure(Arena *arena, const Project *project, const
         size_t size = strlen(text);
         hide_directory(arena, build, &text, &size);
         return arena_printf(arena, "the program fails as it is: %s%s", text,
-                            result->end == PROCESS_TIMED_OUT
-                                ? "\ngive it a smaller input, or more time with --timeout"
-                                : "");
+                            advice_on(&project->spec, result));
     }
     if (outcome->failed_check)
         return arena_printf(arena, "the program fails --check as it is: %s", outcome->failed_check);

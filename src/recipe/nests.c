@@ -1,6 +1,7 @@
 /* The part of `core` that finds files, routines and nests. */
 #include "base/files.h"
 #include "base/suggest.h"
+#include "il/rewritten.h"
 #include "lang/language.h"
 #include "pass/filter.h"
 #include "recipe/select.h"
@@ -99,6 +100,12 @@ static int select_nest(lua_State *lua)
     }
     if (units.count == 0 && run.found == FOUND_NOTHING)
         return 0;
+    if (run.found != FOUND_NOTHING && wanted.fingerprint &&
+        rewritten_holds(run.parent.unit, run.parent.routine, run.span))
+        session_fail(lua,
+                     "whet has already rewritten the nest at %s:%d; apply the recipe to your "
+                     "original",
+                     run.span.source->path, span_line(run.span));
     if (run.found == FOUND_NOTHING) {
         require_routine(lua, &units, wanted.routine);
         if (wanted.fingerprint)

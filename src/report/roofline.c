@@ -136,8 +136,14 @@ static void add_row(const NestResult *nest, int number, GString *page)
 
 void roofline_add(Arena *arena, const TuneResult *result, GString *page)
 {
-    if (result->roofs.count == 0)
+    if (result->roofs.count == 0) {
+        if (result->nests.count > 0 && !result->was_interrupted)
+            page_printf(page,
+                        "<h2>Roofline</h2>\n<p class=\"faint\">There is none: it needs a nest "
+                        "that was replayed, and whose trip counts are in saved "
+                        "variables.</p>\n");
         return;
+    }
     const Axes axes = axes_for(result);
     page_printf(page,
                 "<h2>Roofline</h2>\n<p class=\"faint\">The roofs are one core's, measured here in "

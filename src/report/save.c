@@ -144,6 +144,16 @@ static const char *json_text(const Report *report)
     return arena_printf(report->arena, "%s\n", (char *)arena_defer(report->arena, text, free));
 }
 
+/* If it has been applied, it is the only way back. */
+static const char *keep_earlier_patch(const Report *report, const char *patch)
+{
+    Arena *arena = report->arena;
+    const char *earlier = file_read(arena, path_join(arena, report->folder, "changes.patch"), NULL);
+    return earlier && *earlier && !g_str_equal(earlier, patch)
+               ? save_text(report, "previous.patch", earlier)
+               : NULL;
+}
+
 const char *report_save(const Report *report)
 {
     Arena *arena = report->arena;
@@ -158,6 +168,8 @@ const char *report_save(const Report *report)
         problem =
             save_text(report, path_join(arena, "src", change->file->patch_path), change->after);
     }
+    if (!problem)
+        problem = keep_earlier_patch(report, patch->str);
     if (!problem)
         problem = save_text(report, "changes.patch", patch->str);
     if (!problem)

@@ -138,7 +138,8 @@ static void add_effects(Arena *arena, const NestResult *nest, GString *page)
 
 static void add_trials(Arena *arena, const NestResult *nest, GString *page)
 {
-    page_printf(page, "<details><summary>All %d trials</summary>\n<table>\n", nest->trials.count);
+    page_printf(page, "<details><summary>%d trial%s</summary>\n<table>\n", nest->trials.count,
+                nest->trials.count == 1 ? "" : "s");
     for (int i = 0; i < nest->trials.count; i++) {
         const Trial *trial = &nest->trials.items[i];
         if (trial->end == TRIAL_MEASURED)
@@ -155,6 +156,9 @@ void search_chart_add(Arena *arena, const NestResult *nest, GString *page)
 {
     if (nest->not_replayed)
         page_printf(page, "<p class=\"faint\">Tuned by whole runs: %s</p>\n", nest->not_replayed);
+    else if (!nest->is_kept)
+        page_printf(page, "<p class=\"faint\">Trials time the nest alone. No gain below was "
+                          "confirmed in the program.</p>\n");
     add_progress(arena, nest, page);
     add_effects(arena, nest, page);
     add_trials(arena, nest, page);

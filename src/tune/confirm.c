@@ -154,7 +154,7 @@ static bool is_race_over(const Tuner *tuner, const Race *race, double seconds, b
         return false;
     if (count == PAIRS_MAX || (seconds > race_seconds && (count >= 4 || tuner->is_hurried)))
         return true;
-    if (seconds < 1 && count < 5)
+    if ((seconds < 1 && count < 5) || (seconds < race_seconds && count < 3))
         return false;
     for (int i = 0; i < race->timed.count; i++)
         if (!is_settled(&race->nests[i]))
@@ -379,7 +379,8 @@ static void drop_doubtful(const Tuner *tuner, const SubjectList *subjects)
             speedup_wins(speedup) || (speedup->runs == 0 && speedup->ratio > large_gain))
             continue;
         drop(subject,
-             arena_printf(tuner->arena, "its best variant runs at %.2fx, which is no clear gain",
+             arena_printf(tuner->arena,
+                          "its best variant ran at %.2fx alone, but not clear of the noise",
                           speedup->ratio));
     }
 }

@@ -35,6 +35,12 @@ assert_same "by-patch/$file" "out/src/$file"
 (cd tree && run whet apply "$file" --flags -O1 --recipe ../out/recipe.lua -o ../again.c)
 assert_same again.c "out/src/$file"
 
+# whet leaves its own code alone, and keeps the way back.
+cp -r out again
+(cd by-patch && run whet optimize "$file" --flags -O1 --trials 2 -o ../again)
+assert_json again/result.json '.changed == false and any(.nests[]; .reason | test("whet wrote"))'
+assert_same again/previous.patch out/changes.patch
+
 # A later job with nothing to gain leaves no stale source behind.
 echo 'int main(void) { return 0; }' >empty.c
 run whet optimize empty.c -o out

@@ -105,13 +105,14 @@ static Status run_recipe(Rewrite *rewrite)
     *run = recipe_run(cli->arena, rewrite->recipe, &rewrite->context,
                       &(UnitList){&rewrite->unit, 1, 0}, &rewrite->settings, NULL);
     recipe_print_messages(run, &cli->diag);
+    const char *unused =
+        run->error ? NULL : recipe_unused_setting(cli->arena, run, &rewrite->settings);
+    if (unused)
+        return cli_wrong_call(cli, "%s", unused);
     for (int i = 0; i < run->nests.count; i++)
         pass_log_print(&run->nests.items[i].log, 0, &cli->diag);
     if (run->error)
         return cli_fail(cli, "%s", run->error);
-    const char *unused = recipe_unused_setting(cli->arena, run, &rewrite->settings);
-    if (unused)
-        return cli_wrong_call(cli, "%s", unused);
     const char *wishes = recipe_describe_build(cli->arena, &run->build);
     if (wishes)
         diag_remark(&cli->diag, NOWHERE, "the recipe asks for %s", wishes);
