@@ -13,7 +13,6 @@ static const char *const patterns[] = {
     [LIBRARY_ROOT] = "sqrt",
     [LIBRARY_REMAINDER] = "mod",
     [LIBRARY_STREAM] = "^(f?(printf|scanf|puts|gets|putc|getc)|f(read|write|flush)|(put|get)char)$",
-    [LIBRARY_EXTENT] = "^size$",
     [LIBRARY_POWER] = "^(\\w*::|__builtin_)?c?pow[fl]?$",
     [LIBRARY_SHIFT] = "^ishftc?$",
     [LIBRARY_BIT] = "^(ibset|ibclr|btest|ibits|shift[lra])$",

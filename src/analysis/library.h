@@ -15,7 +15,6 @@ typedef enum {
     LIBRARY_SHIFT,  /* its second argument is a number of bits, of either sign */
     LIBRARY_BIT,    /* its second argument is a bit's position, or a number of bits */
     LIBRARY_STREAM, /* reads or writes a file */
-    LIBRARY_EXTENT, /* gives an extent of an array */
 } LibraryFamily;
 
 /* Whether a call names a function of the family. The user's own function may have such a name. */

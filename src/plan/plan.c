@@ -11,12 +11,6 @@
 
 #include <string.h>
 
-/* Nests with fewer iterations are left to the original at run time. The tuner moves the limit, up
- * to where new code gains even in a single cold call: for packing and tiles in time that is far
- * more. */
-enum { LEAST_WORK = 1 << 10, LEAST_DEEP_WORK = 1 << 14 };
-enum { SURE_WORK = 1 << 13, SURE_SWEEP_WORK = 1 << 17, SURE_DEEP_WORK = 1 << 19 };
-
 enum { LARGE_CACHE = 1 << 20 };
 
 typedef struct {
@@ -147,26 +141,32 @@ static const char *spell(const Planner *planner, const Strategy *strategy, const
     return out->str;
 }
 
+/* From how many iterations on new code gains even in a single cold call. That takes most where the
+ * original already runs in vectors, and the gain comes from packing or from tiles in time. */
+static int sure_work(const Traits *traits, int depth)
+{
+    const bool is_chained = traits->has & TRAIT_CHAINED;
+    if (depth < traits->depth && !is_chained)
+        return 1 << 17;
+    if (depth > 2)
+        return is_chained ? 1 << 16 : 1 << 19;
+    return 1 << 13;
+}
+
 static void add_guard(Planner *planner)
 {
+    static const int usual_work[] = {1, 1, 1 << 10, 1 << 14};
     const Traits *traits = &planner->traits;
     const int depth = traits->depth - (traits->has & TRAIT_NEIGHBOURS ? traits->sweep_loops : 0);
-    const bool tiles_time = depth < traits->depth && !(traits->has & TRAIT_CHAINED);
-    if (traits->depth < 2) {
+    if (traits->depth < 2)
         g_string_append(planner->prelude, "  nest:try(\"guard\")\n");
-        return;
-    }
-    g_string_append_printf(
-        planner->prelude,
-        "  -- Smaller calls run the original. The tuner sets the limit from the calls that it "
-        "saves.\n"
-        "  nest:try(\"guard\", { work = whet.power_of_two(\"least_work\", 1, %d, %d) })\n",
-        tiles_time  ? SURE_SWEEP_WORK
-        : depth > 2 ? SURE_DEEP_WORK
-                    : SURE_WORK,
-        depth > 2   ? LEAST_DEEP_WORK
-        : depth > 1 ? LEAST_WORK
-                    : 1);
+    else
+        g_string_append_printf(
+            planner->prelude,
+            "  -- Smaller calls run the original. The tuner sets the limit from the calls that it "
+            "saves.\n  nest:try(\"guard\", { work = whet.power_of_two(\"least_work\", 1, %d, %d) "
+            "})\n",
+            sure_work(traits, depth), usual_work[MIN(depth, 3)]);
 }
 
 /* Adds to the prelude what frees the nest for the model, and then the guard. */

@@ -44,20 +44,25 @@ static void add_text(GChecksum *checksum, const char *text)
     g_checksum_update(checksum, (const guchar *)text, (gssize)strlen(text) + 1);
 }
 
-static const char *digest_of(Arena *arena, const Rewrite *rewrite)
+/* Gives the candidate its digest and its growth. */
+static void measure_text(Arena *arena, const Rewrite *rewrite, Candidate *candidate)
 {
     g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
     const RecipeBuild *wishes = &rewrite->run.build;
     const StringList *lists[] = {&wishes->flags, &wishes->libraries, &wishes->environment};
+    candidate->growth = 0;
     add_text(checksum, wishes->compiler ? wishes->compiler : "");
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
         for (int k = 0; k < lists[i]->count; k++)
             add_text(checksum, lists[i]->items[k]);
     for (int i = 0; i < rewrite->units.count; i++) {
         const Unit *unit = rewrite->units.items[i];
-        add_text(checksum, unit_is_changed(unit) ? language_print(unit->arena, unit)->str : "");
+        const char *text = unit_is_changed(unit) ? language_print(unit->arena, unit)->str : "";
+        const size_t before = strlen(unit->source->text);
+        add_text(checksum, text);
+        candidate->growth += MAX(strlen(text), before) - before;
     }
-    return arena_strdup(arena, g_checksum_get_string(checksum));
+    candidate->digest = arena_strdup(arena, g_checksum_get_string(checksum));
 }
 
 void candidate_describe_original(Tuner *tuner, Subject *subject)
@@ -66,9 +71,9 @@ void candidate_describe_original(Tuner *tuner, Subject *subject)
     Rewrite rewrite = tuner_rewrite(arena, tuner, NULL, &(StringList){0});
     if (subject->nest == WHOLE_PROGRAM)
         rewrite.run.build = (RecipeBuild){0};
-    subject->original = (Candidate){.digest = digest_of(tuner->arena, &rewrite),
-                                    .wishes = copy_wishes(tuner->arena, &rewrite.run.build),
-                                    .cost = 1};
+    subject->original =
+        (Candidate){.wishes = copy_wishes(tuner->arena, &rewrite.run.build), .cost = 1};
+    measure_text(tuner->arena, &rewrite, &subject->original);
     arena_free(arena);
 }
 
@@ -87,7 +92,7 @@ static const char *take_rewrite(Tuner *tuner, Subject *subject, const Rewrite *r
     for (int i = 0; i < run->nests.count; i++)
         candidate->is_unproven |= run->nests.items[i].is_unproven;
     candidate->wishes = copy_wishes(tuner->arena, &run->build);
-    candidate->digest = digest_of(tuner->arena, rewrite);
+    measure_text(tuner->arena, rewrite, candidate);
     if (subject->sample_count > 0)
         return replay_write(tuner, subject, &run->nests.items[subject->nest], candidate);
     whole_prepare(tuner, subject, rewrite, candidate);

@@ -125,6 +125,14 @@ static Speedup speedup_of(const Subject *subject, const Finalist *finalist)
     return speedup;
 }
 
+/* Of two variants that are about as fast, the shorter is the better to read: twice the new text has
+ * to be paid for with 4% of speed. */
+static double merit(const Candidate *candidate, double speedup)
+{
+    enum { FREE_BYTES = 1000 };
+    return speedup / pow(1.04, log2((double)MAX(candidate->growth, FREE_BYTES)));
+}
+
 /* The best of many noisy trials is partly the luckiest, so the choice is made on new runs. */
 static Candidate *race(Tuner *tuner, Subject *subject, double seconds)
 {
@@ -140,7 +148,8 @@ static Candidate *race(Tuner *tuner, Subject *subject, double seconds)
         if (isinf(finalists[i].candidate->cost))
             continue;
         Speedup speedup = speedup_of(subject, &finalists[i]);
-        if (!winner || speedup.ratio > subject->result->speedup.ratio) {
+        if (!winner || merit(finalists[i].candidate, speedup.ratio) >
+                           merit(winner, subject->result->speedup.ratio)) {
             winner = finalists[i].candidate;
             subject->result->speedup = speedup;
         }

@@ -31,6 +31,7 @@ typedef struct {
     int trial;          /* among the result's trials */
     const char *digest; /* of its text; NULL until the recipe has been run for it */
     RecipeBuild wishes;
+    size_t growth;                    /* how many bytes longer its files are than the originals */
     const char *sources[FORM_EXACT];  /* of its replay, in full and shortened */
     const char *programs[FORM_COUNT]; /* those that have been built */
     Arena *arena;                     /* holds the next two; NULL once they are dropped */

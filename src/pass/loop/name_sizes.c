@@ -29,8 +29,9 @@ static bool find_tile(const Stmt *stmt, void *context)
     Namer *namer = context;
     const Loop *loop = &stmt->as.loop;
     if (stmt->kind == STMT_LOOP && stmt->text == TEXT_GENERATED && loop->counter->is_generated &&
-        loop->step->kind == EXPR_INTEGER && loop->step->as.integer > 1 && !loop->unroll_hint &&
-        stmt_loop_depth(loop->body) > 0)
+        loop->step->kind == EXPR_INTEGER &&
+        (g_str_has_suffix(loop->counter->name, "_tile") ||
+         g_str_has_suffix(loop->counter->name, "_block")))
         VECTOR_PUSH(namer->arena, &namer->tiles,
                     (Tile){.counter = loop->counter, .size = loop->step->as.integer});
     return true;
