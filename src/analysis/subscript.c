@@ -330,7 +330,15 @@ static bool is_fixed_bound(Builder *builder, const Expr *bound)
     return is_fixed;
 }
 
-/* Old Fortran walks a whole matrix as A(I, 1). Assumes that this subscript does not. */
+/* Whether a subscript varies while the next slower one is a literal, as in A(I, 1). */
+static bool looks_flat(isl_pw_aff **indices, int at)
+{
+    return indices[at - 1] && isl_pw_aff_is_cst(indices[at - 1]) == isl_bool_true &&
+           (!indices[at] || isl_pw_aff_is_cst(indices[at]) != isl_bool_true);
+}
+
+/* Old Fortran walks a whole matrix as A(I, 1). Assumes that this subscript does not or, where it
+ * looks so and no check can tell, forgets which element it names. */
 static void assume_declared_rows(Builder *builder, const Array *array, isl_pw_aff **indices)
 {
     const Type *type = array->base->type;
@@ -340,8 +348,12 @@ static void assume_declared_rows(Builder *builder, const Array *array, isl_pw_af
     for (int i = 1; i < array->rank; i++) {
         const Dimension *dimension =
             &type->dimensions[builder->unit->rules.column_major ? type->rank - 1 - i : i];
-        if (!indices[i] || !is_fixed_bound(builder, dimension->lower) ||
-            !is_fixed_bound(builder, dimension->extent))
+        const bool is_suspect = dimension->extent && looks_flat(indices, i);
+        const bool can_check = indices[i] && is_fixed_bound(builder, dimension->lower) &&
+                               is_fixed_bound(builder, dimension->extent);
+        for (int k = 0; is_suspect && !can_check && k <= i; k++)
+            indices[k] = isl_pw_aff_free(indices[k]);
+        if (!can_check || (!builder->place.is_certain && !is_suspect))
             continue;
         isl_pw_aff *offset =
             isl_pw_aff_sub(isl_pw_aff_copy(indices[i]), affine_value(builder, dimension->lower));
@@ -409,8 +421,7 @@ static isl_map *relate(Builder *builder, const Array *array, const Path *path, A
     for (int i = 0; !array->strides.count && i < array->rank; i++)
         if (path->subscripts.items[i] && affine_is_value(builder, path->subscripts.items[i]))
             indices[i] = affine_value(builder, path->subscripts.items[i]);
-    if (builder->place.is_certain)
-        assume_declared_rows(builder, array, indices);
+    assume_declared_rows(builder, array, indices);
     assume_pointer_in_row(builder, array, path, indices);
     access->is_exact = true;
     access->varies = ARENA_ARRAY(builder->model->arena, unsigned, array->rank);

@@ -11,19 +11,20 @@ typedef struct {
 static bool find_follower(const Stmt *stmt, void *context)
 {
     Follower *follower = context;
-    const bool is_own = stmt->kind != STMT_BLOCK || stmt->as.block.is_scope;
+    const bool is_own =
+        stmt_loop_depth(stmt) > 0 && (stmt->kind != STMT_BLOCK || stmt->as.block.is_scope);
     if (is_own && stmt->span.source && stmt->span.begin >= follower->after &&
         (!follower->found.source || stmt->span.begin < follower->found.begin))
         follower->found = stmt->span;
     return true;
 }
 
-/* The mark follows the one or two characters that open the comment, and a blank. */
+/* The mark follows what opens the comment, and blanks. */
 static bool is_mark(Span comment)
 {
     const char *text = comment.source->text + comment.begin;
-    const int length = MIN(comment.end - comment.begin, (int)strlen("/* " REWRITTEN_MARK));
-    return g_strstr_len(text, length, " " REWRITTEN_MARK) != NULL;
+    text += strcspn(text, " \t\n");
+    return g_str_has_prefix(text + strspn(text, " \t"), REWRITTEN_MARK);
 }
 
 bool rewritten_holds(const Unit *unit, const Routine *routine, Span text)

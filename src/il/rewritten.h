@@ -7,7 +7,7 @@
 /* How the comment above a rewritten statement starts. */
 #define REWRITTEN_MARK "whet: "
 
-/* Whether the text is in the statement below such a comment. */
+/* Whether the text is in the first nest below such a comment. */
 bool rewritten_holds(const Unit *unit, const Routine *routine, Span text);
 
 #endif

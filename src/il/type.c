@@ -48,6 +48,12 @@ bool type_mentions(const Type *type, const Symbol *symbol)
     return false;
 }
 
+static const Type type_unsigned_long_long = {.kind = TYPE_INTEGER,
+                                             .size = 8,
+                                             .spelling = "unsigned long long",
+                                             .is_unsigned = true,
+                                             .flavour = FLAVOUR_LONG_LONG};
+
 static const Type *promoted(const Type *type)
 {
     bool is_narrow = type->kind == TYPE_INTEGER && type->size < type_int.size;
@@ -76,7 +82,10 @@ const Type *type_common(const Type *a, const Type *b)
         return a->size > b->size ? a : b;
     if (a->is_unsigned == b->is_unsigned)
         return b->flavour == FLAVOUR_LONG_LONG || a->flavour == FLAVOUR_ENUMERATION ? b : a;
-    return b->is_unsigned ? b : a;
+    const Type *unsigned_one = b->is_unsigned ? b : a, *other = b->is_unsigned ? a : b;
+    if (other->flavour == FLAVOUR_LONG_LONG && unsigned_one->flavour != FLAVOUR_LONG_LONG)
+        return &type_unsigned_long_long;
+    return unsigned_one;
 }
 
 const Type *type_mutable(Arena *arena, const Type *type)

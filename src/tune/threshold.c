@@ -33,13 +33,18 @@ static double least_volume(const Tuner *tuner, const Subject *subject)
     return volume * seconds / subject->samples->seconds;
 }
 
+/* The largest value within the bound, or else the least. */
 static const char *value_for(const Parameter *parameter, double volume)
 {
-    const char *value = volume > 0 ? parameter->values.items[0] : parameter->fallback;
-    for (int i = 0; volume > 0 && i < parameter->values.count; i++)
-        if (MARGIN * g_ascii_strtod(parameter->values.items[i], NULL) <= volume)
-            value = parameter->values.items[i];
-    return value;
+    const double bound = volume / MARGIN;
+    const char *best = parameter->fallback;
+    for (int i = 0; volume > 0 && i < parameter->values.count; i++) {
+        const double value = g_ascii_strtod(parameter->values.items[i], NULL),
+                     held = g_ascii_strtod(best, NULL);
+        if (held > bound ? value < held : value > held && value <= bound)
+            best = parameter->values.items[i];
+    }
+    return best;
 }
 
 void threshold_fix(Tuner *tuner, const Subject *subject)

@@ -39,3 +39,17 @@ assert_contains stdout '{ "untie"'
 # Threads take nothing away: an innermost loop keeps its vectors.
 run whet plan kinds.c --threads 2 -o plan.lua
 assert_equal "$(plans_of paths | head -n 1)" split
+
+# What whet wrote is not planned again, also where it starts with a declaration or is in fixed form.
+cat >fixed.f <<'END'
+      program p
+      real a(300,300)
+      do 10 i = 1, 300
+      do 10 j = 1, 300
+   10 a(i,j) = i + j
+      print *, a(3,4)
+      end
+END
+run whet apply fixed.f --passes tile,name-sizes -o tiled.f
+run whet plan tiled.f
+assert_contains stderr '[rewritten]'
