@@ -216,6 +216,14 @@ typedef struct {
     bool has_statement;
 } Run;
 
+/* What such a guard declares can stand with the declarations before it, without braces of its own.
+ */
+static bool is_closing_guard(const StmtList *items, int index)
+{
+    return index > 0 && index == items->count - 1 && items->items[index]->kind == STMT_GUARD &&
+           items->items[index - 1]->kind == STMT_DECLARE;
+}
+
 static void print_run(Printer *printer, const Stmt *stmt, Run *run, bool is_whole)
 {
     bool is_opened = stmt->kind == STMT_BLOCK && (is_whole || is_sequence(stmt)) &&
@@ -224,7 +232,8 @@ static void print_run(Printer *printer, const Stmt *stmt, Run *run, bool is_whol
         print_above(printer, stmt);
         const StmtList *items = &stmt->as.block.items;
         for (int i = 0; i < items->count; i++)
-            print_run(printer, items->items[i], run, is_whole && items->count == 1);
+            print_run(printer, items->items[i], run,
+                      is_whole && (items->count == 1 || is_closing_guard(items, i)));
         return;
     }
     if (is_sequence(stmt) && stmt->as.block.items.count == 0)
