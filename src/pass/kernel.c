@@ -289,6 +289,7 @@ static const Stmt *vector_by_vector(const Kernel *kernel, Stmt *lanes)
     const Symbol *part = symbol_fresh(arena, "part", lanes->as.loop.counter->type);
     lanes->as.loop.first = use(kernel, part);
     lanes->as.loop.limit = build_offset(arena, use(kernel, part), plan->lanes);
+    lanes->as.loop.unroll_hint = 1;
     Stmt *parts = count(kernel, part, build_integer(arena, 0),
                         use(kernel, kernel->sizes[AXIS_COLUMN]), lanes);
     parts->as.loop.step = build_integer(arena, plan->lanes);

@@ -93,20 +93,63 @@ static bool only_copies(const Loop *loop)
            expr_strip(body->as.assign.value)->kind == EXPR_ELEMENT;
 }
 
+typedef struct {
+    const Symbol *counter;
+    bool found;
+} RowSearch;
+
+static bool find_row_step(const Expr *expr, void *context)
+{
+    RowSearch *search = context;
+    const ExprList *parts = &expr->operands;
+    int64_t factor = 0;
+    if (expr->kind == EXPR_ELEMENT)
+        for (int i = 0; i + 1 < parts->count; i++)
+            search->found |= expr_mentions(parts->items[i], search->counter);
+    if (expr->kind == EXPR_BINARY && expr->as.op == OP_MULTIPLY)
+        search->found |= expr_mentions(expr, search->counter) &&
+                         !expr_constant(parts->items[0], &factor) &&
+                         !expr_constant(parts->items[1], &factor);
+    return true;
+}
+
+static bool find_row_store(const Stmt *stmt, void *context)
+{
+    if (stmt->kind == STMT_ASSIGN)
+        expr_walk(stmt->as.assign.target, find_row_step, context);
+    return true;
+}
+
+static bool stores_across_rows(const Loop *loop)
+{
+    RowSearch search = {.counter = loop->counter};
+    stmt_walk(loop->body, find_row_store, &search);
+    return search.found;
+}
+
 static void print_pragmas(Printer *printer, const Stmt *stmt)
 {
     const Loop *loop = &stmt->as.loop;
     const SimdHint usual = printer->unit->simd_hint;
     const bool is_for_clang = usual == SIMD_CLANG || usual == SIMD_CLANG_OPENMP;
+    const bool is_tile_arithmetic = loop->unroll_hint && !only_copies(loop);
     if (loop->mode == RUN_THREADS) /* its body becomes a function of its own */
         printer->wide = WIDE_UNUSED;
-    else if (loop->lanes && printer->wide == WIDE_UNUSED && is_for_clang)
+    else if (loop->lanes && printer->wide == WIDE_UNUSED && (is_for_clang || is_tile_arithmetic))
         printer->wide = WIDE_WANTED;
     if (loop->mode != RUN_SIMD || stmt_has_private_memory(stmt)) {
         print_hint(printer, loop, SIMD_OPENMP);
+    } else if (!loop->unroll_hint && !is_for_clang && stores_across_rows(loop)) {
+        /* gcc moves such lanes one by one. clang would scatter them, which can be slower than the
+         * original loop. */
+        print_line(printer, "#if defined __clang__ && defined __AVX512F__");
+        print_line(printer, "#pragma clang loop vectorize(disable)");
+        print_line(printer, "#else");
+        print_hint(printer, loop, usual);
+        print_line(printer, "#endif");
     } else if (!loop->unroll_hint) {
         print_hint(printer, loop, usual == SIMD_CLANG_OPENMP ? SIMD_OPENMP : usual);
-    } else if (only_copies(loop)) {
+    } else if (!is_tile_arithmetic) {
         print_hint(printer, loop, is_for_clang ? SIMD_CLANG : usual);
     } else {
         /* With the other compiler's hint, arithmetic on a few vectors runs several times slower. */

@@ -96,7 +96,7 @@ int print_open_brace(Printer *printer)
 static void name_wide_vector(Printer *printer)
 {
     static const char *const lines[] = {
-        "#ifdef __AVX512F__ /* clang uses 64-byte vectors only in a function that names one */",
+        "#if defined __clang__ && defined __AVX512F__ /* or it would split 64-byte vectors */",
         "{ char whet_wide __attribute__((vector_size(64))); __asm__(\"\" : \"=v\"(whet_wide)); }",
         "#endif"};
     for (size_t i = 0; i < G_N_ELEMENTS(lines); i++) {

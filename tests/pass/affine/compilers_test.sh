@@ -21,6 +21,22 @@ for pair in gcc:clang-19 clang-19:gcc; do
     [ "$(grep -c 'vfmadd.*pd.*mm' tiled.s)" -ge 12 ] || fail "$pair: the tile is scalar" tiled.s
 done
 
+# Lanes that gcc stores one by one are not scattered by clang.
+for element in 'a[i][j]' 'flat[i * n + j]'; do
+    cat >column.c <<END
+void column(int n, double a[n][n], double *flat)
+{
+    for (int j = 0; j < n; j++)
+        for (int i = 0; i < n; i++)
+            $element = ($element * $element + 1) / 9;
+}
+END
+    run whet apply column.c --passes vectorize -o lanes.c
+    assert_contains lanes.c 'omp simd'
+    run clang-19 -O3 -march=icelake-server -fopenmp-simd -Wall -Werror -S lanes.c
+    assert_lacks lanes.s scatter
+done
+
 # clang starts a partial minimum or maximum from the largest finite number.
 cases=$HERE/../hazards/cases
 for options in '' --reassociate; do
