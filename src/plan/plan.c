@@ -142,15 +142,12 @@ static const char *spell(const Planner *planner, const Strategy *strategy, const
 }
 
 /* From how many iterations on new code gains even in a single cold call. That takes most where the
- * original already runs in vectors, and the gain comes from packing or from tiles in time. */
+ * gain comes from packing, or from tiles in time over loops that already run in vectors. */
 static int sure_work(const Traits *traits, int depth)
 {
-    const bool is_chained = traits->has & TRAIT_CHAINED;
-    if (depth < traits->depth && !is_chained)
+    if (depth < traits->depth && !(traits->has & TRAIT_CHAINED))
         return 1 << 17;
-    if (depth > 2)
-        return is_chained ? 1 << 16 : 1 << 19;
-    return 1 << 13;
+    return depth > 2 ? 1 << 19 : 1 << 13;
 }
 
 static void add_guard(Planner *planner)
