@@ -197,6 +197,39 @@ static bool find_axes(const ModelStatement *statement, const Access *target, int
     return found[AXIS_ROW] == 1 && found[AXIS_COLUMN] == 1 && found[AXIS_DEPTH] == 1;
 }
 
+/* Whether each of two loops has operands of its own, and they share none. */
+static bool are_sides(const ModelStatement *statement, const Access *target, int row, int column)
+{
+    bool has[2][2] = {{false}}; /* by whether an operand follows the row, and the column */
+    for (int i = 0; i < statement->accesses.count; i++) {
+        const Access *access = statement->accesses.items[i];
+        if (access->array != target->array)
+            has[stride_of(access, row) != STRIDE_NONE][stride_of(access, column) != STRIDE_NONE] =
+                true;
+    }
+    return has[1][0] && has[0][1] && !has[1][1];
+}
+
+bool contraction_suggest(const ModelStatement *statement, int loops[AXES])
+{
+    const Access *target = find_target(statement);
+    if (!target)
+        return false;
+    int depth = statement->depth - 1;
+    while (depth >= 0 && stride_of(target, depth) != STRIDE_NONE)
+        depth--;
+    for (int column = statement->depth - 1; depth >= 0 && column >= 0; column--)
+        for (int row = statement->depth - 1; row >= 0; row--)
+            if (stride_of(target, column) != STRIDE_NONE && stride_of(target, row) == STRIDE_FAR &&
+                are_sides(statement, target, row, column)) {
+                loops[AXIS_ROW] = row;
+                loops[AXIS_COLUMN] = column;
+                loops[AXIS_DEPTH] = depth;
+                return true;
+            }
+    return false;
+}
+
 const Refusal *contraction_match(const NestModel *model, const ModelStatement *statement,
                                  Contraction *contraction)
 {

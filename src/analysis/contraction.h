@@ -25,6 +25,10 @@ typedef struct {
 const Refusal *contraction_match(const NestModel *model, const ModelStatement *statement,
                                  Contraction *contraction);
 
+/* In a deeper nest, finds by axis three loops that may form one once they are innermost. The depth
+ * is the innermost loop of the sum, so that moving it there keeps the order of the terms. */
+bool contraction_suggest(const ModelStatement *statement, int loops[AXES]);
+
 /* Whether each target element is updated at one row and column only, and no operand reads one. */
 const Refusal *contraction_check(NestModel *model, const Contraction *contraction);
 

@@ -36,6 +36,14 @@ END
 run whet plan ahead.c
 assert_contains stdout '{ "untie"'
 
+# A product that is spread over a deeper nest reaches the register tile.
+cp "$HERE/data/tensor.c" .
+record_output tensor.c tensor.txt
+run whet plan tensor.c -o plan.lua
+run whet apply tensor.c --recipe plan.lua --set contract_7.plan=tensor -o planned.c
+assert_contains stderr 'in registers [applied]'
+assert_prints planned.c tensor.txt
+
 # Threads take nothing away: an innermost loop keeps its vectors.
 run whet plan kinds.c --threads 2 -o plan.lua
 assert_equal "$(plans_of paths | head -n 1)" split

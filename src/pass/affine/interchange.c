@@ -3,13 +3,14 @@
  *     for j: for i: a[i][j] = ...    ->    for i: for j: a[i][j] = ...
  *
  * Legal if every dependence still runs forward in the new order. */
+#include "analysis/contraction.h"
 #include "analysis/stride.h"
 #include "pass/order.h"
 
 #include <string.h>
 
 enum { ORDER, GOAL };
-enum { GOAL_VECTOR, GOAL_STRIDE };
+enum { GOAL_VECTOR, GOAL_STRIDE, GOAL_PRODUCT };
 
 /* More loops than this are permuted only by name. */
 enum { MOST_SEARCHED = 5 };
@@ -119,6 +120,28 @@ static Verdict permute(const Search *search, const Permutation *permutation)
                    : order_accept(&order, "reordered the loops to %s", names->str);
 }
 
+/* Moves the three loops of a matrix product inside the others, for register-tile. */
+static Verdict expose_product(const Search *search)
+{
+    const NestModel *model = search->model;
+    const Site *site = &model->site;
+    int axes[AXES];
+    if (model->statements.count != 1 || model->statements.items[0]->depth != search->depth ||
+        !contraction_suggest(model->statements.items[0], axes))
+        return pass_refuse(site, site->stmt->span, "no-contraction",
+                           "no three of these loops form a product");
+    Permutation permutation = {0};
+    int placed = 0;
+    for (int loop = 0; loop < search->depth; loop++)
+        if (loop != axes[AXIS_ROW] && loop != axes[AXIS_COLUMN] && loop != axes[AXIS_DEPTH])
+            permutation.loops[placed++] = loop;
+    if (!placed || permutation.loops[placed - 1] == placed - 1)
+        return pass_refuse(site, site->stmt->span, "already-best",
+                           "the product's loops are innermost");
+    memcpy(&permutation.loops[placed], axes, sizeof axes);
+    return permute(search, &permutation);
+}
+
 static Verdict propose(const PassContext *context, const Site *site, const PassArgs *args)
 {
     const Refusal *unfit = order_refuse_depth(site, 0);
@@ -139,6 +162,8 @@ static Verdict propose(const PassContext *context, const Site *site, const PassA
                    : pass_refuse(site, site->stmt->span, "no-such-loop",
                                  "'%s' is not a list of this nest's counters",
                                  args->values[ORDER].text);
+    if (args->values[GOAL].integers[0] == GOAL_PRODUCT)
+        return expose_product(&search);
     const ModelLoop *outermost = model->loops.items[0];
     if (search.depth > MOST_SEARCHED ||
         (outermost->counter->is_generated && ABS(outermost->step) > 1))
@@ -162,8 +187,9 @@ const Pass pass_interchange = {
     .reach = REACH_OUTERMOST,
     .parameters = {{"order", ARGUMENT_TEXT, NULL, 0, 0, NULL,
                     "counters, outermost first, such as i:k:j"},
-                   {"goal", ARGUMENT_CHOICE, "vector", 0, 0, "vector|stride",
-                    "whether the innermost loop should also be free of dependences"}},
+                   {"goal", ARGUMENT_CHOICE, "vector", 0, 0, "vector|stride|product",
+                    "what goes innermost: a loop with short strides and no dependence, one with "
+                    "short strides, or the three loops of a matrix product"}},
     .before = "for (j = 0; j < n; j++)\n    for (i = 0; i < n; i++)\n        a[i][j] = 0;",
     .after = "for (i = 0; i < n; i++)\n    for (j = 0; j < n; j++)\n        a[i][j] = 0;",
     .takes_any_loop = true,
