@@ -44,6 +44,13 @@ run whet apply tensor.c --recipe plan.lua --set contract_7.plan=tensor -o planne
 assert_contains stderr 'in registers [applied]'
 assert_prints planned.c tensor.txt
 
+# Threads share the loops around those products, which are too small to share one by one.
+run whet plan tensor.c --threads 2 -o plan.lua
+run whet apply tensor.c --threads 2 --recipe plan.lua --set contract_7.plan=tensor -o planned.c
+assert_contains stderr 'in registers [applied]'
+assert_contains stderr 'parallelized a'
+assert_prints planned.c tensor.txt -fopenmp
+
 # Threads take nothing away: an innermost loop keeps its vectors.
 run whet plan kinds.c --threads 2 -o plan.lua
 assert_equal "$(plans_of paths | head -n 1)" split
