@@ -46,6 +46,14 @@ const char *path_inside(const char *folder, const char *path)
     return path[length] && path[length + 1] ? path + length + 1 : ".";
 }
 
+const char *path_existing(Arena *arena, const char *path)
+{
+    const char *real = path_real(arena, path);
+    for (path = path_absolute(arena, NULL, path); !real; path = path_folder(arena, path))
+        real = path_real(arena, path);
+    return real;
+}
+
 const char *file_read(Arena *arena, const char *path, size_t *size)
 {
     char *bytes = NULL;

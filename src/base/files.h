@@ -20,6 +20,16 @@ const char *path_name(const char *path);
 /* The rest of `path` if it lies inside `folder`, "." for the folder itself, else NULL. */
 const char *path_inside(const char *folder, const char *path);
 
+/* `path` if it exists, else the nearest folder above it that does; absolute, with links followed. */
+const char *path_existing(Arena *arena, const char *path);
+
+/* NULL, or the message that the disk which holds `path` is full: almost no blocks or inodes are
+ * left. The disk is named by its mount point. `path` need not exist. */
+const char *disk_problem(Arena *arena, const char *path);
+
+/* The cause of a failed write to `path`, from its errno. A full disk or quota names the disk. */
+const char *disk_explain(Arena *arena, const char *path, int error);
+
 /* The bytes and then a NUL, or NULL if it cannot be read. `size` may be NULL. */
 const char *file_read(Arena *arena, const char *path, size_t *size);
 
