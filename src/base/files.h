@@ -20,7 +20,8 @@ const char *path_name(const char *path);
 /* The rest of `path` if it lies inside `folder`, "." for the folder itself, else NULL. */
 const char *path_inside(const char *folder, const char *path);
 
-/* `path` if it exists, else the nearest folder above it that does; absolute, with links followed. */
+/* `path` if it exists, else the nearest folder above it that does; absolute, with links followed.
+ */
 const char *path_existing(Arena *arena, const char *path);
 
 /* NULL, or the message that the disk which holds `path` is full: almost no blocks or inodes are

@@ -3,6 +3,7 @@
 #include "tune/slurm.h"
 
 #include "base/files.h"
+#include "tune/slurm_queue.h"
 #include "tune/tuner.h"
 
 #include <signal.h>
@@ -10,7 +11,6 @@
 
 enum {
     ATTEMPTS = 2,
-    COMMAND_SECONDS = 120,  /* for sbatch and its kin, which retry by themselves */
     MOST_SILENT_POLLS = 20, /* failures of squeue in a row */
     SIGNAL_STATUS = 128,
     TIMEOUT_STATUS = 124, /* of timeout(1) */
@@ -20,13 +20,23 @@ enum {
 static const double file_poll_seconds = 0.2;
 static const double queue_poll_seconds = 3;
 
+/* How long a finished task's files may take to show. NFS trusts its cache of a folder for up to a
+ * minute. */
+static const double file_delay_seconds = 90;
+
+/* In sbatch's errors and among squeue's reasons. */
+static const char TOO_LONG[] = "PartitionTimeLimit|MaxWall|time limit";
+static const char NEVER_STARTS[] =
+    "PartitionTimeLimit|PartitionConfig|PerJob|BadConstraints|DependencyNeverSatisfied";
+
 /* One submission. */
 typedef struct {
     Arena *arena;
     const SlurmOrder *order;
     const char *folder;
     VECTOR(SlurmTask *) tasks;
-    const char *id;
+    SlurmJob job;
+    const char *loss; /* what became of tasks that did not finish, if that is known */
 } Array;
 
 static const char *quote(Arena *arena, const char *word)
@@ -39,9 +49,9 @@ static const char *step_file(const Array *array, int task, int step, const char 
     return arena_printf(array->arena, "%s/%d.%d.%s", array->folder, task, step, kind);
 }
 
-static const char *done_file(const Array *array, int task)
+static const char *done_folder(const Array *array)
 {
-    return arena_printf(array->arena, "%s/%d.done", array->folder, task);
+    return path_join(array->arena, array->folder, "done");
 }
 
 static void append_step(const Array *array, int task, int step, GString *script)
@@ -67,62 +77,39 @@ static const char *write_script(const Array *array, const char *path)
         g_string_append_printf(script, "%d)\n", task);
         for (int step = 0; step < array->tasks.items[task]->commands.count; step++)
             append_step(array, task, step, script);
-        g_string_append_printf(script, "    : >%s;;\n",
-                               quote(array->arena, done_file(array, task)));
+        g_string_append_printf(script, "    : >%s/%d;;\n", quote(array->arena, done_folder(array)),
+                               task);
     }
     g_string_append(script, "esac\n");
     return file_write(array->arena, path, script->str, -1);
 }
 
-/* The user's options can override the name and the time limit, but not the array. Ctrl-C must not
- * end sbatch between its submitting and its telling the job's number. */
+/* The user's options can override the name and the time limit. */
 static const char *submit(Array *array)
 {
     Arena *arena = array->arena;
     const char *script = path_join(arena, array->folder, "tasks.sh");
     const char *problem = write_script(array, script);
-    if (problem)
+    if (problem || (problem = folder_make(arena, done_folder(array))))
         return problem;
-    Command command = process_command(arena, "sbatch", "--job-name=whet", "--time=30",
-                                      "--output=/dev/null", "--no-requeue", NULL);
+    StringList options =
+        process_command(arena, "--job-name=whet", "--output=/dev/null", "--no-requeue", NULL)
+            .arguments;
+    if (!array->order->memory->omits_time && !g_getenv("SBATCH_TIMELIMIT"))
+        VECTOR_PUSH(arena, &options, "--time=30");
     for (int i = 0; i < array->order->options->count; i++)
-        VECTOR_PUSH(arena, &command.arguments, array->order->options->items[i]);
-    VECTOR_PUSH(arena, &command.arguments, "--parsable");
-    VECTOR_PUSH(arena, &command.arguments,
-                arena_printf(arena, "--array=0-%d", array->tasks.count - 1));
-    VECTOR_PUSH(arena, &command.arguments, script);
-    command.timeout = COMMAND_SECONDS;
-    command.ignores_interrupt = true;
-    ProcessResult result = process_run(arena, &command);
-    size_t digits = strspn(result.output, G_CSET_DIGITS);
-    if (!process_succeeded(&result) || digits == 0)
-        return arena_printf(arena, "Slurm does not take the trials: %s",
-                            process_describe_failure(arena, &command, &result));
-    array->id = arena_strndup(arena, result.output, digits);
-    return NULL;
+        VECTOR_PUSH(arena, &options, array->order->options->items[i]);
+    return slurm_submit(arena, &options, script, array->tasks.count, &array->job);
 }
 
-static bool is_done(const Array *array)
+/* The folder is listed, and no file is asked for by name before it is there: NFS would remember
+ * that it is missing. */
+static int count_done(const Array *array)
 {
-    for (int task = 0; task < array->tasks.count; task++) {
-        g_autofree char *path = g_strdup_printf("%s/%d.done", array->folder, task);
-        if (!g_file_test(path, G_FILE_TEST_EXISTS))
-            return false;
-    }
-    return true;
-}
-
-/* `failures` counts the times in a row that the controller has not answered. */
-static bool is_queued(const Array *array, int *failures)
-{
-    Command command = process_command(array->arena, "squeue", "--noheader", "--format=%i", "--jobs",
-                                      array->id, NULL);
-    command.timeout = COMMAND_SECONDS;
-    ProcessResult result = process_run(array->arena, &command);
-    *failures = process_succeeded(&result) ? 0 : *failures + 1;
-    if (*failures > 0)
-        return *failures < MOST_SILENT_POLLS && !strstr(result.errors, "Invalid job id");
-    return result.output_size > 0;
+    Arena *arena = arena_new();
+    const int count = folder_list(arena, path_join(arena, array->folder, "done")).count;
+    arena_free(arena);
+    return count;
 }
 
 static bool is_late(const SlurmOrder *order)
@@ -130,23 +117,72 @@ static bool is_late(const SlurmOrder *order)
     return process_is_interrupted() || (order->deadline > 0 && tuner_now() > order->deadline);
 }
 
-static void await(const Array *array)
+/* Returns whether `count` tasks finished in that time. */
+static bool await_files(const Array *array, int count, double seconds)
 {
-    int failures = 0;
-    for (double asked = tuner_now(); !is_done(array) && !is_late(array->order);) {
+    const double end = tuner_now() + seconds;
+    while (count_done(array) < count && !is_late(array->order) && tuner_now() < end)
         g_usleep((gulong)(file_poll_seconds * G_USEC_PER_SEC));
-        if (tuner_now() - asked < queue_poll_seconds)
-            continue;
-        if (!is_queued(array, &failures))
+    return count_done(array) >= count;
+}
+
+static bool matches(const char *pattern, const char *text)
+{
+    return text && g_regex_match_simple(pattern, text, G_REGEX_RAW, 0);
+}
+
+static void show_reason(const Array *array, const char *reason)
+{
+    SlurmMemory *memory = array->order->memory;
+    if (!memory->reasons)
+        memory->reasons = arena_string_table(array->arena);
+    if (reason && g_hash_table_add(memory->reasons, (void *)reason))
+        diag_remark(array->order->diag, NOWHERE, "Slurm job %s is pending: %s", array->job.number,
+                    reason);
+}
+
+/* Leaves nothing in the queue. Returns why waiting is of no use, or NULL. */
+static const char *await(Array *array)
+{
+    const char *problem = NULL;
+    for (int silent = 0; !problem;) {
+        if (await_files(array, array->tasks.count, queue_poll_seconds))
+            return NULL;
+        if (is_late(array->order))
             break;
-        asked = tuner_now();
+        const SlurmStatus status = slurm_status(array->arena, &array->job);
+        if (!status.is_queued) {
+            array->loss = status.failure;
+            await_files(array, array->tasks.count - status.failed, file_delay_seconds);
+            return NULL;
+        }
+        silent = status.problem ? silent + 1 : 0;
+        if (silent == MOST_SILENT_POLLS)
+            problem = arena_printf(array->arena, "Slurm does not answer: %s", status.problem);
+        else if (matches(NEVER_STARTS, status.reason))
+            problem = arena_printf(array->arena,
+                                   "Slurm would never start the trials (%s); change the options "
+                                   "in --slurm",
+                                   status.reason);
+        else
+            show_reason(array, status.reason);
     }
-    if (is_done(array))
-        return;
-    Command cancel = process_command(array->arena, "scancel", array->id, NULL);
-    cancel.timeout = COMMAND_SECONDS;
-    cancel.ignores_interrupt = true;
-    process_run(array->arena, &cancel);
+    slurm_cancel(array->arena, &array->job);
+    return problem;
+}
+
+/* A partition's default time limit is one that it allows. */
+static const char *run_array(Array *array)
+{
+    SlurmMemory *memory = array->order->memory;
+    for (;;) {
+        const char *problem = submit(array);
+        if (!problem)
+            problem = await(array);
+        if (memory->omits_time || !matches(TOO_LONG, problem))
+            return problem;
+        memory->omits_time = true;
+    }
 }
 
 static const char *read_step(const Array *array, int task, int step, const char *kind, size_t *size)
@@ -161,7 +197,9 @@ static ProcessResult read_result(const Array *array, int task, int step)
     result.output = read_step(array, task, step, "output", &result.output_size);
     result.errors = read_step(array, task, step, "errors", &result.errors_size);
     const char *status = read_step(array, task, step, "status", NULL);
-    result.status = *status ? (int)g_ascii_strtoll(status, NULL, 10) : 1;
+    result.status = (int)g_ascii_strtoll(status, NULL, 10);
+    if (!*status)
+        result.end = PROCESS_NOT_STARTED;
     if (result.status == TIMEOUT_STATUS)
         result.end = PROCESS_TIMED_OUT;
     if (result.status > SIGNAL_STATUS) {
@@ -175,55 +213,63 @@ static ProcessResult read_result(const Array *array, int task, int step)
 static void collect(const Array *array, int task)
 {
     SlurmTask *own = array->tasks.items[task];
-    if (!g_file_test(done_file(array, task), G_FILE_TEST_EXISTS))
-        return;
     ProcessResult *results = ARENA_ARRAY(array->arena, ProcessResult, own->commands.count);
     for (int step = 0; step < own->commands.count; step++) {
         results[step] = read_result(array, task, step);
-        if (results[step].end == PROCESS_KILLED && results[step].status == SIGTERM)
+        if (results[step].end == PROCESS_NOT_STARTED ||
+            (results[step].end == PROCESS_KILLED && results[step].status == SIGTERM))
             return;
     }
     own->results = results;
 }
 
-/* The number after a name in the output of `scontrol show config`; else `otherwise`. */
-static int setting(const char *configuration, const char *name, int otherwise)
+static void collect_all(const Array *array)
 {
-    const char *found = strstr(configuration, name);
-    if (!found)
-        return otherwise;
-    found += strlen(name);
-    return (int)g_ascii_strtoll(found + strspn(found, " ="), NULL, 10);
+    const StringList done = folder_list(array->arena, done_folder(array));
+    for (int i = 0; i < done.count; i++) {
+        guint64 task = 0;
+        if (g_ascii_string_to_unsigned(done.items[i], 10, 0, (guint64)array->tasks.count - 1, &task,
+                                       NULL))
+            collect(array, (int)task);
+    }
 }
 
-static int array_limit(Arena *arena)
+static const char *describe_loss(Arena *arena, const SlurmOrder *order, const SlurmTask *tasks,
+                                 int count, const char *state)
 {
-    Command command = process_command(arena, "scontrol", "show", "config", NULL);
-    command.timeout = COMMAND_SECONDS;
-    const char *configuration = process_run(arena, &command).output;
-    int largest = setting(configuration, "\nMaxArraySize", G_MAXINT);
-    return MAX(MIN(largest, setting(configuration, "max_array_tasks", largest)), 1);
+    int lost = 0;
+    for (int i = 0; i < count; i++)
+        lost += !tasks[i].results;
+    if (lost == 0 || is_late(order))
+        return NULL;
+    const char *full = disk_problem(arena, order->folder);
+    return arena_printf(arena,
+                        "%d of %d Slurm tasks twice ended without results (%s), so there is no "
+                        "verdict; the nodes must be able to write to the output folder. The same "
+                        "command resumes the search",
+                        lost, count, full ? full : state);
 }
 
 const char *slurm_run(Arena *arena, const SlurmOrder *order, SlurmTask *tasks, int count)
 {
-    int limit = array_limit(arena);
+    const int limit = slurm_array_limit(arena);
+    const char *state = "cause unknown";
     int arrays = 0;
     for (int attempt = 0; attempt < ATTEMPTS; attempt++)
         for (int next = 0; next < count && !is_late(order);) {
-            Array array = {arena, order, arena_printf(arena, "%s/%d", order->folder, arrays++),
-                           .id = NULL};
+            Array array = {.arena = arena,
+                           .order = order,
+                           .folder = arena_printf(arena, "%s/%d", order->folder, arrays++)};
             for (; next < count && array.tasks.count < limit; next++)
                 if (!tasks[next].results)
                     VECTOR_PUSH(arena, &array.tasks, &tasks[next]);
             if (array.tasks.count == 0)
                 break;
-            const char *problem = submit(&array);
+            const char *problem = run_array(&array);
+            collect_all(&array);
             if (problem)
                 return problem;
-            await(&array);
-            for (int task = 0; task < array.tasks.count; task++)
-                collect(&array, task);
+            state = array.loss ? array.loss : state;
         }
-    return NULL;
+    return describe_loss(arena, order, tasks, count, state);
 }

@@ -1,12 +1,24 @@
 /* The result store: every trial, in an SQLite file that several runs may share. */
 #include "tune/store.h"
 
+#include "base/files.h"
+
+#include <errno.h>
+#include <fcntl.h>
 #include <jansson.h>
 #include <math.h>
 #include <sqlite3.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
-enum { SCHEMA_VERSION = 1, APPLICATION_ID = 0x77686574, PATIENCE_MS = 30000, MAX_COLUMNS = 16 };
+enum {
+    SCHEMA_VERSION = 1,
+    APPLICATION_ID = 0x77686574,
+    PATIENCE_MS = 30000,
+    POLL_MS = 100,
+    MAX_COLUMNS = 16
+};
 
 static const char schema[] =
     "CREATE TABLE studies (id INTEGER PRIMARY KEY, nest TEXT, file TEXT, family TEXT, source TEXT,"
@@ -29,11 +41,25 @@ struct Store {
     const char *problem;
 };
 
+/* SQLite calls a full quota, or a lack of inodes, an I/O error or a file that does not open. */
+static const char *explain(const Store *store, int status)
+{
+    int error = 0;
+    if (status == SQLITE_FULL)
+        error = ENOSPC;
+    else if (status == SQLITE_IOERR || status == SQLITE_CANTOPEN)
+        error = sqlite3_system_errno(store->database);
+    if (error == ENOSPC || error == EDQUOT)
+        return disk_explain(store->arena, store->path, error);
+    const char *full = error ? disk_problem(store->arena, store->path) : NULL;
+    return full ? full : sqlite3_errmsg(store->database);
+}
+
 static bool check(Store *store, int status)
 {
     if (status != SQLITE_OK && status != SQLITE_ROW && status != SQLITE_DONE && !store->problem)
         store->problem = arena_printf(store->arena, "cannot use the store %s: %s", store->path,
-                                      sqlite3_errmsg(store->database));
+                                      explain(store, status));
     return !store->problem;
 }
 
@@ -83,7 +109,7 @@ static void check_schema(Store *store, bool may_create)
     int64_t tables = single_integer(store, prepare(store, "SELECT count(*) FROM sqlite_master"));
     if (store->problem)
         return;
-    if (may_create && tables == 0) {
+    if (may_create && tables == 0 && owner == 0 && version == 0) {
         execute(store, schema);
         execute(store,
                 arena_printf(store->arena, "PRAGMA application_id=%d; PRAGMA user_version=%d",
@@ -98,13 +124,45 @@ static void check_schema(Store *store, bool may_create)
     execute(store, "COMMIT");
 }
 
+/* Lustre without its flock option has no locks, nor has NFS without its lock daemon. */
+static bool has_locks(const char *path, bool may_create)
+{
+    const int file =
+        open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | (may_create ? O_CREAT : 0), 0644);
+    if (file < 0)
+        return true;
+    const bool has = fcntl(file, F_SETLK, &(struct flock){.l_type = F_RDLCK, .l_len = 1}) == 0 ||
+                     errno == EAGAIN || errno == EACCES;
+    close(file);
+    return has;
+}
+
+/* Without locks SQLite makes a folder for the length of a transaction, and kill -9 can leave that
+ * behind. It is watched, as its time stamp comes from another machine's clock. */
+static void break_stale_lock(const char *path)
+{
+    g_autofree char *lock = g_strconcat(path, ".lock", NULL);
+    struct stat first, now;
+    if (stat(lock, &first) != 0)
+        return;
+    for (int waited = 0; waited < PATIENCE_MS; waited += POLL_MS) {
+        g_usleep(POLL_MS * G_TIME_SPAN_MILLISECOND);
+        if (stat(lock, &now) != 0 || now.st_mtime != first.st_mtime)
+            return;
+    }
+    rmdir(lock);
+}
+
 Store *store_open(Arena *arena, const char *path, bool may_create, const char **problem)
 {
     Store *store = ARENA_NEW(arena, Store);
     *store = (Store){.arena = arena, .path = path};
     g_autofree char *full = g_canonicalize_filename(path, NULL);
     int mode = SQLITE_OPEN_READWRITE | (may_create ? SQLITE_OPEN_CREATE : 0);
-    if (check(store, sqlite3_open_v2(full, &store->database, mode, NULL))) {
+    const char *locking = has_locks(full, may_create) ? NULL : "unix-dotfile";
+    if (locking)
+        break_stale_lock(full);
+    if (check(store, sqlite3_open_v2(full, &store->database, mode, locking))) {
         sqlite3_busy_timeout(store->database, PATIENCE_MS);
         check_schema(store, may_create);
     }

@@ -2,6 +2,7 @@
 #ifndef WHET_TUNE_TUNER_H
 #define WHET_TUNE_TUNER_H
 
+#include "tune/slurm.h"
 #include "tune/store.h"
 
 typedef struct {
@@ -27,6 +28,7 @@ typedef struct {
     RecipeMeasure measure;
     Store *store;      /* may be NULL */
     const char *error; /* what ended the search early */
+    SlurmMemory slurm;
     int names_given;
     double search_start;
     bool is_hurried; /* the user has pressed Ctrl-C once */

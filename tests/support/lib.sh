@@ -68,6 +68,15 @@ run() {
     run_status 0 "$@"
 }
 
+# wait_until SECONDS COMMAND...
+wait_until() {
+    local end=$((SECONDS + $1))
+    until "${@:2}"; do
+        ((SECONDS < end)) || return 1
+        sleep 0.1
+    done
+}
+
 # assert_contains FILE TEXT
 assert_contains() {
     grep -qaF -e "$2" -- "$1" || fail "$1 does not contain '$2'" "$1"

@@ -13,15 +13,6 @@ stop_cluster() {
     clean_up
 }
 
-# wait_until SECONDS COMMAND...
-wait_until() {
-    local end=$((SECONDS + $1))
-    until "${@:2}"; do
-        ((SECONDS < end)) || return 1
-        sleep 0.1
-    done
-}
-
 is_idle() {
     [[ -z $(timeout 5 squeue --noheader) ]]
 }
@@ -58,6 +49,7 @@ SchedulerParameters=batch_sched_delay=0,sched_interval=1
 SlurmdParameters=config_overrides
 NodeName=node NodeHostname=$(hostname -s) NodeAddr=127.0.0.1 CPUs=1
 PartitionName=trials Nodes=node Default=YES State=UP
+PartitionName=short Nodes=node MaxTime=5 State=UP
 END
 trap stop_cluster EXIT
 
@@ -100,12 +92,22 @@ assert_contains ../cluster/jobs.txt JobState=CANCELLED
 assert_contains ../cluster/jobs.txt ArrayTaskId=1
 assert_lacks ../cluster/jobs.txt ArrayTaskId=2
 
-# Ctrl-C takes the waiting jobs out of the queue.
+# The user's filters for squeue do not hide a job that waits, and a partition may allow less than the
+# usual half hour.
+SQUEUE_PARTITION=trials SQUEUE_NAMES=other run "${tune[@]}" --trials 2 -o short \
+    --slurm '--partition=short --begin=now+8'
+assert_json stdout '.nests[0].trials | length == 2 and all(.end == "measured")'
+assert_contains stderr 'is pending: BeginTime'
+run_status 1 "${tune[@]}" --trials 2 --slurm '--partition=short --time=60' -o long
+assert_contains stderr 'would never start the trials (PartitionTimeLimit)'
+wait_until 20 is_idle || fail "jobs were left in the queue"
+
+# Ctrl-C takes the waiting jobs out of the queue, whatever the user's filters for scancel.
 set -m
-"${tune[@]}" --slurm '--hold' -o held >result 2>stderr &
+SQUEUE_STATES=running SCANCEL_PARTITION=short "${tune[@]}" --slurm '--hold' -o held >result 2>stderr &
 whet=$!
 set +m
-wait_until 60 eval '! is_idle' || fail "nothing was submitted" stderr
+wait_until 60 grep -q 'is pending: JobHeldUser' stderr || fail "no reason was shown" stderr
 kill -INT $whet
 wait $whet || true
 assert_json result '.interrupted and (.changed | not)'

@@ -36,22 +36,38 @@ static void add_candidate(Tuner *tuner, const Subject *subject, const Candidate 
     }
 }
 
+/* A node that cannot build or run the original tells nothing about the candidates. */
+static const char *check_original(const Tuner *tuner, const Subject *subject, const SlurmTask *task)
+{
+    for (int step = 0; step <= subject->sample_count; step++) {
+        const ProcessResult *result = &task->results[step];
+        if (process_succeeded(result) &&
+            (step == 0 || replay_read(tuner->arena, result, INFINITY).end == TRIAL_MEASURED))
+            continue;
+        const char *full = disk_problem(tuner->arena, tuner->folder);
+        return arena_printf(
+            tuner->arena, "the original does not %s on a Slurm node, so there is no verdict: %s",
+            step == 0 ? "compile" : "run",
+            full ? full
+                 : process_describe_failure(tuner->arena, &task->commands.items[step], result));
+    }
+    return NULL;
+}
+
 static Measurement read_candidate(const Tuner *tuner, const Subject *subject, const SlurmTask *task,
                                   int position)
 {
     int first = position * (1 + subject->sample_count);
-    for (int step = 0; step <= first; step += MAX(first, 1))
-        if (!process_succeeded(&task->results[step]))
-            return measurement_failure(TRIAL_NOT_COMPILED,
-                                       process_describe_failure(tuner->arena,
-                                                                &task->commands.items[step],
-                                                                &task->results[step]));
+    if (!process_succeeded(&task->results[first]))
+        return measurement_failure(
+            TRIAL_NOT_COMPILED, process_describe_failure(tuner->arena, &task->commands.items[first],
+                                                         &task->results[first]));
     ReplaySum sum = {0};
     for (int i = 0; i < subject->sample_count; i++) {
         Measurement original = replay_read(tuner->arena, &task->results[1 + i], INFINITY);
         Measurement own = replay_read(tuner->arena, &task->results[first + 1 + i], INFINITY);
-        if (original.end != TRIAL_MEASURED || own.end != TRIAL_MEASURED)
-            return original.end != TRIAL_MEASURED ? original : own;
+        if (own.end != TRIAL_MEASURED)
+            return own;
         replay_add(&sum, &subject->samples[i], &own, original.cost);
     }
     return replay_total(&sum);
@@ -70,17 +86,16 @@ const char *remote_measure(Tuner *tuner, const Subject *subject, const Candidate
             add_candidate(tuner, subject, &subject->original, 2, expected[task], &tasks[task]);
         add_candidate(tuner, subject, candidates->items[i], limit, expected[task], &tasks[task]);
     }
-    SlurmOrder order = {tuner->options->slurm, tuner_new_path(tuner, "slurm", ""), deadline};
+    SlurmOrder order = {tuner->options->slurm, tuner_new_path(tuner, "slurm", ""), deadline,
+                        &tuner->slurm, tuner->diag};
     const char *problem = slurm_run(tuner->arena, &order, tasks, count);
-    bool is_late = problem || (deadline > 0 && tuner_now() > deadline);
     for (int i = 0; i < candidates->count; i++) {
         const SlurmTask *task = &tasks[i / CANDIDATES_A_TASK];
-        measurements[i] = (Measurement){.end = TRIAL_TIMED_OUT,
-                                        .cost = is_late ? 0 : INFINITY,
-                                        .detail = "its Slurm task was twice lost, cancelled or out "
-                                                  "of time"};
-        if (task->results)
-            measurements[i] = read_candidate(tuner, subject, task, 1 + (i % CANDIDATES_A_TASK));
+        const char *fault = task->results ? check_original(tuner, subject, task) : NULL;
+        problem = problem ? problem : fault;
+        measurements[i] = task->results && !fault
+                              ? read_candidate(tuner, subject, task, 1 + (i % CANDIDATES_A_TASK))
+                              : (Measurement){0};
     }
     for (int task = 0; task < count; task++)
         for (int i = 0; i < subject->sample_count; i++)

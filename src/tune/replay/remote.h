@@ -6,8 +6,8 @@
 
 enum { REMOTE_BATCH = 24 };
 
-/* Gives each candidate its measurement. That of one whose task did not finish in time has a cost of
- * 0. `limit` is replay_measure's and `deadline` SlurmOrder's. Returns why Slurm cannot be used. */
+/* Gives each candidate its measurement. One that was not tried has a cost of 0. `limit` is
+ * replay_measure's and `deadline` SlurmOrder's. Returns a problem, also if trials were lost. */
 const char *remote_measure(Tuner *tuner, const Subject *subject, const CandidateList *candidates,
                            double limit, double deadline, Measurement *measurements);
 
