@@ -22,6 +22,8 @@ static const char *mount_point(Arena *arena, const char *path)
 
 const char *disk_explain(Arena *arena, const char *path, int error)
 {
+    if (!g_file_test(path_existing(arena, path), G_FILE_TEST_IS_REGULAR | G_FILE_TEST_IS_DIR))
+        return g_strerror(error);
     if (error == ENOSPC)
         return arena_printf(arena, "the disk mounted at %s is full", mount_point(arena, path));
     if (error == EDQUOT)

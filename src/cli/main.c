@@ -1,9 +1,9 @@
 /* Finds the command that the first argument names, and runs it. */
 #include "base/suggest.h"
 #include "cli/cli.h"
+#include "cli/output.h"
 #include "version.h"
 
-#include <errno.h>
 #include <string.h>
 
 static void print_usage(FILE *stream)
@@ -68,12 +68,5 @@ static Status dispatch(int argc, char **argv)
 
 int main(int argc, char **argv)
 {
-    Status status = dispatch(argc, argv);
-    errno = 0;
-    if (fflush(stdout) == 0 && !ferror(stdout))
-        return (int)status;
-    const char *cause = g_strerror(errno ? errno : EIO);
-    Diag diag = diag_to_stderr();
-    diag_error(&diag, NOWHERE, "cannot write to standard output: %s", cause);
-    return STATUS_FAILED;
+    return (int)output_finish(dispatch(argc, argv));
 }

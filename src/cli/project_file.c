@@ -2,12 +2,14 @@
 #include "cli/project_file.h"
 
 #include "base/files.h"
+#include "base/formats.h"
+#include "base/in_place.h"
 #include "base/process.h"
 #include "base/wordlist.h"
 
 #include <string.h>
 
-enum { VERSION = 1 };
+enum { VERSION = PROJECT_VERSION };
 
 static const char GROUP[] = "whet";
 
@@ -76,8 +78,13 @@ static Status supply(Cli *cli, const char *key, const char *value)
     return cli_fail(cli, "that value comes from %s", file_name(cli));
 }
 
-static Status supply_all(Cli *cli, GKeyFile *file)
+static Status parse(Cli *cli, const char *text, GKeyFile *file)
 {
+    g_autoptr(GError) error = NULL;
+    text += source_mark_size(text);
+    if (!g_key_file_load_from_data(file, text, strlen(text),
+                                   G_KEY_FILE_KEEP_COMMENTS | G_KEY_FILE_KEEP_TRANSLATIONS, &error))
+        return cli_fail(cli, "%s: %s", file_name(cli), error->message);
     int version = g_key_file_get_integer(file, GROUP, "version", NULL);
     if (version < 1)
         return cli_fail(cli, "%s must start with the lines [whet] and version=%d", file_name(cli),
@@ -85,6 +92,11 @@ static Status supply_all(Cli *cli, GKeyFile *file)
     if (version > VERSION)
         return cli_fail(cli, "%s is of version %d, and this whet reads up to %d", file_name(cli),
                         version, VERSION);
+    return STATUS_OK;
+}
+
+static Status supply_all(Cli *cli, GKeyFile *file)
+{
     g_auto(GStrv) present = g_key_file_get_keys(file, GROUP, NULL, NULL);
     Status status = STATUS_OK;
     for (char **key = present; *key && status == STATUS_OK; key++) {
@@ -105,12 +117,8 @@ Status project_file_load(Cli *cli)
     const Source *source = source_load(cli->arena, name, &problem);
     if (!source)
         return cli_fail(cli, "cannot read %s: %s", name, problem);
-    const char *text = source->text + source_mark_size(source->text);
     g_autoptr(GKeyFile) file = g_key_file_new();
-    g_autoptr(GError) error = NULL;
-    if (!g_key_file_load_from_data(file, text, strlen(text), G_KEY_FILE_NONE, &error))
-        return cli_fail(cli, "%s: %s", name, error->message);
-    return supply_all(cli, file);
+    return parse(cli, source->text, file) == STATUS_OK ? supply_all(cli, file) : STATUS_FAILED;
 }
 
 static const char *value_of(Cli *cli, const char *key)
@@ -127,28 +135,28 @@ static const char *value_of(Cli *cli, const char *key)
     return words.count > 0 ? process_describe(cli->arena, &(Command){.arguments = words}) : NULL;
 }
 
+/* Comments stay, and so do the keys that this command has no option for. */
 Status project_file_save(Cli *cli)
 {
-    GString *text = arena_string(cli->arena);
-    g_autoptr(GKeyFile) old = g_key_file_new();
-    const char *saved = file_read(cli->arena, file_name(cli), NULL);
-    if (saved)
-        g_key_file_load_from_data(old, saved + source_mark_size(saved), (gsize)-1, G_KEY_FILE_NONE,
-                                  NULL);
-    g_string_printf(text, "[%s]\nversion=%d\n", GROUP, VERSION);
+    const char *name = file_name(cli), *saved = file_read(cli->arena, name, NULL);
+    if (!saved && path_exists(name))
+        return cli_fail(cli, "cannot read %s, so it is not replaced", name);
+    g_autoptr(GKeyFile) file = g_key_file_new();
+    if (saved && *saved && parse(cli, saved, file) != STATUS_OK)
+        return STATUS_FAILED;
+    g_key_file_set_integer(file, GROUP, "version", VERSION);
     for (const char *const *key = keys; *key; key++) {
         const char *value = value_of(cli, *key);
-        /* What this command has no option for belongs to other commands. */
-        g_autofree char *kept = g_key_file_get_value(old, GROUP, *key, NULL);
-        if (kept && !cli_option(cli, *key) && !g_str_equal(*key, "version") &&
-            !g_str_equal(*key, "files"))
-            value = g_strchomp(kept);
         if (value && strchr(value, '\n'))
-            return cli_fail(cli, "--%s has a line break, which %s cannot hold", *key,
-                            file_name(cli));
+            return cli_fail(cli, "--%s has a line break, which %s cannot hold", *key, name);
         if (value)
-            g_string_append_printf(text, "%s=%s\n", *key, value);
+            g_key_file_set_value(file, GROUP, *key, value);
+        else if (cli_option(cli, *key) || g_str_equal(*key, "files"))
+            g_key_file_remove_key(file, GROUP, *key, NULL);
     }
-    const char *problem = file_write(cli->arena, file_name(cli), text->str, -1);
+    g_autofree char *text = g_key_file_to_data(file, NULL, NULL);
+    const char *problem = saved && *saved
+                              ? in_place_edit(cli->arena, &(FileEdit){name, saved, text}, 1)
+                              : file_replace(cli->arena, name, text, -1);
     return problem ? cli_fail(cli, "%s", problem) : STATUS_OK;
 }

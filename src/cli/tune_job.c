@@ -1,10 +1,13 @@
 /* What `optimize` and `tune` share. */
 #include "cli/tuning.h"
 
+#include "base/files.h"
 #include "cli/bundled.h"
 #include "cli/fdo.h"
 #include "il/facts.h"
+#include "profile/fdo/folder.h"
 #include "report/report.h"
+#include "tune/store.h"
 
 #include <unistd.h>
 
@@ -26,18 +29,48 @@ static Status read_tune_options(Cli *cli, TuneOptions *options)
     return cli_settings(cli, &options->pinned) ? cli_tuning(cli, options) : STATUS_WRONG_CALL;
 }
 
+static bool wants_feedback(const Cli *cli)
+{
+    return cli_option(cli, "fdo") && cli_is_given(cli, "fdo");
+}
+
+/* Finds before the search what would otherwise waste it. */
+static const char *claim_outputs(Cli *cli, const TuneOptions *options, const StringList *sources)
+{
+    Arena *arena = cli->arena;
+    const char *problem = report_claim_folder(arena, options->output, sources);
+    if (!problem && wants_feedback(cli))
+        problem = profile_claim_folder(arena, cli_fdo_options(arena, options->output).folder);
+    folder_reclaim(options->output); /* where --slurm has its scratch */
+    return problem ? problem : store_check(arena, options->store);
+}
+
+/* The patch is saved first, as it is the way back. */
+static const char *change_in_place(Report *report)
+{
+    const char *problem = report_write_in_place(report);
+    if (problem)
+        return arena_printf(report->arena, "no file was changed in place: %s", problem);
+    problem = report->is_in_place ? report_save(report) : NULL;
+    return problem
+               ? arena_printf(report->arena,
+                              "the files were changed in place, but the results do not say so: %s",
+                              problem)
+               : NULL;
+}
+
 static Status deliver(Cli *cli, const Job *job, const char *folder)
 {
     Report report;
-    const char *problem = report_open(&report, job, folder), *not_in_place = NULL;
-    if (!problem && cli_option(cli, "fdo") && cli_is_given(cli, "fdo"))
+    const char *problem = report_open(&report, job, folder);
+    if (!problem && wants_feedback(cli))
         report.fdo = cli_fdo_after(cli, job, folder);
-    if (!problem && cli_is_given(cli, "in-place"))
-        not_in_place = report_write_in_place(&report);
     if (!problem)
         problem = report_save(&report);
     if (problem)
         return cli_fail(cli, "%s", problem);
+    if (cli_is_given(cli, "in-place"))
+        problem = change_in_place(&report);
     for (int i = 0; i < job->survey.units.count; i++)
         facts_report(job->survey.units.items[i], &cli->diag);
     report_remarks(job, &cli->diag);
@@ -45,8 +78,12 @@ static Status deliver(Cli *cli, const Job *job, const char *folder)
         cli_print_json(report_json(&report));
     else
         report_print(&report, stdout);
-    return not_in_place ? cli_fail(cli, "no file was changed in place: %s", not_in_place)
-                        : STATUS_OK;
+    Status status = problem ? cli_fail(cli, "%s", problem) : STATUS_OK;
+    if (report.obstacle)
+        status = cli_fail(cli, "%s, so the results are in %s", report.obstacle, report.folder);
+    if (job->result.not_stored)
+        status = cli_fail(cli, "not all trials were stored: %s", job->result.not_stored);
+    return status;
 }
 
 static Status open_program(Cli *cli, ProjectSpec *spec, Recipe *recipe, const TuneOptions *options,
@@ -72,7 +109,7 @@ Status cli_tune(Cli *cli, Recipe *recipe)
         status = read_tune_options(cli, &options);
     if (status != STATUS_OK)
         return status;
-    const char *problem = report_claim_folder(cli->arena, options.output, &spec.files);
+    const char *problem = claim_outputs(cli, &options, &spec.files);
     if (problem)
         return cli_fail(cli, "%s", problem);
     status = cli_has_bundle(cli) ? cli_open_bundle(cli, recipe, &options, &job)

@@ -3,9 +3,8 @@
 
 #include "base/embedded.h"
 #include "base/files.h"
+#include "base/formats.h"
 #include "base/source.h"
-
-enum { MODEL_VERSION = 1 };
 
 static const EmbeddedFile shipped[] = {
 #include "engine_models.inc"

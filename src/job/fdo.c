@@ -2,6 +2,7 @@
 #include "job/fdo_steps.h"
 
 #include "base/files.h"
+#include "profile/fdo/folder.h"
 #include "profile/fdo/manifest.h"
 #include "project/calls.h"
 #include "project/compare.h"
@@ -112,15 +113,32 @@ static const char *build_command(const Feedback *feedback, const StringList *fla
     return process_describe(arena, &command);
 }
 
-static const char *deliver(Feedback *feedback, FdoResult *result)
+/* A file that has come in the way since the folder was claimed costs neither it nor the profile. */
+static const char *save_profile(Feedback *feedback, Diag *diag, FdoResult *result)
 {
     Arena *arena = feedback->arena;
+    Delivery delivery = profile_delivery(arena, result->folder);
+    const char *obstacle = ledger_obstacle(arena, &delivery);
+    if (obstacle) {
+        result->folder = path_unused(arena, result->folder);
+        delivery = (Delivery){.folder = result->folder};
+        diag_warning(diag, NOWHERE, "%s, so the profile is in %s", obstacle, result->folder);
+    }
     const char *problem = feedback->route->write(
         feedback, path_absolute(arena, NULL, result->folder), true, &result->flags);
+    if (problem)
+        return problem;
+    delivery.files = feedback->written;
+    delivery_add(arena, &delivery, MANIFEST_NAME, manifest_text(feedback, &result->flags));
+    return ledger_write(arena, &delivery);
+}
+
+static const char *deliver(Feedback *feedback, Diag *diag, FdoResult *result)
+{
+    Arena *arena = feedback->arena;
+    const char *problem = save_profile(feedback, diag, result);
     if (!problem && !project_spec(feedback->project)->build)
         result->command = build_command(feedback, &result->flags);
-    if (!problem)
-        problem = manifest_write(feedback, result->folder, &result->flags);
     reference_describe(arena, project_reference(feedback->project), &result->checks,
                        &result->notes);
     if (feedback->samples.why_few)
@@ -170,5 +188,5 @@ const char *fdo_run(Feedback *feedback, const FdoOptions *options, Diag *diag, F
     }
     if (runners[RAW].pairs.count > 0)
         result->baselines = baselines_of(runners);
-    return deliver(feedback, result);
+    return deliver(feedback, diag, result);
 }

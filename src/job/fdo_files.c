@@ -2,6 +2,7 @@
 #include "job/fdo.h"
 
 #include "base/files.h"
+#include "profile/fdo/folder.h"
 #include "profile/fdo/stored.h"
 
 #include <math.h>
@@ -46,7 +47,8 @@ const char *fdo_rectify_files(Arena *arena, const char *from, const FdoOptions *
                               FdoResult *result)
 {
     const char *target = path_absolute(arena, NULL, options->folder);
-    if (g_strcmp0(path_real(arena, from), path_real(arena, target)) == 0 && path_real(arena, from))
+    if (path_real(arena, from) && path_real(arena, target) &&
+        path_inside(path_real(arena, target), path_real(arena, from)))
         return arena_printf(arena, "the results would overwrite %s; choose another place with -o",
                             from);
     StringList all = stored_list(arena, from), names = {0};
@@ -58,7 +60,9 @@ const char *fdo_rectify_files(Arena *arena, const char *from, const FdoOptions *
     GcovUnit *units = ARENA_ARRAY(arena, GcovUnit, names.count);
     GcovCounts *counts = ARENA_ARRAY(arena, GcovCounts, names.count);
     CounterGroups groups = {0};
-    const char *problem = read_all(arena, from, &names, units, counts);
+    const char *problem = profile_claim_folder(arena, options->folder);
+    if (!problem)
+        problem = read_all(arena, from, &names, units, counts);
     if (!problem)
         problem = stored_learn(arena, units, names.count, &options->exact, &groups);
     if (problem)
@@ -74,10 +78,10 @@ const char *fdo_rectify_files(Arena *arena, const char *from, const FdoOptions *
                           .repairs = options->repairs,
                           .folder = options->folder};
     double hot_count = flows_hot_count(&flows);
-    for (int i = 0; i < names.count && !problem; i++) {
+    Delivery delivery = profile_delivery(arena, options->folder);
+    for (int i = 0; i < names.count; i++) {
         GString *bytes = gcov_write_counts(arena, &units[i], hot_count, &counts[i]);
-        problem = file_write(arena, path_join(arena, options->folder, names.items[i]), bytes->str,
-                             (gssize)bytes->len);
+        VECTOR_PUSH(arena, &delivery.files, (LedgerFile){names.items[i], bytes->str, bytes->len});
     }
-    return problem;
+    return ledger_write(arena, &delivery);
 }

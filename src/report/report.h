@@ -2,13 +2,14 @@
 #ifndef WHET_REPORT_REPORT_H
 #define WHET_REPORT_REPORT_H
 
+#include "base/formats.h"
 #include "job/fdo.h"
 #include "job/job.h"
 
 #include <jansson.h>
 #include <stdio.h>
 
-enum { REPORT_VERSION = 1 };
+enum { REPORT_VERSION = RESULT_VERSION };
 
 typedef struct {
     const ProjectFile *file;
@@ -20,6 +21,7 @@ typedef struct {
     Arena *arena;
     const Job *job;
     const char *folder;
+    const char *obstacle; /* if `folder` is not the one that was asked for: what was in the way */
     VECTOR(Change) changes;
     bool is_in_place;     /* the user's own files now hold the changes */
     const FdoResult *fdo; /* of the changed program; may be NULL */
@@ -35,8 +37,9 @@ const char *report_open(Report *report, const Job *job, const char *folder);
 /* Changes the user's files: all of them, or none. */
 const char *report_write_in_place(Report *report);
 
-/* Writes src/, changes.patch, recipe.lua, report.html and result.json. */
-const char *report_save(const Report *report);
+/* Writes src/, changes.patch, recipe.lua, report.html and result.json: all of them, or none. If a
+ * file of the user's has come in their way, they go into a new folder instead. */
+const char *report_save(Report *report);
 
 void report_print(const Report *report, FILE *out);
 json_t *report_json(const Report *report);

@@ -2,68 +2,80 @@
 #include "report/report.h"
 
 #include "base/files.h"
+#include "base/in_place.h"
+#include "base/ledger.h"
 #include "report/diff.h"
+#include "report/page.h"
 
-#include <errno.h>
 #include <string.h>
-#include <unistd.h>
 
-static bool is_own_folder(Arena *arena, const char *folder)
-{
-    json_t *old = json_load_file(path_join(arena, folder, "result.json"), 0, NULL);
-    const bool is_own = json_object_get(old, "version") && json_object_get(old, "nests");
-    json_decref(old);
-    return is_own;
-}
+static const char *const results[] = {"result.json", "report.html", "changes.patch",
+                                      "previous.patch", "recipe.lua"};
 
-static bool folder_has(Arena *arena, const char *folder, const char *name)
+/* The first release kept no ledger, but its page quotes its recipe. */
+static bool has_quoted_recipe(Arena *arena, const char *folder)
 {
-    return g_file_test(path_join(arena, folder, name), G_FILE_TEST_EXISTS);
-}
-
-/* What the results would replace that may be the user's, as "file NAME"; else NULL. Beside a store,
- * the files are those of an earlier job. */
-static const char *find_foreign(Arena *arena, const char *folder)
-{
-    static const char *const results[] = {"result.json", "report.html", "changes.patch"};
-    if (is_own_folder(arena, folder))
-        return NULL;
-    if (folder_has(arena, folder, "src"))
-        return "folder src";
-    if (folder_has(arena, folder, "trials.db"))
-        return NULL;
-    for (size_t i = 0; i < G_N_ELEMENTS(results); i++)
-        if (folder_has(arena, folder, results[i]))
-            return arena_printf(arena, "file %s", results[i]);
     const char *recipe = file_read(arena, path_join(arena, folder, "recipe.lua"), NULL);
-    const bool is_planned = recipe && strstr(recipe, "whet.version(");
-    return !is_planned && folder_has(arena, folder, "recipe.lua") ? "file recipe.lua" : NULL;
+    const char *page = file_read(arena, path_join(arena, folder, "report.html"), NULL);
+    if (!recipe || !page)
+        return recipe != NULL; /* there is no telling, and it is kept */
+    GString *quoted = arena_string(arena);
+    page_printf(quoted, "<pre>%s</pre>", recipe);
+    return strstr(page, quoted->str) != NULL;
+}
+
+/* What the folder's result.json accounts for; nothing unless that is whet's. */
+static StringList list_results(Arena *arena, const char *folder)
+{
+    StringList names = {0};
+    json_auto_t *old = json_load_file(path_join(arena, folder, "result.json"), 0, NULL);
+    if (!json_object_get(old, "version") || !json_object_get(old, "nests"))
+        return names;
+    for (size_t i = 0; i < G_N_ELEMENTS(results); i++)
+        if (!g_str_equal(results[i], "recipe.lua") || has_quoted_recipe(arena, folder))
+            VECTOR_PUSH(arena, &names, results[i]);
+    const json_t *files = json_object_get(old, "files");
+    for (size_t i = 0; json_is_string(json_array_get(files, i)); i++)
+        VECTOR_PUSH(arena, &names,
+                    arena_printf(arena, "src/%s", json_string_value(json_array_get(files, i))));
+    return names;
+}
+
+static Delivery new_delivery(Arena *arena, const char *folder)
+{
+    Delivery delivery = {.folder = folder, .inherited = list_results(arena, folder)};
+    for (size_t i = 0; i < G_N_ELEMENTS(results); i++)
+        VECTOR_PUSH(arena, &delivery.claimed, results[i]);
+    return delivery;
+}
+
+/* The copies must not be mixed with the user's sources, and a source is the user's even if whet
+ * once wrote it. */
+static const char *check_copies(Arena *arena, const Delivery *delivery, const StringList *sources)
+{
+    const char *copies = path_real(arena, path_join(arena, delivery->folder, "src"));
+    if (copies && delivery->inherited.count == 0 && !ledger_exists(arena, delivery->folder) &&
+        folder_list(arena, copies).count > 0)
+        return arena_printf(arena, "%s has a folder src that whet did not write", delivery->folder);
+    for (int i = 0; copies && i < sources->count; i++) {
+        const char *source = path_real(arena, sources->items[i]);
+        if (source && path_inside(copies, source))
+            return arena_printf(arena, "the results would overwrite %s", sources->items[i]);
+    }
+    return NULL;
 }
 
 const char *report_claim_folder(Arena *arena, const char *folder, const StringList *sources)
 {
-    const char *foreign = find_foreign(arena, folder);
-    if (foreign)
-        return arena_printf(
-            arena,
-            "%s has a %s that whet did not write; choose another place for the results with -o",
-            folder, foreign);
-    const char *copies = path_real(arena, path_join(arena, folder, "src"));
-    for (int i = 0; copies && i < sources->count; i++) {
-        const char *source = path_real(arena, sources->items[i]);
-        if (source && path_inside(copies, source))
-            return arena_printf(arena,
-                                "the results would overwrite %s; choose another place for them "
-                                "with -o",
-                                sources->items[i]);
-    }
-    const char *existing = path_absolute(arena, NULL, folder);
-    while (!g_file_test(existing, G_FILE_TEST_EXISTS))
-        existing = path_folder(arena, existing);
-    errno = ENOTDIR;
-    if (!g_file_test(existing, G_FILE_TEST_IS_DIR) || access(existing, W_OK) != 0)
-        return arena_printf(arena, "cannot write the results to %s: %s", folder, g_strerror(errno));
-    return NULL;
+    Delivery delivery = new_delivery(arena, folder);
+    const char *problem = check_copies(arena, &delivery, sources);
+    if (problem)
+        return arena_printf(arena, "%s; choose another place for the results with -o", problem);
+    for (int i = 0; i < sources->count; i++)
+        if (path_stays_inside(sources->items[i]))
+            VECTOR_PUSH(arena, &delivery.claimed,
+                        arena_printf(arena, "src%s", path_absolute(arena, "/", sources->items[i])));
+    return delivery_claim(arena, &delivery);
 }
 
 const char *report_open(Report *report, const Job *job, const char *folder)
@@ -84,55 +96,20 @@ const char *report_open(Report *report, const Job *job, const char *folder)
     return problem;
 }
 
-/* Through any link, so that the link stays one. */
-static const char *own_path(const Report *report, const Change *change)
-{
-    const char *path =
-        path_join(report->arena, project_root(report->job->project), change->file->patch_path);
-    const char *real = path_real(report->arena, path);
-    return real ? real : path;
-}
-
 const char *report_write_in_place(Report *report)
 {
     Arena *arena = report->arena;
-    const Change *changes = report->changes.items;
+    const char *root = project_root(report->job->project);
+    FileEdit *edits = ARENA_ARRAY(arena, FileEdit, report->changes.count);
     for (int i = 0; i < report->changes.count; i++) {
-        const char *path = own_path(report, &changes[i]);
-        if (g_strcmp0(file_read(arena, path, NULL), changes[i].before) != 0)
-            return arena_printf(arena, "%s was edited while whet ran", changes[i].file->path);
-        if (access(path, W_OK) != 0)
-            return arena_printf(arena, "%s is read-only", changes[i].file->path);
+        const Change *change = &report->changes.items[i];
+        const char *path = change->file->patch_path;
+        edits[i] = (FileEdit){g_str_equal(root, ".") ? path : path_join(arena, root, path),
+                              change->before, change->after};
     }
-    for (int i = 0; i < report->changes.count; i++) {
-        const char *problem = file_replace(arena, own_path(report, &changes[i]), changes[i].after);
-        for (int j = 0; problem && j < i; j++)
-            file_replace(arena, own_path(report, &changes[j]), changes[j].before);
-        if (problem)
-            return problem;
-    }
-    report->is_in_place = report->changes.count > 0;
-    return NULL;
-}
-
-/* Only what an earlier result lists is removed, as the user may keep other things here. */
-static void remove_old_copies(Arena *arena, const char *folder)
-{
-    json_t *old = json_load_file(path_join(arena, folder, "result.json"), 0, NULL);
-    const json_t *files = json_object_get(old, "files");
-    const char *copies = path_absolute(arena, NULL, path_join(arena, folder, "src"));
-    for (size_t i = 0; i < json_array_size(files); i++) {
-        const char *name = json_string_value(json_array_get(files, i));
-        const char *path = name ? path_absolute(arena, copies, name) : "/";
-        while (path_inside(copies, path) && remove(path) == 0)
-            path = path_folder(arena, path);
-    }
-    json_decref(old);
-}
-
-static const char *save_text(const Report *report, const char *name, const char *text)
-{
-    return file_write(report->arena, path_join(report->arena, report->folder, name), text, -1);
+    const char *problem = in_place_edit(arena, edits, report->changes.count);
+    report->is_in_place = !problem && report->changes.count > 0;
+    return problem;
 }
 
 static const char *json_text(const Report *report)
@@ -144,35 +121,56 @@ static const char *json_text(const Report *report)
     return arena_printf(report->arena, "%s\n", (char *)arena_defer(report->arena, text, free));
 }
 
-/* If it has been applied, it is the only way back. */
-static const char *keep_earlier_patch(const Report *report, const char *patch)
+/* If the earlier patch has been applied, it is the only way back. */
+static void add_previous_patch(Arena *arena, Delivery *delivery, const char *patch)
 {
-    Arena *arena = report->arena;
-    const char *earlier = file_read(arena, path_join(arena, report->folder, "changes.patch"), NULL);
-    return earlier && *earlier && !g_str_equal(earlier, patch)
-               ? save_text(report, "previous.patch", earlier)
-               : NULL;
+    const char *earlier =
+        file_read(arena, path_join(arena, delivery->folder, "changes.patch"), NULL);
+    if (!earlier || !*earlier || g_str_equal(earlier, patch))
+        earlier = file_read(arena, path_join(arena, delivery->folder, "previous.patch"), NULL);
+    if (earlier)
+        delivery_add(arena, delivery, "previous.patch", earlier);
 }
 
-const char *report_save(const Report *report)
+static Delivery gather(const Report *report)
 {
     Arena *arena = report->arena;
-    remove_old_copies(arena, report->folder);
-    const char *problem = save_text(report, "result.json", json_text(report));
+    Delivery delivery = new_delivery(arena, report->folder);
     GString *patch = arena_string(arena);
-    if (!problem)
-        problem = folder_make(arena, path_join(arena, report->folder, "src"));
-    for (int i = 0; i < report->changes.count && !problem; i++) {
+    for (int i = 0; i < report->changes.count; i++) {
         const Change *change = &report->changes.items[i];
         g_string_append(patch, change->patch);
-        problem =
-            save_text(report, path_join(arena, "src", change->file->patch_path), change->after);
+        delivery_add(arena, &delivery, path_join(arena, "src", change->file->patch_path),
+                     change->after);
     }
-    if (!problem)
-        problem = keep_earlier_patch(report, patch->str);
-    if (!problem)
-        problem = save_text(report, "changes.patch", patch->str);
-    if (!problem)
-        problem = save_text(report, "recipe.lua", report->job->recipe_text);
-    return problem ? problem : save_text(report, "report.html", report_html(report));
+    add_previous_patch(arena, &delivery, patch->str);
+    delivery_add(arena, &delivery, "changes.patch", patch->str);
+    delivery_add(arena, &delivery, "recipe.lua", report->job->recipe_text);
+    delivery_add(arena, &delivery, "report.html", report_html(report));
+    delivery_add(arena, &delivery, "result.json", json_text(report));
+    return delivery;
+}
+
+static const char *find_obstacle(const Report *report, const Delivery *delivery)
+{
+    const ProjectFiles *files = project_files(report->job->project);
+    StringList sources = {0};
+    for (int i = 0; i < files->count; i++)
+        VECTOR_PUSH(report->arena, &sources, files->items[i].path);
+    const char *obstacle = check_copies(report->arena, delivery, &sources);
+    return obstacle ? obstacle : ledger_obstacle(report->arena, delivery);
+}
+
+const char *report_save(Report *report)
+{
+    Arena *arena = report->arena;
+    Delivery delivery = gather(report);
+    const char *obstacle = find_obstacle(report, &delivery);
+    if (obstacle) {
+        report->obstacle = obstacle;
+        report->folder = path_unused(arena, path_join(arena, report->folder, "whet-out"));
+        delivery = gather(report);
+    }
+    const char *problem = ledger_write(arena, &delivery);
+    return problem ? problem : folder_make(arena, path_join(arena, report->folder, "src"));
 }

@@ -2,6 +2,7 @@
 #include "tune/store.h"
 
 #include "base/files.h"
+#include "base/formats.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -13,7 +14,7 @@
 #include <unistd.h>
 
 enum {
-    SCHEMA_VERSION = 1,
+    SCHEMA_VERSION = STORE_VERSION,
     APPLICATION_ID = 0x77686574,
     PATIENCE_MS = 30000,
     POLL_MS = 100,
@@ -173,6 +174,19 @@ Store *store_open(Arena *arena, const char *path, bool may_create, const char **
     }
     arena_defer(arena, store->database, close_store);
     return store;
+}
+
+const char *store_check(Arena *arena, const char *path)
+{
+    struct stat status;
+    const char *problem = path_check_writable(arena, path, false);
+    if (problem || stat(path, &status) != 0 || status.st_size == 0)
+        return problem;
+    Arena *own = arena_new();
+    if (!store_open(own, path, true, &problem))
+        problem = arena_strdup(arena, problem);
+    arena_free(own);
+    return problem;
 }
 
 const char *store_problem(const Store *store)

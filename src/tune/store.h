@@ -28,6 +28,9 @@ typedef VECTOR(Settings) SettingsList;
  * the cause in *problem, if the file is not a store of this version or cannot be opened. */
 Store *store_open(Arena *arena, const char *path, bool may_create, const char **problem);
 
+/* Before a job starts: whether a store could be used there. It makes none. Returns a problem. */
+const char *store_check(Arena *arena, const char *path);
+
 /* The first failure since it was opened, or NULL. After one, nothing more is read or written. */
 const char *store_problem(const Store *store);
 

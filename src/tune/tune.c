@@ -214,8 +214,7 @@ TuneResult tune_run(Arena *arena, Project *project, const Recipe *recipe,
         run_stages(&tuner, &outline.run, &result);
     result.was_interrupted |= process_is_interrupted();
     tuner_show(&tuner, NULL);
-    if (tuner.store && store_problem(tuner.store))
-        diag_warning(diag, NOWHERE, "not all trials were stored: %s", store_problem(tuner.store));
+    result.not_stored = tuner.store ? store_problem(tuner.store) : NULL;
     return result;
 }
 

@@ -86,6 +86,7 @@ typedef struct {
     StringList checks;     /* what was verified, a sentence each */
     StringList assumptions;
     Roofs roofs;
+    const char *not_stored; /* why not all trials are in the store; else NULL */
     bool was_interrupted;
 } TuneResult;
 

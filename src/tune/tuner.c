@@ -12,7 +12,13 @@ static const EmbeddedFile runtime_files[] = {
 #include "replay_runtime.inc"
 };
 
-const char *tuner_write_runtime(Arena *arena, const char *folder)
+void tuner_add_runtime(Arena *arena, Delivery *delivery)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(runtime_files); i++)
+        delivery_add(arena, delivery, runtime_files[i].name, runtime_files[i].text);
+}
+
+static const char *write_runtime(Arena *arena, const char *folder)
 {
     const char *problem = NULL;
     for (size_t i = 0; i < G_N_ELEMENTS(runtime_files) && !problem; i++)
@@ -64,13 +70,14 @@ const char *tuner_open(Tuner *tuner)
     open_workloads(tuner);
     char *folder = arena_printf(arena, "%s/tune-XXXXXX", project_scratch(tuner->project));
     if (!g_mkdtemp(folder))
-        return arena_printf(arena, "cannot make %s: %s", folder, g_strerror(errno));
+        return arena_printf(arena, "cannot make %s: %s", folder,
+                            disk_explain(arena, folder, errno));
     tuner->folder = folder;
     tuner->capture_object = path_join(arena, folder, "capture.o");
     tuner->driver_object = path_join(arena, folder, "driver.o");
     const char *problem = open_store(tuner);
     if (!problem)
-        problem = tuner_write_runtime(arena, folder);
+        problem = write_runtime(arena, folder);
     if (problem)
         return problem;
     Background *capture = compile_runtime(tuner, "capture.c", tuner->capture_object);

@@ -2,6 +2,7 @@
 #ifndef WHET_TUNE_TUNER_H
 #define WHET_TUNE_TUNER_H
 
+#include "base/ledger.h"
 #include "tune/slurm.h"
 #include "tune/store.h"
 
@@ -45,8 +46,8 @@ const char *tuner_open(Tuner *tuner);
 
 void tuner_select(Tuner *tuner, int workload);
 
-/* Writes the runtime's source files into a folder. Returns a problem. */
-const char *tuner_write_runtime(Arena *arena, const char *folder);
+/* Adds the runtime's source files to a delivery. */
+void tuner_add_runtime(Arena *arena, Delivery *delivery);
 
 /* A path in the job's folder that has not been given before. */
 const char *tuner_new_path(Tuner *tuner, const char *stem, const char *extension);

@@ -77,5 +77,5 @@ assert_contains stderr 'no such module'
 for folder in losing bare; do
     [[ ! -e $folder/result.json ]] || fail "there is a verdict" "$folder/result.json"
     run whet trials "$folder/trials.db" --json
-    assert_json stdout '.trials == []'
+    assert_json stdout '.trials | all(.detail == "the same as the original")'
 done

@@ -1,5 +1,7 @@
 /* whet apply: rewrites one file with passes or a recipe, without measuring. */
 #include "base/files.h"
+#include "base/in_place.h"
+#include "base/ledger.h"
 #include "cli/output.h"
 #include "cli/shared.h"
 #include "il/facts.h"
@@ -77,8 +79,12 @@ static Status print_stage(const Rewrite *rewrite, Stage stage)
     const char *folder = cli_text(cli, "print-to"), *text = current_text(rewrite);
     const char *name = arena_printf(cli->arena, "%02d-%s-%s", stage.number, stage.name,
                                     path_name(rewrite->unit->source->path));
-    if (folder)
-        return output_write(cli, path_join(cli->arena, folder, name), text);
+    if (folder) {
+        Delivery delivery = {.folder = folder, .keeps_others = true};
+        delivery_add(cli->arena, &delivery, name, text);
+        const char *problem = ledger_write(cli->arena, &delivery);
+        return problem ? cli_fail(cli, "%s", problem) : STATUS_OK;
+    }
     diag_remark(&cli->diag, NOWHERE, "the file after step %d, %s:", stage.number, stage.name);
     fputs(text, stdout);
     fflush(stdout);
@@ -273,6 +279,17 @@ static void print_bisection(const Rewrite *rewrite)
            stage.name, rewrite->bisection.difference);
 }
 
+static Status save(const Rewrite *rewrite, const char *path, const char *text)
+{
+    Cli *cli = rewrite->cli;
+    if (!cli_is_given(cli, "in-place"))
+        return output_write(cli, path, text);
+    const FileEdit edit = {path, rewrite->unit->source->text, text};
+    const char *problem =
+        unit_is_changed(rewrite->unit) ? in_place_edit(cli->arena, &edit, 1) : NULL;
+    return problem ? cli_fail(cli, "%s", problem) : STATUS_OK;
+}
+
 static Status deliver(Rewrite *rewrite)
 {
     Cli *cli = rewrite->cli;
@@ -281,8 +298,7 @@ static Status deliver(Rewrite *rewrite)
     const char *output = is_in_place ? cli->operands.items[0] : cli_text(cli, "output");
     if (output && strcmp(output, "-") == 0)
         output = NULL;
-    if (output && !is_wrong && (!is_in_place || unit_is_changed(rewrite->unit)) &&
-        output_write(cli, output, text) != STATUS_OK)
+    if (output && !is_wrong && save(rewrite, output, text) != STATUS_OK)
         return STATUS_FAILED;
     bool has_printed = cli_is_given(cli, "print-after") && !cli_is_given(cli, "print-to");
     if (cli_is_given(cli, "json"))
@@ -299,16 +315,9 @@ static Status check_output(Cli *cli)
     const char *output = cli_text(cli, "output");
     if (output && cli_is_given(cli, "in-place"))
         return cli_wrong_call(cli, "give -o or --in-place, not both");
-    if (output && output_is_same_file(output, cli->operands.items[0]))
+    if (output && path_is_same_file(output, cli->operands.items[0]))
         return cli_wrong_call(cli, "-o names the input; pass --in-place to overwrite it");
-    static const char *const inputs[] = {"passes-file", "recipe", "profile", "with"};
-    for (size_t i = 0; output && i < G_N_ELEMENTS(inputs); i++) {
-        StringList paths = cli_texts(cli, inputs[i]);
-        for (int k = 0; k < paths.count; k++)
-            if (output_is_same_file(output, paths.items[k]))
-                return cli_wrong_call(cli, "-o would overwrite the file of --%s", inputs[i]);
-    }
-    return STATUS_OK;
+    return g_strcmp0(output, "-") == 0 ? STATUS_OK : output_check(cli, "output");
 }
 
 static Status check_call(Cli *cli)
@@ -334,10 +343,12 @@ static Status run(Cli *cli)
     static Step *const without[] = {parse_passes,     read_input, run_passes,
                                     check_by_running, deliver,    NULL};
     Rewrite rewrite = {cli, cli_pass_context(cli), .run.passes = pass_list_new(cli->arena)};
-    if (check_call(cli) != STATUS_OK || !cli_settings(cli, &rewrite.settings) ||
-        !cli_read_options(cli, &rewrite.options))
+    Status status = check_call(cli);
+    if (status != STATUS_OK)
+        return status;
+    if (!cli_settings(cli, &rewrite.settings) || !cli_read_options(cli, &rewrite.options))
         return STATUS_WRONG_CALL;
-    Status status = cli_recipe(cli, &rewrite.recipe) ? STATUS_OK : STATUS_FAILED;
+    status = cli_recipe(cli, &rewrite.recipe) ? STATUS_OK : STATUS_FAILED;
     for (Step *const *step = rewrite.recipe ? with_recipe : without; *step && status == STATUS_OK;
          step++)
         status = (*step)(&rewrite);

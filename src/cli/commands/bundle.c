@@ -1,6 +1,7 @@
 /* whet bundle: pack a program to be tuned elsewhere. */
 #include "tune/bundle/bundle.h"
 #include "base/json.h"
+#include "cli/output.h"
 #include "cli/program.h"
 #include "tune/bundle/gather.h"
 
@@ -44,8 +45,11 @@ static Status run(Cli *cli)
     if (!g_str_has_suffix(path, BUNDLE_SUFFIX))
         return cli_wrong_call(cli, "a bundle's name ends in %s", BUNDLE_SUFFIX);
     Status status = cli_program(cli, &spec);
-    if (status != STATUS_OK)
+    if (status != STATUS_OK || (status = output_check(cli, "output")) != STATUS_OK)
         return status;
+    const char *problem = bundle_check_older(cli->arena, path);
+    if (problem)
+        return cli_fail(cli, "%s", problem);
     if ((cli_is_given(cli, "recipe") && !cli_recipe(cli, &recipe)) ||
         cli_open_job(cli, &spec, &job) != STATUS_OK ||
         !(recipe ? job_adopt(&job, recipe) : job_plan(&job, "recipe.lua")))

@@ -1,6 +1,5 @@
 /* whet events: what a program is doing over time. */
 #include "report/events/events.h"
-#include "base/files.h"
 #include "cli/output.h"
 #include "cli/shared.h"
 #include "profile/events/counters.h"
@@ -90,7 +89,6 @@ static StringList split_commas(Arena *arena, const char *text, StringList words)
 /* Finds before the program runs what would otherwise waste the run. */
 static Status check_call(Cli *cli)
 {
-    static const char *const outputs[] = {"save", "csv", "svg", "html", "trace"};
     const char *loaded = cli_text(cli, "load");
     if ((cli->operands.count > 0) + cli_is_given(cli, "pid") + (loaded != NULL) != 1)
         return cli_wrong_call(cli, "give one of: a command after --, --pid, or --load");
@@ -101,15 +99,7 @@ static Status check_call(Cli *cli)
     for (int i = 0; i < pairs.count; i++)
         if (split_commas(cli->arena, pairs.items[i], (StringList){0}).count != 2)
             return cli_wrong_call(cli, "--correlate takes two series, as in page-faults,kernel");
-    for (size_t i = 0; i < G_N_ELEMENTS(outputs); i++) {
-        const char *path = cli_text(cli, outputs[i]);
-        if (path && loaded && output_is_same_file(path, loaded))
-            return cli_wrong_call(cli, "--%s would overwrite the recording %s", outputs[i], path);
-        const char *problem = path ? folder_make(cli->arena, path_folder(cli->arena, path)) : NULL;
-        if (problem)
-            return cli_fail(cli, "%s", problem);
-    }
-    return STATUS_OK;
+    return output_check(cli, "save csv svg html trace");
 }
 
 static const char *read_kinds(Cli *cli, Kinds **kinds)

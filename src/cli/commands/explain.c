@@ -37,7 +37,7 @@ static const char *save_model(Arena *arena, const EngineModel *model, const char
     json_t *json = engine_model_json(model);
     const char *text = arena_defer(arena, json_dumps(json, JSON_INDENT(2)), free);
     json_decref(json);
-    return file_write(arena, path, arena_printf(arena, "%s\n", text), -1);
+    return file_replace(arena, path, arena_printf(arena, "%s\n", text), -1);
 }
 
 static Status explain(Cli *cli, const EngineModel *model)
@@ -67,12 +67,9 @@ static Status run(Cli *cli)
         return cli_wrong_call(cli, "give a .m file to explain");
     if (calibrates ? cli_is_given(cli, "model") : cli_is_given(cli, "output"))
         return cli_wrong_call(cli, "give either --model, or --calibrate with its --output");
-    static const char *const outputs[] = {"output", "html"};
-    for (size_t i = 0; i < G_N_ELEMENTS(outputs) && has_file; i++)
-        if (cli_is_given(cli, outputs[i]) &&
-            output_is_same_file(cli_text(cli, outputs[i]), cli->operands.items[0]))
-            return cli_wrong_call(cli, "--%s would overwrite %s", outputs[i],
-                                  cli->operands.items[0]);
+    const Status status = output_check(cli, "output html");
+    if (status != STATUS_OK)
+        return status;
     EngineModel model;
     const char *problem = choose_model(cli, &model);
     if (!problem && cli_is_given(cli, "output"))

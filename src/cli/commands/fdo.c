@@ -3,11 +3,11 @@
 #include "base/files.h"
 #include "cli/output.h"
 #include "cli/program.h"
+#include "profile/fdo/folder.h"
 #include "profile/fdo/manifest.h"
 #include "project/interpreted.h"
 #include "report/fdo/fdo.h"
 #include "report/page.h"
-#include "report/report.h"
 
 #include <string.h>
 
@@ -146,18 +146,6 @@ static Status run_study(Cli *cli, Feedback *feedback, const FdoOptions *chosen)
                : STATUS_OK;
 }
 
-static const char *check_outputs(Cli *cli, const Project *project, const FdoOptions *chosen)
-{
-    const ProjectFiles *files = project_files(project);
-    const char *page = cli_text(cli, "html");
-    for (int i = 0; page && i < files->count; i++)
-        if (output_is_same_file(page, files->items[i].path))
-            return arena_printf(cli->arena, "--html would overwrite the source file %s", page);
-    return cli_is_given(cli, "study")
-               ? NULL
-               : report_claim_folder(cli->arena, chosen->folder, &(StringList){0});
-}
-
 static Status run_verify(Cli *cli)
 {
     if (cli->operands.count > 0)
@@ -190,21 +178,27 @@ static Status run(Cli *cli)
     if (status != STATUS_OK)
         return status;
     if (stored) {
+        if ((status = output_check(cli, "html")) != STATUS_OK)
+            return status;
         const char *problem = fdo_rectify_files(cli->arena, stored, &chosen, &result);
         return problem ? cli_fail(cli, "%s", problem) : report_result(cli, &result);
     }
     if (interpreted_is(&spec))
         return cli_fail(cli, "feedback is for compilers: C, C++ and Fortran only");
+    const char *problem =
+        cli_is_given(cli, "study") ? NULL : profile_claim_folder(cli->arena, chosen.folder);
+    if (problem)
+        return cli_fail(cli, "%s", problem);
     spec.output = cli_text(cli, "output");
     Feedback feedback = {.arena = cli->arena,
                          .project = project_open(cli->arena, &spec, &cli->diag)};
     if (!feedback.project)
         return STATUS_FAILED;
-    const char *problem = check_outputs(cli, feedback.project, &chosen);
-    if (!problem && cli_is_given(cli, "study"))
+    if ((status = output_check_sources(cli, "html", feedback.project)) != STATUS_OK)
+        return status;
+    if (cli_is_given(cli, "study"))
         return run_study(cli, &feedback, &chosen);
-    if (!problem)
-        problem = fdo_run(&feedback, &chosen, &cli->diag, &result);
+    problem = fdo_run(&feedback, &chosen, &cli->diag, &result);
     return problem ? cli_fail(cli, "%s", problem) : report_result(cli, &result);
 }
 

@@ -3,13 +3,14 @@
 #include "profile/events/saved.h"
 
 #include "base/files.h"
+#include "base/formats.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
 
 #define MAGIC "whet events recording, version "
-#define VERSION "1\n"
+#define VERSION G_STRINGIFY(RECORDING_VERSION) "\n"
 
 /* Command; bin width and duration; period, samples, lost and throttles; whether the kernel was
  * seen; events; marks; symbols; warnings; bins. */
@@ -49,7 +50,7 @@ const char *recording_save(Arena *arena, const Recording *recording, const char 
     g_autofree char *checksum = g_compute_checksum_for_data(G_CHECKSUM_MD5, data, size);
     snprintf(bytes, HEAD_BYTES + 1, MAGIC VERSION "%s\n", checksum);
     memcpy(bytes + HEAD_BYTES, data, size);
-    return file_write(arena, path, bytes, (gssize)(HEAD_BYTES + size));
+    return file_replace(arena, path, bytes, (gssize)(HEAD_BYTES + size));
 }
 
 static StringList unpack_strings(Arena *arena, GVariantIter *items)

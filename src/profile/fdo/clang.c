@@ -3,6 +3,7 @@
 
 #include "base/files.h"
 #include "profile/fdo/llvm.h"
+#include "profile/fdo/manifest.h"
 
 #include <string.h>
 
@@ -48,9 +49,9 @@ static const char *write_profile(Feedback *feedback, const char *folder, bool is
     GString *text = llvm_profile(arena, &feedback->routines, is_raw);
     if (text->len == 0)
         return "no sample could be traced to a line; the build must keep its debug information";
-    feedback->written = (StringList){0};
-    VECTOR_PUSH(arena, &feedback->written, "samples.prof");
-    const char *path = path_join(arena, folder, feedback->written.items[0]);
+    feedback->written = (LedgerFiles){0};
+    VECTOR_PUSH(arena, &feedback->written, (LedgerFile){SAMPLES_NAME, text->str, text->len});
+    const char *path = path_join(arena, folder, SAMPLES_NAME);
     *flags = line_flags(feedback);
     VECTOR_PUSH(arena, flags, arena_printf(arena, "-fprofile-sample-use=%s", path));
     if (done.inconsistency) {
@@ -58,7 +59,7 @@ static const char *write_profile(Feedback *feedback, const char *folder, bool is
         VECTOR_PUSH(arena, flags, "-sample-profile-use-profi");
     }
     VECTOR_PUSH(arena, flags, "-Qunused-arguments");
-    return file_write(arena, path, text->str, (gssize)text->len);
+    return NULL;
 }
 
 static const char *merge(const Feedback *feedback, const char *folder, const char *merged)

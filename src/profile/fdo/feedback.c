@@ -94,7 +94,13 @@ const char *feedback_folder(Arena *arena, const Feedback *feedback)
 const Build *feedback_apply(Arena *arena, Feedback *feedback, const char **problem)
 {
     StringList flags = {0};
-    *problem = feedback->route->write(feedback, feedback_folder(arena, feedback), false, &flags);
+    const char *folder = feedback_folder(arena, feedback);
+    *problem = feedback->route->write(feedback, folder, false, &flags);
+    for (int i = 0; i < feedback->written.count && !*problem; i++) {
+        const LedgerFile *file = &feedback->written.items[i];
+        *problem = file_write(arena, path_join(arena, folder, file->name), file->bytes,
+                              (gssize)file->size);
+    }
     const Build *build = *problem ? NULL : feedback_build(arena, feedback, &flags);
     if (build && build->error)
         *problem = arena_printf(feedback->arena, "the program does not build with its profile: %s",

@@ -3,6 +3,7 @@
 #ifndef WHET_PROFILE_FDO_FEEDBACK_H
 #define WHET_PROFILE_FDO_FEEDBACK_H
 
+#include "base/ledger.h"
 #include "profile/fdo/gcov.h"
 #include "profile/fdo/machine.h"
 #include "profile/fdo/rectify.h"
@@ -42,8 +43,8 @@ typedef struct {
     /* Makes the collecting build, trains it, and fills in the flows. */
     const char *(*collect)(Feedback *feedback);
 
-    /* Writes the flows as they are now, and appends the flags that use them: in whet's own builds,
-     * or in the user's. */
+    /* Turns the flows as they are now into `written`, and appends the flags that use those files
+     * from the folder: in whet's own builds, or in the user's. */
     const char *(*write)(Feedback *feedback, const char *folder, bool is_for_user,
                          StringList *flags);
 
@@ -67,7 +68,7 @@ struct Feedback {
     Samples samples;
     MachineRoutines routines;
     VECTOR(GcovUnit) units;
-    StringList written; /* the files of the last profile, below its folder */
+    LedgerFiles written; /* the files of the last profile, which the route's caller stores */
 };
 
 /* Takes a feedback with its first five fields set, and chooses the route and the collector. */

@@ -286,18 +286,15 @@ static const char *write_profile(Feedback *feedback, const char *folder, bool is
     VECTOR_PUSH(arena, flags, PLAIN_IDENTS);
     if (!feedback->repairs.inconsistency)
         VECTOR_PUSH(arena, flags, "-fprofile-correction");
-    feedback->written = (StringList){0};
+    feedback->written = (LedgerFiles){0};
     double hot_count = flows_hot_count(&feedback->flows);
-    const char *problem = NULL;
-    for (int i = 0; i < feedback->units.count && !problem; i++) {
+    for (int i = 0; i < feedback->units.count; i++) {
         const GcovUnit *own = &feedback->units.items[i];
         GcovUnit unit = is_for_user ? gcc_unit_for_user(feedback, own) : *own;
         GString *bytes = gcov_write_counts(arena, &unit, hot_count, NULL);
-        VECTOR_PUSH(arena, &feedback->written, unit.name);
-        problem =
-            file_write(arena, path_join(arena, folder, unit.name), bytes->str, (gssize)bytes->len);
+        VECTOR_PUSH(arena, &feedback->written, (LedgerFile){unit.name, bytes->str, bytes->len});
     }
-    return problem;
+    return NULL;
 }
 
 static const char *instrument(Feedback *feedback, const Build **counting, const Build **using)

@@ -2,14 +2,15 @@
 #include "profile/fdo/manifest.h"
 
 #include "base/files.h"
+#include "base/formats.h"
 #include "base/json.h"
 #include "project/calls.h"
 
 #include <string.h>
 
-static const char NAME[] = "profile.json", FORMAT[] = "whet-fdo";
+static const char FORMAT[] = "whet-fdo";
 
-enum { VERSION = 1 };
+enum { VERSION = FEEDBACK_VERSION };
 
 static const char *checksum_of(Arena *arena, const char *bytes, size_t size)
 {
@@ -86,21 +87,43 @@ static json_t *sources_json(const Feedback *feedback)
     return sources;
 }
 
-const char *manifest_write(const Feedback *feedback, const char *folder, const StringList *flags)
+const char *manifest_text(const Feedback *feedback, const StringList *flags)
 {
     Arena *arena = feedback->arena;
     json_t *words = json_array(), *files = json_object();
     for (int i = 0; i < flags->count; i++)
         json_array_append_new(words, json_text(flags->items[i]));
     for (int i = 0; i < feedback->written.count; i++) {
-        const char *name = feedback->written.items[i];
-        add_entry(files, name, file_checksum(arena, path_join(arena, folder, name), false));
+        const LedgerFile *file = &feedback->written.items[i];
+        add_entry(files, file->name, checksum_of(arena, file->bytes, file->size));
     }
     json_auto_t *manifest = json_pack("{ss si ss so so so}", "format", FORMAT, "version", VERSION,
                                       "compiler", feedback->route->name, "flags", words, "files",
                                       files, "sources", sources_json(feedback));
     g_autofree char *text = json_dumps(manifest, JSON_INDENT(2));
-    return file_write(arena, path_join(arena, folder, NAME), arena_printf(arena, "%s\n", text), -1);
+    return arena_printf(arena, "%s\n", text);
+}
+
+static const char *entry_path(Arena *arena, const char *key)
+{
+    const char *path = arena_defer(arena, g_uri_unescape_string(key, NULL), g_free);
+    return path ? path : arena_strdup(arena, key);
+}
+
+StringList manifest_files(Arena *arena, const char *folder)
+{
+    StringList names = {0};
+    json_auto_t *manifest = json_load_file(path_join(arena, folder, MANIFEST_NAME), 0, NULL);
+    if (g_strcmp0(json_string_value(json_object_get(manifest, "format")), FORMAT) != 0)
+        return names;
+    VECTOR_PUSH(arena, &names, MANIFEST_NAME);
+    const char *key;
+    json_t *checksum;
+    json_object_foreach(json_object_get(manifest, "files"), key, checksum)
+    {
+        VECTOR_PUSH(arena, &names, entry_path(arena, key));
+    }
+    return names;
 }
 
 /* The first entry that differs from its file, and how; NULL if none does. Sources have no folder.
@@ -111,8 +134,7 @@ static const char *find_change(Arena *arena, json_t *entries, const char *folder
     json_t *wanted;
     json_object_foreach(entries, key, wanted)
     {
-        g_autofree char *name = g_uri_unescape_string(key, NULL);
-        const char *path = name ? name : key;
+        const char *path = entry_path(arena, key);
         path = folder ? path_join(arena, folder, path) : path;
         const char *checksum = file_checksum(arena, path, !folder);
         if (!checksum)
@@ -125,7 +147,7 @@ static const char *find_change(Arena *arena, json_t *entries, const char *folder
 
 const char *manifest_verify(Arena *arena, const char *folder, StringList *flags)
 {
-    const char *path = path_join(arena, folder, NAME), *format = NULL;
+    const char *path = path_join(arena, folder, MANIFEST_NAME), *format = NULL;
     json_error_t error;
     json_auto_t *manifest = json_load_file(path, 0, &error);
     if (!manifest)

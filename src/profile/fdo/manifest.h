@@ -1,14 +1,21 @@
 /* profile.json, which says what a folder's profile was made from. clang takes a stale profile
- * without a word, so this is the only way to tell. Functions return a problem, or NULL. */
+ * without a word, so this is the only way to tell. */
 #ifndef WHET_PROFILE_FDO_MANIFEST_H
 #define WHET_PROFILE_FDO_MANIFEST_H
 
 #include "profile/fdo/feedback.h"
 
-/* After the profile has been written to the folder, with the flags that use it. */
-const char *manifest_write(const Feedback *feedback, const char *folder, const StringList *flags);
+#define MANIFEST_NAME "profile.json"
+#define SAMPLES_NAME "samples.prof" /* clang's profile */
 
-/* Whether the profile is whole and its sources are as they were. If so, appends its flags. */
+/* The manifest of the last profile, with the flags that use it. */
+const char *manifest_text(const Feedback *feedback, const StringList *flags);
+
+/* The folder's manifest and the files that it lists; none if it has no manifest. */
+StringList manifest_files(Arena *arena, const char *folder);
+
+/* Whether the profile is whole and its sources are as they were. If so, appends its flags; else
+ * returns a problem. */
 const char *manifest_verify(Arena *arena, const char *folder, StringList *flags);
 
 #endif

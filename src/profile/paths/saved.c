@@ -1,12 +1,13 @@
 /* Profiles as files. A forest is a flat list of numbers, three for each sequence: the index of its
  * parent, its last path, and its tally. The empty sequence has index 0 and is not listed. */
 #include "base/files.h"
+#include "base/formats.h"
 #include "base/json.h"
 #include "profile/paths/paths.h"
 
 #include <stdlib.h>
 
-enum { VERSION = 1, NUMBERS = 3 };
+enum { VERSION = PATHS_VERSION, NUMBERS = 3 };
 
 static const char FORMAT[] = "whet path profile";
 
@@ -47,7 +48,7 @@ const char *paths_save(Arena *arena, const PathProfile *profile, const char *pat
     json_auto_t *saved = json_pack("{ss si si si so}", "format", FORMAT, "version", VERSION, "k",
                                    profile->options.k, "runs", profile->runs, "routines", routines);
     const char *text = arena_defer(arena, json_dumps(saved, JSON_COMPACT), free);
-    return file_write(arena, path, text, -1);
+    return file_replace(arena, path, text, -1);
 }
 
 static bool add_count(int64_t *sum, const json_t *count)

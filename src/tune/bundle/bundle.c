@@ -8,14 +8,13 @@
 #include "tune/bundle/bundle.h"
 
 #include "base/files.h"
+#include "base/formats.h"
 #include "tune/bundle/package.h"
 #include "tune/bundle/saved_unit.h"
 
 #include <jansson.h>
 #include <string.h>
 #include <sys/utsname.h>
-
-enum { BUNDLE_VERSION = 1 };
 
 typedef struct {
     const char *key;
@@ -81,6 +80,15 @@ static const char *write_manifest(Arena *arena, const Bundle *bundle)
     char *text = arena_defer(arena, json_dumps(manifest, JSON_INDENT(2)), free);
     json_decref(manifest);
     return text;
+}
+
+const char *bundle_check_older(Arena *arena, const char *path)
+{
+    const char *text =
+        g_file_test(path, G_FILE_TEST_IS_REGULAR) ? package_peek(arena, path, "bundle.json") : NULL;
+    json_auto_t *manifest = text ? json_loads(text, 0, NULL) : NULL;
+    return format_refuse_newer(
+        arena, path, json_integer_value(json_object_get(manifest, "version")), BUNDLE_VERSION);
 }
 
 const char *bundle_write(Arena *arena, const Bundle *bundle, const StringList *files,

@@ -16,6 +16,9 @@ typedef struct {
     const char *tree;     /* once opened: the folder that the program is in */
 } Bundle;
 
+/* As format_check_older. */
+const char *bundle_check_older(Arena *arena, const char *path);
+
 /* `files` are gather_files'. Returns a problem. */
 const char *bundle_write(Arena *arena, const Bundle *bundle, const StringList *files,
                          const char *path);

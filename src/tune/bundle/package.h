@@ -17,6 +17,9 @@ typedef VECTOR(PackageEntry) PackageEntries;
 /* Writes all or nothing. Returns a problem. */
 const char *package_write(Arena *arena, const char *path, const PackageEntries *entries);
 
+/* The start of one entry, unchecked; NULL if it is not there or the file is no package. */
+const char *package_peek(Arena *arena, const char *path, const char *name);
+
 /* Unpacks into an empty folder, and nowhere else. Returns a problem, also for a package that is
  * damaged, or holds anything but plain files below that folder. */
 const char *package_unpack(Arena *arena, const char *path, const char *folder);

@@ -2,16 +2,8 @@
 #include "tune/replay/reproducer.h"
 
 #include "base/files.h"
+#include "base/ledger.h"
 #include "tune/replay/compile.h"
-
-static const char *copy_file(Arena *arena, const char *from, const char *folder, const char *name)
-{
-    g_autoptr(GMappedFile) file = g_mapped_file_new(from, FALSE, NULL);
-    if (!file)
-        return arena_printf(arena, "cannot read %s", from);
-    return file_write(arena, path_join(arena, folder, name), g_mapped_file_get_contents(file),
-                      (gssize)g_mapped_file_get_length(file));
-}
 
 static const char *reproducer_script(const Tuner *tuner, const Subject *subject,
                                      const Candidate *candidate, const char *const *sources)
@@ -47,16 +39,20 @@ const char *reproducer_save(Tuner *tuner, const Subject *subject, const Candidat
     const char *extension = replay_extension(tuner_file(tuner, subject->site.unit));
     const char *const names[] = {arena_printf(arena, "original%s", extension),
                                  arena_printf(arena, "variant%s", extension)};
-    folder_remove(folder);
-    const char *problem = tuner_write_runtime(arena, folder);
+    Delivery delivery = {.folder = folder};
+    tuner_add_runtime(arena, &delivery);
+    delivery_add(arena, &delivery, "run.sh", reproducer_script(tuner, subject, candidate, names));
+    const char *problem = NULL;
     for (int i = 0; i < 2 && !problem; i++)
-        problem = copy_file(arena, (i ? candidate : &subject->original)->sources[form & FORM_SHORT],
-                            folder, names[i]);
+        problem =
+            delivery_add_copy(arena, &delivery, names[i],
+                              (i ? candidate : &subject->original)->sources[form & FORM_SHORT]);
     for (int i = 0; i < subject->sample_count && !problem; i++)
-        problem = copy_file(arena, subject->samples[i].input, folder,
-                            arena_printf(arena, "call-%d.in", i + 1));
+        problem = delivery_add_copy(arena, &delivery, arena_printf(arena, "call-%d.in", i + 1),
+                                    subject->samples[i].input);
+    if (!ledger_exists(arena, folder) || ledger_obstacle(arena, &delivery))
+        delivery.folder = path_unused(arena, folder);
     if (!problem)
-        problem = file_write(arena, path_join(arena, folder, "run.sh"),
-                             reproducer_script(tuner, subject, candidate, names), -1);
-    return problem ? problem : folder;
+        problem = ledger_write(arena, &delivery);
+    return problem ? problem : delivery.folder;
 }

@@ -1,0 +1,17 @@
+#!/bin/bash
+# A file that comes in the way during the job is kept, and so are the job's results.
+. "$(dirname "$0")/results.sh"
+
+run optimize idle.c
+mkfifo ../started ../edited
+optimize idle.c --check "! [ -p '$SCRATCH/started' ] || { echo >'$SCRATCH/started'; cat '$SCRATCH/edited'; }" \
+    >../summary 2>../errors &
+timeout 60 cat ../started
+echo '-- my own work' >>whet-out/recipe.lua
+rm ../started
+echo >../edited
+wait $! && fail "the job did not tell that its results are elsewhere"
+assert_contains ../errors 'recipe.lua that was edited after whet wrote it, so the results are in whet-out/whet-out'
+assert_contains ../summary whet-out/whet-out/report.html
+assert_contains whet-out/recipe.lua 'my own work'
+assert_json whet-out/whet-out/result.json '.version == 1'
