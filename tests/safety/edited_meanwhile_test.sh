@@ -3,13 +3,12 @@
 . "$(dirname "$0")/results.sh"
 
 run optimize idle.c
-mkfifo ../started ../edited
-optimize idle.c --check "! [ -p '$SCRATCH/started' ] || { echo >'$SCRATCH/started'; cat '$SCRATCH/edited'; }" \
-    >../summary 2>../errors &
-timeout 60 cat ../started
+mkdir ../tmp
+TMPDIR=$SCRATCH/tmp "$WHET" optimize idle.c --check 'sleep 1' >../summary 2>../errors &
+wait_until 60 compgen -G '../tmp/whet-*' >/dev/null || fail "the job did not start" ../errors
+kill -STOP $!
 echo '-- my own work' >>whet-out/recipe.lua
-rm ../started
-echo >../edited
+kill -CONT $!
 wait $! && fail "the job did not tell that its results are elsewhere"
 assert_contains ../errors 'recipe.lua that was edited after whet wrote it, so the results are in whet-out/whet-out'
 assert_contains ../summary whet-out/whet-out/report.html

@@ -19,8 +19,8 @@ run optimize p.c --in-place
 assert_json whet-out/result.json '.changed and .in_place'
 assert_same q.c whet-out/src/p.c
 assert_equal "$(describe)" "$before"
-patch -s -R -o ../undone.c p.c whet-out/changes.patch
-assert_same ../undone.c ../original.c
+patch -s -R -o undone p.c whet-out/changes.patch
+assert_same undone ../original.c
 
 cat ../original.c >p.c
 run whet apply p.c --passes 'unroll(factor=2)' --in-place

@@ -6,16 +6,13 @@
 # A job on it takes a moment and changes nothing.
 echo 'int main(void) { return 0; }' >idle.c
 
-# refused MESSAGE ARGUMENT...: whet fails with the message, before it has compiled or changed a file.
+# refused MESSAGE ARGUMENT...: whet fails with the message and changes no file. It must do so before
+# its first build, which would fail with another.
 refused() {
     local before
-    printf '#!/bin/sh\ntouch "%s/compiled"\nexit 1\n' "$SCRATCH" >../tattling-cc
-    chmod +x ../tattling-cc
     before=$(fingerprint)
-    run_status 1 whet "${@:2}" --cc "$SCRATCH/tattling-cc"
+    run_status 1 whet "${@:2}" --cc false
     assert_contains stderr "$1"
-    assert_lacks stderr tattling
-    [[ ! -e ../compiled ]] || fail "the refusal came after the work had begun"
     assert_equal "$(fingerprint)" "$before"
 }
 

@@ -28,6 +28,7 @@ assert_contains stderr 'a variant gives different results'
 reproducer=$(sed -n 's/^table: .*; see //p' found)
 run sh "$reproducer/run.sh"
 assert_matches stdout ' 576 576 '
+echo '/* my own probe */' >>"$reproducer/variant.c"
 
 tune_spoilt threads.c -fopenmp
 assert_contains found 'shared: 4096 of 4096 elements differ'
