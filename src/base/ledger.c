@@ -145,9 +145,21 @@ const char *ledger_obstacle(Arena *arena, const Delivery *delivery)
     return find_obstacle(&ledger);
 }
 
+/* Only a write tells of a quota. */
+static const char *try_writing(Arena *arena, const char *folder)
+{
+    Draft draft;
+    const char *problem = draft_write(arena, path_join(arena, path_existing(arena, folder), NAME),
+                                      HEADING, strlen(HEADING), false, &draft);
+    draft_drop(&draft);
+    return problem;
+}
+
 const char *delivery_claim(Arena *arena, const Delivery *delivery)
 {
     const char *problem = path_check_writable(arena, delivery->folder, true);
+    if (!problem)
+        problem = try_writing(arena, delivery->folder);
     const char *obstacle = problem ? NULL : ledger_obstacle(arena, delivery);
     return obstacle ? arena_printf(arena, "%s; move it, or choose another place with -o", obstacle)
                     : problem;

@@ -17,10 +17,16 @@ assert_full whet profile idle.c --save --project "$DISK/whet.ini"
 assert_full whet paths idle.c -o "$DISK/idle.paths"
 assert_full whet bundle idle.c -o "$DISK/idle.whet"
 assert_full whet events --load "$ROOT/tests/formats/data/version1/run.events" --save "$DISK/run.events"
-assert_full optimize idle.c -o "$DISK/out"
-diff -r before "$DISK/out"
+assert_full optimize idle.c -o "$DISK/out" --cc false
 assert_full optimize p.c --store "$DISK/trials.db"
 TMPDIR=$DISK assert_full whet profile idle.c
+
+# Room for some of the results, but not for all.
+echo 'int main(void) { return 0 * 1; }' >other.c
+fill_disk 8
+assert_full optimize other.c -o "$DISK/out"
+diff -r before "$DISK/out"
+fill_disk
 
 to_disk() {
     "$@" >"$DISK/printed"

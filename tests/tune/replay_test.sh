@@ -44,3 +44,7 @@ assert_contains found 'components: 36 of 36 elements differ'
 assert_contains found 'module_data: 1 of 1 elements differ'
 tune_spoilt storage.f
 assert_contains found 'OLD: 20 of 20 elements differ'
+
+# A reproducer that the user has edited stays, and later ones go beside it.
+assert_contains "$reproducer/variant.c" 'my own probe'
+[[ -f $reproducer-2/run.sh ]] || fail "no later reproducer had that name"
