@@ -1,6 +1,7 @@
 /* A file that is written beside its place, and takes that place whole or not at all. */
 #include "base/draft.h"
 
+#include "base/diag.h"
 #include "base/files.h"
 
 #include <errno.h>
@@ -52,6 +53,7 @@ const char *draft_open(Arena *arena, const char *target, Draft *draft)
 
 const char *draft_close(Draft *draft, bool is_durable)
 {
+    ASSERT(draft->file >= 0);
     if (is_durable && fsync(draft->file) != 0)
         return draft_fail(draft, errno);
     const int file = draft->file;

@@ -3,6 +3,7 @@
  * until all have their new text: going back then needs no space. */
 #include "base/in_place.h"
 
+#include "base/diag.h"
 #include "base/draft.h"
 #include "base/files.h"
 
@@ -64,6 +65,7 @@ static const char *copy_original(Arena *arena, Target *target)
 /* These two return 0 or an errno. */
 static int overwrite(const Target *target, const char *text)
 {
+    ASSERT(target->file >= 0);
     lseek(target->file, 0, SEEK_SET);
     const int error = descriptor_write(target->file, text, strlen(text));
     return error || fsync(target->file) == 0 ? error : errno;

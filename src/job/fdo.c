@@ -113,24 +113,31 @@ static const char *build_command(const Feedback *feedback, const StringList *fla
     return process_describe(arena, &command);
 }
 
-/* A file that has come in the way since the folder was claimed costs neither it nor the profile. */
-static const char *save_profile(Feedback *feedback, Diag *diag, FdoResult *result)
+static const char *gather_profile(Feedback *feedback, FdoResult *result, Delivery *delivery)
 {
     Arena *arena = feedback->arena;
-    Delivery delivery = profile_delivery(arena, result->folder);
-    const char *obstacle = ledger_obstacle(arena, &delivery);
-    if (obstacle) {
-        result->folder = path_unused(arena, result->folder);
-        delivery = (Delivery){.folder = result->folder};
-        diag_warning(diag, NOWHERE, "%s, so the profile is in %s", obstacle, result->folder);
-    }
+    *delivery = profile_delivery(arena, result->folder);
     const char *problem = feedback->route->write(
         feedback, path_absolute(arena, NULL, result->folder), true, &result->flags);
     if (problem)
         return problem;
-    delivery.files = feedback->written;
-    delivery_add(arena, &delivery, MANIFEST_NAME, manifest_text(feedback, &result->flags));
-    return ledger_write(arena, &delivery);
+    delivery->files = feedback->written;
+    delivery_add(arena, delivery, MANIFEST_NAME, manifest_text(feedback, &result->flags));
+    return NULL;
+}
+
+/* A file that turns out to be in the way costs neither itself nor the profile. */
+static const char *save_profile(Feedback *feedback, Diag *diag, FdoResult *result)
+{
+    Delivery delivery;
+    const char *problem = gather_profile(feedback, result, &delivery);
+    const char *obstacle = problem ? NULL : ledger_obstacle(feedback->arena, &delivery);
+    if (obstacle) {
+        result->folder = path_unused(feedback->arena, result->folder);
+        diag_warning(diag, NOWHERE, "%s, so the profile is in %s", obstacle, result->folder);
+        problem = gather_profile(feedback, result, &delivery);
+    }
+    return problem ? problem : ledger_write(feedback->arena, &delivery);
 }
 
 static const char *deliver(Feedback *feedback, Diag *diag, FdoResult *result)

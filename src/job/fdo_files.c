@@ -60,9 +60,7 @@ const char *fdo_rectify_files(Arena *arena, const char *from, const FdoOptions *
     GcovUnit *units = ARENA_ARRAY(arena, GcovUnit, names.count);
     GcovCounts *counts = ARENA_ARRAY(arena, GcovCounts, names.count);
     CounterGroups groups = {0};
-    const char *problem = profile_claim_folder(arena, options->folder);
-    if (!problem)
-        problem = read_all(arena, from, &names, units, counts);
+    const char *problem = read_all(arena, from, &names, units, counts);
     if (!problem)
         problem = stored_learn(arena, units, names.count, &options->exact, &groups);
     if (problem)

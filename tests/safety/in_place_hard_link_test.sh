@@ -22,7 +22,7 @@ assert_equal "$(describe)" "$before"
 patch -s -R -o undone p.c whet-out/changes.patch
 assert_same undone ../original.c
 
-cat ../original.c >p.c
+sed 's/$/\r/; 1s/^/\xef\xbb\xbf/' ../original.c >p.c
 run whet apply p.c --passes 'unroll(factor=2)' --in-place
 assert_contains q.c 'whet:'
 assert_equal "$(describe)" "$before"

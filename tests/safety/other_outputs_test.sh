@@ -39,3 +39,13 @@ assert_contains steps/01-unroll-p.c 'my own work'
 mkdir fdo
 echo mine >fdo/idle.gcda
 refused 'idle.gcda that whet did not write' fdo idle.c -o .
+
+# Which profiles gcc wants shows only at the end.
+run whet fdo p.c --collect exact --budget 0
+cp p.c q.c
+echo mine >whet-out/fdo/q.gcda
+run whet fdo q.c --collect exact --budget 0
+assert_contains stderr 'q.gcda that whet did not write, so the profile is in whet-out/fdo-2'
+assert_equal "$(cat whet-out/fdo/q.gcda)" mine
+run whet fdo --verify whet-out/fdo-2
+assert_contains stdout whet-out/fdo-2

@@ -13,6 +13,7 @@ optimize() {
 }
 
 # program [TEXT]: writes p.c, whose main is in the text and may call `double work(double seed)`.
+# shellcheck disable=SC2120 # the text is optional
 program() {
     cat "$ROOT/tests/safety/data/kernel.c" - >p.c \
         <<<"${1:-"int main(void) { printf(\"%f\\n\", work(1)); return 0; }"}"

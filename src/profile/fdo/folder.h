@@ -4,7 +4,7 @@
 
 #include "base/ledger.h"
 
-/* A delivery with no files yet. It claims every profile that is in the folder. */
+/* A delivery with no files yet. Other programs' profiles in the folder stay. */
 Delivery profile_delivery(Arena *arena, const char *folder);
 
 /* Before the work starts: makes sure that a profile can go into the folder and destroy nothing. */
