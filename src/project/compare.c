@@ -1,8 +1,6 @@
 /* Compares whole runs: pairs up their outputs and leaves the text to project/stream.h. */
 #include "project/compare.h"
 
-#include "project/stream.h"
-
 #include <inttypes.h>
 #include <string.h>
 
@@ -103,37 +101,45 @@ double reference_seconds(const Reference *reference)
     return reference->seconds;
 }
 
-Comparison reference_compare(Arena *arena, const Reference *reference, const Outcome *outcome)
+Comparison reference_compare_within(Arena *arena, const Reference *reference,
+                                    const Outcome *outcome, Tolerance tolerance)
 {
     ASSERT(reference->runs > 0);
     const ProcessResult *process = &outcome->process;
     if (process->end != PROCESS_EXITED || process->status != reference->status)
-        return (Comparison){arena_printf(arena, "it %s", process_describe_end(arena, process)),
-                            false};
+        return (Comparison){.difference =
+                                arena_printf(arena, "it %s", process_describe_end(arena, process))};
     if (outcome->failed_check)
-        return (Comparison){arena_printf(arena, "it fails --check: %s", outcome->failed_check),
-                            false};
-    for (int i = 0; i < reference->streams.count; i++) {
+        return (Comparison){.difference =
+                                arena_printf(arena, "it fails --check: %s", outcome->failed_check)};
+    Comparison comparison = {0};
+    for (int i = 0; i < reference->streams.count && !comparison.difference; i++) {
         FileText output = find_output(reference, outcome, i);
-        const char *difference = stream_compare(arena, reference->streams.items[i],
-                                                output.path ? &output : NULL, reference->tolerance);
-        if (difference)
-            return (Comparison){difference, true};
+        comparison.difference =
+            stream_compare(arena, reference->streams.items[i], output.path ? &output : NULL,
+                           tolerance, &comparison.moved);
     }
-    return (Comparison){0};
+    comparison.may_be_timer = comparison.difference != NULL;
+    return comparison;
 }
 
-static int64_t count_numbers(const Reference *reference)
+Comparison reference_compare(Arena *arena, const Reference *reference, const Outcome *outcome)
 {
-    int64_t count = 0;
+    return reference_compare_within(arena, reference, outcome, reference->tolerance);
+}
+
+static Coverage coverage_of(const Reference *reference)
+{
+    Coverage coverage = {0};
     for (int i = 0; i < reference->streams.count; i++)
-        count += stream_count_numbers(reference->streams.items[i]);
-    return count;
+        stream_add_coverage(reference->streams.items[i], &coverage);
+    return coverage;
 }
 
 bool reference_is_telling(const Reference *reference)
 {
-    return count_numbers(reference) > 0;
+    Coverage coverage = coverage_of(reference);
+    return coverage.numbers + coverage.bytes > 0;
 }
 
 static const char *list_streams(Arena *arena, const Reference *reference)
@@ -150,25 +156,56 @@ static const char *list_streams(Arena *arena, const Reference *reference)
     return names->str;
 }
 
+const char *tolerance_describe(Arena *arena, Tolerance tolerance)
+{
+    if (tolerance.absolute == 0 && tolerance.relative == 0)
+        return "digit for digit";
+    return arena_printf(arena, "within %g absolute and %g relative", tolerance.absolute,
+                        tolerance.relative);
+}
+
+/* "1 number", "7 of 9 numbers" */
+static void append_count(GString *text, int64_t compared, int64_t masked, const char *noun)
+{
+    if (masked > 0)
+        g_string_append_printf(text, "%" PRId64 " of ", compared);
+    g_string_append_printf(text, "%" PRId64 " %s%s, ", compared + masked, noun,
+                           compared + masked == 1 ? "" : "s");
+}
+
+/* A file that is left out may be the result, and then the rest is only a log. */
+static const char *describe_match(Arena *arena, const Reference *reference, const char *closeness)
+{
+    Coverage coverage = coverage_of(reference);
+    bool is_whole = coverage.masked_numbers <= coverage.numbers + coverage.bytes;
+    for (int i = 0; i < reference->streams.count; i++)
+        is_whole &= stream_is_compared(reference->streams.items[i]);
+    GString *text = arena_string(arena);
+    g_string_printf(text, "%s (%s): ",
+                    is_whole ? "the whole program's results match"
+                             : "only a part of the output could be compared, and it is the same",
+                    list_streams(arena, reference));
+    if (coverage.bytes > 0)
+        append_count(text, coverage.bytes, coverage.masked_bytes, "binary byte");
+    if (coverage.numbers + coverage.masked_numbers > 0)
+        append_count(text, coverage.numbers, coverage.masked_numbers, "number");
+    return g_string_append(text, closeness)->str;
+}
+
+void reference_describe_as(Arena *arena, const Reference *reference, const char *closeness,
+                           StringList *checks, StringList *assumptions)
+{
+    if (reference_is_telling(reference))
+        VECTOR_PUSH(arena, checks, describe_match(arena, reference, closeness));
+    else
+        VECTOR_PUSH(arena, assumptions, "the program's output says nothing about its result");
+    for (int i = 0; i < reference->streams.count; i++)
+        stream_describe_masks(arena, reference->streams.items[i], assumptions);
+}
+
 void reference_describe(Arena *arena, const Reference *reference, StringList *checks,
                         StringList *assumptions)
 {
-    int64_t numbers = count_numbers(reference);
-    Tolerance tolerance = reference->tolerance;
-    const char *closeness = "digit for digit";
-    if (tolerance.absolute > 0 || tolerance.relative > 0)
-        closeness = arena_printf(arena, "within %g absolute and %g relative", tolerance.absolute,
-                                 tolerance.relative);
-    if (numbers > 0)
-        VECTOR_PUSH(arena, checks,
-                    arena_printf(arena,
-                                 "the whole program's results match (%s): %" PRId64 " %s, %s",
-                                 list_streams(arena, reference), numbers,
-                                 numbers == 1 ? "number" : "numbers", closeness));
-    else
-        VECTOR_PUSH(arena, assumptions,
-                    "the program's output says nothing about its result, so besides the proof the "
-                    "evidence is the replay alone");
-    for (int i = 0; i < reference->streams.count; i++)
-        stream_describe_masks(arena, reference->streams.items[i], assumptions);
+    reference_describe_as(arena, reference, tolerance_describe(arena, reference->tolerance), checks,
+                          assumptions);
 }

@@ -3,7 +3,7 @@
 #ifndef WHET_PROJECT_COMPARE_H
 #define WHET_PROJECT_COMPARE_H
 
-#include "project/project.h"
+#include "project/stream.h"
 
 /* What is known of the original's results. project_reference() holds the project's own. */
 Reference *reference_new(Arena *arena, Tolerance tolerance);
@@ -22,10 +22,15 @@ double reference_seconds(const Reference *reference);
 typedef struct {
     const char *difference; /* the first one: where, and both texts. NULL if there is none */
     bool may_be_timer; /* it ended well, and only its text differs: project_check() settles it */
+    Deviation moved;   /* of the numbers that passed */
 } Comparison;
 
 /* Needs one run or more to have been learnt. */
 Comparison reference_compare(Arena *arena, const Reference *reference, const Outcome *outcome);
+
+/* The same under another tolerance. */
+Comparison reference_compare_within(Arena *arena, const Reference *reference,
+                                    const Outcome *outcome, Tolerance tolerance);
 
 /* Whether the results hold a number that is compared. If not, they say nothing of the arithmetic.
  */
@@ -35,5 +40,12 @@ bool reference_is_telling(const Reference *reference);
  * what is masked, and that the output says nothing if so. */
 void reference_describe(Arena *arena, const Reference *reference, StringList *checks,
                         StringList *assumptions);
+
+/* The same for runs that matched in another way, which `closeness` words. */
+void reference_describe_as(Arena *arena, const Reference *reference, const char *closeness,
+                           StringList *checks, StringList *assumptions);
+
+/* "digit for digit", "within 0 absolute and 1e-06 relative" */
+const char *tolerance_describe(Arena *arena, Tolerance tolerance);
 
 #endif

@@ -2,6 +2,7 @@
 #include "project/internal.h"
 
 #include "base/files.h"
+#include "project/binary.h"
 #include "project/compare.h"
 #include "project/interpreted.h"
 
@@ -13,8 +14,6 @@
 static const EmbeddedFile false_clock[] = {
 #include "project_clock.inc"
 };
-
-enum { LARGEST_KEPT_FILE = 64 << 20 };
 
 /* A changed version that takes this much longer than the original is taken to hang. */
 static const double PATIENCE_FACTOR = 10, PATIENCE_SECONDS = 20;
@@ -51,18 +50,13 @@ static bool is_compared(const ProjectSpec *spec, const char *path)
     return spec->compared.count == 0;
 }
 
-/* A large file stands as its checksum, which a NUL marks as binary. */
 static FileText read_result(Arena *arena, const Project *project, const char *path)
 {
     g_autoptr(GMappedFile) file =
         g_mapped_file_new(path_join(arena, project->mirror.path, path), FALSE, NULL);
     size_t size = file ? g_mapped_file_get_length(file) : 0;
     const char *bytes = size > 0 ? g_mapped_file_get_contents(file) : "";
-    if (size > LARGEST_KEPT_FILE) {
-        g_autofree char *sum = g_compute_checksum_for_string(G_CHECKSUM_MD5, bytes, (gssize)size);
-        return (FileText){path, arena_printf(arena, "%s%c", sum, 0), strlen(sum) + 1};
-    }
-    return (FileText){path, memcpy(arena_alloc(arena, size + 1), bytes, size), size};
+    return binary_keep(arena, path, bytes, size);
 }
 
 /* Each version's program has a path of its own, which it may print. */

@@ -2,6 +2,9 @@
  * its neighbours. */
 #include "project/stream.h"
 
+#include "project/binary.h"
+
+#include <inttypes.h>
 #include <limits.h>
 #include <math.h>
 #include <stdlib.h>
@@ -26,8 +29,9 @@ struct Stream {
     FileText first;
     Lines lines;
     GHashTable *masks; /* by place() */
+    BinaryMask *bytes;
     bool is_binary;
-    bool is_ignored;   /* binary and varying, or not always written */
+    bool is_ignored;   /* binary and varying too much, or not always written */
     bool is_unordered; /* lines are sorted before they are compared */
     bool is_ragged;    /* the number of lines varies: only head and tail are compared */
     int head, tail;
@@ -149,6 +153,7 @@ Stream *stream_new(Arena *arena, const FileText *first)
     *stream = (Stream){.arena = arena,
                        .first = {arena_strdup(arena, first->path), text, first->size},
                        .masks = arena_pointer_table(arena),
+                       .bytes = binary_mask_new(arena),
                        .is_binary = strlen(text) != first->size};
     if (!stream->is_binary)
         stream->lines = split_lines(arena, &stream->first, false);
@@ -159,6 +164,7 @@ Stream *stream_like(Arena *arena, const Stream *model, const FileText *first)
 {
     Stream *stream = stream_new(arena, first);
     stream->masks = model->masks;
+    stream->bytes = model->bytes;
     stream->is_ignored = model->is_ignored;
     stream->is_unordered = model->is_unordered;
     stream->is_ragged = model->is_ragged;
@@ -252,10 +258,11 @@ static void learn_line(Stream *stream, int line, Piece theirs)
 
 void stream_learn(Stream *stream, const FileText *other)
 {
-    if (other && is_same_text(&stream->first, other))
+    if (stream->is_ignored || (other && is_same_text(&stream->first, other)))
         return;
-    stream->is_ignored |= !other || stream->is_binary;
-    if (stream->is_ignored)
+    stream->is_ignored =
+        !other || (stream->is_binary && !binary_learn(stream->bytes, &stream->first, other));
+    if (stream->is_ignored || stream->is_binary)
         return;
     Arena *work = arena_new();
     Lines lines = split_lines(work, other, stream->is_unordered);
@@ -283,8 +290,15 @@ static const char *quote(Arena *arena, Piece line, const char *at)
                         begin + size < line.end ? "..." : "");
 }
 
+static void note_deviation(Deviation *moved, double original, double other)
+{
+    moved->absolute = fmax(moved->absolute, fabs(other - original));
+    if (original != 0)
+        moved->relative = fmax(moved->relative, fabs((other - original) / original));
+}
+
 static const char *compare_line(Arena *arena, const Stream *stream, int line, Piece other,
-                                Tolerance tolerance)
+                                Tolerance tolerance, Deviation *moved)
 {
     Piece ours = stream->lines.items[line], theirs = other, x, y;
     Tolerance wider = {tolerance.absolute, fmax(tolerance.relative, JITTER_ALLOWED)};
@@ -293,10 +307,13 @@ static const char *compare_line(Arena *arena, const Stream *stream, int line, Pi
         if (!has_x && !has_y)
             return NULL;
         Mask mask = mask_at(stream, line, word);
-        if (has_x && has_y &&
-            (mask == MASK_ANY || piece_order(&x, &y) == 0 ||
-             is_close(x, y, mask == MASK_JITTER ? wider : tolerance)))
+        if (has_x && has_y && (mask == MASK_ANY || piece_order(&x, &y) == 0))
             continue;
+        if (has_x && has_y && is_close(x, y, mask == MASK_JITTER ? wider : tolerance)) {
+            if (mask == MASK_NONE)
+                note_deviation(moved, word_value(x), word_value(y));
+            continue;
+        }
         return arena_printf(
             arena, "%s, line %d%s: the original has %s, and this version %s", stream->first.path,
             line + 1, stream->is_unordered ? " when sorted" : "",
@@ -305,14 +322,16 @@ static const char *compare_line(Arena *arena, const Stream *stream, int line, Pi
 }
 
 const char *stream_compare(Arena *arena, const Stream *stream, const FileText *other,
-                           Tolerance tolerance)
+                           Tolerance tolerance, Deviation *moved)
 {
     const char *name = stream->first.path;
     if (stream->is_ignored || (other && is_same_text(&stream->first, other)))
         return NULL;
     if (!other)
         return arena_printf(arena, "%s was not written", name);
-    if (stream->is_binary || strlen(other->text) != other->size)
+    if (stream->is_binary)
+        return binary_compare(arena, stream->bytes, &stream->first, other);
+    if (strlen(other->text) != other->size)
         return arena_printf(arena, "%s, which is binary, differs", name);
     Lines lines = split_lines(arena, other, stream->is_unordered);
     for (int i = 0; i < stream->lines.count; i++) {
@@ -320,7 +339,7 @@ const char *stream_compare(Arena *arena, const Stream *stream, const FileText *o
         if (!theirs || !is_line_compared(stream, i) ||
             !piece_order(&stream->lines.items[i], theirs))
             continue;
-        const char *difference = compare_line(arena, stream, i, *theirs, tolerance);
+        const char *difference = compare_line(arena, stream, i, *theirs, tolerance, moved);
         if (difference)
             return difference;
     }
@@ -346,16 +365,23 @@ bool stream_is_compared(const Stream *stream)
     return !stream->is_ignored;
 }
 
-int64_t stream_count_numbers(const Stream *stream)
+void stream_add_coverage(const Stream *stream, Coverage *coverage)
 {
-    int64_t count = stream->is_binary;
+    if (stream->is_ignored)
+        return;
+    if (stream->is_binary) {
+        int64_t masked = binary_count_masked(stream->bytes, &stream->first);
+        coverage->bytes += binary_size(&stream->first) - masked;
+        coverage->masked_bytes += masked;
+    }
     for (int i = 0; i < stream->lines.count; i++) {
         Piece line = stream->lines.items[i], x;
-        for (int word = 0; is_line_compared(stream, i) && next_word(&line, &x); word++)
-            count += (g_ascii_isdigit(x.begin[0]) || g_ascii_isdigit(x.end[-1])) &&
-                     mask_at(stream, i, word) != MASK_ANY;
+        for (int word = 0; next_word(&line, &x); word++) {
+            bool is_masked = !is_line_compared(stream, i) || mask_at(stream, i, word) == MASK_ANY;
+            *(is_masked ? &coverage->masked_numbers : &coverage->numbers) +=
+                g_ascii_isdigit(x.begin[0]) || g_ascii_isdigit(x.end[-1]);
+        }
     }
-    return stream->is_ignored ? 0 : count;
 }
 
 /* The line with # for each masked word and ~ before each that jitters; NULL if it has neither. */
@@ -407,6 +433,13 @@ void stream_describe_masks(Arena *arena, const Stream *stream, StringList *sente
                     arena_printf(arena, "%s is not compared, as it varies in the original", name));
         return;
     }
+    int64_t masked = binary_count_masked(stream->bytes, &stream->first);
+    if (masked > 0)
+        VECTOR_PUSH(arena, sentences,
+                    arena_printf(arena,
+                                 "masked in %s: %" PRId64 " of %" PRId64
+                                 " bytes, at and beside those that vary in the original",
+                                 name, masked, binary_size(&stream->first)));
     if (stream->is_unordered)
         VECTOR_PUSH(arena, sentences,
                     arena_printf(arena, "the order of lines in %s varies and is ignored", name));

@@ -1,8 +1,10 @@
 /* Comparing outputs: what is masked, and above all what is not. */
 #include "support/unit_support.h"
 
+#include "project/binary.h"
 #include "project/compare.h"
 
+#include <math.h>
 #include <string.h>
 
 static Outcome printing(const char *text)
@@ -103,6 +105,91 @@ static void finds_a_file_whose_name_holds_the_time(void **state)
     assert_contains(reference_compare(*state, reference, &none).difference, "not written");
 }
 
+static Outcome writing(Arena *arena, const char *bytes, size_t size)
+{
+    Outcome outcome = printing("step 100 done\n");
+    VECTOR_PUSH(arena, &outcome.files, binary_keep(arena, "out.nc", bytes, size));
+    return outcome;
+}
+
+static void learn_file(Arena *arena, Reference *reference, const char *bytes, size_t size)
+{
+    Outcome outcome = writing(arena, bytes, size);
+    reference_learn(reference, &outcome);
+}
+
+static const char *file_difference(Arena *arena, const Reference *reference, const char *bytes,
+                                   size_t size)
+{
+    Outcome outcome = writing(arena, bytes, size);
+    return reference_compare(arena, reference, &outcome).difference;
+}
+
+static const char *claim(Arena *arena, const Reference *reference)
+{
+    StringList checks = {0};
+    reference_describe(arena, reference, &checks, &(StringList){0});
+    assert_int_equal(checks.count, 1);
+    return checks.items[0];
+}
+
+static void masks_all_of_a_stamp_of_which_one_byte_varied(void **state)
+{
+    char bytes[100] = "";
+    Reference *reference = reference_new(*state, (Tolerance){0});
+    learn_file(*state, reference, bytes, sizeof bytes);
+    bytes[20] = 1;
+    learn_file(*state, reference, bytes, sizeof bytes);
+    memset(bytes + 20, 7, 8);
+    assert_null(file_difference(*state, reference, bytes, sizeof bytes));
+    assert_contains(file_difference(*state, reference, bytes, 99), "has 99 bytes");
+    bytes[28] = 1;
+    assert_contains(file_difference(*state, reference, bytes, sizeof bytes), "at offset 28");
+    assert_contains(claim(*state, reference), "results match");
+    assert_contains(claim(*state, reference), "85 of 100 binary bytes");
+}
+
+static void compares_a_large_file_around_its_stamps(void **state)
+{
+    enum { SIZE = 65 << 20, MIDDLE = 30 << 20 };
+    char *bytes = arena_defer(*state, g_malloc0(SIZE), g_free);
+    Reference *reference = reference_new(*state, (Tolerance){0});
+    learn_file(*state, reference, bytes, SIZE);
+    bytes[0] = bytes[MIDDLE] = bytes[SIZE - 1] = 1;
+    learn_file(*state, reference, bytes, SIZE);
+    assert_contains(assumptions(*state, reference), "of 68157440 bytes");
+    bytes[1] = bytes[MIDDLE + 1] = bytes[SIZE - 2] = 2;
+    assert_null(file_difference(*state, reference, bytes, SIZE));
+    bytes[MIDDLE + 4096] = 1;
+    assert_contains(file_difference(*state, reference, bytes, SIZE), "block at offset 31461376");
+}
+
+static void claims_no_match_without_the_result_file(void **state)
+{
+    Reference *reference = reference_new(*state, (Tolerance){0});
+    learn_file(*state, reference, "abcdefgh", 9);
+    learn_file(*state, reference, "ABCDEFGH", 9);
+    assert_contains(claim(*state, reference), "only a part of the output");
+    assert_contains(assumptions(*state, reference), "out.nc is not compared");
+}
+
+static void claims_no_match_when_most_numbers_vary(void **state)
+{
+    Reference *reference = learnt(*state, (Tolerance){0}, "n 3: 4 5 6\n", "n 3: 7 8 9\n");
+    assert_contains(claim(*state, reference), "only a part of the output");
+    assert_contains(claim(*state, reference), "1 of 4 numbers");
+}
+
+static void measures_how_far_numbers_moved(void **state)
+{
+    Reference *reference = learnt(*state, (Tolerance){0}, "0 2 100 in 1 s", "0 2 100 in 2 s");
+    Outcome outcome = printing("0.25 3 104 in 900 s");
+    Comparison comparison =
+        reference_compare_within(*state, reference, &outcome, (Tolerance){INFINITY, 0});
+    assert_null(comparison.difference);
+    assert_true(comparison.moved.absolute == 4 && comparison.moved.relative == 0.5);
+}
+
 static void compares_status_and_errors(void **state)
 {
     Reference *reference = learnt(*state, (Tolerance){0}, "1\n", "1\n");
@@ -124,6 +211,11 @@ int main(void)
         ARENA_TEST(follows_lines_that_change_places),
         ARENA_TEST(compares_around_a_varying_number_of_lines),
         ARENA_TEST(finds_a_file_whose_name_holds_the_time),
+        ARENA_TEST(masks_all_of_a_stamp_of_which_one_byte_varied),
+        ARENA_TEST(compares_a_large_file_around_its_stamps),
+        ARENA_TEST(claims_no_match_without_the_result_file),
+        ARENA_TEST(claims_no_match_when_most_numbers_vary),
+        ARENA_TEST(measures_how_far_numbers_moved),
         ARENA_TEST(compares_status_and_errors),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
