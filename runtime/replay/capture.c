@@ -7,6 +7,7 @@
  *
  * whet_start and whet_stop alone only time. Each nest is followed in one thread of one process: the
  * first to reach it. */
+#include "hook.h"
 #include "replay_format.h"
 #include "stopwatch.h"
 
@@ -168,11 +169,6 @@ static void put(Call *call, int file, const void *bytes, uint64_t size)
     }
 }
 
-static const void *at(uint64_t address)
-{
-    return (const void *)(uintptr_t)address; // NOLINT(performance-no-int-to-ptr)
-}
-
 static bool fits(const Follower *follower, const Range *regions, int64_t count)
 {
     uint64_t bytes = 0;
@@ -241,12 +237,6 @@ static bool is_saving(long nest)
     return state()->call.is_saving && state()->call.nest == nest;
 }
 
-/* The second name is the one that Fortran compilers look for. */
-#define HOOK(name, parameters)                                                                     \
-    void name parameters;                                                                          \
-    void name##_ parameters __attribute__((alias(#name)));                                         \
-    void name parameters
-
 HOOK(whet_enter, (void))
 {
     state()->call.key = 0;
@@ -297,8 +287,6 @@ HOOK(whet_range, (long first, long last, long element_size, long flags))
                                           flags, element_size});
 }
 
-/* first and last are the addresses of row pointers, or of C++ vectors; from and to are subscripts
- * in a row. */
 HOOK(whet_rows,
      (long first, long last, long entry_size, long from, long to, long element_size, long flags))
 {
@@ -306,11 +294,7 @@ HOOK(whet_rows,
         return;
     whet_range(first, last, entry_size,
                DATA_POINTER | (entry_size > (long)sizeof(void *) ? DATA_CONTAINER : 0));
-    for (long entry = first; entry <= last; entry += entry_size) {
-        long row = *(const long *)at((uint64_t)entry);
-        if (row)
-            whet_range(row + (from * element_size), row + (to * element_size), element_size, flags);
-    }
+    each_row(whet_range, first, last, entry_size, from, to, element_size, flags);
 }
 
 /* Many short calls would be slowed by the processor clocks. */
@@ -320,11 +304,11 @@ static bool reads_cpu_clock(const Follower *follower)
     return class->calls < CPU_CLOCK_CALLS || class->seconds > 1e-4 * (double)class->calls;
 }
 
-HOOK(whet_start, (long nest))
+TIMER_HOOK(whet_start)
 {
     Follower *follower = follow(nest);
     if (!follower)
-        return;
+        return 0;
     if (!follower->current)
         follower->current = find_class(follower->tally, 0);
     state()->call.is_open = false;
@@ -334,13 +318,14 @@ HOOK(whet_start, (long nest))
     if (is_saving(nest))
         timed_save(follower, &state()->call, save_inputs);
     follower->watch = stopwatch_start(reads_cpu_clock(follower));
+    return 0;
 }
 
-HOOK(whet_stop, (long nest))
+TIMER_HOOK(whet_stop)
 {
     Follower *follower = follow(nest);
     if (!follower)
-        return;
+        return 0;
     double seconds = stopwatch_read(&follower->watch);
     follower->current->calls++;
     follower->current->seconds += seconds;
@@ -348,6 +333,7 @@ HOOK(whet_stop, (long nest))
         state()->call.seconds = seconds;
     if (++follower->calls == follower->stop_after)
         _exit(0);
+    return 0;
 }
 
 HOOK(whet_result, (long nest, long index, long address))

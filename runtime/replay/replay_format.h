@@ -49,6 +49,13 @@ typedef struct {
     CallClass classes[CAPTURE_MAX_CLASSES];
 } Tally;
 
+/* NEST.bits: sums over the calls that bits.c took. */
+typedef struct {
+    _Atomic uint64_t calls, elements, unreadable;
+    _Atomic uint64_t changing_calls; /* those that changed the heap or static memory, if scanned */
+    _Atomic uint64_t left, changed;  /* checksums of the results, and of how they changed memory */
+} BitsDigest;
+
 /* A variable that the nest names. */
 typedef struct {
     int64_t flags, size;

@@ -5,11 +5,12 @@
 #include "analysis/needs.h"
 #include "il/build.h"
 
-static const Refusal *find_unbounded(const NestModel *model)
+static const Refusal *find_unbounded(const NestModel *model, bool with_reads)
 {
     for (int i = 0; i < model->accesses.count; i++) {
         const Access *access = model->accesses.items[i];
-        if (!access->is_exact && access->array->declared_depth < 0)
+        if (!access->is_exact && access->array->declared_depth < 0 &&
+            (with_reads || access->array->is_written))
             return refusal_new(model->site.unit->arena, access->stmt->span, "not-affine",
                                "which elements of '%s' the nest touches depends on its data",
                                model_array_name(model, access->array));
@@ -51,32 +52,44 @@ static bool is_table_index(const NestModel *model, const Array *array)
     return false;
 }
 
-static void add_pieces(NestModel *model, Footprint *footprint, bool wants_scalars)
+static void add_pieces(NestModel *model, Footprint *footprint, bool wants_scalars, bool with_reads)
 {
     for (int i = 0; i < model->arrays.count; i++) {
         const Array *array = model->arrays.items[i];
         if (array->declared_depth < 0 && (array->steps.count == 0) == wants_scalars &&
-            !is_table_index(model, array)) {
+            (with_reads || array->is_written) && !is_table_index(model, array)) {
             Piece piece = piece_of(model, array);
             VECTOR_PUSH(model->site.unit->arena, &footprint->pieces, piece);
         }
     }
 }
 
-Footprint footprint_of(Analysis *analysis, const Site *site)
+static Footprint find_footprint(Analysis *analysis, const Site *site, bool with_reads)
 {
     g_autoptr(NestModel) model = model_build(analysis, site, MODEL_AS_WRITTEN);
-    Footprint footprint = {.refusal = model->refusal ? model->refusal : find_unbounded(model)};
+    Footprint footprint = {.refusal =
+                               model->refusal ? model->refusal : find_unbounded(model, with_reads)};
     if (footprint.refusal)
         return footprint;
     needs_limit_sizes(model);
     for (int i = 0; i < model->arrays.count; i++)
-        needs_touch(model, model->arrays.items[i]);
+        if (with_reads || model->arrays.items[i]->is_written)
+            needs_touch(model, model->arrays.items[i]);
     footprint.conditions = needs_size_conditions(model);
-    add_pieces(model, &footprint, true);
-    add_pieces(model, &footprint, false);
+    add_pieces(model, &footprint, true, with_reads);
+    add_pieces(model, &footprint, false, with_reads);
     for (int i = 0; i < model->sizes.count; i++)
         if (model->sizes.items[i]->is_used && !model->sizes.items[i]->is_counter)
             VECTOR_PUSH(site->unit->arena, &footprint.sizes, model->sizes.items[i]->expr);
     return model_refusal(model) ? (Footprint){.refusal = model->refusal} : footprint;
+}
+
+Footprint footprint_of(Analysis *analysis, const Site *site)
+{
+    return find_footprint(analysis, site, true);
+}
+
+Footprint footprint_of_writes(Analysis *analysis, const Site *site)
+{
+    return find_footprint(analysis, site, false);
 }

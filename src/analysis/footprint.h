@@ -24,4 +24,7 @@ typedef struct {
 
 Footprint footprint_of(Analysis *analysis, const Site *site);
 
+/* The same without the memory that is only read, which then need not be known. */
+Footprint footprint_of_writes(Analysis *analysis, const Site *site);
+
 #endif

@@ -5,6 +5,7 @@
 #include "base/suggest.h"
 #include "base/wordlist.h"
 #include "pass/table.h"
+#include "project/compare.h"
 
 #include <string.h>
 
@@ -95,8 +96,7 @@ static bool has_given(const Cli *cli, const char *name)
 
 Tolerance cli_tolerance(const Cli *cli)
 {
-    static const Tolerance reordered_sums = {.absolute = 1e-12, .relative = 1e-6};
-    Tolerance tolerance = has_given(cli, "reassociate") ? reordered_sums : (Tolerance){0};
+    Tolerance tolerance = has_given(cli, "reassociate") ? TOLERANCE_REORDERED : (Tolerance){0};
     if (has_given(cli, "tolerance"))
         tolerance.relative = cli_number(cli, "tolerance");
     if (has_given(cli, "absolute-tolerance"))

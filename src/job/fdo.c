@@ -13,7 +13,7 @@
 enum { RECTIFIED, RAW, INSTRUMENTED, COLLECTING, INSTRUMENTING, RUNNERS };
 
 /* Two rounds are the fewest that give an interval; an early verdict needs more. */
-enum { FEWEST_ROUNDS = 2, SETTLING_ROUNDS = 10, MOST_ROUNDS = 5 * PAIRS_MAX };
+enum { FEWEST_ROUNDS = 2, SETTLING_ROUNDS = 10, MOST_ROUNDS = 5 * FDO_KEPT_ROUNDS };
 
 static const char *build_all(Feedback *feedback, const FdoOptions *options,
                              const CounterGroups *groups, Runner *runners, FdoResult *result)

@@ -7,6 +7,8 @@
 #include "profile/fdo/feedback.h"
 #include "tune/statistics.h"
 
+enum { FDO_KEPT_ROUNDS = 30 }; /* the pairs of runs that a speedup is taken from */
+
 typedef struct {
     Collection collection;
     Repairs repairs;

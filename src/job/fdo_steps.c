@@ -63,8 +63,8 @@ const char *fdo_check(Feedback *feedback, const Plain *plain, const Build *build
 static void record(Runner *runner, double plain, double own)
 {
     Pairs *pairs = &runner->pairs;
-    int at = runner->rounds++ % PAIRS_MAX;
-    if (pairs->count < PAIRS_MAX) {
+    int at = runner->rounds++ % FDO_KEPT_ROUNDS;
+    if (pairs->count < FDO_KEPT_ROUNDS) {
         pairs_add(pairs, plain, own);
         return;
     }

@@ -57,7 +57,7 @@ static int affordable_rounds(const Session *session, int builds)
 {
     double run = session->plain.outcome.process.seconds;
     double left = session->deadline - fdo_now() - (builds * (session->build_seconds + run));
-    double most = MIN(MOST_ROUNDS, PAIRS_MAX / session->options->seeds);
+    double most = MIN(MOST_ROUNDS, FDO_KEPT_ROUNDS / session->options->seeds);
     double wanted = fmin(most, session->options->budget / (3 * (STUDY_RATES + 1) * run) / 2);
     return (int)fmin(fmax(wanted, FEWEST_ROUNDS), left / ((builds + 1) * run));
 }

@@ -105,10 +105,10 @@ static Stretch widen(const FileText *output, Stretch seen)
 {
     int64_t margin = MAX(STAMP_BYTES - (seen.end - seen.begin), LEAST_MARGIN);
     int64_t sums = sums_start(output);
-    return (Stretch){
-        seen.begin >= sums ? seen.begin / SUM_BYTES * SUM_BYTES : MAX(seen.begin - margin, 0),
-        seen.end > sums ? (seen.end + SUM_BYTES - 1) / SUM_BYTES * SUM_BYTES
-                        : MIN(seen.end + margin, sums)};
+    return (Stretch){seen.begin >= sums ? seen.begin / SUM_BYTES * SUM_BYTES
+                                        : MAX(seen.begin - margin, 0),
+                     seen.end > sums ? (seen.end + SUM_BYTES - 1) / SUM_BYTES * SUM_BYTES
+                                     : MIN(seen.end + margin, sums)};
 }
 
 int64_t binary_count_masked(const BinaryMask *mask, const FileText *output)

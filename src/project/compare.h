@@ -5,6 +5,9 @@
 
 #include "project/stream.h"
 
+/* For sums that are added up in another order, unless the user gives a tolerance. */
+#define TOLERANCE_REORDERED ((Tolerance){.absolute = 1e-12, .relative = 1e-6})
+
 /* What is known of the original's results. project_reference() holds the project's own. */
 Reference *reference_new(Arena *arena, Tolerance tolerance);
 

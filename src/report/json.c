@@ -101,13 +101,14 @@ static json_t *nest_json(Arena *arena, const HotNest *hot)
     const NestResult *result = hot->result;
     if (result)
         json_object_update_new(
-            object, json_pack("{so so so so sI so so so}", "name", text(result->nest.name),
-                              "speedup", report_speedup_json(&result->speedup), "steps",
-                              report_texts_json(&result->nest.steps), "settings",
-                              settings_json(&result->best), "elements_compared",
-                              (json_int_t)result->elements_compared, "not_replayed",
-                              text(result->not_replayed), "trials", trials_json(result), "work",
-                              work_json(&result->work)));
+            object,
+            json_pack("{so so so so sI so so so so}", "name", text(result->nest.name), "speedup",
+                      report_speedup_json(&result->speedup), "steps",
+                      report_texts_json(&result->nest.steps), "settings",
+                      settings_json(&result->best), "elements_compared",
+                      (json_int_t)result->elements_compared, "not_compared",
+                      text(result->not_compared), "not_replayed", text(result->not_replayed),
+                      "trials", trials_json(result), "work", work_json(&result->work)));
     return object;
 }
 
@@ -120,10 +121,11 @@ static json_t *rest_json(const Survey *survey)
     return array;
 }
 
-static json_t *build_json(const RecipeBuild *build)
+static json_t *build_json(const TuneResult *result)
 {
-    return json_pack("{so so so so}", "compiler", text(build->compiler), "flags",
-                     report_texts_json(&build->flags), "libraries",
+    const RecipeBuild *build = &result->build;
+    return json_pack("{so so so so so}", "stack_limit", text(result->stack_limit), "compiler",
+                     text(build->compiler), "flags", report_texts_json(&build->flags), "libraries",
                      report_texts_json(&build->libraries), "environment",
                      report_texts_json(&build->environment));
 }
@@ -143,16 +145,22 @@ json_t *report_json(const Report *report)
     for (int i = 0; i < job->survey.nests.count; i++)
         json_array_append_new(nests, nest_json(report->arena, &job->survey.nests.items[i]));
     bool is_changed = report->changes.count > 0;
-    return json_pack(
+    json_t *object = json_pack(
         "{si sb so so so sb sb so so so so so so so so so so so}", "version", REPORT_VERSION,
         "changed", is_changed, "speedup", report_speedup_json(&result->speedup), "root",
         text(project_root(job->project)), "files", files, "in_place", report->is_in_place,
         "interrupted", result->was_interrupted, "checks", report_texts_json(&result->checks),
         "assumptions", facts, "caveats", report_texts_json(&result->assumptions), "nests", nests,
         "elsewhere", rest_json(&job->survey), "settings", settings_json(&result->settings),
-        "measure", text(result->measure.pattern), "build", build_json(&result->build), "trials",
+        "measure", text(result->measure.pattern), "build", build_json(result), "trials",
         trials_json(&result->program), "roofs", roofs_json(&result->roofs), "fdo",
         report->fdo ? report_fdo_json(report->fdo) : json_null());
+    json_object_update_new(object,
+                           json_pack("{ss so so so}", "verdict", words_verdict_name(result),
+                                     "rejected_speedup", report_speedup_json(&result->rejected),
+                                     "machine_load", real(result->load), "largest_difference",
+                                     real(result->largest_difference)));
+    return object;
 }
 
 static json_t *loops_json(const HotNest *hot)

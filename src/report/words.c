@@ -1,6 +1,8 @@
 /* The wording that the terminal, JSON and HTML share. */
 #include "report/words.h"
 
+#include "tune/statistics.h"
+
 #include <string.h>
 
 enum { MOST_REFUSALS = 3 };
@@ -25,24 +27,65 @@ static bool has_won(const TuneResult *result)
     return result->version.files.count > 0 || result->program.is_kept;
 }
 
+static bool is_inconclusive(const TuneResult *result)
+{
+    bool is_open = result->program.is_inconclusive;
+    for (int i = 0; i < result->nests.count; i++)
+        is_open |= result->nests.items[i].is_inconclusive;
+    return is_open && !has_won(result);
+}
+
+const char *words_verdict_name(const TuneResult *result)
+{
+    if (has_won(result))
+        return "faster";
+    return is_inconclusive(result) ? "inconclusive" : "no-gain";
+}
+
 const char *words_headline(Arena *arena, const Job *job)
 {
     const TuneResult *result = &job->result;
     if (!has_won(result))
-        return "No change";
-    if (result->speedup.runs == 0)
-        return "Changed, but not timed as a whole";
-    if (result->measure.pattern)
-        return arena_printf(arena, "%.2fx better", result->speedup.ratio);
-    if (result->speedup.low <= 1)
-        return arena_printf(arena, "Faster nests; %.2fx overall, which is within the noise",
+        return is_inconclusive(result) ? "No change: inconclusive" : "No change";
+    if (!speedup_wins(&result->speedup))
+        return arena_printf(arena, "Faster on another workload; %.2fx on the main one",
                             result->speedup.ratio);
-    return arena_printf(arena, "%.2fx faster", result->speedup.ratio);
+    return arena_printf(arena, "%.2fx %s", result->speedup.ratio,
+                        result->measure.pattern ? "better" : "faster");
 }
 
 static const char *amount(Arena *arena, const TuneResult *result, double value)
 {
     return result->measure.pattern ? arena_printf(arena, "%g", value) : words_seconds(arena, value);
+}
+
+static const char *describe_rejection(Arena *arena, const TuneResult *result)
+{
+    const Speedup *speedup = &result->rejected;
+    GString *text = arena_string(arena);
+    if (speedup->runs > 0)
+        g_string_printf(
+            text,
+            "With the best rewrites the whole program ran at %.2fx (95%% interval %.2fx "
+            "to %.2fx, %d interleaved runs). ",
+            speedup->ratio, speedup->low, speedup->high, speedup->runs);
+    g_string_append(text, is_inconclusive(result)
+                              ? "The timings allow a gain but do not show one; a quieter machine "
+                                "or a longer input may settle it."
+                              : "That is no gain.");
+    return text->str;
+}
+
+static bool has_other_results(const TuneResult *result)
+{
+    bool has_differed = false;
+    for (int i = 0; i < result->nests.count; i++) {
+        const NestResult *nest = &result->nests.items[i];
+        has_differed |= nest->not_compared != NULL;
+        for (int k = 0; k < nest->trials.count; k++)
+            has_differed |= nest->trials.items[k].end == TRIAL_DIFFERED;
+    }
+    return has_differed;
 }
 
 const char *words_verdict(Arena *arena, const Job *job)
@@ -52,15 +95,17 @@ const char *words_verdict(Arena *arena, const Job *job)
     const char *cut = result->was_interrupted ? " The search was interrupted." : "";
     const char *why = "No rewrite was faster than the original, beyond the noise.";
     if (has_won(result)) {
-        if (speedup->runs > 0)
-            return arena_printf(
-                arena,
-                "%s went from %s to %s (95%% interval %.2fx to "
-                "%.2fx, %d interleaved runs).%s",
-                result->measure.pattern ? "The measured number" : "The whole program",
-                amount(arena, result, speedup->before), amount(arena, result, speedup->after),
-                speedup->low, speedup->high, speedup->runs, cut);
-        why = "The figures are those of the nests alone.";
+        why = arena_printf(arena,
+                           "%s went from %s to %s (95%% interval %.2fx to %.2fx, %d interleaved "
+                           "runs).",
+                           result->measure.pattern ? "The measured number" : "The whole program",
+                           amount(arena, result, speedup->before),
+                           amount(arena, result, speedup->after), speedup->low, speedup->high,
+                           speedup->runs);
+    } else if (result->rejected.runs > 0 || is_inconclusive(result)) {
+        why = describe_rejection(arena, result);
+    } else if (has_other_results(result)) {
+        why = "No rewrite was both faster and sure to give the same results.";
     } else if (result->program.trials.count > 0) {
         why = "No setting was better than the original, beyond the noise.";
     } else if (job->survey.nests.count == 0) {
@@ -81,6 +126,12 @@ StringList words_needs(Arena *arena, const TuneResult *result)
     const char *build = recipe_describe_build(arena, &result->build);
     if (build)
         VECTOR_PUSH(arena, &needs, build);
+    if (result->stack_limit)
+        VECTOR_PUSH(arena, &needs,
+                    arena_printf(arena,
+                                 "`ulimit -s %s` before each run, since -fopenmp moves Fortran's "
+                                 "large arrays to the stack",
+                                 result->stack_limit));
     return needs;
 }
 

@@ -1,180 +1,22 @@
-/* Building the winners into the whole program, and keeping those that are the same and faster.
+/* Keeping the winners that are the same and faster in the whole program.
  *
  * A nest may be a small part of a run, so there are two questions. Does each nest win where it
- * stands? Builds with timers around the nests answer that. Is the program no slower? Plain builds
- * answer that, except in a long program, where the timers cost nothing and more runs cost much. */
+ * stands? Builds with timers around the nests answer that, as long as they agree with the profile.
+ * Is the program faster? Only plain builds answer that, and nothing is kept unless it is. */
 #include "tune/confirm.h"
 
-#include "project/compare.h"
+#include "analysis/effects.h"
+#include "tune/bits.h"
+#include "tune/evidence.h"
 #include "tune/replay/capture.h"
-#include "tune/statistics.h"
-#include "tune/trial.h"
-#include "tune/whole.h"
 
-#include <math.h>
-
-static const double long_program = 2;     /* seconds */
 static const double shortest_call = 2e-6; /* that a timer can judge */
 static const double large_gain = 1.1;
-static const double race_seconds = 6; /* for a comparison that stays close */
+static const double busy_load = 0.25;
 
-/* The program with the present winners. */
-typedef struct {
-    SubjectList winners;
-    Settings settings;
-    StringList names;
-    Rewrite rewrite;
-    Version version;
-    const Build *build;
-    Likeness likeness; /* a failure to build is a difference too */
-    double cost;       /* of its one run so far */
-} Assembly;
-
-static Assembly plan_assembly(const Tuner *tuner, const SubjectList *subjects)
-{
-    Assembly assembly = {.settings = tuner->fixed};
-    assembly.settings.capacity = 0;
-    for (int i = 0; i < subjects->count; i++) {
-        Subject *subject = subjects->items[i];
-        if (!subject->best)
-            continue;
-        VECTOR_PUSH(tuner->arena, &assembly.winners, subject);
-        if (subject->nest == WHOLE_PROGRAM)
-            continue;
-        VECTOR_PUSH(tuner->arena, &assembly.names, subject->result->nest.name);
-        for (int k = 0; k < subject->best->settings.count; k++)
-            VECTOR_PUSH(tuner->arena, &assembly.settings, subject->best->settings.items[k]);
-    }
-    return assembly;
-}
-
-static Assembly assemble(Tuner *tuner, const SubjectList *subjects)
-{
-    Arena *arena = tuner->arena;
-    Assembly assembly = plan_assembly(tuner, subjects);
-    if (assembly.winners.count == 0)
-        return assembly;
-    assembly.rewrite = tuner_rewrite(arena, tuner, &assembly.settings, &assembly.names);
-    assembly.likeness.difference = assembly.rewrite.run.error;
-    if (assembly.likeness.difference)
-        return assembly;
-    assembly.version = tuner_version(arena, tuner, &assembly.rewrite);
-    assembly.build = project_build(arena, tuner->project, &assembly.version);
-    assembly.likeness.difference = assembly.build->error;
-    if (assembly.likeness.difference)
-        return assembly;
-    const RecipeBuild *wishes = &assembly.rewrite.run.build;
-    Outcome outcome = project_run(arena, tuner->project, assembly.build, &wishes->environment, 0);
-    assembly.cost = whole_cost(tuner, &outcome);
-    assembly.likeness = whole_compare(tuner, &assembly.version, wishes, &outcome);
-    return assembly;
-}
-
-static void drop(Subject *subject, const char *why)
-{
-    subject->best = NULL;
-    subject->result->why_not = why;
-}
-
-static void drop_broken(Tuner *tuner, Subject *subject, const Assembly *assembly)
-{
-    const char *problem = assembly->likeness.difference;
-    bool has_run = assembly->build && !assembly->build->error;
-    if (has_run)
-        trial_report_difference(tuner, subject, subject->best->is_unproven, problem);
-    trial_fail(subject, subject->best, has_run ? TRIAL_DIFFERED : TRIAL_NOT_COMPILED, problem);
-    drop(subject, arena_printf(tuner->arena, "with its best variant the program %s: %s",
-                               has_run ? "gives other results" : "does not build", problem));
-}
-
-/* The winners that give the original's results together. Where they do not, they are put in one by
- * one to find which are to blame. */
-static Assembly assemble_sound(Tuner *tuner, const SubjectList *subjects)
-{
-    Assembly all = assemble(tuner, subjects);
-    if (!all.likeness.difference || process_is_interrupted())
-        return all;
-    Assembly sound = {0};
-    for (int i = 0; i < all.winners.count; i++) {
-        SubjectList first = {.items = all.winners.items, .count = i + 1};
-        Assembly more = all.winners.count == 1 ? all : assemble(tuner, &first);
-        if (process_is_interrupted())
-            break;
-        if (more.likeness.difference)
-            drop_broken(tuner, all.winners.items[i], &more);
-        else
-            sound = more;
-    }
-    return sound;
-}
-
-/* Interleaved runs of two builds. */
-typedef struct {
-    const Build *builds[2]; /* the original and the changed program */
-    const RecipeBuild *wishes;
-    SubjectList timed;
-    Pairs *nests; /* for each of timed */
-    Pairs whole;
-    const char *problem;
-} Race;
-
-static void run_side(Tuner *tuner, Race *race, int side)
-{
-    static const RecipeBuild no_wishes;
-    Arena *arena = arena_new();
-    const RecipeBuild *wishes = side ? race->wishes : &no_wishes;
-    TimedRun run = {0};
-    if (race->timed.count > 0)
-        run = capture_run(arena, tuner, race->builds[side], wishes, 0, 0);
-    else
-        run.outcome = project_run(arena, tuner->project, race->builds[side],
-                                  side ? &wishes->environment : NULL, 0);
-    double cost = whole_cost(tuner, &run.outcome);
-    if (run.outcome.process.end != PROCESS_EXITED || isnan(cost))
-        race->problem = arena_printf(tuner->arena, "when it was timed the %s program %s",
-                                     side ? "changed" : "original",
-                                     process_describe_end(arena, &run.outcome.process));
-    pairs_set(&race->whole, side, cost);
-    for (int i = 0; i < race->timed.count; i++)
-        pairs_set(&race->nests[i], side, capture_seconds(arena, &run, race->timed.items[i]));
-    arena_free(arena);
-}
-
-static bool is_settled(const Pairs *pairs)
-{
-    Speedup speedup = pairs_speedup(pairs);
-    return speedup_is_settled(&speedup);
-}
-
-/* `is_known` says that the nests have won already, so that only a loss could change the verdict. */
-static bool is_race_over(const Tuner *tuner, const Race *race, double seconds, bool is_known)
-{
-    int count = race->whole.count;
-    if (count < 2)
-        return false;
-    if (count == PAIRS_MAX || (seconds > race_seconds && (count >= 4 || tuner->is_hurried)))
-        return true;
-    if ((seconds < 1 && count < 5) || (seconds < race_seconds && count < 3))
-        return false;
-    for (int i = 0; i < race->timed.count; i++)
-        if (!is_settled(&race->nests[i]))
-            return false;
-    return race->timed.count > 0 || is_settled(&race->whole) || (is_known && count >= 5);
-}
-
-/* Which side goes first alternates, so that a drift favours neither. */
-static void run_race(Tuner *tuner, Race *race, bool is_known)
-{
-    double start = tuner_now();
-    while (!race->problem && !is_race_over(tuner, race, tuner_now() - start, is_known)) {
-        int first = race->whole.count % 2;
-        run_side(tuner, race, first);
-        run_side(tuner, race, !first);
-        race->whole.count++;
-        for (int i = 0; i < race->timed.count; i++)
-            race->nests[i].count++;
-    }
-}
+/* A timer contradicts the profile if it gives a nest this many times its share, and so much of the
+ * whole run besides. */
+static const double profile_factor = 1.5, profile_slack = 0.03;
 
 static bool can_be_timed(const Tuner *tuner, const Subject *subject)
 {
@@ -192,7 +34,8 @@ static const Build *build_timed(Tuner *tuner, const Rewrite *rewrite, const Subj
 static Race race_nests(Tuner *tuner, const Assembly *assembly)
 {
     Arena *arena = tuner->arena;
-    Race race = {.wishes = &assembly->rewrite.run.build};
+    Race race = {.wishes = {NULL, &assembly->rewrite.run.build},
+                 .is_brief = assembly->winners.count == 1};
     for (int i = 0; i < assembly->winners.count; i++)
         if (can_be_timed(tuner, assembly->winners.items[i]))
             VECTOR_PUSH(arena, &race.timed, assembly->winners.items[i]);
@@ -201,108 +44,180 @@ static Race race_nests(Tuner *tuner, const Assembly *assembly)
     Rewrite before = tuner_rewrite(arena, tuner, NULL, &(StringList){0});
     Rewrite after = tuner_fork_rewrite(arena, &assembly->rewrite);
     before.run.build = (RecipeBuild){0};
-    race.nests = ARENA_ARRAY(arena, Pairs, race.timed.count);
     race.builds[0] = build_timed(tuner, &before, &race.timed);
     race.builds[1] = build_timed(tuner, &after, &race.timed);
     if (!race.builds[0]->error && !race.builds[1]->error)
-        run_race(tuner, &race, false);
+        race_run(tuner, &race);
     return race.problem || race.whole.count == 0 ? (Race){0} : race;
 }
 
-/* Of a nest's speedups on the workloads: one that is a loss, else the first win, else the first. */
+/* Of speedups on two workloads: one that is a loss, else a win, else the first. */
+static Speedup more_telling(Speedup first, Speedup other)
+{
+    bool is_better = speedup_wins(&other) && !speedup_wins(&first);
+    return first.high >= 1 && (other.high < 1 || is_better) ? other : first;
+}
+
 static Speedup telling_speedup(const Tuner *tuner, const Race *races, int nest)
 {
     Speedup telling = pairs_speedup(&races[0].nests[nest]);
-    for (int i = 1; i < tuner->workload_count && telling.high >= 1; i++) {
-        if (races[i].timed.count == 0)
-            continue;
-        Speedup speedup = pairs_speedup(&races[i].nests[nest]);
-        if (speedup.high < 1 || (speedup_wins(&speedup) && !speedup_wins(&telling)))
-            telling = speedup;
-    }
+    for (int i = 1; i < tuner->workload_count; i++)
+        if (races[i].timed.count > 0)
+            telling = more_telling(telling, pairs_speedup(&races[i].nests[nest]));
     return telling;
 }
 
-static const char *describe_loss(Arena *arena, const char *what, const Speedup *speedup)
+static void drop_loser(Arena *arena, Subject *subject, const char *what, const Speedup *speedup)
 {
-    return arena_printf(arena, "%s runs at %s, which is %s", what, speedup_describe(arena, speedup),
-                        speedup->high < 1 ? "slower" : "no clear gain");
+    subject->result->is_inconclusive = speedup_is_inconclusive(speedup);
+    const char *verdict = speedup->high < 1 ? "slower" : "no gain";
+    assembly_drop(subject,
+                  arena_printf(arena, "%s runs at %s, which is %s", what,
+                               speedup_describe(arena, speedup),
+                               subject->result->is_inconclusive ? "inconclusive" : verdict));
 }
 
-/* Drops the nests that did not win. Returns whether there were any. */
-static bool judge_nests(const Tuner *tuner, const Race *races)
-{
-    bool has_dropped = false;
-    for (int i = 0; i < races[0].timed.count; i++) {
-        Subject *subject = races[0].timed.items[i];
-        Speedup speedup = subject->result->speedup = telling_speedup(tuner, races, i);
-        if (speedup_wins(&speedup))
-            continue;
-        has_dropped = true;
-        drop(subject, describe_loss(tuner->arena, "in the program its best variant", &speedup));
-    }
-    return has_dropped;
-}
+typedef struct {
+    const Unit *unit;
+    bool is_found;
+} LoopSearch;
 
-static bool all_have_won(const Assembly *assembly)
+static bool find_called_loop(const Expr *expr, void *context)
 {
-    for (int i = 0; i < assembly->winners.count; i++)
-        if (assembly->winners.items[i]->nest == WHOLE_PROGRAM ||
-            !speedup_wins(&assembly->winners.items[i]->result->speedup))
-            return false;
+    LoopSearch *search = context;
+    const Routine *callee = expr->kind == EXPR_CALL ? effects_callee(search->unit, expr) : NULL;
+    search->is_found |= callee && stmt_loop_depth(callee->body) > 0;
     return true;
 }
 
-/* Whether the runs with timers can stand for plain ones: the one plain run agrees with them. */
-static bool speaks_for_plain(const Race *race, const Assembly *assembly)
+/* A nest's share of the profile; 0 if that is not known. The loops that it calls have their own. */
+static double profiled_share(const Tuner *tuner, const Subject *subject)
 {
-    if (race->whole.count == 0 || !all_have_won(assembly))
-        return false;
-    Speedup speedup = pairs_speedup(&race->whole);
-    int64_t calls = 0;
-    for (int i = 0; i < race->timed.count; i++)
-        calls += race->timed.items[i]->calls;
-    return speedup.before > long_program && (double)calls * 1e-4 < speedup.after &&
-           assembly->cost < fmin(1.2 * speedup.after, speedup.before);
+    if (!subject->site.stmt)
+        return 0;
+    LoopSearch search = {.unit = subject->site.unit};
+    stmt_walk_exprs(subject->site.stmt, find_called_loop, &search);
+    double share = 0;
+    for (int i = 0; i < tuner->options->profile.count && !search.is_found; i++) {
+        const ProfiledLoop *loop = &tuner->options->profile.items[i];
+        share += span_contains(subject->result->nest.span, loop->span) ? loop->share : 0;
+    }
+    return share;
 }
 
-static void add_check(const Tuner *tuner, TuneResult *result, const char *sentence)
+/* The most that the profile lets a nest have of a plain run's time. */
+static double profiled_seconds(const Tuner *tuner, const Subject *subject)
 {
-    VECTOR_PUSH(tuner->arena, &result->checks, sentence);
+    double share = profiled_share(tuner, subject);
+    return reference_seconds(project_reference(tuner->project)) * (share > 0 ? share : 1);
 }
 
-static void describe_checks(const Tuner *tuner, const Assembly *assembly, TuneResult *result)
+/* A timer is a call, and may change how the code around it is compiled. The profile is rough, so
+ * the whole run has to be slower too. The fastest runs are compared, which other work disturbed
+ * least. */
+static bool contradicts_profile(const Tuner *tuner, const Race *race, int nest)
+{
+    double plain = reference_seconds(project_reference(tuner->project));
+    double profiled = profiled_seconds(tuner, race->timed.items[nest]);
+    double timed = INFINITY, whole = INFINITY;
+    for (int i = 0; i < race->whole.count; i++) {
+        timed = fmin(timed, race->nests[nest].before[i]);
+        whole = fmin(whole, race->whole.before[i]);
+    }
+    return plain > 0 && timed > (profile_factor * profiled) + (profile_slack * plain) &&
+           whole > plain + ((timed - profiled) / 2);
+}
+
+/* A nest's speedup from what it saves in plain runs, `gain`, and its time in the profile. That time
+ * is rough, so the timer's figure stays as a ceiling. */
+static void correct_speedup(const Tuner *tuner, Subject *subject, const Speedup *gain)
+{
+    Speedup *own = &subject->result->speedup;
+    double before = profiled_seconds(tuner, subject);
+    const double gains[] = {gain->low, gain->ratio, gain->high};
+    double *figures[] = {&own->low, &own->ratio, &own->high};
+    for (size_t i = 0; i < G_N_ELEMENTS(gains); i++) {
+        double after = before - (gain->before * (1 - (1 / gains[i])));
+        *figures[i] = fmax(gains[i], after > 0 ? fmin(*figures[i], before / after) : *figures[i]);
+    }
+    own->before = before;
+    own->after = before / own->ratio;
+    own->runs = gain->runs;
+}
+
+/* Races plain builds with and without one of the winners, unless it is the last. */
+static void judge_by_absence(Tuner *tuner, const SubjectList *subjects, Subject *subject)
+{
+    SubjectList others = {0};
+    for (int i = 0; i < subjects->count; i++)
+        if (subjects->items[i] != subject && subjects->items[i]->best)
+            VECTOR_PUSH(tuner->arena, &others, subjects->items[i]);
+    if (others.count == 0)
+        return;
+    Assembly without = assembly_build(tuner, &others), with = assembly_build(tuner, subjects);
+    Race race = {.builds = {without.build, with.build},
+                 .wishes = {&without.rewrite.run.build, &with.rewrite.run.build},
+                 .problem = with.likeness.difference ? with.likeness.difference
+                                                     : without.likeness.difference};
+    race_run(tuner, &race);
+    if (process_is_interrupted())
+        return;
+    if (race.problem) {
+        assembly_drop(subject, race.problem);
+        return;
+    }
+    Speedup gain = pairs_speedup(&race.whole);
+    correct_speedup(tuner, subject, &gain);
+    if (gain.low <= 1)
+        drop_loser(tuner->arena, subject, "a timer slows it, and without one the program with it",
+                   &gain);
+}
+
+/* Drops the nests that did not win. A lone winner is left to the plain builds unless it lost. */
+static void judge_nests(Tuner *tuner, const Assembly *assembly, const Race *races)
+{
+    const SubjectList *timed = &races[0].timed;
+    const bool is_alone = assembly->winners.count == 1;
+    for (int i = 0; i < timed->count; i++) {
+        Subject *subject = timed->items[i];
+        subject->result->speedup = telling_speedup(tuner, races, i);
+        subject->is_mistimed = contradicts_profile(tuner, races, i);
+        const Speedup *speedup = &subject->result->speedup;
+        if (!subject->is_mistimed && !speedup_wins(speedup) &&
+            !(is_alone && speedup_is_inconclusive(speedup)))
+            drop_loser(tuner->arena, subject, "in the program its best variant", speedup);
+    }
+    for (int i = 0; i < timed->count && !process_is_interrupted(); i++)
+        if (timed->items[i]->is_mistimed)
+            judge_by_absence(tuner, &assembly->winners, timed->items[i]);
+}
+
+/* Holds the nests' figures against the whole program's, which is the one to trust. */
+static void check_figures(const Tuner *tuner, const SubjectList *winners, TuneResult *result)
 {
     Arena *arena = tuner->arena;
-    for (int i = 0; i < assembly->winners.count; i++) {
-        const Subject *subject = assembly->winners.items[i];
-        if (subject->sample_count == 0)
-            continue;
-        add_check(tuner, result,
-                  arena_printf(arena,
-                               "%s: all %" G_GINT64_FORMAT " elements that %d saved call%s may "
-                               "write are the original's, %s",
-                               subject->result->nest.name, subject->result->elements_compared,
-                               subject->sample_count, subject->sample_count == 1 ? "" : "s",
-                               tuner->context->may_reassociate
-                                   ? "within the tolerance"
-                                   : "bit for bit under -ffp-contract=off"));
+    double left = 1;
+    for (int i = 0; i < winners->count; i++) {
+        Subject *subject = winners->items[i];
+        const NestResult *own = subject->result;
+        if (subject->is_mistimed && winners->count == 1)
+            correct_speedup(tuner, subject, &result->speedup);
+        if (subject->is_mistimed)
+            VECTOR_PUSH(arena, &result->assumptions,
+                        arena_printf(arena,
+                                     "%s: a timer around it slows it, so its speedup is worked out "
+                                     "from plain runs and the profile",
+                                     own->nest.name));
+        left -= profiled_share(tuner, subject) * (1 - (1 / own->speedup.ratio));
     }
-    reference_describe(arena, project_reference(tuner->project), &result->checks,
-                       &result->assumptions);
-    if (assembly->likeness.forgiven)
-        add_check(tuner, result,
-                  arena_printf(
-                      arena,
-                      "with your flags some digits of the output differ, because the "
-                      "compiler fuses or reorders other operations (%s); built with "
-                      "-ffp-contract=off -fno-fast-math, the original and the result give "
-                      "the same output",
-                      g_strdelimit(arena_strdup(arena, assembly->likeness.forgiven), "\n", ' ')));
+    /* By these figures the program would save twice what it does at most. */
+    if (!tuner->measure.pattern && 1 - left > 2 * (1 - (1 / result->speedup.high)))
+        VECTOR_PUSH(
+            arena, &result->assumptions,
+            "the nests' speedups promise more than the whole program gains; go by the whole");
 }
 
-static void keep(const Tuner *tuner, const Assembly *assembly, const Race *races,
-                 TuneResult *result)
+static void keep(Tuner *tuner, const Assembly *assembly, const Race *races, TuneResult *result)
 {
     result->speedup = pairs_speedup(&races[0].whole);
     if (tuner->measure.pattern && tuner->measure.is_maximized) {
@@ -324,31 +239,39 @@ static void keep(const Tuner *tuner, const Assembly *assembly, const Race *races
         if (own->speedup.runs == 0 || subject->nest == WHOLE_PROGRAM)
             own->speedup = result->speedup;
     }
-    describe_checks(tuner, assembly, result);
-    for (int i = 1; i < tuner->workload_count; i++) {
-        Speedup speedup = pairs_speedup(&races[i].whole);
-        add_check(tuner, result,
-                  arena_printf(tuner->arena, "workload %d gives the same results, and runs at %s",
-                               i + 1, speedup_describe(tuner->arena, &speedup)));
-    }
+    evidence_describe(tuner, assembly, races, result);
+    check_figures(tuner, &assembly->winners, result);
 }
 
-/* Returns why nothing is to be kept, or NULL. */
-static const char *judge_program(const Tuner *tuner, const Assembly *assembly, const Race *races)
+/* Drops all winners unless the program gains on one workload and loses on none. Returns whether
+ * they stay. */
+static bool judge_program(const Tuner *tuner, const SubjectList *winners, const Race *races,
+                          TuneResult *result)
 {
-    Speedup speedup = {0};
-    bool has_won = all_have_won(assembly);
-    for (int i = 0; i < tuner->workload_count; i++) {
-        if (races[i].problem)
-            return races[i].problem;
-        speedup = pairs_speedup(&races[i].whole);
-        has_won |= speedup_wins(&speedup);
-        if (speedup.high < 1)
-            break;
-    }
-    if (has_won && speedup.high >= 1)
-        return NULL;
-    return describe_loss(tuner->arena, "with it the whole program", &speedup);
+    const char *problem = NULL;
+    for (int i = 0; i < tuner->workload_count && !problem; i++)
+        problem = races[i].problem;
+    Speedup telling = problem ? (Speedup){0} : pairs_speedup(&races[0].whole);
+    for (int i = 1; i < tuner->workload_count && telling.high >= 1; i++)
+        telling = more_telling(telling, pairs_speedup(&races[i].whole));
+    if (speedup_wins(&telling))
+        return true;
+    result->rejected = telling;
+    for (int i = 0; i < winners->count && !problem; i++)
+        if (winners->items[i]->is_mistimed)
+            correct_speedup(tuner, winners->items[i], &telling);
+    for (int i = 0; i < winners->count; i++)
+        if (problem)
+            assembly_drop(winners->items[i], problem);
+        else
+            drop_loser(tuner->arena, winners->items[i], "with it the whole program", &telling);
+    return false;
+}
+
+static void note_load(const Tuner *tuner, const Race *races, TuneResult *result)
+{
+    for (int i = 0; i < tuner->workload_count; i++)
+        result->load = fmax(result->load, races[i].load);
 }
 
 /* An assembly for each workload, all with the same winners. Returns whether there are any. */
@@ -357,7 +280,7 @@ static bool assemble_all(Tuner *tuner, const SubjectList *subjects, Assembly *as
     tuner_show(tuner, "checking the whole program");
     for (int i = 0; i < tuner->workload_count;) {
         tuner_select(tuner, i);
-        assemblies[i] = assemble_sound(tuner, subjects);
+        assemblies[i] = assembly_sound(tuner, subjects);
         if (process_is_interrupted() || assemblies[i].winners.count == 0)
             return false;
         i = assemblies[i].winners.count < assemblies[0].winners.count ? 0 : i + 1;
@@ -371,17 +294,18 @@ static bool assemble_all(Tuner *tuner, const SubjectList *subjects, Assembly *as
  * large one from its trial. */
 static void drop_doubtful(const Tuner *tuner, const SubjectList *subjects)
 {
-    int winners = plan_assembly(tuner, subjects).winners.count;
+    int winners = assembly_plan(tuner, subjects).winners.count;
     for (int i = 0; i < subjects->count && winners > 1; i++) {
         Subject *subject = subjects->items[i];
         const Speedup *speedup = &subject->result->speedup;
         if (!subject->best || subject->nest == WHOLE_PROGRAM || can_be_timed(tuner, subject) ||
             speedup_wins(speedup) || (speedup->runs == 0 && speedup->ratio > large_gain))
             continue;
-        drop(subject,
-             arena_printf(tuner->arena,
-                          "its best variant ran at %.2fx alone, but not clear of the noise",
-                          speedup->ratio));
+        subject->result->is_inconclusive = true;
+        assembly_drop(
+            subject, arena_printf(tuner->arena,
+                                  "its best variant ran at %.2fx alone, but not clear of the noise",
+                                  speedup->ratio));
     }
 }
 
@@ -390,30 +314,32 @@ static void confirm(Tuner *tuner, const SubjectList *subjects, TuneResult *resul
     Assembly assemblies[TUNE_MAX_WORKLOADS] = {0};
     Race races[TUNE_MAX_WORKLOADS] = {0};
     drop_doubtful(tuner, subjects);
+    bits_check(tuner, subjects);
     if (!assemble_all(tuner, subjects, assemblies))
         return;
     for (int i = 0; i < tuner->workload_count; i++) {
         tuner_select(tuner, i);
         races[i] = race_nests(tuner, &assemblies[i]);
     }
-    bool has_dropped = !process_is_interrupted() && judge_nests(tuner, races);
+    tuner_select(tuner, 0);
+    if (process_is_interrupted())
+        return;
+    note_load(tuner, races, result);
+    judge_nests(tuner, assemblies, races);
+    bool has_dropped = assembly_plan(tuner, subjects).winners.count < assemblies->winners.count;
     if (has_dropped && !assemble_all(tuner, subjects, assemblies))
         return;
     for (int i = 0; i < tuner->workload_count; i++) {
         tuner_select(tuner, i);
-        if (!has_dropped && speaks_for_plain(&races[i], &assemblies[i]))
-            continue;
         races[i] = (Race){.builds = {project_original(tuner->project), assemblies[i].build},
-                          .wishes = &assemblies[i].rewrite.run.build};
-        run_race(tuner, &races[i], all_have_won(&assemblies[i]));
+                          .wishes = {NULL, &assemblies[i].rewrite.run.build}};
+        race_run(tuner, &races[i]);
     }
     tuner_select(tuner, 0);
     if (process_is_interrupted())
         return;
-    const char *loss = judge_program(tuner, assemblies, races);
-    for (int i = 0; loss && i < assemblies->winners.count; i++)
-        drop(assemblies->winners.items[i], loss);
-    if (!loss)
+    note_load(tuner, races, result);
+    if (judge_program(tuner, &assemblies->winners, races, result))
         keep(tuner, assemblies, races, result);
 }
 
@@ -421,5 +347,13 @@ bool confirm_winners(Tuner *tuner, const SubjectList *subjects, TuneResult *resu
 {
     confirm(tuner, subjects, result);
     tuner_select(tuner, 0);
-    return !process_is_interrupted() || result->speedup.runs > 0;
+    if (process_is_interrupted() && result->speedup.runs == 0)
+        return false;
+    if (result->load > busy_load)
+        VECTOR_PUSH(tuner->arena, &result->assumptions,
+                    arena_printf(tuner->arena,
+                                 "the machine was busy: other work took %.0f%% of its processors "
+                                 "during the timing, so the figures may differ when it is quiet",
+                                 100 * result->load));
+    return true;
 }

@@ -63,6 +63,11 @@ bool speedup_wins(const Speedup *speedup)
     return speedup->low > 1 && speedup->ratio >= least_gain;
 }
 
+bool speedup_is_inconclusive(const Speedup *speedup)
+{
+    return !speedup_wins(speedup) && speedup->high >= least_gain;
+}
+
 /* Stopping at the first interval that excludes 1 would find wins in noise, so an early verdict
  * needs room to spare. */
 bool speedup_is_settled(const Speedup *speedup)

@@ -4,7 +4,7 @@
 
 #include "tune/tune.h"
 
-enum { PAIRS_MAX = 30 };
+enum { PAIRS_MAX = 120 };
 
 /* Costs, of which less is better. */
 typedef struct {
@@ -22,6 +22,9 @@ Speedup pairs_speedup(const Pairs *pairs);
 
 /* Whether the gain is beyond the noise, and large enough to be worth a change to the source. */
 bool speedup_wins(const Speedup *speedup);
+
+/* Whether it does not win, but its interval reaches a gain that would. */
+bool speedup_is_inconclusive(const Speedup *speedup);
 
 /* Whether more runs would hardly change what speedup_wins says. */
 bool speedup_is_settled(const Speedup *speedup);

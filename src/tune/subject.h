@@ -52,6 +52,13 @@ typedef struct {
     double seconds[SUBJECT_MAX_SAMPLES];
 } Baseline;
 
+/* The comparison of a winner's bits inside the program. */
+typedef struct {
+    Written written;
+    int64_t calls, elements; /* that were found the same */
+    bool is_done;
+} Bits;
+
 typedef struct {
     int nest;  /* its place among a run's nests, or WHOLE_PROGRAM */
     Site site; /* of the original nest */
@@ -75,6 +82,8 @@ typedef struct {
     double run_seconds; /* whole runs: how long the original's trial takes */
     double run_cost;    /* whole runs: what the original's trial measures */
 
+    Bits bits;
+
     int64_t study; /* in the store */
     Search *search;
     Candidate original;
@@ -83,6 +92,7 @@ typedef struct {
     double spent;
     int trials_since_gain;
     bool is_exhausted;
+    bool is_mistimed;         /* a timer around it gives far more than the profile */
     bool is_decided;          /* its best is final */
     bool has_differed;        /* and the user has been told */
     const char *recipe_fault; /* an error in the recipe that a trial met */
@@ -99,7 +109,8 @@ static inline double subject_best_cost(const Subject *subject)
 typedef struct {
     TrialEnd end;
     double cost;
-    bool was_cut; /* stopped as a clear loser, so the cost is a lower bound */
+    bool was_cut;     /* stopped as a clear loser, so the cost is a lower bound */
+    bool is_rounding; /* it differed only as the user's own flags allow */
     int64_t compared, differing;
     double error; /* the largest, relative to the largest magnitude in its array */
     const char *detail;

@@ -2,6 +2,7 @@
 #include "tune/trial.h"
 
 #include "base/background.h"
+#include "tune/bits.h"
 #include "tune/candidate.h"
 #include "tune/replay/compile.h"
 #include "tune/replay/remote.h"
@@ -41,14 +42,25 @@ static void find_best(Subject *subject)
     }
 }
 
+const char *trial_blame(const Tuner *tuner, const Subject *subject, bool is_unproven)
+{
+    if (is_unproven || subject->nest == WHOLE_PROGRAM)
+        return "the recipe asks for a change that whet cannot prove";
+    if (tuner->context->may_reassociate)
+        return "reassociation moves them by more than the tolerance";
+    const char *function = bits_vector_function(subject);
+    if (function)
+        return arena_printf(tuner->arena,
+                            "the compiler has probably switched to or from a vector `%s`, which "
+                            "rounds differently (--reassociate allows that)",
+                            function);
+    return "this is a bug in whet or in the compiler, please report it";
+}
+
 void trial_report_difference(const Tuner *tuner, const Subject *subject, bool is_unproven,
                              const char *evidence)
 {
-    const char *blame = "this is a bug in whet or in the compiler, please report it";
-    if (is_unproven || subject->nest == WHOLE_PROGRAM)
-        blame = "the recipe asks for a change that whet cannot prove";
-    else if (tuner->context->may_reassociate)
-        blame = "reassociation moves them by more than the tolerance";
+    const char *blame = trial_blame(tuner, subject, is_unproven);
     tuner_show(tuner, NULL);
     diag_warning(tuner->diag, subject->result->nest.span,
                  "a variant gives different results and is left out; %s: %s", blame, evidence);
@@ -234,7 +246,7 @@ static Measurement measure_locally(Tuner *tuner, Subject *subject, Candidate *ca
 static Measurement look_into(Tuner *tuner, Subject *subject, Candidate *candidate,
                              Measurement measurement)
 {
-    if (measurement.end == TRIAL_DIFFERED && !subject->has_differed) {
+    if (measurement.end == TRIAL_DIFFERED && !measurement.is_rounding && !subject->has_differed) {
         trial_report_difference(tuner, subject, candidate->is_unproven, measurement.detail);
         subject->has_differed = true;
     }

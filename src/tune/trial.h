@@ -21,6 +21,9 @@ bool trial_verify(Tuner *tuner, Subject *subject, Candidate *candidate);
 /* Takes a candidate out of the running. */
 void trial_fail(Subject *subject, Candidate *candidate, TrialEnd end, const char *detail);
 
+/* The likely cause of a difference. */
+const char *trial_blame(const Tuner *tuner, const Subject *subject, bool is_unproven);
+
 /* Tells the user that a rewrite changed results. `evidence` says where or how. */
 void trial_report_difference(const Tuner *tuner, const Subject *subject, bool is_unproven,
                              const char *evidence);

@@ -9,6 +9,13 @@
 
 enum { TUNE_MAX_WORKLOADS = 8 };
 
+/* Where the profile found time: in a loop, and not in the loops or routines that it has listed too.
+ */
+typedef struct {
+    Span span;
+    double share;
+} ProfiledLoop;
+
 typedef struct {
     double budget; /* seconds of search */
     int trials;    /* the most that a nest gets; 0: no limit */
@@ -20,7 +27,8 @@ typedef struct {
     const StringList *slurm;           /* options for sbatch; NULL runs trials here */
     VECTOR(Project *) other_workloads; /* the same program, run in other ways */
     const char *captured; /* a folder from tune_capture, to use instead of a run; may be NULL */
-    bool flushes_caches;  /* before each replayed call */
+    VECTOR(ProfiledLoop) profile; /* empty if there is none */
+    bool flushes_caches;          /* before each replayed call */
     bool shows_progress;
 } TuneOptions;
 
@@ -68,8 +76,10 @@ typedef struct {
     VECTOR(Trial) trials;
     Speedup speedup;
     bool is_kept;
+    bool is_inconclusive;     /* it is not kept, but its interval allows a gain */
     const char *why_not;      /* unless it is kept */
     const char *not_replayed; /* why it was tuned by whole runs instead; else NULL */
+    const char *not_compared; /* why its bits were not compared, if it is kept; else NULL */
     int64_t elements_compared;
     NestWork work;
 } NestResult;
@@ -82,8 +92,12 @@ typedef struct {
     RecipeBuild build;  /* what it needs besides: compiler, flags, libraries, environment */
     NestResult program; /* the search among parameters outside nests; no trials if there was none */
     Speedup speedup;    /* of the whole program */
-    RecipeMeasure measure; /* with a pattern, a Speedup's before and after are that number */
-    StringList checks;     /* what was verified, a sentence each */
+    Speedup rejected;   /* the same, with winners that were not kept because of it */
+    double load;        /* the share of the processors that other work took during that timing */
+    double largest_difference; /* of a number in the output, relative to the original's */
+    const char *stack_limit;   /* what `ulimit -s` must say for it to run; may be NULL */
+    RecipeMeasure measure;     /* with a pattern, a Speedup's before and after are that number */
+    StringList checks;         /* what was verified, a sentence each */
     StringList assumptions;
     Roofs roofs;
     const char *not_stored; /* why not all trials are in the store; else NULL */

@@ -4,6 +4,7 @@
 #include "base/background.h"
 #include "base/embedded.h"
 #include "base/files.h"
+#include "base/wordlist.h"
 
 #include <errno.h>
 #include <string.h>
@@ -75,15 +76,20 @@ const char *tuner_open(Tuner *tuner)
     tuner->folder = folder;
     tuner->capture_object = path_join(arena, folder, "capture.o");
     tuner->driver_object = path_join(arena, folder, "driver.o");
+    tuner->bits_object = path_join(arena, folder, "bits.o");
     const char *problem = open_store(tuner);
     if (!problem)
         problem = write_runtime(arena, folder);
     if (problem)
         return problem;
-    Background *capture = compile_runtime(tuner, "capture.c", tuner->capture_object);
-    problem = background_finish(compile_runtime(tuner, "driver.c", tuner->driver_object), NULL);
-    const char *other = background_finish(capture, NULL);
-    return problem ? problem : other;
+    Background *compilers[] = {compile_runtime(tuner, "capture.c", tuner->capture_object),
+                               compile_runtime(tuner, "driver.c", tuner->driver_object),
+                               compile_runtime(tuner, "bits.c", tuner->bits_object)};
+    for (size_t i = 0; i < G_N_ELEMENTS(compilers); i++) {
+        const char *failure = background_finish(compilers[i], NULL);
+        problem = problem ? problem : failure;
+    }
+    return problem;
 }
 
 const char *tuner_new_path(Tuner *tuner, const char *stem, const char *extension)
@@ -180,6 +186,25 @@ void tuner_add_exact_flags(Arena *arena, const RecipeBuild *wishes, StringList *
     if (!wishes_speed)
         VECTOR_PUSH(arena, flags, "-fno-fast-math");
     VECTOR_PUSH(arena, flags, "-ffp-contract=off");
+}
+
+const char *tuner_fast_math_flag(const Tuner *tuner)
+{
+    static const char loose[] = "-Ofast -ffast-math -funsafe-math-optimizations -fassociative-math "
+                                "-freciprocal-math -fapprox-func -ffp-model=fast "
+                                "-ffp-model=aggressive -fp-model=fast -fast";
+    const ProjectFiles *files = project_files(tuner->project);
+    const char *found = NULL;
+    for (int i = 0; i < files->count && !found; i++) {
+        const StringList *flags = &files->items[i].options.flags;
+        for (int k = 0; k < flags->count; k++)
+            if (wordlist_has(loose, flags->items[k]))
+                found = flags->items[k];
+            else if (strcmp(flags->items[k], "-fno-fast-math") == 0 &&
+                     g_strcmp0(found, "-ffast-math") == 0)
+                found = NULL;
+    }
+    return found;
 }
 
 void tuner_show(const Tuner *tuner, const char *status)

@@ -23,9 +23,9 @@ typedef struct {
     const UnitList *units;
     const TuneOptions *options;
     Diag *diag;
-    const char *folder;                         /* for the tuner's own files */
-    const char *capture_object, *driver_object; /* runtime/replay, compiled */
-    Settings fixed;                             /* in force in every trial */
+    const char *folder;                                       /* for the tuner's own files */
+    const char *capture_object, *driver_object, *bits_object; /* runtime/replay, compiled */
+    Settings fixed;                                           /* in force in every trial */
     RecipeMeasure measure;
     Store *store;      /* may be NULL */
     const char *error; /* what ended the search early */
@@ -75,6 +75,10 @@ Version tuner_version(Arena *arena, const Tuner *tuner, const Rewrite *rewrite);
 /* Appends the flags that make a compiler do the arithmetic as it is written. They do not undo what
  * a recipe wishes, since that is under test. */
 void tuner_add_exact_flags(Arena *arena, const RecipeBuild *wishes, StringList *flags);
+
+/* The flag in the user's own build that lets the compiler reorder arithmetic, such as -Ofast; else
+ * NULL. */
+const char *tuner_fast_math_flag(const Tuner *tuner);
 
 /* Shows what is going on, in one line of a terminal. NULL clears the line. */
 void tuner_show(const Tuner *tuner, const char *status);

@@ -1,7 +1,6 @@
 /* Judging by runs of the whole program: what a run costs, and whether its results are the same. */
 #include "tune/whole.h"
 
-#include "project/compare.h"
 #include "tune/replay/capture.h"
 
 #include <math.h>
@@ -81,18 +80,17 @@ static Outcome level_outcome(Arena *arena, const Tuner *tuner, const Outcome *mo
     return outcome;
 }
 
-static const char *compare_plainly(Arena *arena, Tuner *tuner, const Outcome *outcome)
+static Outcome level_with_original(Arena *arena, Tuner *tuner, const Outcome *outcome)
 {
     Workload *workload = &tuner->workloads[tuner->workload];
     if (!tuner->measure.pattern)
-        return project_check(arena, tuner->project, outcome);
+        return *outcome;
     if (!workload->original || workload->original->process.end == PROCESS_INTERRUPTED) {
         Outcome original =
             project_run(tuner->arena, tuner->project, project_original(tuner->project), NULL, 0);
         workload->original = arena_copy(tuner->arena, &original, sizeof original);
     }
-    Outcome level = level_outcome(arena, tuner, workload->original, *outcome);
-    return project_check(arena, tuner->project, &level);
+    return level_outcome(arena, tuner, workload->original, *outcome);
 }
 
 /* Runs a version that is built without contraction. Returns why it does not build, or NULL. */
@@ -125,17 +123,58 @@ static const char *compare_exactly(Arena *arena, Tuner *tuner, const Version *ve
     return project_check_pair(arena, tuner->project, workload->exact_original, &outcome);
 }
 
+Tolerance whole_loose_tolerance(const Tuner *tuner)
+{
+    Tolerance given = project_tolerance(tuner->project);
+    return given.absolute > 0 || given.relative > 0 ? given : TOLERANCE_REORDERED;
+}
+
+const char *whole_describe_rounding(Arena *arena, const Likeness *likeness)
+{
+    if (!likeness->is_numeric)
+        return arena_printf(arena, "the output differs by an amount that cannot be measured (%s)",
+                            likeness->rounding);
+    return arena_printf(arena, "numbers in the output move by up to %.2g relative, %.2g absolute",
+                        likeness->moved.relative, likeness->moved.absolute);
+}
+
+/* Why a difference that is only rounding cannot pass, or NULL. */
+static const char *hold_to_tolerance(const Tuner *tuner, const Outcome *outcome,
+                                     const Likeness *likeness)
+{
+    Arena *arena = tuner->arena;
+    const char *flag = tuner_fast_math_flag(tuner);
+    Tolerance tolerance = whole_loose_tolerance(tuner);
+    if (!flag ||
+        !reference_compare_within(arena, project_reference(tuner->project), outcome, tolerance)
+             .difference)
+        return NULL;
+    return arena_printf(
+        arena, "under your %s %s, and must stay %s%s", flag,
+        whole_describe_rounding(arena, likeness), tolerance_describe(arena, tolerance),
+        likeness->is_numeric ? "; --tolerance and --absolute-tolerance allow more" : "");
+}
+
 Likeness whole_compare(Tuner *tuner, const Version *version, const RecipeBuild *wishes,
                        const Outcome *outcome)
 {
-    const char *difference = compare_plainly(tuner->arena, tuner, outcome);
-    if (!difference || !process_succeeded(&outcome->process) || outcome->failed_check ||
-        process_is_interrupted())
+    Outcome level = level_with_original(tuner->arena, tuner, outcome);
+    const char *difference = project_check(tuner->arena, tuner->project, &level);
+    const Reference *reference = project_reference(tuner->project);
+    if (reference_runs(reference) == 0 || !process_succeeded(&outcome->process) ||
+        outcome->failed_check || process_is_interrupted())
         return (Likeness){.difference = difference};
     Arena *arena = arena_new();
-    const char *exact = compare_exactly(arena, tuner, version, wishes);
-    Likeness likeness = {exact ? arena_strdup(tuner->arena, exact) : NULL,
-                         exact ? NULL : difference};
+    Comparison any = reference_compare_within(arena, reference, &level, (Tolerance){INFINITY, 0});
+    Likeness likeness = {.is_numeric = !any.difference, .moved = any.moved};
+    const char *exact = difference ? compare_exactly(arena, tuner, version, wishes) : NULL;
+    if (exact) {
+        likeness.difference = arena_strdup(tuner->arena, exact);
+    } else if (difference) {
+        likeness.rounding =
+            arena_strdup(tuner->arena, any.difference ? any.difference : difference);
+        likeness.difference = hold_to_tolerance(tuner, &level, &likeness);
+    }
     arena_free(arena);
     return likeness;
 }
@@ -182,9 +221,11 @@ static Measurement judge_run(Arena *arena, Tuner *tuner, const Subject *subject,
                                                 process_describe_end(arena, &outcome->process)));
     if (!subject->stop_after && !candidate->is_verified && candidate != &subject->original) {
         Likeness likeness = whole_compare(tuner, &candidate->version, &candidate->wishes, outcome);
-        if (likeness.difference)
-            return measurement_failure(TRIAL_DIFFERED,
-                                       arena_strdup(tuner->arena, likeness.difference));
+        if (likeness.difference) {
+            Measurement failure = measurement_failure(TRIAL_DIFFERED, likeness.difference);
+            failure.is_rounding = likeness.rounding != NULL;
+            return failure;
+        }
         candidate->is_verified = true;
     }
     double cost = has_timer(tuner, subject) ? capture_seconds(arena, run, subject)

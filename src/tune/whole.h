@@ -2,6 +2,7 @@
 #ifndef WHET_TUNE_WHOLE_H
 #define WHET_TUNE_WHOLE_H
 
+#include "project/compare.h"
 #include "tune/subject.h"
 
 /* The run's time, or the number that the recipe measures, turned so that less is better. NAN if the
@@ -10,13 +11,23 @@ double whole_cost(const Tuner *tuner, const Outcome *outcome);
 
 typedef struct {
     const char *difference; /* NULL if the results are the same */
-    const char *forgiven;   /* a difference that goes when both are built without contraction */
+    const char *rounding;   /* a difference that goes when both are built without contraction */
+    bool is_numeric;        /* only numbers in text differ, so that `moved` is its whole size */
+    Deviation moved;
 } Likeness;
 
 /* Compares a run of a version with the original's. Where digits differ, that may be the compiler's
- * choice of fused operations, so both are built without those and compared again. */
+ * choice of fused operations, so both are built without those and compared again. If the user's
+ * flags let it reorder as well, that build says too little of theirs: the difference must then also
+ * lie within whole_loose_tolerance. */
 Likeness whole_compare(Tuner *tuner, const Version *version, const RecipeBuild *wishes,
                        const Outcome *outcome);
+
+/* The user's tolerance or, if they gave none, that of --reassociate. */
+Tolerance whole_loose_tolerance(const Tuner *tuner);
+
+/* "numbers in the output move by up to 2e-09 of their size (4e-07 at most)" */
+const char *whole_describe_rounding(Arena *arena, const Likeness *likeness);
 
 /* Measures the original as its variants will be. Returns a problem. */
 const char *whole_open(Tuner *tuner, Subject *subject);

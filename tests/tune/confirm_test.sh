@@ -9,7 +9,7 @@ assert_json stdout '.changed and .speedup.runs >= 2 and .speedup.low <= .speedup
 assert_json stdout '.nests[0] | .settings["sweep.plan"] == "turn" and .speedup.low > 1'
 assert_json stdout ".nests[0].elements_compared == $((511 * 1024 + 512 + 299 * 1024 + 300))"
 assert_json stdout '[.nests[0].trials[].detail] == ["the same as the original", null]'
-assert_json stdout 'any(.checks[]; startswith("workload 2 gives the same results"))'
+assert_json stdout 'any(.checks[]; startswith("workload 2: the whole program"))'
 
 # The other way round it can only lose.
 sed 's/int j = 0; j < n; j++/int I = 0; I < n; I++/; s/int i = 0; i < n; i++/int j = 0; j < n; j++/; s/\bI\b/i/g' \

@@ -38,15 +38,25 @@ static void runs_that_agree_by_luck_prove_no_small_gain(void **state)
     Speedup speedup = pairs_speedup(&pairs);
     assert_false(speedup_wins(&speedup));
     assert_false(speedup_is_settled(&speedup));
+    assert_true(speedup_is_inconclusive(&speedup));
     pairs_add(&pairs, 1.05, 1);
     speedup = pairs_speedup(&pairs);
     assert_true(speedup_wins(&speedup));
+    assert_false(speedup_is_inconclusive(&speedup));
+}
+
+static void an_interval_that_allows_no_gain_is_conclusive(void **state)
+{
+    (void)state;
+    assert_false(speedup_is_inconclusive(&(Speedup){.ratio = 1, .low = 0.98, .high = 1.02}));
+    assert_true(speedup_is_inconclusive(&(Speedup){.ratio = 0.99, .low = 0.8, .high = 1.2}));
 }
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(intervals_cover_95_in_100),
+        cmocka_unit_test(an_interval_that_allows_no_gain_is_conclusive),
         cmocka_unit_test(runs_that_agree_by_luck_prove_no_small_gain)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -11,7 +11,7 @@
 
 #include <string.h>
 
-enum { HEAVIEST = 100, MOST_TRAININGS = 16, MOST_SEEDS = PAIRS_MAX / 2 };
+enum { HEAVIEST = 100, MOST_TRAININGS = 16, MOST_SEEDS = FDO_KEPT_ROUNDS / 2 };
 
 static const CliOption options[] = {
     {"output", 'o', OPTION_TEXT, "DIR", "the profile goes into DIR/fdo", .fallback = "whet-out"},

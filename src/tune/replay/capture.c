@@ -11,20 +11,25 @@
 static const double wanted_cover = 0.95;
 static const double least_cover = 0.5;
 
+typedef enum { HOOKS_TIME, HOOKS_CAPTURE, HOOKS_BITS } Hooks;
+
 static Version hooked_version(Arena *arena, const Tuner *tuner, const Rewrite *rewrite,
-                              const SubjectList *subjects, bool captures)
+                              const SubjectList *subjects, Hooks hooks)
 {
     GHashTable *dialects = arena_string_table(arena);
     for (int i = 0; i < subjects->count; i++) {
         const Subject *subject = subjects->items[i];
-        if (subject->not_timed)
+        if (subject->not_timed && hooks != HOOKS_BITS)
             continue;
         const RecipeNest *nest = &rewrite->run.nests.items[subject->nest];
         Site site = unit_find_handle(nest->unit, nest->handle);
         if (!site.stmt)
             continue;
-        bool saves = captures && !subject->result->not_replayed;
-        hooks_insert(&site, subject->nest, saves ? &subject->interface : NULL);
+        bool saves = hooks == HOOKS_CAPTURE && !subject->result->not_replayed;
+        if (hooks == HOOKS_BITS)
+            hooks_insert_bits(&site, subject->nest, &subject->bits.written);
+        else
+            hooks_insert(&site, subject->nest, saves ? &subject->interface : NULL);
         g_hash_table_insert(dialects, (void *)tuner_file(tuner, nest->unit)->path,
                             (void *)dialect_of(nest->unit));
     }
@@ -36,14 +41,21 @@ static Version hooked_version(Arena *arena, const Tuner *tuner, const Rewrite *r
             file->text = dialect->declare_hooks(arena, file->text);
     }
     if (g_hash_table_size(dialects) > 0)
-        VECTOR_PUSH(arena, &version.link_objects, tuner->capture_object);
+        VECTOR_PUSH(arena, &version.link_objects,
+                    hooks == HOOKS_BITS ? tuner->bits_object : tuner->capture_object);
     return version;
 }
 
 Version capture_timed_version(Arena *arena, const Tuner *tuner, const Rewrite *rewrite,
                               const SubjectList *subjects)
 {
-    return hooked_version(arena, tuner, rewrite, subjects, false);
+    return hooked_version(arena, tuner, rewrite, subjects, HOOKS_TIME);
+}
+
+Version capture_bits_version(Arena *arena, const Tuner *tuner, const Rewrite *rewrite,
+                             const SubjectList *subjects)
+{
+    return hooked_version(arena, tuner, rewrite, subjects, HOOKS_BITS);
 }
 
 /* A flag makes every file compile again, so warnings and C++ access control are switched off only
@@ -194,7 +206,7 @@ static void weigh_workloads(Subject *subject)
 static const Build *build_hooked(Arena *arena, const Tuner *tuner, const SubjectList *subjects)
 {
     Rewrite rewrite = tuner_rewrite(arena, tuner, NULL, &(StringList){0});
-    Version version = hooked_version(arena, tuner, &rewrite, subjects, true);
+    Version version = hooked_version(arena, tuner, &rewrite, subjects, HOOKS_CAPTURE);
     return capture_build(arena, tuner, &version);
 }
 

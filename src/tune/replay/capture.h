@@ -14,6 +14,10 @@ const char *capture_subjects(Tuner *tuner, const SubjectList *subjects);
 Version capture_timed_version(Arena *arena, const Tuner *tuner, const Rewrite *rewrite,
                               const SubjectList *subjects);
 
+/* The same with the hooks that compare bits, around all of the subjects. */
+Version capture_bits_version(Arena *arena, const Tuner *tuner, const Rewrite *rewrite,
+                             const SubjectList *subjects);
+
 /* project_build, for a version with hooks. */
 const Build *capture_build(Arena *arena, const Tuner *tuner, const Version *version);
 

@@ -33,6 +33,9 @@ typedef struct { /* An integer as an argument of a hook, which takes a C long. *
     /* Taking a scalar's address would change how the nest is compiled, so hooks get a copy. */
     bool copies_scalars;
 
+    /* Its compilers call vector versions of exp, sin and the like without -ffast-math. */
+    bool has_vector_math;
+
     /* A statement that is put before a nest comes before its directives too. */
     bool wraps_directives;
 

@@ -16,16 +16,26 @@
 
 enum { LONGEST_ACCESSOR = 500 }; /* bytes */
 
+/* After a call that may write anything, a compiler has to load a loop's bounds again, and may then
+ * fail to vectorize it: the timer would slow what it times. So the timers are declared pure, and a
+ * volatile keeps each call in its place. */
 static const char hook_declarations[] =
+    "#ifndef whet_timer\n"
     "#ifdef __cplusplus\n"
     "extern \"C\" {\n"
     "#endif\n"
     "void whet_enter(void), whet_size(long), whet_select(long), whet_slot(long, long, long),\n"
     "    whet_range(long, long, long, long), whet_rows(long, long, long, long, long, long, long),\n"
-    "    whet_start(long), whet_stop(long), whet_result(long, long, long), whet_leave(long),\n"
-    "    whet_trips(long, long, long, long);\n"
+    "    whet_result(long, long, long), whet_leave(long), whet_trips(long, long, long, long);\n"
+    "long whet_start(long) __attribute__((__pure__, __nothrow__));\n"
+    "long whet_stop(long) __attribute__((__pure__, __nothrow__));\n"
+    "#define whet_timer(f, n) __extension__({ volatile long whet_n = n; whet_n = f(whet_n); "
+    "(void)0; })\n"
+    "#define whet_start(n) whet_timer(whet_start, n)\n"
+    "#define whet_stop(n) whet_timer(whet_stop, n)\n"
     "#ifdef __cplusplus\n"
     "}\n"
+    "#endif\n"
     "#endif\n"
     "#line 1\n";
 

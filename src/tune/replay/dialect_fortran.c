@@ -242,5 +242,6 @@ static const char *outline(Arena *arena, const Outline *wanted)
 const Dialect dialect_fortran = {.argument = argument,
                                  .address = address,
                                  .bound = bound,
+                                 .has_vector_math = true,
                                  .declare_hooks = declare_hooks,
                                  .outline = outline};

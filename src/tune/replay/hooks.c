@@ -115,6 +115,14 @@ static const Stmt *piece_hook(const Writer *writer, const Piece *piece)
                              piece->row_first, piece->row_last, size, flags}});
 }
 
+static const Stmt *if_described(Arena *arena, const Footprint *footprint, const StmtList *items)
+{
+    const Stmt *described = build_scope(arena, items->items, items->count);
+    for (int i = footprint->conditions.count - 1; i >= 0; i--)
+        described = build_if(arena, footprint->conditions.items[i], described, NULL);
+    return described;
+}
+
 /* Tells the runtime of the call's sizes, variables and memory. */
 static const Stmt *describe_call(const Writer *writer, const Interface *interface)
 {
@@ -131,10 +139,7 @@ static const Stmt *describe_call(const Writer *writer, const Interface *interfac
     for (int i = 0; i < footprint->pieces.count; i++)
         if (!interface_holds(interface, &footprint->pieces.items[i]))
             VECTOR_PUSH(arena, &items, piece_hook(writer, &footprint->pieces.items[i]));
-    const Stmt *described = build_scope(arena, items.items, items.count);
-    for (int i = footprint->conditions.count - 1; i >= 0; i--)
-        described = build_if(arena, footprint->conditions.items[i], described, NULL);
-    return described;
+    return if_described(arena, footprint, &items);
 }
 
 static const Stmt *describe_results(const Writer *writer, const Interface *interface)
@@ -157,5 +162,35 @@ void hooks_insert(const Site *site, int number, const Interface *interface)
                            nest_hook(&writer, "whet_start"), site->stmt,
                            nest_hook(&writer, "whet_stop"),
                            interface ? describe_results(&writer, interface) : NULL};
+    unit_replace(site, build_sequence(arena, items, G_N_ELEMENTS(items)));
+}
+
+/* Addresses differ from build to build, so pointers are left out. */
+void hooks_insert_bits(const Site *site, int number, const Written *written)
+{
+    Arena *arena = site->unit->arena;
+    Writer writer = {arena, dialect_of(site->unit), build_integer(arena, number), site->unit};
+    StmtList before = {0}, after = {0};
+    VECTOR_PUSH(arena, &before, nest_hook(&writer, "whet_select"));
+    if (written->is_partial)
+        VECTOR_PUSH(arena, &before, hook(&writer, "whet_enter", (Arguments){{NULL}}));
+    for (int i = 0; i < written->footprint.pieces.count; i++) {
+        const Piece *piece = &written->footprint.pieces.items[i];
+        const Type *type = interface_element(piece);
+        const Symbol *scalar = expr_variable(piece->first);
+        if (!piece->is_written || type->kind == TYPE_POINTER)
+            continue;
+        if (scalar)
+            VECTOR_PUSH(arena, &after,
+                        slot_hook(&writer, &(Variable){scalar, piece->first, type,
+                                                       interface_type_flags(site->unit, type)}));
+        else
+            VECTOR_PUSH(arena, &before, piece_hook(&writer, piece));
+    }
+    VECTOR_PUSH(arena, &after, nest_hook(&writer, "whet_leave"));
+    const Stmt *items[] = {if_described(arena, &written->footprint, &before),
+                           nest_hook(&writer, "whet_start"), site->stmt,
+                           nest_hook(&writer, "whet_stop"),
+                           build_sequence(arena, after.items, after.count)};
     unit_replace(site, build_sequence(arena, items, G_N_ELEMENTS(items)));
 }

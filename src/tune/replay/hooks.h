@@ -10,4 +10,7 @@ const char *hooks_problem(const Site *site);
 /* Has the nest timed under this number and, given its interface, captured. */
 void hooks_insert(const Site *site, int number, const Interface *interface);
 
+/* The same for runtime/replay/bits.c. */
+void hooks_insert_bits(const Site *site, int number, const Written *written);
+
 #endif

@@ -1,6 +1,8 @@
 /* What passes into and out of a nest: the variables that it names and the memory behind them. */
 #include "tune/replay/interface.h"
 
+#include "analysis/effects.h"
+#include "analysis/liveness.h"
 #include "il/build.h"
 #include "lang/fortran/fortran.h"
 #include "tune/replay/dialect.h"
@@ -217,17 +219,78 @@ static const Stmt *undirect(const Stmt *stmt, void *arena)
 }
 
 /* Directives keep a nest from being reordered, but they do not change what it touches. */
-static Footprint undirected_footprint(Analysis *analysis, const Site *site)
+static Site undirected(const Site *site)
 {
     Arena *arena = site->unit->arena;
     Site copy = unit_find_handle(unit_fork(arena, site->unit), site->stmt->handle);
-    copy = unit_replace(&copy, stmt_map(arena, copy.stmt, undirect, arena));
-    return footprint_of(analysis, &copy);
+    return unit_replace(&copy, stmt_map(arena, copy.stmt, undirect, arena));
+}
+
+/* The first or the last element of an array; NULL if its bounds cannot be named. */
+static const Expr *corner(const Unit *unit, const Expr *array, bool is_last)
+{
+    Arena *arena = unit->arena;
+    const Type *type = array->type;
+    const Expr **subscripts = ARENA_ARRAY(arena, const Expr *, type->rank);
+    for (int i = 0; i < type->rank; i++) {
+        const Expr *lower = dialect_of(unit)->bound(unit, array, type, i, true);
+        const Expr *extent = dialect_of(unit)->bound(unit, array, type, i, false);
+        lower = lower ? lower : type->dimensions[i].lower;
+        lower = lower ? lower : build_integer(arena, 0);
+        extent = extent ? extent : type->dimensions[i].extent;
+        if (!extent)
+            return NULL;
+        subscripts[unit->rules.column_major ? type->rank - 1 - i : i] =
+            is_last ? build_offset(arena, build_sum(arena, lower, extent), -1) : lower;
+    }
+    return build_element(unit, array, subscripts, type->rank);
+}
+
+/* A record may reach further memory, which its own bytes do not show. */
+static bool holds_scalars(const Piece *piece)
+{
+    const Type *element = piece->first ? interface_element(piece) : NULL;
+    return element && type_is_scalar(element) && element->size > 0;
+}
+
+static Written whole_variables(const Site *site)
+{
+    const Unit *unit = site->unit;
+    Effects effects = effects_of_stmt(unit, site->stmt);
+    Written written = {.is_partial =
+                           effects.writes_memory || effects.unknown_call || effects.opaque};
+    for (int i = 0; i < effects.writes.count; i++) {
+        const Symbol *symbol = effects.writes.items[i];
+        bool is_array = symbol->type->kind == TYPE_ARRAY;
+        if (stmt_declares(site->stmt, symbol) || (!is_array && !liveness_after(site, symbol)))
+            continue;
+        const Expr *whole = build_variable(unit->arena, symbol);
+        Piece piece = {.base = whole,
+                       .first = is_array ? corner(unit, whole, false) : whole,
+                       .last = is_array ? corner(unit, whole, true) : whole,
+                       .is_written = true};
+        if (holds_scalars(&piece) && !symbol->may_be_absent)
+            VECTOR_PUSH(unit->arena, &written.footprint.pieces, piece);
+        else
+            written.is_partial = true;
+    }
+    return written;
+}
+
+Written interface_written(Analysis *analysis, const Site *site)
+{
+    Site plain = undirected(site);
+    Footprint footprint = footprint_of_writes(analysis, &plain);
+    bool is_known = !footprint.refusal;
+    for (int i = 0; i < footprint.pieces.count; i++)
+        is_known &= holds_scalars(&footprint.pieces.items[i]);
+    return is_known ? (Written){.footprint = footprint} : whole_variables(site);
 }
 
 Interface interface_of(Analysis *analysis, const Site *site)
 {
-    Interface interface = {.footprint = undirected_footprint(analysis, site)};
+    Site plain = undirected(site);
+    Interface interface = {.footprint = footprint_of(analysis, &plain)};
     if (interface.footprint.refusal)
         return (Interface){.problem = interface.footprint.refusal->message};
     Collector collector = {.site = site, .interface = &interface};

@@ -21,6 +21,15 @@ typedef struct {
 
 Interface interface_of(Analysis *analysis, const Site *site);
 
+/* Where a nest leaves its results. Where the elements are not known, whole arrays stand for them.
+ */
+typedef struct {
+    Footprint footprint;
+    bool is_partial; /* it may write other memory too */
+} Written;
+
+Written interface_written(Analysis *analysis, const Site *site);
+
 /* The DATA_ flags that a type alone decides. */
 int interface_type_flags(const Unit *unit, const Type *type);
 

@@ -1,0 +1,23 @@
+/* Interleaved runs of two builds, until it is clear which is faster. */
+#ifndef WHET_TUNE_RACE_H
+#define WHET_TUNE_RACE_H
+
+#include "tune/statistics.h"
+#include "tune/subject.h"
+
+typedef struct {
+    const Build *builds[2];       /* before and after a change */
+    const RecipeBuild *wishes[2]; /* each may be NULL */
+    SubjectList timed; /* if the builds have timers, the nests decide and not the whole */
+    bool is_brief;     /* no verdict hangs on it */
+
+    Pairs *nests; /* for each of timed */
+    Pairs whole;
+    double load; /* the share of the machine's processors that other work took meanwhile */
+    const char *problem;
+} Race;
+
+/* Leaves two pairs or more, or a problem. */
+void race_run(Tuner *tuner, Race *race);
+
+#endif
