@@ -20,7 +20,8 @@ typedef struct {
     Survey survey;
     const char *recipe_text; /* after tuning, with the winning settings recorded */
     Recipe *recipe;
-    bool has_plan; /* the recipe has something to try */
+    bool has_plan;            /* the recipe has something to try */
+    const char *not_threaded; /* why --threads was left out; else NULL */
     TuneResult result;
 } Job;
 

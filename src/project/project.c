@@ -5,6 +5,7 @@
 #include "project/calls.h"
 #include "project/compare.h"
 #include "project/interpreted.h"
+#include "project/stack.h"
 
 #include <string.h>
 
@@ -140,6 +141,7 @@ static const char *build_original(Project *project)
                             error);
     project->original = original;
     introduce_companions(project);
+    stack_make_room(project);
     mirror_link_surroundings(arena, &project->mirror);
     return error;
 }
