@@ -44,19 +44,19 @@ typedef struct {
 
 typedef struct {
     Follower followers[CAPTURE_MAX_NESTS];
-    Follower *described; /* the one whose ranges are coming */
+    long nest; /* whose ranges or scalars are coming */
     uint64_t chunk[CHUNK / sizeof(uint64_t)];
     char maps[MAPS_BYTES];
 } State;
 
 static State *state(void)
 {
-    static _Thread_local State *own;
-    if (!own)
-        own = calloc(1, sizeof *own);
-    if (!own)
-        abort();
-    return own;
+    return thread_state(sizeof(State));
+}
+
+static Follower *described(void)
+{
+    return &state()->followers[state()->nest];
 }
 
 static uint64_t mix(uint64_t x)
@@ -193,7 +193,8 @@ static BitsDigest *open_digest(long nest)
 
 HOOK(whet_select, (long nest))
 {
-    Follower *follower = state()->described = &state()->followers[nest];
+    state()->nest = nest;
+    Follower *follower = described();
     if (follower->calls++ == 0)
         follower->shared = open_digest(nest);
     follower->is_taken = follower->shared && (follower->cost < FREE_BYTES ||
@@ -205,7 +206,7 @@ HOOK(whet_select, (long nest))
 /* A scan is costly, so only the calls 1, 2, 8, 32 and so on get one. */
 HOOK(whet_enter, (void))
 {
-    Follower *follower = state()->described;
+    Follower *follower = described();
     uint64_t call = follower->calls;
     follower->scans = true;
     follower->is_taken &= call == 1 || ((call & (call - 1)) == 0 && __builtin_ctzll(call) % 2 == 1);
@@ -213,7 +214,7 @@ HOOK(whet_enter, (void))
 
 HOOK(whet_range, (long first, long last, long element_size, long flags))
 {
-    Follower *follower = state()->described;
+    Follower *follower = described();
     if (!follower->is_taken || !(flags & DATA_WRITTEN))
         return;
     if (follower->count == follower->capacity) {
@@ -233,7 +234,7 @@ HOOK(whet_range, (long first, long last, long element_size, long flags))
 HOOK(whet_rows,
      (long first, long last, long entry_size, long from, long to, long element_size, long flags))
 {
-    if (state()->described->is_taken)
+    if (described()->is_taken)
         each_row(whet_range, first, last, entry_size, from, to, element_size, flags);
 }
 
@@ -258,14 +259,15 @@ TIMER_HOOK(whet_start)
 
 TIMER_HOOK(whet_stop)
 {
-    Follower *follower = state()->described = &state()->followers[nest];
+    state()->nest = nest;
+    Follower *follower = described();
     take_sums(follower, &follower->after);
     return 0;
 }
 
 HOOK(whet_slot, (long address, long size, long flags))
 {
-    Follower *follower = state()->described;
+    Follower *follower = described();
     Range scalar = {.flags = flags, .element_size = size};
     uint64_t position = follower->scalars;
     /* Of x87's long double the last bytes are padding. */

@@ -53,15 +53,9 @@ typedef struct {
     uint64_t bytes_saved;
 } State;
 
-/* The hooks are called from code that has no context to pass. */
 static State *state(void)
 {
-    static _Thread_local State *own;
-    if (!own)
-        own = calloc(1, sizeof *own);
-    if (!own)
-        abort();
-    return own;
+    return thread_state(sizeof(State));
 }
 
 static int create(long nest, long class, const char *suffix, int flags)

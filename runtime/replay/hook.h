@@ -3,6 +3,7 @@
 #define WHET_RUNTIME_HOOK_H
 
 #include <stdint.h>
+#include <stdlib.h>
 
 /* The second name is the one that Fortran compilers look for. */
 #define HOOK_GIVING(type, name, parameters)                                                        \
@@ -14,6 +15,17 @@
 
 /* C is told that whet_start and whet_stop are pure functions, and those need a result. */
 #define TIMER_HOOK(name) HOOK_GIVING(long, name, (long nest))
+
+/* The hooks are called from code that has no context to pass. It starts as zeroes. */
+static inline void *thread_state(size_t size)
+{
+    static _Thread_local void *own;
+    if (!own)
+        own = calloc(1, size);
+    if (!own)
+        abort();
+    return own;
+}
 
 static inline const void *at(uint64_t address)
 {

@@ -178,12 +178,19 @@ static const char *why_no_winner(Arena *arena, const Subject *subject)
 
 void contest_final(Tuner *tuner, Subject *subject, double seconds)
 {
+    const char *open = NULL;
     for (int failures = 0; subject->best && failures < MOST_FAILURES; failures++) {
         Candidate *winner = race(tuner, subject, seconds);
         if (process_is_interrupted())
             return;
-        if (winner && 1 / subject->result->speedup.ratio > worthwhile_cost)
+        const Speedup *speedup = &subject->result->speedup;
+        if (winner && 1 / speedup->ratio > worthwhile_cost) {
+            if (speedup_is_inconclusive(speedup))
+                open =
+                    arena_printf(tuner->arena, "its best variant runs at %s, which is inconclusive",
+                                 speedup_describe(tuner->arena, speedup));
             break;
+        }
         if (winner && trial_verify(tuner, subject, winner)) {
             subject->best = winner;
             subject->is_decided = true;
@@ -195,5 +202,6 @@ void contest_final(Tuner *tuner, Subject *subject, double seconds)
     subject->best = NULL;
     subject->is_decided = true;
     subject->result->speedup = (Speedup){0};
-    subject->result->why_not = why_no_winner(tuner->arena, subject);
+    subject->result->is_inconclusive = open != NULL;
+    subject->result->why_not = open ? open : why_no_winner(tuner->arena, subject);
 }

@@ -2,23 +2,12 @@
 # A difference that only the user's -Ofast brings out is measured, and held to a tolerance.
 . "$(dirname "$0")/verdicts.sh"
 
-cat >p.c <<'END'
-#include "slow.h"
-#ifdef __FAST_MATH__
+stepper '#ifdef __FAST_MATH__
 #define FAST(x) ((x) * (1 + ERROR))
 #else
 #define FAST(x) (x)
-#endif
-double y[60000];
-void step(void) {
-    for (int i = 0; i < 60000; i++)
-        y[i] = slow(i);
-}
-int main(void) {
-    step();
-    printf("%.12f\n", y[100]);
-}
-END
+#endif' 'step();'
+
 hurry '-Ofast -DERROR=1e-3'
 assert_json stdout '(.changed | not) and (.nests[0].reason | test("-Ofast.* 0.001 relative.*--tolerance"))'
 assert_lacks stderr 'different results'
