@@ -1,7 +1,7 @@
 /* Preloaded into one run of the original, to make its clocks run fast and its calendar show another
  * day. Whatever it then prints differently depends on the clock, even a timer so coarse that it
- * would print the same in any number of honest runs. Only programs below the folder that
- * WHET_CLOCK_FOLDER names are affected: launchers such as mpirun keep their time-outs. */
+ * would print the same in any number of honest runs. Only programs whose path starts with a
+ * line of WHET_CLOCK_PLACES are affected: launchers such as mpirun keep their time-outs. */
 #ifndef _GNU_SOURCE
 #define _GNU_SOURCE
 #endif
@@ -34,11 +34,15 @@ static int64_t true_time(clockid_t id)
 
 __attribute__((constructor)) static void begin(void)
 {
-    const char *folder = getenv("WHET_CLOCK_FOLDER");
+    const char *place = getenv("WHET_CLOCK_PLACES");
     char program[PATH_MAX] = "";
-    if (folder && readlink("/proc/self/exe", program, sizeof program - 1) > 0 &&
-        strncmp(program, folder, strlen(folder)) == 0)
-        began = true_time(CLOCK_MONOTONIC);
+    if (!place || readlink("/proc/self/exe", program, sizeof program - 1) <= 0)
+        return;
+    for (size_t length; *place; place += length + (place[length] == '\n')) {
+        length = strcspn(place, "\n");
+        if (strncmp(program, place, length) == 0)
+            began = true_time(CLOCK_MONOTONIC);
+    }
 }
 
 /* All clocks gain alike, so that a timer changes even if it spans little processor time. */

@@ -67,12 +67,10 @@ static KeeperReport await(pid_t child, int signals, int line, double deadline)
 }
 
 /* Orphans come to the keeper, also those that left the child's group. Returns how many. */
-static int kill_children(void)
+static int kill_children(int children)
 {
     char list[4096] = "";
-    int file = open("/proc/thread-self/children", O_RDONLY);
-    ssize_t size = read(file, list, sizeof list - 1);
-    close(file);
+    ssize_t size = pread(children, list, sizeof list - 1, 0);
     int count = 0;
     char *end = list;
     while (size > 0) {
@@ -84,12 +82,12 @@ static int kill_children(void)
     return count;
 }
 
-static void end_descendants(pid_t child)
+static void end_descendants(pid_t child, int children)
 {
     kill(-child, SIGKILL);
     kill(child, SIGKILL);
     waitpid(child, NULL, 0);
-    while (kill_children() > 0)
+    while (kill_children(children) > 0)
         wait(NULL);
 }
 
@@ -108,22 +106,26 @@ static ProcessUsage children_usage(void)
                           .peak_bytes = (double)usage.ru_maxrss * 1024};
 }
 
-static void close_others(int low, int high)
+static void close_others(int first, int second, int third)
 {
-    close_range(0, (unsigned)MAX(low - 1, 0), 0);
-    close_range((unsigned)low + 1, (unsigned)high - 1, 0);
-    close_range((unsigned)high + 1, ~0U, 0);
+    const int last = MAX(first, MAX(second, third));
+    for (int file = 0; file < last; file++)
+        if (file != first && file != second && file != third)
+            close(file);
+    close_range((unsigned)last + 1, ~0U, 0);
 }
 
+/* The list of children is opened ahead: once whet is gone, a watched open would fail. */
 static KeeperReport keep(const KeeperOrder *order, int signals)
 {
     pid_t child;
+    const int children = open("/proc/thread-self/children", O_RDONLY | O_CLOEXEC);
+    int error = order->confinement ? confine_enter(order->confinement, order->watch) : 0;
     double began = now();
-    int error = start(order, &child);
-    if (error)
+    if (error || (error = start(order, &child)))
         return (KeeperReport){.end = PROCESS_NOT_STARTED, .status = error};
     /* Keepers that were started side by side must not hold each other's lines open. */
-    close_others(MIN(signals, order->line), MAX(signals, order->line));
+    close_others(signals, order->line, children);
     KeeperReport report =
         await(child, signals, order->line, order->timeout > 0 ? began + order->timeout : INFINITY);
     report.seconds = now() - began;
@@ -131,7 +133,7 @@ static KeeperReport keep(const KeeperOrder *order, int signals)
         kill(-child, SIGTERM);
         await(child, signals, -1, now() + GRACE_SECONDS);
     }
-    end_descendants(child);
+    end_descendants(child, children);
     report.usage = children_usage();
     return report;
 }

@@ -11,6 +11,8 @@
 typedef struct {
     char *const *arguments, *const *environment;
     const posix_spawn_file_actions_t *actions;
+    const Confinement *confinement; /* these two may be NULL */
+    const FileWatch *watch;
     double timeout;
     int line; /* a socket to whet: its closing ends the child, and the report goes back on it */
 } KeeperOrder;

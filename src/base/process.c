@@ -15,9 +15,15 @@
 
 enum { PIPE_BYTES = 1 << 20, CHUNK_BYTES = 1 << 16, LOG_LINES = 30, LOG_BYTES = 6000 };
 
-/* When the signal came, in seconds, or 0. A signal handler has nowhere else to write. */
+/* When the interrupt came, in seconds, and which signal hung up; else 0. A signal handler has
+ * nowhere else to write. */
 // NOLINTNEXTLINE(cppcoreguidelines-avoid-non-const-global-variables)
-static volatile sig_atomic_t interrupted_at;
+static volatile sig_atomic_t interrupted_at, hung_up_by;
+
+static void on_hangup(int number)
+{
+    hung_up_by = number;
+}
 
 static void on_interrupt(int number)
 {
@@ -37,11 +43,26 @@ void process_catch_interrupts(void)
     struct sigaction action = {.sa_handler = on_interrupt, .sa_flags = SA_RESTART};
     sigaction(SIGINT, &action, NULL);
     sigaction(SIGTERM, &action, NULL);
+    static const int hangups[] = {SIGHUP, SIGPIPE};
+    action.sa_handler = on_hangup;
+    for (size_t i = 0; i < G_N_ELEMENTS(hangups); i++) {
+        struct sigaction before;
+        if (sigaction(hangups[i], NULL, &before) == 0 && before.sa_handler != SIG_IGN)
+            sigaction(hangups[i], &action, NULL);
+    }
+}
+
+void process_obey_hangup(void)
+{
+    if (!hung_up_by)
+        return;
+    signal(hung_up_by, SIG_DFL);
+    raise(hung_up_by);
 }
 
 bool process_is_interrupted(void)
 {
-    return interrupted_at != 0;
+    return interrupted_at != 0 || hung_up_by != 0;
 }
 
 void process_clear_interrupt(void)
@@ -140,7 +161,8 @@ static char **child_environment(const Command *command)
     return environment;
 }
 
-static pid_t start_keeper(const Command *command, const Capture captures[2], const int line[2])
+static pid_t start_keeper(const Command *command, const Capture captures[2], const int line[2],
+                          const FileWatch *watch)
 {
     g_autofree char **arguments = g_new0(char *, command->arguments.count + 1);
     memcpy((void *)arguments, (const void *)command->arguments.items,
@@ -151,7 +173,8 @@ static pid_t start_keeper(const Command *command, const Capture captures[2], con
     pid_t keeper = fork();
     if (keeper == 0) {
         close(line[0]);
-        keeper_run(&(KeeperOrder){arguments, environment, &actions, command->timeout, line[1]});
+        keeper_run(&(KeeperOrder){arguments, environment, &actions, command->confinement, watch,
+                                  command->timeout, line[1]});
     }
     posix_spawn_file_actions_destroy(&actions);
     return keeper;
@@ -178,13 +201,15 @@ static KeeperReport follow(const Command *command, Capture captures[2], int line
     return report;
 }
 
-static KeeperReport supervise(const Command *command, Capture captures[2])
+static KeeperReport supervise(Arena *arena, const Command *command, Capture captures[2])
 {
     int line[2];
     if (captures[0].ends[0] < 0 || captures[1].ends[0] < 0 ||
         socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, line) != 0)
         return (KeeperReport){.end = PROCESS_NOT_STARTED, .status = errno};
-    pid_t keeper = start_keeper(command, captures, line);
+    FileWatch *watch =
+        command->confinement ? file_watch_start(arena, &command->confinement->judge) : NULL;
+    pid_t keeper = start_keeper(command, captures, line, watch);
     KeeperReport report = {.end = PROCESS_NOT_STARTED, .status = errno};
     close(line[1]);
     if (keeper > 0) {
@@ -192,6 +217,7 @@ static KeeperReport supervise(const Command *command, Capture captures[2])
         waitpid(keeper, NULL, 0);
     }
     close(line[0]);
+    file_watch_stop(watch);
     return report;
 }
 
@@ -202,7 +228,7 @@ ProcessResult process_run(Arena *arena, const Command *command)
     Capture captures[2];
     capture_open(arena, &captures[0]);
     capture_open(arena, &captures[1]);
-    KeeperReport report = supervise(command, captures);
+    KeeperReport report = supervise(arena, command, captures);
     capture_close(&captures[0]);
     capture_close(&captures[1]);
     if (report.end == PROCESS_NOT_STARTED)

@@ -3,7 +3,7 @@
 #ifndef WHET_BASE_PROCESS_H
 #define WHET_BASE_PROCESS_H
 
-#include "base/arena.h"
+#include "base/confine.h"
 
 typedef struct {
     StringList arguments;   /* the program, looked up on PATH, and its arguments; no shell */
@@ -11,6 +11,7 @@ typedef struct {
     StringList environment; /* NAME=VALUE entries, on top of ours */
     const char *input;      /* a file for stdin; NULL: none */
     const char *output_file, *errors_file; /* NULL: captured */
+    const Confinement *confinement;        /* NULL: none */
     double timeout;                        /* seconds; 0: none */
     bool merges_errors;                    /* stderr goes where stdout goes */
     bool ignores_interrupt;                /* runs even after Ctrl-C: for saving results */
@@ -65,11 +66,15 @@ const char *process_describe_failure(Arena *arena, const Command *command,
                                      const ProcessResult *result);
 
 /* From now on SIGINT and SIGTERM end the running child and set a flag instead of ending whet. While
- * it is set no child starts, and another signal, a second or more later, does end whet. */
+ * it is set no child starts, and another signal, a second or more later, does end whet. SIGHUP
+ * and SIGPIPE, unless they are ignored, set the flag for good: nobody is left to report to. */
 void process_catch_interrupts(void);
 bool process_is_interrupted(void);
 
 /* Lets children run again, so that a job can finish what it has. */
 void process_clear_interrupt(void);
+
+/* Ends whet by the SIGHUP or SIGPIPE that was caught, if any. Call it after cleaning up. */
+void process_obey_hangup(void);
 
 #endif

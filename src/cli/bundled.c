@@ -55,6 +55,7 @@ static Status override_spec(Cli *cli, Bundle *bundle)
     if (cli_is_given(cli, "args") || cli_is_given(cli, "launcher"))
         bundle->captured = NULL;
     spec->timeout = cli_number(cli, "timeout");
+    spec->is_unconfined = cli_is_given(cli, "unconfined");
     return STATUS_OK;
 }
 

@@ -1,4 +1,5 @@
 /* Finds the command that the first argument names, and runs it. */
+#include "base/process.h"
 #include "base/suggest.h"
 #include "cli/cli.h"
 #include "cli/output.h"
@@ -68,5 +69,7 @@ static Status dispatch(int argc, char **argv)
 
 int main(int argc, char **argv)
 {
-    return (int)output_finish(dispatch(argc, argv));
+    const Status status = dispatch(argc, argv);
+    process_obey_hangup();
+    return (int)output_finish(status);
 }

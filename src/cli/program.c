@@ -1,9 +1,17 @@
 /* From options to a ProjectSpec. */
 #include "cli/program.h"
 
+#include "base/files.h"
 #include "cli/project_file.h"
 #include "pass/table.h"
 #include "profile/paths/forest.h"
+
+#include <poll.h>
+#include <sys/ioctl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { PIPE_PATIENCE_MS = 50 };
 
 const CliOption cli_program_options[] = {
     {"args", 0, OPTION_TEXT, "ARGS", .help = "the program's arguments, as one argument"},
@@ -18,6 +26,7 @@ const CliOption cli_program_options[] = {
     {"absolute-tolerance", 0, OPTION_NUMBER, "SIZE", "let printed numbers differ by this much",
      .most = 1e300},
     {"timeout", 0, OPTION_NUMBER, "SECONDS", "the limit for one build or run", "600", 0.001, 1e7},
+    CLI_UNCONFINED_OPTION,
     {"project", 0, OPTION_TEXT, "FILE",
      .help = "take options from this file; " PROJECT_FILE " is read if no program is given"},
     {"save", 0, OPTION_FLAG, .help = "write these options to the project file"},
@@ -49,6 +58,29 @@ static Status check_form(Cli *cli)
     return STATUS_OK;
 }
 
+/* A file that the shell gave us is meant for the program, unless something has read from it
+ * already, as a loop around whet does. A pipe cannot be read again for each run. */
+static void adopt_own_input(Cli *cli)
+{
+    struct stat status;
+    int waiting = 0;
+    if (fstat(STDIN_FILENO, &status) != 0 || S_ISCHR(status.st_mode) ||
+        lseek(STDIN_FILENO, 0, SEEK_CUR) > 0)
+        return;
+    const char *path = S_ISREG(status.st_mode) ? path_real(cli->arena, "/proc/self/fd/0") : NULL;
+    const char *home = path_real(cli->arena, ".");
+    const char *inside = path && home ? path_inside(home, path) : NULL;
+    if (path) {
+        cli_supply(cli, "stdin", inside ? inside : path);
+        return;
+    }
+    poll(&(struct pollfd){STDIN_FILENO, POLLIN, 0}, 1, PIPE_PATIENCE_MS);
+    if (ioctl(STDIN_FILENO, FIONREAD, &waiting) == 0 && waiting > 0)
+        diag_warning(&cli->diag, NOWHERE,
+                     "the program runs many times, so it does not get what is piped into whet; "
+                     "put that in a file and give --stdin FILE");
+}
+
 Status cli_program(Cli *cli, ProjectSpec *spec)
 {
     Status status = project_file_load(cli);
@@ -56,6 +88,8 @@ Status cli_program(Cli *cli, ProjectSpec *spec)
         status = check_form(cli);
     if (status != STATUS_OK)
         return status;
+    if (!cli_is_given(cli, "stdin"))
+        adopt_own_input(cli);
     *spec = (ProjectSpec){
         .files = cli->operands,
         .compiler = cli_text(cli, "cc"),
@@ -67,6 +101,7 @@ Status cli_program(Cli *cli, ProjectSpec *spec)
         .tolerance = cli_tolerance(cli),
         .threads = cli_option(cli, "threads") ? (int)cli_integer(cli, "threads") : 0,
         .timeout = cli_number(cli, "timeout"),
+        .is_unconfined = cli_is_given(cli, "unconfined"),
     };
     if (!cli_words(cli, "flags", &spec->flags) || !cli_words(cli, "args", &spec->arguments) ||
         !cli_words(cli, "launcher", &spec->launcher))

@@ -18,6 +18,10 @@ bool cli_read_options(Cli *cli, ReadOptions *options);
  * after reporting why it cannot. */
 Unit *cli_read_unit(Cli *cli, ReadOptions *options);
 
+/* For every command that runs the user's program. */
+#define CLI_UNCONFINED_OPTION                                                                      \
+    {"unconfined", 0, OPTION_FLAG, .help = "run even where your files cannot be protected"}
+
 /* --threads, --reassociate */
 extern const CliOption cli_pass_options[];
 PassContext cli_pass_context(const Cli *cli);

@@ -115,7 +115,7 @@ Status cli_tune(Cli *cli, Recipe *recipe)
     status = cli_has_bundle(cli) ? cli_open_bundle(cli, recipe, &options, &job)
                                  : open_program(cli, &spec, recipe, &options, &job);
     if (status == STATUS_OK)
-        status = cli_open_workloads(cli, project_spec(job.project), &options);
+        status = cli_open_workloads(cli, job.project, &options);
     if (status != STATUS_OK)
         return status;
     return job_tune(&job, &options) ? deliver(cli, &job, options.output) : STATUS_FAILED;

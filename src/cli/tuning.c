@@ -96,11 +96,14 @@ Status cli_add_kernel(Cli *cli, const TuneOptions *options, ProjectSpec *spec)
     return STATUS_OK;
 }
 
-Status cli_open_workloads(Cli *cli, const ProjectSpec *spec, TuneOptions *options)
+Status cli_open_workloads(Cli *cli, const Project *first, TuneOptions *options)
 {
+    const ProjectSpec *spec = project_spec(first);
     StringList texts = cli_texts(cli, "workload");
     for (int i = 0; i < texts.count; i++) {
         ProjectSpec other = *spec;
+        other.shared.capacity = 0;
+        VECTOR_PUSH(cli->arena, &other.shared, project_scratch(first));
         double seconds = 0;
         if (spec->build)
             other.run = texts.items[i];

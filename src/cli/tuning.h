@@ -14,6 +14,6 @@ Status cli_tuning(Cli *cli, TuneOptions *options);
 Status cli_add_kernel(Cli *cli, const TuneOptions *options, ProjectSpec *spec);
 
 /* Builds and runs the program once for each --workload. */
-Status cli_open_workloads(Cli *cli, const ProjectSpec *spec, TuneOptions *options);
+Status cli_open_workloads(Cli *cli, const Project *first, TuneOptions *options);
 
 #endif

@@ -4,6 +4,7 @@
 #include "base/files.h"
 #include "base/process.h"
 #include "lang/language.h"
+#include "project/sandbox/sandbox.h"
 
 #include <errno.h>
 #include <linux/perf_event.h>
@@ -79,6 +80,21 @@ static Finding examine_reader(Arena *arena, const char *source)
     return (Finding){"libclang", "reading C and C++", true, reads, reads ? "reads C" : advice};
 }
 
+static Finding examine_sandbox(Arena *arena)
+{
+    const char *problem = "the current folder no longer exists", *home = path_real(arena, ".");
+    const Sandbox *sandbox =
+        home ? sandbox_open(arena, &(SandboxOrder){.home = home}, &problem) : NULL;
+    Finding finding = {"confinement", "keeping your files unchanged", false, sandbox != NULL,
+                       problem};
+    if (sandbox && sandbox_why_no_overlay(sandbox))
+        finding.detail = arena_printf(arena, "a copy of the current folder, under Landlock, as %s",
+                                      sandbox_why_no_overlay(sandbox));
+    else if (sandbox)
+        finding.detail = "copy-on-write overlays in a mount namespace";
+    return finding;
+}
+
 static Finding examine_counter(const char *name, const char *purpose, unsigned type)
 {
     struct perf_event_attr event = {
@@ -108,6 +124,7 @@ Findings doctor_examine(Arena *arena)
     VECTOR_PUSH(arena, &findings,
                 (Finding){"TMPDIR", "building and running programs", true, !problem,
                           problem ? problem : g_get_tmp_dir()});
+    VECTOR_PUSH(arena, &findings, examine_sandbox(arena));
     VECTOR_PUSH(arena, &findings,
                 examine_counter("perf", "the kernel's event counts", PERF_TYPE_SOFTWARE));
     VECTOR_PUSH(arena, &findings,

@@ -242,6 +242,8 @@ bool job_tune(Job *job, const TuneOptions *options)
     if (job->has_plan)
         job->result = tune_run(job->arena, job->project, job->recipe, &job->context,
                                &job->survey.units, &profiled, job->diag);
+    if (project_fault(job->project))
+        job->result.error = project_fault(job->project);
     if (job->result.error) {
         diag_error(job->diag, NOWHERE, "%s", job->result.error);
         return false;

@@ -70,7 +70,7 @@ Unit *survey_read(Arena *arena, const Project *project, Survey *survey, const Pr
     if (diag->stream)
         fputs(text->str, diag->stream);
     import_summaries(project, file, unit);
-    /* It may have been read from the scratch copy, whose path means nothing to the user. */
+    /* It may have been read from scratch space, whose path means nothing to the user. */
     ((Source *)unit->source)->path = file->path;
     VECTOR_PUSH(arena, &survey->units, unit);
     return unit;

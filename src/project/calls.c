@@ -63,6 +63,16 @@ CallWords call_sort_words(Arena *arena, const StringList *words)
     return call;
 }
 
+const char *call_path_in(const char *word)
+{
+    const char *path = strchr(word, '/');
+    g_autofree char *option = path ? g_strndup(word, (size_t)(path - word)) : NULL;
+    return path && (path == word ||
+                    wordlist_has("@ -I -J -isystem -iquote -idirafter -include", option))
+               ? path
+               : NULL;
+}
+
 static void add_call(Arena *arena, CompileCalls *calls, const char *directory, StringList words)
 {
     if (words.count < 2 || !g_path_is_absolute(directory))

@@ -20,6 +20,10 @@ typedef struct {
 
 CallWords call_sort_words(Arena *arena, const StringList *words);
 
+/* Where the absolute path in a compiler's word begins, as in -I/usr/include; NULL if it has none.
+ */
+const char *call_path_in(const char *word);
+
 typedef struct {
     const char *source; /* absolute */
     ReadOptions options;

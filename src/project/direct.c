@@ -1,15 +1,12 @@
-/* Builds a program that is given as files.
- *
- * Each version compiles in a shadow of the file system: real folders along the way to each source,
- * filled with links to everything else. So a replaced file keeps its path and its neighbours, and
- * what compilers leave in the current folder stays out of the user's. */
+/* Builds a program that is given as files. The executable is put in the current folder, as the
+ * sandbox shows it, so that it finds what lies beside it. */
 #include "project/internal.h"
 
 #include "base/files.h"
-#include "project/calls.h"
 
 #include <string.h>
-#include <unistd.h>
+
+static const char PROGRAM[] = "whet-program";
 
 static const char *default_compiler(FileKind kind)
 {
@@ -35,11 +32,6 @@ static StringList all_flags(Project *project)
     if (spec->threads > 0)
         VECTOR_PUSH(project->arena, &flags, "-fopenmp");
     return flags;
-}
-
-static const char *shadow_of(Arena *arena, const Built *built, const char *path)
-{
-    return arena_printf(arena, "%s/tree%s", built->build.directory, path);
 }
 
 static const char *add_source(Project *project, const char *given, const StringList *flags)
@@ -105,6 +97,8 @@ static const char *list_files(Project *project)
     }
     if (project->files.count == 0)
         return "there is no source file to compile";
+    project->compile_flags = words.compile;
+    VECTOR_PUSH(arena, &project->programs, path_join(arena, project->home, PROGRAM));
     strings_append(arena, &project->link_flags, &words.compile);
     strings_append(arena, &project->link_flags, &words.link);
     project->compiled_count = project->files.count;
@@ -121,9 +115,9 @@ static bool has_kind(const Project *project, FileKind kind)
 }
 
 /* A module file left by an earlier build would let its users compile ahead of its source. */
-static void drop_stale_modules(const Project *project, const Built *built, const ProjectFile *file)
+static void add_stale_modules(Arena *arena, const Project *project, const ProjectFile *file,
+                              StringList *paths)
 {
-    Arena *arena = built->arena;
     const char *text = file_read(arena, file->full_path, NULL);
     g_autoptr(GRegex) regex =
         g_regex_new("^[ \\t\\xef\\xbb\\xbf]*module[ \\t]+(\\w+)",
@@ -134,38 +128,24 @@ static void drop_stale_modules(const Project *project, const Built *built, const
         g_autofree char *written = g_match_info_fetch(match, 1),
                         *name = g_ascii_strdown(written, -1);
         const char *folders[] = {project->home, path_folder(arena, file->full_path)};
-        for (size_t i = 0; i < G_N_ELEMENTS(folders); i++)
-            unlink(arena_printf(arena, "%s/%s.mod", shadow_of(arena, built, folders[i]), name));
+        for (size_t i = 0; i < G_N_ELEMENTS(folders); i++) {
+            const char *path = arena_printf(arena, "%s/%s.mod", path_real(arena, folders[i]), name);
+            if (g_file_test(path, G_FILE_TEST_EXISTS))
+                VECTOR_PUSH(arena, paths, sandbox_path(arena, project->sandbox, path));
+        }
     }
 }
 
-static const char *make_shadow(const Project *project, const Built *built)
+static void drop_stale_modules(Arena *arena, const Project *project)
 {
-    Arena *arena = built->arena;
-    GHashTable *folders = arena_string_table(arena);
-    const char *problem = NULL;
-    for (int i = -1; i < project->files.count && !problem; i++) {
-        const ProjectFile *file = i < 0 ? NULL : &project->files.items[i];
-        const char *folder = file ? path_folder(arena, file->full_path) : project->home;
-        const FileText *text = file ? version_file(&built->version, file->path) : NULL;
-        problem = text ? file_write(arena, shadow_of(arena, built, file->full_path), text->text, -1)
-                       : folder_make(arena, shadow_of(arena, built, folder));
-        while (g_hash_table_add(folders, (void *)folder))
-            folder = path_folder(arena, folder);
-    }
-    /* Going by the original's shadow brings its Fortran module files along. */
-    GHashTableIter next;
-    g_hash_table_iter_init(&next, folders);
-    for (void *folder; !problem && g_hash_table_iter_next(&next, &folder, NULL);) {
-        bool has_modules = project->original && strcmp(folder, project->home) == 0;
-        mirror_link_entries(arena,
-                            has_modules ? shadow_of(arena, project->original, folder) : folder,
-                            shadow_of(arena, built, folder));
-    }
-    for (int i = 0; !project->original && !problem && i < project->compiled_count; i++)
+    Command command = process_command(arena, "rm", "-f", NULL);
+    const int words = command.arguments.count;
+    for (int i = 0; i < project->compiled_count; i++)
         if (file_kind(project->files.items[i].path) == FILE_FORTRAN)
-            drop_stale_modules(project, built, &project->files.items[i]);
-    return problem;
+            add_stale_modules(arena, project, &project->files.items[i], &command.arguments);
+    sandbox_confine(arena, project->sandbox, &command);
+    if (command.arguments.count > words)
+        process_run(arena, &command);
 }
 
 static const char *object_of(Arena *arena, const Built *built, int index)
@@ -178,7 +158,7 @@ static Command start_command(const Project *project, const Built *built, const c
     Arena *arena = built->arena;
     Command command =
         process_command(arena, built->version.compiler ? built->version.compiler : compiler, NULL);
-    command.directory = shadow_of(arena, built, project->home);
+    sandbox_confine(arena, project->sandbox, &command);
     command.timeout = built->version.timeout > 0 ? built->version.timeout : project->spec.timeout;
     command.merges_errors = true;
     return command;
@@ -194,33 +174,24 @@ static const char *run_with(Arena *arena, const Command *shown, const StringList
     return process_succeeded(&result) ? NULL : process_describe_failure(arena, shown, &result);
 }
 
-/* A replaced header must be found in the shadow, also through an absolute -I. */
-static const char *shadow_flag(const Built *built, const char *previous, const char *flag)
-{
-    if (g_str_has_prefix(flag, "-I/"))
-        return arena_printf(built->arena, "-I%s", shadow_of(built->arena, built, flag + 2));
-    bool is_folder = strcmp(previous, "-I") == 0 || strcmp(previous, "-iquote") == 0;
-    return is_folder && flag[0] == '/' ? shadow_of(built->arena, built, flag) : flag;
-}
-
 static const char *compile(const Project *project, const Built *built, int index)
 {
     Arena *arena = built->arena;
     const ProjectFile *file = &project->files.items[index];
-    const StringList *flags = &file->options.flags;
-    bool has_header = version_has_header(project, &built->version);
     Command command = start_command(project, built, file->options.compiler);
-    for (int i = 0; i < flags->count; i++)
+    for (int i = 0; i < project->compile_flags.count; i++) {
+        const char *flag = project->compile_flags.items[i], *path = call_path_in(flag);
         VECTOR_PUSH(arena, &command.arguments,
-                    has_header ? shadow_flag(built, i ? flags->items[i - 1] : "", flags->items[i])
-                               : flags->items[i]);
+                    path ? arena_printf(arena, "%.*s%s", (int)(path - flag), flag,
+                                        sandbox_path(arena, project->sandbox, path))
+                         : flag);
+    }
     strings_append(arena, &command.arguments, &built->version.flags);
-    bool is_moved = g_path_is_absolute(file->path) && built->version.files.count > 0;
     VECTOR_PUSH(arena, &command.arguments, "-c");
     VECTOR_PUSH(arena, &command.arguments,
-                is_moved ? shadow_of(arena, built, file->path) : file->path);
-    const char *map = arena_printf(arena, "-ffile-prefix-map=%s/=/", shadow_of(arena, built, ""));
-    Command more = process_command(arena, map, "-o", object_of(arena, built, index), NULL);
+                g_path_is_absolute(file->path) ? sandbox_path(arena, project->sandbox, file->path)
+                                               : file->path);
+    Command more = process_command(arena, "-o", object_of(arena, built, index), NULL);
     if (!strings_have_prefix(&command.arguments, "-g"))
         VECTOR_PUSH(arena, &more.arguments, "-g1");
     return run_with(arena, &command, &more.arguments);
@@ -231,6 +202,8 @@ static const char *compile(const Project *project, const Built *built, int index
 static const char *compile_original(Project *project, const Built *built)
 {
     bool *is_done = ARENA_ARRAY(project->arena, bool, project->compiled_count);
+    project->order.count = 0;
+    drop_stale_modules(built->arena, project);
     for (;;) {
         const char *problem = NULL;
         int before = project->order.count;
@@ -268,19 +241,30 @@ static const char *link_program(const Project *project, const Built *built, cons
     if (has_cxx)
         VECTOR_PUSH(arena, &command.arguments, "-lstdc++");
     VECTOR_PUSH(arena, &command.arguments, "-lm");
-    Command more =
-        process_command(arena, "-o", path_join(arena, built->build.directory, "program"), NULL);
+    Command more = process_command(arena, "-o", PROGRAM, NULL);
     return run_with(arena, &command, &more.arguments);
 }
 
 /* Whoever compiles a piece of a Fortran file elsewhere needs the modules. */
-static void share_modules(Project *project, const Built *original)
+static const char *share_modules(Project *project)
 {
-    const char *folder = shadow_of(project->arena, original, project->home);
-    for (int i = 0; i < project->compiled_count; i++)
-        if (file_kind(project->files.items[i].path) == FILE_FORTRAN)
-            VECTOR_PUSH(project->arena, &project->files.items[i].options.flags,
-                        arena_printf(project->arena, "-I%s", folder));
+    Arena *arena = project->arena;
+    const StringList made = snapshot_new_files(arena, project->original->build.state, NULL);
+    GHashTable *folders = arena_string_table(arena);
+    StringList flags = {0};
+    for (int i = 0; i < made.count; i++) {
+        const char *folder = path_folder(arena, made.items[i]);
+        if (g_str_has_suffix(made.items[i], ".mod") && g_hash_table_add(folders, (void *)folder))
+            VECTOR_PUSH(arena, &flags, arena_printf(arena, "-I%s%s", project->exposed, folder));
+    }
+    for (int i = 0; i < project->compiled_count; i++) {
+        ProjectFile *file = &project->files.items[i];
+        if (file_kind(file->path) != FILE_FORTRAN)
+            continue;
+        file->options.directory = arena_printf(arena, "%s%s", project->exposed, project->home);
+        strings_append(arena, &file->options.flags, &flags);
+    }
+    return NULL;
 }
 
 static const char *compile_version(const Project *project, const Built *built, bool afresh,
@@ -299,28 +283,25 @@ static const char *compile_version(const Project *project, const Built *built, b
     return problem;
 }
 
-const char *direct_build(Project *project, Built *built, bool afresh)
+static const char *build(Project *project, Built *built, bool afresh)
 {
     Arena *arena = built->arena;
-    const char *problem = project->original ? NULL : list_files(project);
+    const Built *original = project->original;
     bool *is_reused = ARENA_ARRAY(arena, bool, project->compiled_count + 1);
+    const char *problem =
+        project_put_version(project, built, original ? original->build.state : NULL, false);
     if (!problem)
-        problem = make_shadow(project, built);
-    if (!problem)
-        problem = project->original ? compile_version(project, built, afresh, is_reused)
-                                    : compile_original(project, built);
+        problem = original ? compile_version(project, built, afresh, is_reused)
+                           : compile_original(project, built);
     if (!problem)
         problem = link_program(project, built, is_reused);
-    if (!project->original)
-        share_modules(project, built);
     StringList *words = &built->build.command.arguments;
     strings_append(arena, words, &project->spec.launcher);
-    VECTOR_PUSH(arena, words, path_join(arena, built->build.directory, "program"));
-    for (int i = 0; i < project->spec.arguments.count; i++) {
-        GString *word = g_string_append(arena_string(arena), project->spec.arguments.items[i]);
-        mirror_relocate(&project->mirror, word);
-        VECTOR_PUSH(arena, words, word->str);
-    }
-    built->state = project->pristine;
+    VECTOR_PUSH(arena, words, sandbox_path(arena, project->sandbox, project->programs.items[0]));
+    for (int i = 0; i < project->spec.arguments.count; i++)
+        VECTOR_PUSH(arena, words,
+                    sandbox_relocate(arena, project->sandbox, project->spec.arguments.items[i]));
     return problem;
 }
+
+const Builder builder_direct = {list_files, build, share_modules};

@@ -2,14 +2,14 @@
 #ifndef WHET_PROJECT_INTERNAL_H
 #define WHET_PROJECT_INTERNAL_H
 
-#include "project/mirror.h"
+#include "project/calls.h"
 #include "project/project.h"
 
 typedef struct {
     Build build; /* first, so that the two convert */
     Arena *arena;
     Version version;
-    const MirrorState *state; /* of the mirror, when it runs */
+    CompileCalls calls; /* that the user's own build made */
 } Built;
 
 struct Project {
@@ -17,39 +17,64 @@ struct Project {
     ProjectSpec spec;
     const char *home; /* the folder that whet was started in */
     const char *root, *scratch;
-    Mirror mirror;
-    const MirrorState *pristine; /* before any build */
+    Sandbox *sandbox;
+    const Snapshot *pristine; /* before any build */
+    const char *exposed;      /* put before a path, it shows us the built original's files */
     ProjectFiles files;
     int compiled_count; /* the files after these are headers */
     StringList notes;
     Built *original;
     int builds;
     Reference *reference;
-    const StringList *linked_results; /* what the first run wrote through links; NULL before it */
-    bool has_no_more_timers;          /* a search for them explained nothing */
+    StringList programs; /* the real paths of what the build made and the first run used */
+    const char *fault;
+    bool has_run, has_noted_block;
+    bool has_no_more_timers; /* a search for them explained nothing */
 
     /* Of a program given as files: */
     VECTOR(int) order; /* in which the files compile, modules first */
-    StringList link_flags;
+    StringList compile_flags, link_flags;
 };
 
-/* The two ways to build. With no project->original yet they also fill project->files. Each returns
- * a problem or NULL. `afresh` compiles even what has not changed. */
-const char *direct_build(Project *project, Built *built, bool afresh);
-const char *watched_build(Project *project, Built *built, bool afresh);
+/* A way to build. Each step returns a problem or NULL. */
+typedef struct {
+    const char *(*prepare)(Project *project);
+    /* Leaves its products in the sandbox, and sets the command. `afresh` compiles even what has not
+     * changed. There is no project->original while that is being built. */
+    const char *(*build)(Project *project, Built *built, bool afresh);
+    /* Once the original is built and exposed. By then project->files is filled. May be NULL. */
+    const char *(*learn)(Project *project);
+} Builder;
+
+extern const Builder builder_direct, builder_watched, builder_interpreted;
 
 /* Sets the project's root and its files' patch paths. */
 void direct_choose_root(Project *project);
 
-/* The way to build .m files. After a run, interpreted_collect adds the final variables to its
- * results, and takes the engine's start out of its time. */
-const char *interpreted_build(Project *project, Built *built);
+/* After a run of .m files: adds the final variables to its results, and takes the engine's start
+ * out of its time. */
 void interpreted_collect(Arena *arena, const Build *build, Outcome *outcome);
 
 /* The original, compiled anew. */
 const Build *project_rebuild(Arena *arena, Project *project);
 
-/* A user's shell command, to be run in the mirror. */
+/* Enters a snapshot and puts the version's files in it. With `touches_all` the other files count as
+ * changed too. Returns a problem or NULL. */
+const char *project_put_version(Project *project, const Built *built, const Snapshot *state,
+                                bool touches_all);
+
+/* Where a version's text for a file is put: its real path, but for a link in the last place. */
+const char *project_place_of(Arena *arena, const Project *project, const ProjectFile *file);
+
+/* From an absolute path as a build, a run or one of our readers spells it, the real one with links
+ * followed. It may name what only the build made. NULL if there is no such file. */
+const char *project_real_path(Arena *arena, const Project *project, const char *path);
+
+/* Takes in what the sandbox did to a build or run that has ended. Returns a sentence to add to its
+ * failure, or NULL. */
+const char *project_take_review(Project *project, const SandboxReview *review, bool has_failed);
+
+/* A user's shell command, confined. */
 Command project_shell(Arena *arena, const Project *project, const char *text);
 
 /* The text that a version has for a file; NULL if it keeps the original. */

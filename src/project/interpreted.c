@@ -62,16 +62,10 @@ static const char *list_files(Project *project)
     return NULL;
 }
 
-/* In the mirror, unless the file's folder is outside it or is only a link to the user's. */
 static const char *place_of(const Project *project, const Built *built, const ProjectFile *file)
 {
-    Arena *arena = built->arena;
-    const char *inside = path_inside(project->home, file->full_path);
-    const char *copy = inside ? path_join(arena, project->mirror.path, inside) : NULL;
-    const char *folder = copy ? path_real(arena, path_folder(arena, copy)) : NULL;
-    if (folder && path_inside(path_real(arena, project->mirror.path), folder))
-        return copy;
-    return arena_printf(arena, "%s/tree%s", built->build.directory, file->full_path);
+    return sandbox_path(built->arena, project->sandbox,
+                        project_place_of(built->arena, project, file));
 }
 
 static const char *quote(Arena *arena, const char *text)
@@ -81,27 +75,17 @@ static const char *quote(Arena *arena, const char *text)
     return arena_printf(arena, "'%s'", quoted->str);
 }
 
-/* Appends to `start` what lets the engine find them. */
-static const char *place_files(const Project *project, const Built *built, GString *start)
+/* Appends to `start` what lets the engine find the files. */
+static void add_paths(const Project *project, const Built *built, GString *start)
 {
     Arena *arena = built->arena;
-    const char *problem = mirror_restore(arena, &project->mirror, project->pristine);
-    for (int i = 0; i < project->files.count && !problem; i++) {
-        const ProjectFile *file = &project->files.items[i];
-        const FileText *text = version_file(&built->version, file->path);
-        const char *place = place_of(project, built, file), *folder = path_folder(arena, place);
-        problem = folder_make(arena, folder);
-        if (!path_inside(project->mirror.path, place))
-            mirror_link_entries(arena, path_folder(arena, file->full_path), folder);
-        if (text && !problem) {
-            folder_remove(place);
-            problem = file_write(arena, place, text->text, -1);
-        }
+    const char *home = sandbox_path(arena, project->sandbox, project->home);
+    for (int i = 0; i < project->files.count; i++) {
+        const char *folder = path_folder(arena, place_of(project, built, &project->files.items[i]));
         const char *line = arena_printf(arena, "addpath(%s);\n", quote(arena, folder));
-        if (strcmp(folder, project->mirror.path) != 0 && !strstr(start->str, line))
+        if (strcmp(folder, home) != 0 && !strstr(start->str, line))
             g_string_append(start, line);
     }
-    return problem;
 }
 
 static bool is_matlab(const ProjectSpec *spec)
@@ -144,17 +128,15 @@ static void write_command(const Project *project, Built *built, const char *star
     strings_append(arena, words, &spec->arguments);
 }
 
-const char *interpreted_build(Project *project, Built *built)
+static const char *build(Project *project, Built *built, bool afresh)
 {
+    (void)afresh;
     Arena *arena = built->arena;
     const char *folder = built->build.directory, *path = path_join(arena, folder, "whet_start.m");
     const Tolerance *tolerance = &project->spec.tolerance;
     GString *start = arena_string(arena);
-    const char *problem = project->original ? NULL : list_files(project);
-    if (problem || (problem = place_files(project, built, start)))
-        return problem;
-    built->state = mirror_save(arena, &project->mirror, project->pristine,
-                               path_join(arena, folder, "state"), &problem);
+    const char *problem = project_put_version(project, built, NULL, false);
+    add_paths(project, built, start);
     g_string_append_printf(start, "addpath(%s);\nwhet_run('begin', %s, %d);\n",
                            quote(arena, folder), quote(arena, folder),
                            tolerance->absolute > 0 || tolerance->relative > 0);
@@ -171,6 +153,8 @@ const char *interpreted_build(Project *project, Built *built)
     write_command(project, built, path);
     return problem;
 }
+
+const Builder builder_interpreted = {list_files, build, NULL};
 
 Seconds interpreted_seconds(Arena *arena, const Build *build)
 {

@@ -2,17 +2,11 @@
 #include "project/internal.h"
 
 #include "base/files.h"
-#include "project/calls.h"
 #include "project/compare.h"
 #include "project/interpreted.h"
 #include "project/stack.h"
 
 #include <string.h>
-
-/* A source tree is copied whole; of the folder that loose files are run from, which may be a home
- * folder, only the near and small part. */
-static const MirrorLimits TREE_LIMITS = {200000, (int64_t)4 << 30, 1 << 30, {0}};
-static const MirrorLimits FOLDER_LIMITS = {2000, 256 << 20, 128 << 20, {0}};
 
 void strings_append(Arena *arena, StringList *list, const StringList *more)
 {
@@ -49,6 +43,87 @@ static void remove_build(void *directory)
     folder_remove(directory);
 }
 
+static const Builder *builder_of(const Project *project)
+{
+    if (interpreted_is(&project->spec))
+        return &builder_interpreted;
+    return project->spec.build ? &builder_watched : &builder_direct;
+}
+
+Command project_shell(Arena *arena, const Project *project, const char *text)
+{
+    Command command =
+        process_command(arena, "sh", "-c", sandbox_relocate(arena, project->sandbox, text), NULL);
+    command.timeout = project->spec.timeout;
+    sandbox_confine(arena, project->sandbox, &command);
+    return command;
+}
+
+const char *project_place_of(Arena *arena, const Project *project, const ProjectFile *file)
+{
+    if (project->spec.build)
+        return path_join(arena, project->home, file->patch_path);
+    const char *folder = path_folder(arena, file->full_path), *real = path_real(arena, folder);
+    return path_join(arena, real ? real : folder, path_name(file->full_path));
+}
+
+const char *project_put_version(Project *project, const Built *built, const Snapshot *state,
+                                bool touches_all)
+{
+    Arena *arena = built->arena;
+    Layer *layer = sandbox_layer(project->sandbox);
+    StringList places = {0};
+    for (int i = 0; i < project->files.count; i++) {
+        VECTOR_PUSH(arena, &places, project_place_of(arena, project, &project->files.items[i]));
+        layer_adopt(layer, path_folder(arena, places.items[i]));
+    }
+    const char *problem = sandbox_enter(arena, project->sandbox, state);
+    for (int i = 0; i < places.count && !problem; i++) {
+        const FileText *text = version_file(&built->version, project->files.items[i].path);
+        if (text || touches_all)
+            problem = layer_put(arena, layer, places.items[i], text ? text->text : NULL);
+    }
+    return problem;
+}
+
+const char *project_take_review(Project *project, const SandboxReview *review, bool has_failed)
+{
+    Arena *arena = project->arena;
+    const char *fault =
+        review->full_disk ? review->full_disk : (has_failed ? review->escape : NULL);
+    if (fault && !project->fault)
+        project->fault = arena_strdup(arena, fault);
+    if (review->blocked && !has_failed && !project->has_noted_block) {
+        VECTOR_PUSH(arena, &project->notes, arena_strdup(arena, review->blocked));
+        project->has_noted_block = true;
+    }
+    return has_failed ? review->blocked : NULL;
+}
+
+static const char *build_and_save(Project *project, Built *built, bool afresh)
+{
+    Arena *arena = built->arena;
+    const char *problem = NULL;
+    SandboxReview review = {.must_repeat = true};
+    while (review.must_repeat) {
+        built->build.command = (Command){0};
+        problem = builder_of(project)->build(project, built, afresh);
+        review = sandbox_review(arena, project->sandbox);
+    }
+    const char *cause = project_take_review(project, &review, problem != NULL);
+    if (project->fault)
+        return project->fault;
+    if (problem)
+        return cause ? arena_printf(arena, "%s\n%s", problem, cause) : problem;
+    built->build.state =
+        layer_save(arena, sandbox_layer(project->sandbox),
+                   project->original ? project->original->build.state : project->pristine,
+                   path_join(arena, built->build.directory, "made"), &problem);
+    if (problem)
+        project->fault = arena_strdup(project->arena, problem);
+    return problem;
+}
+
 static Built *build(Arena *arena, Project *project, const Version *version, bool afresh)
 {
     Built *built = ARENA_NEW(arena, Built);
@@ -56,14 +131,11 @@ static Built *build(Arena *arena, Project *project, const Version *version, bool
     *built = (Built){.build.directory = arena_defer(arena, directory, remove_build),
                      .arena = arena,
                      .version = *version};
-    built->build.error = folder_make(arena, directory);
-    if (!built->build.error && interpreted_is(&project->spec))
-        built->build.error = interpreted_build(project, built);
-    else if (!built->build.error)
-        built->build.error = project->spec.build ? watched_build(project, built, afresh)
-                                                 : direct_build(project, built, afresh);
+    built->build.error = project->fault ? project->fault : folder_make(arena, directory);
+    if (!built->build.error)
+        built->build.error = build_and_save(project, built, afresh);
     Command *command = &built->build.command;
-    command->directory = project->mirror.path;
+    sandbox_confine(arena, project->sandbox, command);
     command->input = project->spec.input;
     command->timeout = project->spec.timeout;
     if (project->spec.threads > 0)
@@ -92,26 +164,35 @@ static bool holds_results(Arena *arena, const char *folder)
            g_file_test(path_join(arena, folder, "trials.db"), G_FILE_TEST_EXISTS);
 }
 
-static const char *open_mirror(Project *project)
+static void add_command(Arena *arena, StringList *commands, const char *start, StringList words)
+{
+    VECTOR_PUSH(arena, commands,
+                arena_printf(arena, "%s %s", start ? start : "",
+                             process_describe(arena, &(Command){.arguments = words})));
+}
+
+/* A build that compiles whatever it finds must not find the files that whet rewrote last time. */
+static const char *open_sandbox(Project *project)
 {
     Arena *arena = project->arena;
     const ProjectSpec *spec = &project->spec;
-    MirrorLimits limits = spec->build ? TREE_LIMITS : FOLDER_LIMITS;
-    VECTOR_PUSH(arena, &limits.skipped, project->scratch);
-    const char *results = spec->output ? path_real(arena, spec->output) : NULL;
-    if (results && holds_results(arena, results))
-        VECTOR_PUSH(arena, &limits.skipped, results);
-    /* Build files escape spaces in ways of their own, so the path that goes into them has none. */
-    const char *path = arena_printf(arena, "%s/work%s", project->scratch,
-                                    g_strdelimit(arena_strdup(arena, project->home), " ", '_'));
-    project->mirror =
-        (Mirror){project->home, path_absolute(arena, NULL, "."), path_absolute(arena, NULL, path)};
-    project->pristine = mirror_survey(arena, &project->mirror, &limits);
-    if (spec->build && mirror_is_partial(project->pristine))
-        VECTOR_PUSH(arena, &project->notes,
-                    "the folder is too large to copy whole, so its largest or deepest files were "
-                    "used in place");
-    return mirror_restore(arena, &project->mirror, project->pristine);
+    SandboxOrder order = {project->home, .shared = spec->shared, .is_tree = spec->build != NULL,
+                          .is_unconfined = spec->is_unconfined};
+    const char *const texts[] = {spec->build, spec->run, spec->check};
+    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
+        add_command(arena, &order.commands, texts[i], (StringList){0});
+    add_command(arena, &order.commands, NULL, spec->launcher);
+    add_command(arena, &order.commands, "cc", spec->flags);
+    add_command(arena, &order.commands, "program", spec->arguments);
+    const char *results = spec->build && spec->output ? path_real(arena, spec->output) : NULL;
+    if (results && path_inside(project->home, path_folder(arena, results)) &&
+        holds_results(arena, results))
+        order.hidden = results;
+    const char *problem = NULL;
+    project->sandbox = sandbox_open(arena, &order, &problem);
+    if (project->sandbox)
+        project->scratch = sandbox_scratch(project->sandbox);
+    return problem;
 }
 
 static void introduce_companions(Project *project)
@@ -131,19 +212,22 @@ static void introduce_companions(Project *project)
 static const char *build_original(Project *project)
 {
     Arena *arena = project->arena;
+    const Builder *builder = builder_of(project);
+    const char *problem = builder->prepare(project);
+    if (problem)
+        return problem;
     Built *original = build(arena, project, &(Version){0}, true);
-    const char *error = original->build.error;
-    if (error && project->spec.build && strstr(error, "../") &&
-        (strstr(error, "No such file") || strstr(error, "No rule")))
-        return arena_printf(arena,
-                            "%s\nwhet builds in a copy of the current folder; if the build uses "
-                            "files above it, start whet at the top of the source tree",
-                            error);
+    if (original->build.error)
+        return original->build.error;
     project->original = original;
+    project->exposed = path_join(arena, project->scratch, "built");
+    problem = layer_expose(arena, sandbox_layer(project->sandbox), original->build.state,
+                           project->exposed);
+    if (!problem && builder->learn)
+        problem = builder->learn(project);
     introduce_companions(project);
     stack_make_room(project);
-    mirror_link_surroundings(arena, &project->mirror);
-    return error;
+    return problem;
 }
 
 Project *project_open(Arena *arena, const ProjectSpec *spec, Diag *diag)
@@ -157,9 +241,7 @@ Project *project_open(Arena *arena, const ProjectSpec *spec, Diag *diag)
     else if (spec->input && !g_file_test(spec->input, G_FILE_TEST_IS_REGULAR))
         problem = arena_printf(arena, "the input file %s is missing or not a file", spec->input);
     else
-        project->scratch = folder_temporary(arena, &problem);
-    if (!problem)
-        problem = open_mirror(project);
+        problem = open_sandbox(project);
     if (!problem) {
         problem = build_original(project);
         if (problem && g_str_has_prefix(problem, "this command"))
@@ -171,16 +253,29 @@ Project *project_open(Arena *arena, const ProjectSpec *spec, Diag *diag)
     return NULL;
 }
 
+const char *project_real_path(Arena *arena, const Project *project, const char *path)
+{
+    const size_t skipped = strlen(project->exposed);
+    if (!path_inside(project->exposed, path))
+        path = arena_printf(arena, "%s%s", project->exposed,
+                            sandbox_real_path(arena, project->sandbox, path));
+    const char *real = path_real(arena, path);
+    return real && path_inside(project->exposed, real) ? real + skipped : real;
+}
+
 static const ProjectFile *find_known(const Project *project, const char *path)
 {
-    g_autofree char *real = realpath(path, NULL);
-    for (int i = 0; i < project->files.count; i++) {
+    Arena *arena = arena_new();
+    const char *real = project_real_path(arena, project, path_join(arena, project->home, path));
+    const ProjectFile *found = NULL;
+    for (int i = 0; i < project->files.count && !found; i++) {
         const ProjectFile *file = &project->files.items[i];
-        g_autofree char *other = realpath(file->full_path, NULL);
-        if (strcmp(file->path, path) == 0 || (real && g_strcmp0(real, other) == 0))
-            return file;
+        if (strcmp(file->path, path) == 0 ||
+            (real && g_strcmp0(path_inside(project->root, real), file->patch_path) == 0))
+            found = file;
     }
-    return NULL;
+    arena_free(arena);
+    return found;
 }
 
 /* The first compiled file that mentions the header's name; failing that, the first of all. */
@@ -198,12 +293,12 @@ static const ProjectFile *guess_includer(const Project *project, const char *hea
 const ProjectFile *project_find_file(Project *project, const char *path, const char *includer)
 {
     Arena *arena = project->arena;
-    const char *base = project->spec.build ? project->mirror.path : project->home;
-    const char *full = path_real(arena, path_join(arena, base, path));
     const ProjectFile *file = find_known(project, path);
-    if (file || !full || (file = find_known(project, full)))
+    const char *full =
+        file ? NULL : project_real_path(arena, project, path_join(arena, project->home, path));
+    if (!full)
         return file;
-    const char *inside = path_inside(project->spec.build ? base : project->root, full);
+    const char *inside = path_inside(project->root, full);
     if (!inside || g_str_has_prefix(full, "/usr/include/") || g_str_has_prefix(full, "/usr/lib/") ||
         !g_file_test(path_join(arena, project->root, inside), G_FILE_TEST_IS_REGULAR))
         return NULL;
@@ -212,8 +307,10 @@ const ProjectFile *project_find_file(Project *project, const char *path, const c
         source = guess_includer(project, full);
     if (file_kind(source->path) == FILE_FORTRAN)
         return NULL;
-    const char *near = path_inside(base, full);
+    const char *near = path_inside(project->home, full);
     ProjectFile header = {near ? near : full, full, inside, source->options};
+    if (project->spec.build)
+        header.full_path = arena_printf(arena, "%s%s", project->exposed, full);
     header.options.includer = source->full_path;
     VECTOR_PUSH(arena, &project->files, header);
     return &project->files.items[project->files.count - 1];
@@ -286,4 +383,14 @@ const Build *project_original(Project *project)
 Reference *project_reference(Project *project)
 {
     return project->reference;
+}
+
+Sandbox *project_sandbox(const Project *project)
+{
+    return project->sandbox;
+}
+
+const char *project_fault(const Project *project)
+{
+    return project->fault;
 }

@@ -1,10 +1,11 @@
-/* The user's program: its sources, and building and running versions of it in a scratch folder. */
+/* The user's program: its sources, and building and running versions of it in a sandbox. */
 #ifndef WHET_PROJECT_PROJECT_H
 #define WHET_PROJECT_PROJECT_H
 
 #include "base/embedded.h"
 #include "base/process.h"
 #include "lang/language.h"
+#include "project/sandbox/sandbox.h"
 
 typedef struct Project Project;
 typedef struct Reference Reference; /* project/compare.h */
@@ -32,6 +33,8 @@ typedef struct {
     int threads;        /* 0 unless the user asked for threads */
     double timeout;     /* seconds, for a build or a run of the original; 0: none */
     const char *output; /* whet's results folder, which is no part of the program; may be NULL */
+    StringList shared;  /* other scratch folders of whet's, which its runs write to */
+    bool is_unconfined; /* it runs in a plain copy, which guards nothing outside the folder */
 } ProjectSpec;
 
 /* A source file, and how the user's build compiles it. */
@@ -63,7 +66,9 @@ typedef struct {
 typedef struct {
     const char *error; /* why it did not build: the command and the end of its log; else NULL */
     const char *directory;
-    Command command; /* runs it as the user would, but only through project_run or project_enter */
+    const Snapshot *state; /* of the sandbox, when it runs */
+    Command
+        command; /* runs it as the user would, but only through project_run or project_execute */
 } Build;
 
 typedef struct {
@@ -103,15 +108,15 @@ const Build *project_original(Project *project);
 Outcome project_run(Arena *arena, Project *project, const Build *build,
                     const StringList *environment, double timeout);
 
-/* For those who start build->command themselves: puts its files in place, and returns a problem or
- * NULL. They stay until project_leave. */
-const char *project_enter(Arena *arena, Project *project, const Build *build);
-void project_leave(Arena *arena, Project *project);
+/* For those who change build->command: runs it on the build's files, and gathers no results. */
+ProcessResult project_execute(Arena *arena, Project *project, const Build *build,
+                              const Command *command);
 
-/* The text, with absolute paths into the user's folder pointed at the copy in which runs take
- * place.
- */
-const char *project_relocate(Arena *arena, const Project *project, const char *text);
+Sandbox *project_sandbox(const Project *project);
+
+/* Why nothing more can be built or run, such as a full disk; else NULL. A job that has met one has
+ * no verdict. */
+const char *project_fault(const Project *project);
 
 /* Why the run cannot serve as the original's, worded for the user; NULL if it can. */
 const char *project_describe_failure(Arena *arena, const Project *project, const Build *build,

@@ -7,9 +7,8 @@
 #include "project/interpreted.h"
 
 #include <fnmatch.h>
+#include <stdlib.h>
 #include <string.h>
-#include <time.h>
-#include <unistd.h>
 
 static const EmbeddedFile false_clock[] = {
 #include "project_clock.inc"
@@ -18,28 +17,102 @@ static const EmbeddedFile false_clock[] = {
 /* A changed version that takes this much longer than the original is taken to hang. */
 static const double PATIENCE_FACTOR = 10, PATIENCE_SECONDS = 20;
 
-const char *project_enter(Arena *arena, Project *project, const Build *build)
+static ProcessResult not_started(const char *problem)
 {
-    return mirror_restore(arena, &project->mirror, ((const Built *)build)->state);
+    return (ProcessResult){.end = PROCESS_NOT_STARTED,
+                           .output = "",
+                           .errors = problem,
+                           .errors_size = strlen(problem)};
 }
 
-void project_leave(Arena *arena, Project *project)
+/* The executables, libraries and objects among the files that the user's own build made. */
+static StringList list_products(Arena *arena, const Project *project)
 {
-    project_enter(arena, project, project_original(project));
+    const StringList made =
+        snapshot_new_files(arena, project->original->build.state, project->pristine);
+    StringList products = {0};
+    for (int i = 0; i < made.count; i++) {
+        g_autoptr(GMappedFile) file = g_mapped_file_new(
+            arena_printf(arena, "%s%s", project->exposed, made.items[i]), FALSE, NULL);
+        const char *bytes =
+            file && g_mapped_file_get_length(file) > 8 ? g_mapped_file_get_contents(file) : NULL;
+        if (bytes && (memcmp(bytes, "\177ELF", 4) == 0 || memcmp(bytes, "!<arch>", 7) == 0))
+            VECTOR_PUSH(arena, &products, made.items[i]);
+    }
+    return products;
 }
 
-const char *project_relocate(Arena *arena, const Project *project, const char *text)
+/* Otherwise every version would run the same stale program, as fast as the original and alike. */
+static void check_products_ran(Project *project, const StringList *products)
 {
-    GString *moved = g_string_append(arena_string(arena), text);
-    mirror_relocate(&project->mirror, moved);
-    return moved->str;
+    Arena *arena = project->arena;
+    if (!sandbox_found(arena, project->sandbox, &project->programs) || project->programs.count > 0)
+        return;
+    const char *example = NULL;
+    for (int i = 0; i < products->count; i++)
+        if (!example || (!strstr(products->items[i], "/CMakeFiles/") &&
+                         file_kind(products->items[i]) != FILE_OBJECT))
+            example = sandbox_name(arena, project->sandbox, products->items[i]);
+    project->fault = arena_printf(
+        arena, "`%s` runs nothing that `%s` has just built%s%s, so no change would reach it",
+        project->spec.run, project->spec.build, example ? ", such as " : "",
+        example ? example : "");
 }
 
+static ProcessResult run_once(Arena *arena, Project *project, const Build *build,
+                              const Command *command, const StringList *sought,
+                              SandboxReview *review)
+{
+    *review = (SandboxReview){0};
+    const char *problem = sandbox_enter(arena, project->sandbox, build->state);
+    if (problem) {
+        project->fault = arena_strdup(project->arena, problem);
+        return not_started(problem);
+    }
+    if (sought)
+        sandbox_seek(project->sandbox, sought);
+    const ProcessResult result = process_run(arena, command);
+    *review = sandbox_review(arena, project->sandbox);
+    return result;
+}
+
+ProcessResult project_execute(Arena *arena, Project *project, const Build *build,
+                              const Command *command)
+{
+    if (project->fault || build->error)
+        return not_started(project->fault ? project->fault : build->error);
+    const bool seeks =
+        project->spec.build && !project->has_run && build == project_original(project);
+    const StringList products = seeks ? list_products(arena, project) : (StringList){0};
+    SandboxReview review = {.must_repeat = true};
+    ProcessResult result;
+    while (review.must_repeat)
+        result = run_once(arena, project, build, command, seeks ? &products : NULL, &review);
+    const char *cause =
+        project_take_review(project, &review, !process_succeeded(&result) || review.escape);
+    project->has_run |= seeks;
+    if (seeks && !project->fault && process_succeeded(&result))
+        check_products_ran(project, &products);
+    if (project->fault)
+        return not_started(project->fault);
+    if (cause) {
+        result.errors = arena_printf(arena, "%s%s\n", result.errors, cause);
+        result.errors_size = strlen(result.errors);
+    }
+    return result;
+}
+
+/* A pattern that leads out of the current folder is held against the file's absolute path. */
 static bool matches(const char *pattern, const char *path)
 {
     while (g_str_has_prefix(pattern, "./"))
         pattern += 2;
-    return fnmatch(pattern, path, FNM_LEADING_DIR) == 0;
+    if (pattern[0] != '/' && !g_str_has_prefix(pattern, "../"))
+        return fnmatch(pattern, path, FNM_LEADING_DIR) == 0;
+    g_autofree char *home = realpath(".", NULL);
+    g_autofree char *whole_pattern = g_canonicalize_filename(pattern, home);
+    g_autofree char *whole_path = g_canonicalize_filename(path, home);
+    return fnmatch(whole_pattern, whole_path, FNM_LEADING_DIR) == 0;
 }
 
 static bool is_compared(const ProjectSpec *spec, const char *path)
@@ -50,10 +123,9 @@ static bool is_compared(const ProjectSpec *spec, const char *path)
     return spec->compared.count == 0;
 }
 
-static FileText read_result(Arena *arena, const Project *project, const char *path)
+static FileText read_result(Arena *arena, const char *place, const char *path)
 {
-    g_autoptr(GMappedFile) file =
-        g_mapped_file_new(path_join(arena, project->mirror.path, path), FALSE, NULL);
+    g_autoptr(GMappedFile) file = g_mapped_file_new(place, FALSE, NULL);
     size_t size = file ? g_mapped_file_get_length(file) : 0;
     const char *bytes = size > 0 ? g_mapped_file_get_contents(file) : "";
     return binary_keep(arena, path, bytes, size);
@@ -90,27 +162,15 @@ static double time_limit(const Project *project, const Built *built)
     return PATIENCE_SECONDS + (PATIENCE_FACTOR * reference_seconds(reference));
 }
 
-/* What a run writes through a link is the user's own file, and a result like any other. */
-static void add_linked_results(Arena *arena, Project *project, struct timespec start,
-                               StringList *written)
+static void gather_files(Arena *arena, const Project *project, const Built *built, Outcome *outcome)
 {
-    if (!project->linked_results) {
-        const StringList found = mirror_written_behind_links(
-            project->arena, &project->mirror, project->pristine, project->scratch, start);
-        project->linked_results = arena_copy(project->arena, &found, sizeof found);
-        if (found.count > 0)
-            VECTOR_PUSH(project->arena, &project->notes,
-                        arena_printf(project->arena,
-                                     "every run overwrites your own %s, which is behind a link or "
-                                     "too large to copy",
-                                     found.items[0]));
-    }
-    for (int i = 0; i < project->linked_results->count; i++) {
-        const char *path = project->linked_results->items[i];
-        const char *full = path_join(arena, project->mirror.path, path);
-        const char *real = path_real(arena, full);
-        if (real && !path_inside(project->scratch, real) && mirror_is_written_since(full, start))
-            VECTOR_PUSH(arena, written, path);
+    Layer *layer = sandbox_layer(project->sandbox);
+    const StringList written = layer_changes(arena, layer, built->build.state);
+    for (int i = 0; i < written.count; i++) {
+        const char *name = sandbox_name(arena, project->sandbox, written.items[i]);
+        if (is_compared(&project->spec, name))
+            VECTOR_PUSH(arena, &outcome->files,
+                        read_result(arena, layer_path(arena, layer, written.items[i]), name));
     }
 }
 
@@ -118,12 +178,6 @@ Outcome project_run(Arena *arena, Project *project, const Build *build,
                     const StringList *environment, double timeout)
 {
     const Built *built = (const Built *)build;
-    const char *problem = build->error ? build->error : project_enter(arena, project, build);
-    if (problem)
-        return (Outcome){.process = {.end = PROCESS_NOT_STARTED,
-                                     .output = "",
-                                     .errors = problem,
-                                     .errors_size = strlen(problem)}};
     Command command = build->command;
     command.timeout = timeout > 0 ? timeout : time_limit(project, built);
     if (timeout > 0 && interpreted_is(&project->spec))
@@ -131,16 +185,12 @@ Outcome project_run(Arena *arena, Project *project, const Build *build,
     command.environment.capacity = 0;
     if (environment)
         strings_append(arena, &command.environment, environment);
-    struct timespec start;
-    clock_gettime(CLOCK_REALTIME_COARSE, &start);
-    Outcome outcome = {.process = process_run(arena, &command)};
+    Outcome outcome = {.process = project_execute(arena, project, build, &command)};
+    if (outcome.process.end == PROCESS_NOT_STARTED)
+        return outcome;
     hide_directory(arena, build, &outcome.process.output, &outcome.process.output_size);
     hide_directory(arena, build, &outcome.process.errors, &outcome.process.errors_size);
-    StringList written = mirror_changes(arena, &project->mirror, built->state);
-    add_linked_results(arena, project, start, &written);
-    for (int i = 0; i < written.count; i++)
-        if (is_compared(&project->spec, written.items[i]))
-            VECTOR_PUSH(arena, &outcome.files, read_result(arena, project, written.items[i]));
+    gather_files(arena, project, built, &outcome);
     if (interpreted_is(&project->spec))
         interpreted_collect(arena, build, &outcome);
     bool has_succeeded = process_succeeded(&outcome.process);
@@ -148,8 +198,6 @@ Outcome project_run(Arena *arena, Project *project, const Build *build,
         outcome.failed_check = run_check(arena, project, &outcome.process);
     if (built == project->original && !environment && has_succeeded)
         reference_learn(project->reference, &outcome);
-    if (built->state != project->original->state)
-        project_leave(arena, project);
     return outcome;
 }
 
@@ -179,6 +227,8 @@ const char *project_describe_failure(Arena *arena, const Project *project, const
     const ProcessResult *result = &outcome->process;
     if (result->end == PROCESS_INTERRUPTED)
         return "interrupted";
+    if (project->fault)
+        return project->fault;
     if (!process_succeeded(result)) {
         Command shown = build->command;
         if (project->spec.run)
@@ -193,8 +243,8 @@ const char *project_describe_failure(Arena *arena, const Project *project, const
         return arena_printf(arena, "the program fails --check as it is: %s", outcome->failed_check);
     const char *unwritten = find_unwritten(&project->spec, outcome);
     if (unwritten)
-        return arena_printf(
-            arena, "the program wrote no file in this folder that matches --compare %s", unwritten);
+        return arena_printf(arena, "the program wrote no file that matches --compare %s",
+                            unwritten);
     return NULL;
 }
 
@@ -205,8 +255,12 @@ static void look_for_timers(Project *project)
     Arena *arena = arena_new();
     const Build *again = project_rebuild(arena, project);
     StringList environment = {0};
-    VECTOR_PUSH(arena, &environment,
-                arena_printf(arena, "WHET_CLOCK_FOLDER=%s/", project->scratch));
+    GString *places = arena_string(arena);
+    g_string_printf(places, "WHET_CLOCK_PLACES=%s/",
+                    sandbox_path(arena, project->sandbox, project->home));
+    for (int i = 0; i < project->programs.count; i++)
+        g_string_append_printf(places, "\n%s", project->programs.items[i]);
+    VECTOR_PUSH(arena, &environment, places->str);
     Outcome outcome = {.process.end = PROCESS_NOT_STARTED};
     if (!project_preload(arena, project, false_clock, &environment))
         outcome = project_run(arena, project, again, &environment,

@@ -1,93 +1,34 @@
-/* Builds a program by the user's own command, in the mirror, and learns from the compiler calls
+/* Builds a program by the user's own command, and learns from the compiler calls
  * that it makes which files there are and how each is compiled. */
 #include "project/internal.h"
 
 #include "base/files.h"
-#include "project/calls.h"
 
-#include <fcntl.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 static const EmbeddedFile watcher[] = {
 #include "project_watch.inc"
 };
 
-enum { LARGEST_BUILD_FILE = 16 << 20 };
-
-Command project_shell(Arena *arena, const Project *project, const char *text)
-{
-    GString *relocated = g_string_append(arena_string(arena), text);
-    mirror_relocate(&project->mirror, relocated);
-    Command command = process_command(arena, "sh", "-c", relocated->str, NULL);
-    command.directory = project->mirror.path;
-    command.timeout = project->spec.timeout;
-    return command;
-}
-
-/* A configured build folder names the user's tree by absolute paths, and would build there. */
-static const char *relocate_file(Arena *arena, const Mirror *mirror, const char *path)
-{
-    struct stat status;
-    g_autofree char *bytes = NULL;
-    size_t size = 0;
-    if (stat(path, &status) != 0 || status.st_size > LARGEST_BUILD_FILE ||
-        !g_file_get_contents(path, &bytes, &size, NULL) || strlen(bytes) != size)
-        return NULL;
-    g_autoptr(GString) text = g_string_new(bytes);
-    if (!mirror_relocate(mirror, text))
-        return NULL;
-    const char *problem = file_write(arena, path, text->str, -1);
-    chmod(path, status.st_mode);
-    utimensat(AT_FDCWD, path, (struct timespec[]){status.st_atim, status.st_mtim}, 0);
-    return problem;
-}
-
-/* CMake records the path by which the shell reached the folder, which may differ from today's. */
-static void learn_alias(Arena *arena, Mirror *mirror, const char *cache)
-{
-    static const char key[] = "\nCMAKE_HOME_DIRECTORY:INTERNAL=";
-    const char *text = file_read(arena, cache, NULL), *entry = text ? strstr(text, key) : NULL;
-    if (!entry)
-        return;
-    entry += strlen(key);
-    const char *path = arena_strndup(arena, entry, strcspn(entry, "\r\n"));
-    for (; path[0] == '/' && path[1]; path = path_folder(arena, path))
-        if (strcmp(path, mirror->home) != 0 && g_strcmp0(path_real(arena, path), mirror->home) == 0)
-            mirror->alias = path;
-}
-
-static void touch(const char *path)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_REALTIME_COARSE, &now);
-    utimensat(AT_FDCWD, path, (struct timespec[]){now, now}, 0);
-}
-
-/* Makes the fresh copy build in its own place, and compile every source even if it was up to date.
- */
-static const char *prepare(Project *project, const Built *built)
+/* Every source counts as changed, so that the build compiles it even if it was up to date. */
+static const char *prepare(Project *project)
 {
     Arena *arena = project->arena;
-    Mirror *mirror = &project->mirror;
-    StringList files = mirror_files(arena, project->pristine);
-    for (int i = 0; i < files.count; i++)
-        if (strcmp(path_name(files.items[i]), "CMakeCache.txt") == 0)
-            learn_alias(arena, mirror, path_join(arena, mirror->path, files.items[i]));
-    const char *problem = NULL;
-    for (int i = 0; i < files.count && !problem; i++) {
-        const char *path = path_join(arena, mirror->path, files.items[i]);
-        FileKind kind = file_kind(path);
-        if (file_is_compiled(path))
-            touch(path);
-        else if (kind == FILE_OTHER)
-            problem = relocate_file(arena, mirror, path);
-    }
+    Layer *layer = sandbox_layer(project->sandbox);
+    const StringList *files = sandbox_tree_files(project->sandbox);
+    for (int i = 0; i < files->count; i++)
+        if (file_is_compiled(files->items[i]))
+            layer_adopt(layer, path_folder(arena, files->items[i]));
+    const char *problem = sandbox_enter(arena, project->sandbox, NULL);
+    if (!problem)
+        problem = sandbox_relocate_tree(arena, project->sandbox);
+    for (int i = 0; i < files->count && !problem; i++)
+        if (file_is_compiled(files->items[i]))
+            problem = layer_put(arena, layer, files->items[i], NULL);
     if (!problem)
         project->pristine =
-            mirror_save(arena, mirror, project->pristine,
-                        path_join(arena, built->build.directory, "before"), &problem);
+            layer_save(arena, layer, NULL, path_join(arena, project->scratch, "sources"), &problem);
     return problem;
 }
 
@@ -100,7 +41,7 @@ static const char *lines_variable(Arena *arena, const char *name, const StringLi
     return text->str;
 }
 
-static const char *run_build(Project *project, const Built *built, CompileCalls *calls)
+static const char *run_build(Project *project, Built *built)
 {
     Arena *arena = built->arena;
     const char *log = path_join(arena, built->build.directory, "calls");
@@ -123,41 +64,90 @@ static const char *run_build(Project *project, const Built *built, CompileCalls 
         command.timeout = MAX(built->version.timeout, project->spec.timeout);
     unlink(log);
     ProcessResult result = process_run(arena, &command);
-    *calls = calls_from_log(arena, log);
+    built->calls = calls_from_log(arena, log);
     Command shown = process_command(arena, "sh", "-c", project->spec.build, NULL);
     return process_succeeded(&result) ? NULL : process_describe_failure(arena, &shown, &result);
 }
 
-/* Generated sources and those of configure checks are not the user's: no patch can change them. */
-static void add_file(Project *project, const CompileCall *call)
+/* Where we can read what the build read by an absolute path: among the exposed files, if the build
+ * may have made something there. */
+static const char *readable(const Project *project, const char *path)
 {
     Arena *arena = project->arena;
-    const char *full = path_real(arena, call->source);
-    const char *path = full ? path_inside(project->mirror.path, full) : NULL;
-    if (!path || strstr(path, "CMakeFiles/") ||
-        !g_file_test(path_join(arena, project->home, path), G_FILE_TEST_IS_REGULAR))
-        return;
+    const char *real = sandbox_real_path(arena, project->sandbox, path);
+    const char *exposed = arena_printf(arena, "%s%s", project->exposed, real);
+    const char *followed = path_real(arena, exposed);
+    return path_inside(project->home, real) || (followed && path_inside(project->exposed, followed))
+               ? exposed
+               : real;
+}
+
+static ReadOptions readable_options(const Project *project, const ReadOptions *given)
+{
+    Arena *arena = project->arena;
+    ReadOptions options = {.compiler = given->compiler,
+                           .directory = readable(project, given->directory)};
+    if (g_path_is_absolute(given->compiler))
+        options.compiler = readable(project, given->compiler);
+    for (int i = 0; i < given->flags.count; i++) {
+        const char *flag = given->flags.items[i], *path = call_path_in(flag);
+        VECTOR_PUSH(
+            arena, &options.flags,
+            path ? arena_printf(arena, "%.*s%s", (int)(path - flag), flag, readable(project, path))
+                 : flag);
+    }
+    if (project->spec.threads > 0)
+        VECTOR_PUSH(arena, &options.flags, "-fopenmp");
+    return options;
+}
+
+/* Generated sources and those of configure checks are not the user's: no patch can change them.
+ * Returns whether this one is. */
+static bool add_file(Project *project, const char *source, const ReadOptions *options)
+{
+    Arena *arena = project->arena;
+    const char *real = project_real_path(arena, project, source);
+    const char *path = real ? path_inside(project->home, real) : NULL;
+    if (!path || strstr(path, "CMakeFiles/") || !g_file_test(real, G_FILE_TEST_IS_REGULAR))
+        return false;
     for (int i = 0; i < project->files.count; i++)
         if (strcmp(project->files.items[i].path, path) == 0)
-            return;
-    ProjectFile file = {path, full, path, call->options};
-    if (project->spec.threads > 0)
-        VECTOR_PUSH(arena, &file.options.flags, "-fopenmp");
-    VECTOR_PUSH(arena, &project->files, file);
+            return true;
+    VECTOR_PUSH(
+        arena, &project->files,
+        (ProjectFile){path, readable(project, real), path, readable_options(project, options)});
+    return true;
+}
+
+/* A unity build compiles a generated file that only includes the user's sources. */
+static void add_files(Project *project, const CompileCall *call)
+{
+    Arena *arena = project->arena;
+    if (add_file(project, call->source, &call->options))
+        return;
+    const char *text = file_read(arena, readable(project, call->source), NULL);
+    g_autoptr(GRegex) regex = g_regex_new("^[ \\t]*#[ \\t]*include[ \\t]*\"([^\"\\n]+)\"",
+                                          G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    for (g_regex_match(regex, text ? text : "", 0, &match); g_match_info_matches(match);
+         g_match_info_next(match, NULL)) {
+        g_autofree char *name = g_match_info_fetch(match, 1);
+        if (file_is_compiled(name))
+            add_file(project, path_join(arena, path_folder(arena, call->source), name),
+                     &call->options);
+    }
 }
 
 /* For compilers that the watcher cannot see into or does not know by name. */
-static void add_files_from_databases(Project *project, const MirrorState *state)
+static void add_files_from_databases(Project *project, const StringList *paths)
 {
-    Arena *arena = project->arena;
-    StringList files = mirror_files(arena, state);
-    for (int i = 0; i < files.count; i++) {
-        if (strcmp(path_name(files.items[i]), "compile_commands.json") != 0)
+    for (int i = 0; i < paths->count; i++) {
+        if (strcmp(path_name(paths->items[i]), "compile_commands.json") != 0)
             continue;
         CompileCalls calls =
-            calls_from_database(arena, path_join(arena, project->mirror.path, files.items[i]));
+            calls_from_database(project->arena, readable(project, paths->items[i]));
         for (int j = 0; j < calls.count; j++)
-            add_file(project, &calls.items[j]);
+            add_files(project, &calls.items[j]);
     }
 }
 
@@ -178,12 +168,17 @@ static void note_flags(Project *project, const CompileCalls *calls)
                     "whet added -fopenmp to every compile and link; add it to your build too");
 }
 
-static const char *learn_files(Project *project, const Built *built, const CompileCalls *calls)
+static const char *learn_files(Project *project)
 {
+    const CompileCalls *calls = &project->original->calls;
     for (int i = 0; i < calls->count; i++)
-        add_file(project, &calls->items[i]);
-    if (project->files.count == 0)
-        add_files_from_databases(project, built->state);
+        add_files(project, &calls->items[i]);
+    if (project->files.count == 0) {
+        const StringList made =
+            snapshot_new_files(project->arena, project->original->build.state, project->pristine);
+        add_files_from_databases(project, &made);
+        add_files_from_databases(project, sandbox_tree_files(project->sandbox));
+    }
     project->compiled_count = project->files.count;
     note_flags(project, calls);
     if (project->files.count > 0)
@@ -194,59 +189,47 @@ static const char *learn_files(Project *project, const Built *built, const Compi
                         project->spec.build);
 }
 
-static const char *put_version(Project *project, const Built *built, const MirrorState *state,
-                               bool touches_all)
+/* Whether the build that just ended made anew something that the program runs. */
+static bool has_remade_program(Arena *arena, const Project *project)
 {
-    Arena *arena = built->arena;
-    const char *problem = mirror_restore(arena, &project->mirror, state);
-    for (int i = 0; i < project->files.count && !problem; i++) {
-        const ProjectFile *file = &project->files.items[i];
-        const FileText *text = version_file(&built->version, file->path);
-        if (text)
-            problem = file_write(arena, file->full_path, text->text, -1);
-        else if (touches_all)
-            touch(file->full_path);
-    }
-    return problem;
+    const StringList made =
+        layer_changes(arena, sandbox_layer(project->sandbox), project->original->build.state);
+    for (int i = 0; i < made.count; i++)
+        for (int j = 0; j < project->programs.count; j++)
+            if (strcmp(made.items[i], project->programs.items[j]) == 0)
+                return true;
+    return project->programs.count == 0;
 }
 
-/* Goes on from the built original. Some commands cannot be repeated, as `mkdir build && ...`: one
- * that fails before it compiles anything is given a fresh copy. */
-static const char *build_version(Project *project, const Built *built, bool afresh)
+/* Goes on from the built original. Some commands cannot be repeated, as `mkdir build && ...`, and
+ * some rules lack a prerequisite: a build that compiles nothing, or leaves the old program in
+ * place, starts again from the user's own files. */
+static const char *build_version(Project *project, Built *built, bool afresh)
 {
     const Version *version = &built->version;
     if (version->compiler)
         return "whet cannot change the compiler of a program that is built by --build";
     bool touches_all = afresh || version->flags.count > 0 || version_has_header(project, version) ||
                        version->files.count == 0;
-    CompileCalls calls = {0};
-    const char *problem = put_version(project, built, project->original->state, touches_all);
+    const char *problem =
+        project_put_version(project, built, project->original->build.state, touches_all);
     if (problem)
         return problem;
-    problem = run_build(project, built, &calls);
-    if (calls.count > 0)
+    problem = run_build(project, built);
+    if (built->calls.count > 0 && (problem || has_remade_program(built->arena, project)))
         return problem;
-    problem = put_version(project, built, project->pristine, true);
-    return problem ? problem : run_build(project, built, &calls);
+    problem = project_put_version(project, built, project->pristine, true);
+    return problem ? problem : run_build(project, built);
 }
 
-const char *watched_build(Project *project, Built *built, bool afresh)
+static const char *build(Project *project, Built *built, bool afresh)
 {
     Arena *arena = built->arena;
-    const Built *original = project->original;
-    CompileCalls calls = {0};
-    const char *problem =
-        original ? build_version(project, built, afresh) : prepare(project, built);
-    if (!problem && !original)
-        problem = run_build(project, built, &calls);
-    if (!problem)
-        built->state =
-            mirror_save(arena, &project->mirror, original ? original->state : project->pristine,
-                        path_join(arena, built->build.directory, "after"), &problem);
-    if (!problem && !original)
-        problem = learn_files(project, built, &calls);
-    if (original)
-        project_leave(arena, project);
-    built->build.command = project_shell(arena, project, project->spec.run);
-    return problem;
+    built->build.command.arguments = project_shell(arena, project, project->spec.run).arguments;
+    if (project->original)
+        return build_version(project, built, afresh);
+    const char *problem = sandbox_enter(arena, project->sandbox, project->pristine);
+    return problem ? problem : run_build(project, built);
 }
+
+const Builder builder_watched = {prepare, build, learn_files};

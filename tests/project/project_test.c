@@ -122,7 +122,7 @@ static void put_cmake_lists(Arena *arena)
         "add_executable(app src/main.c)\ntarget_link_libraries(app f)\ninclude_directories(inc)\n");
 }
 
-static void a_configured_cmake_folder_is_moved(void **state)
+static void a_configured_cmake_folder_is_used(void **state)
 {
     enter_folder(*state);
     put_program(*state);
@@ -132,7 +132,7 @@ static void a_configured_cmake_folder_is_moved(void **state)
     check_versions(*state, &(ProjectSpec){.build = "ninja -C out", .run = "out/app"}, "/src/f.c");
 }
 
-static void a_cmake_folder_for_make_is_moved_despite_its_space(void **state)
+static void a_cmake_folder_for_make_is_used_despite_its_space(void **state)
 {
     enter_folder(*state);
     put_program(*state);
@@ -195,7 +195,7 @@ static void every_run_starts_from_the_users_files(void **state)
     put(*state, "a.c", "int main(void) { return 0; }\n");
     const char *before = snapshot(*state);
     Project *project = open_project(*state, &(ProjectSpec){.build = "cc a.c",
-                                                           .run = "cat ../above - >>log; echo 7",
+                                                           .run = "cat ../above - >>log; ./a.out; echo 7",
                                                            .input = "in",
                                                            .check = "grep 8"});
     for (int i = 0; i < 2; i++) {
@@ -249,8 +249,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         ARENA_TEST(files_keep_their_names_and_neighbours),
         ARENA_TEST(recursive_make_is_watched_though_up_to_date),
-        ARENA_TEST(a_configured_cmake_folder_is_moved),
-        ARENA_TEST(a_cmake_folder_for_make_is_moved_despite_its_space),
+        ARENA_TEST(a_configured_cmake_folder_is_used),
+        ARENA_TEST(a_cmake_folder_for_make_is_used_despite_its_space),
         ARENA_TEST(a_build_that_cannot_be_repeated_starts_afresh),
         ARENA_TEST(an_unknown_compiler_is_learnt_from_the_database),
         ARENA_TEST(fortran_modules_compile_in_any_order_beside_c),

@@ -14,14 +14,15 @@ stored() {
 # The compiler stops at the search's second variant, so that the kill comes midway.
 cat >stalling-cc <<END
 #!/bin/sh
-case \$* in *driver.o*) echo >>"$PWD/replays" ;; esac
-if [ ! -e "$PWD/killed" ] && [ "\$(wc -l <"$PWD/replays")" -ge 3 ]; then exec sleep 300; fi
+case \$* in *driver.o*)
+    echo >>"\$TMPDIR/replays"
+    [ -e "$PWD/killed" ] || [ "\$(wc -l <"\$TMPDIR/replays")" -lt 3 ] || exec sleep 300
+esac
 exec cc "\$@"
 END
 chmod +x stalling-cc
-touch replays
 TMPDIR=$PWD/scratch "${tune[@]}" --args '4 512' >/dev/null 2>stderr &
-until (($(wc -l <replays) >= 3)); do
+until (($(cat scratch/whet-*/tmp/replays 2>/dev/null | wc -l) >= 3)); do
     kill -0 $! || fail "whet ended too soon" stderr
     sleep 0.05
 done

@@ -127,7 +127,8 @@ static Status run_program(Request *request)
     if (!cli_is_given(cli, "profile"))
         return cli_is_given(cli, "args") ? cli_wrong_call(cli, "--args needs --profile")
                                          : STATUS_OK;
-    ProjectSpec spec = {.compiler = cli_text(cli, "cc")};
+    ProjectSpec spec = {.compiler = cli_text(cli, "cc"),
+                        .is_unconfined = cli_is_given(cli, "unconfined")};
     const StringList others = cli_texts(cli, "with");
     VECTOR_PUSH(cli->arena, &spec.files, cli->operands.items[0]);
     for (int i = 0; i < others.count; i++)
@@ -214,6 +215,7 @@ static const CliOption options[] = {
     {"trips", 0, OPTION_TEXTS, "LINE=N", .help = "estimate with N iterations of the loop on LINE"},
     {"profile", 0, OPTION_FLAG, .help = "estimate with trip counts from a run of the program"},
     {"args", 0, OPTION_TEXT, "ARGS", .help = "with --profile: the program's arguments"},
+    CLI_UNCONFINED_OPTION,
     {0},
 };
 

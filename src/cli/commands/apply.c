@@ -148,7 +148,8 @@ static bool read_program(const Rewrite *rewrite, ProjectSpec *spec)
     *spec = (ProjectSpec){.build = cli_text(cli, "build"),
                           .run = cli_text(cli, "run"),
                           .tolerance = cli_tolerance(cli),
-                          .threads = rewrite->context.threads};
+                          .threads = rewrite->context.threads,
+                          .is_unconfined = cli_is_given(cli, "unconfined")};
     if (!spec->build) {
         spec->files = cli_texts(cli, "with");
         const char *path = cli->operands.items[0];
@@ -372,6 +373,7 @@ static const CliOption running_options[] = {
     {"build", 0, OPTION_TEXT, "CMD", .help = "to run the program: your own build command"},
     {"run", 0, OPTION_TEXT, "CMD", .help = "with --build: the command that runs the program"},
     {"tolerance", 0, OPTION_NUMBER, "SHARE", "let printed numbers differ by this share", .most = 1},
+    CLI_UNCONFINED_OPTION,
     {0},
 };
 

@@ -1,5 +1,6 @@
 /* whet events: what a program is doing over time. */
 #include "report/events/events.h"
+#include "base/files.h"
 #include "cli/output.h"
 #include "cli/shared.h"
 #include "profile/events/counters.h"
@@ -19,6 +20,7 @@ static const CliOption recording_options[] = {
     {"buffer-pages", 0, OPTION_INTEGER, "N", "of each processor's buffer", "128", 1, 65536},
     {"user-only", 0, OPTION_FLAG, .help = "take no samples in the kernel"},
     {"sample-each", 0, OPTION_FLAG, .help = "let each event sample itself, as before Linux 6.12"},
+    CLI_UNCONFINED_OPTION,
     {0},
 };
 
@@ -115,6 +117,25 @@ static const char *read_kinds(Cli *cli, Kinds **kinds)
     return problem;
 }
 
+/* Returns a problem or NULL. */
+static const char *confine(Cli *cli, RecordOrder *order)
+{
+    Arena *arena = cli->arena;
+    SandboxOrder wanted = {.home = path_real(arena, ".")};
+    if (!wanted.home)
+        return "the current folder no longer exists";
+    VECTOR_PUSH(arena, &wanted.commands,
+                process_describe(arena, &(Command){.arguments = order->command}));
+    const char *problem = NULL;
+    process_catch_interrupts();
+    order->sandbox = sandbox_open(arena, &wanted, &problem);
+    order->command = (StringList){0};
+    for (int i = 0; order->sandbox && i < cli->operands.count; i++)
+        VECTOR_PUSH(arena, &order->command,
+                    sandbox_relocate(arena, order->sandbox, cli->operands.items[i]));
+    return problem;
+}
+
 static Recorded obtain(Cli *cli)
 {
     if (cli_is_given(cli, "load")) {
@@ -135,7 +156,9 @@ static Recorded obtain(Cli *cli)
     StringList lists = cli_texts(cli, "events");
     for (int i = 0; i < lists.count; i++)
         order.events = split_commas(cli->arena, lists.items[i], order.events);
-    return record_events(cli->arena, &order, &cli->diag);
+    const char *problem =
+        order.pid || cli_is_given(cli, "unconfined") ? NULL : confine(cli, &order);
+    return problem ? (Recorded){.problem = problem} : record_events(cli->arena, &order, &cli->diag);
 }
 
 static Status check(Cli *cli, const char *problem, Status so_far)
@@ -199,9 +222,10 @@ const CliCommand command_events = {
     .operands = "-- COMMAND...",
     .most_operands = CLI_ANY,
     .summary = "show what any program is doing over time: copying, computing, waiting",
-    .description = "Samples events on one clock, in all threads and child processes, and cuts the\n"
-                   "timeline into regions. It needs neither source nor hardware counters. The\n"
-                   "command's own output goes to stderr.",
+    .description =
+        "Samples events on one clock, in all threads and child processes, and cuts the\n"
+        "timeline into regions. It needs neither source nor hardware counters. The\n"
+        "command's own output goes to stderr, and the files that it writes are discarded.",
     .example = "whet events -- octave-cli model.m\n"
                "whet events -e loads,stores --svg run.svg --save run.events -- ./solver\n"
                "whet events --load run.events --kind 'faulting=page_faults > 100'",

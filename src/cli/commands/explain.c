@@ -16,14 +16,20 @@ static const CliOption options[] = {
     {"output", 'o', OPTION_TEXT, "FILE", .help = "where --calibrate saves the model"},
     {"engine", 0, OPTION_TEXT, "PROGRAM", "what --check and --calibrate run",
      .fallback = "octave-cli"},
+    CLI_UNCONFINED_OPTION,
     {0},
 };
+
+static MeterEngine engine_of(const Cli *cli)
+{
+    return (MeterEngine){cli_text(cli, "engine"), cli_is_given(cli, "unconfined")};
+}
 
 static const char *choose_model(Cli *cli, EngineModel *model)
 {
     const char *name = cli_text(cli, "model"), *engine = cli_text(cli, "engine");
     if (cli_is_given(cli, "calibrate"))
-        return meter_calibrate(cli->arena, engine, model, &cli->diag);
+        return meter_calibrate(cli->arena, engine_of(cli), model, &cli->diag);
     bool runs_octave = cli_is_given(cli, "check") && !g_str_has_prefix(path_name(engine), "matlab");
     return engine_model_load(cli->arena,
                              name          ? name
@@ -48,7 +54,7 @@ static Status explain(Cli *cli, const EngineModel *model)
     ChainReport report = {model, explain_unit(model, unit), cli_is_given(cli, "check"),
                           cli_is_given(cli, "trees")};
     if (report.was_checked &&
-        !meter_check(cli->arena, cli_text(cli, "engine"), unit, &report.explanation, &cli->diag))
+        !meter_check(cli->arena, engine_of(cli), unit, &report.explanation, &cli->diag))
         return STATUS_FAILED;
     if (cli_is_given(cli, "json"))
         cli_print_json(chains_json(cli->arena, &report));
@@ -70,6 +76,8 @@ static Status run(Cli *cli)
     const Status status = output_check(cli, "output html");
     if (status != STATUS_OK)
         return status;
+    if (calibrates || cli_is_given(cli, "check"))
+        process_catch_interrupts();
     EngineModel model;
     const char *problem = choose_model(cli, &model);
     if (!problem && cli_is_given(cli, "output"))

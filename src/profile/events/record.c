@@ -198,14 +198,30 @@ static void check_sharing(Recording *recording, double counted_ms)
                           100 * counted_ms / cpu));
 }
 
+/* A program that the command has just built is only in the sandbox. */
+static void drain(const Sandbox *sandbox, Counters *counters, GArray *records)
+{
+    const guint known = records->len;
+    counters_drain(counters, records);
+    for (guint i = known; sandbox && i < records->len; i++) {
+        Record *record = &g_array_index(records, Record, i);
+        if (record->kind != RECORD_MAP)
+            continue;
+        Arena *arena = arena_new();
+        g_autofree char *mapped = record->map.path;
+        record->map.path = g_strdup(sandbox_locate(arena, sandbox, mapped));
+        arena_free(arena);
+    }
+}
+
 /* Until the program ends, the time is up, or the user interrupts. */
-static void follow(Target *target, Counters *counters, Timeline *timeline, GArray *records,
-                   uint64_t deadline)
+static void follow(const Sandbox *sandbox, Target *target, Counters *counters, Timeline *timeline,
+                   GArray *records, uint64_t deadline)
 {
     while (!target_has_ended(target) && !process_is_interrupted() && now_ns() < deadline) {
         g_usleep(DRAIN_MICROSECONDS);
         uint64_t settled = now_ns() - SETTLE_NS;
-        counters_drain(counters, records);
+        drain(sandbox, counters, records);
         timeline_consume(timeline, records, settled);
     }
 }
@@ -215,27 +231,30 @@ static Recording *run_group(Session *session, const Group *group, Arena *scratch
 {
     const RecordOrder *order = session->order;
     const char *problem = NULL;
-    const char *folder = folder_temporary(scratch, &problem);
-    if (!folder) {
+    const char *folder =
+        order->sandbox ? sandbox_scratch(order->sandbox) : folder_temporary(scratch, &problem);
+    if (order->sandbox)
+        problem = sandbox_enter(scratch, order->sandbox, order->state);
+    if (problem) {
         session->outcome.problem = arena_strdup(session->arena, problem);
         return NULL;
     }
     const char *marks = path_absolute(scratch, folder, "marks");
+    folder_remove(marks);
     Recording *recording = empty_recording(session, group);
     Counters *counters = counters_new(scratch, group);
     g_autoptr(GArray) records = g_array_new(FALSE, FALSE, sizeof(Record));
-    double wall_start = (double)g_get_real_time() / 1e6;
-    uint64_t start = now_ns();
     Target target;
     problem = order->pid ? target_attach(session->arena, &target, order->pid, counters, records)
                          : target_start(session->arena, &target, order, marks, counters, records);
+    const uint64_t start = target.start;
     Timeline *timeline = timeline_new(scratch, recording, counters_processors(), start);
     if (problem) {
         timeline_consume(timeline, records, UINT64_MAX);
         session->outcome.problem = problem;
         return NULL;
     }
-    follow(&target, counters, timeline, records,
+    follow(order->sandbox, &target, counters, timeline, records,
            order->seconds > 0 ? start + (uint64_t)(order->seconds * 1e9) : UINT64_MAX);
     double counted_ms = take_totals(recording, counters);
     uint64_t end = now_ns();
@@ -248,12 +267,33 @@ static Recording *run_group(Session *session, const Group *group, Arena *scratch
     if (!target.has_ended)
         session->outcome.result.end =
             process_is_interrupted() ? PROCESS_INTERRUPTED : PROCESS_TIMED_OUT;
-    counters_drain(counters, records);
+    drain(order->sandbox, counters, records);
     timeline_consume(timeline, records, UINT64_MAX);
     timeline_finish(timeline, end);
     target_stop(&target);
     check_sharing(recording, counted_ms);
-    marks_read(recording, marks, wall_start);
+    marks_read(recording, marks, target.wall_start);
+    return recording;
+}
+
+/* Runs again if the sandbox was in the command's way and has made room. */
+static Recording *run_and_review(Session *session, const Group *group)
+{
+    Sandbox *sandbox = session->order->sandbox;
+    Recording *recording = NULL;
+    SandboxReview review = {.must_repeat = true};
+    while (review.must_repeat) {
+        session->outcome.problem = NULL;
+        Arena *scratch = arena_new();
+        recording = run_group(session, group, scratch);
+        arena_free(scratch);
+        review = sandbox ? sandbox_review(session->arena, sandbox) : (SandboxReview){0};
+        review.must_repeat &= !process_is_interrupted();
+    }
+    if (review.full_disk || review.escape)
+        session->outcome.problem = review.full_disk ? review.full_disk : review.escape;
+    if (recording && review.blocked)
+        warn(recording, review.blocked);
     return recording;
 }
 
@@ -301,9 +341,7 @@ Recorded record_events(Arena *arena, const RecordOrder *order, Diag *diag)
         if (session.groups.count > 1)
             diag_remark(diag, NOWHERE, "run %d of %d: the events do not fit in one", i + 1,
                         session.groups.count);
-        Arena *scratch = arena_new();
-        Recording *recording = run_group(&session, &session.groups.items[i], scratch);
-        arena_free(scratch);
+        Recording *recording = run_and_review(&session, &session.groups.items[i]);
         if (!first)
             first = recording;
         else if (recording && !process_is_interrupted() && !session.outcome.problem)

@@ -3,13 +3,14 @@
 #define WHET_PROFILE_EVENTS_RECORD_H
 
 #include "base/diag.h"
-#include "base/process.h"
 #include "profile/events/recording.h"
+#include "project/sandbox/sandbox.h"
 
 typedef struct {
     StringList command; /* or none, and a pid */
     int pid;
-    const char *directory;  /* of the command; NULL: ours */
+    Sandbox *sandbox;       /* where the command runs; NULL: here, unconfined */
+    const Snapshot *state;  /* of the sandbox, at the start of each run */
     StringList environment; /* on top of ours */
     const char *log;        /* takes its output and errors, and it gets no input; NULL: stderr */
     StringList events;      /* besides the clock and page faults; none: a few that fit in one run */

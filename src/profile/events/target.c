@@ -36,52 +36,78 @@ static bool redirect(int stream, const char *path, int flags)
     return file >= 0 && dup2(file, stream) >= 0;
 }
 
-static bool settle(const RecordOrder *order, const char *marks_path)
+static bool settle(const Command *command, const FileWatch *watch)
 {
-    for (int i = 0; i < order->environment.count; i++)
-        putenv((char *)order->environment.items[i]);
-    setenv("WHET_MARKS", marks_path, 1);
-    if (order->log && !(redirect(STDERR_FILENO, order->log, O_WRONLY | O_CREAT | O_TRUNC) &&
-                        redirect(STDIN_FILENO, "/dev/null", O_RDONLY)))
+    for (int i = 0; i < command->environment.count; i++)
+        putenv((char *)command->environment.items[i]);
+    if (command->output_file &&
+        !(redirect(STDERR_FILENO, command->output_file, O_WRONLY | O_CREAT | O_TRUNC) &&
+          redirect(STDIN_FILENO, "/dev/null", O_RDONLY)))
         return false;
     dup2(STDERR_FILENO, STDOUT_FILENO);
-    return !order->directory || chdir(order->directory) == 0;
+    if (command->confinement && (errno = confine_enter(command->confinement, watch)))
+        return false;
+    return !command->directory || chdir(command->directory) == 0;
 }
 
-/* Waits for the word that the counters are open. If exec fails, errno goes back on the line. */
-static _Noreturn void become(char **arguments, const RecordOrder *order, const char *marks_path,
+/* Says on the line that it is ready, by an errno of 0, and waits for the word that the counters are
+ * open. If exec fails, errno goes back too. */
+static _Noreturn void become(char **arguments, const Command *command, const FileWatch *watch,
                              int line)
 {
     char word = 0;
+    int error = settle(command, watch) ? 0 : errno;
     prctl(PR_SET_PDEATHSIG, SIGKILL);
-    if (read(line, &word, 1) == 1) {
-        if (settle(order, marks_path))
-            execvp(arguments[0], arguments);
-        int error = errno;
+    send(line, &error, sizeof error, MSG_NOSIGNAL);
+    if (!error && read(line, &word, 1) == 1) {
+        execvp(arguments[0], arguments);
+        error = errno;
         send(line, &error, sizeof error, MSG_NOSIGNAL);
     }
     _exit(127);
 }
 
+static void mark_start(Target *target)
+{
+    target->start = (uint64_t)g_get_monotonic_time() * 1000;
+    target->wall_start = (double)g_get_real_time() / 1e6;
+}
+
+static Command command_of(Arena *arena, const RecordOrder *order, const char *marks_path)
+{
+    Command command = {.environment = order->environment, .output_file = order->log};
+    command.environment.capacity = 0;
+    VECTOR_PUSH(arena, &command.environment, arena_printf(arena, "WHET_MARKS=%s", marks_path));
+    if (order->sandbox)
+        sandbox_confine(arena, order->sandbox, &command);
+    return command;
+}
+
 const char *target_start(Arena *arena, Target *target, const RecordOrder *order,
                          const char *marks_path, Counters *counters, GArray *records)
 {
-    const StringList *command = &order->command;
-    char **arguments = ARENA_ARRAY(arena, char *, command->count + 1);
-    memcpy((void *)arguments, (const void *)command->items,
-           sizeof(char *) * (size_t)command->count);
+    const Command command = command_of(arena, order, marks_path);
+    char **arguments = ARENA_ARRAY(arena, char *, order->command.count + 1);
+    memcpy((void *)arguments, (const void *)order->command.items,
+           sizeof(char *) * (size_t)order->command.count);
     int line[2];
+    *target = (Target){.is_ours = true};
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, line) != 0)
         return arena_printf(arena, "cannot start %s: %s", arguments[0], g_strerror(errno));
-    *target = (Target){.pid = fork(), .is_ours = true};
+    if (command.confinement)
+        target->watch = file_watch_start(arena, &command.confinement->judge);
+    target->pid = fork();
     if (target->pid == 0) {
         close(line[0]);
-        become(arguments, order, marks_path, line[1]);
+        become(arguments, &command, target->watch, line[1]);
     }
     int error = target->pid < 0 ? errno : 0;
     close(line[1]);
+    if (!error && read(line[0], &error, sizeof error) != sizeof error)
+        error = ECHILD;
     const char *problem = NULL;
     allow_many_files();
+    mark_start(target);
     if (!error && (error = counters_watch(counters, target->pid, true)))
         problem = arena_printf(arena, "cannot count events: %s", counters_explain(arena, error));
     else if (error || (send(line[0], "", 1, MSG_NOSIGNAL) == 1 &&
@@ -90,6 +116,8 @@ const char *target_start(Arena *arena, Target *target, const RecordOrder *order,
     close(line[0]);
     if (problem && target->pid > 0)
         waitpid(target->pid, NULL, 0);
+    if (problem)
+        file_watch_stop(target->watch);
     add_record(records, RECORD_FORK, target->pid, target->pid);
     return problem;
 }
@@ -158,6 +186,7 @@ const char *target_attach(Arena *arena, Target *target, pid_t pid, Counters *cou
                           GArray *records)
 {
     *target = (Target){.pid = pid};
+    mark_start(target);
     allow_many_files();
     int error = attach_tree(arena, pid, counters, records);
     return error ? arena_printf(arena, "cannot attach to process %d: %s", pid,
@@ -186,6 +215,7 @@ void target_stop(Target *target)
             kill(target->pid, step == 0 ? SIGTERM : SIGKILL);
         g_usleep(STEP_MICROSECONDS);
     }
+    file_watch_stop(target->watch);
 }
 
 const char *target_describe(Arena *arena, pid_t pid)

@@ -8,6 +8,9 @@
 typedef struct {
     pid_t pid;
     bool is_ours, has_ended;
+    FileWatch *watch;
+    uint64_t start;       /* when it was let go or attached to, on the records' clock */
+    double wall_start;    /* the same, in seconds since 1970 */
     ProcessResult result; /* only `end` and `status`, once ours has ended */
 } Target;
 

@@ -116,7 +116,8 @@ static const char *retarget(Arena *arena, const Feedback *feedback, const char *
     command->arguments.capacity = 0;
     command->arguments.count -= spec->run ? 1 : spec->arguments.count;
     if (spec->run) {
-        VECTOR_PUSH(arena, &command->arguments, project_relocate(arena, feedback->project, text));
+        VECTOR_PUSH(arena, &command->arguments,
+                    sandbox_relocate(arena, project_sandbox(feedback->project), text));
         return NULL;
     }
     StringList words;
@@ -124,7 +125,7 @@ static const char *retarget(Arena *arena, const Feedback *feedback, const char *
         return arena_printf(arena, "--train has an unclosed quote: %s", text);
     for (int i = 0; i < words.count; i++)
         VECTOR_PUSH(arena, &command->arguments,
-                    project_relocate(arena, feedback->project, words.items[i]));
+                    sandbox_relocate(arena, project_sandbox(feedback->project), words.items[i]));
     return NULL;
 }
 
@@ -154,8 +155,8 @@ static void join_preloads(Arena *arena, StringList *environment)
         VECTOR_PUSH(arena, environment, arena_printf(arena, "%s%s", key, all));
 }
 
-static const char *run_command(Arena *arena, Feedback *feedback, Command *command, bool is_timed,
-                               int weight, double *seconds)
+static const char *run_command(Arena *arena, Feedback *feedback, const Build *build,
+                               Command *command, bool is_timed, int weight, double *seconds)
 {
     const Collection *collection = &feedback->collection;
     const char *problem = NULL;
@@ -166,7 +167,7 @@ static const char *run_command(Arena *arena, Feedback *feedback, Command *comman
     if (problem)
         return problem;
     join_preloads(arena, &command->environment);
-    ProcessResult result = process_run(arena, command);
+    ProcessResult result = project_execute(arena, feedback->project, build, command);
     if (sampler && weight > 0)
         sampler_stop(feedback->arena, sampler, weight, &feedback->samples);
     else if (sampler)
@@ -194,16 +195,13 @@ const char *feedback_run(Feedback *feedback, const Build *build, Training traini
     /* The user's own setting would send gcc's counts elsewhere. */
     VECTOR_PUSH(arena, &command.environment, "GCOV_PREFIX=");
     VECTOR_PUSH(arena, &command.environment, "GCOV_PREFIX_STRIP=0");
-    const char *problem = project_enter(arena, feedback->project, build);
-    if (!problem && training.text)
-        problem = retarget(arena, feedback, training.text, &command);
+    const char *problem = training.text ? retarget(arena, feedback, training.text, &command) : NULL;
     if (!problem && collects)
         problem = add_switches(arena, feedback, &command.environment);
     if (!problem)
-        problem = run_command(arena, feedback, &command,
+        problem = run_command(arena, feedback, build, &command,
                               collects && feedback->collection.collector == COLLECT_TIMER,
                               training.weight, seconds);
-    project_leave(arena, feedback->project);
     problem = problem ? arena_strdup(feedback->arena, problem) : NULL;
     arena_free(arena);
     return problem;
@@ -225,9 +223,9 @@ const char *feedback_decode(Feedback *feedback)
                             "too few samples: %d fell in the program's own code, and a profile "
                             "needs %d; train on a longer run",
                             feedback->samples.count, FEWEST_SAMPLES);
-    const char *problem = project_enter(arena, feedback->project, feedback->collecting);
+    const char *problem =
+        sandbox_enter(arena, project_sandbox(feedback->project), feedback->collecting->state);
     feedback->routines = machine_routines(arena, &feedback->samples);
-    project_leave(arena, feedback->project);
     if (!problem && feedback->routines.count == 0)
         return "no sample is in a routine that whet can decode: it needs x86-64 or AArch64 code "
                "that is not stripped";

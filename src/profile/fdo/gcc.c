@@ -55,7 +55,7 @@ static const char *notes_path(const Feedback *feedback, const char *folder, cons
         return path_join(arena, folder, name);
     if (name[0] == '#')
         name = replaced(arena, replaced(arena, name, "#^", "#.."), "#", "/");
-    return path_join(arena, "/", name);
+    return sandbox_locate(arena, project_sandbox(feedback->project), path_join(arena, "/", name));
 }
 
 static const char *add_file(Feedback *feedback, const char *folder, const char *name, int weight)
@@ -79,7 +79,8 @@ static const char *gather(Feedback *feedback, const char *folder, int weight)
 {
     Arena *arena = feedback->arena;
     StringList names = stored_list(arena, folder);
-    const char *problem = project_enter(arena, feedback->project, feedback->collecting);
+    const char *problem =
+        sandbox_enter(arena, project_sandbox(feedback->project), feedback->collecting->state);
     if (weight > 0 && names.count == 0)
         problem = "a training run left no counts: it must run what the build made, and end by "
                   "returning from main or calling exit";
@@ -88,7 +89,6 @@ static const char *gather(Feedback *feedback, const char *folder, int weight)
             problem = add_file(feedback, folder, names.items[i], weight);
         folder_remove(path_join(arena, folder, names.items[i]));
     }
-    project_leave(arena, feedback->project);
     return problem;
 }
 
@@ -243,6 +243,7 @@ static const char *collect(Feedback *feedback)
 GcovUnit gcc_unit_for_user(const Feedback *feedback, const GcovUnit *own)
 {
     Arena *arena = feedback->arena;
+    const Sandbox *sandbox = project_sandbox(feedback->project);
     GcovUnit unit = *own;
     unit.routines.items = ARENA_ARRAY(arena, GcovRoutine, own->routines.count + 1);
     for (int i = 0; i < own->routines.count; i++)
@@ -251,11 +252,11 @@ GcovUnit gcc_unit_for_user(const Feedback *feedback, const GcovUnit *own)
         const ProjectFile *file =
             &project_files(feedback->project)->items[strtol(own->name, NULL, 10)];
         unit.name = arena_printf(arena, "%s.gcda", stem_of(arena, file->path));
-        gcov_respell(arena, &unit, arena_printf(arena, "%s/tree/", feedback->collecting->directory),
-                     "/");
+        gcov_respell(arena, &unit, sandbox_path(arena, sandbox, "/"), "/");
         return unit;
     }
     const char *copy = feedback->collecting->command.directory, *home = path_real(arena, ".");
+    gcov_respell(arena, &unit, sandbox_relocate(arena, sandbox, home), home);
     gcov_respell(arena, &unit, copy, home);
     unit.name = own->name[0] == '#' ? replaced(arena, own->name, replaced(arena, copy, "/", "#"),
                                                replaced(arena, home, "/", "#"))

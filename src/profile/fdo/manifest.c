@@ -43,6 +43,7 @@ static void find_headers(Arena *arena, Project *project, ProjectFile file)
     Command command =
         process_command(arena, file.options.compiler, "-M", "-H", file.full_path, NULL);
     command.directory = file.options.directory;
+    sandbox_guard(arena, project_sandbox(project), &command);
     for (int i = 0; i < file.options.flags.count; i++)
         VECTOR_PUSH(arena, &command.arguments, file.options.flags.items[i]);
     g_auto(GStrv) lines = g_strsplit(process_run(arena, &command).errors, "\n", -1);

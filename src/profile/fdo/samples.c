@@ -13,7 +13,8 @@ enum { BUFFER_PAGES = 128, DRAIN_MICROSECONDS = 30000, EVENTS_PER_NANOSECOND = 2
 
 struct Sampler {
     Arena *arena;
-    const char *own; /* the folder of the project's builds */
+    const Sandbox *sandbox;
+    GHashTable *places; /* where each mapped file can be read */
     double period;
     Counters *counters;
     GArray *records;
@@ -52,7 +53,8 @@ Sampler *sampler_start(Arena *arena, Project *project, const char *event, int fr
 {
     Sampler *sampler = ARENA_NEW(arena, Sampler);
     *sampler = (Sampler){.arena = arena,
-                         .own = path_real(arena, project_scratch(project)),
+                         .sandbox = project_sandbox(project),
+                         .places = arena_string_table(arena),
                          .period = 1e9 / frequency};
     Event found;
     if ((*problem = catalog_find(arena, event ? event : "cpu-clock", &found)))
@@ -70,6 +72,18 @@ Sampler *sampler_start(Arena *arena, Project *project, const char *event, int fr
     return *problem ? NULL : sampler;
 }
 
+/* Where a mapped file can be read, if the build made it; else NULL. */
+static const char *own_file(const Sampler *sampler, const char *mapped)
+{
+    const char *path = g_hash_table_lookup(sampler->places, mapped);
+    if (!path) {
+        mapped = arena_strdup(sampler->arena, mapped);
+        path = sandbox_locate(sampler->arena, sampler->sandbox, mapped);
+        g_hash_table_insert(sampler->places, (void *)mapped, (void *)path);
+    }
+    return path_inside(sandbox_scratch(sampler->sandbox), path) ? path : NULL;
+}
+
 /* Later mappings hide earlier ones. */
 static void add_sample(Arena *arena, const Sampler *sampler, const Mappings *mappings,
                        uint64_t address, int weight, Samples *samples)
@@ -78,13 +92,14 @@ static void add_sample(Arena *arena, const Sampler *sampler, const Mappings *map
     for (int i = mappings->count - 1; i >= 0 && !map; i--)
         if (address - mappings->items[i].start < mappings->items[i].size)
             map = &mappings->items[i];
-    if (!map || !g_str_has_prefix(map->path, sampler->own))
+    const char *path = map ? own_file(sampler, map->path) : NULL;
+    if (!path)
         return;
     int at = 0;
-    while (at < samples->files.count && strcmp(samples->files.items[at].path, map->path) != 0)
+    while (at < samples->files.count && strcmp(samples->files.items[at].path, path) != 0)
         at++;
     if (at == samples->files.count)
-        VECTOR_PUSH(arena, &samples->files, (SampledFile){.path = arena_strdup(arena, map->path)});
+        VECTOR_PUSH(arena, &samples->files, (SampledFile){.path = arena_strdup(arena, path)});
     VECTOR_PUSH(arena, &samples->files.items[at].samples,
                 (Sample){address - map->start + map->offset, weight});
     samples->count++;

@@ -38,14 +38,31 @@ static Frames frames_of(Arena *arena, Symbols *symbols, const StackRecord *recor
     return frames;
 }
 
+/* Makes a copy of /proc/PID/maps name each file by where we can read it. */
+static void locate_files(Arena *arena, const Sandbox *sandbox, const char *maps)
+{
+    const char *text = file_read(arena, maps, NULL);
+    GString *located = arena_string(arena);
+    g_auto(GStrv) lines = g_strsplit(text ? text : "", "\n", -1);
+    for (char **line = lines; *line && **line; line++) {
+        const int start = (int)strcspn(*line, "/");
+        g_string_append_printf(located, "%.*s%s\n", start, *line,
+                               (*line)[start] ? sandbox_locate(arena, sandbox, *line + start) : "");
+    }
+    file_write(arena, maps, located->str, -1);
+}
+
 /* Adds one process's samples, with their weights as shares. */
-static void read_process(Arena *arena, const char *stem, HotProfile *profile)
+static void read_process(Arena *arena, const Sandbox *sandbox, const char *stem,
+                         HotProfile *profile)
 {
     Arena *work = arena_new();
     size_t size = 0;
     const StackRecord *records =
         (const StackRecord *)file_read(work, arena_printf(work, "%s.stacks", stem), &size);
-    Symbols *symbols = symbols_open(work, arena, arena_printf(work, "%s.maps", stem));
+    const char *maps = arena_printf(work, "%s.maps", stem);
+    locate_files(work, sandbox, maps);
+    Symbols *symbols = symbols_open(work, arena, maps);
     g_autoptr(GHashTable) seen = g_hash_table_new(record_hash, record_equal);
     for (size_t i = 0; i < size / sizeof(StackRecord); i++) {
         int number = GPOINTER_TO_INT(g_hash_table_lookup(seen, &records[i]));
@@ -61,13 +78,14 @@ static void read_process(Arena *arena, const char *stem, HotProfile *profile)
     arena_free(work);
 }
 
-static void read_samples(Arena *arena, const char *folder, HotProfile *profile)
+static void read_samples(Arena *arena, const Sandbox *sandbox, const char *folder,
+                         HotProfile *profile)
 {
     StringList names = folder_list(arena, folder);
     for (int i = 0; i < names.count; i++) {
         const char *name = names.items[i];
         if (g_str_has_suffix(name, ".stacks"))
-            read_process(arena,
+            read_process(arena, sandbox,
                          arena_printf(arena, "%s/%.*s", folder, (int)strcspn(name, "."), name),
                          profile);
     }
@@ -96,7 +114,7 @@ static void sample_run(Arena *arena, Project *project, HotProfile *profile)
     profile->usage = outcome.process.usage;
     if (!profile->error) {
         reference_learn(project_reference(project), &outcome);
-        read_samples(arena, folder, profile);
+        read_samples(arena, project_sandbox(project), folder, profile);
     }
     folder_remove(folder);
 }

@@ -115,27 +115,32 @@ static void show_evidence(const Reading *readings, int count, Diag *diag)
                 computations, copies);
 }
 
-const char *meter_calibrate(Arena *arena, const char *engine, EngineModel *model, Diag *diag)
+const char *meter_calibrate(Arena *arena, MeterEngine engine, EngineModel *model, Diag *diag)
 {
     const char *problem = NULL, *folder = folder_temporary(arena, &problem);
-    const char *program = strchr(engine, '/')
-                              ? arena_defer(arena, g_canonicalize_filename(engine, NULL), g_free)
-                              : engine;
-    Command command = g_str_has_prefix(path_name(engine), "matlab")
+    const char *program =
+        strchr(engine.program, '/')
+            ? arena_defer(arena, g_canonicalize_filename(engine.program, NULL), g_free)
+            : engine.program;
+    Command command = g_str_has_prefix(path_name(engine.program), "matlab")
                           ? process_command(arena, program, "-batch", "probes", NULL)
                           : process_command(arena, program, "--quiet", "--norc", "--no-history",
                                             "--no-window-system", "probes.m", NULL);
     int count = 0;
-    command.directory = folder;
     command.timeout = PROBE_SECONDS;
     if (problem || (problem = file_write(arena, path_join(arena, folder, "probes.m"),
                                          write_probes(arena, &count), -1)))
         return problem;
-    Metered metered = meter_run(arena, folder, command, count, diag);
+    Sandbox *sandbox = sandbox_open(
+        arena, &(SandboxOrder){folder, .is_unconfined = engine.is_unconfined}, &problem);
+    if (!sandbox)
+        return problem;
+    sandbox_confine(arena, sandbox, &command);
+    Metered metered = meter_run(arena, sandbox, NULL, command, count, diag);
     if (metered.problem)
         return metered.problem;
     if (metered.has_regions)
         show_evidence(metered.readings, count, diag);
-    *model = (EngineModel){.name = path_name(engine), .source = "whet explain --calibrate"};
+    *model = (EngineModel){.name = path_name(engine.program), .source = "whet explain --calibrate"};
     return deduce(arena, metered.readings, model);
 }

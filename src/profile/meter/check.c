@@ -64,10 +64,10 @@ static const char *metered_text(Arena *arena, const Unit *unit, const Explanatio
     return language_print(arena, fork)->str;
 }
 
-bool meter_check(Arena *arena, const char *engine, const Unit *unit, Explanation *explanation,
+bool meter_check(Arena *arena, MeterEngine engine, const Unit *unit, Explanation *explanation,
                  Diag *diag)
 {
-    ProjectSpec spec = {.compiler = engine};
+    ProjectSpec spec = {.compiler = engine.program, .is_unconfined = engine.is_unconfined};
     VECTOR_PUSH(arena, &spec.files, unit->source->path);
     Project *project = project_open(arena, &spec, diag);
     if (!project)
@@ -77,11 +77,9 @@ bool meter_check(Arena *arena, const char *engine, const Unit *unit, Explanation
                 (FileText){project_files(project)->items[0].path,
                            metered_text(arena, unit, explanation), 0});
     const Build *build = project_build(arena, project, &version);
-    Metered metered = {.problem =
-                           build->error ? build->error : project_enter(arena, project, build)};
-    if (!metered.problem)
-        metered = meter_run(arena, path_join(arena, project_scratch(project), "meter"),
-                            build->command, explanation->count, diag);
+    const Metered metered = build->error ? (Metered){.problem = build->error}
+                                         : meter_run(arena, project_sandbox(project), build->state,
+                                                     build->command, explanation->count, diag);
     if (metered.problem) {
         diag_error(diag, NOWHERE, "%s", metered.problem);
         return false;

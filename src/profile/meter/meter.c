@@ -89,14 +89,17 @@ static void read_regions(Arena *arena, const Recording *recording, Reading *read
     }
 }
 
-Metered meter_run(Arena *arena, const char *folder, Command command, int count, Diag *diag)
+Metered meter_run(Arena *arena, Sandbox *sandbox, const Snapshot *state, Command command, int count,
+                  Diag *diag)
 {
+    const char *folder = path_join(arena, sandbox_scratch(sandbox), "meter");
     Metered metered = {.problem = install(arena, folder, &command.environment),
                        .readings = ARENA_ARRAY(arena, Reading, count)};
     if (metered.problem)
         return metered;
     RecordOrder order = {.command = command.arguments,
-                         .directory = command.directory,
+                         .sandbox = sandbox,
+                         .state = state,
                          .environment = command.environment,
                          .log = path_join(arena, folder, "log"),
                          .clock = "task-clock",
@@ -108,6 +111,8 @@ Metered meter_run(Arena *arena, const char *folder, Command command, int count, 
     if (recorded.recording) {
         result.output = file_read(arena, order.log, &result.output_size);
         result.errors = "";
+    } else if ((metered.problem = sandbox_enter(arena, sandbox, state))) {
+        return metered;
     } else {
         result = process_run(arena, &command);
     }

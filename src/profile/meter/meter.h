@@ -5,8 +5,8 @@
 #define WHET_PROFILE_METER_METER_H
 
 #include "base/diag.h"
-#include "base/process.h"
 #include "engine/explain.h"
+#include "project/sandbox/sandbox.h"
 
 typedef struct {
     bool is_taken;
@@ -21,15 +21,22 @@ typedef struct {
     Reading *readings; /* by the numbers that the engine gave whet_meter */
 } Metered;
 
-/* Runs an engine with runtime/matlab/whet_meter.m on its path, which goes into `folder`. */
-Metered meter_run(Arena *arena, const char *folder, Command command, int count, Diag *diag);
+/* Runs an engine with runtime/matlab/whet_meter.m on its path. The command is confined to the
+ * sandbox already. */
+Metered meter_run(Arena *arena, Sandbox *sandbox, const Snapshot *state, Command command, int count,
+                  Diag *diag);
 
-/* Deduces the model of an engine, "octave-cli" or "matlab". Returns a problem or NULL. */
-const char *meter_calibrate(Arena *arena, const char *engine, EngineModel *model, Diag *diag);
+typedef struct {
+    const char *program; /* "octave-cli" or "matlab" */
+    bool is_unconfined;
+} MeterEngine;
+
+/* Deduces the model of an engine. Returns a problem or NULL. */
+const char *meter_calibrate(Arena *arena, MeterEngine engine, EngineModel *model, Diag *diag);
 
 /* Runs the unit's file, and measures each statement that has no effects the first time it is
  * reached. Returns false after reporting why it cannot. */
-bool meter_check(Arena *arena, const char *engine, const Unit *unit, Explanation *explanation,
+bool meter_check(Arena *arena, MeterEngine engine, const Unit *unit, Explanation *explanation,
                  Diag *diag);
 
 #endif

@@ -200,6 +200,7 @@ static void find_headers(Instrumenter *self, ProjectFile source)
     for (int i = 0; i < options->flags.count; i++)
         VECTOR_PUSH(arena, &command.arguments, options->flags.items[i]);
     command.directory = options->directory;
+    sandbox_guard(arena, project_sandbox(self->project), &command);
     g_autoptr(GString) rule = g_string_new(process_run(arena, &command).output);
     g_string_replace(rule, "'", "\\'", 0);
     StringList words;

@@ -64,6 +64,7 @@ static Command compiler_of(const Tuner *tuner, const Subject *subject, const Rec
     const char *compiler = wishes->compiler ? wishes->compiler : options->compiler;
     Command command = process_command(arena, compiler ? compiler : unit->language->compiler, NULL);
     command.directory = options->directory;
+    sandbox_guard(arena, project_sandbox(tuner->project), &command);
     command.timeout = COMPILE_SECONDS;
     if (dialect_of(unit)->add_flags)
         dialect_of(unit)->add_flags(arena, path_folder(arena, file->full_path), &command.arguments);

@@ -73,6 +73,7 @@ Measurement replay_read(Arena *arena, const ProcessResult *result, double limit)
 static Measurement run_driver(const Tuner *tuner, const Subject *subject, const ReplayOrder *order)
 {
     Command command = replay_driver(tuner, subject, order);
+    sandbox_guard(tuner->arena, project_sandbox(tuner->project), &command);
     ProcessResult result = process_run(tuner->arena, &command);
     return replay_read(tuner->arena, &result, order->limit);
 }

@@ -38,10 +38,12 @@ run_status 1 whet events --load run.events --correlate cpu,kernal
 assert_contains stderr "did you mean 'kernel'?"
 run_status 2 whet events --load run.events --svg run.events
 
-run whet events --json -e minor-faults,major-faults --per-run 1 -- sh -c 'echo ran >>runs; echo said'
-assert_equal "$(wc -l <runs)" 2
-assert_contains stderr said
+run whet events --json -e minor-faults,major-faults --per-run 1 -- sh -c 'echo ran >>runs; cat runs'
+assert_equal "$(grep -cx ran stderr)" 2
 assert_json stdout '[.series[] | select(.name | test("m..or-faults")).run] == [1, 2]'
+[[ ! -e runs ]]
+run whet events --unconfined -- sh -c 'echo ran >>runs'
+assert_contains runs ran
 assert_json stdout '.totals["minor-faults"] > 0'
 
 # The program stops whet for a while, so that the smallest buffer overflows.
