@@ -2,7 +2,7 @@
 #include "cli/program.h"
 
 #include "cli/project_file.h"
-#include "pass/table.h"
+#include "driver/table.h"
 #include "profile/paths/forest.h"
 
 const CliOption cli_program_options[] = {

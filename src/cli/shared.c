@@ -1,10 +1,10 @@
 /* Groups of options that several commands take. */
 #include "cli/shared.h"
 
-#include "analysis/summaries.h"
 #include "base/suggest.h"
 #include "base/wordlist.h"
-#include "pass/table.h"
+#include "driver/table.h"
+#include "effects/summaries.h"
 
 #include <string.h>
 

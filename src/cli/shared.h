@@ -5,8 +5,8 @@
 
 #include "base/json.h"
 #include "cli/cli.h"
+#include "driver/arguments.h"
 #include "lang/language.h"
-#include "pass/call.h"
 #include "project/project.h"
 #include "recipe/recipe.h"
 

@@ -3,7 +3,7 @@
 
 #include "base/files.h"
 #include "base/wordlist.h"
-#include "tune/timer.h"
+#include "tune/generated_main.h"
 
 #include <string.h>
 

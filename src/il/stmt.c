@@ -421,3 +421,9 @@ Span stmt_place(const Stmt *stmt)
 {
     return stmt->covers.source || stmt->text == TEXT_GENERATED ? stmt->covers : stmt->span;
 }
+
+bool guard_is_empty(const Guard *needs)
+{
+    return !needs->conditions.count && !needs->probe && !needs->apart.count &&
+           !needs->buffers.count;
+}

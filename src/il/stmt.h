@@ -187,6 +187,9 @@ const Stmt *stmt_rename(Arena *arena, const Stmt *stmt, const Symbol *from, cons
 /* Whether the symbol is used, declared, counted or an array's bound in or below the statement. */
 bool stmt_mentions(const Stmt *stmt, const Symbol *symbol);
 
+/* Whether it has no check and no buffer. */
+bool guard_is_empty(const Guard *needs);
+
 /* Whether a declaration, a loop or a guard in or below the statement introduces the symbol. */
 bool stmt_declares(const Stmt *stmt, const Symbol *symbol);
 

@@ -3,7 +3,7 @@
 
 #include "base/files.h"
 #include "profile/fdo/manifest.h"
-#include "project/calls.h"
+#include "project/command_lines.h"
 #include "project/compare.h"
 
 #include <math.h>

@@ -1,7 +1,7 @@
 /* Has trips_count take every routine for a nest, where its loops' bounds can be evaluated twice. */
 #include "job/mean_trips.h"
 
-#include "analysis/effects.h"
+#include "effects/effects.h"
 #include "job/trips.h"
 
 typedef struct {

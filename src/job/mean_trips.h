@@ -2,7 +2,7 @@
 #ifndef WHET_JOB_MEAN_TRIPS_H
 #define WHET_JOB_MEAN_TRIPS_H
 
-#include "analysis/estimate/sizes.h"
+#include "model/estimate/sizes.h"
 #include "project/project.h"
 
 /* Appends the means of the loops that ran in the program's first file. Returns false after

@@ -1,11 +1,11 @@
 /* Gives each sample to the innermost nest on its call stack. */
 #include "job/survey.h"
 
-#include "analysis/summaries.h"
 #include "base/files.h"
+#include "effects/summaries.h"
 #include "lang/c/details.h"
-#include "lang/c/read.h"
-#include "profile/hot/script.h"
+#include "lang/c/read/read.h"
+#include "profile/hot/matlab.h"
 #include "project/interpreted.h"
 
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #ifndef WHET_JOB_SURVEY_H
 #define WHET_JOB_SURVEY_H
 
-#include "analysis/nest.h"
+#include "model/nest.h"
 #include "profile/paths/patterns.h"
 #include "project/project.h"
 #include "recipe/recipe.h"

@@ -39,6 +39,10 @@ struct Language {
     bool (*name_carries)(const Unit *unit, const Routine *from, const Routine *to,
                          const char *name);
 
+    /* Only for a language whose arrays grow, so that its loops have no affine model: whether a
+     * statement is a nest, if none around it is. */
+    bool (*is_nest)(const Stmt *stmt);
+
     /* Only for a language with array statements; the functions below of the same names ask them. */
     const Stmt *(*masked)(const Unit *unit, const Stmt *stmt);
     bool (*is_allocatable)(const Unit *unit, const Expr *array);

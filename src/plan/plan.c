@@ -3,9 +3,9 @@
 #include "plan/plan.h"
 
 #include "lang/language.h"
+#include "matlab/planner.h"
 #include "plan/machine.h"
 #include "plan/paths.h"
-#include "plan/script.h"
 #include "plan/strategy.h"
 #include "recipe/recipe.h"
 
@@ -296,7 +296,8 @@ void plan_write(const PassContext *context, PlanTargets *targets, GString *out)
             continue;
         }
         if (target->unit->rules.arrays_grow) {
-            plan_script(context, target, opening_of(arena, target, names), out);
+            target->why_not = matlab_plan(context, target->unit, &target->nest, target->share,
+                                          opening_of(arena, target, names), out);
             continue;
         }
         const Strategies own = plan_paths_strategies(arena, target, &all);

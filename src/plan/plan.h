@@ -2,9 +2,9 @@
 #ifndef WHET_PLAN_PLAN_H
 #define WHET_PLAN_PLAN_H
 
-#include "analysis/nest.h"
-#include "pass/pass.h"
+#include "model/nest.h"
 #include "profile/paths/patterns.h"
+#include "rewrite/pass.h"
 
 /* A nest worth planning for. */
 typedef struct {

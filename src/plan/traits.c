@@ -1,8 +1,8 @@
 /* A nest's traits, from its model. */
 #include "plan/traits.h"
 
-#include "analysis/dependence.h"
-#include "analysis/stride.h"
+#include "model/dependence.h"
+#include "model/stride.h"
 
 #include <string.h>
 

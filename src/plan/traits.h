@@ -2,7 +2,7 @@
 #ifndef WHET_PLAN_TRAITS_H
 #define WHET_PLAN_TRAITS_H
 
-#include "analysis/analysis.h"
+#include "model/analysis.h"
 
 /* The first few describe the statements that lie deepest, where the time goes. */
 typedef enum {

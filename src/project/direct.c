@@ -6,7 +6,7 @@
 #include "project/internal.h"
 
 #include "base/files.h"
-#include "project/calls.h"
+#include "project/command_lines.h"
 
 #include <string.h>
 #include <unistd.h>

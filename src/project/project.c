@@ -2,7 +2,7 @@
 #include "project/internal.h"
 
 #include "base/files.h"
-#include "project/calls.h"
+#include "project/command_lines.h"
 #include "project/compare.h"
 #include "project/interpreted.h"
 

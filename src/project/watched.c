@@ -3,7 +3,7 @@
 #include "project/internal.h"
 
 #include "base/files.h"
-#include "project/calls.h"
+#include "project/command_lines.h"
 
 #include <fcntl.h>
 #include <string.h>

@@ -1,5 +1,5 @@
 /* The part of `core` that holds on to code, applies passes to it and rolls them back. */
-#include "pass/driver.h"
+#include "driver/driver.h"
 #include "recipe/session.h"
 
 #include <string.h>

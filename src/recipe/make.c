@@ -1,5 +1,5 @@
 /* The part of `core` that builds IL for templates, in the unit of the running pass. */
-#include "analysis/effects.h"
+#include "effects/effects.h"
 #include "il/build.h"
 #include "recipe/session.h"
 

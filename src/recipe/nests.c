@@ -1,9 +1,9 @@
 /* The part of `core` that finds files, routines and nests. */
 #include "base/files.h"
 #include "base/suggest.h"
+#include "driver/filter.h"
 #include "il/rewritten.h"
 #include "lang/language.h"
-#include "pass/filter.h"
 #include "recipe/select.h"
 #include "recipe/session.h"
 

@@ -1,6 +1,6 @@
 /* The part of `core` that shows the IL to Lua, one node at a time. */
+#include "driver/filter.h"
 #include "il/build.h"
-#include "pass/filter.h"
 #include "recipe/select.h"
 #include "recipe/session.h"
 

@@ -1,6 +1,6 @@
 /* The part of `core` that answers questions about code and about the machine. */
-#include "analysis/dependence.h"
-#include "analysis/effects.h"
+#include "effects/effects.h"
+#include "model/dependence.h"
 #include "recipe/session.h"
 
 #include <sys/utsname.h>

@@ -18,8 +18,8 @@
 #define WHET_RECIPE_RECIPE_H
 
 #include "base/diag.h"
-#include "pass/log.h"
-#include "pass/table.h"
+#include "driver/log.h"
+#include "driver/table.h"
 
 typedef struct Recipe Recipe;
 

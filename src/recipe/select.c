@@ -1,7 +1,7 @@
 /* Finding a nest by its lines and its fingerprint. */
 #include "recipe/select.h"
 
-#include "pass/filter.h"
+#include "driver/filter.h"
 #include "recipe/recipe.h"
 
 #include <stdlib.h>

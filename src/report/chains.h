@@ -2,7 +2,7 @@
 #ifndef WHET_REPORT_CHAINS_H
 #define WHET_REPORT_CHAINS_H
 
-#include "engine/explain.h"
+#include "matlab/engine/explain.h"
 
 #include <stdio.h>
 

@@ -3,7 +3,7 @@
  * search. */
 #include "tune/threshold.h"
 
-#include "analysis/volume.h"
+#include "model/volume.h"
 #include "tune/replay/saved_sizes.h"
 
 #include <math.h>

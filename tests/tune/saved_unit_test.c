@@ -1,8 +1,8 @@
 /* A unit that has been saved and read back is rewritten exactly as the one that libclang read. */
 #include "base/files.h"
+#include "driver/driver.h"
 #include "lang/c/details.h"
 #include "lang/language.h"
-#include "pass/driver.h"
 #include "support/unit_support.h"
 #include "tune/bundle/saved_unit.h"
 

@@ -1,9 +1,9 @@
 /* whet analyze: a file's loops and their dependences, or estimates of their time. */
 #include "base/suggest.h"
 #include "cli/shared.h"
+#include "driver/driver.h"
 #include "il/facts.h"
 #include "job/mean_trips.h"
-#include "pass/driver.h"
 #include "report/loops/forecast.h"
 #include "report/loops/listing.h"
 

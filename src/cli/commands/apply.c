@@ -2,9 +2,9 @@
 #include "base/files.h"
 #include "cli/output.h"
 #include "cli/shared.h"
+#include "driver/driver.h"
 #include "il/facts.h"
 #include "job/bisect.h"
-#include "pass/driver.h"
 
 #include <string.h>
 

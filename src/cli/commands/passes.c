@@ -1,6 +1,6 @@
 /* whet passes: lists the passes, or describes some. */
 #include "cli/shared.h"
-#include "pass/reference.h"
+#include "driver/manual.h"
 
 static json_t *parameter_json(const PassParameter *parameter)
 {

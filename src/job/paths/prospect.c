@@ -1,7 +1,7 @@
 /* Counting paths takes a build and a run, so it is done only for nests that may gain by it. */
 #include "job/paths/prospect.h"
 
-#include "analysis/effects.h"
+#include "effects/effects.h"
 
 typedef struct {
     const Unit *unit;

@@ -1,8 +1,8 @@
 /* Replaces short nests by the loops around them. */
 #include "job/paths/widen.h"
 
-#include "analysis/model.h"
 #include "job/paths/prospect.h"
+#include "model/model.h"
 
 /* Lines that a nest runs each time, up to which a branch around it matters more than its loops. */
 enum { SHORT_WORK = 128 };

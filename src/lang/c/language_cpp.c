@@ -1,7 +1,7 @@
 /* C++'s row in the table of languages. */
 #include "lang/c/names.h"
-#include "lang/c/print.h"
-#include "lang/c/read.h"
+#include "lang/c/print/print.h"
+#include "lang/c/read/read.h"
 
 static Unit *read_file(Arena *arena, const Source *source, const ReadOptions *options, Diag *diag)
 {

@@ -2,7 +2,7 @@
 #ifndef WHET_LANG_FORTRAN_DETAILS_H
 #define WHET_LANG_FORTRAN_DETAILS_H
 
-#include "lang/fortran/scope.h"
+#include "lang/fortran/read/scope.h"
 
 /* How a statement with others in it was written. */
 typedef struct {

@@ -1,6 +1,6 @@
 /* Fortran's row in the table of languages. */
 #include "lang/fortran/fortran.h"
-#include "lang/fortran/reader.h"
+#include "lang/fortran/read/reader.h"
 
 const Language language_fortran = {
     .name = "Fortran",

@@ -1,6 +1,7 @@
 /* MATLAB and Octave, which are read as one language. */
-#include "lang/matlab/parser.h"
-#include "lang/matlab/print.h"
+#include "lang/matlab/nests.h"
+#include "lang/matlab/print/print.h"
+#include "lang/matlab/read/parser.h"
 
 static void print_expr(const Unit *unit, const Expr *expr, GString *out)
 {
@@ -16,4 +17,5 @@ const Language language_matlab = {
     .read = matlab_read,
     .print = matlab_print,
     .print_expr = print_expr,
+    .is_nest = matlab_is_nest,
 };

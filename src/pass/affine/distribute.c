@@ -3,8 +3,8 @@
  *     for i: { a[i] = b[i-1]; b[i] = c[i]; }    ->    for i: b[i] = c[i];  for i: a[i] = b[i-1];
  *
  * The strongly connected components run in an order that every dependence between them follows. */
-#include "analysis/pairs.h"
-#include "pass/order.h"
+#include "model/pairs.h"
+#include "schedule/order.h"
 
 enum { KEEP };
 enum { KEEP_NOTHING, KEEP_BODIES, KEEP_OUTER };

@@ -7,14 +7,14 @@
  * Legal where exact data flow shows that no value passes between the iterations. The copy is the
  * element that the value ends up in, if nothing else touches that meanwhile; else an element of a
  * new array. A value that outlives the nest is copied back. */
-#include "analysis/linear.h"
-#include "analysis/liveness.h"
-#include "analysis/needs.h"
-#include "analysis/pairs.h"
-#include "analysis/render.h"
-#include "analysis/web.h"
+#include "effects/liveness.h"
 #include "il/build.h"
-#include "pass/order.h"
+#include "il/linear.h"
+#include "model/needs.h"
+#include "model/pairs.h"
+#include "model/render.h"
+#include "model/web.h"
+#include "schedule/order.h"
 
 enum { VARIABLE, RANK };
 

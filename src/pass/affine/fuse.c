@@ -3,8 +3,8 @@
  *     for i: a[i] = ...;  for i: b[i] = a[i];    ->    for i: { a[i] = ...; b[i] = a[i]; }
  *
  * The later loop lags by a few iterations where that keeps every dependence running forward. */
-#include "analysis/pairs.h"
-#include "pass/order.h"
+#include "model/pairs.h"
+#include "schedule/order.h"
 
 enum { LEVELS, SHIFT };
 

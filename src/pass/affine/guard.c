@@ -3,10 +3,10 @@
  *     NEST    ->    if (sizes are sane && arrays are apart) NEST else NEST
  *
  * Both branches are the nest itself, so nothing can change. */
-#include "analysis/needs.h"
-#include "analysis/volume.h"
 #include "il/build.h"
-#include "pass/pass.h"
+#include "model/needs.h"
+#include "model/volume.h"
+#include "rewrite/pass.h"
 
 enum { WORK };
 

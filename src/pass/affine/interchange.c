@@ -3,9 +3,9 @@
  *     for j: for i: a[i][j] = ...    ->    for i: for j: a[i][j] = ...
  *
  * Legal if every dependence still runs forward in the new order. */
-#include "analysis/contraction.h"
-#include "analysis/stride.h"
-#include "pass/order.h"
+#include "model/contraction.h"
+#include "model/stride.h"
+#include "schedule/order.h"
 
 #include <string.h>
 

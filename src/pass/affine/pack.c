@@ -6,9 +6,9 @@
  *
  * The copy takes only elements inside the matrix, and wherever the nest writes the matrix it writes
  * the copy too, so the two always agree. Inside a tile it packs that tile's part. */
-#include "analysis/needs.h"
-#include "analysis/stride.h"
-#include "pass/copies.h"
+#include "model/needs.h"
+#include "model/stride.h"
+#include "schedule/copies.h"
 
 enum { VARIABLE };
 

@@ -4,9 +4,9 @@
  *
  * The test must read nothing that the nest writes, so it has the same answers ahead of the nest.
  * The check evaluates it only where the nest would. It costs one loop level less than the work. */
-#include "analysis/needs.h"
-#include "pass/generate.h"
-#include "pass/rewrite.h"
+#include "model/needs.h"
+#include "rewrite/rewrite.h"
+#include "schedule/generate.h"
 
 /* Whether the accesses that a statement makes itself change nothing, and read only what stays. The
  * variable `own`, if any, does not count. */

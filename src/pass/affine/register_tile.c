@@ -1,16 +1,16 @@
 /* register-tile: runs a contraction from packed operands, with a tile of its results in registers.
  *
- *     for i: for j: for k: c[i][j] += a[i][k] * b[k][j]    ->    see pass/kernel.c
+ *     for i: for j: for k: c[i][j] += a[i][k] * b[k][j]    ->    see schedule/microkernel.c
  *
  * Legal if the only dependences are those of each element's own updates. Every element still starts
  * from its value in memory and takes the same updates in the same order, so results are the same to
  * the bit. */
-#include "analysis/linear.h"
-#include "analysis/needs.h"
-#include "analysis/render.h"
 #include "il/build.h"
-#include "pass/generate.h"
-#include "pass/kernel.h"
+#include "il/linear.h"
+#include "model/needs.h"
+#include "model/render.h"
+#include "schedule/generate.h"
+#include "schedule/microkernel.h"
 
 enum { ROWS, VECTORS, DEPTH, WIDTH, THREADS };
 

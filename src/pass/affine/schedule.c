@@ -2,8 +2,8 @@
  * memory best innermost in each band.
  *
  * The scheduler is given every dependence, and its answer is checked against them again. */
-#include "analysis/needs.h"
-#include "pass/scheduler.h"
+#include "model/needs.h"
+#include "schedule/scheduler.h"
 
 enum { FUSE };
 

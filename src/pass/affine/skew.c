@@ -4,8 +4,8 @@
  *
  * Skewing alone keeps the order. As a wavefront it is legal if every dependence goes to a later
  * diagonal, and then the inner loop carries none. */
-#include "analysis/needs.h"
-#include "pass/order.h"
+#include "model/needs.h"
+#include "schedule/order.h"
 
 enum { FACTOR, WAVEFRONT, HEIGHT };
 enum { STEEPEST = 4 };

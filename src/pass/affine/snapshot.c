@@ -4,9 +4,9 @@
  *
  * Legal for a read that no store of the nest to the same element comes before. The stores then no
  * longer wait for that read, so the loops can be reordered freely. */
-#include "analysis/needs.h"
-#include "analysis/pairs.h"
-#include "pass/copies.h"
+#include "model/needs.h"
+#include "model/pairs.h"
+#include "schedule/copies.h"
 
 /* The pairs of instances at which two accesses touch the same element. */
 static isl_map *meetings(const NestModel *model, const Access *first, const Access *second)

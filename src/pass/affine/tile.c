@@ -5,10 +5,10 @@
  * Tiles are cut along a band: directions in which no dependence runs backward, skewed if need be,
  * as time steps over a stencil must be. Tiles then run in order, and the source's own order is
  * valid inside each. */
-#include "analysis/contraction.h"
-#include "analysis/needs.h"
-#include "analysis/pairs.h"
-#include "pass/scheduler.h"
+#include "model/contraction.h"
+#include "model/needs.h"
+#include "model/pairs.h"
+#include "schedule/scheduler.h"
 
 enum { SIZE, OUTER, POINTS, SEPARATE, WAVEFRONT, HEIGHT };
 enum { POINTS_SOURCE, POINTS_BEST, POINTS_FIRST, POINTS_SECOND };

@@ -5,8 +5,8 @@
  * The copies share loads, and their dependence chains overlap in the processor. Where inner ranges
  * differ, only the common part is jammed; where a copy needs what the one before it has just
  * computed, it lags behind by a skew. Each candidate order is checked against the dependences. */
-#include "analysis/needs.h"
-#include "pass/order.h"
+#include "model/needs.h"
+#include "schedule/order.h"
 
 enum { FACTOR, SKEW, HEIGHT, FINISH };
 enum { STEEPEST = 2 };

@@ -1,9 +1,9 @@
 /* Writes a rectangular nest of assignments as assignments to sections. Those finish one statement
  * for all elements before they start the next, which is the same if the iterations are independent.
  */
-#include "analysis/dependence.h"
 #include "lang/language.h"
-#include "pass/counted.h"
+#include "model/dependence.h"
+#include "rewrite/counted.h"
 
 enum { DEEPEST = 7 };
 

@@ -6,7 +6,7 @@
  * One guard tests that the bounds are the same. Then no assignment reallocates its target, and
  * nothing else in the code can, so they stay the same throughout. */
 #include "lang/language.h"
-#include "pass/sections.h"
+#include "rewrite/sections.h"
 
 /* A dimension that some assignment takes whole. */
 typedef struct {

@@ -1,8 +1,8 @@
 /* Writes a loop as DO CONCURRENT, which promises the compiler that its iterations are independent.
  */
-#include "analysis/dependence.h"
 #include "lang/language.h"
-#include "pass/counted.h"
+#include "model/dependence.h"
+#include "rewrite/counted.h"
 
 /* The compiler wants a routine declared PURE, however harmless its body is. */
 static bool find_undeclared_call(const Expr *expr, void *found)

@@ -4,9 +4,9 @@
  * An array assignment reads its whole right side before it writes. The loops do the same if they
  * run in an order that reads each element before it is overwritten; where there is none, the
  * values go through a buffer. */
-#include "analysis/dependence.h"
 #include "lang/language.h"
-#include "pass/sections.h"
+#include "model/dependence.h"
+#include "rewrite/sections.h"
 
 typedef struct {
     const Unit *unit;

@@ -1,7 +1,7 @@
 /* Collapses two perfectly nested loops over a rectangle into one, in the same order. A subscript
  * that already runs through the rectangle row by row becomes the new counter. */
-#include "pass/counted.h"
-#include "pass/terms.h"
+#include "il/terms.h"
+#include "rewrite/counted.h"
 
 typedef struct {
     const Unit *unit;

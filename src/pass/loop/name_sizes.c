@@ -8,7 +8,7 @@
  * Every expression keeps its value. The bounds were worked out for that one size, as a comment in
  * the output says. Passes that generate loops write numbers again, so this one goes last. */
 #include "il/build.h"
-#include "pass/pass.h"
+#include "rewrite/pass.h"
 
 /* A literal counts as a multiple of the size if it is off by at most this part of it. */
 enum { NEARNESS = 4 };

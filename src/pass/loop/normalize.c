@@ -1,8 +1,8 @@
 /* Normalization. A while loop that counts becomes a counted loop, with its test and its increment
  * in the header; a counted loop with another step than 1 gets a counter that runs up from 0. */
-#include "analysis/liveness.h"
-#include "pass/counted.h"
-#include "pass/values.h"
+#include "effects/liveness.h"
+#include "rewrite/counted.h"
+#include "rewrite/values.h"
 
 enum { STEPS };
 

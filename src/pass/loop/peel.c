@@ -1,5 +1,5 @@
 /* Peeling: the first or last iterations run by themselves, in their old order. */
-#include "pass/counted.h"
+#include "rewrite/counted.h"
 
 enum { FIRST, LAST };
 

@@ -1,8 +1,8 @@
 /* Pipelined parallelism, for a loop whose iterations depend on each other. The body is cut into
  * stages wherever no dependence runs from below the cut to above it. Each stage has a thread, and
  * works one strip behind the stage before, so all that it depends on is finished. */
-#include "analysis/dependence.h"
-#include "pass/counted.h"
+#include "model/dependence.h"
+#include "rewrite/counted.h"
 
 enum { SIZE };
 enum { MOST_STATEMENTS = 32 };

@@ -1,9 +1,9 @@
 /* Software prefetch of what the hardware cannot foresee: elements behind an index array, or a row
  * apart. It asks only for what a later iteration will certainly touch, so the subscripts that it
  * evaluates are ones that the loop evaluates too. */
+#include "il/terms.h"
 #include "lang/language.h"
-#include "pass/counted.h"
-#include "pass/terms.h"
+#include "rewrite/counted.h"
 
 enum { DISTANCE };
 

@@ -1,8 +1,8 @@
 /* Statement reordering: sorts a loop's body so that dependences run from the top down, which is
  * what vector code needs. Statements on a cycle keep their order, and so does every pair that
  * depends within one iteration; dependences between iterations hold in any order. */
-#include "analysis/dependence.h"
-#include "pass/counted.h"
+#include "model/dependence.h"
+#include "rewrite/counted.h"
 
 enum { MOST_STATEMENTS = 64 };
 

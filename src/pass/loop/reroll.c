@@ -1,7 +1,7 @@
 /* Rerolling undoes unrolling by hand: if a body is several copies of the same statements, each for
  * the next value of the counter, one copy with a smaller step does the same in the same order. */
-#include "pass/counted.h"
-#include "pass/terms.h"
+#include "il/terms.h"
+#include "rewrite/counted.h"
 
 static bool same_assignment(const Unit *unit, const Stmt *a, const Stmt *b)
 {

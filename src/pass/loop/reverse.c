@@ -1,6 +1,6 @@
 /* Runs a loop backward, which is legal if its iterations are independent. */
-#include "analysis/dependence.h"
-#include "pass/counted.h"
+#include "model/dependence.h"
+#include "rewrite/counted.h"
 
 /* The header itself can turn round only if one step beyond the first value cannot overflow. */
 static const Stmt *reversed(const Counted *loop)

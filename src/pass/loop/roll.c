@@ -7,9 +7,9 @@
  * statements keep compilers from seeing its vectors. Legal if the statements of a run do not depend
  * on each other. The loops may also store to the places of the odd statements, which follow them
  * and store there again; what the loops read for that, the run reads anyway. */
-#include "analysis/dependence.h"
 #include "base/diag.h"
-#include "pass/counted.h"
+#include "model/dependence.h"
+#include "rewrite/counted.h"
 
 enum { LEAST, UNROLL };
 enum { MOST_LOOPS = 3, LONGEST_LOOP = 1024 };

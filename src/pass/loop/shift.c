@@ -1,7 +1,7 @@
 /* Moves a loop's range by a constant, and the counter's uses back by as much, so that the same work
  * is done in the same order. That lines loops up for fusion. A guard keeps the range in its type.
  */
-#include "pass/counted.h"
+#include "rewrite/counted.h"
 
 enum { BY };
 

@@ -1,6 +1,6 @@
 /* Makes a version of a loop for strides of 1, which are usual where a stride is a variable. A guard
  * tests them, and the loop as it was takes all other cases. */
-#include "pass/rewrite.h"
+#include "rewrite/rewrite.h"
 
 typedef struct {
     const Site *site;

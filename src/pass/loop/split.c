@@ -1,9 +1,9 @@
 /* Index-set splitting: a loop becomes two or three over consecutive ranges, cut where a test of the
  * counter changes its answer or where a dependence turns round. Any cut keeps the order of the
  * iterations; a guard makes sure that it lies inside the range. */
-#include "pass/counted.h"
-#include "pass/sweep.h"
-#include "pass/terms.h"
+#include "il/terms.h"
+#include "rewrite/counted.h"
+#include "rewrite/dead_code.h"
 
 enum { AT };
 

@@ -2,8 +2,8 @@
  * storage. A read of what a later iteration overwrites is made at the top of the body, and a store
  * over what an earlier iteration stored at the bottom. Each is legal if nothing that it passes in
  * the same iteration depends on it. */
-#include "analysis/dependence.h"
-#include "pass/counted.h"
+#include "model/dependence.h"
+#include "rewrite/counted.h"
 
 typedef struct {
     const Counted *loop;

@@ -1,5 +1,5 @@
 /* Strip-mining: a loop becomes one over strips and one within a strip, in the same order. */
-#include "pass/counted.h"
+#include "rewrite/counted.h"
 
 enum { SIZE };
 

@@ -1,8 +1,8 @@
 /* Turns jumps into structure, one block at a time: a jump back to a label becomes a loop, and jumps
  * forward, to a label or to the next iteration, become branches. Each statement still runs exactly
  * when it did. */
-#include "pass/jumps.h"
-#include "pass/rewrite.h"
+#include "rewrite/jumps.h"
+#include "rewrite/rewrite.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 /* Unrolling. Iterations run in their old order, so it is always legal. The main loop ends at a
  * value that the counter reaches anyway, so its bound cannot overflow. */
-#include "pass/counted.h"
+#include "rewrite/counted.h"
 
 enum { FACTOR, FULL };
 

@@ -1,7 +1,7 @@
 /* Unswitching: a test that has the same answer in every iteration moves out of the loop, which is
  * copied for each answer. */
-#include "pass/counted.h"
-#include "pass/sweep.h"
+#include "rewrite/counted.h"
+#include "rewrite/dead_code.h"
 
 enum { MOST };
 

@@ -1,7 +1,7 @@
 /* Array contraction: a local array becomes a scalar if only one loop uses it, and each iteration
  * writes one element before it reads that one. */
-#include "analysis/liveness.h"
-#include "pass/counted.h"
+#include "effects/liveness.h"
+#include "rewrite/counted.h"
 
 typedef struct {
     const Symbol *array;

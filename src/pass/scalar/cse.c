@@ -1,6 +1,6 @@
 /* Common subexpressions in a loop's body: arithmetic that one assignment certainly does, and that
  * it or later ones repeat while its operands stay the same, is done once. */
-#include "pass/counted.h"
+#include "rewrite/counted.h"
 
 enum { MOST_SUBEXPRESSIONS = 64 };
 

@@ -1,6 +1,6 @@
 /* Removes assignments to local scalars that nothing reads, and branches that cannot be taken. */
-#include "pass/rewrite.h"
-#include "pass/sweep.h"
+#include "rewrite/dead_code.h"
+#include "rewrite/rewrite.h"
 
 static Verdict propose(const PassContext *context, const Site *site, const PassArgs *args)
 {

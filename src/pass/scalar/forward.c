@@ -1,9 +1,9 @@
 /* Forward substitution: a scalar that a loop has just assigned gives way to its value, as long as
  * neither has changed. Integers always do, so that subscripts can be analysed; other values only
  * if that repeats no arithmetic. */
-#include "pass/counted.h"
-#include "pass/sweep.h"
-#include "pass/values.h"
+#include "rewrite/counted.h"
+#include "rewrite/dead_code.h"
+#include "rewrite/values.h"
 
 typedef struct {
     const Symbol *symbol;

@@ -1,6 +1,6 @@
 /* Invariant hoisting: arithmetic that gives the same value in every iteration is done once, before
  * the loop. What may trap or overflow moves only if every iteration computed it. */
-#include "pass/counted.h"
+#include "rewrite/counted.h"
 
 typedef struct {
     const Counted *loop;

@@ -1,9 +1,9 @@
 /* Induction variables. An integer or pointer that every iteration moves by the same amount is
  * computed from the counter instead, which frees the iterations from each other. */
-#include "analysis/liveness.h"
-#include "pass/counted.h"
-#include "pass/sweep.h"
-#include "pass/values.h"
+#include "effects/liveness.h"
+#include "rewrite/counted.h"
+#include "rewrite/dead_code.h"
+#include "rewrite/values.h"
 
 typedef struct {
     Arena *arena;

@@ -2,7 +2,7 @@
  * a program that allocates its temporaries anew in each step pays a page fault for each 4 KiB of
  * them, every time. Only the addresses of allocations change, on which no valid result depends. */
 #include "lang/language.h"
-#include "pass/rewrite.h"
+#include "rewrite/rewrite.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* Privatization: a scalar or a small array moves into a loop's body if each iteration writes what
  * it reads of it, and nothing reads it afterwards. */
-#include "analysis/liveness.h"
-#include "pass/counted.h"
+#include "effects/liveness.h"
+#include "rewrite/counted.h"
 
 enum { LARGEST_ARRAY_BYTES = 32 * 1024 };
 

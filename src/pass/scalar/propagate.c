@@ -1,7 +1,7 @@
 /* Constant propagation: a scalar gives way to the constant that it holds on every path. Macros and
  * named constants keep their names. */
-#include "pass/rewrite.h"
-#include "pass/values.h"
+#include "rewrite/rewrite.h"
+#include "rewrite/values.h"
 
 static bool is_constant(const Symbol *symbol, const Expr *value, void *context)
 {

@@ -1,9 +1,9 @@
 /* First-order recurrences: where each iteration reads the element that the one before stored, the
  * value travels in a scalar and no longer waits for memory. The arithmetic stays as it is. That is
  * legal if nothing else stores to that element, and the read comes before the store. */
-#include "analysis/dependence.h"
-#include "pass/counted.h"
-#include "pass/terms.h"
+#include "il/terms.h"
+#include "model/dependence.h"
+#include "rewrite/counted.h"
 
 typedef struct {
     const Counted *loop;

@@ -1,8 +1,8 @@
 /* Searches that are reductions in disguise: the place of a minimum or a maximum, and the last
  * iteration that passes a test. Only one iteration's assignments survive such a loop, so vector
  * loops find that iteration, and the body runs for it alone. */
-#include "analysis/reduction.h"
-#include "pass/counted.h"
+#include "effects/reduction.h"
+#include "rewrite/counted.h"
 
 typedef struct {
     const Counted *loop;

@@ -1,7 +1,7 @@
 /* Scalar renaming. Where a loop's body assigns a scalar and later assigns it again on every path,
  * the first value gets a variable of its own, so the two uses no longer depend on each other. So
  * does a value that an inner loop reads before a branch may change it. */
-#include "pass/counted.h"
+#include "rewrite/counted.h"
 
 static int next_definition(const Counted *loop, const StmtList *items, int from)
 {

@@ -2,8 +2,8 @@
  * through one iteration if several statements use it. That is legal if nothing else touches the
  * element in that time. It is loaded only if the loop would load or store it, and stored only if
  * the loop would store it. */
-#include "analysis/dependence.h"
-#include "pass/counted.h"
+#include "model/dependence.h"
+#include "rewrite/counted.h"
 
 typedef struct {
     const Counted *loop;

@@ -1,6 +1,6 @@
 /* Strength reduction: the product of the counter and an invariant becomes a running sum. The sum
  * takes one step more than the product did, so it is kept in a type where that cannot overflow. */
-#include "pass/counted.h"
+#include "rewrite/counted.h"
 
 typedef struct {
     const Counted *loop;

@@ -1,6 +1,6 @@
 /* Three-address form: each operation on the right of an assignment in a loop gets a statement of
  * its own. Subscripts, and what is evaluated only under a condition, stay as they are. */
-#include "pass/rewrite.h"
+#include "rewrite/rewrite.h"
 
 typedef struct {
     Arena *arena;

@@ -1,10 +1,10 @@
 /* Wraparound variables: a scalar that carries into each iteration a value of the one before. After
  * the first iteration is peeled off, that value is computed afresh from the counter. That is legal
  * if the loop changes nothing else that the value depends on. */
-#include "analysis/liveness.h"
-#include "pass/counted.h"
-#include "pass/sweep.h"
-#include "pass/values.h"
+#include "effects/liveness.h"
+#include "rewrite/counted.h"
+#include "rewrite/dead_code.h"
+#include "rewrite/values.h"
 
 /* One variable may hand its value to the next, which takes another peeled iteration each time. */
 enum { LONGEST_CHAIN = 4 };

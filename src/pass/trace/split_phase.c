@@ -1,8 +1,8 @@
 /* Splitting at a phase change: where one side of a branch leaves the test as it is, the loop never
  * comes back from that side. It runs until the test first leads there, and a loop without the
  * branch does the rest. The iterations keep their order. */
-#include "pass/trace/support/cursor.h"
-#include "pass/trace/support/fork.h"
+#include "rewrite/trace/cursor.h"
+#include "rewrite/trace/fork.h"
 
 enum { BRANCH };
 

@@ -2,7 +2,7 @@
  * the answer changes, and the iterations up to there run in a loop without the branch, which later
  * passes can vectorize. The iterations keep their order; only the tests run early, which is legal
  * if no iteration writes what a later one's test reads. */
-#include "pass/trace/support/runs.h"
+#include "rewrite/trace/runs.h"
 
 enum { BRANCH, BLOCK };
 

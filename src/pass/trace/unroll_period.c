@@ -1,9 +1,9 @@
 /* Unrolling by the period of i % d, or of i & (d - 1), so that each copy knows the remainder and
  * loses the branches on it. Iterations keep their order. The unrolled loop starts where the
  * dividend is not negative and its remainder is known; single iterations lead up to there. */
-#include "pass/sweep.h"
-#include "pass/terms.h"
-#include "pass/trace/support/cursor.h"
+#include "il/terms.h"
+#include "rewrite/dead_code.h"
+#include "rewrite/trace/cursor.h"
 
 enum { PERIOD };
 enum { LONGEST_PERIOD = 32 };

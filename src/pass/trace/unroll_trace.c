@@ -4,7 +4,7 @@
  * Where the tests can be made ahead, a scan finds how many periods follow the pattern, and those
  * run in a loop without the branch. Otherwise each copy makes its test, and leaves the trace if the
  * answer is the other one; the compiler then carries what it knows from one copy to the next. */
-#include "pass/trace/support/runs.h"
+#include "rewrite/trace/runs.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 /* Versioning on a trip count: a loop that usually has few iterations, always as many, is unrolled
  * fully for that case and stays for all others. If the count cannot change within the nest, a guard
  * tests it once, and the loops around become innermost ones. Iterations keep their order. */
-#include "pass/counted.h"
-#include "pass/terms.h"
+#include "il/terms.h"
+#include "rewrite/counted.h"
 
 #include <string.h>
 

@@ -3,7 +3,7 @@
 
 #include "base/files.h"
 #include "base/wordlist.h"
-#include "project/calls.h"
+#include "project/command_lines.h"
 #include "project/interpreted.h"
 
 #include <inttypes.h>

@@ -7,7 +7,7 @@
 
 #include "base/files.h"
 #include "profile/fdo/stored.h"
-#include "project/calls.h"
+#include "project/command_lines.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -3,7 +3,7 @@
 
 #include "base/files.h"
 #include "base/json.h"
-#include "project/calls.h"
+#include "project/command_lines.h"
 
 #include <string.h>
 

@@ -2,9 +2,9 @@
  * under the meter, and then each step of its chain, to learn that step's size. */
 #include "profile/meter/meter.h"
 
-#include "analysis/script/changes.h"
 #include "base/files.h"
-#include "pass/matlab/support/code.h"
+#include "matlab/analysis/changes.h"
+#include "matlab/rewrite/code.h"
 #include "project/project.h"
 
 /* Smaller arrays come from memory that has been touched before. */

@@ -6,7 +6,7 @@
 
 #include "base/diag.h"
 #include "base/process.h"
-#include "engine/explain.h"
+#include "matlab/engine/explain.h"
 
 typedef struct {
     bool is_taken;

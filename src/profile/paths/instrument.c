@@ -7,7 +7,7 @@
 #include "profile/paths/hooks.h"
 #include "profile/paths/obstacles.h"
 #include "profile/paths/paths.h"
-#include "project/calls.h"
+#include "project/command_lines.h"
 
 #include <stdlib.h>
 #include <string.h>

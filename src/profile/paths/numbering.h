@@ -3,7 +3,7 @@
 #ifndef WHET_PROFILE_PATHS_NUMBERING_H
 #define WHET_PROFILE_PATHS_NUMBERING_H
 
-#include "analysis/cfg/cfg.h"
+#include "profile/paths/cfg/cfg.h"
 
 enum { NUMBERING_MOST_PATHS = G_MAXINT32 };
 

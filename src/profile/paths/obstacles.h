@@ -2,7 +2,7 @@
 #ifndef WHET_PROFILE_PATHS_OBSTACLES_H
 #define WHET_PROFILE_PATHS_OBSTACLES_H
 
-#include "analysis/cfg/cfg.h"
+#include "profile/paths/cfg/cfg.h"
 
 typedef struct {
     bool has_threads;   /* the build obeys OpenMP directives */

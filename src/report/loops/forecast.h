@@ -2,7 +2,7 @@
 #ifndef WHET_REPORT_LOOPS_FORECAST_H
 #define WHET_REPORT_LOOPS_FORECAST_H
 
-#include "analysis/estimate/estimate.h"
+#include "model/estimate/estimate.h"
 
 #include <jansson.h>
 

@@ -1,7 +1,7 @@
 /* Gathers the facts about each loop. */
 #include "report/loops/listing.h"
 
-#include "analysis/limits.h"
+#include "model/limits.h"
 #include "report/loops/parallelism.h"
 
 typedef struct {

@@ -2,8 +2,8 @@
 #ifndef WHET_REPORT_LOOPS_LISTING_H
 #define WHET_REPORT_LOOPS_LISTING_H
 
-#include "analysis/dependence.h"
-#include "pass/pass.h"
+#include "model/dependence.h"
+#include "rewrite/pass.h"
 
 #include <jansson.h>
 

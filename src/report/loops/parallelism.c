@@ -2,8 +2,8 @@
  * themselves, so that they are what `whet apply` would do. */
 #include "report/loops/parallelism.h"
 
-#include "analysis/reduction.h"
-#include "pass/driver.h"
+#include "driver/driver.h"
+#include "effects/reduction.h"
 
 /* Passes that can take a dependence away, or move it out of the way. */
 static const char *const enabling_passes[] = {

@@ -10,7 +10,7 @@
 #include "base/files.h"
 #include "il/build.h"
 #include "lang/c/details.h"
-#include "lang/c/print.h"
+#include "lang/c/print/print.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* Putting the calls of runtime/replay/capture.c around a nest. */
 #include "tune/replay/hooks.h"
 
-#include "analysis/effects.h"
+#include "effects/effects.h"
 #include "il/build.h"
 #include "lang/c/details.h"
 #include "tune/replay/dialect.h"

@@ -2,7 +2,7 @@
 #ifndef WHET_TUNE_REPLAY_INTERFACE_H
 #define WHET_TUNE_REPLAY_INTERFACE_H
 
-#include "analysis/footprint.h"
+#include "model/footprint.h"
 
 /* A variable from outside the nest. Its place in the list is its slot in a sample. */
 typedef struct {

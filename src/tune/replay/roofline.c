@@ -1,8 +1,8 @@
 /* The work of a nest's heaviest saved call, and the probe runtime/replay/roofs.c. */
 #include "tune/replay/roofline.h"
 
-#include "analysis/estimate/estimate.h"
 #include "base/files.h"
+#include "model/estimate/estimate.h"
 #include "tune/replay/dialect.h"
 #include "tune/replay/saved_sizes.h"
 

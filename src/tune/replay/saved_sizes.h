@@ -2,7 +2,7 @@
 #ifndef WHET_TUNE_REPLAY_SAVED_SIZES_H
 #define WHET_TUNE_REPLAY_SAVED_SIZES_H
 
-#include "analysis/estimate/sizes.h"
+#include "model/estimate/sizes.h"
 #include "tune/subject.h"
 
 /* The subject must have slots. */

@@ -4,7 +4,7 @@
 #include "base/files.h"
 #include "base/process.h"
 #include "il/build.h"
-#include "lang/c/read.h"
+#include "lang/c/read/read.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 /* What the reader says of variables, types, loops and calls. */
 #include "support/unit_support.h"
 
-#include "lang/c/print.h"
-#include "lang/c/read.h"
+#include "lang/c/print/print.h"
+#include "lang/c/read/read.h"
 
 #include <string.h>
 

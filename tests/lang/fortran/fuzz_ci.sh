@@ -10,7 +10,7 @@ if [[ ! -x $folder/fuzz ]]; then
     echo 'ROW(language_fortran)' >"$folder/languages.inc"
     read -ra libraries <<<"$(pkg-config --cflags --libs glib-2.0 jansson)"
     run clang-19 -g -O1 -D_GNU_SOURCE -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all \
-        -I "$ROOT/src" -I "$folder" "$HERE/fuzz.c" "$ROOT"/src/{base,il,lang,lang/fortran}/*.c \
+        -I "$ROOT/src" -I "$folder" "$HERE/fuzz.c" "$ROOT"/src/{base,il,lang,lang/fortran{,/read,/print}}/*.c \
         "${libraries[@]}" -o "$folder/fuzz"
 fi
 find "$ROOT/tests" \( -iname '*.f' -o -iname '*.f90' \) -exec cp {} "$folder/corpus" \;

@@ -6,7 +6,7 @@ cd "$(dirname "$0")/../../.."
 work=build/fuzz-matlab
 mkdir -p "$work/corpus"
 
-mapfile -t sources < <(find src/lang/matlab src/analysis/script src/pass/matlab src/engine -name '*.c')
+mapfile -t sources < <(find src/lang/matlab src/matlab -name '*.c')
 read -ra flags < <(pkg-config --cflags glib-2.0 jansson isl)
 read -ra libraries < <(pkg-config --libs glib-2.0 jansson isl)
 objects=()

@@ -1,9 +1,9 @@
 /* A libFuzzer target: any text is refused with a message, or read, printed back byte for byte, and
  * taken through every pass for MATLAB to a text that can be read again. fuzz.sh builds and runs it.
  */
-#include "engine/explain.h"
+#include "driver/driver.h"
 #include "lang/language.h"
-#include "pass/driver.h"
+#include "matlab/engine/explain.h"
 
 #include <string.h>
 

@@ -38,7 +38,7 @@ END
 done
 
 # clang starts a partial minimum or maximum from the largest finite number.
-cases=$HERE/../hazards/cases
+cases=$HERE/../lanes/cases
 for options in '' --reassociate; do
     # shellcheck disable=SC2086
     run whet apply "$cases/infinite_start_simd.c" --passes vectorize $options -o least.c

@@ -6,7 +6,7 @@
 // expect: fired distribute 1
 // run: apply --passes 'distribute(keep=outer)'
 // expect: fired distribute 1
-#include "sizes.h"
+#include "../../data/sizes.h"
 
 static double needs_reordering(MATRICES)
 {

@@ -3,7 +3,7 @@
 // expect: contains c[i][j] += a[i][k] * b[k][j]
 // expect: contains row_each
 // expect: refused no-temporary
-#include "sizes.h"
+#include "../../data/sizes.h"
 
 static double product(MATRICES)
 {

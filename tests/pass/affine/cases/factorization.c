@@ -3,7 +3,7 @@
 // run: apply --passes 'guard,expand,distribute,tile(size=8,separate=free,wavefront=true),parallelize,register-tile(rows=2)'
 // expect: fired parallelize
 // expect: fired register-tile
-#include "sizes.h"
+#include "../../data/sizes.h"
 
 static double elimination(MATRICES)
 {

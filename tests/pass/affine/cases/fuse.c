@@ -2,7 +2,7 @@
 // expect: fired fuse 2
 // expect: refused dependence
 // expect: refused bounds
-#include "sizes.h"
+#include "../../data/sizes.h"
 
 static double two_levels(MATRICES)
 {

@@ -6,7 +6,7 @@
 // expect: refused already-best
 // run: apply --passes 'interchange(order=x:y)'
 // expect: refused no-such-loop
-#include "sizes.h"
+#include "../../data/sizes.h"
 
 #define AT(i, j) flat[(i) * n + (j)]
 

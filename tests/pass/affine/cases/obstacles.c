@@ -15,7 +15,7 @@
 // run: apply --passes 'guard,guard'
 // expect: fired guard
 // expect: refused not-needed
-#include "sizes.h"
+#include "../../data/sizes.h"
 
 static double row_pointers(MATRICES)
 {

@@ -5,7 +5,7 @@
 // expect: lacks omp simd
 // run: apply --passes register-tile --cc clang-19
 // expect: contains #pragma clang loop
-#include "sizes.h"
+#include "../../data/sizes.h"
 
 static double product(MATRICES)
 {

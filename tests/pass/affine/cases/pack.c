@@ -4,7 +4,7 @@
 // expect: refused nothing-to-pack
 // run: apply --passes 'expand,distribute,tile(size=8),pack(variable=b,loop=i)'
 // expect: fired pack
-#include "sizes.h"
+#include "../../data/sizes.h"
 
 static double product(MATRICES)
 {

@@ -4,7 +4,7 @@
 // expect: refused no-fixed-test
 // run: apply --passes 'presume,expand,distribute,register-tile(rows=2,vectors=1,depth=8)'
 // expect: fired register-tile 2
-#include "sizes.h"
+#include "../../data/sizes.h"
 
 /* The test always holds at the small sizes, and fails somewhere at the large ones. */
 static double skips_small(MATRICES)

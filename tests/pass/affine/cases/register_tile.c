@@ -5,7 +5,7 @@
 // run: apply --passes 'guard,expand,distribute,register-tile' --threads 2
 // expect: fired register-tile 6
 // expect: contains omp parallel for
-#include "sizes.h"
+#include "../../data/sizes.h"
 
 static double product(MATRICES)
 {

@@ -4,7 +4,7 @@
 // expect: fired schedule
 // run: apply --passes 'schedule(fuse=parallel)'
 // expect: fired schedule
-#include "sizes.h"
+#include "../../data/sizes.h"
 
 static double cleared_product(MATRICES)
 {

@@ -4,7 +4,7 @@
 // expect: fired skew 1
 // expect: fired vectorize
 // expect: refused dependence
-#include "sizes.h"
+#include "../../data/sizes.h"
 
 static double prefix_table(MATRICES)
 {

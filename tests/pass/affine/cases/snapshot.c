@@ -4,7 +4,7 @@
 // expect: refused no-old-values
 // run: apply --passes 'guard,snapshot,expand,distribute,register-tile(rows=2,vectors=1,depth=8)'
 // expect: fired register-tile 2
-#include "sizes.h"
+#include "../../data/sizes.h"
 
 static double triangular_product(MATRICES)
 {

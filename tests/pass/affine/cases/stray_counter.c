@@ -1,7 +1,7 @@
 // run: apply --passes distribute
 // expect: fired distribute 1
 // expect: refused counter-used
-#include "sizes.h"
+#include "../../data/sizes.h"
 
 static double shared_counter(MATRICES)
 {

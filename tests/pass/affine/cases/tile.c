@@ -10,7 +10,7 @@
 // expect: contains wave
 // run: apply --passes 'tile(separate=free)'
 // expect: refused no-contraction
-#include "sizes.h"
+#include "../../data/sizes.h"
 
 static double transpose(MATRICES)
 {

@@ -5,7 +5,7 @@
 // expect: refused dependence
 // run: apply --passes 'unroll-jam(factor=3,finish=true),scalar-replace,vectorize'
 // expect: fired unroll-jam
-#include "sizes.h"
+#include "../../data/sizes.h"
 
 static double two_sums(MATRICES)
 {

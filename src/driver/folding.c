@@ -1,0 +1,146 @@
+/* A compiler rejects 1.0 / 0 and log(0.0) even where they never run. It also rounds cbrt(0.3) and
+ * pow(x, 3) otherwise than the library does. */
+#include "driver/folding.h"
+
+#include "effects/effects.h"
+#include "effects/library.h"
+
+#include <math.h>
+
+typedef struct {
+    const Unit *unit;
+    ExprList found;
+} Folding;
+
+static double combine(Operator op, double left, double right)
+{
+    if (op == OP_MULTIPLY)
+        return left == 0 || right == 0 ? 0 : left * right;
+    if (op == OP_DIVIDE)
+        return left == 0 ? 0 : left / right;
+    return op == OP_ADD ? left + right : op == OP_SUBTRACT ? left - right : NAN;
+}
+
+/* Whether the expression is constant. Its value is NAN where whet cannot work it out. */
+static bool fold(const Expr *expr, double *value)
+{
+    int64_t whole = 0;
+    expr = expr_strip(expr);
+    *value = NAN;
+    if (expr_current_value(expr, &whole)) {
+        *value = (double)whole;
+        return true;
+    }
+    if (expr->kind == EXPR_LITERAL && expr->type->kind == TYPE_REAL) {
+        g_autofree char *text = g_strdelimit(g_strdup(expr->as.text), "dDqQ", 'e');
+        *value = g_ascii_strtod(text, NULL);
+    }
+    if (expr->kind == EXPR_VARIABLE)
+        return expr->as.symbol->kind == SYMBOL_CONSTANT;
+    const bool is_call = expr->kind == EXPR_CALL;
+    if (!is_call && expr->kind != EXPR_BINARY && expr->kind != EXPR_UNARY &&
+        expr->kind != EXPR_CONVERT)
+        return expr->kind == EXPR_LITERAL;
+    double parts[2] = {NAN, NAN}, part = 0;
+    for (int i = is_call; i < expr->operands.count; i++)
+        if (!fold(expr->operands.items[i], i - is_call < 2 ? &parts[i - is_call] : &part))
+            return false;
+    const Symbol *callee = is_call ? expr_variable(expr->operands.items[0]) : NULL;
+    if (expr->kind == EXPR_BINARY)
+        *value = combine(expr->as.op, parts[0], parts[1]);
+    else if (expr->kind == EXPR_UNARY)
+        *value = expr->as.op == OP_NEGATE ? -parts[0] : NAN;
+    else if (!is_call || library_is_named(expr, LIBRARY_TO_REAL))
+        *value = parts[0];
+    return !is_call || (callee && callee->purity == PURITY_PURE && expr->operands.count > 1);
+}
+
+static bool is_risky_call(const Unit *unit, const Expr *call)
+{
+    double value = 0;
+    if (!fold(call, &value) || effects_callee(unit, call) || effects_call_is_plain(unit, call))
+        return false;
+    if (library_is_named(call, LIBRARY_ROOT))
+        return fold(call->operands.items[1], &value) && value < 0;
+    if (library_is_named(call, LIBRARY_REMAINDER))
+        return fold(call->operands.items[call->operands.count - 1], &value) && value == 0;
+    return call->type->kind == TYPE_REAL || call->type->kind == TYPE_COMPLEX;
+}
+
+/* A pure call with two arguments or more. Its name is matched last, since that is slow. */
+static bool is_pure_with_two(const Expr *expr)
+{
+    const Symbol *callee = expr->kind == EXPR_CALL ? expr_variable(expr->operands.items[0]) : NULL;
+    return callee && callee->purity == PURITY_PURE && expr->operands.count > 2;
+}
+
+/* The constant exponent of a power that a compiler may turn into other arithmetic; else NULL. */
+static const Expr *constant_exponent(const Expr *expr)
+{
+    const bool is_operator = expr->kind == EXPR_BINARY && expr->as.op == OP_POWER;
+    if (expr->type->kind == TYPE_INTEGER || (!is_operator && !is_pure_with_two(expr)))
+        return NULL;
+    const Expr *exponent = expr->operands.items[expr->operands.count - 1];
+    double value = 0;
+    if (!fold(exponent, &value) || value == 0 || value == 1 ||
+        (!is_operator && !library_is_named(expr, LIBRARY_POWER)))
+        return NULL;
+    return value == 2 && is_operator && exponent->type->kind == TYPE_INTEGER ? NULL : exponent;
+}
+
+static bool names_missing_bit(const Expr *expr)
+{
+    double place = 0;
+    if (!is_pure_with_two(expr) || !fold(expr->operands.items[2], &place))
+        return false;
+    const bool shifts = library_is_named(expr, LIBRARY_SHIFT);
+    if (!shifts && !library_is_named(expr, LIBRARY_BIT))
+        return false;
+    return (shifts ? fabs(place) : place) < 0 ||
+           fabs(place) >= 8.0 * expr->operands.items[1]->type->size;
+}
+
+/* A power stays the same whatever its base is called. */
+static bool folds_alike(const Expr *a, const Expr *b)
+{
+    const Expr *one = constant_exponent(a), *other = constant_exponent(b);
+    return one && other ? expr_equal(one, other) : expr_equal(a, b);
+}
+
+static bool find_folded(const Expr *expr, void *context)
+{
+    Folding *folding = context;
+    double divisor = 0;
+    const bool divides =
+        expr->kind == EXPR_BINARY && (expr->as.op == OP_DIVIDE || expr->as.op == OP_REMAINDER);
+    if (divides ? fold(expr->operands.items[1], &divisor) && divisor == 0
+                : constant_exponent(expr) || names_missing_bit(expr) ||
+                      (expr->kind == EXPR_CALL && is_risky_call(folding->unit, expr)))
+        VECTOR_PUSH(folding->unit->arena, &folding->found, expr);
+    return true;
+}
+
+const Refusal *folding_check(const Site *site, const Stmt *replacement)
+{
+    Folding after = {.unit = site->unit}, before = after;
+    if (site->unit->rules.arrays_grow)
+        return NULL;
+    stmt_walk_exprs(replacement, find_folded, &after);
+    /* New code comes from the old, or from a routine that is inlined. */
+    for (int i = 0; after.found.count > 0 && i < site->unit->routines.count; i++) {
+        const Routine *routine = &site->unit->routines.items[i];
+        if (routine == site->routine || stmt_mentions(site->stmt, routine->symbol))
+            stmt_walk_exprs(routine == site->routine ? site->stmt : routine->body, find_folded,
+                            &before);
+    }
+    for (int i = 0; i < after.found.count; i++) {
+        bool is_old = false;
+        for (int j = 0; j < before.found.count && !is_old; j++)
+            is_old = folds_alike(after.found.items[i], before.found.items[j]);
+        if (!is_old)
+            return refusal_new(site->unit->arena, site->stmt->span, "not-applicable",
+                               "would write '%s', which a compiler may reject or round otherwise",
+                               expr_describe(site->unit->arena, after.found.items[i]));
+    }
+    return NULL;
+}

@@ -1,0 +1,11 @@
+/* What a rewrite must leave true of the code in and around it, whichever pass proposes it: the
+ * user's directives, finished code, and each loop's claim that its iterations may run at once. */
+#ifndef WHET_DRIVER_POSTCONDITIONS_H
+#define WHET_DRIVER_POSTCONDITIONS_H
+
+#include "rewrite/pass.h"
+
+/* Why the verdict's replacement must not take the site's place, or NULL. */
+const Refusal *claims_check(const Site *site, const Verdict *verdict, bool may_change_finished);
+
+#endif

@@ -1,0 +1,64 @@
+/* What running a piece of code may read and write, by variable. */
+#ifndef WHET_EFFECTS_EFFECTS_H
+#define WHET_EFFECTS_EFFECTS_H
+
+#include "il/unit.h"
+
+typedef VECTOR(const Type *) TypeList;
+
+typedef struct {
+    SymbolList reads;  /* variables of which any part is read, pointers that are followed too */
+    SymbolList writes; /* variables of which any part is written in place, counters too */
+    bool reads_memory, writes_memory;   /* through a pointer or an indirect name */
+    TypeList read_types, written_types; /* as what that memory is touched */
+    const Expr *reading_call; /* the first call that may read anything, but writes nothing */
+    const Expr *unknown_call; /* the first call or opaque expression that may do anything */
+    const Stmt *opaque;       /* the first opaque statement that is not inert */
+    const Stmt *jump;         /* the first jump that leaves the code */
+    const Stmt *label;        /* the first label, which may be reached from outside */
+    const Expr *volatile_access;
+} Effects;
+
+/* Lists go into the unit's arena. */
+Effects effects_of_stmt(const Unit *unit, const Stmt *stmt);
+Effects effects_of_expr(const Unit *unit, const Expr *expr);
+
+/* Whether code with these effects may change the variable, under any of its names. */
+bool effects_may_write(const Unit *unit, const Effects *effects, const Symbol *symbol);
+
+/* Likewise, whether it may read the variable. */
+bool effects_may_read(const Unit *unit, const Effects *effects, const Symbol *symbol);
+
+/* Whether anything but its own name in its own routine can reach the variable. */
+bool effects_escapes(const Symbol *symbol);
+
+/* Whether a call is of a library function that is defined for all numbers and rounds as arithmetic
+ * does: a conversion, abs, min. */
+bool effects_call_is_plain(const Unit *unit, const Expr *call);
+
+/* Whether the language lets one place be reached as both types. */
+bool effects_types_overlap(const Unit *unit, const Type *a, const Type *b);
+
+/* Whether two pieces of code may give another result when they trade places. */
+bool effects_conflict(const Unit *unit, const Effects *a, const Effects *b);
+
+/* Whether evaluating the expression writes nothing and does nothing else that can be seen. */
+bool effects_expr_is_pure(const Unit *unit, const Expr *expr);
+
+/* Whether a pure expression has the same value before and after code with these effects. */
+bool effects_leave_alone(const Unit *unit, const Effects *effects, const Expr *expr);
+
+/* Whether a pure expression can be evaluated where the program did not evaluate it: it follows no
+ * pointer, takes no element, and divides by no integer that may be zero. */
+bool effects_expr_is_safe(const Unit *unit, const Expr *expr);
+
+/* What a call does, from the language's own knowledge or from the callee's body. */
+Purity effects_call_purity(const Unit *unit, const Expr *call);
+
+/* What any call of one of the unit's routines does. */
+Purity effects_routine_purity(const Unit *unit, const Routine *routine);
+
+/* The routine of this unit that a call names, or NULL. */
+const Routine *effects_callee(const Unit *unit, const Expr *call);
+
+#endif

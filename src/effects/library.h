@@ -1,0 +1,23 @@
+/* What whet knows of the standard library by name, in C, C++ and Fortran. */
+#ifndef WHET_EFFECTS_LIBRARY_H
+#define WHET_EFFECTS_LIBRARY_H
+
+#include "il/expr.h"
+
+/* A function may be in several. */
+typedef enum {
+    LIBRARY_PLAIN,     /* is defined for all numbers, and rounds as arithmetic does */
+    LIBRARY_TOTAL,     /* is transcendental, and defined for all numbers */
+    LIBRARY_TO_REAL,   /* converts its first argument */
+    LIBRARY_ROOT,      /* may reject a negative argument */
+    LIBRARY_REMAINDER, /* divides by its last argument */
+    LIBRARY_POWER,
+    LIBRARY_SHIFT,  /* its second argument is a number of bits, of either sign */
+    LIBRARY_BIT,    /* its second argument is a bit's position, or a number of bits */
+    LIBRARY_STREAM, /* reads or writes a file */
+} LibraryFamily;
+
+/* Whether a call names a function of the family. The user's own function may have such a name. */
+bool library_is_named(const Expr *call, LibraryFamily family);
+
+#endif

@@ -1,0 +1,14 @@
+/* Whether a scalar's value is still needed. Answers err toward yes. */
+#ifndef WHET_EFFECTS_LIVENESS_H
+#define WHET_EFFECTS_LIVENESS_H
+
+#include "il/unit.h"
+
+/* Whether the value that the variable has when the site's statement ends may be read later, by
+ * this routine or by anything else. */
+bool liveness_after(const Site *site, const Symbol *symbol);
+
+/* Whether running the statement may read the value that the variable had before it. */
+bool liveness_reads_first(const Unit *unit, const Stmt *stmt, const Symbol *symbol);
+
+#endif

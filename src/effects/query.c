@@ -1,0 +1,187 @@
+/* Questions about effects: which names may stand for the same storage, and what may be moved. */
+#include "effects/effects.h"
+#include "effects/library.h"
+
+/* One side of an Effects: what is read, or what is written. */
+typedef struct {
+    const SymbolList *symbols;
+    const TypeList *types;
+    bool is_unbounded; /* whatever a callee can reach */
+} Touches;
+
+static Touches written(const Effects *effects)
+{
+    return (Touches){&effects->writes, &effects->written_types,
+                     effects->unknown_call || effects->opaque};
+}
+
+static Touches fetched(const Effects *effects)
+{
+    return (Touches){&effects->reads, &effects->read_types,
+                     effects->unknown_call || effects->opaque || effects->reading_call};
+}
+
+static bool may_be_anything(const Type *type)
+{
+    return !type_is_scalar(type) || (type->kind == TYPE_INTEGER && type->size <= 1);
+}
+
+bool effects_types_overlap(const Unit *unit, const Type *a, const Type *b)
+{
+    a = a->kind == TYPE_ARRAY ? a->element : a;
+    b = b->kind == TYPE_ARRAY ? b->element : b;
+    if (!unit->rules.strict_aliasing || may_be_anything(a) || may_be_anything(b))
+        return true;
+    if (a->kind == TYPE_COMPLEX || b->kind == TYPE_COMPLEX)
+        return a->kind == b->kind || a->kind == TYPE_REAL || b->kind == TYPE_REAL;
+    return a->kind == b->kind && (a->size == b->size || !a->size || !b->size);
+}
+
+static bool is_pointed_at(const Symbol *symbol)
+{
+    return symbol->is_exposed || symbol->is_indirect;
+}
+
+bool effects_escapes(const Symbol *symbol)
+{
+    return is_pointed_at(symbol) || symbol->kind == SYMBOL_GLOBAL || symbol->overlay;
+}
+
+static bool touches_symbol(const Unit *unit, Touches touches, const Symbol *symbol)
+{
+    if (symbol_list_has(touches.symbols, symbol))
+        return true;
+    if (!effects_escapes(symbol))
+        return false;
+    if (touches.is_unbounded)
+        return true;
+    for (int i = 0; is_pointed_at(symbol) && i < touches.types->count; i++)
+        if (effects_types_overlap(unit, touches.types->items[i], symbol->type))
+            return true;
+    for (int i = 0; i < touches.symbols->count; i++) {
+        const Symbol *other = touches.symbols->items[i];
+        if ((symbol->overlay && symbol->overlay == other->overlay) ||
+            (symbol->is_indirect && is_pointed_at(other) &&
+             effects_types_overlap(unit, other->type, symbol->type)))
+            return true;
+    }
+    return false;
+}
+
+bool effects_may_write(const Unit *unit, const Effects *effects, const Symbol *symbol)
+{
+    const Type *cell = symbol->type->kind == TYPE_ARRAY ? symbol->type->element : symbol->type;
+    if (cell->is_const && !cell->is_volatile && !symbol->is_indirect && type_is_scalar(cell) &&
+        symbol->kind != SYMBOL_PARAMETER)
+        return symbol_list_has(&effects->writes, symbol);
+    return touches_symbol(unit, written(effects), symbol);
+}
+
+bool effects_may_read(const Unit *unit, const Effects *effects, const Symbol *symbol)
+{
+    return touches_symbol(unit, fetched(effects), symbol);
+}
+
+/* Whether the writes may change memory that `touches` reaches without naming it. */
+static bool writes_unnamed(const Unit *unit, Touches writes, Touches touches)
+{
+    if ((touches.is_unbounded || touches.types->count) && writes.is_unbounded)
+        return true;
+    if (touches.is_unbounded && writes.types->count)
+        return true;
+    for (int i = 0; i < writes.symbols->count; i++)
+        if (touches_symbol(unit, touches, writes.symbols->items[i]))
+            return true;
+    for (int i = 0; i < writes.types->count; i++)
+        for (int k = 0; k < touches.types->count; k++)
+            if (effects_types_overlap(unit, writes.types->items[i], touches.types->items[k]))
+                return true;
+    return false;
+}
+
+static bool disturbs(const Unit *unit, const Effects *writer, Touches touches)
+{
+    for (int i = 0; i < touches.symbols->count; i++)
+        if (effects_may_write(unit, writer, touches.symbols->items[i]))
+            return true;
+    return writes_unnamed(unit, written(writer), touches);
+}
+
+bool effects_conflict(const Unit *unit, const Effects *a, const Effects *b)
+{
+    return a->jump || b->jump || a->label || b->label ||
+           (a->volatile_access && b->volatile_access) || disturbs(unit, a, fetched(b)) ||
+           disturbs(unit, b, fetched(a)) || disturbs(unit, a, written(b));
+}
+
+bool effects_expr_is_pure(const Unit *unit, const Expr *expr)
+{
+    Effects effects = effects_of_expr(unit, expr);
+    return !effects.writes.count && !effects.writes_memory && !effects.unknown_call &&
+           !effects.volatile_access;
+}
+
+bool effects_leave_alone(const Unit *unit, const Effects *effects, const Expr *expr)
+{
+    Effects own = effects_of_expr(unit, expr);
+    return !own.volatile_access && !own.unknown_call && !disturbs(unit, effects, fetched(&own));
+}
+
+bool effects_call_is_plain(const Unit *unit, const Expr *call)
+{
+    const Symbol *callee = expr_variable(call->operands.items[0]);
+    return callee && callee->purity == PURITY_PURE && !effects_callee(unit, call) &&
+           library_is_named(call, LIBRARY_PLAIN);
+}
+
+static bool division_is_safe(const Expr *expr)
+{
+    int64_t divisor = 0;
+    return expr->type->kind == TYPE_REAL || expr->type->kind == TYPE_COMPLEX ||
+           (expr_current_value(expr->operands.items[1], &divisor) && divisor > 0);
+}
+
+static bool node_is_safe(const Expr *expr)
+{
+    switch (expr->kind) {
+    case EXPR_VARIABLE:
+        return !expr->as.symbol->may_be_absent && !expr->as.symbol->is_indirect &&
+               !expr->type->is_volatile;
+    case EXPR_MEMBER:
+        return !expr->as.member.through_pointer && !expr->as.member.is_indirect;
+    case EXPR_UNARY:
+        return expr->as.op != OP_DEREFERENCE && !operator_steps(expr->as.op);
+    case EXPR_BINARY:
+        return (expr->as.op != OP_DIVIDE && expr->as.op != OP_REMAINDER) || division_is_safe(expr);
+    case EXPR_CALL: {
+        /* The library's functions on reals are total; one on integers may divide. */
+        const Symbol *callee = expr_variable(expr->operands.items[0]);
+        return callee && callee->purity == PURITY_PURE && expr->type->kind == TYPE_REAL;
+    }
+    case EXPR_ELEMENT:
+    case EXPR_ASSIGN:
+    case EXPR_OPAQUE:
+        return false;
+    case EXPR_INTEGER:
+    case EXPR_LITERAL:
+    case EXPR_CONDITIONAL:
+    case EXPR_INTRINSIC:
+    case EXPR_CONVERT:
+    case EXPR_PAREN:
+    case EXPR_RANGE:
+    case EXPR_ABSENT:
+    case EXPR_MACRO:
+        break;
+    }
+    return true;
+}
+
+bool effects_expr_is_safe(const Unit *unit, const Expr *expr)
+{
+    if (!node_is_safe(expr) || (expr->kind == EXPR_CALL && effects_callee(unit, expr)))
+        return false;
+    for (int i = 0; i < expr->operands.count; i++)
+        if (!effects_expr_is_safe(unit, expr->operands.items[i]))
+            return false;
+    return true;
+}

@@ -1,0 +1,25 @@
+/* Runs clang on a file as the user's compiler would see it. */
+#ifndef WHET_LANG_C_CLANG_PARSE_H
+#define WHET_LANG_C_CLANG_PARSE_H
+
+#include "lang/c/clang/libclang.h"
+#include "lang/language.h"
+
+/* What the user's flags say about the language. */
+typedef struct {
+    bool is_cpp, is_c89, is_before_cpp17;
+    bool strict_aliasing, overflow_wraps;
+} Dialect;
+
+Dialect c_dialect(const ReadOptions *options, bool is_cpp);
+
+/* Sets clang's unit and file, which its arena releases. Returns false after reporting errors. */
+bool c_parse(Clang *clang, const Source *source, const ReadOptions *options, const Dialect *dialect,
+             Diag *diag);
+
+/* Where the user's code asks which compiler it is under: the macros as the user's own compiler has
+ * them, each name with its body without blanks. Else NULL. `top` is the unit's children. */
+GHashTable *c_compiler_macros(const Clang *clang, const CursorList *top, const Source *source,
+                              const ReadOptions *options, const Dialect *dialect);
+
+#endif

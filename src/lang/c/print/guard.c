@@ -1,0 +1,254 @@
+/* Guards. With everything that one may have, it comes out as
+ *
+ *     {
+ *         void *pack_block = 0;
+ *         int ok = CONDITIONS;
+ *         if (ok) { PROBE }
+ *         if (ok && THE SIZE IS SANE) pack_block = malloc(SIZE + 63);
+ *         if (pack_block) { double *restrict pack = ALIGNED; FAST } else { FALLBACK }
+ *         free(pack_block);
+ *     }
+ */
+#include "lang/c/print/printer.h"
+
+#include "il/build.h"
+
+enum { ALIGNMENT = 64 };
+
+static const Type type_address = {
+    .kind = TYPE_POINTER, .size = sizeof(void *), .element = &type_void};
+
+static void print_conditions(Printer *printer, const ExprList *conditions)
+{
+    if (conditions->count == 0)
+        put(printer, "1");
+    for (int i = 0; i < conditions->count; i++) {
+        if (i) {
+            put(printer, " &&");
+            writer_blank(&printer->writer, BREAK_ALWAYS);
+        }
+        const Expr *condition = conditions->items[i];
+        bool is_chain = condition->kind == EXPR_BINARY && condition->as.op == OP_AND;
+        print_expr(printer, condition,
+                   conditions->count == 1 ? BINDS_CONDITIONAL
+                   : is_chain             ? BINDS_AND
+                                          : BINDS_BIT_OR);
+    }
+}
+
+static void print_if(Printer *printer, const ExprList *conditions)
+{
+    writer_line(&printer->writer);
+    put(printer, "if (");
+    print_conditions(printer, conditions);
+    put(printer, ")");
+}
+
+static void print_else(Printer *printer, const Guard *guard)
+{
+    put(printer, " else");
+    print_body(printer, guard->fallback, true);
+}
+
+static bool is_constant(const Expr *expr)
+{
+    if (expr->kind == EXPR_VARIABLE)
+        return expr->as.symbol->kind == SYMBOL_CONSTANT;
+    bool has_only_constants = expr->kind != EXPR_CALL && expr->kind != EXPR_OPAQUE;
+    for (int i = 0; i < expr->operands.count; i++)
+        has_only_constants &= is_constant(expr->operands.items[i]);
+    return has_only_constants;
+}
+
+static const Expr *literal(Printer *printer, const Type *type, const char *text)
+{
+    Expr *expr = build_expr(printer->arena, EXPR_LITERAL, type, NULL, 0);
+    expr->as.text = text;
+    return expr;
+}
+
+static const Expr *element_size(Printer *printer, const Type *element)
+{
+    GString *out = printer->writer.out, *text = arena_string(printer->arena);
+    printer->writer.out = text;
+    put(printer, "sizeof(");
+    print_declarator(printer, element, "");
+    put(printer, ")");
+    printer->writer.out = out;
+    return literal(printer, print_size_type(printer), text->str);
+}
+
+/* The buffer's size in bytes, computed in `type`. */
+static const Expr *size_in(Printer *printer, const Type *array, const Type *type)
+{
+    Arena *arena = printer->arena;
+    const Expr *size = build_convert(arena, type, element_size(printer, array->element));
+    for (int i = 0; i < array->rank; i++)
+        size = build_binary(arena, OP_MULTIPLY, size, array->dimensions[i].extent);
+    return size;
+}
+
+/* That the size can be computed without wrapping around. */
+static ExprList size_checks(Printer *printer, const Type *array)
+{
+    Arena *arena = printer->arena;
+    ExprList checks = {0};
+    const Expr *positive = NULL;
+    for (int i = 0; i < array->rank; i++) {
+        const Expr *extent = array->dimensions[i].extent;
+        if (!is_constant(extent))
+            positive = build_and(arena, positive,
+                                 build_binary(arena, OP_GREATER, extent, build_integer(arena, 0)));
+    }
+    const Expr *most = literal(printer, &type_double, "(double)__PTRDIFF_MAX__");
+    if (positive)
+        VECTOR_PUSH(
+            arena, &checks,
+            build_and(arena, positive,
+                      build_binary(arena, OP_LESS, size_in(printer, array, &type_double), most)));
+    return checks;
+}
+
+static const char *library_name(const Printer *printer, const char *name)
+{
+    return printer->routine->has_malloc ? name : arena_printf(printer->arena, "__builtin_%s", name);
+}
+
+static void print_allocation(Printer *printer, const Symbol *buffer, const Expr *block)
+{
+    Arena *arena = printer->arena;
+    ExprList checks = size_checks(printer, buffer->type);
+    if (checks.count)
+        print_if(printer, &checks);
+    const Expr *size = size_in(printer, buffer->type, print_size_type(printer));
+    const Expr *call[] = {literal(printer, &type_unknown, library_name(printer, "malloc")),
+                          build_offset(arena, size, ALIGNMENT - 1)};
+    const Stmt *allocation =
+        build_assign(arena, block, build_expr(arena, EXPR_CALL, &type_address, call, 2));
+    if (checks.count)
+        print_body(printer, allocation, false);
+    else
+        print_stmt(printer, allocation);
+}
+
+/* What the buffer's pointer points at: rows if their size is fixed, else elements. */
+static const Type *target_of(Printer *printer, const Symbol *buffer)
+{
+    Arena *arena = printer->arena;
+    const Type *array = buffer->type;
+    bool has_fixed_rows = true;
+    for (int i = 1; i < array->rank; i++)
+        has_fixed_rows &= is_constant(array->dimensions[i].extent);
+    if (has_fixed_rows && array->rank > 1)
+        return type_array(arena, array->element, array->dimensions + 1, array->rank - 1);
+    const Expr **widths = ARENA_ARRAY(arena, const Expr *, array->rank);
+    for (int i = 1; i < array->rank; i++) {
+        const char *name = arena_printf(arena, "%s_width", buffer->name);
+        Symbol *width = (Symbol *)symbol_fresh(arena, name, &type_long);
+        Type *type = arena_copy(arena, &type_long, sizeof type_long);
+        type->is_const = true;
+        width->type = type;
+        print_stmt(printer, build_declare(arena, width, array->dimensions[i].extent));
+        widths[i] = build_variable(arena, width);
+    }
+    g_hash_table_insert(printer->widths, (void *)buffer, (void *)widths);
+    return array->element;
+}
+
+static void print_buffer(Printer *printer, const Symbol *buffer, const Expr *block)
+{
+    Writer *writer = &printer->writer;
+    Type pointer = {
+        .kind = TYPE_POINTER, .element = target_of(printer, buffer), .is_restrict = true};
+    const char *name = namer_name(printer->namer, block->as.symbol);
+    writer_line(writer);
+    print_declarator(printer, &pointer, namer_declare(printer->namer, buffer));
+    put(printer, " =");
+    writer_blank(writer, 0);
+    pointer.is_restrict = false;
+    put(printer, "(");
+    print_declarator(printer, &pointer, "");
+    g_string_append_printf(writer->out, ")(void *)((char *)%s +", name);
+    writer_blank(writer, 1);
+    g_string_append_printf(writer->out, "(-(%s)%s & %d));", print_address_type(printer)->spelling,
+                           name, ALIGNMENT - 1);
+}
+
+static ExprList declare_blocks(Printer *printer, const Guard *guard)
+{
+    Arena *arena = printer->arena;
+    ExprList blocks = {0};
+    for (int i = 0; i < guard->buffers.count; i++) {
+        const char *name = arena_printf(arena, "%s_block", guard->buffers.items[i]->name);
+        const Symbol *block = symbol_fresh(arena, name, &type_address);
+        const Expr *none =
+            literal(printer, &type_address, printer->routine->has_malloc ? "NULL" : "0");
+        print_stmt(printer, build_declare(arena, block, none));
+        VECTOR_PUSH(arena, &blocks, build_variable(arena, block));
+    }
+    return blocks;
+}
+
+/* Returns the one condition that is left to test. */
+static ExprList print_probe(Printer *printer, const Guard *guard)
+{
+    ExprList flag = {0};
+    VECTOR_PUSH(printer->arena, &flag, build_variable(printer->arena, guard->flag));
+    writer_line(&printer->writer);
+    print_declarator(printer, guard->flag->type, namer_declare(printer->namer, guard->flag));
+    put(printer, " = ");
+    print_conditions(printer, &guard->conditions);
+    put(printer, ";");
+    if (guard->probe) {
+        print_if(printer, &flag);
+        print_body(printer, guard->probe, true);
+    }
+    return flag;
+}
+
+static void print_buffered(Printer *printer, const Guard *guard, const ExprList *conditions,
+                           const ExprList *blocks)
+{
+    int scope = 0;
+    if (conditions->count) {
+        print_if(printer, conditions);
+        put(printer, " ");
+        scope = print_open_brace(printer);
+    }
+    const Expr *has_all = blocks->items[0];
+    for (int i = 0; i < blocks->count; i++) {
+        print_allocation(printer, guard->buffers.items[i], blocks->items[i]);
+        if (i > 0)
+            has_all = build_binary(printer->arena, OP_AND, has_all, blocks->items[i]);
+    }
+    if (conditions->count)
+        print_close_brace(printer, scope);
+    print_if(printer, &(ExprList){&has_all, 1, 0});
+    put(printer, " ");
+    scope = print_open_brace(printer);
+    for (int i = 0; i < blocks->count; i++)
+        print_buffer(printer, guard->buffers.items[i], blocks->items[i]);
+    print_items(printer, guard->fast);
+    print_close_brace(printer, scope);
+    print_else(printer, guard);
+    for (int i = 0; i < blocks->count; i++) {
+        writer_line(&printer->writer);
+        g_string_append_printf(printer->writer.out, "%s(%s);", library_name(printer, "free"),
+                               namer_name(printer->namer, blocks->items[i]->as.symbol));
+    }
+}
+
+/* The caller has opened a scope if the guard has a flag or buffers. */
+void print_guard(Printer *printer, const Stmt *stmt)
+{
+    const Guard *guard = &stmt->as.guard;
+    ExprList blocks = declare_blocks(printer, guard);
+    ExprList conditions = guard->flag ? print_probe(printer, guard) : guard->conditions;
+    if (blocks.count) {
+        print_buffered(printer, guard, &conditions, &blocks);
+        return;
+    }
+    print_if(printer, &conditions);
+    print_body(printer, guard->fast, true);
+    print_else(printer, guard);
+}

@@ -1,0 +1,180 @@
+/* Prints a file routine by routine. */
+#include "lang/c/print/print.h"
+
+#include "base/diag.h"
+#include "il/build.h"
+#include "lang/c/print/printer.h"
+#include "lang/edit.h"
+
+static const RoutineDetails no_routine = {0};
+
+typedef struct {
+    Arena *arena;
+    GHashTable *seen;
+    SymbolList read, declared;
+} Reads;
+
+static bool note_read(const Expr *expr, void *context)
+{
+    Reads *reads = context;
+    if (expr->kind == EXPR_VARIABLE && g_hash_table_add(reads->seen, (void *)expr->as.symbol))
+        VECTOR_PUSH(reads->arena, &reads->read, expr->as.symbol);
+    return true;
+}
+
+static bool note_reads(const Stmt *stmt, void *context)
+{
+    Reads *reads = context;
+    bool only_sets = stmt->kind == STMT_ASSIGN && expr_variable(stmt->as.assign.target);
+    for (int i = only_sets, count = stmt_expr_count(stmt); i < count; i++)
+        expr_walk(stmt_expr(stmt, i), note_read, reads);
+    if (stmt->kind == STMT_LOOP)
+        note_read(build_variable(reads->arena, stmt->as.loop.counter), reads);
+    if (stmt->kind == STMT_DECLARE)
+        VECTOR_PUSH(reads->arena, &reads->declared, stmt->as.declare.symbol);
+    return true;
+}
+
+static SymbolList newly_unused(Arena *arena, const Routine *routine)
+{
+    Reads before = {.arena = arena, .seen = arena_pointer_table(arena)};
+    Reads now = {.arena = arena, .seen = arena_pointer_table(arena)};
+    stmt_walk(((const RoutineDetails *)routine->details)->body, note_reads, &before);
+    stmt_walk(routine->body, note_reads, &now);
+    SymbolList unused = {0};
+    for (int i = 0; i < before.read.count; i++) {
+        const Symbol *symbol = before.read.items[i];
+        bool is_declared =
+            symbol->kind == SYMBOL_PARAMETER || symbol_list_has(&now.declared, symbol);
+        if (is_declared && !g_hash_table_contains(now.seen, symbol))
+            VECTOR_PUSH(arena, &unused, symbol);
+    }
+    return unused;
+}
+
+static Printer new_printer(Arena *arena, const Unit *unit, const Routine *routine, GString *out)
+{
+    Printer printer = {.arena = arena,
+                       .unit = unit,
+                       .details = unit->details,
+                       .routine = routine ? routine->details : &no_routine,
+                       .writer = {.arena = arena,
+                                  .out = out,
+                                  .newline = source_newline(unit->source),
+                                  .never_wraps = !routine},
+                       .namer = namer_new(arena, unit, routine ? routine->body : NULL),
+                       .widths = arena_pointer_table(arena)};
+    writer_imitate(&printer.writer, routine ? stmt_place(routine->body) : NOWHERE);
+    return printer;
+}
+
+static void print_routine(Arena *arena, const Unit *unit, const Routine *routine,
+                          InstanceBranches *branches, bool as_one_edit, GString *out)
+{
+    Printer printer = new_printer(arena, unit, routine, out);
+    printer.unused = newly_unused(arena, routine);
+    printer.branches = branches;
+    print_routine_body(&printer, routine->body, as_one_edit);
+}
+
+typedef VECTOR(const Routine *) Routines;
+
+/* The changed routines that share one text. */
+static void print_shared_body(Arena *arena, const Unit *unit, const Routines *routines,
+                              GString *out)
+{
+    if (routines->count == 1) {
+        print_routine(arena, unit, routines->items[0], NULL, false, out);
+        return;
+    }
+    InstanceBranches branches = {0};
+    for (int i = 0; i < routines->count; i++) {
+        int first = branches.count;
+        print_routine(arena, unit, routines->items[i], &branches, false, arena_string(arena));
+        if (print_branches_cross(&branches, first)) {
+            branches.count = first;
+            print_routine(arena, unit, routines->items[i], &branches, true, arena_string(arena));
+        }
+    }
+    Printer printer = new_printer(arena, unit, routines->items[0], out);
+    print_branches(&printer, stmt_place(routines->items[0]->body), &branches);
+}
+
+typedef struct {
+    GPtrArray *headers;
+    bool keeps_memory;
+} Includes;
+
+static bool note_header(const Expr *expr, void *context)
+{
+    Includes *includes = context;
+    const char *header = expr->kind == EXPR_VARIABLE ? expr->as.symbol->header : NULL;
+    if (header && !g_ptr_array_find_with_equal_func(includes->headers, header, g_str_equal, NULL))
+        g_ptr_array_add(includes->headers, (void *)header);
+    includes->keeps_memory |=
+        expr->kind == EXPR_INTRINSIC && expr->as.intrinsic == INTRINSIC_KEEP_MEMORY;
+    return true;
+}
+
+/* Prints the top of the file with the headers that a recipe's calls need. Returns where it ends. */
+static int print_includes(const Unit *unit, GString *out)
+{
+    const Source *source = unit->source;
+    g_autoptr(GPtrArray) headers = g_ptr_array_new();
+    Includes includes = {.headers = headers};
+    const char *newline = source_newline(source);
+    for (int i = 0; i < unit->routines.count; i++)
+        if (unit->routines.items[i].body->text != TEXT_VERBATIM)
+            stmt_walk_exprs(unit->routines.items[i].body, note_header, &includes);
+    int end = ((const UnitDetails *)unit->details)->includes_end;
+    g_string_append_len(out, source->text, end);
+    for (guint i = 0; i < headers->len; i++) {
+        g_autofree char *name = g_strdup_printf("<%s>", (const char *)headers->pdata[i]);
+        if (!g_strstr_len(source->text, end, name))
+            g_string_append_printf(out, "#include %s%s", name, newline);
+    }
+    if (includes.keeps_memory)
+        g_string_append_printf(out, "#ifdef __linux__%s#include <malloc.h>%s#endif%s", newline,
+                               newline, newline);
+    return end;
+}
+
+void c_print(const Unit *unit, GString *out)
+{
+    const Source *source = unit->source;
+    int from = print_includes(unit, out);
+    const Routine *routine = unit->routines.items;
+    for (int left = unit->routines.count; left > 0;) {
+        Arena *arena = arena_new();
+        Span place = stmt_place(routine->body);
+        Routines changed = {0};
+        for (; left > 0 && stmt_place(routine->body).begin == place.begin; left--, routine++)
+            if (routine->body->text != TEXT_VERBATIM)
+                VECTOR_PUSH(arena, &changed, routine);
+        if (changed.count > 0) {
+            g_string_append_len(out, source->text + from, place.begin - from);
+            print_shared_body(arena, unit, &changed, out);
+            from = place.end;
+        }
+        arena_free(arena);
+    }
+    g_string_append_len(out, source->text + from, source->size - from);
+}
+
+void c_print_expr(const Unit *unit, const Expr *expr, GString *out)
+{
+    Arena *arena = arena_new();
+    gsize start = out->len;
+    Printer printer = new_printer(arena, unit, NULL, out);
+    print_expr(&printer, expr, BINDS_ASSIGN);
+    g_strdelimit(out->str + start, "\r\n", ' ');
+    arena_free(arena);
+}
+
+void c_declare(const Unit *unit, const Type *type, const char *name, GString *out)
+{
+    Arena *arena = arena_new();
+    Printer printer = new_printer(arena, unit, NULL, out);
+    print_declarator(&printer, type, name);
+    arena_free(arena);
+}

@@ -1,0 +1,15 @@
+/* The printer of C and C++. It needs no libclang. */
+#ifndef WHET_LANG_C_PRINT_PRINT_H
+#define WHET_LANG_C_PRINT_PRINT_H
+
+#include "il/unit.h"
+
+/* As Language.print and Language.print_expr. */
+void c_print(const Unit *unit, GString *out);
+void c_print_expr(const Unit *unit, const Expr *expr, GString *out);
+
+/* Appends a declaration without its semicolon, such as `double (*name)[n]`. An empty name gives the
+ * type's name. An extent that is not known comes out as []. */
+void c_declare(const Unit *unit, const Type *type, const char *name, GString *out);
+
+#endif

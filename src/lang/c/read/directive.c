@@ -1,0 +1,190 @@
+/* Preprocessor lines and pragmas among the statements. */
+#include "lang/c/read/reader.h"
+
+#include <stdlib.h>
+
+static const char *word_at(const Directive *directive, int index)
+{
+    return index < directive->words.count ? directive->words.items[index] : "";
+}
+
+static bool has_any(const Directive *directive, const char *const *words)
+{
+    for (; *words; words++)
+        if (directive_has(directive, *words))
+            return true;
+    return false;
+}
+
+static bool is_pragma(const Directive *directive)
+{
+    return g_str_equal(word_at(directive, 0), "pragma");
+}
+
+static bool is_parallel(const Directive *directive)
+{
+    return is_pragma(directive) && has_any(directive, (const char *[]){"omp", "acc", NULL});
+}
+
+/* Whether a pragma applies to the statement after it. One that a macro hides is taken to. */
+static bool binds(const Directive *directive, bool is_loop)
+{
+    static const char *const alone[] = {
+        "barrier", "flush", "taskwait",     "taskyield", "threadprivate", "declare", "cancel",
+        "enter",   "exit",  "cancellation", "scan",      "wait",          "depobj",  NULL};
+    static const char *const hints[] = {"unroll",     "nounroll", "ivdep",          "loop",
+                                        "novector",   "vector",   "simd",           "nofusion",
+                                        "loop_count", "_Pragma",  "unroll_and_jam", NULL};
+    if (is_parallel(directive))
+        return !g_strv_contains(alone, word_at(directive, 2));
+    return is_pragma(directive) && is_loop && has_any(directive, hints);
+}
+
+static int nesting_change(const Directive *directive)
+{
+    return g_str_has_prefix(word_at(directive, 0), "if") -
+           g_str_equal(word_at(directive, 0), "endif");
+}
+
+/* How many nested loops a directive takes in. A count that is not a plain number may be any. */
+static int loops_taken(const Directive *directive)
+{
+    int loops = 1;
+    for (int i = 0; i < directive->words.count; i++) {
+        const char *word = word_at(directive, i), *next = word_at(directive, i + 1);
+        bool counts = g_str_equal(word, "collapse") || g_str_equal(word, "ordered");
+        if (counts && g_ascii_isdigit(*next))
+            loops = MAX(loops, (int)MIN(strtol(next, NULL, 10), C_DEEPEST_NESTING));
+        else if (g_str_equal(word, "collapse") || g_str_equal(word, "tile") ||
+                 g_str_equal(word, "unroll_and_jam") || g_str_equal(word, "interchange"))
+            loops = C_DEEPEST_NESTING;
+    }
+    return loops;
+}
+
+static void apply(Binding *binding, const Directive *directive, bool is_loop)
+{
+    static const char *const on_loops[] = {"for",        "simd", "loop",   "taskloop",
+                                           "distribute", "tile", "unroll", NULL};
+    /* New code could not name its variables, or would run where there is no heap. */
+    static const char *const sealing[] = {"none", "atomic", "target", "acc", "inscan", NULL};
+    binding->is_bound = true;
+    binding->loops = MAX(binding->loops, loops_taken(directive));
+    if (is_parallel(directive)) {
+        binding->is_region |= !is_loop || !has_any(directive, on_loops);
+        binding->is_sealed |= has_any(directive, sealing);
+    }
+}
+
+/* The first line, if the directives are an #if, pragmas that it skips, and its #endif. */
+static Span skipping_condition(const Text *text, Span span)
+{
+    int first = text_directive_at(text, span.begin), last = text_directive_at(text, span.end) - 1;
+    const Directive *directives = text->directives.items;
+    bool is_skipped = last - first >= 2 && nesting_change(&directives[first]) > 0 &&
+                      nesting_change(&directives[last]) < 0;
+    for (int i = first + 1; i < last; i++)
+        is_skipped &= is_pragma(&directives[i]) && directives[i].is_skipped;
+    return is_skipped ? directives[first].span : NOWHERE;
+}
+
+/* From an #else or #elif back to its #if. */
+static int opening_of(const Text *text, int index, int first)
+{
+    for (int depth = 0; depth <= 0 && index > first;)
+        depth += nesting_change(&text->directives.items[--index]);
+    return index;
+}
+
+Binding read_binding(const Reader *reader, Span statement, bool is_loop)
+{
+    const Text *text = reader->text;
+    Binding binding = {0};
+    int token = text_token_at(text, statement.begin);
+    int first = text_directive_at(text, token ? text->tokens.items[token - 1].end : 0);
+    int last = text_directive_at(text, statement.begin) - 1, depth = 0;
+    bool is_wanted = false; /* a binding pragma has been seen, and no start for it yet */
+    bool is_held = false;   /* by an #if, so that what stands before it cannot move along */
+    for (int i = last; i >= first; i--) {
+        const Directive *directive = &text->directives.items[i];
+        if (binds(directive, is_loop)) {
+            apply(&binding, directive, is_loop);
+            is_wanted = true;
+        }
+        bool is_branch = depth == 0 && g_str_has_prefix(word_at(directive, 0), "el");
+        if (is_branch) /* pragmas in the earlier branches belong to the code in those */
+            i = opening_of(text, i, first);
+        depth += nesting_change(directive);
+        is_held |= is_branch || depth > 0;
+        depth = MIN(depth, 0);
+        if (is_wanted && depth == 0 && !is_held) {
+            binding.span = span_join(directive->span, text->directives.items[last].span);
+            is_wanted = false;
+        }
+    }
+    if (!is_wanted && is_loop && binding.span.source)
+        binding.condition = skipping_condition(text, binding.span);
+    return binding;
+}
+
+static bool is_inert(const Directive *directive)
+{
+    static const char *const meaningful[] = {"STDC",       "fp",        "float_control",
+                                             "push_macro", "pop_macro", NULL};
+    return is_pragma(directive) && !is_parallel(directive) && !has_any(directive, meaningful) &&
+           !binds(directive, true);
+}
+
+const Stmt *read_gap(Reader *reader, int begin, int end)
+{
+    const Text *text = reader->text;
+    Span span = NOWHERE;
+    const char *form = "a pragma";
+    bool does_nothing = true;
+    for (int i = text_directive_at(text, begin); i < text_directive_at(text, end); i++) {
+        const Directive *directive = &text->directives.items[i];
+        span = span_join(span, directive->span);
+        does_nothing &= is_inert(directive);
+        if (!is_pragma(directive))
+            form = directive_has(directive, "macro") ? "a macro that depends on the compiler"
+                                                     : "a preprocessor line";
+    }
+    for (int i = text_token_at(text, begin); i < text_token_at(text, end); i++) {
+        span = span_join(span, text->tokens.items[i]);
+        does_nothing = false;
+        form = "a macro that is empty in this build";
+    }
+    if (!span.source)
+        return NULL;
+    Stmt *stmt = read_opaque_stmt(reader, span, form);
+    stmt->as.opaque.is_inert = does_nothing;
+    return stmt;
+}
+
+static int count_directives(const Text *text, Span span)
+{
+    return text_directive_at(text, span.end) - text_directive_at(text, span.begin);
+}
+
+/* The directives that the statements with text of their own below this one account for. */
+static int count_below(const Reader *reader, const Stmt *stmt)
+{
+    int count = 0;
+    for (int i = 0, children = stmt_child_count(stmt); i < children; i++) {
+        const Stmt *child = stmt_child(stmt, i);
+        const Span *pragmas =
+            g_hash_table_lookup(reader->details->pragmas, GINT_TO_POINTER(child->span.begin));
+        if (child->text == TEXT_GENERATED)
+            count += count_below(reader, child);
+        else
+            count += count_directives(reader->text,
+                                      span_join(child->span, pragmas ? *pragmas : NOWHERE));
+    }
+    return count;
+}
+
+bool read_is_torn(const Reader *reader, const Stmt *stmt, Span span)
+{
+    int count = count_directives(reader->text, span);
+    return count > 0 && count > count_below(reader, stmt);
+}

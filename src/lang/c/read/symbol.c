@@ -1,0 +1,239 @@
+/* Clang's declarations as the IL's symbols. */
+#include "lang/c/read/reader.h"
+
+#include "il/build.h"
+
+#include <string.h>
+
+/* Functions of libm and libc whose result depends on their arguments' values alone. Those that take
+ * a pointer or set a variable (frexp, modf, lgamma) are not here; errno is not counted. */
+static bool is_pure_function(const char *name)
+{
+    static const char *const names[] = {
+        "abs",      "labs",     "llabs",      "acos",       "acosh",     "asin",     "asinh",
+        "atan",     "atan2",    "atanh",      "cbrt",       "ceil",      "copysign", "cos",
+        "cosh",     "erf",      "erfc",       "exp",        "exp2",      "exp10",    "expm1",
+        "fabs",     "fdim",     "floor",      "fma",        "fmax",      "fmin",     "fmod",
+        "hypot",    "ilogb",    "ldexp",      "llrint",     "llround",   "log",      "log10",
+        "log1p",    "log2",     "logb",       "lrint",      "lround",    "pow",      "nearbyint",
+        "rint",     "round",    "scalbn",     "nextafter",  "remainder", "sin",      "sinh",
+        "sqrt",     "tan",      "tanh",       "tgamma",     "trunc",     "j0",       "j1",
+        "jn",       "y0",       "y1",         "yn",         "cabs",      "carg",     "cimag",
+        "creal",    "conj",     "cexp",       "clog",       "cpow",      "csqrt",    "csin",
+        "ccos",     "ctan",     "csinh",      "ccosh",      "ctanh",     "isnan",    "isinf",
+        "isfinite", "isnormal", "signbit",    "isinf_sign", "huge_val",  "inf",      "expect",
+        "popcount", "clz",      "popcountll", "clzll",      "ctz",       "ctzll",    NULL};
+    if (g_str_has_prefix(name, "__builtin_"))
+        name += strlen("__builtin_");
+    if (g_strv_contains(names, name))
+        return true;
+    if (!g_str_has_suffix(name, "f") && !g_str_has_suffix(name, "l"))
+        return false;
+    g_autofree char *stem = g_strndup(name, strlen(name) - 1);
+    return g_strv_contains(names, stem);
+}
+
+/* A function that the user only declares may be their own, whatever its name. */
+static bool is_from_library(const Clang *clang, CXCursor function, const char *name)
+{
+    CXCursor definition = clang->getCursorDefinition(function);
+    if (!clang->Cursor_isNull(definition))
+        return libclang_is_system(clang, definition);
+    return libclang_is_system(clang, function) || g_str_has_prefix(name, "__builtin_") ||
+           libclang_is_system(clang, clang->getCanonicalCursor(function));
+}
+
+static bool takes_only_numbers(Reader *reader, CXCursor function)
+{
+    const Clang *clang = reader->clang;
+    for (int i = 0; i < clang->Cursor_getNumArguments(function); i++) {
+        CXType type =
+            libclang_canonical_type(clang, clang->Cursor_getArgument(function, (unsigned)i));
+        if (libclang_is_reference(type) || !type_is_arithmetic(read_type(reader, type)))
+            return false;
+    }
+    return true;
+}
+
+static Purity purity_of(Reader *reader, CXCursor function, const char *name)
+{
+    const Clang *clang = reader->clang;
+    if (function.kind != CXCursor_FunctionDecl)
+        return PURITY_UNKNOWN;
+    if (complex_is_function(clang, function))
+        return PURITY_PURE;
+    bool takes_numbers = takes_only_numbers(reader, function);
+    if (takes_numbers && is_pure_function(name) && is_from_library(clang, function, name))
+        return PURITY_PURE;
+    if ((g_str_equal(name, "min") || g_str_equal(name, "max")) &&
+        libclang_is_standard(clang, function) && clang->Cursor_getNumArguments(function) == 2 &&
+        type_is_arithmetic(read_type(reader, clang->getCursorResultType(function))))
+        return PURITY_PURE;
+    /* These are declared const, yet give each thread its own answer. */
+    if (g_str_has_suffix(name, "_location") || g_str_has_suffix(name, "_loc") ||
+        g_str_equal(name, "pthread_self"))
+        return PURITY_UNKNOWN;
+    Purity purity = PURITY_UNKNOWN;
+    CursorList children = libclang_children(clang, function);
+    for (int i = 0; i < children.count; i++) {
+        if (children.items[i].kind == CXCursor_ConstAttr)
+            return takes_numbers ? PURITY_PURE : PURITY_READS;
+        if (children.items[i].kind == CXCursor_PureAttr)
+            purity = PURITY_READS;
+    }
+    return purity;
+}
+
+/* A weak function gets no name, since the linker may choose a body that whet has not seen. */
+static void find_linkage(Reader *reader, CXCursor function, Symbol *symbol)
+{
+    const Clang *clang = reader->clang;
+    CXCursor definition = clang->getCursorDefinition(function);
+    const bool has_body = !clang->Cursor_isNull(definition);
+    if (function.kind != CXCursor_FunctionDecl || is_from_library(clang, function, symbol->name) ||
+        read_has_attribute(clang, has_body ? definition : function, "weak"))
+        return;
+    const char *mangled = libclang_string(clang, clang->Cursor_getMangling(function));
+    const bool is_external = clang->getCursorLinkage(function) == CXLinkage_External;
+    if (*mangled)
+        symbol->link_name = arena_printf(reader->arena, is_external ? "%s" : "static %s", mangled);
+    CXFile file = NULL;
+    clang->getExpansionLocation(clang->getCursorLocation(definition), &file, NULL, NULL, NULL);
+    if (file && !clang->File_isEqual(file, clang->file))
+        symbol->defined_in =
+            arena_strdup(reader->arena, libclang_string(clang, clang->getFileName(file)));
+}
+
+static bool is_thread_local(const Reader *reader, CXCursor variable, const char *name)
+{
+    if (reader->clang->getCursorTLSKind(variable) != CXTLS_None)
+        return true;
+    for (int i = 0; i < reader->text->directives.count; i++) {
+        const Directive *directive = &reader->text->directives.items[i];
+        if (directive_has(directive, "threadprivate") && directive_has(directive, name))
+            return true;
+    }
+    CXCursor first = reader->clang->getCanonicalCursor(variable);
+    CXSourceLocation place = reader->clang->getCursorLocation(first);
+    return libclang_expansion_offset(reader->clang, place) < 0 &&
+           !libclang_is_system(reader->clang, first) &&
+           libclang_file_matches(reader->clang, place,
+                                 arena_printf(reader->clang->arena, "threadprivate[^)]*\\b%s\\b",
+                                              libclang_name(reader->clang, first)));
+}
+
+/* Each thread has its own copy, so no access may move to another thread: as good as volatile. */
+static const Type *pinned_type(Arena *arena, const Type *type)
+{
+    Type *copy = arena_copy(arena, type, sizeof *type);
+    copy->is_volatile = true;
+    if (type->kind == TYPE_ARRAY)
+        copy->element = pinned_type(arena, type->element);
+    return copy;
+}
+
+static void find_value(Reader *reader, CXCursor declaration, Symbol *symbol)
+{
+    int64_t value = 0;
+    if (symbol->type->kind != TYPE_INTEGER || symbol->type->is_volatile ||
+        !libclang_integer_value(reader->clang, declaration, &value))
+        return;
+    Expr *literal = build_integer(reader->arena, value);
+    literal->type = type_mutable(reader->arena, symbol->type);
+    symbol->value = literal;
+}
+
+static void describe_variable(Reader *reader, CXCursor declaration, Symbol *symbol)
+{
+    const Clang *clang = reader->clang;
+    symbol->type = read_declared_type(reader, declaration);
+    symbol->is_indirect = libclang_is_reference(libclang_canonical_type(clang, declaration));
+    symbol->is_exposed =
+        symbol->is_indirect || read_has_attribute(clang, declaration, "cleanup") ||
+        g_hash_table_contains(reader->uses.exposed, libclang_identity(clang, declaration));
+    if (declaration.kind == CXCursor_ParmDecl) {
+        symbol->kind = SYMBOL_PARAMETER;
+        return;
+    }
+    if (clang->Cursor_hasVarDeclGlobalStorage(declaration) == 1) {
+        enum CXLinkageKind linkage = clang->getCursorLinkage(declaration);
+        symbol->kind = SYMBOL_GLOBAL;
+        symbol->is_exposed |=
+            linkage == CXLinkage_External || (reader->is_header && linkage != CXLinkage_NoLinkage);
+        if (is_thread_local(reader, declaration, symbol->name))
+            symbol->type = pinned_type(reader->arena, symbol->type);
+    }
+    if (symbol->type->is_const && !symbol->is_indirect)
+        find_value(reader, declaration, symbol);
+}
+
+static void describe_enumerator(Reader *reader, CXCursor declaration, Symbol *symbol)
+{
+    const Clang *clang = reader->clang;
+    symbol->kind = SYMBOL_CONSTANT;
+    symbol->type = read_type(reader, clang->getCursorType(declaration));
+    symbol->value = build_integer(reader->arena, clang->getEnumConstantDeclValue(declaration));
+}
+
+static const char *qualified_name(const Clang *clang, CXCursor declaration)
+{
+    CXCursor parent = clang->getCursorSemanticParent(declaration);
+    while (parent.kind == CXCursor_LinkageSpec || clang->Cursor_isInlineNamespace(parent))
+        parent = clang->getCursorSemanticParent(parent);
+    const char *name = libclang_name(clang, declaration);
+    bool is_record = parent.kind == CXCursor_StructDecl || parent.kind == CXCursor_ClassDecl;
+    if (parent.kind != CXCursor_Namespace && parent.kind != CXCursor_EnumDecl && !is_record)
+        return name;
+    const char *scope =
+        is_record ? libclang_string(clang, clang->getTypeSpelling(clang->getCursorType(parent)))
+                  : qualified_name(clang, parent);
+    bool is_unnamed = !*scope || g_str_has_suffix(scope, "::") || strchr(scope, '(');
+    return is_unnamed ? name : arena_printf(clang->arena, "%s::%s", scope, name);
+}
+
+/* The file's own routines go by their plain names; all else by one that holds in any scope. */
+static const char *name_of(const Reader *reader, CXCursor declaration)
+{
+    const Clang *clang = reader->clang;
+    bool is_data =
+        declaration.kind == CXCursor_VarDecl || declaration.kind == CXCursor_EnumConstantDecl;
+    bool is_own =
+        !is_data && libclang_expansion_offset(clang, clang->getCursorLocation(declaration)) >= 0;
+    if (!reader->details->is_cpp || is_own)
+        return libclang_name(clang, declaration);
+    const char *name = qualified_name(clang, declaration);
+    CXCursor parent = clang->getCursorSemanticParent(declaration);
+    const bool may_be_hidden = is_data && libclang_is_file_scope(clang, parent) &&
+                               g_hash_table_contains(reader->inner_names, name);
+    return may_be_hidden ? arena_printf(clang->arena, "::%s", name) : name;
+}
+
+const Symbol *read_symbol(Reader *reader, CXCursor declaration)
+{
+    const Clang *clang = reader->clang;
+    void *identity = (void *)libclang_identity(clang, declaration);
+    Symbol *symbol = g_hash_table_lookup(reader->symbols, identity);
+    if (symbol)
+        return symbol;
+    declaration = clang->getCursorReferenced(declaration);
+    symbol = ARENA_NEW(reader->arena, Symbol);
+    g_hash_table_insert(reader->symbols, identity, symbol);
+    symbol->name = arena_strdup(reader->arena, name_of(reader, declaration));
+    g_hash_table_add(reader->unit->names, (void *)symbol->name);
+    symbol->span = text_extent(reader->text, declaration);
+    symbol->type = &type_unknown;
+    if (declaration.kind == CXCursor_VarDecl || declaration.kind == CXCursor_ParmDecl) {
+        describe_variable(reader, declaration, symbol);
+    } else if (declaration.kind == CXCursor_EnumConstantDecl) {
+        describe_enumerator(reader, declaration, symbol);
+    } else if (declaration.kind == CXCursor_NonTypeTemplateParameter) {
+        symbol->kind = SYMBOL_CONSTANT;
+        symbol->type = read_type(reader, clang->getCursorType(declaration));
+    } else {
+        symbol->kind = SYMBOL_ROUTINE;
+        symbol->type = read_type(reader, clang->getCursorResultType(declaration));
+        symbol->purity = purity_of(reader, declaration, libclang_name(clang, declaration));
+        find_linkage(reader, declaration, symbol);
+    }
+    return symbol;
+}

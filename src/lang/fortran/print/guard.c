@@ -1,0 +1,107 @@
+/* Guards. With everything that one may have, it comes out as
+ *
+ *     ok = CONDITIONS THAT CANNOT FAIL
+ *     if (ok) ok = THE NEXT CONDITION
+ *     if (ok) then; PROBE; end if
+ *     status = 1
+ *     if (ok) allocate(pack(...), stat=status)
+ *     if (status == 0) then; FAST; else; FALLBACK; end if
+ *     if (allocated(pack)) deallocate(pack)
+ */
+#include "lang/fortran/print/printer.h"
+
+static bool find_trap(const Expr *expr, void *found)
+{
+    bool divides =
+        expr->kind == EXPR_BINARY && (expr->as.op == OP_DIVIDE || expr->as.op == OP_REMAINDER);
+    int64_t divisor = 0;
+    *(bool *)found |=
+        (divides && !(expr_current_value(expr->operands.items[1], &divisor) && divisor > 0)) ||
+        expr->kind == EXPR_ELEMENT || expr->kind == EXPR_CALL || expr->kind == EXPR_OPAQUE ||
+        (expr->kind == EXPR_MEMBER && expr->as.member.is_indirect) ||
+        (expr->kind == EXPR_INTRINSIC && expr->as.intrinsic > INTRINSIC_FLOOR_DIVIDE) ||
+        (expr->kind == EXPR_VARIABLE &&
+         (expr->as.symbol->may_be_absent || expr->as.symbol->is_indirect));
+    return true;
+}
+
+bool emit_cannot_trap(const Expr *expr)
+{
+    bool may_trap = false;
+    expr_walk(expr, find_trap, &may_trap);
+    return !may_trap;
+}
+
+/* Joins a condition to the last test, or makes it the next if it needs those before it to hold. */
+static void add_test(Arena *arena, ExprList *tests, const Expr *condition)
+{
+    if (condition->kind == EXPR_BINARY && condition->as.op == OP_AND) {
+        add_test(arena, tests, condition->operands.items[0]);
+        add_test(arena, tests, condition->operands.items[1]);
+    } else if (tests->count && emit_cannot_trap(condition)) {
+        tests->items[tests->count - 1] =
+            build_and(arena, tests->items[tests->count - 1], condition);
+    } else {
+        VECTOR_PUSH(arena, tests, condition);
+    }
+}
+
+/* Returns the one condition that is left to test, or NULL. */
+static const Expr *emit_tests(FortranPrinter *printer, const Guard *guard)
+{
+    Arena *arena = printer->arena;
+    ExprList tests = {0};
+    for (int i = 0; i < guard->conditions.count; i++)
+        add_test(arena, &tests, guard->conditions.items[i]);
+    if (!guard->flag && tests.count <= 1)
+        return tests.count ? tests.items[0] : NULL;
+    const Symbol *symbol = guard->flag ? guard->flag : symbol_fresh(arena, "ok", &type_boolean);
+    const Expr *flag = build_variable(arena, symbol);
+    emit_stmt(printer, build_declare(arena, symbol,
+                                     tests.count ? tests.items[0] : build_boolean(arena, true)));
+    for (int i = 1; i < tests.count; i++)
+        emit_stmt(printer, build_if(arena, flag, build_assign(arena, flag, tests.items[i]), NULL));
+    if (guard->probe)
+        emit_stmt(printer, build_if(arena, flag, guard->probe, NULL));
+    return flag;
+}
+
+static const Expr *emit_allocation(FortranPrinter *printer, const SymbolList *buffers,
+                                   const Expr *condition)
+{
+    Arena *arena = printer->arena;
+    const Symbol *status = symbol_fresh(arena, "status", &type_int);
+    GString *shapes = arena_string(arena);
+    emit_stmt(printer, build_declare(arena, status, condition ? build_integer(arena, 1) : NULL));
+    for (int i = 0; i < buffers->count; i++) {
+        emit_declare(printer, buffers->items[i], true);
+        g_string_append_printf(shapes, "%s, ", emit_shape(printer, buffers->items[i]));
+    }
+    const char *test =
+        condition ? spell(printer, "if (%s) ", spell_expr(printer, condition, TIGHT_ANY)) : "";
+    emit_line(printer, spell(printer, "%sallocate(%sstat=%s)", test, shapes->str,
+                             spell_symbol(printer, status)));
+    return build_binary(arena, OP_EQUAL, build_variable(arena, status), build_integer(arena, 0));
+}
+
+void emit_guard(FortranPrinter *printer, const Stmt *stmt)
+{
+    const Guard *guard = &stmt->as.guard;
+    int scope = namer_open(printer->namer);
+    const Expr *condition = emit_tests(printer, guard);
+    if (guard->buffers.count)
+        condition = emit_allocation(printer, &guard->buffers, condition);
+    emit_line(printer,
+              spell(printer, "if (%s) then",
+                    spell_expr(printer, condition ? condition : build_boolean(printer->arena, true),
+                               TIGHT_ANY)));
+    emit_body(printer, guard->fast);
+    emit_line(printer, spell(printer, "else"));
+    emit_body(printer, guard->fallback);
+    emit_end(printer, NULL, "if");
+    for (int i = 0; i < guard->buffers.count; i++) {
+        const char *name = spell_symbol(printer, guard->buffers.items[i]);
+        emit_line(printer, spell(printer, "if (allocated(%s)) deallocate(%s)", name, name));
+    }
+    namer_close(printer->namer, scope);
+}

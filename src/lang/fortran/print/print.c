@@ -1,0 +1,270 @@
+/* Copies the user's text and prints the edits in it. An edit takes up whole lines, and all of it is
+ * printed from the tree, so none of the user's DO labels is ever repeated. */
+#include "lang/edit.h"
+#include "lang/fortran/print/printer.h"
+
+#include <string.h>
+
+enum { DEEP_NEST = 4, LEAST_STEP = 2, MOST_STEP = 4 };
+
+typedef struct {
+    FortranPrinter printer;
+    int copied; /* how far the source has been dealt with */
+    int step;   /* of the user's indentation */
+} Copier;
+
+static void copy_to(Copier *copier, int offset)
+{
+    if (offset > copier->copied)
+        g_string_append_len(copier->printer.lines.out,
+                            copier->printer.unit->source->text + copier->copied,
+                            offset - copier->copied);
+    copier->copied = MAX(copier->copied, offset);
+}
+
+/* Whether a statement of the block declares something that a later one uses. */
+static bool shares_declaration(Arena *arena, const Stmt *block)
+{
+    const StmtList *items = &block->as.block.items;
+    for (int i = 0; i < items->count; i++) {
+        if (items->items[i]->text == TEXT_VERBATIM)
+            continue;
+        StmtList own = stmt_items(arena, build_sequence(arena, &items->items[i], 1));
+        for (int k = 0; k < own.count; k++)
+            for (int later = i + 1; own.items[k]->kind == STMT_DECLARE && later < items->count;
+                 later++)
+                if (stmt_mentions(items->items[later], own.items[k]->as.declare.symbol))
+                    return true;
+    }
+    return false;
+}
+
+static bool keeps_text(const FortranPrinter *printer, const Stmt *stmt)
+{
+    if (stmt->text != TEXT_SHELL)
+        return stmt->text == TEXT_VERBATIM;
+    for (int i = 0, count = stmt_child_count(stmt); i < count; i++)
+        if (!stmt_place(stmt_child(stmt, i)).source)
+            return false;
+    if (stmt->kind == STMT_BLOCK)
+        return !printer->needs_block || !shares_declaration(printer->arena, stmt);
+    const Construct *construct = emit_construct(printer, stmt);
+    if (!construct || construct->is_fragile ||
+        (construct->attached && !keeps_text(printer, stmt_child(stmt, construct->attached - 1))))
+        return false;
+    return !stmt_is_loop(stmt) || construct->name ||
+           (!emit_is_left_from_inside(stmt, JUMP_BREAK) &&
+            (construct->label || !emit_is_left_from_inside(stmt, JUMP_CONTINUE)));
+}
+
+/* A copy of which no statement claims to hold its comments. */
+static const Stmt *without_text(Arena *arena, const Stmt *stmt)
+{
+    Stmt *copy = stmt_copy(arena, stmt);
+    for (int i = 0, count = stmt_child_count(stmt); i < count; i++) {
+        const Stmt *child = without_text(arena, stmt_child(stmt, i));
+        if (copy->kind == STMT_BLOCK)
+            copy->as.block.items.items[i] = child;
+        else
+            copy = (Stmt *)stmt_with_child(arena, copy, i, child);
+    }
+    return copy;
+}
+
+/* FORMAT and DATA statements are not in the tree. */
+static void keep_unexecuted(FortranPrinter *printer, Span place)
+{
+    const Deck *deck = printer->details->deck;
+    for (int i = deck_find(deck, place.begin);
+         i < deck->cards.count && deck->cards.items[i].span.end <= place.end; i++) {
+        const Card *card = &deck->cards.items[i];
+        if (card_is_unexecuted(card) && !card->is_included)
+            lines_copy(&printer->lines, card, true);
+    }
+}
+
+/* A BLOCK straight after !$omp parallel would be taken for the whole of the region. */
+static bool follows_directive(const Deck *deck, Span place)
+{
+    int index = deck_find(deck, place.begin);
+    return index > 0 && deck->cards.items[index - 1].kind == CARD_DIRECTIVE &&
+           !card_after(deck->cards.items[index - 1].text, "ompend");
+}
+
+static int column_of(const Deck *deck, Span place)
+{
+    int index = MIN(deck_find(deck, place.begin), deck->cards.count - 1);
+    while (index + 1 < deck->cards.count && deck->cards.items[index].kind != CARD_CODE)
+        index++;
+    const Card *card = &deck->cards.items[index];
+    while (card > deck->cards.items && card[-1].span.source == card->span.source &&
+           !card[-1].is_included && span_last_line(card[-1].span) == span_line(card->span))
+        card--; /* after a semicolon */
+    int label =
+        card->label && !deck->settings.is_fixed ? lines_column(deck, card->label_span.begin) : 0;
+    return label ? label : lines_column(deck, card->span.begin);
+}
+
+static void print_edit(Copier *copier, const Stmt *stmt, Span place)
+{
+    FortranPrinter *printer = &copier->printer;
+    const Deck *deck = printer->details->deck;
+    const Card *first =
+        &deck->cards.items[MIN(deck_find(deck, place.begin), deck->cards.count - 1)];
+    if (first->kind == CARD_CONDITIONAL && first->span.begin == place.begin) {
+        copy_to(copier, source_line_span(place.source, span_line(place)).begin);
+        copier->copied = place.begin;
+    }
+    copy_to(copier, place.begin);
+    lines_open_edit(&printer->lines);
+    stmt = without_text(printer->arena, stmt);
+    printer->comments = comments_carry(printer->arena, printer->unit, stmt, place);
+    printer->lines.indent = column_of(deck, place);
+    printer->step =
+        deck->settings.is_fixed && stmt_loop_depth(stmt) > DEEP_NEST ? LEAST_STEP : copier->step;
+    emit_comments(printer, comments_left_over(printer->comments));
+    keep_unexecuted(printer, place);
+    if (printer->needs_block && !stmt->is_directed && follows_directive(deck, place) &&
+        emit_declares(stmt))
+        emit_line(printer, spell(printer, "continue"));
+    (printer->needs_block ? emit_in_block : emit_stmt)(printer, stmt);
+    emit_pending_label(printer);
+    copier->copied = lines_close_edit(&printer->lines, place.end);
+}
+
+static void print_in_place(Copier *copier, const Stmt *stmt)
+{
+    FortranPrinter *printer = &copier->printer;
+    if (!keeps_text(printer, stmt))
+        print_edit(copier, stmt, stmt_place(stmt));
+    if (!keeps_text(printer, stmt) || stmt->text == TEXT_VERBATIM)
+        return;
+    const Construct *construct = emit_construct(printer, stmt);
+    bool needed_block = printer->needs_block, was_pure = printer->is_pure;
+    bool is_concurrent = stmt->kind == STMT_LOOP && stmt->as.loop.mode == RUN_CONCURRENT;
+    Around around = {printer->around, stmt, construct ? construct->name : NULL,
+                     construct ? construct->label : 0};
+    if (around.name)
+        g_hash_table_add(printer->used_names, (void *)around.name);
+    int scope = namer_open(printer->namer);
+    printer->around = stmt_is_loop(stmt) ? &around : around.outer;
+    printer->needs_block |=
+        (is_concurrent || stmt->kind == STMT_OPAQUE) && printer->details->deck->settings.has_block;
+    printer->is_pure |= is_concurrent;
+    StmtList children = edit_children(printer->arena, stmt);
+    for (int i = 0; i < children.count; i++)
+        print_in_place(copier, children.items[i]);
+    if (stmt->kind != STMT_BLOCK || stmt->as.block.is_scope)
+        namer_close(printer->namer, scope);
+    printer->around = around.outer;
+    printer->needs_block = needed_block;
+    printer->is_pure = was_pure;
+}
+
+/* By how much the first indented block of the routine is. */
+static int indentation_step(const Deck *deck, const Scope *scope)
+{
+    for (int i = scope->first_statement; i + 1 < scope->end; i++) {
+        const Card *card = &deck->cards.items[i];
+        int step = card_after(card_keywords(card), "do")
+                       ? column_of(deck, card[1].span) - column_of(deck, card->span)
+                       : 0;
+        if (step > 0)
+            return MIN(step, MOST_STEP);
+    }
+    return LEAST_STEP + deck->settings.is_fixed;
+}
+
+static FortranPrinter new_printer(Arena *arena, const Unit *unit, const Routine *routine,
+                                  GString *out)
+{
+    const UnitDetails *details = unit->details;
+    const RoutineDetails *own = routine ? routine->details : NULL;
+    return (FortranPrinter){
+        .arena = arena,
+        .unit = unit,
+        .details = details,
+        .routine = routine,
+        .scope = own ? own->scope : NULL,
+        .lines = {.out = out, .deck = details->deck, .is_upper_case = own && own->is_upper_case},
+        .namer = namer_new(arena, unit, NULL),
+        .names = arena_pointer_table(arena),
+        .used_names = arena_string_table(arena),
+        .comments = comments_carry(arena, unit, NULL, NOWHERE),
+        .declarations = emit_new_declarations(arena),
+        .step = LEAST_STEP,
+        .needs_block = own && own->needs_block,
+        .is_pure = own && own->scope->is_pure};
+}
+
+/* The body is printed first, to learn what must be declared. Returns how far it has copied. */
+static int print_routine(const Unit *unit, const Routine *routine, int copied, GString *out)
+{
+    Arena *arena = arena_new();
+    const RoutineDetails *own = routine->details;
+    Copier copier = {new_printer(arena, unit, routine, out), copied, 0};
+    FortranPrinter *printer = &copier.printer;
+    const Deck *deck = printer->details->deck;
+    copier.step = indentation_step(deck, own->scope);
+    gsize start = out->len;
+    print_in_place(&copier, routine->body);
+    Declarations *declarations = printer->declarations;
+    if (declarations->constants.count || declarations->variables.count) {
+        g_string_truncate(out, start);
+        copier = (Copier){new_printer(arena, unit, routine, out), copied, copier.step};
+        copy_to(&copier, own->declarations_at);
+        printer->lines.indent =
+            column_of(deck, (Span){unit->source, own->declarations_like, own->declarations_like});
+        emit_declarations(printer, declarations);
+        copier.copied = lines_close_edit(&printer->lines, own->declarations_at);
+        print_in_place(&copier, routine->body);
+    }
+    arena_free(arena);
+    return copier.copied;
+}
+
+void fortran_print(const Unit *unit, GString *out)
+{
+    const Source *source = unit->source;
+    int copied = 0;
+    for (int i = 0; i < unit->routines.count; i++) {
+        const Routine *routine = &unit->routines.items[i];
+        if (routine->body->text == TEXT_VERBATIM)
+            continue;
+        /* Whole lines, so that what an edit does to its first line can be taken back. */
+        int line = source_line_span(source, span_line(routine->span)).begin;
+        g_string_append_len(out, source->text + copied, MAX(line - copied, 0));
+        copied = print_routine(unit, routine, MAX(line, copied), out);
+    }
+    g_string_append_len(out, source->text + copied, source->size - copied);
+}
+
+void fortran_print_expr(const Unit *unit, const Expr *expr, GString *out)
+{
+    Arena *arena = arena_new();
+    FortranPrinter printer = new_printer(arena, unit, NULL, out);
+    for (const char *text = spell_expr(&printer, expr, TIGHT_ANY); *text; text++)
+        g_string_append_c(out, *text == KEPT_BLANK ? ' ' : *text);
+    arena_free(arena);
+}
+
+void fortran_print_line(const Unit *unit, const char *statement, GString *out)
+{
+    Lines lines = {.out = out, .deck = ((const UnitDetails *)unit->details)->deck};
+    lines_statement(&lines, NULL, statement);
+    lines_break(&lines);
+}
+
+void fortran_print_apart(const Unit *unit, const Routine *routine, const Stmt *stmt,
+                         GString *declarations, GString *statements)
+{
+    Arena *arena = arena_new();
+    FortranPrinter printer = new_printer(arena, unit, routine, statements);
+    printer.has_portable_types = true;
+    emit_body(&printer, stmt);
+    lines_break(&printer.lines);
+    printer.lines.out = declarations;
+    emit_declarations(&printer, printer.declarations);
+    lines_break(&printer.lines);
+    arena_free(arena);
+}

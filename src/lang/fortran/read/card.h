@@ -1,0 +1,122 @@
+/* A file as a deck of cards: one card a statement, with continuations joined, macros expanded and
+ * included files read. Blanks mean nothing on a card, so one parser serves both source forms. */
+#ifndef WHET_LANG_FORTRAN_READ_CARD_H
+#define WHET_LANG_FORTRAN_READ_CARD_H
+
+#include "lang/language.h"
+
+enum { FIXED_MARGIN = 6, FIXED_COLUMNS = 72, FREE_COLUMNS = 132, MOST_MACRO_USES = 64 };
+
+/* What the file's name and the compiler's flags say about its meaning. */
+typedef struct {
+    bool is_fixed, is_preprocessed;
+    int columns;       /* that a line may have; 0 is any number */
+    bool has_block;    /* the BLOCK construct may be used */
+    bool saves_locals; /* -fno-automatic */
+    bool is_strict;    /* no extension may be used */
+    bool has_openmp;
+    int integer_kind, real_kind, double_kind;
+    int real_4, real_8, integer_4; /* what these kinds are turned into */
+    StringList folders;            /* of included files and modules */
+    StringList definitions;        /* as the lines "define NAME VALUE" and "undef NAME" */
+} Settings;
+
+Settings fortran_settings(Arena *arena, const Source *source, const ReadOptions *options);
+
+typedef struct {
+    int at; /* in the source */
+    char letter;
+    bool is_literal;  /* part of a string or a Hollerith constant */
+    bool is_expanded; /* from the body of a macro */
+} Glyph;
+
+typedef VECTOR(Glyph) GlyphList;
+
+typedef struct {
+    int begin, end; /* the expansion, in the card's text */
+    Span span;      /* the call; of one in another macro's body, its name in a source of its own */
+    const char *name;
+    int growth; /* in letters */
+    bool is_inner;
+} MacroUse;
+
+typedef VECTOR(MacroUse) MacroUseList;
+
+typedef enum {
+    CARD_CODE,
+    CARD_CONDITIONAL, /* code behind the sentinel !$ */
+    CARD_DIRECTIVE,   /* its text starts with the sentinel's word: "omp", "dir$" */
+    CARD_PREPROCESSOR,
+    CARD_INCLUDE, /* the file's cards follow it */
+} CardKind;
+
+typedef struct {
+    CardKind kind;
+    Span span; /* without the label; of an included card, that of the INCLUDE line */
+    int label;
+    Span label_span;
+    const char *text; /* lower case and without blanks; a literal is all quotation marks */
+    int length;
+    int start;           /* where the statement starts in text, after any construct name */
+    const Glyph *glyphs; /* one for each letter of text */
+    GlyphList written;   /* with blanks, and before macros were expanded */
+    MacroUseList macros;
+    int conditions;      /* how many #if are open after it */
+    bool is_included;    /* from another file */
+    bool is_missing;     /* an INCLUDE whose file was not found */
+    bool is_interrupted; /* by a line that may or may not be compiled */
+} Card;
+
+typedef struct {
+    const Source *source;
+    Settings settings;
+    VECTOR(Card) cards;
+    SpanList comments;
+    GHashTable *growth; /* by a macro's name: 1 + the most letters that its expansion has added */
+} Deck;
+
+/* Adds every word that it meets to `names`. Returns NULL after reporting an error. */
+Deck *deck_scan(Arena *arena, const Source *source, const Settings *settings, GHashTable *names,
+                Diag *diag);
+
+/* The first card that ends after an offset; the number of cards if there is none. */
+int deck_find(const Deck *deck, int offset);
+
+/* Stands for a blank inside a literal in the result of deck_append_text. */
+enum { KEPT_BLANK = 1 };
+
+/* Appends a part of one statement on one line, as the user wrote it. */
+void deck_append_text(const Deck *deck, Span span, GString *out);
+
+/* Fills in text, glyphs and start from the glyphs after expansion, which `macros` refers to. */
+void card_set_text(Arena *arena, Card *card, const GlyphList *glyphs);
+
+bool card_is_name_letter(char letter);
+
+/* These take a position in a card's text, and return the one after what they skip: the same if
+ * there is no name, and the end of the text if a bracket is not closed. */
+const char *card_skip_name(const char *text);
+const char *card_skip_digits(const char *text);
+const char *card_skip_group(const char *text);
+
+/* The first of some letters outside brackets; else the closing bracket or the end of the text. */
+const char *card_find(const char *text, const char *letters);
+
+/* The text after a prefix, or NULL. */
+const char *card_after(const char *text, const char *prefix);
+
+/* Whether the text starts with one of some words, which blanks separate; and its length, or 0. */
+bool card_starts_with_any(const char *text, const char *words);
+int card_word_length(const char *text, const char *words);
+
+/* The = or => of an assignment, or NULL for any other statement. */
+const char *card_assignment(const char *text);
+
+/* The card's statement if it is code and no assignment, so that it starts with a keyword; else "".
+ */
+const char *card_keywords(const Card *card);
+
+/* A FORMAT, DATA or NAMELIST. These may stand among statements, but are not in the tree. */
+bool card_is_unexecuted(const Card *card);
+
+#endif

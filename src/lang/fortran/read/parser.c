@@ -1,0 +1,231 @@
+/* Names and places on a card. */
+#include "lang/fortran/read/reader.h"
+
+#include <string.h>
+
+Parser parser_at(Reader *reader, Scope *scope, const Card *card)
+{
+    return (Parser){.reader = reader, .scope = scope, .card = card, .at = card->text + card->start};
+}
+
+bool parser_take(Parser *parser, const char *text)
+{
+    const char *after = card_after(parser->at, text);
+    if (after)
+        parser->at = after;
+    return after != NULL;
+}
+
+static const char *key_from(const Parser *parser, const char *begin)
+{
+    return arena_strndup(parser->reader->arena, begin, (size_t)(parser->at - begin));
+}
+
+const char *parser_name(Parser *parser)
+{
+    const char *begin = parser->at;
+    parser->at = card_skip_name(begin);
+    return parser->at > begin ? key_from(parser, begin) : NULL;
+}
+
+const char *parser_written(const Parser *parser, const char *begin)
+{
+    const Glyph *glyphs = parser->card->glyphs + (begin - parser->card->text);
+    char *text = ARENA_ARRAY(parser->reader->arena, char, parser->at - begin + 1);
+    for (int i = 0; i < parser->at - begin; i++)
+        text[i] = glyphs[i].letter == ' ' ? KEPT_BLANK : glyphs[i].letter;
+    return text;
+}
+
+/* The outermost macro call whose expansion starts at `begin` and ends by `end`. */
+static const MacroUse *use_within(const Card *card, int begin, int end)
+{
+    for (int i = MIN(card->macros.count, MOST_MACRO_USES) - 1; i >= 0; i--) {
+        const MacroUse *use = &card->macros.items[i];
+        if (!use->is_inner && use->begin == begin && use->end > begin && use->end <= end)
+            return use;
+    }
+    return NULL;
+}
+
+/* The user's text for a part of the card, or nowhere if that part is not all of any text. */
+static Span exact_span(const Card *card, int begin, int end)
+{
+    const Source *source = card->span.source;
+    if (card->is_included || begin >= end)
+        return NOWHERE;
+    if (card->macros.count == 0)
+        return (Span){source, card->glyphs[begin].at, card->glyphs[end - 1].at + 1};
+    Span span = NOWHERE;
+    while (begin < end) {
+        const MacroUse *use = use_within(card, begin, end);
+        Glyph glyph = card->glyphs[begin];
+        Span piece = use ? use->span : (Span){source, glyph.at, glyph.at + 1};
+        if ((!use && glyph.is_expanded) || piece.end < span.end)
+            return NOWHERE;
+        span = span_join(span, piece);
+        begin = use ? use->end : begin + 1;
+    }
+    return span;
+}
+
+Span parser_span(const Parser *parser, const char *begin)
+{
+    const Card *card = parser->card;
+    Span span = exact_span(card, (int)(begin - card->text), (int)(parser->at - card->text));
+    return span.source ? span : card->span;
+}
+
+const Expr *parser_finish(Parser *parser, Expr *expr, const char *begin)
+{
+    const Card *card = parser->card;
+    int first = (int)(begin - card->text), end = (int)(parser->at - card->text);
+    Span span = exact_span(card, first, end);
+    expr->is_verbatim = span.source != NULL;
+    expr->span = span.source ? span : card->span;
+    bool is_macro = false;
+    for (int i = 0; i < MIN(card->macros.count, MOST_MACRO_USES); i++)
+        if (card->macros.items[i].begin == first && card->macros.items[i].end == end) {
+            parser->matched |= UINT64_C(1) << i;
+            is_macro = true;
+            if (!expr->is_verbatim && card->macros.items[i].is_inner)
+                span = card->macros.items[i].span;
+        }
+    expr->is_verbatim &= !is_macro;
+    parser->is_loose |= expr->kind == EXPR_OPAQUE && !expr->is_verbatim;
+    if (!is_macro || !span.source)
+        return expr;
+    Expr *macro =
+        build_expr(parser->reader->arena, EXPR_MACRO, expr->type, (const Expr *[]){expr}, 1);
+    macro->as.macro.as_read = expr;
+    macro->span = span;
+    macro->is_verbatim = span.source == card->span.source;
+    return macro;
+}
+
+bool parser_is_done(const Parser *parser)
+{
+    const Card *card = parser->card;
+    return !*parser->at && !parser->is_loose && !card->is_interrupted &&
+           __builtin_popcountll(parser->matched) == card->macros.count;
+}
+
+static Entity *declare_in(Parser *parser, Scope *scope, const char *begin)
+{
+    const char *key = key_from(parser, begin);
+    g_hash_table_add(parser->reader->library->unit->names, (void *)key);
+    return scope_declare(scope, key, parser_written(parser, begin), parser_span(parser, begin));
+}
+
+Entity *parser_declare(Parser *parser)
+{
+    const char *begin = parser->at;
+    parser->at = card_skip_name(begin);
+    return parser->at > begin ? declare_in(parser, parser->scope, begin) : NULL;
+}
+
+/* A module's variable may come in under several names. */
+static void note_alias(Parser *parser, Scope *unit, Entity *entity)
+{
+    if (!unit->aliases)
+        unit->aliases = arena_pointer_table(unit->arena);
+    Entity *first = g_hash_table_lookup(unit->aliases, entity->origin);
+    if (first)
+        entity_overlay(first, entity, &parser->reader->library->overlays);
+    else
+        g_hash_table_insert(unit->aliases, entity->origin, entity);
+}
+
+Entity *parser_resolve(Parser *parser, const char *begin)
+{
+    g_autofree char *key = g_strndup(begin, (gsize)(parser->at - begin));
+    Scope *unit = scope_unit(parser->scope);
+    bool may_be_unseen = false;
+    Entity *entity = scope_find(parser->scope, key, &may_be_unseen);
+    if (!entity) {
+        entity = declare_in(parser, may_be_unseen ? parser->scope : unit, begin);
+        if (may_be_unseen || entity->symbol.type == &type_unknown)
+            entity_forget(entity);
+        else if (unit->saves_all)
+            entity_save(entity);
+    }
+    if (entity->scope->kind == SCOPE_ROUTINE && entity->scope != unit) {
+        entity->is_used_inside = true;
+        entity_save(entity);
+    }
+    if (entity->scope->kind == SCOPE_MODULE && entity->symbol.kind == SYMBOL_GLOBAL)
+        note_alias(parser, unit, entity);
+    return entity;
+}
+
+static void add_mention(Parser *parser, const char *begin, ExprList *parts)
+{
+    Entity *entity = parser_resolve(parser, begin);
+    if (entity->symbol.kind == SYMBOL_ROUTINE || entity->kind == ENTITY_TYPE)
+        return;
+    Parser aside = *parser;
+    const Expr *mention =
+        parser_finish(&aside, build_variable(parser->reader->arena, &entity->symbol), begin);
+    VECTOR_PUSH(parser->reader->arena, parts, mention);
+}
+
+/* A statement function reads its variables unseen, so they are made to look global. */
+static void expose_variables(Parser *parser, const Entity *function)
+{
+    Parser body = parser_at(parser->reader, function->scope, function->definition.card);
+    for (const char *at = function->definition.text; *at; at = MAX(at + 1, body.at)) {
+        body.at = card_skip_name(at);
+        if (body.at == at)
+            continue;
+        bool is_unseen = false;
+        Entity *entity = scope_find(function->scope, key_from(&body, at), &is_unseen);
+        if (entity && entity->kind == ENTITY_STATEMENT_FUNCTION && !entity->is_used_inside) {
+            entity->is_used_inside = true;
+            expose_variables(parser, entity);
+        }
+        if (entity || *body.at != '(')
+            entity_save(parser_resolve(&body, at));
+    }
+}
+
+/* Takes a name that a parenthesis follows. Returns whether it is sure to call no routine. */
+static bool mention_applied(Parser *parser, const char *begin, ExprList *parts)
+{
+    const char *key = key_from(parser, begin);
+    bool may_be_unseen = false;
+    Entity *entity = scope_find(parser->scope, key, &may_be_unseen);
+    if (entity && entity->kind == ENTITY_STATEMENT_FUNCTION)
+        expose_variables(parser, entity);
+    if (entity || may_be_unseen)
+        add_mention(parser, begin, parts);
+    if (entity)
+        return entity->kind == ENTITY_INTRINSIC || (entity->kind == ENTITY_DATA && entity->rank);
+    return !may_be_unseen && fortran_is_intrinsic(key);
+}
+
+bool parser_mentions(Parser *parser, const char *end, ExprList *parts)
+{
+    bool is_pure = true;
+    while (parser->at < end) {
+        const char *begin = parser->at;
+        char before = begin > parser->card->text ? begin[-1] : ' ';
+        parser->at = card_skip_name(begin);
+        if (parser->at == begin && g_ascii_isdigit(*begin)) {
+            while (card_is_name_letter(*parser->at))
+                parser->at++;
+        } else if (parser->at == begin) {
+            const char *dot = card_skip_name(begin + 1);
+            parser->at =
+                *begin == '.' && dot > begin + 1 && *dot == '.' && !g_ascii_isdigit(dot[-1])
+                    ? dot + 1
+                    : begin + 1;
+        } else if (before == '%') {
+            is_pure &= *parser->at != '(';
+        } else if (*parser->at == '(') {
+            is_pure &= mention_applied(parser, begin, parts);
+        } else {
+            add_mention(parser, begin, parts);
+        }
+    }
+    return is_pure;
+}

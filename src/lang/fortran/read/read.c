@@ -1,0 +1,163 @@
+/* Reads a file into a unit. */
+#include "lang/fortran/fortran.h"
+#include "lang/fortran/read/body.h"
+
+#include <string.h>
+
+void fortran_fail(Reader *reader, Span span, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    const char *message = arena_vprintf(reader->arena, format, arguments);
+    va_end(arguments);
+    if (!reader->has_failed)
+        diag_error(reader->diag, span, "%s", message);
+    reader->has_failed = true;
+}
+
+Reader *fortran_reader(Library *library, const Source *source, Diag *diag)
+{
+    Arena *arena = library->unit->arena;
+    Settings settings = fortran_settings(arena, source, library->options);
+    Reader *reader = ARENA_NEW(arena, Reader);
+    *reader = (Reader){.arena = arena,
+                       .library = library,
+                       .deck = deck_scan(arena, source, &settings, library->unit->names, diag),
+                       .diag = diag};
+    int real = settings.real_kind == 4 ? settings.real_4 : settings.real_kind;
+    int twice = settings.double_kind == 8 ? settings.real_8 : settings.double_kind;
+    reader->integer = fortran_plain_type(reader, TYPE_INTEGER,
+                                         MAX(settings.integer_kind, settings.integer_4), "integer");
+    reader->logical = fortran_plain_type(reader, TYPE_BOOLEAN, settings.integer_kind, "logical");
+    reader->real = fortran_plain_type(reader, TYPE_REAL, real, "real");
+    reader->double_precision = fortran_plain_type(reader, TYPE_REAL, twice, "double precision");
+    return reader->deck ? reader : NULL;
+}
+
+/* Whether a new name may clash with one that was not seen. */
+static bool has_unseen_names(Scope *scope)
+{
+    bool may_be_unseen = false;
+    scope_find(scope, "?", &may_be_unseen);
+    return may_be_unseen;
+}
+
+/* After the last declaration, and outside any #if that it is in. */
+static void place_declarations(const Deck *deck, Scope *scope, RoutineDetails *details)
+{
+    const Card *cards = deck->cards.items;
+    int last = scope->last_declaration;
+    details->declarations_like = cards[MIN(MAX(last, scope->header + 1), scope->end)].span.begin;
+    if (last < scope->header) {
+        const Card *first = &cards[scope->header];
+        details->declarations_at = (first->label ? first->label_span : first->span).begin;
+        return;
+    }
+    while (cards[last].conditions > cards[scope->header].conditions &&
+           cards[last + 1].kind == CARD_PREPROCESSOR)
+        last++;
+    scope->first_statement = MAX(scope->first_statement, last + 1);
+    Span line = source_line_span(deck->source, span_last_line(cards[last].span));
+    details->declarations_at =
+        cards[last + 1].span.begin < line.end ? cards[last].span.end : line.end;
+}
+
+static bool is_upper_case(const Card *card)
+{
+    return card->kind == CARD_CODE && card->length > card->start &&
+           g_ascii_isupper(card->glyphs[card->start].letter) &&
+           g_ascii_isupper(card->glyphs[MIN(card->start + 1, card->length - 1)].letter);
+}
+
+static const Stmt *read_body(Reader *reader, Scope *scope, bool is_sealed)
+{
+    const Card *cards = reader->deck->cards.items;
+    Body body = {.reader = reader, .scope = scope, .end = scope->end};
+    fortran_find_labels(&body);
+    reader->next = is_sealed ? scope->end : scope->first_statement;
+    Stmt *block = fortran_read_block(&body, 0);
+    const Stmt *last = fortran_label_stmt(&body, &cards[scope->end]);
+    if (is_sealed && scope->first_statement < scope->end) {
+        const Stmt *all =
+            fortran_read_opaque(&body, scope->first_statement, scope->end,
+                                "a routine with directives, under a standard without BLOCK");
+        VECTOR_PUSH(reader->arena, &block->as.block.items, all);
+        block->span = all->span;
+    }
+    if (fortran_peek(&body))
+        fortran_fail(reader, fortran_peek(&body)->span,
+                     "no construct that is open ends in this way");
+    if (last) {
+        VECTOR_PUSH(reader->arena, &block->as.block.items, last);
+        block->span = span_join(block->span, last->span);
+    }
+    return block;
+}
+
+static void read_routine(Reader *reader, Scope *scope)
+{
+    Arena *arena = reader->arena;
+    const Deck *deck = reader->deck;
+    const Card *cards = deck->cards.items;
+    RoutineDetails *details = ARENA_NEW(arena, RoutineDetails);
+    bool has_threads = false;
+    for (int i = scope->first_statement; i < scope->end; i++)
+        has_threads |=
+            cards[i].kind == CARD_DIRECTIVE && card_starts_with_any(cards[i].text, "omp acc cuf");
+    details->scope = scope;
+    details->is_upper_case = is_upper_case(&cards[scope->end]);
+    details->needs_block = deck->settings.has_block && (has_threads || has_unseen_names(scope));
+    place_declarations(deck, scope, details);
+    Routine routine = {.symbol = &scope->owner->symbol,
+                       .span = span_join(cards[scope->header].span, cards[scope->end].span),
+                       .result = scope->result ? &scope->result->symbol : NULL,
+                       .body = read_body(reader, scope, has_threads && !deck->settings.has_block),
+                       .details = details};
+    for (int i = 0; i < scope->dummies.count; i++)
+        VECTOR_PUSH(arena, &routine.parameters, &scope->dummies.items[i]->symbol);
+    details->declarations_at = MIN(details->declarations_at, routine.body->span.begin);
+    if (!cards[scope->header].is_included && !cards[scope->end].is_included)
+        VECTOR_PUSH(arena, &reader->library->unit->routines, routine);
+}
+
+Unit *fortran_read(Arena *arena, const Source *source, const ReadOptions *options, Diag *diag)
+{
+    UnitDetails *details = ARENA_NEW(arena, UnitDetails);
+    details->constructs = arena_pointer_table(arena);
+    details->spellings = arena_pointer_table(arena);
+    details->allocatables = arena_pointer_table(arena);
+    details->assumed_sizes = arena_pointer_table(arena);
+    Unit *unit = ARENA_NEW(arena, Unit);
+    *unit = (Unit){.arena = arena,
+                   .source = source,
+                   .language = &language_fortran,
+                   .rules = {.column_major = true,
+                             .bounds_fixed_on_entry = true,
+                             .arguments_disjoint = true,
+                             .arguments_by_reference = true,
+                             .strict_aliasing = true,
+                             .rows_may_spill = true,
+                             .has_array_syntax = true,
+                             .ignores_case = true},
+                   .names = arena_string_table(arena),
+                   .details = details};
+    Library library = {.unit = unit,
+                       .details = details,
+                       .options = options,
+                       .modules = arena_string_table(arena),
+                       .files_read = arena_string_table(arena),
+                       .externals = arena_string_table(arena),
+                       .intrinsics = arena_string_table(arena),
+                       .commons = arena_string_table(arena)};
+    Reader *reader = fortran_reader(&library, source, diag);
+    if (!reader)
+        return NULL;
+    details->deck = reader->deck;
+    unit->comments = reader->deck->comments;
+    fortran_read_scopes(reader);
+    for (int i = 0; i < reader->routines.count && !reader->has_failed; i++)
+        read_routine(reader, reader->routines.items[i]);
+    fortran_drop_changing_bounds(reader);
+    fortran_reserve_intrinsics(arena, unit->names);
+    return reader->has_failed ? NULL : unit;
+}

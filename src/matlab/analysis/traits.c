@@ -1,0 +1,190 @@
+/* The traits of an expression, from those of its variables. */
+#include "matlab/analysis/traits.h"
+
+#include "matlab/analysis/builtins.h"
+
+#include <string.h>
+
+enum { PLAIN = TRAIT_ARRAY | TRAIT_REAL, CLASSES = TRAIT_DOUBLE | TRAIT_LOGICAL };
+enum { OF_ELEMENTS = PLAIN | CLASSES | TRAIT_WHOLE | TRAIT_NOT_NEGATIVE };
+enum { OF_TRUTH = TRAIT_LOGICAL | TRAIT_WHOLE | TRAIT_NOT_NEGATIVE };
+
+static ValueTraits of_variable(const Known *known, const Symbol *symbol)
+{
+    for (int i = 0; i < known->variables.count; i++)
+        if (known->variables.items[i].symbol == symbol)
+            return known->variables.items[i].traits;
+    return 0;
+}
+
+/* What the operands from `first` on have in common; in arithmetic a truth value is a double. */
+static ValueTraits of_operands(const Known *known, const Expr *expr, int first)
+{
+    ValueTraits common = ~0U;
+    for (int i = first; i < expr->operands.count; i++) {
+        ValueTraits own = known_traits(known, expr->operands.items[i]);
+        common &= own | (own & TRAIT_LOGICAL ? TRAIT_DOUBLE : 0);
+    }
+    return common & TRAIT_ARRAY ? common & ~(ValueTraits)TRAIT_DEFINED : 0;
+}
+
+static ValueTraits of_results(const Builtin *builtin)
+{
+    return (builtin->gives == GIVES_DOUBLE ? TRAIT_DOUBLE : 0) |
+           (builtin->gives == GIVES_LOGICAL ? TRAIT_LOGICAL : 0) |
+           (builtin->is_whole ? TRAIT_WHOLE : 0) | (builtin->least >= 0 ? TRAIT_NOT_NEGATIVE : 0);
+}
+
+static bool is_one(const Expr *expr)
+{
+    return expr->kind == EXPR_INTEGER && expr->as.integer == 1;
+}
+
+/* A text among the arguments would name another class. */
+static ValueTraits of_filled(const Known *known, const Expr *call, const Builtin *builtin)
+{
+    int count = builtin_argument_count(call);
+    const Expr *const *arguments = call->operands.items + (count > 0);
+    if (count == 0)
+        return PLAIN | TRAIT_SCALAR | of_results(builtin);
+    for (int i = 0; i < count; i++)
+        if (!known_has(known, arguments[i], TRAIT_DOUBLE) || g_str_equal(builtin->name, "eps"))
+            return 0;
+    return PLAIN | of_results(builtin) | (count == 2 && is_one(arguments[0]) ? TRAIT_ROW : 0) |
+           (count == 2 && is_one(arguments[1]) ? TRAIT_COLUMN : 0);
+}
+
+static ValueTraits of_each(const Known *known, const Expr *call, const Builtin *builtin)
+{
+    ValueTraits common = of_operands(known, call, 1);
+    if (!(common & TRAIT_REAL))
+        return common & TRAIT_ARRAY;
+    if (builtin->is_partial &&
+        !(common & TRAIT_NOT_NEGATIVE && builtin->real_from <= 0 && builtin->real_to > 1))
+        return common & (TRAIT_ARRAY | TRAIT_DOUBLE | TRAIT_SCALAR);
+    ValueTraits traits = (common & (PLAIN | TRAIT_SCALAR)) | of_results(builtin);
+    if (builtin->gives == GIVES_SAME && !(common & TRAIT_LOGICAL))
+        traits |= common & TRAIT_DOUBLE;
+    return traits;
+}
+
+static ValueTraits of_call(const Known *known, const Expr *call)
+{
+    const Builtin *builtin = known->is_open ? NULL : builtin_of(known->unit, call);
+    int count = builtin_argument_count(call);
+    if (!builtin)
+        return 0;
+    if (builtin->kind == BUILTIN_CONSTANT || builtin->kind == BUILTIN_RANDOM)
+        return of_filled(known, call, builtin);
+    if (builtin->kind == BUILTIN_SHAPE) {
+        bool is_scalar = count == builtin->arity &&
+                         (count == 1 || known_has(known, call->operands.items[2], TRAIT_SCALAR));
+        return PLAIN | of_results(builtin) | (is_scalar ? TRAIT_SCALAR : TRAIT_ROW);
+    }
+    if (builtin->kind == BUILTIN_EACH && count == builtin->arity)
+        return of_each(known, call, builtin);
+    ValueTraits common = count > 0 ? of_operands(known, call, 1) : 0;
+    if (g_str_equal(builtin->name, "linspace") && (common & TRAIT_NUMBER) == TRAIT_NUMBER)
+        return PLAIN | TRAIT_DOUBLE | TRAIT_ROW;
+    return common & TRAIT_ARRAY;
+}
+
+static ValueTraits of_element(const Known *known, const Expr *element)
+{
+    ValueTraits base = known_traits(known, element->operands.items[0]);
+    ValueTraits subscripts = of_operands(known, element, 1);
+    bool is_scalar = element->operands.count > 1 && (subscripts & TRAIT_NUMBER) == TRAIT_NUMBER;
+    for (int i = 1; i < element->operands.count; i++)
+        is_scalar &= known_has(known, element->operands.items[i], TRAIT_DOUBLE);
+    return base & TRAIT_ARRAY ? (base & OF_ELEMENTS) | (is_scalar ? TRAIT_SCALAR : 0) : 0;
+}
+
+static ValueTraits of_arithmetic(const Known *known, const Expr *expr, const Infix *infix)
+{
+    ValueTraits common = of_operands(known, expr, 0);
+    ValueTraits traits = common & (PLAIN | TRAIT_DOUBLE | TRAIT_SCALAR);
+    if (infix->binding <= BIND_AND)
+        return PLAIN | TRAIT_SCALAR | OF_TRUTH;
+    if (infix->binding <= BIND_COMPARE)
+        return common ? (traits & ~(ValueTraits)TRAIT_DOUBLE) | OF_TRUTH : 0;
+    bool is_matrix_operator = infix->form == FORM_SOLVE || infix->op >= OP_MULTIPLY;
+    if (is_matrix_operator && (traits & TRAIT_SCALAR) != TRAIT_SCALAR)
+        traits &= ~(ValueTraits)TRAIT_SCALAR;
+    if (infix->binding == BIND_POWER)
+        return known_has(known, expr->operands.items[1], TRAIT_WHOLE)
+                   ? traits
+                   : traits & ~(ValueTraits)TRAIT_REAL;
+    if (infix->op == OP_SUBTRACT)
+        return traits | (common & TRAIT_WHOLE);
+    bool is_exact = infix->op == OP_ADD || infix->op == OP_MULTIPLY || infix->form == FORM_TIMES;
+    return traits | (is_exact ? common & (TRAIT_WHOLE | TRAIT_NOT_NEGATIVE) : 0);
+}
+
+static ValueTraits of_range(const Known *known, const Expr *range)
+{
+    const Expr *const *parts = range->operands.items;
+    ValueTraits first = known_traits(known, parts[0]), last = known_traits(known, parts[1]);
+    ValueTraits step = parts[2]->kind == EXPR_ABSENT ? ~0U : known_traits(known, parts[2]);
+    if (!(first & last & step & TRAIT_ARRAY))
+        return 0;
+    return PLAIN | TRAIT_ROW | (first & last & step & TRAIT_DOUBLE) | (first & step & TRAIT_WHOLE) |
+           (first & last & TRAIT_NOT_NEGATIVE);
+}
+
+static ValueTraits of_form(const Known *known, const Expr *expr)
+{
+    Form form = form_of(expr);
+    if (form == FORM_END)
+        return TRAIT_NUMBER | TRAIT_WHOLE | TRAIT_NOT_NEGATIVE;
+    if (form == FORM_MATRIX || form == FORM_ROW) {
+        ValueTraits common = expr->operands.count ? OF_ELEMENTS : OF_ELEMENTS & ~TRAIT_LOGICAL;
+        for (int i = 0; i < expr->operands.count; i++)
+            common &= known_traits(known, expr->operands.items[i]);
+        return common & TRAIT_ARRAY ? common : 0;
+    }
+    if (!form_is_transpose(expr))
+        return 0;
+    ValueTraits inner = known_traits(known, expr->operands.items[0]);
+    return (inner & OF_ELEMENTS) | (inner & TRAIT_ROW ? TRAIT_COLUMN : 0) |
+           (inner & TRAIT_COLUMN ? TRAIT_ROW : 0);
+}
+
+static ValueTraits of_unary(const Known *known, const Expr *expr)
+{
+    ValueTraits operand = of_operands(known, expr, 0);
+    if (expr->as.op == OP_NOT)
+        return operand ? (operand & (PLAIN | TRAIT_SCALAR)) | OF_TRUTH : 0;
+    return expr->as.op == OP_NEGATE ? operand & (TRAIT_NUMBER | TRAIT_WHOLE) : 0;
+}
+
+ValueTraits known_traits(const Known *known, const Expr *expr)
+{
+    expr = expr_strip(expr);
+    const Infix *infix = infix_of(expr);
+    if (infix)
+        return of_arithmetic(known, expr, infix);
+    if (expr->kind == EXPR_INTEGER)
+        return TRAIT_NUMBER | TRAIT_WHOLE | (expr->as.integer >= 0 ? TRAIT_NOT_NEGATIVE : 0);
+    if (expr->kind == EXPR_LITERAL && expr->type->kind == TYPE_REAL) {
+        double value = g_ascii_strtod(expr->as.text, NULL);
+        bool is_whole =
+            !strpbrk(expr->as.text, "dD_") && value < 1e15 && value == (double)(int64_t)value;
+        return TRAIT_NUMBER | TRAIT_NOT_NEGATIVE | (is_whole ? TRAIT_WHOLE : 0);
+    }
+    if (expr->kind == EXPR_LITERAL)
+        return expr->type->kind == TYPE_UNKNOWN ? 0 : TRAIT_ARRAY;
+    if (expr->kind == EXPR_VARIABLE && expr->as.symbol->kind != SYMBOL_ROUTINE)
+        return of_variable(known, expr->as.symbol);
+    if (expr->kind == EXPR_VARIABLE || expr->kind == EXPR_CALL)
+        return of_call(known, expr);
+    if (expr->kind == EXPR_ELEMENT)
+        return of_element(known, expr);
+    if (expr->kind == EXPR_UNARY)
+        return of_unary(known, expr);
+    return expr->kind == EXPR_RANGE ? of_range(known, expr) : of_form(known, expr);
+}
+
+bool known_has(const Known *known, const Expr *expr, ValueTraits wanted)
+{
+    return (known_traits(known, expr) & wanted) == wanted;
+}

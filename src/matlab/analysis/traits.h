@@ -1,0 +1,46 @@
+/* What can be proven of the class and shape of MATLAB's values. */
+#ifndef WHET_MATLAB_ANALYSIS_TRAITS_H
+#define WHET_MATLAB_ANALYSIS_TRAITS_H
+
+#include "lang/matlab/forms.h"
+
+typedef enum {
+    TRAIT_DEFINED = 1 << 0, /* a variable that has a value */
+    TRAIT_ARRAY = 1 << 1,   /* of numbers, characters or truth values: no handle, cell or object */
+    TRAIT_REAL = 1 << 2,    /* an array that is neither complex nor sparse */
+    TRAIT_DOUBLE = 1 << 3,
+    TRAIT_LOGICAL = 1 << 4,
+    TRAIT_ROW = 1 << 5,
+    TRAIT_COLUMN = 1 << 6,
+    TRAIT_SCALAR = TRAIT_ROW | TRAIT_COLUMN,
+    TRAIT_WHOLE = 1 << 7, /* no element has a fraction */
+    TRAIT_NOT_NEGATIVE = 1 << 8,
+    TRAIT_NUMBER = TRAIT_ARRAY | TRAIT_REAL | TRAIT_DOUBLE | TRAIT_SCALAR,
+} Trait;
+
+typedef unsigned ValueTraits;
+
+typedef struct {
+    const Symbol *symbol;
+    ValueTraits traits;
+} Fixed;
+
+/* What holds at one point of a routine. */
+typedef struct {
+    const Unit *unit;
+    VECTOR(Fixed) variables; /* nothing is known of the others */
+    bool is_open;            /* there may be variables that the routine never assigns to */
+    bool is_dead;            /* the point is never reached */
+} Known;
+
+/* What holds whenever the site is about to run. */
+Known known_at(const Site *site);
+
+ValueTraits known_traits(const Known *known, const Expr *expr);
+bool known_has(const Known *known, const Expr *expr, ValueTraits wanted);
+
+/* Makes it so, on a copy whose list is its own. */
+void known_set(Known *known, const Symbol *symbol, ValueTraits traits);
+Known known_copy(const Known *known);
+
+#endif

@@ -1,0 +1,199 @@
+/* Sees through calls of anonymous functions, and of the file's own functions that are a list of
+ * assignments. Both have no effects, so an argument may be evaluated wherever it is used. */
+#include "matlab/vectorizer/lanes.h"
+
+#include <string.h>
+
+enum { DEEPEST_CALL = 4, MOST_NODES = 300 };
+
+typedef struct {
+    const char *name;
+    const Expr *value;
+    bool is_used;
+} Bound;
+
+typedef struct {
+    Lanes *lanes;
+    VECTOR(Bound) names; /* the later hide the earlier */
+    bool has_own_workspace, has_failed;
+    int depth;
+} Callee;
+
+static const Expr *see_through(Lanes *lanes, const Expr *expr, int depth);
+
+static bool count_node(const Expr *expr, void *count)
+{
+    (void)expr;
+    return ++*(int *)count <= MOST_NODES;
+}
+
+static void bind(Callee *callee, const char *name, const Expr *value)
+{
+    int nodes = 0;
+    expr_walk(value, count_node, &nodes);
+    if (nodes <= MOST_NODES)
+        value = see_through(callee->lanes, value, callee->depth + 1);
+    Changes changes =
+        nodes > MOST_NODES ? (Changes){0} : changes_of_expr(callee->lanes->unit, value);
+    callee->has_failed |= nodes > MOST_NODES || changes.call || changes.written.count > 0 ||
+                          code_has_loose_end(value) || form_of(value) == FORM_COLON ||
+                          g_str_has_prefix(name, "vararg");
+    VECTOR_PUSH(callee->lanes->arena, &callee->names, (Bound){name, value, false});
+}
+
+static const Expr *look_up(Callee *callee, const char *name)
+{
+    for (int i = callee->names.count - 1; i >= 0; i--)
+        if (g_str_equal(callee->names.items[i].name, name)) {
+            callee->names.items[i].is_used = true;
+            return callee->names.items[i].value;
+        }
+    return NULL;
+}
+
+static const Expr *substitute(const Expr *expr, void *context)
+{
+    Callee *callee = context;
+    Lanes *lanes = callee->lanes;
+    callee->has_failed |= form_of(expr) == FORM_LAMBDA;
+    /* The reader takes a subscripted parameter of an anonymous function for a call. */
+    const char *called = expr->kind == EXPR_CALL ? builtin_callee(expr) : NULL;
+    if (called && look_up(callee, called)) {
+        Expr *element = arena_copy(lanes->arena, expr, sizeof *expr);
+        element->kind = EXPR_ELEMENT;
+        return expr_map(lanes->arena, element, substitute, callee);
+    }
+    if (expr->kind != EXPR_VARIABLE)
+        return NULL;
+    const Expr *value = look_up(callee, expr->as.symbol->name);
+    const Workspace *caller = lanes->checks.site->routine->details;
+    if (!value && callee->has_own_workspace)
+        callee->has_failed |= expr->as.symbol->kind != SYMBOL_ROUTINE ||
+                              g_hash_table_contains(caller->variables, expr->as.symbol->name);
+    return value;
+}
+
+/* Binds the names in the parentheses that `head` has to the call's arguments. */
+static void bind_arguments(Callee *callee, const char *head, const Expr *call)
+{
+    g_autoptr(GRegex) list = g_regex_new("^@?\\s*\\(([\\w \\t,]+)\\)", G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    g_autofree char *text =
+        g_regex_match(list, head, 0, &match) ? g_match_info_fetch(match, 1) : g_strdup("");
+    g_auto(GStrv) names = g_strsplit(text, ",", -1);
+    callee->has_failed |= !names[0] || (int)g_strv_length(names) != call->operands.count - 1;
+    for (int i = 0; !callee->has_failed && names[i]; i++)
+        bind(callee, arena_strdup(callee->lanes->arena, g_strstrip(names[i])),
+             call->operands.items[i + 1]);
+}
+
+/* A value that is dropped could have been a call through a handle. */
+static const Expr *result_of(const Callee *callee, const Expr *value)
+{
+    for (int i = 0; i < callee->names.count; i++)
+        if (!callee->names.items[i].is_used)
+            return NULL;
+    return callee->has_failed ? NULL : value;
+}
+
+static const Expr *open_function(Lanes *lanes, const Expr *call, int depth)
+{
+    const Unit *unit = lanes->unit;
+    const Routine *routine = NULL;
+    int namesakes = 0;
+    for (int i = 0; i < unit->routines.count; i++)
+        if (g_str_equal(unit->routines.items[i].symbol->name, builtin_callee(call))) {
+            routine = &unit->routines.items[i];
+            namesakes++;
+        }
+    /* In a class a method may be meant, and unseen code may have made a variable of this name. */
+    if (namesakes != 1 || !routine->result || ((const Workspace *)routine->details)->is_shared ||
+        lanes->checks.known.is_open || strstr(unit->source->text, "classdef") ||
+        strstr(span_text(lanes->arena, routine->span), "arguments"))
+        return NULL;
+    Callee callee = {lanes, .has_own_workspace = true, .depth = depth};
+    bind_arguments(&callee, unit->source->text + routine->symbol->span.end, call);
+    StmtList items = stmt_items(lanes->arena, stmt_unwrap(routine->body));
+    for (int i = 0; i < items.count && !callee.has_failed; i++) {
+        const Stmt *stmt = items.items[i];
+        if (stmt->kind != STMT_ASSIGN || stmt->as.assign.op != OP_NONE ||
+            stmt->as.assign.target->kind != EXPR_VARIABLE)
+            return NULL;
+        bind(&callee, stmt->as.assign.target->as.symbol->name,
+             expr_map(lanes->arena, stmt->as.assign.value, substitute, &callee));
+    }
+    return result_of(&callee, look_up(&callee, routine->result->name));
+}
+
+/* The anonymous function that a variable holds throughout the site; `since` gets the code that may
+ * run after it was made. */
+static const Expr *function_in(const Lanes *lanes, const Expr *variable, Changes *since)
+{
+    const Site *site = lanes->checks.site;
+    for (int level = site->path.count - 2; level >= 0; level--) {
+        const Stmt *block = site->path.items[level];
+        int last = site->route.items[level + 1];
+        for (int i = last - 1; i >= 0 && block->kind == STMT_BLOCK; i--) {
+            const Stmt *stmt = stmt_child(block, i);
+            if (stmt->kind != STMT_ASSIGN || !form_equal(stmt->as.assign.target, variable))
+                continue;
+            *since = changes_of_stmt(
+                lanes->unit,
+                build_sequence(lanes->arena, block->as.block.items.items + i + 1, last - i));
+            bool holds =
+                form_of(stmt->as.assign.value) == FORM_LAMBDA && !changes_reach(since, variable);
+            return holds ? stmt->as.assign.value : NULL;
+        }
+    }
+    return NULL;
+}
+
+/* What it captured must still have the same value. */
+static const Expr *open_handle(Lanes *lanes, const Expr *call, int depth)
+{
+    Changes since = {0};
+    const Expr *function = function_in(lanes, call->operands.items[0], &since);
+    if (!function)
+        return NULL;
+    Callee callee = {lanes, .depth = depth};
+    bind_arguments(&callee, span_text(lanes->arena, function->span), call);
+    const Expr *body = function->operands.items[0];
+    const Expr *value = expr_map(lanes->arena, body, substitute, &callee);
+    for (int i = 0; i < callee.names.count; i++)
+        callee.names.items[i].value = build_integer(lanes->arena, 1);
+    callee.has_failed |= changes_reach(&since, expr_map(lanes->arena, body, substitute, &callee));
+    bind(&callee, "", value);
+    value = result_of(&callee, look_up(&callee, ""));
+    if (!value)
+        lanes_refuse(lanes, call->span, "call",
+                     "'%s' may have effects, or has captured a variable that changed since",
+                     lanes_describe(lanes, call));
+    return value;
+}
+
+typedef struct {
+    Lanes *lanes;
+    int depth;
+} Opening;
+
+static const Expr *open_call(const Expr *expr, void *context)
+{
+    const Opening *opening = context;
+    if (expr->kind == EXPR_CALL && builtin_callee(expr))
+        return open_function(opening->lanes, expr, opening->depth);
+    if (expr->kind == EXPR_ELEMENT && expr->operands.items[0]->kind == EXPR_VARIABLE)
+        return open_handle(opening->lanes, expr, opening->depth);
+    return form_of(expr) == FORM_LAMBDA ? expr : NULL;
+}
+
+static const Expr *see_through(Lanes *lanes, const Expr *expr, int depth)
+{
+    return depth == DEEPEST_CALL
+               ? expr
+               : expr_map(lanes->arena, expr, open_call, &(Opening){lanes, depth});
+}
+
+const Expr *lanes_see_through(Lanes *lanes, const Expr *expr)
+{
+    return see_through(lanes, expr, 0);
+}

@@ -1,0 +1,235 @@
+/* Running the iterations of a nest side by side, as the lanes of array operations.
+ *
+ * The outer loops of the nest become lanes: each counter is then an array of all its values. Loops
+ * further in stay loops, and work on all lanes at once. On a grid each counter lies along a
+ * dimension of its own. When flat, all are columns with one row an iteration, in order, which
+ * allows branches: each runs on the rows that a mask selects.
+ *
+ * After a refusal every function still returns something harmless. */
+#ifndef WHET_MATLAB_VECTORIZER_LANES_H
+#define WHET_MATLAB_VECTORIZER_LANES_H
+
+#include "matlab/analysis/builtins.h"
+#include "matlab/analysis/changes.h"
+#include "matlab/rewrite/checks.h"
+
+enum { MOST_LANE_LOOPS = 3 };
+
+/* The dimensions along which a value varies, a bit each. */
+typedef unsigned Spread;
+
+typedef struct {
+    const Expr *expr;
+    Spread spread;
+} Value;
+
+/* How a value lies that is a vector in each iteration. */
+typedef enum { LIE_NONE, LIE_ROW, LIE_COLUMN } Lie;
+
+/* A variable that each iteration assigns to before it reads it. */
+typedef struct {
+    const Symbol *symbol;
+    StmtList assignments;
+    Spread spread;
+    Lie lie;
+    bool is_masked;     /* some assignment is under a condition */
+    bool starts_masked; /* the first one is */
+    bool is_certain;    /* every iteration assigns to it */
+    bool is_total;      /* it is a running total, and a lane holds its value after that iteration */
+    const Stmt *record; /* the `if` in which it keeps the greatest or least value so far */
+    const Expr *home;   /* holds the lanes; NULL if nothing reads them */
+    const Expr *last;   /* the last lane that assigned to it, where that has to be tracked */
+} Private;
+
+typedef enum {
+    FOLD_NONE,
+    FOLD_SUM,
+    FOLD_PRODUCT,
+    FOLD_EXTREME,
+    FOLD_ROW,    /* r = [r, x] */
+    FOLD_COLUMN, /* r = [r; x] */
+    FOLD_APPEND, /* r(end + 1) = x */
+} FoldKind;
+
+/* An assignment that adds terms to what its target holds. */
+typedef struct {
+    FoldKind kind;
+    const Stmt *stmt;
+    const Expr *target;
+    ExprList terms;
+    bool is_reversed; /* max(x, m) instead of max(m, x) */
+} Fold;
+
+typedef struct {
+    const Expr *element;
+    const Stmt *stmt;
+    int order; /* of its statement */
+    bool is_store;
+    bool is_repeated; /* in a loop that stays */
+} Touch;
+
+typedef struct {
+    Arena *arena;
+    const Unit *unit;
+    Checks checks;
+    const Refusal *refusal;
+    bool may_reassociate;
+
+    const Loop *loops[MOST_LANE_LOOPS];
+    int count;
+    bool is_flat;
+    const Stmt *body; /* normalized */
+    Changes changes;  /* of the whole nest */
+
+    /* From the survey: */
+    VECTOR(Private) privates;
+    VECTOR(Fold) folds;
+    VECTOR(Touch) touches;
+    VECTOR(const Loop *) inner_loops;
+    SymbolList stored;   /* arrays */
+    SymbolList measured; /* stored arrays whose size is read, so that they must not grow */
+    const char *generator;
+    const Expr *draws_each; /* how many random numbers an iteration draws */
+
+    /* While code is written: */
+    const Expr *trips; /* of all lane loops together */
+    int64_t most_elements;
+    StmtList *out;
+    const Expr *mask;  /* NULL: all lanes */
+    int depth;         /* of statements around */
+    int repeats;       /* loops around that stay */
+    ExprList positive; /* what the conditions around say is not negative */
+    const Expr *draws, *drawn;
+    bool has_committed; /* something has been done that running the loop afresh would not undo */
+    bool has_test;      /* the statement in hand needs the probe */
+    int probe_length;   /* how many statements form the probe */
+} Lanes;
+
+/* lanes.c */
+
+typedef struct {
+    int loops; /* how many of the nest's loops become lanes */
+    bool is_flat, may_reassociate;
+    int64_t least_trips, most_trips;
+} LanePlan;
+
+Verdict lanes_rewrite(const Site *site, const LanePlan *plan);
+void lanes_refuse(Lanes *lanes, Span span, const char *code, const char *format, ...)
+    G_GNUC_PRINTF(4, 5);
+const char *lanes_describe(const Lanes *lanes, const Expr *expr);
+
+/* normalize.c: no compound assignment, `continue` or `end` is left, and every block is flat. */
+const Stmt *lanes_normalize(Lanes *lanes, const Stmt *body);
+
+/* calls.c: with the calls of the user's own functions replaced by their values, where possible. */
+const Expr *lanes_see_through(Lanes *lanes, const Expr *expr);
+
+/* survey.c */
+
+void lanes_survey(Lanes *lanes);
+Private *lanes_private(const Lanes *lanes, const Symbol *symbol);
+const Fold *lanes_fold(const Lanes *lanes, const Stmt *stmt);
+
+/* Which of the lane loops it counts, or -1. */
+int lanes_counter(const Lanes *lanes, const Symbol *symbol);
+const Loop *lanes_loop_of(const Lanes *lanes, const Symbol *counter);
+Spread lanes_spread(const Lanes *lanes, const Expr *expr);
+Spread lanes_all(const Lanes *lanes);
+
+/* Whether it has one value throughout the nest. */
+bool lanes_is_fixed(const Lanes *lanes, const Expr *expr);
+
+/* Whether it is a variable from outside, or a field of one. */
+bool lanes_is_place(const Lanes *lanes, const Expr *expr);
+
+/* folds.c */
+
+Fold fold_match(const Lanes *lanes, const Stmt *stmt);
+
+/* The variable whose greatest or least value an `if` keeps, as in: if x > m, m = x; end */
+const Symbol *fold_record(const Lanes *lanes, const Stmt *branch);
+void fold_write(Lanes *lanes, const Fold *fold);
+
+/* The condition of such an `if`, for the lanes in hand. */
+const Expr *fold_record_test(Lanes *lanes, const Stmt *branch);
+
+/* order.c */
+
+/* Refuses unless the stores can be done for all lanes at once. */
+void lanes_check_order(Lanes *lanes);
+
+/* Has the guard make sure that a store stays inside its array. */
+void lanes_require_inside(Lanes *lanes, const Expr *element);
+
+/* Whether a subscript takes another value in each iteration of one lane loop. */
+bool lanes_is_linear(const Lanes *lanes, const Expr *subscript);
+
+/* last - first, if that is the same throughout the nest; else NULL. */
+const Expr *lanes_distance(const Lanes *lanes, const Expr *first, const Expr *last);
+
+/* classes.c */
+
+enum { CLASS_DOUBLE = 1, CLASS_LOGICAL = 2 };
+
+/* Makes sure that a value is a double or a truth value, and says which it may be. Elements of
+ * `exempt`, which may be NULL, count as doubles. */
+unsigned lanes_require_class(Lanes *lanes, const Expr *expr, const Symbol *exempt);
+
+/* Whether a value is proven to lie in a range. With `may_test`, the guard may test that inputs are
+ * not negative. */
+bool lanes_is_within(Lanes *lanes, const Expr *expr, double least, double most, bool may_test);
+
+/* values.c */
+
+/* The value in all lanes that the mask selects. */
+Value lanes_value(Lanes *lanes, const Expr *expr);
+
+/* Likewise, for a value that is only stored, and so may be complex. */
+Value lanes_stored_value(Lanes *lanes, const Expr *expr);
+
+/* The elements of all lanes, as they lie in the array. */
+Value lanes_target(Lanes *lanes, const Expr *element);
+
+/* A value spread out, and arranged to be stored in the target for `element`. */
+const Expr *lanes_expand(Lanes *lanes, Value value, Spread spread);
+const Expr *lanes_arrange(Lanes *lanes, const Expr *value, const Expr *element);
+
+/* Whether it may be evaluated in lanes in which the loop would have skipped it. */
+bool lanes_cannot_fail(const Lanes *lanes, const Expr *expr);
+
+/* The same for taking it as true or false, which fails on a NaN. */
+bool lanes_can_test(const Lanes *lanes, const Expr *expr);
+
+/* A column with the value of each iteration, in their order. */
+const Expr *lanes_column(Lanes *lanes, const Expr *expr);
+
+/* The size of a value with this spread, as arguments for `zeros`. */
+ExprList lanes_size(const Lanes *lanes, Spread spread);
+
+/* rows.c */
+
+/* Which operand of an element is a colon or a range; 0 if none is. */
+int rows_run_of(const Expr *element);
+Lie rows_lie(const Lanes *lanes, const Expr *expr);
+
+/* A vector in the lanes in hand, as a matrix with a row each, or one row for all. */
+Value rows_value(Lanes *lanes, const Expr *expr);
+
+/* matrix(lanes, :), and one lane of a private as its variable would hold it. */
+const Expr *rows_at(Arena *arena, const Expr *matrix, const Expr *lanes);
+const Expr *rows_one(Arena *arena, const Private *local, const Expr *lane);
+void rows_write_store(Lanes *lanes, const Stmt *stmt);
+
+/* Whether it makes a scalar of a vector that changes in the nest, and that scalar's value. */
+bool rows_is_reduction(const Lanes *lanes, const Expr *expr);
+Value rows_reduce(Lanes *lanes, const Expr *expr);
+
+/* statements.c */
+
+void lanes_emit(Lanes *lanes, const Expr *target, const Expr *value);
+void lanes_write(Lanes *lanes, const Stmt *stmt);
+
+/* Stores a value for the lanes in hand in a private's home. */
+void lanes_assign(Lanes *lanes, const Private *local, const Expr *value);
+
+#endif

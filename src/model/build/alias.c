@@ -1,0 +1,210 @@
+/* Which arrays of a model may be the same memory. */
+#include "effects/effects.h"
+#include "il/facts.h"
+#include "model/build/builder.h"
+
+#include <string.h>
+
+static const Symbol *named_by(const Array *array)
+{
+    return array->is_pointee ? NULL : expr_variable(array->base);
+}
+
+/* The pointer parameter that the array lies behind, if the routine never changes it. */
+static const Symbol *fixed_parameter(const Builder *builder, const Array *array)
+{
+    const Symbol *symbol =
+        array->is_pointee && !array->is_table ? expr_variable(array->base) : NULL;
+    if (!symbol || symbol->kind != SYMBOL_PARAMETER || symbol->is_exposed)
+        return NULL;
+    const Effects routine = effects_of_stmt(builder->unit, builder->model->site.routine->body);
+    return symbol_list_has(&routine.writes, symbol) ? NULL : symbol;
+}
+
+/* restrict speaks only against pointers that are not derived from the restricted one. */
+static bool is_restricted_from(const Builder *builder, const Array *array, const Array *other)
+{
+    if (!array->is_pointee || array->is_table || !array->base->type->is_restrict ||
+        !expr_variable(array->base))
+        return false;
+    return fixed_parameter(builder, array) &&
+           (!(other->is_pointee || other->is_table) || fixed_parameter(builder, other));
+}
+
+/* Two paths from one base are apart if they part at different members of a structure. */
+static bool shapes_part(const char *a, const char *b)
+{
+    size_t at = 0, member = 0;
+    for (; a[at] && a[at] == b[at]; at++)
+        if (strchr(".|[*", a[at]))
+            member = at;
+    return a[at] && b[at] && a[member] == '.' && a[at - 1] != ' ';
+}
+
+static bool may_overlap(const Builder *builder, const Array *a, const Array *b)
+{
+    bool a_is_away = a->is_pointee || a->is_table, b_is_away = b->is_pointee || b->is_table;
+    if (!a_is_away && !b_is_away)
+        return named_by(a)->overlay && named_by(a)->overlay == named_by(b)->overlay;
+    if ((!a_is_away && !named_by(a)->is_exposed) || (!b_is_away && !named_by(b)->is_exposed))
+        return false;
+    const bool is_in_union = strchr(a->shape, '|') || strchr(b->shape, '|');
+    return (is_in_union || effects_types_overlap(builder->unit, a->type, b->type)) &&
+           !is_restricted_from(builder, a, b) && !is_restricted_from(builder, b, a);
+}
+
+/* Whether every element that the nest touches lies in the box between two lvalues. */
+static bool box_covers(Builder *builder, const Array *array, const Expr *const *corners)
+{
+    const NestModel *model = builder->model;
+    g_autoptr(isl_set) first = subscript_point(builder, array, corners[0]);
+    g_autoptr(isl_set) last = first ? subscript_point(builder, array, corners[1]) : NULL;
+    if (!last)
+        return false;
+    isl_map *upward = isl_map_universe(isl_space_map_from_set(isl_set_get_space(first)));
+    for (int i = 0; i < array->rank; i++)
+        upward = isl_map_order_le(upward, isl_dim_in, i, isl_dim_out, i);
+    isl_set *above = isl_set_apply(isl_set_copy(first), isl_map_copy(upward));
+    g_autoptr(isl_set) box =
+        isl_set_intersect(above, isl_set_apply(isl_set_copy(last), isl_map_reverse(upward)));
+    isl_set *holds = isl_set_intersect(isl_set_copy(model->known), isl_set_copy(model->assumed));
+    g_autoptr(isl_set) touched = isl_set_intersect_params(model_touched(model, array), holds);
+    return poly_is_subset(touched, box);
+}
+
+/* Whether the array is the table, or one row of it. */
+static bool belongs_to(const Array *array, const Expr *table)
+{
+    const Expr *base = expr_strip(array->base);
+    return expr_equal(base, table) ||
+           (base->kind == EXPR_ELEMENT && expr_equal(base->operands.items[0], table));
+}
+
+static bool guard_parts(Builder *builder, const Guard *guard, const Array *a, const Array *b)
+{
+    for (int i = 0; i < guard->apart.count; i += 2) {
+        const Expr *const *pair = &guard->apart.items[i];
+        bool is_one_table = expr_equal(pair[0], pair[1]);
+        if (is_one_table ? a == b && expr_equal(a->base, pair[0])
+                         : (belongs_to(a, pair[0]) && belongs_to(b, pair[1])) ||
+                               (belongs_to(a, pair[1]) && belongs_to(b, pair[0])))
+            return true;
+    }
+    for (int i = 0; i < guard->conditions.count && !a->is_table && !b->is_table; i++) {
+        const Expr *condition = guard->conditions.items[i], *const *corners =
+                                                                condition->operands.items;
+        if (condition->kind != EXPR_INTRINSIC || condition->as.intrinsic != INTRINSIC_DISJOINT)
+            continue;
+        for (int side = 0; side <= 2; side += 2)
+            if (expr_root(corners[side]) == expr_root(a->base) &&
+                expr_root(corners[2 - side]) == expr_root(b->base) &&
+                box_covers(builder, a, corners + side) &&
+                box_covers(builder, b, corners + 2 - side))
+                return true;
+    }
+    return false;
+}
+
+static bool is_guarded(Builder *builder, const Array *a, const Array *b)
+{
+    const StmtList *path = &builder->model->site.path;
+    for (int i = 0; i < path->count - 1; i++)
+        if (path->items[i]->kind == STMT_GUARD &&
+            path->items[i + 1] == path->items[i]->as.guard.fast &&
+            guard_parts(builder, &path->items[i]->as.guard, a, b))
+            return true;
+    return false;
+}
+
+/* Whether a guard can name the array's lowest and highest element. */
+static bool can_be_checked(const Builder *builder, const Array *array)
+{
+    const NestModel *model = builder->model;
+    bool is_reached = effects_expr_is_safe(builder->unit, array->base) && !array->is_table;
+    for (int i = 0; i < model->accesses.count; i++) {
+        const Access *access = model->accesses.items[i];
+        if (access->array == array &&
+            (!access->is_bounded || (array->is_table && !access->is_certain)))
+            return false;
+        is_reached |= access->array == array && access->is_certain;
+    }
+    const Expr *member =
+        array->steps.count ? array->steps.items[array->steps.count - 1].member : NULL;
+    return is_reached && array->declared_depth < 0 &&
+           (array->is_pointee || array->is_table || !named_by(array)->overlay) &&
+           !(member && member->as.member.is_bit_field) && (!array->is_table || array->rank == 2);
+}
+
+static bool is_stated_apart(const NestModel *model, const Array *a, const Array *b)
+{
+    const Symbol *one = expr_root(a->base), *other = expr_root(b->base);
+    return model->site.unit->facts.count > 0 && one && other && !one->is_generated &&
+           !other->is_generated &&
+           facts_disjoint(model->site.unit, model->site.stmt->span, model_array_name(model, a),
+                          model_array_name(model, b));
+}
+
+static void check_pair(Builder *builder, Array *a, Array *b)
+{
+    NestModel *model = builder->model;
+    bool shares_base = a->is_pointee == b->is_pointee && a->is_table == b->is_table &&
+                       expr_equal(a->base, b->base);
+    if (a->is_table != b->is_table && a->is_pointee == b->is_pointee &&
+        expr_equal(a->base, b->base) && (a->is_table ? b : a)->is_written)
+        builder_refuse(builder, a->base->span, "moving-pointer",
+                       "the row pointers of '%s' change in the nest; set them before it",
+                       model_array_name(model, a));
+    bool overlaps = a == b        ? a->is_table
+                    : shares_base ? !shapes_part(a->shape, b->shape)
+                                  : may_overlap(builder, a, b);
+    if (!overlaps || is_guarded(builder, a, b) || is_stated_apart(model, a, b))
+        return;
+    if ((a == b || !shares_base) && can_be_checked(builder, a) && can_be_checked(builder, b))
+        VECTOR_PUSH(model->arena, &model->overlaps, (ArrayPair){a, b});
+    else if (a == b)
+        builder_refuse(
+            builder, a->base->span, "alias",
+            "the rows of '%s' may overlap, and no run-time check can tell; keep them in one array",
+            model_array_name(model, a));
+    else
+        builder_refuse(builder, b->base->span, "alias",
+                       "'%s' and '%s' may be the same memory, and no run-time check can tell%s",
+                       model_array_name(model, a), model_array_name(model, b),
+                       builder->unit->rules.has_pointers && !shares_base
+                           ? "; declare the parameters restrict if they never are"
+                           : "");
+}
+
+/* Sizes were taken for invariant on a guess; and a counter must not be reachable by a pointer. */
+static void check_scalars(Builder *builder)
+{
+    const NestModel *model = builder->model;
+    for (int i = 0; i < model->accesses.count; i++) {
+        const Access *access = model->accesses.items[i];
+        const Array *array = access->array;
+        if (!access->statement && array->is_written)
+            builder_refuse(builder, access->expr->span, "not-affine",
+                           "'%s' bounds the nest but may change in it; copy it to a local variable",
+                           model_array_name(model, array));
+        for (int j = 0; j < builder->counters.count && (array->is_pointee || array->is_table);
+             j++) {
+            const Symbol *counter = builder->counters.items[j];
+            if (counter->is_exposed &&
+                effects_types_overlap(builder->unit, counter->type, array->type))
+                builder_refuse(
+                    builder, array->base->span, "alias",
+                    "'%s' may point at the counter '%s'; make the counter a local variable",
+                    model_array_name(model, array), counter->name);
+        }
+    }
+}
+
+void alias_check(Builder *builder)
+{
+    const NestModel *model = builder->model;
+    check_scalars(builder);
+    for (int i = 0; i < model->arrays.count; i++)
+        for (int j = i; j < model->arrays.count && !model->refusal; j++)
+            if (model->arrays.items[i]->is_written || model->arrays.items[j]->is_written)
+                check_pair(builder, model->arrays.items[i], model->arrays.items[j]);
+}

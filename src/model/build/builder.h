@@ -1,0 +1,122 @@
+/* What the files that build a model share. Nothing outside src/model includes this. */
+#ifndef WHET_MODEL_BUILD_BUILDER_H
+#define WHET_MODEL_BUILD_BUILDER_H
+
+#include "model/model.h"
+
+/* A variable that holds an index or a pointer computed from counters and sizes. */
+typedef struct {
+    const Symbol *symbol;
+    const Expr *value;
+    bool is_dropped; /* its assignment is no statement of the model, so uses become the value */
+} Definition;
+
+/* The place in the nest that is being read. */
+typedef struct {
+    const ModelLoop *loop;
+    isl_set *domain; /* kept by the model */
+    bool is_certain; /* no condition but the domain decides whether this place is reached */
+    bool is_conditional;
+    ModelStatement *statement;
+    const Stmt *stmt;
+} Place;
+
+/* How an lvalue is reached. */
+typedef struct {
+    Array array;         /* its base and steps */
+    ExprList subscripts; /* slowest first; NULL for a whole dimension */
+    const Type *row;     /* the array that the last subscript runs through, if it is one */
+    bool may_spill;      /* that subscript moves a pointer, which may run on into the next row */
+} Path;
+
+/* An access whose subscripts are yet to be read. */
+typedef struct {
+    Access *access;
+    Path path;
+    Place place;
+    bool seemed_fixed; /* reads an index or a pointer that was taken for invariant */
+} PendingAccess;
+
+typedef struct {
+    NestModel *model;
+    const Unit *unit;
+    ModelMode mode;
+    Place place;
+    ExprList targets;     /* every lvalue that the nest writes */
+    SymbolList counters;  /* of the loops in the model */
+    SymbolList enclosing; /* the counters of the loops around the nest */
+    VECTOR(Definition) definitions;
+    VECTOR(PendingAccess) pending;
+    SymbolList shared;   /* variables whose value passes from one statement to another */
+    SymbolList privates; /* those whose value stays in the statement that is being read */
+    const SymbolList *routine_writes; /* NULL until it is needed */
+    GHashTable *declared_depth;       /* symbol -> depth + 1 */
+    isl_set *wraps;  /* on the place's space: where the expressions read so far wrap round */
+    bool is_outside; /* reading the code around the nest, which adds no access or assumption */
+    int serial;
+} Builder;
+
+/* builder.c */
+void builder_fill(NestModel *model, ModelMode mode);
+void builder_refuse(Builder *builder, Span span, const char *code, const char *format, ...)
+    G_GNUC_PRINTF(4, 5);
+
+/* The expression with every defined variable replaced by its value. */
+const Expr *builder_resolve(const Builder *builder, const Expr *expr);
+
+/* Assumes that no instance is in the set. */
+void builder_exclude(Builder *builder, __isl_take isl_set *instances);
+
+/* model.c */
+isl_id *builder_id(NestModel *model, char letter, int number, void *user);
+Size *builder_find_size(const NestModel *model, const Expr *expr);
+
+/* affine.c: resolved expressions as isl functions and sets on the place's space. */
+const ModelLoop *affine_loop_of(const Builder *builder, const Symbol *counter);
+bool affine_is_invariant(const Builder *builder, const Expr *expr);
+
+/* Whether the expression is made of counters and invariants alone, in whatever way. */
+bool affine_is_index(const Builder *builder, const Expr *expr);
+
+bool affine_is_value(const Builder *builder, const Expr *expr);
+bool affine_is_condition(const Builder *builder, const Expr *expr);
+isl_pw_aff *affine_value(Builder *builder, const Expr *expr);
+isl_set *affine_condition(Builder *builder, const Expr *expr);
+
+/* The value of a constant. One that the user named is assumed to keep today's value. */
+int64_t affine_pin(Builder *builder, const Expr *expr);
+
+/* Notes that the value must fit the type. Returns it. */
+isl_pw_aff *affine_fit(Builder *builder, __isl_take isl_pw_aff *value, const Type *type);
+
+/* Whether arithmetic in the type wraps round, rather than being undefined, when it overflows. */
+bool affine_may_wrap(const Builder *builder, const Type *type);
+
+/* Where the values read since the last call wrap round; forgets it. */
+isl_set *affine_take_wraps(Builder *builder);
+
+/* Assumes that they do not, anywhere in the place's domain. */
+void affine_settle(Builder *builder);
+
+/* domain.c: a loop at the builder's place, or NULL if its iterations are not an affine set. */
+ModelLoop *domain_of_loop(Builder *builder, const Stmt *stmt);
+
+/* access.c */
+void access_find_targets(Builder *builder, const Stmt *stmt);
+void access_add_stmt(Builder *builder, const Stmt *stmt);
+void access_add_reads(Builder *builder, const Expr *expr);
+bool access_path(Builder *builder, const Expr *lvalue, Path *path);
+
+/* subscript.c: gives each pending access its array and its relation. */
+void subscript_finish(Builder *builder);
+
+/* The element of an array that an invariant lvalue names, as a set; NULL if it names none. */
+isl_set *subscript_point(Builder *builder, const Array *array, const Expr *lvalue);
+
+/* surroundings.c: fills in what is known, from the guards, loops and ifs around the nest. */
+void surroundings_read(Builder *builder);
+
+/* alias.c: refuses, or lists the overlaps to rule out. */
+void alias_check(Builder *builder);
+
+#endif

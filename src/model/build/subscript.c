@@ -1,0 +1,487 @@
+/* From subscripts to access relations.
+ *
+ * A flattened subscript such as (i * ny + j) * nz + k is not affine. It is read as [i][j][k] on the
+ * assumption that 0 <= j < ny and 0 <= k < nz, under which the two forms name the same elements. */
+#include "effects/effects.h"
+#include "il/build.h"
+#include "model/build/builder.h"
+
+#include <string.h>
+
+enum { MAX_STRIDES = 4 };
+
+/* sign * index * factors[0] * factors[1] ... */
+typedef struct {
+    const Expr *index;
+    int64_t scale;
+    const Expr *factors[MAX_STRIDES];
+    int count;
+} Term;
+
+typedef struct {
+    VECTOR(Term) terms;
+    bool may_wrap; /* in 32 bits */
+} Polynomial;
+
+typedef struct {
+    const Builder *builder;
+    bool found;
+} CounterSearch;
+
+static bool find_counter(const Expr *expr, void *context)
+{
+    CounterSearch *search = context;
+    search->found |= expr->kind == EXPR_VARIABLE &&
+                     (affine_loop_of(search->builder, expr->as.symbol) ||
+                      symbol_list_has(&search->builder->enclosing, expr->as.symbol));
+    return !search->found;
+}
+
+static bool has_counter(const Builder *builder, const Expr *expr)
+{
+    CounterSearch search = {builder, false};
+    expr_walk(expr, find_counter, &search);
+    return search.found;
+}
+
+static bool is_product(const Expr *expr)
+{
+    return expr->kind == EXPR_BINARY && expr->as.op == OP_MULTIPLY;
+}
+
+/* Leaves out parentheses and widening casts, but not a macro's name. */
+static const Expr *bare(const Expr *expr)
+{
+    while (expr->kind == EXPR_PAREN ||
+           (expr->kind == EXPR_CONVERT && expr->operands.items[0]->type->kind == TYPE_INTEGER &&
+            expr->type->kind == TYPE_INTEGER && expr->type->size == 8))
+        expr = expr->operands.items[0];
+    return expr;
+}
+
+static bool list_has(const Expr *const *list, int count, const Expr *expr)
+{
+    for (int i = 0; i < count; i++)
+        if (expr_equal(list[i], bare(expr)))
+            return true;
+    return false;
+}
+
+static bool add_factor(const Builder *builder, Term *term, const Expr *factor)
+{
+    int64_t value = 0;
+    factor = bare(factor);
+    if (expr_constant(factor, &value))
+        return !__builtin_mul_overflow(term->scale, value, &term->scale);
+    if (is_product(factor))
+        return add_factor(builder, term, factor->operands.items[0]) &&
+               add_factor(builder, term, factor->operands.items[1]);
+    if (term->count == MAX_STRIDES || !affine_is_invariant(builder, factor) ||
+        !affine_is_value(builder, factor))
+        return false;
+    term->factors[term->count++] = factor;
+    return true;
+}
+
+/* Which operand of a product is the stride, or -1. */
+static int stride_side(const Builder *builder, const Expr *product, const ExprList *strides)
+{
+    int64_t value = 0;
+    const Expr *const *operands = product->operands.items;
+    for (int side = 1; side >= 0; side--)
+        if (expr_constant(operands[side], &value) ||
+            (!has_counter(builder, operands[side]) && has_counter(builder, operands[1 - side])))
+            return side;
+    for (int side = 1; side >= 0; side--)
+        if (list_has(strides->items, strides->count, operands[side]))
+            return side;
+    return -1;
+}
+
+static bool has_stride(const Builder *builder, const Expr *expr, const ExprList *strides)
+{
+    int64_t value = 0;
+    int side = is_product(expr) ? stride_side(builder, expr, strides) : -1;
+    if (side >= 0 && !expr_constant(expr->operands.items[side], &value))
+        return true;
+    bool is_arithmetic = expr->kind == EXPR_BINARY || expr->kind == EXPR_UNARY ||
+                         expr->kind == EXPR_PAREN || expr->kind == EXPR_MACRO ||
+                         expr->kind == EXPR_CONVERT;
+    for (int i = 0; is_arithmetic && i < expr->operands.count; i++)
+        if (has_stride(builder, expr->operands.items[i], strides))
+            return true;
+    return false;
+}
+
+/* Adds expr * term to the polynomial. `strides` tells which side of n * m is the stride. */
+static bool expand(const Builder *builder, const Expr *expr, Term term, const ExprList *strides,
+                   Polynomial *sum)
+{
+    const Expr *const *operands = expr->operands.items;
+    if (expr->type->kind != TYPE_INTEGER)
+        return false;
+    if (!has_stride(builder, expr, strides)) {
+        term.index = expr;
+        VECTOR_PUSH(builder->model->arena, &sum->terms, term);
+        return affine_is_value(builder, expr);
+    }
+    if (expr->type->size < type_int.size)
+        return false;
+    bool narrows = expr->kind == EXPR_CONVERT && operands[0]->type->size > expr->type->size;
+    sum->may_wrap |= expr->type->size < 8 && (narrows || affine_may_wrap(builder, expr->type));
+    if (expr->kind == EXPR_PAREN || expr->kind == EXPR_MACRO || expr->kind == EXPR_CONVERT)
+        return expand(builder, operands[0], term, strides, sum);
+    Term negated = term;
+    negated.scale = -term.scale;
+    if (expr->as.op == OP_NEGATE)
+        return expand(builder, operands[0], negated, strides, sum);
+    if (expr->as.op == OP_ADD || expr->as.op == OP_SUBTRACT)
+        return expand(builder, operands[0], term, strides, sum) &&
+               expand(builder, operands[1], expr->as.op == OP_ADD ? term : negated, strides, sum);
+    int side = is_product(expr) ? stride_side(builder, expr, strides) : -1;
+    return side >= 0 && add_factor(builder, &term, operands[side]) &&
+           expand(builder, operands[1 - side], term, strides, sum);
+}
+
+/* Whether the term's factors are the last strides, in any order. */
+static bool is_level(const Term *term, const ExprList *strides)
+{
+    bool taken[MAX_STRIDES] = {false};
+    if (term->count > strides->count)
+        return false;
+    for (int i = 0; i < term->count; i++) {
+        int match = strides->count - term->count;
+        while (match < strides->count &&
+               (taken[match] || !expr_equal(strides->items[match], term->factors[i])))
+            match++;
+        if (match == strides->count)
+            return false;
+        taken[match] = true;
+    }
+    return true;
+}
+
+/* Puts the term's one new factor in front of the strides, if the others are the strides. */
+static void extend_strides(Arena *arena, ExprList *strides, const Term *term)
+{
+    for (int i = 0; term->count == strides->count + 1 && i < term->count; i++) {
+        ExprList longer = {0};
+        VECTOR_PUSH(arena, &longer, term->factors[i]);
+        for (int j = 0; j < strides->count; j++)
+            VECTOR_PUSH(arena, &longer, strides->items[j]);
+        if (is_level(term, &longer))
+            *strides = longer;
+    }
+}
+
+static bool same_path(const Array *a, const Array *b)
+{
+    return a->is_pointee == b->is_pointee && strcmp(a->shape, b->shape) == 0 &&
+           expr_equal(a->base, b->base);
+}
+
+static bool can_be_flat(const Path *path)
+{
+    return path->subscripts.count == 1 && path->subscripts.items[0];
+}
+
+/* The strides that the accesses along this path agree on. */
+static ExprList find_strides(Builder *builder, const Array *array)
+{
+    const Place place = builder->place;
+    const ExprList none = {0};
+    ExprList strides = {0};
+    Polynomial all = {0};
+    for (int i = 0; i < builder->pending.count; i++) {
+        const PendingAccess *pending = &builder->pending.items[i];
+        builder->place = pending->place;
+        if (can_be_flat(&pending->path) && same_path(&pending->path.array, array))
+            expand(builder, pending->path.subscripts.items[0], (Term){.scale = 1}, &none, &all);
+    }
+    for (int round = 0; round < MAX_STRIDES; round++)
+        for (int i = 0; i < all.terms.count; i++)
+            extend_strides(builder->model->arena, &strides, &all.terms.items[i]);
+    builder->place = place;
+    return strides;
+}
+
+static Array *array_of(Builder *builder, const Path *path)
+{
+    NestModel *model = builder->model;
+    for (int i = 0; i < model->arrays.count; i++)
+        if (same_path(model->arrays.items[i], &path->array))
+            return model->arrays.items[i];
+    Array *array = arena_copy(model->arena, &path->array, sizeof *array);
+    if (can_be_flat(path))
+        array->strides = find_strides(builder, array);
+    array->rank = path->subscripts.count + array->strides.count;
+    array->id = builder_id(model, 'A', model->arrays.count, array);
+    const Symbol *named = array->is_pointee ? NULL : expr_variable(array->base);
+    array->declared_depth =
+        GPOINTER_TO_INT(g_hash_table_lookup(builder->declared_depth, named)) - 1;
+    array->is_hidden = named && !symbol_list_has(&builder->shared, named);
+    for (int i = 0; i < builder->pending.count; i++)
+        array->is_written |= builder->pending.items[i].access->is_write &&
+                             same_path(&builder->pending.items[i].path.array, array);
+    VECTOR_PUSH(model->arena, &model->arrays, array);
+    return array;
+}
+
+/* Where 0 <= index < extent fails. */
+static isl_set *outside_of(isl_pw_aff *index, isl_pw_aff *extent)
+{
+    isl_set *below = isl_pw_aff_pos_set(isl_pw_aff_neg(isl_pw_aff_copy(index)));
+    return isl_set_union(below, isl_pw_aff_ge_set(index, extent));
+}
+
+/* Whether the index can stay inside a long row. */
+static bool can_fit(const Builder *builder, isl_pw_aff *index, isl_pw_aff *extent)
+{
+    isl_set *domain = builder->place.domain;
+    isl_set *spills = isl_set_intersect(outside_of(isl_pw_aff_copy(index), isl_pw_aff_copy(extent)),
+                                        isl_set_copy(domain));
+    isl_set *is_long = isl_set_intersect(
+        isl_pw_aff_nonneg_set(poly_offset(isl_pw_aff_copy(extent), -64)), isl_set_copy(domain));
+    isl_pw_aff_free(index);
+    return !poly_is_empty(isl_set_subtract(isl_set_params(is_long), isl_set_params(spills)));
+}
+
+/* In a[i * n + j - n] the last term belongs to the row: moves such terms up. */
+static void carry(const Builder *builder, isl_pw_aff **row, isl_pw_aff **index, isl_pw_aff *extent)
+{
+    static const int tries[] = {0, 1, -1, 2, -2, 3, -3};
+    for (size_t i = 0; i < G_N_ELEMENTS(tries); i++) {
+        isl_pw_aff *moved =
+            isl_pw_aff_sub(isl_pw_aff_copy(*index), poly_scale(isl_pw_aff_copy(extent), tries[i]));
+        if (can_fit(builder, isl_pw_aff_copy(moved), extent)) {
+            isl_pw_aff_free(*index);
+            *index = moved;
+            *row = poly_offset(*row, tries[i]);
+            return;
+        }
+        isl_pw_aff_free(moved);
+    }
+}
+
+static void exclude_here(Builder *builder, isl_set *set)
+{
+    builder_exclude(builder, isl_set_intersect(set, isl_set_copy(builder->place.domain)));
+}
+
+static void assume_rows(Builder *builder, const Array *array, isl_pw_aff **indices, bool may_wrap)
+{
+    /* Bounds on each extent whose product stays below 2^31. */
+    static const int64_t safe_extents[MAX_STRIDES + 1] = {0, 46340, 1290, 215, 73};
+    const int64_t safe = safe_extents[array->strides.count];
+    for (int i = array->strides.count; i > 0; i--) {
+        g_autoptr(isl_pw_aff) extent = affine_value(builder, array->strides.items[i - 1]);
+        if (!builder->is_outside)
+            carry(builder, &indices[i - 1], &indices[i], extent);
+        if (array->is_written || may_wrap)
+            exclude_here(builder, outside_of(isl_pw_aff_copy(indices[i]), isl_pw_aff_copy(extent)));
+        else
+            exclude_here(builder, isl_pw_aff_pos_set(isl_pw_aff_neg(isl_pw_aff_copy(extent))));
+        if (may_wrap)
+            exclude_here(builder,
+                         isl_set_complement(poly_within(isl_pw_aff_copy(extent), 0, safe)));
+    }
+    if (may_wrap)
+        exclude_here(builder,
+                     isl_set_complement(poly_within(isl_pw_aff_copy(indices[0]), 0, safe - 1)));
+}
+
+/* Leaves the indices NULL if the subscript does not fit the array's strides. */
+static void unflatten(Builder *builder, const Array *array, const Expr *subscript,
+                      isl_pw_aff **indices)
+{
+    Polynomial sum = {0};
+    if (!expand(builder, subscript, (Term){.scale = 1}, &array->strides, &sum))
+        return;
+    for (int i = 0; i < sum.terms.count; i++)
+        if (!is_level(&sum.terms.items[i], &array->strides))
+            return;
+    for (int i = 0; i < array->rank; i++)
+        indices[i] = poly_constant(builder->place.domain, 0);
+    for (int i = 0; i < sum.terms.count; i++) {
+        const Term *term = &sum.terms.items[i];
+        isl_pw_aff **index = &indices[array->rank - 1 - term->count];
+        *index =
+            isl_pw_aff_add(*index, poly_scale(affine_value(builder, term->index), term->scale));
+    }
+    assume_rows(builder, array, indices, sum.may_wrap);
+}
+
+static const SymbolList *routine_writes(Builder *builder)
+{
+    if (!builder->routine_writes) {
+        const Effects all = effects_of_stmt(builder->unit, builder->model->site.routine->body);
+        builder->routine_writes = arena_copy(builder->model->arena, &all.writes, sizeof all.writes);
+    }
+    return builder->routine_writes;
+}
+
+/* Whether a bound in a declaration still has the value that it had there. */
+static bool is_fixed_bound(Builder *builder, const Expr *bound)
+{
+    const SymbolList *writes = routine_writes(builder);
+    bool is_fixed = bound && affine_is_invariant(builder, bound) && affine_is_value(builder, bound);
+    for (int i = 0; is_fixed && i < writes->count; i++)
+        is_fixed = !expr_mentions(bound, writes->items[i]);
+    return is_fixed;
+}
+
+/* Whether a subscript varies while the next slower one is a literal, as in A(I, 1). */
+static bool looks_flat(isl_pw_aff **indices, int at)
+{
+    return indices[at - 1] && isl_pw_aff_is_cst(indices[at - 1]) == isl_bool_true &&
+           (!indices[at] || isl_pw_aff_is_cst(indices[at]) != isl_bool_true);
+}
+
+/* Old Fortran walks a whole matrix as A(I, 1). Assumes that this subscript does not or, where it
+ * looks so and no check can tell, forgets which element it names. */
+static void assume_declared_rows(Builder *builder, const Array *array, isl_pw_aff **indices)
+{
+    const Type *type = array->base->type;
+    if (!builder->unit->rules.rows_may_spill || !array->is_written || array->steps.count != 1 ||
+        type->kind != TYPE_ARRAY || type->rank != array->rank || array->rank < 2)
+        return;
+    for (int i = 1; i < array->rank; i++) {
+        const Dimension *dimension =
+            &type->dimensions[builder->unit->rules.column_major ? type->rank - 1 - i : i];
+        const bool is_suspect = dimension->extent && looks_flat(indices, i);
+        const bool can_check = indices[i] && is_fixed_bound(builder, dimension->lower) &&
+                               is_fixed_bound(builder, dimension->extent);
+        for (int k = 0; is_suspect && !can_check && k <= i; k++)
+            indices[k] = isl_pw_aff_free(indices[k]);
+        if (!can_check || (!builder->place.is_certain && !is_suspect))
+            continue;
+        isl_pw_aff *offset =
+            isl_pw_aff_sub(isl_pw_aff_copy(indices[i]), affine_value(builder, dimension->lower));
+        exclude_here(builder, outside_of(offset, affine_value(builder, dimension->extent)));
+    }
+}
+
+/* C code walks a whole matrix through &a[0][0]. Assumes that this pointer stays in its row, or
+ * else forgets which element it names. */
+static void assume_pointer_in_row(Builder *builder, const Array *array, const Path *path,
+                                  isl_pw_aff **indices)
+{
+    const Type *row = path->row;
+    if (!path->may_spill || !array->is_written || array->strides.count || array->rank < 2 || !row ||
+        row->kind != TYPE_ARRAY ||
+        (array->steps.items[array->steps.count - 1].subscripts == 1 && array->steps.count > 1 &&
+         array->steps.items[array->steps.count - 2].member))
+        return;
+    bool is_known = row->dimensions != NULL;
+    for (int back = 1; is_known && back <= MIN(row->rank, array->rank - 1); back++) {
+        const Expr *extent = row->dimensions[row->rank - back].extent;
+        isl_pw_aff *index = indices[array->rank - back];
+        is_known = index && is_fixed_bound(builder, extent);
+        if (is_known)
+            exclude_here(builder,
+                         outside_of(isl_pw_aff_copy(index), affine_value(builder, extent)));
+    }
+    for (int i = 0; !is_known && i < array->rank; i++)
+        indices[i] = isl_pw_aff_free(indices[i]);
+}
+
+static unsigned counters_in(const Builder *builder, isl_pw_aff *index, const Expr *subscript)
+{
+    unsigned counters = 0;
+    for (const ModelLoop *loop = builder->place.loop; loop; loop = loop->outer)
+        if (index ? isl_pw_aff_involves_dims(index, isl_dim_in, (unsigned)loop->depth, 1) ==
+                        isl_bool_true
+                  : subscript && expr_mentions(subscript, loop->counter))
+            counters |= 1U << loop->depth;
+    return counters;
+}
+
+/* From a domain to the elements with these indices, which it takes. A NULL index is any. Plain
+ * linear ones are joined as functions, which is several times quicker than joining maps. */
+static isl_map *map_of_indices(isl_set *domain, isl_pw_aff **indices, int rank)
+{
+    isl_multi_aff *linear = isl_multi_aff_zero(isl_space_from_domain(isl_set_get_space(domain)));
+    int i = 0;
+    for (; i < rank && indices[i] && isl_pw_aff_isa_aff(indices[i]) == isl_bool_true; i++)
+        linear = isl_multi_aff_flat_range_product(
+            linear, isl_multi_aff_from_aff(isl_pw_aff_as_aff(indices[i])));
+    isl_map *map = isl_map_intersect_domain(isl_map_from_multi_aff(linear), isl_set_copy(domain));
+    for (; i < rank; i++)
+        map = indices[i] ? isl_map_flat_range_product(map, isl_map_from_pw_aff(indices[i]))
+                         : isl_map_add_dims(map, isl_dim_out, 1);
+    return map;
+}
+
+/* The map from the place's domain to the elements that a path may name. */
+static isl_map *relate(Builder *builder, const Array *array, const Path *path, Access *access)
+{
+    isl_pw_aff **indices = ARENA_ARRAY(builder->model->arena, isl_pw_aff *, array->rank);
+    if (array->strides.count && path->subscripts.items[0])
+        unflatten(builder, array, path->subscripts.items[0], indices);
+    for (int i = 0; !array->strides.count && i < array->rank; i++)
+        if (path->subscripts.items[i] && affine_is_value(builder, path->subscripts.items[i]))
+            indices[i] = affine_value(builder, path->subscripts.items[i]);
+    assume_declared_rows(builder, array, indices);
+    assume_pointer_in_row(builder, array, path, indices);
+    access->is_exact = true;
+    access->varies = ARENA_ARRAY(builder->model->arena, unsigned, array->rank);
+    for (int i = 0; i < array->rank; i++) {
+        access->is_exact &= indices[i] != NULL;
+        access->varies[i] =
+            counters_in(builder, indices[i], path->subscripts.items[array->strides.count ? 0 : i]);
+    }
+    isl_map *relation = map_of_indices(builder->place.domain, indices, array->rank);
+    return isl_map_set_tuple_id(isl_map_coalesce(relation), isl_dim_out, isl_id_copy(array->id));
+}
+
+/* An instance stands for every iteration of the loops inside its statement. */
+static isl_map *forget_inner_loops(Access *access, isl_map *relation)
+{
+    const int depth = access->statement->depth, inner = isl_map_dim(relation, isl_dim_in) - depth;
+    if (inner <= 0)
+        return relation;
+    access->is_exact = access->is_certain = false;
+    for (int i = 0; i < access->array->rank; i++)
+        access->varies[i] &= (1U << depth) - 1;
+    return isl_map_project_out(relation, isl_dim_in, (unsigned)depth, (unsigned)inner);
+}
+
+void subscript_finish(Builder *builder)
+{
+    NestModel *model = builder->model;
+    /* Reading a subscript may add the accesses of a new size. */
+    for (int i = 0; i < builder->pending.count && !model_refusal(model); i++) {
+        const PendingAccess pending = builder->pending.items[i];
+        Access *access = pending.access;
+        builder->place = pending.place;
+        access->array = array_of(builder, &pending.path);
+        if (pending.seemed_fixed && access->statement && access->array->is_written)
+            builder_refuse(builder, access->expr->span, "alias",
+                           "'%s' may change in the nest under another name; use one name for it",
+                           model_array_name(model, access->array));
+        isl_map *relation = relate(builder, access->array, &pending.path, access);
+        affine_settle(builder);
+        access->is_certain &= access->is_exact;
+        access->is_bounded = access->is_exact;
+        if (access->statement) {
+            relation = isl_map_set_tuple_id(forget_inner_loops(access, relation), isl_dim_in,
+                                            isl_set_get_tuple_id(access->statement->domain));
+            VECTOR_PUSH(model->arena, &access->statement->accesses, access);
+        }
+        access->relation = model_keep_map(model, relation);
+        VECTOR_PUSH(model->arena, &model->accesses, access);
+    }
+}
+
+isl_set *subscript_point(Builder *builder, const Array *array, const Expr *lvalue)
+{
+    Path path;
+    if (!access_path(builder, lvalue, &path) || !same_path(&path.array, array))
+        return NULL;
+    Access access = {0};
+    isl_set *point = isl_map_range(relate(builder, array, &path, &access));
+    point = isl_set_subtract(point,
+                             isl_set_intersect_params(isl_set_universe(isl_set_get_space(point)),
+                                                      isl_set_params(affine_take_wraps(builder))));
+    return access.is_exact ? point : isl_set_free(point);
+}

@@ -1,1 +1,0 @@
-whet_table(passes ${CMAKE_CURRENT_LIST_DIR}/*/*.c)

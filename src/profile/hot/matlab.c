@@ -1,0 +1,102 @@
+/* Times the nests of a MATLAB program. */
+#include "profile/hot/matlab.h"
+
+#include "il/build.h"
+#include "model/nest.h"
+#include "project/interpreted.h"
+
+static const double samples_a_second = 1e4;
+
+typedef struct {
+    Arena *arena;
+    int number; /* of the nest in hand, from 1 */
+} Timer;
+
+static const Stmt *hook(Arena *arena, int number)
+{
+    static const Symbol runner = {.name = "whet_run", .kind = SYMBOL_ROUTINE, .type = &type_void};
+    const Expr *parts[] = {build_variable(arena, &runner), build_integer(arena, number)};
+    Stmt *call = build_stmt(arena, STMT_EVALUATE);
+    call->as.evaluate = build_expr(arena, EXPR_CALL, &type_void, parts, 2);
+    return call;
+}
+
+static const Stmt *stop_before_return(const Stmt *stmt, void *context)
+{
+    const Timer *timer = context;
+    if (stmt->kind != STMT_JUMP || stmt->as.jump.kind != JUMP_RETURN)
+        return NULL;
+    Stmt *both =
+        build_sequence(timer->arena, (const Stmt *[]){hook(timer->arena, -timer->number), stmt}, 2);
+    both->covers = stmt->span;
+    return both;
+}
+
+/* Adds a frame for each nest. */
+static void add_timers(Arena *arena, Unit *unit, const ProjectFile *file, Frames *frames)
+{
+    for (int i = 0; i < unit->routines.count; i++) {
+        NestList nests = nest_find_by_syntax(unit, &unit->routines.items[i]);
+        for (int k = 0; k < nests.count; k++) {
+            Site site = unit_find_handle(unit, nests.items[k].handle);
+            VECTOR_PUSH(arena, frames,
+                        (Frame){.file = file->full_path, .line = span_line(site.stmt->span)});
+            Timer timer = {arena, frames->count};
+            const Stmt *items[] = {hook(arena, timer.number),
+                                   stmt_map(arena, site.stmt, stop_before_return, &timer),
+                                   hook(arena, -timer.number)};
+            unit_replace(&site, build_sequence(arena, items, G_N_ELEMENTS(items)));
+        }
+    }
+}
+
+static Version timed_version(Arena *arena, const Project *project, Frames *frames)
+{
+    const ProjectFiles *files = project_files(project);
+    Version version = {0};
+    for (int i = 0; i < files->count; i++) {
+        const ProjectFile *file = &files->items[i];
+        Unit *unit = language_read(arena, file->full_path, &file->options, &(Diag){0});
+        if (!unit)
+            continue;
+        add_timers(arena, unit, file, frames);
+        VECTOR_PUSH(arena, &version.files,
+                    (FileText){file->path, language_print(arena, unit)->str, 0});
+    }
+    return version;
+}
+
+/* A failure is described from the original, whose lines are the user's. */
+static const char *explain_failure(Arena *arena, Project *project, const Build *timed,
+                                   const Outcome *outcome)
+{
+    const Build *original = project_original(project);
+    Outcome plain = project_run(arena, project, original, NULL, 0);
+    const char *problem = project_describe_failure(arena, project, original, &plain);
+    return problem
+               ? problem
+               : arena_printf(arena, "the program cannot be timed: %s",
+                              process_describe_failure(arena, &timed->command, &outcome->process));
+}
+
+HotProfile hot_profile_script(Arena *arena, Project *project)
+{
+    Frames frames = {0};
+    Version version = timed_version(arena, project, &frames);
+    const Build *timed = project_build(arena, project, &version);
+    Outcome outcome = project_run(arena, project, timed, NULL, 0);
+    Seconds seconds = interpreted_seconds(arena, timed);
+    if (project_describe_failure(arena, project, timed, &outcome) || seconds.count < 2)
+        return (HotProfile){.error = explain_failure(arena, project, timed, &outcome)};
+    HotProfile profile = {0};
+    for (int i = 1; i < seconds.count; i++)
+        profile.seconds += seconds.items[i];
+    profile.samples = (int)MIN(profile.seconds * samples_a_second, G_MAXINT);
+    for (int i = 1; i < MIN(seconds.count, frames.count + 2); i++) {
+        HotStack stack = {.share = seconds.items[i] / profile.seconds};
+        VECTOR_PUSH(arena, &stack.frames,
+                    i == 1 ? (Frame){.module = "code outside loops"} : frames.items[i - 2]);
+        VECTOR_PUSH(arena, &profile.stacks, stack);
+    }
+    return profile;
+}

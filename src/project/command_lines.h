@@ -1,0 +1,35 @@
+/* Compiler command lines: what kind of file a word names, and which files a call compiles how. */
+#ifndef WHET_PROJECT_COMMAND_LINES_H
+#define WHET_PROJECT_COMMAND_LINES_H
+
+#include "lang/language.h"
+
+/* By the extensions that compiler drivers know, whether or not whet reads the language. */
+typedef enum { FILE_OTHER, FILE_C, FILE_CXX, FILE_FORTRAN, FILE_HEADER, FILE_OBJECT } FileKind;
+
+FileKind file_kind(const char *path);
+bool file_is_compiled(const char *path);
+
+/* A compiler's arguments, sorted by purpose. Outputs and dependency files are dropped. */
+typedef struct {
+    StringList sources;
+    StringList compile; /* the flags that compiling needs */
+    StringList link;    /* libraries, objects and linker flags */
+    bool only_preprocesses;
+} CallWords;
+
+CallWords call_sort_words(Arena *arena, const StringList *words);
+
+typedef struct {
+    const char *source; /* absolute */
+    ReadOptions options;
+} CompileCall;
+
+typedef VECTOR(CompileCall) CompileCalls;
+
+/* From the log that runtime/project/watch.c writes, and from a compile_commands.json. A file that
+ * is missing or malformed gives none. */
+CompileCalls calls_from_log(Arena *arena, const char *path);
+CompileCalls calls_from_database(Arena *arena, const char *path);
+
+#endif

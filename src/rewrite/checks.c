@@ -1,0 +1,391 @@
+/* What stands in the way of moving, copying or replacing code. */
+#include "rewrite/rewrite.h"
+
+#include <string.h>
+
+bool rewrite_uses_local(const Stmt *stmt, const Expr *expr)
+{
+    for (int i = 0; i < expr->operands.count; i++)
+        if (rewrite_uses_local(stmt, expr->operands.items[i]))
+            return true;
+    return expr->kind == EXPR_VARIABLE && stmt_declares(stmt, expr->as.symbol);
+}
+
+bool rewrite_address_is_fixed(const Unit *unit, const Effects *effects, const Expr *access)
+{
+    access = expr_strip(access);
+    if (access->kind == EXPR_VARIABLE)
+        return !effects->unknown_call && !effects->opaque;
+    if (!rewrite_is_access(access))
+        return false;
+    for (int i = 1; i < access->operands.count; i++)
+        if (access->operands.items[i]->type->kind != TYPE_INTEGER ||
+            !effects_expr_is_pure(unit, access->operands.items[i]) ||
+            !effects_leave_alone(unit, effects, access->operands.items[i]))
+            return false;
+    const Expr *whole = access->operands.items[0];
+    if (whole->type->kind == TYPE_POINTER)
+        return effects_expr_is_pure(unit, whole) && effects_leave_alone(unit, effects, whole);
+    return whole->type->kind != TYPE_UNKNOWN && !whole->type->is_union &&
+           rewrite_address_is_fixed(unit, effects, whole);
+}
+
+static void walk_certain(const Expr *expr, ExprVisitor *visit, void *context)
+{
+    if (!visit(expr, context) || expr->kind == EXPR_OPAQUE)
+        return;
+    bool branches = expr->kind == EXPR_CONDITIONAL ||
+                    (expr->kind == EXPR_BINARY && (expr->as.op == OP_AND || expr->as.op == OP_OR));
+    /* Programs count on MERGE to skip the value that it does not choose. */
+    const Symbol *callee = expr->kind == EXPR_CALL ? expr_variable(expr->operands.items[0]) : NULL;
+    const bool chooses = callee && expr->operands.count == 4 && callee->purity == PURITY_PURE &&
+                         g_ascii_strcasecmp(callee->name, "merge") == 0;
+    for (int i = chooses ? 3 : 0; i < (branches ? 1 : expr->operands.count); i++)
+        walk_certain(expr->operands.items[i], visit, context);
+}
+
+void rewrite_walk_certain(const Stmt *stmt, ExprVisitor *visit, void *context)
+{
+    if (stmt->kind == STMT_BLOCK)
+        for (int i = 0; i < stmt->as.block.items.count; i++)
+            rewrite_walk_certain(stmt->as.block.items.items[i], visit, context);
+    if (stmt->kind == STMT_ASSIGN || stmt->kind == STMT_EVALUATE || stmt->kind == STMT_DECLARE ||
+        stmt->kind == STMT_IF || stmt->kind == STMT_SWITCH)
+        for (int i = 0, count = stmt_expr_count(stmt); i < count; i++)
+            walk_certain(stmt_expr(stmt, i), visit, context);
+}
+
+typedef struct {
+    const Expr *wanted;
+    bool is_found;
+} Search;
+
+static bool find_equal(const Expr *expr, void *context)
+{
+    Search *search = context;
+    search->is_found |= expr_equal(expr, search->wanted);
+    return !search->is_found;
+}
+
+bool rewrite_always_evaluates(const Stmt *stmt, const Expr *expr)
+{
+    Search search = {.wanted = expr};
+    rewrite_walk_certain(stmt, find_equal, &search);
+    if (search.is_found || stmt->kind == STMT_IF)
+        return search.is_found ||
+               (stmt->as.branch.otherwise && rewrite_always_evaluates(stmt->as.branch.then, expr) &&
+                rewrite_always_evaluates(stmt->as.branch.otherwise, expr));
+    return false;
+}
+
+typedef struct {
+    const Unit *unit;
+    const Symbol *symbol;
+    bool is_plain;
+} Plainness;
+
+static bool check_plain_expr(const Expr *expr, void *context)
+{
+    Plainness *check = context;
+    bool passes = expr->kind == EXPR_CALL &&
+                  (check->unit->rules.arguments_by_reference || check->symbol->is_exposed) &&
+                  effects_call_purity(check->unit, expr) != PURITY_PURE;
+    bool binds = passes || expr->kind == EXPR_OPAQUE ||
+                 (expr->kind == EXPR_UNARY && expr->as.op == OP_ADDRESS);
+    for (int i = 0; binds && i < expr->operands.count; i++)
+        check->is_plain &= expr_variable(expr->operands.items[i]) != check->symbol;
+    if (expr->kind == EXPR_OPAQUE && !expr->as.opaque.is_pure)
+        check->is_plain &= !expr_mentions(expr, check->symbol);
+    return check->is_plain;
+}
+
+static bool check_plain_stmt(const Stmt *stmt, void *context)
+{
+    Plainness *check = context;
+    const Symbol *symbol = check->symbol;
+    bool binds = stmt->kind == STMT_OPAQUE || stmt->is_directed || stmt->kind == STMT_GUARD ||
+                 (stmt->kind == STMT_DECLARE && stmt->as.declare.symbol->is_indirect);
+    if (binds && stmt_mentions(stmt, symbol))
+        check->is_plain = false;
+    if (stmt->kind == STMT_DECLARE && type_mentions(stmt->as.declare.symbol->type, symbol))
+        check->is_plain = false;
+    for (int i = 0; stmt->kind == STMT_GUARD && i < stmt->as.guard.buffers.count; i++)
+        check->is_plain &= !type_mentions(stmt->as.guard.buffers.items[i]->type, symbol);
+    return check->is_plain;
+}
+
+static SymbolList without(Arena *arena, const SymbolList *list, const Symbol *symbol)
+{
+    SymbolList rest = {0};
+    for (int i = 0; i < list->count; i++)
+        if (list->items[i] != symbol)
+            VECTOR_PUSH(arena, &rest, list->items[i]);
+    return rest;
+}
+
+bool rewrite_is_plain(const Unit *unit, const Stmt *stmt, const Symbol *symbol)
+{
+    if (symbol->is_indirect || symbol->type->is_volatile || symbol->may_be_absent)
+        return false;
+    if (effects_escapes(symbol)) {
+        Effects others = effects_of_stmt(unit, stmt);
+        others.reads = without(unit->arena, &others.reads, symbol);
+        others.writes = without(unit->arena, &others.writes, symbol);
+        if (effects_may_read(unit, &others, symbol) || effects_may_write(unit, &others, symbol))
+            return false;
+    }
+    Plainness check = {unit, symbol, true};
+    stmt_walk_exprs(stmt, check_plain_expr, &check);
+    stmt_walk(stmt, check_plain_stmt, &check);
+    return check.is_plain;
+}
+
+typedef struct {
+    Arena *arena;
+    const Refusal *refusal;
+} Obstacle;
+
+static bool object(Obstacle *obstacle, Span span, const char *code, const char *message)
+{
+    if (!obstacle->refusal)
+        obstacle->refusal = refusal_new(obstacle->arena, span, code, "%s", message);
+    return false;
+}
+
+static bool find_address(const Expr *expr, void *context)
+{
+    if (expr->kind == EXPR_UNARY && expr->as.op == OP_ADDRESS)
+        return object(context, expr->span, "address", "an address is taken here");
+    if (expr->kind == EXPR_RANGE || (expr->kind == EXPR_BINARY && expr->type->kind == TYPE_ARRAY))
+        return object(context, expr->span, "array-syntax", "this works on a whole array section");
+    return true;
+}
+
+static bool has_variable_size(const Type *type)
+{
+    int64_t extent = 0;
+    for (; type; type = type->element)
+        for (int i = 0; type->kind == TYPE_ARRAY && type->dimensions && i < type->rank; i++)
+            if (!type->dimensions[i].extent ||
+                !expr_current_value(type->dimensions[i].extent, &extent))
+                return true;
+    return false;
+}
+
+static bool find_fixture(const Stmt *stmt, void *context)
+{
+    if (stmt->is_directed)
+        return object(context, stmt->span, "directive", "a directive binds to this statement");
+    if (stmt->kind == STMT_GUARD)
+        return object(context, stmt->span, "guarded", "this code already has two versions");
+    if (stmt->kind != STMT_DECLARE)
+        return true;
+    const Symbol *symbol = stmt->as.declare.symbol;
+    if (symbol->is_indirect || has_variable_size(symbol->type))
+        return object(context, stmt->span, "declaration",
+                      "a reference or an array of variable size is declared here");
+    return true;
+}
+
+static bool find_unique(const Stmt *stmt, void *context)
+{
+    if (stmt->kind == STMT_LABEL && stmt->as.label.name)
+        return object(context, stmt->span, "jump",
+                      "a label cannot stand twice; the pass 'structure' may remove it");
+    if (stmt->kind == STMT_OPAQUE)
+        return object(context, stmt->span, "opaque", "this statement cannot be copied");
+    if (stmt->kind == STMT_DECLARE && stmt->as.declare.symbol->kind == SYMBOL_GLOBAL)
+        return object(context, stmt->span, "declaration",
+                      "a copy would have a static variable of its own");
+    return true;
+}
+
+const Refusal *rewrite_copy_obstacle(const Unit *unit, const Stmt *stmt)
+{
+    Obstacle obstacle = {.arena = unit->arena};
+    stmt_walk(stmt, find_unique, &obstacle);
+    return obstacle.refusal;
+}
+
+const Refusal *rewrite_obstacle(const Unit *unit, const Stmt *stmt)
+{
+    Arena *arena = unit->arena;
+    Effects effects = effects_of_stmt(unit, stmt);
+    if (effects.jump || effects.label)
+        return refusal_new(arena, (effects.jump ? effects.jump : effects.label)->span, "jump",
+                           "control may leave or enter here; the pass 'structure' may help");
+    if (effects.opaque)
+        return refusal_new(arena, effects.opaque->span, "opaque", "%s is in the way",
+                           effects.opaque->as.opaque.form);
+    if (effects.unknown_call)
+        return refusal_new(arena, effects.unknown_call->span, "call",
+                           "'%s' may have side effects; the pass 'inline' may help",
+                           expr_describe(arena, effects.unknown_call));
+    if (effects.volatile_access)
+        return refusal_new(arena, effects.volatile_access->span, "volatile", "'%s' is volatile",
+                           expr_describe(arena, effects.volatile_access));
+    if (effects.reading_call)
+        return refusal_new(arena, effects.reading_call->span, "call",
+                           "'%s' may read any memory; the pass 'inline' may help",
+                           expr_describe(arena, effects.reading_call));
+    Obstacle obstacle = {.arena = arena};
+    stmt_walk(stmt, find_fixture, &obstacle);
+    stmt_walk_exprs(stmt, find_address, &obstacle);
+    return obstacle.refusal;
+}
+
+typedef struct {
+    Arena *arena;
+    SymbolList declared, used;
+} Names;
+
+static bool collect_declared(const Stmt *stmt, void *context)
+{
+    Names *names = context;
+    if (stmt->kind == STMT_DECLARE)
+        symbol_list_add(names->arena, &names->declared, stmt->as.declare.symbol);
+    if (stmt->kind == STMT_LOOP)
+        symbol_list_add(names->arena,
+                        stmt->as.loop.declares_counter ? &names->declared : &names->used,
+                        stmt->as.loop.counter);
+    return true;
+}
+
+static bool collect_used(const Expr *expr, void *context)
+{
+    Names *names = context;
+    if (expr->kind == EXPR_VARIABLE)
+        symbol_list_add(names->arena, &names->used, expr->as.symbol);
+    return true;
+}
+
+typedef struct {
+    const Symbol *outer, *inner;
+} Hiding;
+
+static bool has_same_name(const Symbol *a, const Symbol *b)
+{
+    return a != b && !a->is_generated && !b->is_generated &&
+           g_ascii_strcasecmp(a->name, b->name) == 0;
+}
+
+static bool find_hiding(const Stmt *stmt, void *context)
+{
+    Hiding *hiding = context;
+    const Symbol *symbol = stmt->kind == STMT_DECLARE ? stmt->as.declare.symbol
+                           : stmt->kind == STMT_LOOP  ? stmt->as.loop.counter
+                                                      : NULL;
+    if (symbol && has_same_name(symbol, hiding->outer) &&
+        !strcmp(symbol->name, hiding->outer->name))
+        hiding->inner = symbol;
+    return true;
+}
+
+/* A declaration in the statement that hides another in it. */
+static const Symbol *nested_shadowing(const Stmt *stmt)
+{
+    Hiding hiding = {0};
+    int count = stmt_child_count(stmt);
+    for (int i = 0; i < count && !hiding.inner; i++) {
+        const Stmt *child = stmt_child(stmt, i);
+        hiding.outer = stmt->kind == STMT_LOOP       ? stmt->as.loop.counter
+                       : child->kind == STMT_DECLARE ? child->as.declare.symbol
+                                                     : NULL;
+        for (int k = i; hiding.outer && k < count; k++)
+            stmt_walk(stmt_child(stmt, k), find_hiding, &hiding);
+        if (!hiding.inner)
+            hiding.inner = nested_shadowing(child);
+    }
+    return hiding.inner;
+}
+
+const Symbol *rewrite_shadowing(const Unit *unit, const Stmt *stmt)
+{
+    Names names = {.arena = unit->arena};
+    stmt_walk(stmt, collect_declared, &names);
+    stmt_walk_exprs(stmt, collect_used, &names);
+    for (int i = 0; i < names.declared.count; i++)
+        for (int k = 0; k < names.used.count; k++) {
+            const Symbol *inner = names.declared.items[i], *outer = names.used.items[k];
+            if (has_same_name(inner, outer) && !symbol_list_has(&names.declared, outer) &&
+                (unit->rules.ignores_case || strcmp(inner->name, outer->name) == 0))
+                return inner;
+        }
+    return nested_shadowing(stmt);
+}
+
+const Refusal *rewrite_shadowing_obstacle(const Site *site, const Stmt *stmt)
+{
+    const Symbol *inner = rewrite_shadowing(site->unit, stmt);
+    if (!inner)
+        return NULL;
+    return pass_refuse(site, inner->span, "shadowing",
+                       "two variables here are named '%s'; rename one", inner->name)
+        .refusal;
+}
+
+bool rewrite_is_concurrent(const Site *site)
+{
+    for (int i = 0; i < site->path.count - 1; i++) {
+        const Stmt *above = site->path.items[i];
+        if (above->is_directed || above->kind == STMT_OPAQUE ||
+            (above->kind == STMT_LOOP && above->as.loop.mode != RUN_SERIAL))
+            return true;
+    }
+    return false;
+}
+
+/* Programs that trap on floating-point exceptions guard their divisions and calls. */
+static bool may_fail(const Expr *expr)
+{
+    int64_t value = 0;
+    if (expr_current_value(expr, &value))
+        return false;
+    for (int i = 0; i < expr->operands.count; i++)
+        if (may_fail(expr->operands.items[i]))
+            return true;
+    if (expr->type->kind != TYPE_INTEGER)
+        return expr->kind == EXPR_CALL ||
+               (expr->kind == EXPR_BINARY && (expr->as.op == OP_DIVIDE || expr->as.op == OP_POWER));
+    if (expr->kind == EXPR_CONVERT)
+        return expr->operands.items[0]->type->kind == TYPE_REAL;
+    Operator op = expr->kind == EXPR_BINARY || expr->kind == EXPR_UNARY ? expr->as.op : OP_NONE;
+    return op == OP_SHIFT_LEFT || op == OP_SHIFT_RIGHT || op == OP_POWER ||
+           (!expr->type->is_unsigned &&
+            (op == OP_ADD || op == OP_SUBTRACT || op == OP_MULTIPLY || op == OP_NEGATE));
+}
+
+bool rewrite_can_speculate(const Unit *unit, const Expr *expr)
+{
+    return effects_expr_is_safe(unit, expr) && !may_fail(expr);
+}
+
+bool rewrite_is_simple(const Unit *unit, const Stmt *stmt)
+{
+    if ((stmt->kind != STMT_ASSIGN && stmt->kind != STMT_DECLARE) || stmt->is_directed)
+        return false;
+    for (int i = 0, count = stmt_expr_count(stmt); i < count; i++)
+        if (!effects_expr_is_pure(unit, stmt_expr(stmt, i)))
+            return false;
+    return stmt->kind == STMT_DECLARE ? stmt->as.declare.symbol->kind == SYMBOL_LOCAL
+                                      : stmt->as.assign.target->type->kind != TYPE_ARRAY;
+}
+
+bool rewrite_is_confined(const Site *site, const Symbol *symbol)
+{
+    if (symbol->kind != SYMBOL_LOCAL || effects_escapes(symbol) || symbol->is_seen_after ||
+        symbol == site->routine->result)
+        return false;
+    Site trial = rewrite_trial(site, build_sequence(site->unit->arena, NULL, 0));
+    Effects rest = effects_of_stmt(site->unit, trial.routine->body);
+    return !symbol_list_has(&rest.reads, symbol) &&
+           rewrite_count(trial.routine->body, build_variable(site->unit->arena, symbol)) == 0;
+}
+
+bool rewrite_may_be_caught(const Site *site)
+{
+    for (int i = 0; i < site->path.count - 1; i++)
+        if (site->path.items[i]->kind == STMT_OPAQUE)
+            return true;
+    return false;
+}

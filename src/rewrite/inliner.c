@@ -1,0 +1,419 @@
+/* Expanding a call. The callee's names must mean the same in the caller, and each parameter becomes
+ * its argument where that is the same thing, or else a copy where that is. */
+#include "rewrite/inliner.h"
+
+#include "lang/language.h"
+#include "rewrite/jumps.h"
+#include "rewrite/rewrite.h"
+
+#include <string.h>
+
+typedef struct {
+    const Site *site;
+    const Unit *unit;
+    Arena *arena;
+    const Routine *callee;
+    const Expr *call;
+    const Stmt *body;
+    Effects effects;
+    bool is_expression; /* the body only assigns the result */
+    SymbolList symbols; /* all that the body mentions */
+    Expansion expansion;
+} Expanding;
+
+static bool fail(Expanding *expanding, const char *code, const char *reason, const char *name)
+{
+    if (!expanding->expansion.refusal)
+        expanding->expansion.refusal = refusal_new(expanding->arena, expanding->call->span, code,
+                                                   "'%s' cannot be inlined here: '%s' %s",
+                                                   expanding->callee->symbol->name, name, reason);
+    return false;
+}
+
+static bool is_return(const Stmt *stmt)
+{
+    return stmt->kind == STMT_JUMP && stmt->as.jump.kind == JUMP_RETURN;
+}
+
+static const Stmt *assign_result(const Stmt *stmt, void *context)
+{
+    const Expanding *expanding = context;
+    if (!is_return(stmt) || !stmt->as.jump.value || !expanding->expansion.result)
+        return NULL;
+    Stmt *bare = build_stmt(expanding->arena, STMT_JUMP);
+    bare->as.jump.kind = JUMP_RETURN;
+    return REWRITE_BLOCK(
+        expanding->arena,
+        rewrite_set(expanding->arena, expanding->expansion.result, stmt->as.jump.value), bare);
+}
+
+static int landing_of(const Stmt *stmt, void *items)
+{
+    return is_return(stmt) && !stmt->as.jump.value ? ((const StmtList *)items)->count : -1;
+}
+
+static bool remove_returns(Expanding *expanding)
+{
+    Arena *arena = expanding->arena;
+    const Routine *callee = expanding->callee;
+    if (callee->result || callee->symbol->type->kind != TYPE_VOID) {
+        if (!rewrite_can_hold(expanding->call->type))
+            return fail(expanding, "type", "gives no number", callee->symbol->name);
+        expanding->expansion.result = symbol_fresh(
+            arena, arena_printf(arena, "%s_result", callee->symbol->name), expanding->call->type);
+    }
+    StmtList items = stmt_items(arena, stmt_map(arena, callee->body, assign_result, expanding));
+    if (!jumps_remove(expanding->unit, &items, landing_of, &items))
+        return fail(expanding, "jump", "returns from inside a loop", callee->symbol->name);
+    expanding->body = build_scope(arena, items.items, items.count);
+    if (callee->result)
+        expanding->body =
+            stmt_rename(arena, expanding->body, callee->result, expanding->expansion.result);
+    expanding->effects = effects_of_stmt(expanding->unit, expanding->body);
+    const Refusal *obstacle = rewrite_obstacle(expanding->unit, expanding->body);
+    if (!obstacle)
+        obstacle = rewrite_copy_obstacle(expanding->unit, expanding->body);
+    return !obstacle || fail(expanding, obstacle->code,
+                             arena_printf(arena, "has code on line %d that cannot be moved",
+                                          span_line(obstacle->span)),
+                             callee->symbol->name);
+}
+
+static bool find_spelt(const Expr *expr, void *name)
+{
+    const char **sought = (const char **)name;
+    if (*sought && expr->kind == EXPR_VARIABLE &&
+        g_ascii_strcasecmp(expr->as.symbol->name, *sought) == 0)
+        *sought = NULL;
+    return *sought != NULL;
+}
+
+/* Text that goes into the caller as it is may name macros, types and kinds. `tree` is what the text
+ * stands for, whose own variables are seen to elsewhere; it may be NULL. */
+static void check_names(Expanding *expanding, const char *text, const Expr *tree)
+{
+    static const char letters[] = G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_";
+    bool is_after_point = false;
+    for (size_t length = 0; text && *text; text += MAX(length, 1)) {
+        const char *word = arena_strndup(expanding->arena, text, length = strspn(text, letters));
+        if (g_ascii_isdigit(*word))
+            word = strchr(word, '_') ? strchr(word, '_') + 1 : "";
+        else if (*word == '_' && is_after_point)
+            word++;
+        is_after_point = *text == '.';
+        if (tree)
+            expr_walk(tree, find_spelt, (void *)&word);
+        if (word && *word &&
+            !language_name_carries(expanding->unit, expanding->callee, expanding->site->routine,
+                                   word))
+            fail(expanding, "scope", "may mean something else in the caller", word);
+    }
+}
+
+static bool collect_use(const Expr *expr, void *context)
+{
+    Expanding *expanding = context;
+    if (expr->kind == EXPR_VARIABLE)
+        symbol_list_add(expanding->arena, &expanding->symbols, expr->as.symbol);
+    if (expr->kind == EXPR_CONVERT)
+        check_names(expanding, expr->type->spelling, NULL);
+    const bool is_literal = expr->kind == EXPR_LITERAL || expr->kind == EXPR_INTEGER;
+    if (expr->span.source && (expr->kind == EXPR_MACRO || (is_literal && expr->is_verbatim)))
+        check_names(expanding, span_text(expanding->arena, expr->span), expr);
+    if (expr->kind == EXPR_OPAQUE ||
+        (expr->type->kind == TYPE_UNKNOWN && expr->kind != EXPR_VARIABLE))
+        fail(expanding, "opaque", "is not understood", expr_describe(expanding->arena, expr));
+    return true;
+}
+
+/* A name that is short for a qualified one holds only in the callee's scope. */
+static const Expr *spell_in_full(const Expr *expr, void *arena)
+{
+    const bool is_short = expr->kind == EXPR_VARIABLE && expr->is_verbatim &&
+                          expr->span.end - expr->span.begin < (int)strlen(expr->as.symbol->name) &&
+                          expr->as.symbol->kind != SYMBOL_ROUTINE;
+    return is_short ? build_variable(arena, expr->as.symbol) : NULL;
+}
+
+static bool collect_header(const Stmt *stmt, void *context)
+{
+    Expanding *expanding = context;
+    if (stmt->kind == STMT_DECLARE || stmt->kind == STMT_LOOP)
+        symbol_list_add(expanding->arena, &expanding->symbols,
+                        stmt->kind == STMT_LOOP ? stmt->as.loop.counter : stmt->as.declare.symbol);
+    return true;
+}
+
+typedef struct {
+    Arena *arena;
+    const Symbol *symbol;
+    bool is_hidden;
+} Hiding;
+
+static bool hides(const Symbol *other, const Symbol *symbol)
+{
+    return other != symbol && g_ascii_strcasecmp(other->name, symbol->name) == 0;
+}
+
+static bool find_declaration(const Stmt *stmt, void *context)
+{
+    Hiding *hiding = context;
+    if (stmt->kind == STMT_DECLARE || stmt->kind == STMT_LOOP)
+        hiding->is_hidden |=
+            hides(stmt->kind == STMT_LOOP ? stmt->as.loop.counter : stmt->as.declare.symbol,
+                  hiding->symbol);
+    return true;
+}
+
+static bool find_unseen_declaration(const Stmt *stmt, void *context)
+{
+    Hiding *hiding = context;
+    if (!stmt_hides_declaration(stmt) || !stmt->span.source || stmt_mentions(stmt, hiding->symbol))
+        return true;
+    g_autofree char *word = g_strdup_printf("\\b\\Q%s\\E\\b", hiding->symbol->name);
+    hiding->is_hidden |=
+        g_regex_match_simple(word, span_text(hiding->arena, stmt->span), G_REGEX_RAW, 0);
+    return true;
+}
+
+static bool find_namesake(const Expr *expr, void *context)
+{
+    Hiding *hiding = context;
+    hiding->is_hidden |= expr->kind == EXPR_VARIABLE && hides(expr->as.symbol, hiding->symbol) &&
+                         expr->as.symbol->kind != SYMBOL_ROUTINE;
+    return true;
+}
+
+/* Unless names are scoped by routine, those of the file are visible to all that follows. */
+static bool is_visible(const Expanding *expanding, const Symbol *symbol)
+{
+    const Routine *caller = expanding->site->routine;
+    Hiding hiding = {expanding->arena, symbol, false};
+    for (int i = 0; i < caller->parameters.count; i++)
+        hiding.is_hidden |= hides(caller->parameters.items[i], symbol);
+    for (int i = 0; symbol->kind == SYMBOL_ROUTINE && i < expanding->unit->routines.count; i++)
+        hiding.is_hidden |= hides(expanding->unit->routines.items[i].symbol, symbol);
+    stmt_walk(caller->body, find_declaration, &hiding);
+    stmt_walk_exprs(caller->body, find_namesake, &hiding);
+    stmt_walk(caller->body, find_unseen_declaration, &hiding);
+    if (hiding.is_hidden)
+        return false;
+    if (stmt_mentions(caller->body, symbol) ||
+        (symbol->purity == PURITY_PURE && !symbol->span.source))
+        return true;
+    return !expanding->unit->language->scopes_names_by_routine &&
+           !span_contains(expanding->callee->span, symbol->span) &&
+           (symbol->span.source != caller->span.source || symbol->span.begin < caller->span.begin);
+}
+
+static const Symbol *own_variable(Expanding *expanding, const Symbol *symbol)
+{
+    Type *type = arena_copy(expanding->arena, symbol->type, sizeof *type);
+    type->is_restrict = false;
+    if (expanding->unit->language->scopes_names_by_routine)
+        type->spelling = NULL;
+    for (const Type *part = type; part; part = part->element)
+        check_names(expanding, part->spelling, NULL);
+    return symbol_fresh(expanding->arena, symbol->name, type);
+}
+
+static void localize(Expanding *expanding, const Symbol *symbol)
+{
+    if (symbol == expanding->expansion.result ||
+        symbol_list_has(&expanding->callee->parameters, symbol))
+        return;
+    if (symbol->kind != SYMBOL_LOCAL) {
+        if (stmt_declares(expanding->body, symbol) || !is_visible(expanding, symbol))
+            fail(expanding, "scope", "may mean something else in the caller", symbol->name);
+        return;
+    }
+    if (!type_is_scalar(symbol->type) || symbol->overlay || symbol->is_indirect) {
+        fail(expanding, "type", "is no plain scalar", symbol->name);
+        return;
+    }
+    const Symbol *own = own_variable(expanding, symbol);
+    if (!stmt_declares(expanding->body, symbol))
+        VECTOR_PUSH(expanding->arena, &expanding->expansion.items,
+                    build_declare(expanding->arena, own, NULL));
+    expanding->body = stmt_rename(expanding->arena, expanding->body, symbol, own);
+}
+
+typedef struct {
+    const Symbol *symbol;
+    int elements;
+} Indexing;
+
+static bool count_element(const Expr *expr, void *context)
+{
+    Indexing *indexing = context;
+    indexing->elements +=
+        expr->kind == EXPR_ELEMENT && expr_variable(expr->operands.items[0]) == indexing->symbol;
+    return true;
+}
+
+static bool is_only_indexed(const Expanding *expanding, const Symbol *symbol)
+{
+    Indexing indexing = {symbol, 0};
+    stmt_walk_exprs(expanding->body, count_element, &indexing);
+    return indexing.elements ==
+           rewrite_count(expanding->body, build_variable(expanding->arena, symbol));
+}
+
+static bool same_constant(const Expr *a, const Expr *b)
+{
+    int64_t value = 0;
+    return a && b && expr_current_value(a, &value) && expr_equal(a, b);
+}
+
+/* Whether the same subscripts name the same element through a pointer and its argument. */
+static bool points_alike(const Type *pointee, const Type *argument)
+{
+    if (!argument->element || argument->element->is_volatile)
+        return false;
+    if (pointee->kind != TYPE_ARRAY)
+        return argument->rank <= 1 && type_equal(pointee, argument->element);
+    int skipped = argument->kind == TYPE_ARRAY;
+    const Type *rows = skipped ? argument : argument->element;
+    if (rows->kind != TYPE_ARRAY || rows->rank != pointee->rank + skipped ||
+        !type_equal(pointee->element, rows->element))
+        return false;
+    for (int i = 0; i < pointee->rank; i++)
+        if (!same_constant(pointee->dimensions[i].extent, rows->dimensions[i + skipped].extent))
+            return false;
+    return true;
+}
+
+/* Likewise, through an array that is passed as such. */
+static bool has_same_layout(const Unit *unit, const Type *parameter, const Type *argument)
+{
+    if (!type_equal(parameter, argument) || !parameter->dimensions || !argument->dimensions)
+        return false;
+    int slowest = unit->rules.column_major ? parameter->rank - 1 : 0;
+    for (int i = 0; i < parameter->rank; i++)
+        if (!same_constant(parameter->dimensions[i].lower, argument->dimensions[i].lower) ||
+            (i != slowest &&
+             !same_constant(parameter->dimensions[i].extent, argument->dimensions[i].extent)))
+            return false;
+    return true;
+}
+
+static bool is_reference(const Symbol *parameter)
+{
+    return parameter->is_indirect || parameter->is_seen_after;
+}
+
+/* Whether the expression mentions a variable that the callee writes under a parameter's name. */
+static bool mentions_written(const Expanding *expanding, const Expr *expr)
+{
+    const SymbolList *parameters = &expanding->callee->parameters;
+    for (int i = 0; i < parameters->count; i++) {
+        const Symbol *root = expr_root(expanding->call->operands.items[i + 1]);
+        if (root && is_reference(parameters->items[i]) && expr_mentions(expr, root) &&
+            symbol_list_has(&expanding->effects.writes, parameters->items[i]))
+            return true;
+    }
+    return false;
+}
+
+/* Whether an argument names one place, from the start of the call to its end. */
+static bool is_fixed_place(const Expanding *expanding, const Expr *argument)
+{
+    if (argument->kind == EXPR_VARIABLE)
+        return argument->as.symbol->kind != SYMBOL_CONSTANT;
+    for (int i = 1; i < argument->operands.count; i++)
+        if (mentions_written(expanding, argument->operands.items[i]))
+            return false;
+    return argument->kind == EXPR_ELEMENT && expr_variable(argument->operands.items[0]) &&
+           rewrite_address_is_fixed(expanding->unit, &expanding->effects, argument);
+}
+
+static bool can_stand_in(const Expanding *expanding, const Symbol *parameter, const Expr *argument)
+{
+    const Unit *unit = expanding->unit;
+    const Type *type = parameter->type;
+    if (type->kind == TYPE_ARRAY)
+        return expr_variable(argument) && is_only_indexed(expanding, parameter) &&
+               has_same_layout(unit, type, argument->type);
+    if (is_reference(parameter) && type_equal(type, argument->type) && type->kind != TYPE_POINTER &&
+        is_fixed_place(expanding, argument))
+        return true;
+    if (symbol_list_has(&expanding->effects.writes, parameter) || parameter->is_indirect)
+        return false;
+    if (type->kind == TYPE_POINTER && argument->type->kind == TYPE_ARRAY)
+        return expr_variable(argument) && is_only_indexed(expanding, parameter) &&
+               points_alike(type->element, argument->type);
+    bool fits =
+        type->kind == TYPE_POINTER
+            ? argument->type->kind == TYPE_POINTER && points_alike(type->element, argument->type)
+            : type_equal(type, argument->type) && type_is_arithmetic(type);
+    return fits && !mentions_written(expanding, argument) &&
+           effects_leave_alone(unit, &expanding->effects, argument) &&
+           (rewrite_size(expr_strip(argument)) == 1 || expanding->is_expression);
+}
+
+static bool can_be_copied(const Expanding *expanding, const Symbol *parameter, const Expr *argument)
+{
+    const Type *type = parameter->type;
+    bool is_place = expr_variable(argument) || rewrite_is_access(expr_strip(argument));
+    bool may_change = expanding->effects.writes_memory || expanding->effects.writes.count > 1 ||
+                      symbol_list_has(&expanding->effects.writes, parameter);
+    if (parameter->is_indirect
+            ? is_place && (may_change || !expanding->is_expression)
+            : parameter->is_seen_after && symbol_list_has(&expanding->effects.writes, parameter))
+        return false;
+    if (type->kind == TYPE_POINTER)
+        return type->element->kind != TYPE_ARRAY && type->element->kind != TYPE_UNKNOWN;
+    return type_is_arithmetic(type) && type_is_arithmetic(argument->type);
+}
+
+static void bind(Expanding *expanding, const Symbol *parameter, const Expr *argument)
+{
+    Arena *arena = expanding->arena;
+    if (!stmt_mentions(expanding->body, parameter))
+        return;
+    if (parameter->may_be_absent || argument->kind == EXPR_OPAQUE) {
+        fail(expanding, "argument", "is optional, or its argument is not understood",
+             parameter->name);
+    } else if (can_stand_in(expanding, parameter, argument)) {
+        if (expr_variable(argument))
+            expanding->body =
+                stmt_rename(arena, expanding->body, parameter, expr_variable(argument));
+        else
+            expanding->body = rewrite_substitute(arena, expanding->body, parameter, argument);
+        if (stmt_mentions(expanding->body, parameter))
+            fail(expanding, "argument", "counts a loop, so it needs a variable", parameter->name);
+    } else if (can_be_copied(expanding, parameter, argument)) {
+        const Symbol *copy = own_variable(expanding, parameter);
+        VECTOR_PUSH(arena, &expanding->expansion.items, build_declare(arena, copy, argument));
+        expanding->body = stmt_rename(arena, expanding->body, parameter, copy);
+    } else {
+        fail(expanding, "argument", "can be neither its argument nor a copy of it",
+             parameter->name);
+    }
+}
+
+Expansion callee_expand(const Site *site, const Routine *callee, const Expr *call)
+{
+    Expanding expanding = {site, site->unit, site->unit->arena, callee, .call = call};
+    if (call->operands.count - 1 != callee->parameters.count)
+        fail(&expanding, "argument", "is not given one argument for each parameter",
+             callee->symbol->name);
+    else if (remove_returns(&expanding)) {
+        expanding.body =
+            stmt_map_exprs(expanding.arena, expanding.body, spell_in_full, expanding.arena);
+        StmtList items = stmt_items(expanding.arena, expanding.body);
+        expanding.is_expression = items.count == 1 && expanding.expansion.result &&
+                                  rewrite_defined(items.items[0]) == expanding.expansion.result;
+        stmt_walk_exprs(expanding.body, collect_use, &expanding);
+        stmt_walk(expanding.body, collect_header, &expanding);
+        for (int i = 0; i < expanding.symbols.count; i++)
+            localize(&expanding, expanding.symbols.items[i]);
+        for (int i = 0; i < callee->parameters.count; i++)
+            bind(&expanding, callee->parameters.items[i], call->operands.items[i + 1]);
+    }
+    if (expanding.expansion.refusal)
+        return (Expansion){.refusal = expanding.expansion.refusal};
+    StmtList items = stmt_items(expanding.arena, expanding.body);
+    rewrite_append(expanding.arena, &expanding.expansion.items, &items);
+    return expanding.expansion;
+}

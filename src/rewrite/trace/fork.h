@@ -1,0 +1,53 @@
+/* A branch that every iteration of a loop takes, and the loop's body for either answer. */
+#ifndef WHET_REWRITE_TRACE_FORK_H
+#define WHET_REWRITE_TRACE_FORK_H
+
+#include "rewrite/counted.h"
+
+typedef struct {
+    const Counted *loop;
+    StmtList items;     /* of the body */
+    int index;          /* of the item that branches */
+    const Expr *choice; /* the conditional operator in that item; NULL if the item is an `if` */
+    const Expr *test;
+} Fork;
+
+typedef VECTOR(Fork) ForkList;
+
+#define FORK_PARAMETER                                                                             \
+    {"branch",                                                                                     \
+     ARGUMENT_INTEGER,                                                                             \
+     NULL,                                                                                         \
+     0,                                                                                            \
+     100000,                                                                                       \
+     NULL,                                                                                         \
+     "how many lines below the loop's first the branch stands; else the first that suits"}
+
+/* Offers `rewrite` each branch that a FORK_PARAMETER admits, and returns its first proposal, or
+ * else its first refusal. */
+typedef Verdict ForkRewrite(const PassContext *context, const Fork *fork, const PassArgs *args);
+Verdict fork_propose(const PassContext *context, const Site *site, const PassArgs *args,
+                     const PassValue *branch, ForkRewrite *rewrite);
+
+/* What is left of the iteration once the test has given an answer. */
+StmtList fork_rest(const Fork *fork, bool answer);
+
+/* The loop with a body that takes the answer for granted. The test must be pure. */
+Counted fork_side(const Fork *fork, bool answer);
+
+/* A test that gives the same answer at the start of the iteration; NULL if there is none. */
+const Expr *fork_early_test(const Fork *fork);
+
+typedef struct {
+    const Refusal *refusal; /* if set, the rest is empty */
+    const Expr *test;       /* in terms of the counter */
+    Guard needs;
+} Foresight;
+
+/* A test that gives an iteration's answer even before earlier iterations have run. */
+Foresight fork_foresee(const PassContext *context, const Fork *fork);
+
+/* A replacement for the loop, without the assignments that only the test needed. */
+const Stmt *fork_tidy(const Fork *fork, const Stmt *replacement);
+
+#endif
