@@ -4,6 +4,7 @@
 
 #include "effects/effects.h"
 #include "effects/library.h"
+#include "il/constant.h"
 
 #include <math.h>
 
@@ -12,47 +13,43 @@ typedef struct {
     ExprList found;
 } Folding;
 
-static double combine(Operator op, double left, double right)
-{
-    if (op == OP_MULTIPLY)
-        return left == 0 || right == 0 ? 0 : left * right;
-    if (op == OP_DIVIDE)
-        return left == 0 ? 0 : left / right;
-    return op == OP_ADD ? left + right : op == OP_SUBTRACT ? left - right : NAN;
-}
-
-/* Whether the expression is constant. Its value is NAN where whet cannot work it out. */
-static bool fold(const Expr *expr, double *value)
+/* Whether a compiler can work out the value. */
+static bool is_constant(const Expr *expr)
 {
     int64_t whole = 0;
     expr = expr_strip(expr);
-    *value = NAN;
-    if (expr_current_value(expr, &whole)) {
-        *value = (double)whole;
+    if (expr->kind == EXPR_LITERAL || expr_current_value(expr, &whole))
         return true;
-    }
-    if (expr->kind == EXPR_LITERAL && expr->type->kind == TYPE_REAL) {
-        g_autofree char *text = g_strdelimit(g_strdup(expr->as.text), "dDqQ", 'e');
-        *value = g_ascii_strtod(text, NULL);
-    }
     if (expr->kind == EXPR_VARIABLE)
         return expr->as.symbol->kind == SYMBOL_CONSTANT;
     const bool is_call = expr->kind == EXPR_CALL;
-    if (!is_call && expr->kind != EXPR_BINARY && expr->kind != EXPR_UNARY &&
-        expr->kind != EXPR_CONVERT)
-        return expr->kind == EXPR_LITERAL;
-    double parts[2] = {NAN, NAN}, part = 0;
-    for (int i = is_call; i < expr->operands.count; i++)
-        if (!fold(expr->operands.items[i], i - is_call < 2 ? &parts[i - is_call] : &part))
-            return false;
     const Symbol *callee = is_call ? expr_variable(expr->operands.items[0]) : NULL;
-    if (expr->kind == EXPR_BINARY)
-        *value = combine(expr->as.op, parts[0], parts[1]);
-    else if (expr->kind == EXPR_UNARY)
-        *value = expr->as.op == OP_NEGATE ? -parts[0] : NAN;
-    else if (!is_call || library_is_named(expr, LIBRARY_TO_REAL))
-        *value = parts[0];
-    return !is_call || (callee && callee->purity == PURITY_PURE && expr->operands.count > 1);
+    bool folds = is_call ? callee && callee->purity == PURITY_PURE && expr->operands.count > 1
+                         : expr->kind == EXPR_BINARY || expr->kind == EXPR_UNARY ||
+                               expr->kind == EXPR_CONVERT;
+    for (int i = is_call; folds && i < expr->operands.count; i++)
+        folds = is_constant(expr->operands.items[i]);
+    return folds;
+}
+
+static double value_of(const Expr *leaf, void *estimator)
+{
+    if (leaf->kind == EXPR_CALL && library_is_named(leaf, LIBRARY_TO_REAL))
+        return constant_estimate(estimator, leaf->operands.items[1]);
+    if (leaf->kind != EXPR_LITERAL || leaf->type->kind != TYPE_REAL)
+        return NAN;
+    g_autofree char *text = g_strdelimit(g_strdup(leaf->as.text), "dDqQ", 'e');
+    return g_ascii_strtod(text, NULL);
+}
+
+/* Whether the expression is constant. Its value is then NAN where whet cannot work it out. */
+static bool fold(const Expr *expr, double *value)
+{
+    if (!is_constant(expr))
+        return false;
+    Estimator estimator = {.is_real = true, .value_of = value_of, .context = &estimator};
+    *value = constant_estimate(&estimator, expr);
+    return true;
 }
 
 static bool is_risky_call(const Unit *unit, const Expr *call)

@@ -2,7 +2,7 @@
 #include "model/volume.h"
 
 #include "il/build.h"
-#include "il/linear.h"
+#include "il/tidy.h"
 #include "model/render.h"
 
 static bool moves_a_subscript(const ModelStatement *statement, int loop)
@@ -32,7 +32,7 @@ const Expr *volume_of_nest(NestModel *model)
             isl_pw_aff_sub(poly_extreme(isl_set_copy(domain), poly_dimension(domain, i), true),
                            poly_extreme(isl_set_copy(domain), poly_dimension(domain, i), false));
         const Expr *trips =
-            linear_tidy(arena, render_value(model, poly_offset(span, 1), model->context));
+            tidy_sums(arena, render_value(model, poly_offset(span, 1), model->context));
         volume = volume ? build_binary(arena, OP_MULTIPLY, volume, trips)
                         : build_convert(arena, &type_double, trips);
     }

@@ -2,6 +2,7 @@
 #include "rewrite/dead_code.h"
 
 #include "effects/liveness.h"
+#include "il/constant.h"
 #include "rewrite/rewrite.h"
 
 /* Each round may uncover more, as long chains of assignments die from the end. */
@@ -18,24 +19,6 @@ static bool is_truth(const Expr *expr)
     return expr->kind == EXPR_INTEGER && expr->type == &type_boolean;
 }
 
-static const Expr *compare_constants(Arena *arena, const Expr *expr)
-{
-    int64_t a = 0, b = 0;
-    if (expr_constant(expr, &a))
-        return build_boolean(arena, a != 0);
-    if (expr->kind != EXPR_BINARY || !operator_compares(expr->as.op) ||
-        !expr_constant(expr->operands.items[0], &a) ||
-        !expr_constant(expr->operands.items[1], &b) ||
-        (MIN(a, b) < 0 &&
-         type_common(expr->operands.items[0]->type, expr->operands.items[1]->type)->is_unsigned))
-        return expr;
-    Operator op = expr->as.op;
-    bool allows_equal = op == OP_EQUAL || op == OP_LESS_EQUAL || op == OP_GREATER_EQUAL;
-    bool allows_less = op == OP_NOT_EQUAL || op == OP_LESS_EQUAL || op == OP_LESS;
-    bool allows_greater = op == OP_NOT_EQUAL || op == OP_GREATER_EQUAL || op == OP_GREATER;
-    return build_boolean(arena, a == b ? allows_equal : a < b ? allows_less : allows_greater);
-}
-
 /* An expression with the same truth. */
 static const Expr *settle(const Decider *decider, const Expr *expr)
 {
@@ -50,8 +33,9 @@ static const Expr *settle(const Decider *decider, const Expr *expr)
             return build_boolean(arena, (inner->as.integer != 0) == (expr->kind == EXPR_PAREN));
         return expr_with_operands(arena, expr, &inner);
     }
+    bool is_true = false;
     if (expr->kind != EXPR_BINARY || (expr->as.op != OP_AND && expr->as.op != OP_OR))
-        return compare_constants(arena, expr);
+        return constant_truth(expr, &is_true) ? build_boolean(arena, is_true) : expr;
     const Expr *sides[] = {settle(decider, operands[0]), settle(decider, operands[1])};
     bool neutral = expr->as.op == OP_AND;
     if (is_truth(sides[0]))

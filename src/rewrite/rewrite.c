@@ -99,7 +99,7 @@ static bool is_plain_int(const Expr *expr)
 }
 
 /* Turns *(p + i) into p[i], and (p + i)[k] into p[i + k]. */
-static const Expr *fold_access(Arena *arena, const Expr *access)
+static const Expr *simplify_access(Arena *arena, const Expr *access)
 {
     const Expr *sum = access->operands.items[0];
     while (sum->kind == EXPR_PAREN)
@@ -119,16 +119,16 @@ static const Expr *fold_access(Arena *arena, const Expr *access)
         bool fits = is_plain_int(own) && own->as.integer == 0;
         index = build_sum(arena, fits ? index : build_convert(arena, &type_long, index), own);
     }
-    return fold_access(arena, build_expr(arena, EXPR_ELEMENT, access->type,
-                                         (const Expr *[]){sum->operands.items[0], index}, 2));
+    return simplify_access(arena, build_expr(arena, EXPR_ELEMENT, access->type,
+                                             (const Expr *[]){sum->operands.items[0], index}, 2));
 }
 
 /* Tidies a node whose operands have just changed. */
-static const Expr *fold(Arena *arena, const Expr *expr)
+static const Expr *simplify(Arena *arena, const Expr *expr)
 {
     int64_t value = 0;
     if (rewrite_is_access(expr))
-        return fold_access(arena, expr);
+        return simplify_access(arena, expr);
     if (expr->type->kind != TYPE_INTEGER || (expr->kind != EXPR_BINARY && expr->kind != EXPR_PAREN))
         return expr;
     const Expr *left = expr->operands.items[0];
@@ -157,7 +157,7 @@ static const Expr *substitute(Arena *arena, const Expr *expr, const Symbol *symb
     for (int i = 0; i < expr->operands.count; i++)
         operands[i] = substitute(arena, expr->operands.items[i], symbol, value);
     const Expr *result = expr_with_operands(arena, expr, operands);
-    return result == expr ? expr : fold(arena, result);
+    return result == expr ? expr : simplify(arena, result);
 }
 
 const Expr *rewrite_substitute_expr(Arena *arena, const Expr *expr, const Symbol *symbol,

@@ -2,7 +2,7 @@
 #include "schedule/copies.h"
 
 #include "il/build.h"
-#include "il/linear.h"
+#include "il/tidy.h"
 #include "model/needs.h"
 #include "model/render.h"
 #include "rewrite/rewrite.h"
@@ -27,7 +27,7 @@ static const Expr *slot(const Packing *packing, const Expr *const *subscripts)
                                 ? build_convert(unit->arena, &type_long, subscripts[i])
                                 : subscripts[i];
         indices[packing->copy->transposes ? 1 - i : i] =
-            linear_tidy(unit->arena, build_difference(unit->arena, index, packing->origins[i]));
+            tidy_sums(unit->arena, build_difference(unit->arena, index, packing->origins[i]));
     }
     return build_element(unit, build_variable(unit->arena, packing->buffer), indices, 2);
 }
@@ -109,7 +109,7 @@ static const Stmt *fill(Packing *packing, isl_set *touched)
         const bool is_bounded = poly_integer(isl_pw_aff_max_val(isl_pw_aff_copy(span)), &longest) &&
                                 longest < LARGEST_TILE;
         const Expr *extent =
-            linear_tidy(arena, render_value(model, poly_offset(span, 1), model->context));
+            tidy_sums(arena, render_value(model, poly_offset(span, 1), model->context));
         extents[packing->copy->transposes ? 1 - i : i] =
             is_bounded ? build_integer(arena, longest + 1) : extent;
         packing->origins[i] = first[i];
@@ -125,7 +125,7 @@ static const Stmt *fill(Packing *packing, isl_set *touched)
                                     model_element(model, packing->copy->array, subscripts));
     for (int i = 1; i >= 0; i--)
         copy = build_loop(arena, subscripts[i]->as.symbol, first[i],
-                          linear_tidy(arena, build_offset(arena, last[i], 1)),
+                          tidy_sums(arena, build_offset(arena, last[i], 1)),
                           build_integer(arena, 1), copy);
     return copy;
 }

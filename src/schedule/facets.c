@@ -2,7 +2,7 @@
 #include "schedule/facets.h"
 
 #include "il/build.h"
-#include "il/linear.h"
+#include "il/tidy.h"
 
 #include <isl/constraint.h>
 #include <math.h>
@@ -18,7 +18,7 @@ static isl_stat read_facet(isl_constraint *constraint, void *context)
     Facet facet = {0};
     bool is_plain = isl_constraint_is_equality(constraint) == isl_bool_false &&
                     isl_constraint_dim(constraint, isl_dim_div) == 0 &&
-                    poly_integer(isl_constraint_get_constant_val(constraint), &facet.constant);
+                    poly_integer(isl_constraint_get_constant_val(constraint), &facet.rest.constant);
     double weight = 1, largest = 1;
     for (int axis = 0; axis < AXES && is_plain; axis++) {
         is_plain = poly_integer(isl_constraint_get_coefficient_val(constraint, isl_dim_set, axis),
@@ -29,18 +29,18 @@ static isl_stat read_facet(isl_constraint *constraint, void *context)
     for (int i = 0; i < isl_space_dim(space, isl_dim_param) && is_plain; i++) {
         g_autoptr(isl_id) id = isl_space_get_dim_id(space, isl_dim_param, (unsigned)i);
         const Size *size = isl_id_get_user(id);
-        FacetTerm term = {size->expr, 0};
+        Term term = {.atom = size->expr};
         is_plain = poly_integer(isl_constraint_get_coefficient_val(constraint, isl_dim_param, i),
                                 &term.scale);
         if (term.scale)
-            VECTOR_PUSH(reader->model->arena, &facet.terms, term);
+            VECTOR_PUSH(reader->model->arena, &facet.rest.terms, term);
         weight += fabs((double)term.scale);
         largest = MAX(largest, size->magnitude);
     }
     isl_space_free(space);
     isl_constraint_free(constraint);
-    reader->facets->magnitude =
-        MAX(reader->facets->magnitude, weight * weight * largest + fabs((double)facet.constant));
+    reader->facets->magnitude = MAX(reader->facets->magnitude,
+                                    weight * weight * largest + fabs((double)facet.rest.constant));
     VECTOR_PUSH(reader->model->arena, &reader->facets->list, facet);
     return is_plain && ABS(facet.scales[AXIS_DEPTH]) <= 1 ? isl_stat_ok : isl_stat_error;
 }
@@ -65,9 +65,9 @@ bool facets_read(NestModel *model, isl_set *set, Facets *facets)
 void facets_widen(Facets *facets, const Type *type)
 {
     for (int i = 0; i < facets->list.count; i++)
-        for (int j = 0; j < facets->list.items[i].terms.count; j++) {
-            FacetTerm *term = &facets->list.items[i].terms.items[j];
-            term->expr = build_convert(facets->arena, type, term->expr);
+        for (int j = 0; j < facets->list.items[i].rest.terms.count; j++) {
+            Term *term = &facets->list.items[i].rest.terms.items[j];
+            term->atom = build_convert(facets->arena, type, term->atom);
         }
 }
 
@@ -90,10 +90,10 @@ static void add_up(const Facets *facets, const Facet *facet, const Box *box, boo
                 add_scaled(arena, sides[scale > 0],
                            (scale > 0) == is_least ? box->low[axis] : box->high[axis], ABS(scale));
     }
-    for (int i = 0; i < facet->terms.count; i++) {
-        const FacetTerm *term = &facet->terms.items[i];
+    for (int i = 0; i < facet->rest.terms.count; i++) {
+        const Term *term = &facet->rest.terms.items[i];
         sides[term->scale > 0] =
-            add_scaled(arena, sides[term->scale > 0], term->expr, ABS(term->scale));
+            add_scaled(arena, sides[term->scale > 0], term->atom, ABS(term->scale));
     }
 }
 
@@ -115,12 +115,12 @@ const Expr *facets_test(const Facets *facets, FacetChoice choice, const Box *box
             continue;
         const Expr *sides[2];
         add_up(facets, facet, box, everywhere, AXES, sides);
-        const bool is_strict = facet->constant < 0;
+        const bool is_strict = facet->rest.constant < 0;
         const Expr *high =
-            linear_tidy(arena, build_offset(arena, sides[1], facet->constant + is_strict));
+            tidy_sums(arena, build_offset(arena, sides[1], facet->rest.constant + is_strict));
         test = build_and(arena, test,
                          build_binary(arena, is_strict ? OP_LESS : OP_LESS_EQUAL,
-                                      linear_tidy(arena, sides[0]), high));
+                                      tidy_sums(arena, sides[0]), high));
     }
     return test;
 }
@@ -134,12 +134,12 @@ void facets_narrow(const Facets *facets, const Box *box, bool everywhere, const 
         const Expr *sides[2];
         add_up(facets, facet, box, everywhere, AXIS_DEPTH, sides);
         const Expr *rest =
-            build_offset(arena, build_difference(arena, sides[1], sides[0]), facet->constant);
+            build_offset(arena, build_difference(arena, sides[1], sides[0]), facet->rest.constant);
         if (facet->scales[AXIS_DEPTH] > 0)
             *from = build_intrinsic(arena, INTRINSIC_MAX, *from,
-                                    linear_tidy(arena, build_unary(arena, OP_NEGATE, rest)));
+                                    tidy_sums(arena, build_unary(arena, OP_NEGATE, rest)));
         if (facet->scales[AXIS_DEPTH] < 0)
             *to = build_intrinsic(arena, INTRINSIC_MIN, *to,
-                                  linear_tidy(arena, build_offset(arena, rest, 1)));
+                                  tidy_sums(arena, build_offset(arena, rest, 1)));
     }
 }

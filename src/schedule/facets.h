@@ -2,18 +2,13 @@
 #ifndef WHET_SCHEDULE_FACETS_H
 #define WHET_SCHEDULE_FACETS_H
 
+#include "il/polynomial.h"
 #include "model/contraction.h"
 
-typedef struct {
-    const Expr *expr;
-    int64_t scale;
-} FacetTerm;
-
-/* scales . point + terms + constant >= 0 */
+/* scales . point + rest >= 0 */
 typedef struct {
     int64_t scales[AXES];
-    VECTOR(FacetTerm) terms;
-    int64_t constant;
+    Polynomial rest; /* in the nest's sizes */
 } Facet;
 
 typedef struct {

@@ -3,7 +3,7 @@
 
 #include "base/diag.h"
 #include "il/build.h"
-#include "il/linear.h"
+#include "il/tidy.h"
 #include "model/needs.h"
 #include "model/render.h"
 
@@ -56,7 +56,7 @@ static const Expr *tidy_subscripts(const Expr *expr, void *context)
         if (subscript->kind == EXPR_CONVERT && !subscript->span.source &&
             subscript->type->size == 8 && subscript->operands.items[0]->type->kind == TYPE_INTEGER)
             subscript = subscript->operands.items[0];
-        operands[i] = linear_tidy(arena, subscript);
+        operands[i] = tidy_sums(arena, subscript);
     }
     return expr_with_operands(arena, expr, operands);
 }
@@ -78,7 +78,7 @@ static const ModelStatement *statement_of(isl_ast_expr *call)
 
 static const Expr *value_of(Generator *generator, isl_ast_expr *expr)
 {
-    return linear_tidy(generator->arena, render_expr(&generator->renderer, expr).expr);
+    return tidy_sums(generator->arena, render_expr(&generator->renderer, expr).expr);
 }
 
 static const Stmt *read_node(Generator *generator, __isl_take isl_ast_node *node);
@@ -189,8 +189,8 @@ static void choose_counter(Generator *generator, const Likeness *likeness, const
 
 static const Expr *negated_if(Generator *generator, bool negates, const Expr *expr)
 {
-    return linear_tidy(generator->arena,
-                       negates ? build_unary(generator->arena, OP_NEGATE, expr) : expr);
+    return tidy_sums(generator->arena,
+                     negates ? build_unary(generator->arena, OP_NEGATE, expr) : expr);
 }
 
 static void bind(Generator *generator, isl_id *iterator, Rendered value)

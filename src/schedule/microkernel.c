@@ -12,7 +12,7 @@
 #include "schedule/microkernel.h"
 
 #include "il/build.h"
-#include "il/linear.h"
+#include "il/tidy.h"
 #include "model/stride.h"
 #include "schedule/generate.h"
 
@@ -206,7 +206,7 @@ static const Stmt *in_parallel(const Kernel *kernel, Stmt *loop, bool is_unbalan
         return loop;
     const Expr *work = build_convert(
         arena, &type_double,
-        linear_tidy(arena, build_difference(arena, plan->end[AXIS_ROW], plan->first[AXIS_ROW])));
+        tidy_sums(arena, build_difference(arena, plan->end[AXIS_ROW], plan->first[AXIS_ROW])));
     for (int axis = AXIS_COLUMN; axis < AXES; axis++)
         work = build_product(arena, work,
                              build_difference(arena, use(kernel, kernel->block_end[axis]),

@@ -3,6 +3,8 @@
  * the body. */
 #include "matlab/vectorizer/lanes.h"
 
+#include "il/polynomial.h"
+
 /* factor * counter + rest + offset */
 typedef struct {
     bool is_valid;
@@ -13,32 +15,24 @@ typedef struct {
 
 enum { LARGEST_FACTOR = 1 << 20 };
 
-static bool add_term(const Lanes *lanes, Line *line, const Expr *expr, int64_t factor)
+static bool opens(const Expr *expr, void *context)
 {
-    int64_t value = 0;
-    expr = expr_strip(expr);
-    const Expr *const *parts = expr->operands.items;
-    Operator op = expr->kind == EXPR_BINARY ? expr->as.op : OP_NONE;
-    if (ABS(factor) > LARGEST_FACTOR || expr->kind == EXPR_RANGE || form_of(expr) == FORM_COLON)
+    (void)context;
+    return expr->kind == EXPR_BINARY || expr != expr_strip(expr);
+}
+
+static bool add_term(const Lanes *lanes, Line *line, const Expr *atom, int64_t factor)
+{
+    if (ABS(factor) > LARGEST_FACTOR || atom->kind == EXPR_RANGE || form_of(atom) == FORM_COLON)
         return false;
-    if (code_is_integer(expr, &value)) {
-        line->offset += factor * value;
-        return true;
-    }
-    if (op == OP_ADD || op == OP_SUBTRACT)
-        return add_term(lanes, line, parts[0], factor) &&
-               add_term(lanes, line, parts[1], op == OP_ADD ? factor : -factor);
-    for (int side = 0; side < 2 && op == OP_MULTIPLY; side++)
-        if (code_is_integer(parts[side], &value))
-            return add_term(lanes, line, parts[!side], factor * value);
-    if (lanes_is_fixed(lanes, expr)) {
-        const Expr *term = factor == 1 ? expr
+    if (lanes_is_fixed(lanes, atom)) {
+        const Expr *term = factor == 1 ? atom
                                        : build_binary(lanes->arena, OP_MULTIPLY,
-                                                      build_integer(lanes->arena, factor), expr);
+                                                      build_integer(lanes->arena, factor), atom);
         line->rest = line->rest ? build_binary(lanes->arena, OP_ADD, line->rest, term) : term;
         return true;
     }
-    const Symbol *counter = expr_variable(expr);
+    const Symbol *counter = expr_variable(atom);
     if (!counter || !lanes_loop_of(lanes, counter) || (line->counter && line->counter != counter))
         return false;
     line->counter = counter;
@@ -48,8 +42,15 @@ static bool add_term(const Lanes *lanes, Line *line, const Expr *expr, int64_t f
 
 static Line line_of(const Lanes *lanes, const Expr *subscript)
 {
-    Line line = {0};
-    line.is_valid = add_term(lanes, &line, subscript, 1) && (!line.counter || line.factor != 0);
+    const PolynomialRules rules = {
+        .opens = opens, .is_number = code_is_integer, .largest_scale = LARGEST_FACTOR};
+    Polynomial sum = {0};
+    polynomial_expand(lanes->arena, &sum, subscript, 1, &rules);
+    Line line = {.offset = sum.constant};
+    for (int i = 0; i < sum.terms.count; i++)
+        if (!add_term(lanes, &line, sum.terms.items[i].atom, sum.terms.items[i].scale))
+            return line;
+    line.is_valid = !line.counter || line.factor != 0;
     return line;
 }
 

@@ -4,24 +4,20 @@
  * assumption that 0 <= j < ny and 0 <= k < nz, under which the two forms name the same elements. */
 #include "effects/effects.h"
 #include "il/build.h"
+#include "il/polynomial.h"
 #include "model/build/builder.h"
 
 #include <string.h>
 
-enum { MAX_STRIDES = 4 };
+enum { MAX_STRIDES = TERM_MOST_FACTORS };
 
-/* sign * index * factors[0] * factors[1] ... */
+/* Flattened subscripts, multiplied out until each term is an index times strides. */
 typedef struct {
-    const Expr *index;
-    int64_t scale;
-    const Expr *factors[MAX_STRIDES];
-    int count;
-} Term;
-
-typedef struct {
-    VECTOR(Term) terms;
+    const Builder *builder;
+    const ExprList *strides; /* tells which side of n * m is the stride */
+    Polynomial sum;
     bool may_wrap; /* in 32 bits */
-} Polynomial;
+} Flattened;
 
 typedef struct {
     const Builder *builder;
@@ -76,10 +72,10 @@ static bool add_factor(const Builder *builder, Term *term, const Expr *factor)
     if (is_product(factor))
         return add_factor(builder, term, factor->operands.items[0]) &&
                add_factor(builder, term, factor->operands.items[1]);
-    if (term->count == MAX_STRIDES || !affine_is_invariant(builder, factor) ||
+    if (term->factor_count == MAX_STRIDES || !affine_is_invariant(builder, factor) ||
         !affine_is_value(builder, factor))
         return false;
-    term->factors[term->count++] = factor;
+    term->factors[term->factor_count++] = factor;
     return true;
 }
 
@@ -113,44 +109,55 @@ static bool has_stride(const Builder *builder, const Expr *expr, const ExprList 
     return false;
 }
 
-/* Adds expr * term to the polynomial. `strides` tells which side of n * m is the stride. */
-static bool expand(const Builder *builder, const Expr *expr, Term term, const ExprList *strides,
-                   Polynomial *sum)
+static bool opens(const Expr *expr, void *context)
 {
-    const Expr *const *operands = expr->operands.items;
-    if (expr->type->kind != TYPE_INTEGER)
+    Flattened *flat = context;
+    if (expr->type->kind != TYPE_INTEGER || expr->type->size < type_int.size ||
+        !has_stride(flat->builder, expr, flat->strides))
         return false;
-    if (!has_stride(builder, expr, strides)) {
-        term.index = expr;
-        VECTOR_PUSH(builder->model->arena, &sum->terms, term);
-        return affine_is_value(builder, expr);
+    bool narrows =
+        expr->kind == EXPR_CONVERT && expr->operands.items[0]->type->size > expr->type->size;
+    flat->may_wrap |=
+        expr->type->size < 8 && (narrows || affine_may_wrap(flat->builder, expr->type));
+    return true;
+}
+
+static const Expr *multiply(const Expr *product, Term *term, void *context)
+{
+    const Flattened *flat = context;
+    int side = stride_side(flat->builder, product, flat->strides);
+    bool is_added = side >= 0 && add_factor(flat->builder, term, product->operands.items[side]);
+    return is_added ? product->operands.items[1 - side] : NULL;
+}
+
+/* Adds a subscript's terms to the sum, as far as they are affine, and tells whether all are. */
+static bool expand(Flattened *flat, const Expr *subscript)
+{
+    const PolynomialRules rules = {
+        .opens = opens, .multiply = multiply, .largest_scale = INT64_MAX, .context = flat};
+    Polynomial *sum = &flat->sum;
+    const int first = sum->terms.count;
+    polynomial_expand(flat->builder->model->arena, sum, subscript, 1, &rules);
+    for (int i = first; i < sum->terms.count; i++) {
+        const Expr *atom = sum->terms.items[i].atom;
+        bool is_index =
+            atom->type->kind == TYPE_INTEGER && !has_stride(flat->builder, atom, flat->strides);
+        if (!is_index || !affine_is_value(flat->builder, atom)) {
+            sum->terms.count = i + is_index; /* any index still tells of its strides */
+            return false;
+        }
     }
-    if (expr->type->size < type_int.size)
-        return false;
-    bool narrows = expr->kind == EXPR_CONVERT && operands[0]->type->size > expr->type->size;
-    sum->may_wrap |= expr->type->size < 8 && (narrows || affine_may_wrap(builder, expr->type));
-    if (expr->kind == EXPR_PAREN || expr->kind == EXPR_MACRO || expr->kind == EXPR_CONVERT)
-        return expand(builder, operands[0], term, strides, sum);
-    Term negated = term;
-    negated.scale = -term.scale;
-    if (expr->as.op == OP_NEGATE)
-        return expand(builder, operands[0], negated, strides, sum);
-    if (expr->as.op == OP_ADD || expr->as.op == OP_SUBTRACT)
-        return expand(builder, operands[0], term, strides, sum) &&
-               expand(builder, operands[1], expr->as.op == OP_ADD ? term : negated, strides, sum);
-    int side = is_product(expr) ? stride_side(builder, expr, strides) : -1;
-    return side >= 0 && add_factor(builder, &term, operands[side]) &&
-           expand(builder, operands[1 - side], term, strides, sum);
+    return true;
 }
 
 /* Whether the term's factors are the last strides, in any order. */
 static bool is_level(const Term *term, const ExprList *strides)
 {
     bool taken[MAX_STRIDES] = {false};
-    if (term->count > strides->count)
+    if (term->factor_count > strides->count)
         return false;
-    for (int i = 0; i < term->count; i++) {
-        int match = strides->count - term->count;
+    for (int i = 0; i < term->factor_count; i++) {
+        int match = strides->count - term->factor_count;
         while (match < strides->count &&
                (taken[match] || !expr_equal(strides->items[match], term->factors[i])))
             match++;
@@ -164,7 +171,7 @@ static bool is_level(const Term *term, const ExprList *strides)
 /* Puts the term's one new factor in front of the strides, if the others are the strides. */
 static void extend_strides(Arena *arena, ExprList *strides, const Term *term)
 {
-    for (int i = 0; term->count == strides->count + 1 && i < term->count; i++) {
+    for (int i = 0; term->factor_count == strides->count + 1 && i < term->factor_count; i++) {
         ExprList longer = {0};
         VECTOR_PUSH(arena, &longer, term->factors[i]);
         for (int j = 0; j < strides->count; j++)
@@ -191,16 +198,16 @@ static ExprList find_strides(Builder *builder, const Array *array)
     const Place place = builder->place;
     const ExprList none = {0};
     ExprList strides = {0};
-    Polynomial all = {0};
+    Flattened all = {.builder = builder, .strides = &none};
     for (int i = 0; i < builder->pending.count; i++) {
         const PendingAccess *pending = &builder->pending.items[i];
         builder->place = pending->place;
         if (can_be_flat(&pending->path) && same_path(&pending->path.array, array))
-            expand(builder, pending->path.subscripts.items[0], (Term){.scale = 1}, &none, &all);
+            expand(&all, pending->path.subscripts.items[0]);
     }
     for (int round = 0; round < MAX_STRIDES; round++)
-        for (int i = 0; i < all.terms.count; i++)
-            extend_strides(builder->model->arena, &strides, &all.terms.items[i]);
+        for (int i = 0; i < all.sum.terms.count; i++)
+            extend_strides(builder->model->arena, &strides, &all.sum.terms.items[i]);
     builder->place = place;
     return strides;
 }
@@ -294,9 +301,10 @@ static void assume_rows(Builder *builder, const Array *array, isl_pw_aff **indic
 static void unflatten(Builder *builder, const Array *array, const Expr *subscript,
                       isl_pw_aff **indices)
 {
-    Polynomial sum = {0};
-    if (!expand(builder, subscript, (Term){.scale = 1}, &array->strides, &sum))
+    Flattened flat = {.builder = builder, .strides = &array->strides};
+    if (!expand(&flat, subscript))
         return;
+    const Polynomial sum = flat.sum;
     for (int i = 0; i < sum.terms.count; i++)
         if (!is_level(&sum.terms.items[i], &array->strides))
             return;
@@ -304,11 +312,10 @@ static void unflatten(Builder *builder, const Array *array, const Expr *subscrip
         indices[i] = poly_constant(builder->place.domain, 0);
     for (int i = 0; i < sum.terms.count; i++) {
         const Term *term = &sum.terms.items[i];
-        isl_pw_aff **index = &indices[array->rank - 1 - term->count];
-        *index =
-            isl_pw_aff_add(*index, poly_scale(affine_value(builder, term->index), term->scale));
+        isl_pw_aff **index = &indices[array->rank - 1 - term->factor_count];
+        *index = isl_pw_aff_add(*index, poly_scale(affine_value(builder, term->atom), term->scale));
     }
-    assume_rows(builder, array, indices, sum.may_wrap);
+    assume_rows(builder, array, indices, flat.may_wrap);
 }
 
 static const SymbolList *routine_writes(Builder *builder)

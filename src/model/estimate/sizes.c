@@ -1,6 +1,8 @@
 /* Evaluates integer expressions at given, fitted or assumed sizes. */
 #include "model/estimate/sizes.h"
 
+#include "il/constant.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -67,31 +69,6 @@ static double variable(Evaluation *evaluation, const Symbol *symbol)
     return named(evaluation, symbol->name);
 }
 
-static double arithmetic(Operator op, double left, double right)
-{
-    const double results[] = {
-        [OP_ADD] = left + right,
-        [OP_SUBTRACT] = left - right,
-        [OP_MULTIPLY] = left * right,
-        [OP_DIVIDE] = right != 0 ? trunc(left / right) : 0,
-        [OP_REMAINDER] = right != 0 ? fmod(left, right) : 0,
-        [OP_POWER] = trunc(pow(left, right)),
-        [OP_SHIFT_LEFT] = left * exp2(right),
-        [OP_SHIFT_RIGHT] = floor(left / exp2(right)),
-        [OP_BIT_AND] = fmin(left, right) / 2,
-        [OP_BIT_OR] = fmax(left, right),
-        [OP_BIT_XOR] = fmax(left, right),
-        [OP_LESS] = left<right, [OP_LESS_EQUAL] = left <= right, [OP_GREATER] = left> right,
-        [OP_GREATER_EQUAL] = left >= right,
-        [OP_EQUAL] = left == right,
-        [OP_NOT_EQUAL] = left != right,
-        [OP_AND] = left != 0 && right != 0,
-        [OP_OR] = left != 0 || right != 0,
-        [OP_COMMA] = right,
-    };
-    return op <= OP_COMMA && isfinite(results[op]) ? results[op] : 0;
-}
-
 /* Fortran's and C++'s own minimum, maximum and remainder are calls. */
 static double call(Evaluation *evaluation, const Expr *expr)
 {
@@ -105,47 +82,23 @@ static double call(Evaluation *evaluation, const Expr *expr)
     if (isnan(left + right))
         return NAN;
     if (strcmp(name, "mod") == 0)
-        return arithmetic(OP_REMAINDER, left, right);
+        return constant_estimate_operator(OP_REMAINDER, left, right);
     return g_str_has_prefix(name, "min") ? MIN(left, right) : MAX(left, right);
 }
 
-static double pair(Evaluation *evaluation, const Expr *expr)
+static double value_of(const Expr *leaf, void *context)
 {
-    double left = evaluate(evaluation, expr->operands.items[0]);
-    double right = evaluate(evaluation, expr->operands.items[1]);
-    if (isnan(left + right))
-        return NAN;
-    if (expr->kind == EXPR_BINARY)
-        return arithmetic(expr->as.op, left, right);
-    if (expr->as.intrinsic == INTRINSIC_FLOOR_DIVIDE)
-        return floor(left / right);
-    return expr->as.intrinsic == INTRINSIC_MIN ? MIN(left, right) : MAX(left, right);
+    Evaluation *evaluation = context;
+    if (leaf->kind == EXPR_VARIABLE)
+        return variable(evaluation, leaf->as.symbol);
+    if (leaf->kind == EXPR_CALL)
+        return call(evaluation, leaf);
+    return named(evaluation, expr_describe(evaluation->sizes->arena, leaf));
 }
 
 static double evaluate(Evaluation *evaluation, const Expr *expr)
 {
-    expr = expr_strip(expr);
-    const Expr *const *operands = expr->operands.items;
-    if (expr->kind == EXPR_INTEGER)
-        return (double)expr->as.integer;
-    if (expr->kind == EXPR_VARIABLE)
-        return variable(evaluation, expr->as.symbol);
-    if (expr->kind == EXPR_CALL)
-        return call(evaluation, expr);
-    if (expr->kind == EXPR_CONVERT || (expr->kind == EXPR_UNARY && expr->as.op == OP_PLUS))
-        return evaluate(evaluation, operands[0]);
-    if (expr->kind == EXPR_UNARY && (expr->as.op == OP_NEGATE || expr->as.op == OP_NOT)) {
-        double value = evaluate(evaluation, operands[0]);
-        return expr->as.op == OP_NEGATE || isnan(value) ? -value : value == 0;
-    }
-    if (expr->kind == EXPR_BINARY ||
-        (expr->kind == EXPR_INTRINSIC && expr->as.intrinsic <= INTRINSIC_FLOOR_DIVIDE))
-        return pair(evaluation, expr);
-    if (expr->kind == EXPR_CONDITIONAL) {
-        double condition = evaluate(evaluation, operands[0]);
-        return isnan(condition) ? NAN : evaluate(evaluation, operands[condition != 0 ? 1 : 2]);
-    }
-    return named(evaluation, expr_describe(evaluation->sizes->arena, expr));
+    return constant_estimate(&(Estimator){.value_of = value_of, .context = evaluation}, expr);
 }
 
 bool sizes_know(Sizes *sizes, const Expr *expr, double *value)

@@ -9,7 +9,7 @@
  * new array. A value that outlives the nest is copied back. */
 #include "effects/liveness.h"
 #include "il/build.h"
-#include "il/linear.h"
+#include "il/tidy.h"
 #include "model/needs.h"
 #include "model/pairs.h"
 #include "model/render.h"
@@ -50,7 +50,7 @@ static const Expr *from_origin(const Home *home, int dimension, const Expr *inde
     Arena *arena = home->expander->unit->arena;
     if (index->type->is_unsigned)
         index = build_convert(arena, &type_long, index);
-    return linear_tidy(arena, build_difference(arena, index, home->origins[dimension]));
+    return tidy_sums(arena, build_difference(arena, index, home->origins[dimension]));
 }
 
 static const Expr *home_of(const Home *home, const Expr *const *counters,
@@ -160,7 +160,7 @@ static void measure(Home *home, int dimension, isl_set *set, int index)
         isl_pw_aff_union_max(poly_offset(span, 1), poly_constant(model->context, 1));
     home->origins[dimension] = render_value(model, least, model->context);
     home->extents[dimension] =
-        linear_tidy(model->site.unit->arena, render_value(model, extent, model->context));
+        tidy_sums(model->site.unit->arena, render_value(model, extent, model->context));
 }
 
 /* The iteration in which all the web's lasting values are written, as a set; NULL if there are
@@ -213,7 +213,7 @@ static const Stmt *copy_back(const Home *home, isl_set *iteration)
         const Expr *origin = home->origins[home->loops + i];
         copy =
             build_loop(arena, subscripts[i]->as.symbol, origin,
-                       linear_tidy(arena, build_sum(arena, origin, home->extents[home->loops + i])),
+                       tidy_sums(arena, build_sum(arena, origin, home->extents[home->loops + i])),
                        build_integer(arena, 1), copy);
     }
     g_autoptr(isl_set) happens = isl_set_params(isl_set_copy(iteration));

@@ -6,7 +6,7 @@
  * from its value in memory and takes the same updates in the same order, so results are the same to
  * the bit. */
 #include "il/build.h"
-#include "il/linear.h"
+#include "il/tidy.h"
 #include "model/needs.h"
 #include "model/render.h"
 #include "schedule/generate.h"
@@ -41,9 +41,8 @@ static isl_set *measure(KernelPlan *plan, isl_set *instances, isl_set *context)
             poly_extreme(isl_set_copy(instances), poly_dimension(instances, axis), false);
         g_autoptr(isl_pw_aff) end = poly_offset(
             poly_extreme(isl_set_copy(instances), poly_dimension(instances, axis), true), 1);
-        plan->first[axis] =
-            linear_tidy(arena, render_value(model, isl_pw_aff_copy(least), context));
-        plan->end[axis] = linear_tidy(arena, render_value(model, isl_pw_aff_copy(end), context));
+        plan->first[axis] = tidy_sums(arena, render_value(model, isl_pw_aff_copy(least), context));
+        plan->end[axis] = tidy_sums(arena, render_value(model, isl_pw_aff_copy(end), context));
         reached = isl_set_intersect(
             reached, isl_pw_aff_ge_set(poly_dimension(reached, axis),
                                        isl_pw_aff_insert_domain(isl_pw_aff_copy(least),

@@ -1,6 +1,6 @@
 /* Collapses two perfectly nested loops over a rectangle into one, in the same order. A subscript
  * that already runs through the rectangle row by row becomes the new counter. */
-#include "il/terms.h"
+#include "il/polynomial.h"
 #include "rewrite/counted.h"
 
 typedef struct {
@@ -14,8 +14,8 @@ static const Expr *flatten(const Expr *expr, void *context)
     Arena *arena = flattening->unit->arena;
     for (int i = 0; i < 2 && expr->type->kind == TYPE_INTEGER; i++)
         if (!expr->type->is_unsigned &&
-            terms_same(flattening->unit, expr,
-                       build_sum(arena, flattening->products[i], flattening->inner)))
+            polynomial_same(flattening->unit, expr,
+                            build_sum(arena, flattening->products[i], flattening->inner)))
             return build_convert(arena, expr->type, flattening->flat);
     return NULL;
 }

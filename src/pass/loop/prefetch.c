@@ -1,7 +1,7 @@
 /* Software prefetch of what the hardware cannot foresee: elements behind an index array, or a row
  * apart. It asks only for what a later iteration will certainly touch, so the subscripts that it
  * evaluates are ones that the loop evaluates too. */
-#include "il/terms.h"
+#include "il/polynomial.h"
 #include "lang/language.h"
 #include "rewrite/counted.h"
 
@@ -18,11 +18,11 @@ static bool is_irregular(const Counted *loop, const Expr *element)
     int rank = element->operands.count - 1;
     for (int i = 0; i < rank; i++) {
         const Expr *subscript = unit_subscript(loop->unit, element, i);
-        Terms terms = terms_of_difference(loop->unit, subscript, NULL);
-        if (terms_take(&terms, loop->counter) && i < rank - 1)
+        Polynomial sum = polynomial_of_difference(loop->unit, subscript, NULL);
+        if (polynomial_take(&sum, loop->counter) && i < rank - 1)
             return true;
-        for (int k = 0; k < terms.list.count; k++) {
-            const Expr *atom = expr_strip(terms.list.items[k].atom);
+        for (int k = 0; k < sum.terms.count; k++) {
+            const Expr *atom = expr_strip(sum.terms.items[k].atom);
             bool jumps = atom->kind == EXPR_ELEMENT ||
                          (atom->kind == EXPR_BINARY && atom->as.op == OP_MULTIPLY);
             if (jumps && expr_mentions(atom, loop->counter))

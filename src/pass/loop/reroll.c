@@ -1,13 +1,13 @@
 /* Rerolling undoes unrolling by hand: if a body is several copies of the same statements, each for
  * the next value of the counter, one copy with a smaller step does the same in the same order. */
-#include "il/terms.h"
+#include "il/polynomial.h"
 #include "rewrite/counted.h"
 
 static bool same_assignment(const Unit *unit, const Stmt *a, const Stmt *b)
 {
     return a->kind == STMT_ASSIGN && b->kind == STMT_ASSIGN && a->as.assign.op == b->as.assign.op &&
-           terms_same(unit, a->as.assign.target, b->as.assign.target) &&
-           terms_same(unit, a->as.assign.value, b->as.assign.value);
+           polynomial_same(unit, a->as.assign.target, b->as.assign.target) &&
+           polynomial_same(unit, a->as.assign.value, b->as.assign.value);
 }
 
 static bool repeats(const Counted *loop, const StmtList *items, int copies)

@@ -1,7 +1,7 @@
 /* Index-set splitting: a loop becomes two or three over consecutive ranges, cut where a test of the
  * counter changes its answer or where a dependence turns round. Any cut keeps the order of the
  * iterations; a guard makes sure that it lies inside the range. */
-#include "il/terms.h"
+#include "il/polynomial.h"
 #include "rewrite/counted.h"
 #include "rewrite/dead_code.h"
 
@@ -21,25 +21,26 @@ typedef struct {
     int side;          /* while resolving tests: before, at or after the point, as -1, 0 or 1 */
 } Splitting;
 
-static bool set_point(const Counted *loop, Terms terms, int64_t divisor, Cut *cut)
+static bool set_point(const Counted *loop, Polynomial sum, int64_t divisor, Cut *cut)
 {
     Arena *arena = loop->arena;
     const Type *type = loop->counter->type;
-    for (int i = 0; i < terms.list.count; i++) {
-        const Expr *atom = terms.list.items[i].atom;
+    for (int i = 0; i < sum.terms.count; i++) {
+        const Expr *atom = sum.terms.items[i].atom;
         if (atom->type->kind != TYPE_INTEGER || atom->type->is_unsigned != type->is_unsigned ||
             atom->type->size > type->size || !counted_is_invariant(loop, atom) ||
             !rewrite_can_speculate(loop->unit, atom))
             return false;
     }
-    bool is_lone = terms.list.count == 1 && terms.list.items[0].factor == 1;
-    bool is_bare = terms.list.count == 0 || (is_lone && terms.constant == 0);
-    bool may_wrap = type->is_unsigned && (!is_bare || terms.constant < 0);
+    bool is_lone = sum.terms.count == 1 && sum.terms.items[0].scale == 1;
+    bool is_bare = sum.terms.count == 0 || (is_lone && sum.constant == 0);
+    bool may_wrap = type->is_unsigned && (!is_bare || sum.constant < 0);
     if (may_wrap || (!is_bare && !is_lone && type->size >= type_long.size))
         return false;
-    cut->wide = terms_build(arena, &terms, is_bare ? NULL : &type_long);
-    cut->point = is_lone && (divisor == 1 || terms.constant <= 0) ? terms_build(arena, &terms, NULL)
-                                                                  : cut->wide;
+    cut->wide = polynomial_build(arena, &sum, is_bare ? NULL : &type_long);
+    cut->point = is_lone && (divisor == 1 || sum.constant <= 0)
+                     ? polynomial_build(arena, &sum, NULL)
+                     : cut->wide;
     if (divisor > 1) {
         cut->wide = build_binary(arena, OP_DIVIDE, cut->wide, build_integer(arena, divisor));
         cut->point = build_binary(arena, OP_DIVIDE, cut->point, build_integer(arena, divisor));
@@ -54,11 +55,11 @@ static int64_t solve(const Counted *loop, const Expr *left, const Expr *right, C
 {
     if (type_common(left->type, right->type)->kind != TYPE_INTEGER)
         return 0;
-    Terms terms = terms_of_difference(loop->unit, left, right);
-    int64_t factor = terms_take(&terms, loop->counter);
+    Polynomial sum = polynomial_of_difference(loop->unit, left, right);
+    int64_t factor = polynomial_take(&sum, loop->counter);
     if (factor > 0)
-        terms_negate(&terms);
-    return ABS(factor) == 1 && set_point(loop, terms, 1, cut) ? factor : 0;
+        polynomial_negate(&sum);
+    return ABS(factor) == 1 && set_point(loop, sum, 1, cut) ? factor : 0;
 }
 
 /* The comparison as one of the counter with the cut's point, or OP_NONE. */
@@ -84,9 +85,10 @@ static bool answer(Operator op, int side)
 
 static bool is_outside(const Counted *loop, const Cut *cut)
 {
-    Terms before = terms_of_difference(loop->unit, cut->point, loop->first);
-    Terms after = terms_of_difference(loop->unit, counted_last(loop), cut->point);
-    return (!before.list.count && before.constant < 0) || (!after.list.count && after.constant < 0);
+    Polynomial before = polynomial_of_difference(loop->unit, cut->point, loop->first);
+    Polynomial after = polynomial_of_difference(loop->unit, counted_last(loop), cut->point);
+    return (!before.terms.count && before.constant < 0) ||
+           (!after.terms.count && after.constant < 0);
 }
 
 static const Expr *find_test(const Expr *expr, void *context)
@@ -107,7 +109,7 @@ static const Expr *decide_test(const Expr *expr, void *context)
     const Splitting *splitting = context;
     Cut cut = {0};
     Operator op = solve_test(splitting->loop, expr, &cut);
-    if (op == OP_NONE || !terms_same(splitting->loop->unit, cut.wide, splitting->cut.wide))
+    if (op == OP_NONE || !polynomial_same(splitting->loop->unit, cut.wide, splitting->cut.wide))
         return NULL;
     bool holds_point =
         splitting->side < 0 ? splitting->cut.joins_before : splitting->cut.joins_after;
@@ -120,16 +122,16 @@ static const Expr *decide_test(const Expr *expr, void *context)
  */
 static bool cut_between(const Counted *loop, const Expr *written, const Expr *read, Cut *cut)
 {
-    Terms own = terms_of_difference(loop->unit, written, NULL);
-    Terms terms = terms_of_difference(loop->unit, read, written);
-    int64_t direction = terms_take(&own, loop->counter);
-    int64_t closing = -terms_take(&terms, loop->counter);
+    Polynomial own = polynomial_of_difference(loop->unit, written, NULL);
+    Polynomial sum = polynomial_of_difference(loop->unit, read, written);
+    int64_t direction = polynomial_take(&own, loop->counter);
+    int64_t closing = -polynomial_take(&sum, loop->counter);
     if (ABS(direction) != 1 || (closing != direction && closing != 2 * direction))
         return false;
     if (direction < 0)
-        terms_negate(&terms);
+        polynomial_negate(&sum);
     cut->joins_before = closing != direction;
-    return set_point(loop, terms, ABS(closing), cut) && !is_outside(loop, cut);
+    return set_point(loop, sum, ABS(closing), cut) && !is_outside(loop, cut);
 }
 
 static bool find_read(const Expr *expr, void *context)
@@ -142,7 +144,8 @@ static bool find_read(const Expr *expr, void *context)
         return true;
     int differing = 0, differences = 0;
     for (int i = 1; i < expr->operands.count; i++)
-        if (!terms_same(splitting->loop->unit, expr->operands.items[i], store->operands.items[i])) {
+        if (!polynomial_same(splitting->loop->unit, expr->operands.items[i],
+                             store->operands.items[i])) {
             differing = i;
             differences++;
         }

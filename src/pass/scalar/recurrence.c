@@ -1,7 +1,7 @@
 /* First-order recurrences: where each iteration reads the element that the one before stored, the
  * value travels in a scalar and no longer waits for memory. The arithmetic stays as it is. That is
  * legal if nothing else stores to that element, and the read comes before the store. */
-#include "il/terms.h"
+#include "il/polynomial.h"
 #include "model/dependence.h"
 #include "rewrite/counted.h"
 
@@ -14,14 +14,14 @@ typedef struct {
 static const Expr *replace_previous(const Expr *expr, void *context)
 {
     const Recurrence *recurrence = context;
-    return terms_same(recurrence->loop->unit, expr, recurrence->previous) ? recurrence->carried
-                                                                          : NULL;
+    return polynomial_same(recurrence->loop->unit, expr, recurrence->previous) ? recurrence->carried
+                                                                               : NULL;
 }
 
 static bool find_previous(const Expr *expr, void *context)
 {
     Recurrence *recurrence = context;
-    if (terms_same(recurrence->loop->unit, expr, recurrence->previous))
+    if (polynomial_same(recurrence->loop->unit, expr, recurrence->previous))
         recurrence->carried = expr;
     return true;
 }
@@ -33,7 +33,7 @@ static bool has_one_source(const Recurrence *recurrence, const Dependences *depe
     for (int i = 0; i < dependences->list.count; i++) {
         const Dependence *dependence = &dependences->list.items[i];
         if (!dependence->sink_access ||
-            !terms_same(recurrence->loop->unit, dependence->sink_access, recurrence->previous))
+            !polynomial_same(recurrence->loop->unit, dependence->sink_access, recurrence->previous))
             continue;
         if (dependence->kind != DEPENDENCE_FLOW || dependence->source_stmt != store ||
             dependence->carrier != 0)

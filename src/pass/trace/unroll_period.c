@@ -1,7 +1,7 @@
 /* Unrolling by the period of i % d, or of i & (d - 1), so that each copy knows the remainder and
  * loses the branches on it. Iterations keep their order. The unrolled loop starts where the
  * dividend is not negative and its remainder is known; single iterations lead up to there. */
-#include "il/terms.h"
+#include "il/polynomial.h"
 #include "rewrite/dead_code.h"
 #include "rewrite/trace/cursor.h"
 
@@ -26,11 +26,11 @@ typedef struct {
 /* Whether it is the counter plus something fixed, and can be evaluated ahead of an iteration. */
 static bool follows_counter(const Counted *loop, const Expr *dividend)
 {
-    Terms terms = terms_of_difference(loop->unit, dividend, NULL);
-    if (terms_take(&terms, loop->counter) != 1)
+    Polynomial sum = polynomial_of_difference(loop->unit, dividend, NULL);
+    if (polynomial_take(&sum, loop->counter) != 1)
         return false;
-    for (int i = 0; i < terms.list.count; i++)
-        if (!counted_is_invariant(loop, terms.list.items[i].atom))
+    for (int i = 0; i < sum.terms.count; i++)
+        if (!counted_is_invariant(loop, sum.terms.items[i].atom))
             return false;
     return rewrite_can_speculate(loop->unit, dividend) ||
            (!loop->effects.unknown_call && rewrite_always_evaluates(loop->body, dividend));
@@ -82,9 +82,10 @@ static bool find_remainder(const Expr *expr, void *context)
     if (remainder.divisor < 2 || !follows_counter(loop, remainder.dividend))
         return true;
     const Remainder *first = unrolling->remainders.count ? unrolling->remainders.items : &remainder;
-    const Terms apart = terms_of_difference(loop->unit, remainder.dividend, first->dividend);
+    const Polynomial apart =
+        polynomial_of_difference(loop->unit, remainder.dividend, first->dividend);
     const int64_t period = common_multiple(unrolling->period, remainder.divisor);
-    if (apart.list.count || period > (unrolling->wanted ? unrolling->wanted : LONGEST_PERIOD) ||
+    if (apart.terms.count || period > (unrolling->wanted ? unrolling->wanted : LONGEST_PERIOD) ||
         unrolling->wanted % remainder.divisor)
         return true;
     remainder.offset = apart.constant;

@@ -1,7 +1,7 @@
 /* Versioning on a trip count: a loop that usually has few iterations, always as many, is unrolled
  * fully for that case and stays for all others. If the count cannot change within the nest, a guard
  * tests it once, and the loops around become innermost ones. Iterations keep their order. */
-#include "il/terms.h"
+#include "il/polynomial.h"
 #include "rewrite/counted.h"
 
 #include <string.h>
@@ -43,23 +43,23 @@ static const Expr *nest_condition(const Versioning *versioning, const Counted *l
 {
     Arena *arena = loop->arena;
     const bool rises = loop->step > 0;
-    Terms way = terms_of_difference(loop->unit, rises ? loop->limit : loop->first,
-                                    rises ? loop->first : loop->limit);
+    Polynomial way = polynomial_of_difference(loop->unit, rises ? loop->limit : loop->first,
+                                              rises ? loop->first : loop->limit);
     const int64_t wanted = versioning->trips - loop->is_inclusive - way.constant;
-    if (ABS(loop->step) != 1 || way.list.count == 0)
+    if (ABS(loop->step) != 1 || way.terms.count == 0)
         return NULL;
-    for (int i = 0; i < way.list.count; i++)
-        if (!is_fixed(versioning, way.list.items[i].atom))
+    for (int i = 0; i < way.terms.count; i++)
+        if (!is_fixed(versioning, way.terms.items[i].atom))
             return NULL;
-    const Term *lone = way.list.count == 1 ? way.list.items : NULL;
-    if (lone && wanted % lone->factor == 0 && wanted / lone->factor >= 0)
+    const Term *lone = way.terms.count == 1 ? way.terms.items : NULL;
+    if (lone && wanted % lone->scale == 0 && wanted / lone->scale >= 0)
         return build_binary(arena, OP_EQUAL, lone->atom,
-                            build_integer(arena, wanted / lone->factor));
-    for (int i = 0; i < way.list.count; i++)
-        if (way.list.items[i].atom->type->size >= type_long.size)
+                            build_integer(arena, wanted / lone->scale));
+    for (int i = 0; i < way.terms.count; i++)
+        if (way.terms.items[i].atom->type->size >= type_long.size)
             return NULL;
     way.constant = 0;
-    return build_binary(arena, OP_EQUAL, terms_build(arena, &way, &type_long),
+    return build_binary(arena, OP_EQUAL, polynomial_build(arena, &way, &type_long),
                         build_integer(arena, wanted));
 }
 

@@ -1,5 +1,6 @@
 /* Types, kinds and the constant expressions that select them. Kinds are numbered as gfortran, flang
  * and Intel's compilers number them: by the bytes of a value, or of one part of a complex one. */
+#include "il/constant.h"
 #include "lang/fortran/read/reader.h"
 
 #include <string.h>
@@ -151,8 +152,14 @@ static int64_t real_kind_for(int64_t digits, int64_t range)
     return digits <= 15 && range <= 307 ? 8 : digits <= 18 ? 10 : 16;
 }
 
-static bool evaluate_call(const char *name, const Expr *const *arguments, int count, int64_t *value)
+static bool evaluate_call(const Expr *call, int64_t *value)
 {
+    const Symbol *callee = expr_variable(call->operands.items[0]);
+    const Expr *const *arguments = call->operands.items + 1;
+    const int count = call->operands.count - 1;
+    if (!callee || callee->purity != PURITY_PURE || count == 0)
+        return false;
+    const char *name = callee->name;
     const Type *first = fortran_element(arguments[0]->type);
     int64_t a = 0, b = 0;
     if (g_ascii_strcasecmp(name, "kind") == 0) {
@@ -170,39 +177,7 @@ static bool evaluate_call(const char *name, const Expr *const *arguments, int co
     return true;
 }
 
-static bool evaluate_pair(const Expr *expr, int64_t a, int64_t b, int64_t *value)
-{
-    if (expr->kind == EXPR_INTRINSIC) {
-        *value = expr->as.intrinsic == INTRINSIC_MIN ? MIN(a, b) : MAX(a, b);
-        return expr->as.intrinsic == INTRINSIC_MIN || expr->as.intrinsic == INTRINSIC_MAX;
-    }
-    if (expr->as.op == OP_POWER) {
-        bool fits = b >= 0 && b < 63;
-        for (*value = 1; fits && b > 0; b--)
-            fits = !__builtin_mul_overflow(*value, a, value);
-        return fits;
-    }
-    Expr left = {.kind = EXPR_INTEGER, .type = expr->type, .as.integer = a}, right = left,
-         folded = *expr;
-    right.as.integer = b;
-    folded.operands.items = (const Expr *[]){&left, &right};
-    return expr_constant(&folded, value);
-}
-
 bool fortran_evaluate(const Expr *expr, int64_t *value)
 {
-    expr = expr_strip(expr);
-    const Expr *const *operands = expr->operands.items;
-    int64_t a = 0, b = 0;
-    if (expr->type->kind != TYPE_INTEGER)
-        return false;
-    if (expr->kind == EXPR_CALL && expr->operands.count > 1) {
-        const Symbol *callee = expr_variable(operands[0]);
-        return callee && callee->purity == PURITY_PURE &&
-               evaluate_call(callee->name, operands + 1, expr->operands.count - 1, value);
-    }
-    if (expr->kind == EXPR_BINARY || expr->kind == EXPR_INTRINSIC)
-        return fortran_evaluate(operands[0], &a) && fortran_evaluate(operands[1], &b) &&
-               evaluate_pair(expr, a, b, value);
-    return expr_current_value(expr, value);
+    return constant_required(expr, evaluate_call, value);
 }
