@@ -45,19 +45,20 @@ static void refuse_at(Walk *walk, Span span, const char *code, const char *messa
 static Verdict ask(const Walk *walk, const Site *site)
 {
     const Pass *pass = walk->call->pass;
-    const ScriptedPass *scripted = (const ScriptedPass *)pass;
+    const LuaPass *lua_pass = (const LuaPass *)pass;
     const Refusal *too_large = limits_check_loop(site);
     if (too_large)
         return (Verdict){.refusal = too_large};
     Verdict verdict = pass->propose ? pass->propose(walk->context, site, &walk->call->args)
-                                    : scripted->propose(scripted, site, &walk->call->args);
+                                    : lua_pass->propose(lua_pass, site, &walk->call->args);
     if (verdict.refusal)
         return (Verdict){.refusal = verdict.refusal};
     ASSERT(verdict.replacement && verdict.summary);
     bool needs_guard = !guard_is_empty(&verdict.needs);
     if (verdict.replacement == site->stmt && !needs_guard)
         return (Verdict){0};
-    const Refusal *refusal = claims_check(site, &verdict, filter_is_aimed(&walk->call->filter));
+    const Refusal *refusal =
+        postconditions_check(site, &verdict, filter_is_aimed(&walk->call->filter));
     if (!refusal && needs_guard)
         refusal = guards_check(site, &verdict);
     return refusal ? (Verdict){.refusal = refusal} : verdict;
@@ -76,7 +77,7 @@ static void report(Walk *walk, const Site *site, const Refusal *refusal)
 {
     Reach reach = walk->call->pass->reach;
     bool is_wide = reach == REACH_STATEMENT || reach == REACH_ROUTINE;
-    if (refusal && strcmp(refusal->code, SCRIPTED_FAULT) == 0) {
+    if (refusal && strcmp(refusal->code, LUA_PASS_FAULT) == 0) {
         walk->log->fault = refusal->message;
         return;
     }
@@ -93,9 +94,9 @@ static void report(Walk *walk, const Site *site, const Refusal *refusal)
 static Site install(Walk *walk, const Site *site, const Verdict *verdict)
 {
     PassEvent event = {walk->name, span_near(site), verdict->summary,
-                       .replaced = narrow_text_at(site)};
+                       .replaced = minimal_edit_span(site)};
     Site result = guard_is_empty(&verdict->needs)
-                      ? narrow_replace(site, verdict->replacement, &event.replaced)
+                      ? minimal_edit_install(site, verdict->replacement, &event.replaced)
                       : guards_install(site, verdict);
     VECTOR_PUSH(walk->unit->arena, &walk->log->events, event);
     walk->fired++;

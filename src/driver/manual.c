@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-const char *reference_reach(Reach reach)
+const char *manual_reach(Reach reach)
 {
     switch (reach) {
     case REACH_OUTERMOST:
@@ -45,10 +45,10 @@ static void add_sketches(GString *out, const Pass *pass)
     add_sketch(out, pass->after);
 }
 
-void reference_entry(Arena *arena, const Pass *pass, GString *out)
+void manual_entry(Arena *arena, const Pass *pass, GString *out)
 {
     g_string_append_printf(out, "%s: %s\nWorks on %s.\n", pass->name, pass->summary,
-                           reference_reach(pass->reach));
+                           manual_reach(pass->reach));
     for (int i = 0; i < pass_parameter_count(pass); i++) {
         const PassParameter *parameter = &pass->parameters[i];
         g_string_append_printf(out, "%s  %-12s %s\n  %-12s %s", i ? "" : "\nArguments:\n",
@@ -74,7 +74,7 @@ static void add_section(Arena *arena, const Pass *pass, GString *out)
 {
     const char *summary = escaped(arena, pass->summary);
     g_string_append_printf(out, "\n## %s\n\n%c%s. Works on %s.\n", pass->name,
-                           g_ascii_toupper(summary[0]), summary + 1, reference_reach(pass->reach));
+                           g_ascii_toupper(summary[0]), summary + 1, manual_reach(pass->reach));
     if (pass_parameter_count(pass) > 0)
         g_string_append(out, "\n| argument | means | takes | default |\n|---|---|---|---|\n");
     for (int i = 0; i < pass_parameter_count(pass); i++) {
@@ -86,7 +86,7 @@ static void add_section(Arena *arena, const Pass *pass, GString *out)
     add_sketches(out, pass);
 }
 
-void reference_page(Arena *arena, const PassList *passes, GString *out)
+void manual_page(Arena *arena, const PassList *passes, GString *out)
 {
     g_string_append(out, "# Passes\n\n"
                          "`whet passes --markdown` writes this page from the pass table. "

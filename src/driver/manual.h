@@ -5,12 +5,12 @@
 #include "driver/table.h"
 
 /* Where a pass is offered, in words. */
-const char *reference_reach(Reach reach);
+const char *manual_reach(Reach reach);
 
 /* Appends one pass's entry, for a terminal. */
-void reference_entry(Arena *arena, const Pass *pass, GString *out);
+void manual_entry(Arena *arena, const Pass *pass, GString *out);
 
 /* Appends the whole page, in Markdown. */
-void reference_page(Arena *arena, const PassList *passes, GString *out);
+void manual_page(Arena *arena, const PassList *passes, GString *out);
 
 #endif

@@ -4,7 +4,7 @@
 #include "base/diag.h"
 #include "il/build.h"
 
-Span narrow_text_at(const Site *site)
+Span minimal_edit_span(const Site *site)
 {
     for (int i = 0; i < site->path.count; i++)
         if (site->path.items[i]->covers.source)
@@ -79,7 +79,7 @@ static Site replace(const Site *site, const Stmt *replacement, Span *first)
         return *site;
     if (!same_shell(replacement, old)) {
         if (!first->source)
-            *first = narrow_text_at(site);
+            *first = minimal_edit_span(site);
         return unit_replace(site, replacement);
     }
     const StmtList *places =
@@ -101,7 +101,7 @@ static Site replace(const Site *site, const Stmt *replacement, Span *first)
     return at;
 }
 
-Site narrow_replace(const Site *site, const Stmt *replacement, Span *first)
+Site minimal_edit_install(const Site *site, const Stmt *replacement, Span *first)
 {
     *first = NOWHERE;
     return replace(site, replacement, first);

@@ -6,9 +6,9 @@
 
 /* As unit_replace, but where the replacement is a copy of the statement that differs only further
  * in, it replaces just those parts. *first is set to the first of the user's text that goes. */
-Site narrow_replace(const Site *site, const Stmt *replacement, Span *first);
+Site minimal_edit_install(const Site *site, const Stmt *replacement, Span *first);
 
 /* The user's text that changes when the site's statement is replaced as a whole. */
-Span narrow_text_at(const Site *site);
+Span minimal_edit_span(const Site *site);
 
 #endif

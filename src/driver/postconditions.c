@@ -265,7 +265,8 @@ static const Refusal *check_inside(const Change *change, const Stmt *loop)
                        mode_name(mode), loop->as.loop.counter->name);
 }
 
-const Refusal *claims_check(const Site *site, const Verdict *verdict, bool may_change_finished)
+const Refusal *postconditions_check(const Site *site, const Verdict *verdict,
+                                    bool may_change_finished)
 {
     Arena *arena = site->unit->arena;
     Change change = {site, verdict, arena, list_statements(arena, site->stmt),

@@ -6,6 +6,7 @@
 #include "rewrite/pass.h"
 
 /* Why the verdict's replacement must not take the site's place, or NULL. */
-const Refusal *claims_check(const Site *site, const Verdict *verdict, bool may_change_finished);
+const Refusal *postconditions_check(const Site *site, const Verdict *verdict,
+                                    bool may_change_finished);
 
 #endif

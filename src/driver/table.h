@@ -12,15 +12,15 @@ const Pass *pass_find(const char *name);
 
 int pass_parameter_count(const Pass *pass);
 
-/* A pass that is not built in. Its `pass.propose` is NULL, and nothing has proven it right. */
-typedef struct ScriptedPass ScriptedPass;
-struct ScriptedPass {
+/* A pass that a recipe defines. Its `pass.propose` is NULL, and nothing has proven it right. */
+typedef struct LuaPass LuaPass;
+struct LuaPass {
     Pass pass;
-    Verdict (*propose)(const ScriptedPass *self, const Site *site, const PassArgs *args);
+    Verdict (*propose)(const LuaPass *self, const Site *site, const PassArgs *args);
 };
 
-/* The code of the refusal by which a scripted pass says that its script is at fault. */
-#define SCRIPTED_FAULT "script-error"
+/* The code of the refusal by which a pass written in Lua says that its own code is at fault. */
+#define LUA_PASS_FAULT "script-error"
 
 /* The passes that can be named: the built-in ones, to which a recipe may add. */
 typedef VECTOR(const Pass *) PassList;

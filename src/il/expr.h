@@ -32,6 +32,9 @@ typedef enum {
                          changed parts spliced in */
 } ExprKind;
 
+/* The order is relied on: code picks ranges of these. Binary operators come first: arithmetic from
+ * the cheapest, bits, comparisons, then those that sequence. The unary ones start at OP_NEGATE, and
+ * end with those that need pointers or write. */
 typedef enum {
     OP_NONE,
     OP_ADD,
@@ -66,6 +69,8 @@ typedef enum {
     OP_POST_DECREMENT,
 } Operator;
 
+/* The order is relied on: extremes, the rest of the arithmetic, questions about storage, and from
+ * INTRINSIC_AWAIT on whole statements. */
 typedef enum {
     INTRINSIC_MIN, /* two integers, each of which may be evaluated twice */
     INTRINSIC_MAX,

@@ -8,6 +8,7 @@
 typedef struct Stmt Stmt;
 typedef VECTOR(const Stmt *) StmtList;
 
+/* STMT_OPAQUE must stay last: the kinds are counted by it. */
 typedef enum {
     STMT_ASSIGN,   /* also C's i++ as a statement, and whole-array assignment */
     STMT_EVALUATE, /* a call, or any expression that is run for its effects */
@@ -30,6 +31,7 @@ typedef enum {
     TEXT_SHELL,     /* its own part of span; a statement below it was replaced */
 } TextState;
 
+/* The order is relied on: code loops over the modes from RUN_SIMD to RUN_CONCURRENT. */
 typedef enum {
     RUN_SERIAL,
     RUN_SIMD,       /* omp simd */
@@ -70,6 +72,7 @@ typedef struct {
     bool tests_last; /* do ... while */
 } While;
 
+/* The order is relied on: the first two go with the enclosing loop. */
 typedef enum { JUMP_BREAK, JUMP_CONTINUE, JUMP_GOTO, JUMP_RETURN, JUMP_STOP } JumpKind;
 
 typedef struct {

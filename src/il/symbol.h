@@ -13,7 +13,8 @@ typedef enum {
     SYMBOL_ROUTINE,
 } SymbolKind;
 
-/* What a call does besides giving its result. */
+/* What a call does besides giving its result. The order is relied on: each promises more than the
+ * last. */
 typedef enum {
     PURITY_UNKNOWN,
     PURITY_READS, /* writes nothing, but may read any memory */

@@ -8,6 +8,7 @@ typedef struct Expr Expr;
 typedef struct Symbol Symbol;
 typedef struct Type Type;
 
+/* The order is relied on: from TYPE_BOOLEAN to TYPE_COMPLEX, each converts to the next. */
 typedef enum {
     TYPE_UNKNOWN, /* dependent, dynamic or not understood: nothing may be assumed */
     TYPE_VOID,

@@ -277,7 +277,7 @@ static void rank(const Surveyor *surveyor)
 
 bool survey_take(Arena *arena, Project *project, Analysis *analysis, Survey *survey, Diag *diag)
 {
-    HotProfile profile = interpreted_is(project_spec(project)) ? hot_profile_script(arena, project)
+    HotProfile profile = interpreted_is(project_spec(project)) ? hot_profile_matlab(arena, project)
                                                                : hot_profile(arena, project);
     if (profile.error) {
         diag_error(diag, NOWHERE, "%s", profile.error);

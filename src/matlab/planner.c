@@ -11,12 +11,12 @@ typedef struct {
     const char *passes[MOST_STEPS];
     const char *option; /* for the first pass; may be NULL */
     int value;
-} ScriptPlan;
+} Plan;
 
 #define VECTORIZE "vectorize-array"
 #define TIDY "preallocate", "hoist-array", "simplify-range", "reuse-slice", "drop-slice"
 
-static const ScriptPlan plans[] = {
+static const Plan plans[] = {
     {"vectorize", "Array operations in place of loops.", .passes = {VECTORIZE}},
     {"vectorize-and-tidy", "Likewise, and less copying in what is left.",
      .passes = {VECTORIZE, TIDY}},
@@ -37,10 +37,10 @@ typedef struct {
     GString *names, *branches;
     int inner_plans;
     const Refusal *why_not;
-} ScriptPlanner;
+} Planner;
 
 /* The file as the plan leaves it; `fired` says which of its passes did. */
-static const char *attempt(ScriptPlanner *planner, const ScriptPlan *plan, bool *fired)
+static const char *attempt(Planner *planner, const Plan *plan, bool *fired)
 {
     Unit *unit = unit_fork(planner->arena, planner->unit);
     PassLog log = {0};
@@ -59,7 +59,7 @@ static const char *attempt(ScriptPlanner *planner, const ScriptPlan *plan, bool 
     return language_print(planner->arena, unit)->str;
 }
 
-static void offer(ScriptPlanner *planner, const ScriptPlan *plan)
+static void offer(Planner *planner, const Plan *plan)
 {
     bool fired[MOST_STEPS] = {0}, is_first = planner->names->len == 0;
     if (!g_hash_table_add(planner->texts, (void *)attempt(planner, plan, fired)))
@@ -84,17 +84,17 @@ static void offer(ScriptPlanner *planner, const ScriptPlan *plan)
 /* An outer loop may be too short to gain, or the whole nest too large for the cache. */
 static bool offer_inner(const Stmt *stmt, void *context)
 {
-    ScriptPlanner *planner = context;
+    Planner *planner = context;
     int line = span_line(stmt->span);
     if (stmt->kind != STMT_LOOP || line == span_line(planner->nest->span) ||
         planner->inner_plans++ >= MOST_INNER_PLANS)
         return true;
-    offer(planner, &(ScriptPlan){arena_printf(planner->arena, "vectorize-%s-%d",
-                                              stmt->as.loop.counter->name, line),
-                                 "Array operations in place of one inner loop.",
-                                 {VECTORIZE},
-                                 "line",
-                                 line});
+    offer(planner, &(Plan){arena_printf(planner->arena, "vectorize-%s-%d",
+                                        stmt->as.loop.counter->name, line),
+                           "Array operations in place of one inner loop.",
+                           {VECTORIZE},
+                           "line",
+                           line});
     return true;
 }
 
@@ -102,13 +102,13 @@ const Refusal *matlab_plan(const PassContext *context, Unit *unit, const Nest *n
                            const char *opening, GString *out)
 {
     Arena *arena = arena_new();
-    ScriptPlanner planner = {.context = context,
-                             .unit = unit,
-                             .nest = nest,
-                             .arena = arena,
-                             .texts = arena_string_table(arena),
-                             .names = arena_string(arena),
-                             .branches = arena_string(arena)};
+    Planner planner = {.context = context,
+                       .unit = unit,
+                       .nest = nest,
+                       .arena = arena,
+                       .texts = arena_string_table(arena),
+                       .names = arena_string(arena),
+                       .branches = arena_string(arena)};
     g_hash_table_add(planner.texts, language_print(arena, unit)->str);
     offer(&planner, &plans[0]);
     stmt_walk(unit_find_handle(unit, nest->handle).stmt, offer_inner, &planner);

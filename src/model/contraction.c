@@ -18,7 +18,7 @@ static const Refusal *mismatch(const NestModel *model, Span span, const char *wh
     return refusal_new(model->site.unit->arena, span, "no-contraction", "%s", why);
 }
 
-static bool depends_on(const Contraction *contraction, const Expr *expr, Axis axis)
+static bool depends_on(const Contraction *contraction, const Expr *expr, ContractionAxis axis)
 {
     return expr_mentions(expr, contraction->statement->loops[contraction->loops[axis]]->counter);
 }
@@ -54,7 +54,7 @@ static bool has_load(const Expr *expr)
     return is_load(expr);
 }
 
-static void add_operand(const Matcher *matcher, const Expr *expr, Axis axis)
+static void add_operand(const Matcher *matcher, const Expr *expr, ContractionAxis axis)
 {
     Contraction *contraction = matcher->contraction;
     for (int i = 0; i < contraction->operands.count; i++)
@@ -187,10 +187,11 @@ static bool find_axes(const ModelStatement *statement, const Access *target, int
     int found[AXES] = {0};
     for (int depth = statement->depth - AXES; depth < statement->depth; depth++) {
         const Stride stride = stride_of(target, depth);
-        const Axis axis = stride == STRIDE_NONE   ? AXIS_DEPTH
-                          : stride == STRIDE_UNIT ? AXIS_COLUMN
-                                                  : AXIS_ROW;
-        const Axis slot = axis != AXIS_DEPTH && found[axis] ? AXIS_ROW + AXIS_COLUMN - axis : axis;
+        const ContractionAxis axis = stride == STRIDE_NONE   ? AXIS_DEPTH
+                                     : stride == STRIDE_UNIT ? AXIS_COLUMN
+                                                             : AXIS_ROW;
+        const ContractionAxis slot =
+            axis != AXIS_DEPTH && found[axis] ? AXIS_ROW + AXIS_COLUMN - axis : axis;
         found[slot] += ABS(statement->loops[depth]->step) == 1;
         loops[slot] = depth;
     }

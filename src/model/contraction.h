@@ -6,12 +6,13 @@
 
 #include "model/model.h"
 
-/* The target's fastest subscript follows the column loop; the sum runs along the depth loop. */
-typedef enum { AXIS_ROW, AXIS_COLUMN, AXIS_DEPTH, AXES } Axis;
+/* The target's fastest subscript follows the column loop; the sum runs along the depth loop. The
+ * order is relied on: the depth is last. */
+typedef enum { AXIS_ROW, AXIS_COLUMN, AXIS_DEPTH, AXES } ContractionAxis;
 
 typedef struct {
     const Expr *expr;
-    Axis axis; /* row or column: the one that it depends on, besides the depth */
+    ContractionAxis axis; /* row or column: the one that it depends on, besides the depth */
 } Operand;
 
 typedef struct {

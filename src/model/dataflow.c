@@ -8,10 +8,11 @@ static void release(void *accesses)
     isl_union_map_free(accesses);
 }
 
-Traffic traffic_of(NestModel *model, const Array *array)
+AccessRelations dataflow_relations(NestModel *model, const Array *array)
 {
-    Traffic traffic = {isl_union_map_empty_ctx(model->isl), isl_union_map_empty_ctx(model->isl),
-                       isl_union_map_empty_ctx(model->isl)};
+    AccessRelations relations = {isl_union_map_empty_ctx(model->isl),
+                                 isl_union_map_empty_ctx(model->isl),
+                                 isl_union_map_empty_ctx(model->isl)};
     for (int i = 0; i < model->accesses.count; i++) {
         const Access *access = model->accesses.items[i];
         if (!access->statement || (array ? access->array != array
@@ -19,23 +20,24 @@ Traffic traffic_of(NestModel *model, const Array *array)
             continue;
         g_autoptr(isl_map) relation =
             isl_map_intersect_params(isl_map_copy(access->relation), isl_set_copy(model->context));
-        isl_union_map **kind = access->is_write ? &traffic.writes : &traffic.reads;
+        isl_union_map **kind = access->is_write ? &relations.writes : &relations.reads;
         *kind = isl_union_map_add_map(*kind, isl_map_copy(relation));
         if (access->is_write && access->is_certain)
-            traffic.certain_writes =
-                isl_union_map_add_map(traffic.certain_writes, isl_map_copy(relation));
+            relations.certain_writes =
+                isl_union_map_add_map(relations.certain_writes, isl_map_copy(relation));
     }
-    arena_defer(model->arena, traffic.reads, release);
-    arena_defer(model->arena, traffic.writes, release);
-    arena_defer(model->arena, traffic.certain_writes, release);
-    return traffic;
+    arena_defer(model->arena, relations.reads, release);
+    arena_defer(model->arena, relations.writes, release);
+    arena_defer(model->arena, relations.certain_writes, release);
+    return relations;
 }
 
-isl_union_map *traffic_flow(const Traffic *traffic, isl_union_map *sinks, isl_union_map *sources,
-                            isl_schedule *order, isl_union_set **unfed)
+isl_union_map *dataflow_pairs(const AccessRelations *relations, isl_union_map *sinks,
+                              isl_union_map *sources, isl_schedule *order, isl_union_set **unfed)
 {
     isl_union_access_info *info = isl_union_access_info_from_sink(isl_union_map_copy(sinks));
-    info = isl_union_access_info_set_must_source(info, isl_union_map_copy(traffic->certain_writes));
+    info =
+        isl_union_access_info_set_must_source(info, isl_union_map_copy(relations->certain_writes));
     info = isl_union_access_info_set_may_source(info, isl_union_map_copy(sources));
     isl_union_flow *flow = isl_union_access_info_compute_flow(
         isl_union_access_info_set_schedule(info, isl_schedule_copy(order)));

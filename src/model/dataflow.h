@@ -8,15 +8,15 @@
 typedef struct {
     isl_union_map *reads, *writes;
     isl_union_map *certain_writes; /* those of the writes that are sure to happen */
-} Traffic;
+} AccessRelations;
 
 /* The accesses of one array or, given NULL, of all that are not hidden. */
-Traffic traffic_of(NestModel *model, const Array *array);
+AccessRelations dataflow_relations(NestModel *model, const Array *array);
 
 /* The pairs of a source and a later sink at one element, with no certain write between them. Sets
  * *unfed, unless that is NULL, to the sinks that may have no source. Takes none of its arguments.
  */
-isl_union_map *traffic_flow(const Traffic *traffic, isl_union_map *sinks, isl_union_map *sources,
-                            isl_schedule *order, isl_union_set **unfed);
+isl_union_map *dataflow_pairs(const AccessRelations *relations, isl_union_map *sinks,
+                              isl_union_map *sources, isl_schedule *order, isl_union_set **unfed);
 
 #endif

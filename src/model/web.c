@@ -48,14 +48,14 @@ static void release_instances(void *instances)
 WebList web_find(NestModel *model, const Array *array, isl_schedule *schedule)
 {
     const int count = model->statements.count;
-    const Traffic traffic = traffic_of(model, array);
+    const AccessRelations relations = dataflow_relations(model, array);
     g_autoptr(isl_union_set) unfed = NULL;
     g_autoptr(isl_union_map) flow =
-        traffic_flow(&traffic, traffic.reads, traffic.writes, schedule, &unfed);
+        dataflow_pairs(&relations, relations.reads, relations.writes, schedule, &unfed);
     isl_union_set *overwritten = isl_union_map_domain(
-        traffic_flow(&traffic, traffic.certain_writes, traffic.writes, schedule, NULL));
+        dataflow_pairs(&relations, relations.certain_writes, relations.writes, schedule, NULL));
     g_autoptr(isl_union_set) lasting = isl_union_set_subtract(
-        isl_union_map_domain(isl_union_map_copy(traffic.writes)), overwritten);
+        isl_union_map_domain(isl_union_map_copy(relations.writes)), overwritten);
     int *parents = ARENA_ARRAY(model->arena, int, count),
         *depths = ARENA_ARRAY(model->arena, int, count);
     for (int i = 0; i < count; i++) {

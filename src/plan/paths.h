@@ -6,6 +6,7 @@
 #include "plan/strategy.h"
 
 /* The strategies for the target's patterns, followed by all the usual ones. */
-Strategies plan_paths_strategies(Arena *arena, const PlanTarget *target, const Strategies *usual);
+NestStrategies plan_paths_strategies(Arena *arena, const PlanTarget *target,
+                                     const NestStrategies *usual);
 
 #endif

@@ -17,7 +17,7 @@ typedef struct {
     Arena *arena;
     const PassContext *context;
     Caches caches;
-    const Strategies *all;
+    const NestStrategies *all;
     PlanTarget *target;
     const char *opening; /* the nest's whet.nest line */
     GString *prelude;    /* the steps that every strategy starts with */
@@ -37,7 +37,7 @@ static void fill_in(GString *text, const char *name, int64_t value)
 }
 
 /* The version line, and the helpers that a recipe's body calls. */
-static const char *head_for(Arena *arena, const PassContext *context, const Strategies *all,
+static const char *head_for(Arena *arena, const PassContext *context, const NestStrategies *all,
                             const char *body)
 {
     GString *head = g_string_append(arena_string(arena), "whet.version(1)\n");
@@ -115,7 +115,7 @@ static const char *sweep_sizes(const Planner *planner)
 }
 
 /* The strategy's steps with their defaults filled in, at the given indentation. */
-static const char *spell(const Planner *planner, const Strategy *strategy, const char *indent)
+static const char *spell(const Planner *planner, const NestStrategy *strategy, const char *indent)
 {
     const int element = planner->traits.element_size;
     GString *text = g_string_append(arena_string(planner->arena), strategy->text);
@@ -185,17 +185,17 @@ static void prepare(Planner *planner)
     is_new(planner, attempt(planner, "", NULL));
 }
 
-static bool suits(const Planner *planner, const Strategy *strategy)
+static bool suits(const Planner *planner, const NestStrategy *strategy)
 {
     return (planner->traits.has & strategy->needs) == strategy->needs;
 }
 
 static void write_nest(Planner *planner, GString *out)
 {
-    VECTOR(const Strategy *) offered = {0};
+    VECTOR(const NestStrategy *) offered = {0};
     prepare(planner);
     for (int i = 0; i < planner->all->strategies.count; i++) {
-        const Strategy *strategy = &planner->all->strategies.items[i];
+        const NestStrategy *strategy = &planner->all->strategies.items[i];
         if (!suits(planner, strategy) ||
             !is_new(planner, attempt(planner, spell(planner, strategy, ""), NULL)))
             continue;
@@ -275,7 +275,7 @@ void plan_write(const PassContext *context, PlanTargets *targets, GString *out)
 {
     Arena *arena = arena_new();
     const Caches caches = machine_caches();
-    const Strategies all = strategy_load(arena);
+    const NestStrategies all = strategy_load(arena);
     GHashTable *names = arena_string_table(arena);
     g_string_append(
         out, "-- A whet recipe. Each nest has a choice of plans, the most promising first; every "
@@ -300,7 +300,7 @@ void plan_write(const PassContext *context, PlanTargets *targets, GString *out)
                                           opening_of(arena, target, names), out);
             continue;
         }
-        const Strategies own = plan_paths_strategies(arena, target, &all);
+        const NestStrategies own = plan_paths_strategies(arena, target, &all);
         Planner planner = {.arena = arena,
                            .context = context,
                            .caches = caches,

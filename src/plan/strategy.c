@@ -16,7 +16,7 @@ static unsigned trait_named(const char *name)
         const char *name;
         Trait trait;
     } traits[] = {
-        {"chained", TRAIT_CHAINED},   {"knotted", TRAIT_KNOTTED},       {"tied", TRAIT_TIED},
+        {"chained", TRAIT_CHAINED},   {"few-carry", TRAIT_FEW_CARRY},   {"carries", TRAIT_CARRIES},
         {"strided", TRAIT_STRIDED},   {"indirect", TRAIT_INDIRECT},     {"branchy", TRAIT_BRANCHY},
         {"sweeps", TRAIT_SWEEPS},     {"neighbours", TRAIT_NEIGHBOURS}, {"nested", TRAIT_NESTED},
         {"deep", TRAIT_DEEP},         {"several", TRAIT_SEVERAL},       {"open", TRAIT_OPEN},
@@ -29,16 +29,16 @@ static unsigned trait_named(const char *name)
     return 0;
 }
 
-Strategies strategy_load(Arena *arena)
+NestStrategies strategy_load(Arena *arena)
 {
-    Strategies all = {0};
+    NestStrategies all = {0};
     g_auto(GStrv) sections = g_strsplit(files[0].text, "\n=== ", -1);
     for (char **section = sections + 1; *section; section++) {
         g_auto(GStrv) parts = g_strsplit(*section, "\n", 2);
         g_auto(GStrv) words = g_strsplit_set(parts[0], ":! ", -1);
-        Strategy strategy = {.name = arena_strdup(arena, words[0]),
-                             .text = arena_printf(arena, "%s\n", g_strchomp(parts[1])),
-                             .settles = strchr(parts[0], '!') != NULL};
+        NestStrategy strategy = {.name = arena_strdup(arena, words[0]),
+                                 .text = arena_printf(arena, "%s\n", g_strchomp(parts[1])),
+                                 .settles = strchr(parts[0], '!') != NULL};
         for (char **word = words + 1; *word; word++)
             strategy.needs |= trait_named(*word);
         if (g_str_has_suffix(strategy.name, "("))

@@ -9,12 +9,12 @@ typedef struct {
     unsigned needs;   /* of Trait */
     const char *text;
     bool settles; /* the nest is no longer TRAIT_OPEN once this is offered */
-} Strategy;
+} NestStrategy;
 
 typedef struct {
-    VECTOR(Strategy) helpers, strategies;
-} Strategies;
+    VECTOR(NestStrategy) helpers, strategies;
+} NestStrategies;
 
-Strategies strategy_load(Arena *arena);
+NestStrategies strategy_load(Arena *arena);
 
 #endif

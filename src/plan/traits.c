@@ -34,7 +34,7 @@ static void add_statement(NestModel *model, const ModelStatement *statement, Tra
     if (stride_is_chained(model, statement, innermost))
         traits->has |= TRAIT_CHAINED | TRAIT_JAMMABLE;
     else if (!poly_map_is_empty(stride_carried(model, statement, statement, innermost)))
-        traits->has |= TRAIT_KNOTTED;
+        traits->has |= TRAIT_FEW_CARRY;
     for (int i = 0; i < statement->accesses.count; i++) {
         const Access *access = statement->accesses.items[i];
         traits->has |= stride_of(access, innermost) == STRIDE_FAR ? TRAIT_STRIDED : 0;
@@ -54,7 +54,7 @@ static void add_statement(NestModel *model, const ModelStatement *statement, Tra
     }
 }
 
-static bool is_tied(NestModel *model)
+static bool carries_dependence(NestModel *model)
 {
     for (int i = 0; i < model->statements.count; i++)
         for (int j = 0; j < model->statements.count; j++) {
@@ -78,7 +78,7 @@ Traits traits_of(Analysis *analysis, const Site *site)
     traits.has =
         TRAIT_OPEN | (traits.depth > 1 ? TRAIT_NESTED : 0) | (traits.depth > 2 ? TRAIT_DEEP : 0);
     g_autoptr(NestModel) model = model_build(analysis, site, MODEL_TO_REORDER);
-    traits.has |= model->refusal || is_tied(model) ? TRAIT_TIED : 0;
+    traits.has |= model->refusal || carries_dependence(model) ? TRAIT_CARRIES : 0;
     if (model->refusal)
         return traits;
     int deepest = 0;

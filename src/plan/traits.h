@@ -16,8 +16,8 @@ typedef enum {
     TRAIT_NESTED = 1 << 7,     /* two loops deep or more */
     TRAIT_DEEP = 1 << 8,       /* three or more */
     TRAIT_SEVERAL = 1 << 9,    /* two loops stand side by side */
-    TRAIT_TIED = 1 << 10,      /* the iterations of some innermost loop may depend on each other */
-    TRAIT_KNOTTED = 1 << 11,   /* those of a deepest one do, but only through a few of them */
+    TRAIT_CARRIES = 1 << 10,   /* the iterations of some innermost loop may depend on each other */
+    TRAIT_FEW_CARRY = 1 << 11, /* those of a deepest one do, but only through a few of them */
     TRAIT_OPEN = 1 << 12,      /* no strategy that leaves little to gain has been found yet */
     TRAIT_JAMMABLE = 1 << 13,  /* rows side by side would share loads or overlap their chains */
 } Trait;

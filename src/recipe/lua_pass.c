@@ -7,13 +7,13 @@
 #include <string.h>
 
 typedef struct {
-    ScriptedPass scripted;
+    LuaPass lua_pass;
     Session *session;
     int function; /* in the registry */
     const char *header;
-} LuaPass;
+} DefinedPass;
 
-const Site *scripted_site(lua_State *lua)
+const Site *lua_pass_site(lua_State *lua)
 {
     const Site *site = session_of(lua)->offered;
     if (!site)
@@ -34,7 +34,7 @@ static void push_value(lua_State *lua, const PassParameter *parameter, const Pas
 }
 
 typedef struct {
-    const LuaPass *pass;
+    const DefinedPass *pass;
     const PassArgs *args;
     Verdict verdict;
 } Proposal;
@@ -44,8 +44,8 @@ typedef struct {
 static int call_function(lua_State *lua)
 {
     Proposal *proposal = lua_touserdata(lua, 1);
-    const Pass *pass = &proposal->pass->scripted.pass;
-    const Site *site = scripted_site(lua);
+    const Pass *pass = &proposal->pass->lua_pass.pass;
+    const Site *site = lua_pass_site(lua);
     lua_rawgeti(lua, LUA_REGISTRYINDEX, proposal->pass->function);
     nodes_push_stmt(lua, site->unit, site->stmt);
     lua_newtable(lua);
@@ -88,9 +88,9 @@ static bool find_losses(const Stmt *stmt, void *context)
     return true;
 }
 
-static Verdict propose(const ScriptedPass *self, const Site *site, const PassArgs *args)
+static Verdict propose(const LuaPass *self, const Site *site, const PassArgs *args)
 {
-    Proposal proposal = {(const LuaPass *)self, args, {0}};
+    Proposal proposal = {(const DefinedPass *)self, args, {0}};
     Session *session = proposal.pass->session;
     session->offered = site;
     session->assumed = (Guard){0};
@@ -100,13 +100,13 @@ static Verdict propose(const ScriptedPass *self, const Site *site, const PassArg
     const char *error = session_call(session, 1, 0, &(bool){false});
     session->offered = NULL;
     if (error)
-        return pass_refuse(site, NOWHERE, SCRIPTED_FAULT, "%s", error);
+        return pass_refuse(site, NOWHERE, LUA_PASS_FAULT, "%s", error);
     if (proposal.verdict.refusal)
         return proposal.verdict;
     Losses losses = {site, .replacement = proposal.verdict.replacement};
     stmt_walk(site->stmt, find_losses, &losses);
     if (losses.undeclared)
-        return pass_refuse(site, NOWHERE, SCRIPTED_FAULT,
+        return pass_refuse(site, NOWHERE, LUA_PASS_FAULT,
                            "the pass %s uses '%s' but drops its declaration", self->pass.name,
                            losses.undeclared->name);
     if (losses.unset)
@@ -160,8 +160,8 @@ static int define(lua_State *lua)
         [REACH_NEST] = "nest",           [REACH_STATEMENT] = "statements",
         [REACH_ROUTINE] = "whole",       NULL};
     Session *session = session_of(lua);
-    LuaPass *own = ARENA_NEW(session->arena, LuaPass);
-    Pass *pass = &own->scripted.pass;
+    DefinedPass *own = ARENA_NEW(session->arena, DefinedPass);
+    Pass *pass = &own->lua_pass.pass;
     pass->name = session_text(lua, 1);
     if (pass_list_find(&session->run->passes, pass->name))
         session_fail(lua, "there is a pass called '%s' already", pass->name);
@@ -172,7 +172,7 @@ static int define(lua_State *lua)
     lua_pushvalue(lua, 5);
     own->function = luaL_ref(lua, LUA_REGISTRYINDEX);
     own->session = session;
-    own->scripted.propose = propose;
+    own->lua_pass.propose = propose;
     VECTOR_PUSH(session->arena, &session->run->passes, pass);
     return 0;
 }
@@ -181,8 +181,8 @@ static int define(lua_State *lua)
 static int guard(lua_State *lua)
 {
     const Expr *condition = nodes_check_expr(lua, 1);
-    VECTOR_PUSH(scripted_site(lua)->unit->arena, &session_of(lua)->assumed.conditions, condition);
+    VECTOR_PUSH(lua_pass_site(lua)->unit->arena, &session_of(lua)->assumed.conditions, condition);
     return 0;
 }
 
-const luaL_Reg scripted_functions[] = {{"define", define}, {"guard", guard}, {NULL, NULL}};
+const luaL_Reg lua_pass_functions[] = {{"define", define}, {"guard", guard}, {NULL, NULL}};

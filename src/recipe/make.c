@@ -7,7 +7,7 @@
 
 static const Unit *unit_of(lua_State *lua)
 {
-    return scripted_site(lua)->unit;
+    return lua_pass_site(lua)->unit;
 }
 
 static Arena *arena_of(lua_State *lua)
@@ -254,7 +254,7 @@ static int make_loop(lua_State *lua)
     Loop *loop = &stmt->as.loop;
     loop->compare = operator_among(lua, 3, OP_LESS, OP_GREATER_EQUAL);
     loop->declares_counter =
-        lua_toboolean(lua, 7) || stmt_declares(scripted_site(lua)->stmt, counter);
+        lua_toboolean(lua, 7) || stmt_declares(lua_pass_site(lua)->stmt, counter);
     loop->mode = lua_toboolean(lua, 8) ? RUN_SIMD : RUN_SERIAL;
     return give_stmt(lua, stmt);
 }

@@ -14,7 +14,7 @@ static Site site_asked(lua_State *lua)
     session_charge(lua, ANALYSIS_COST);
     if (lua_isinteger(lua, 1))
         return handles_site(lua, 1);
-    Site site = site_find(scripted_site(lua), nodes_check_stmt(lua, 1));
+    Site site = site_find(lua_pass_site(lua), nodes_check_stmt(lua, 1));
     if (!site.stmt)
         session_fail(lua, "only a part of the code that the pass was offered can be analysed");
     return site;

@@ -101,7 +101,7 @@ static int start(lua_State *lua)
     lua_newtable(lua);
     const luaL_Reg *parts[] = {loading_functions, settings_functions, handles_functions,
                                nests_functions,   nodes_functions,    make_functions,
-                               query_functions,   scripted_functions};
+                               query_functions,   lua_pass_functions};
     for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
         luaL_setfuncs(lua, parts[i], 0);
     session_put_boolean(lua, "is_trusted", session->recipe->is_trusted);

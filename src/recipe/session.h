@@ -101,7 +101,7 @@ int session_line(lua_State *lua);
 
 /* The parts of `core`. */
 extern const luaL_Reg settings_functions[], handles_functions[], nests_functions[],
-    nodes_functions[], make_functions[], query_functions[], scripted_functions[];
+    nodes_functions[], make_functions[], query_functions[], lua_pass_functions[];
 
 /* Marks the site's statement and returns its index among the session's handles. */
 int handles_add(Session *session, const Site *site, int nest);
@@ -133,6 +133,6 @@ const Expr *nodes_check_expr(lua_State *lua, int index);
 int nodes_children(const Stmt *stmt, int *count);
 
 /* The site offered to the running pass; raises outside one. */
-const Site *scripted_site(lua_State *lua);
+const Site *lua_pass_site(lua_State *lua);
 
 #endif

@@ -1,187 +1,13 @@
-/* The legality that the passes for lanes and threads share.
- *
- * Integer reductions give the same result in any order. So does the minimum or maximum of reals,
- * but for three cases that code after the loop repairs: a start that is NaN or ties with the
- * result; a result of zero, whose sign is that of the first zero met; and an infinite result, which
- * clang misses because its partial results start from the largest finite number. */
+/* The legality that the passes for lanes and threads share. */
 #include "rewrite/concurrent.h"
 
-#include "effects/liveness.h"
-#include "effects/reduction.h"
 #include "lang/language.h"
-#include "model/dependence.h"
-
-/* The largest finite number of every real type of four bytes or more lies beyond this. */
-static const int64_t VAST = INT64_C(1000000000000000000);
-
-typedef struct {
-    const Counted *loop;
-    AccumulatorList accumulators;
-    StmtList before, after;
-    const Expr *is_doubtful; /* whether a result may depend on the order */
-    StmtList restarts;
-    SymbolList numbers; /* that must not start as NaN */
-} Reductions;
-
-static const Update *update_at(const Reductions *reductions, const Stmt *stmt)
-{
-    for (int i = 0; i < reductions->accumulators.count; i++) {
-        const Accumulator *accumulator = &reductions->accumulators.items[i];
-        for (int k = 0; k < accumulator->updates.count; k++)
-            if (accumulator->updates.items[k].stmt == stmt)
-                return &accumulator->updates.items[k];
-    }
-    return NULL;
-}
-
-/* Keeps the reads of an update, and drops the variable. */
-static const Stmt *drop_update(const Stmt *stmt, void *context)
-{
-    const Reductions *reductions = context;
-    Arena *arena = reductions->loop->arena;
-    const Update *update = update_at(reductions, stmt);
-    StmtList reads = {0};
-    for (int i = 0; update && i < update->terms.count; i++) {
-        const Expr *term = update->terms.items[i];
-        Stmt *read = build_declare(arena, symbol_fresh(arena, "term", term->type), term);
-        read->span = stmt->span;
-        VECTOR_PUSH(arena, &reads, read);
-    }
-    return update ? rewrite_block(arena, &reads) : NULL;
-}
-
-static bool is_real_call(const Update *update)
-{
-    return update->is_call && update->terms.count == 1 &&
-           update->reduction.symbol->type->kind == TYPE_REAL;
-}
-
-/* A call of fmax keeps a loop scalar. A comparison does the same, unless the start is NaN. */
-static const Stmt *spell_out_call(const Stmt *stmt, void *context)
-{
-    Reductions *reductions = context;
-    Arena *arena = reductions->loop->arena;
-    const Update *update = update_at(reductions, stmt);
-    if (!update || !is_real_call(update))
-        return NULL;
-    const Expr *result = stmt->as.assign.target, *term = update->terms.items[0];
-    symbol_list_add(arena, &reductions->numbers, update->reduction.symbol);
-    Stmt *test = build_if(arena, build_binary(arena, update->reduction.op, term, result),
-                          build_assign(arena, result, term), NULL);
-    test->span = stmt->span;
-    return test;
-}
-
-/* Whether running the loop a second time changes nothing but its accumulators. */
-static bool is_repeatable(const Reductions *reductions, const Independence *independence)
-{
-    const Counted *loop = reductions->loop;
-    for (int i = 0; i < loop->effects.writes.count; i++) {
-        const Symbol *symbol = loop->effects.writes.items[i];
-        bool is_own = symbol == loop->counter || stmt_declares(loop->body, symbol) ||
-                      (type_is_scalar(symbol->type) &&
-                       (symbol_list_has(&independence->privates, symbol) ||
-                        !liveness_reads_first(loop->unit, loop->body, symbol)));
-        for (int k = 0; k < reductions->accumulators.count; k++)
-            is_own |= reductions->accumulators.items[k].reduction.symbol == symbol;
-        if (!is_own)
-            return false;
-    }
-    return !loop->effects.writes_memory;
-}
-
-static bool repair_extreme(Reductions *reductions, const Accumulator *accumulator)
-{
-    Arena *arena = reductions->loop->arena;
-    const Symbol *symbol = accumulator->reduction.symbol;
-    Operator op = accumulator->reduction.op;
-    bool is_unsigned = true, keeps_ties = true;
-    if (symbol->type->size < (int)sizeof(float))
-        return false;
-    for (int i = 0; i < accumulator->updates.count; i++) {
-        const Update *update = &accumulator->updates.items[i];
-        if (!update->is_strict && !is_real_call(update))
-            return false;
-        is_unsigned &= reduction_is_magnitude(update->terms.items[0]);
-        keeps_ties &= update->is_strict;
-    }
-    const Expr *result = build_variable(arena, symbol);
-    const Symbol *start = rewrite_temporary(arena, result, "start");
-    const Expr *has_moved = build_binary(arena, op, result, build_variable(arena, start));
-    VECTOR_PUSH(arena, &reductions->before, build_declare(arena, start, result));
-    const bool is_largest_magnitude = is_unsigned && op == OP_GREATER;
-    const Expr *zero = build_integer(arena, 0);
-    const Expr *stays = rewrite_negate(arena, has_moved);
-    if (is_largest_magnitude)
-        stays = build_binary(arena, OP_OR, stays, build_binary(arena, OP_LESS, result, zero));
-    VECTOR_PUSH(
-        arena, &reductions->after,
-        build_if(arena, stays, build_assign(arena, result, build_variable(arena, start)), NULL));
-    if (is_largest_magnitude)
-        return true;
-    const Expr *doubt = build_and(
-        arena, build_binary(arena, op, build_integer(arena, op == OP_LESS ? VAST : -VAST), result),
-        has_moved);
-    if (!is_unsigned)
-        doubt = build_binary(arena, OP_OR,
-                             build_and(arena, build_binary(arena, OP_EQUAL, result, zero),
-                                       keeps_ties ? has_moved : NULL),
-                             doubt);
-    reductions->is_doubtful = reductions->is_doubtful
-                                  ? build_binary(arena, OP_OR, reductions->is_doubtful, doubt)
-                                  : doubt;
-    VECTOR_PUSH(arena, &reductions->restarts,
-                build_assign(arena, result, build_variable(arena, start)));
-    return true;
-}
-
-static const Refusal *refuse_order(const Counted *loop, const Accumulator *accumulator)
-{
-    return refusal_new(loop->arena, accumulator->updates.items[0].stmt->span, "reassociation",
-                       "'%s' would be accumulated in another order, which may change its value; "
-                       "--reassociate allows that",
-                       accumulator->reduction.symbol->name);
-}
-
-static const Refusal *keep_results(Reductions *reductions, const Independence *independence)
-{
-    const Counted *loop = reductions->loop;
-    const Accumulator *real = NULL;
-    bool are_extremes = true;
-    for (int i = 0; i < reductions->accumulators.count; i++) {
-        const Accumulator *accumulator = &reductions->accumulators.items[i];
-        are_extremes &= operator_compares(accumulator->reduction.op);
-        if (accumulator->reduction.symbol->type->kind != TYPE_REAL)
-            continue;
-        real = accumulator;
-        if (!repair_extreme(reductions, accumulator))
-            return refuse_order(loop, accumulator);
-    }
-    if (!reductions->is_doubtful || !real)
-        return NULL;
-    if (!are_extremes || !is_repeatable(reductions, independence) ||
-        rewrite_copy_obstacle(loop->unit, loop->stmt))
-        return refuse_order(loop, real);
-    Stmt *again = stmt_copy(loop->arena, loop->stmt);
-    again->is_finished = true;
-    VECTOR_PUSH(loop->arena, &reductions->restarts, again);
-    Stmt *redo = build_if(loop->arena, reductions->is_doubtful,
-                          rewrite_block(loop->arena, &reductions->restarts), NULL);
-    redo->note = "a zero's sign, and an infinity, depend on the order";
-    redo->is_finished = true;
-    VECTOR_PUSH(loop->arena, &reductions->after, redo);
-    return NULL;
-}
+#include "rewrite/reductions.h"
 
 static Independence independence_of(const PassContext *context, Reductions *reductions)
 {
     const Counted *loop = reductions->loop;
-    AccumulatorList all = reduction_find_all(loop->unit, loop->body);
-    for (int i = 0; i < all.count; i++)
-        if (rewrite_is_plain(loop->unit, loop->body, all.items[i].reduction.symbol))
-            VECTOR_PUSH(loop->arena, &reductions->accumulators, all.items[i]);
-    Site trial =
-        rewrite_trial(loop->site, stmt_map(loop->arena, loop->stmt, drop_update, reductions));
+    Site trial = rewrite_trial(loop->site, reductions_without_updates(reductions));
     Independence independence = dependence_of_iterations(context->analysis, &trial);
     if (!independence.refusal)
         independence.refusal = counted_leak(loop, &independence.privates);
@@ -231,10 +57,11 @@ Verdict concurrent_propose(const PassContext *context, const Counted *loop, Stmt
     const Refusal *refusal = concurrent_counter_obstacle(loop);
     if (refusal)
         return (Verdict){.refusal = refusal};
-    Reductions reductions = {.loop = loop};
+    Reductions reductions = reductions_find(loop);
     Independence independence = independence_of(context, &reductions);
     Reductions repaired = reductions;
-    const Refusal *changes = independence.refusal ? NULL : keep_results(&repaired, &independence);
+    const Refusal *changes =
+        independence.refusal ? NULL : reductions_keep_results(&repaired, &independence);
     if (!changes)
         reductions = repaired;
     else if (!context->may_reassociate)
@@ -248,7 +75,7 @@ Verdict concurrent_propose(const PassContext *context, const Counted *loop, Stmt
         return pass_refuse(loop->site, loop->stmt->span, "shadowing",
                            "the variable '%s' hides the reduction of that name; rename it", taken);
     marked->as.loop.privates = independence.privates;
-    marked->as.loop.body = stmt_map(arena, loop->body, spell_out_call, &reductions);
+    marked->as.loop.body = reductions_body(&reductions);
     for (int i = 0; i < reductions.accumulators.count; i++)
         VECTOR_PUSH(arena, &marked->as.loop.reductions, reductions.accumulators.items[i].reduction);
     StmtList items = reductions.before;

@@ -310,7 +310,7 @@ const Stmt *counted_instance(const Counted *loop, const Expr *value)
                            : rewrite_substitute(loop->arena, loop->body, loop->counter, value);
     int64_t constant = 0;
     if (expr_constant(value, &constant))
-        body = sweep_decided(loop->arena, body, NULL, NULL);
+        body = dead_code_decide(loop->arena, body, NULL, NULL);
     StmtList items = stmt_items(loop->arena, body);
     return rewrite_block(loop->arena, &items);
 }

@@ -97,7 +97,7 @@ static const Stmt *settle_branch(const Stmt *stmt, void *context)
     return result;
 }
 
-const Stmt *sweep_decided(Arena *arena, const Stmt *stmt, ExprMapper *decide, void *context)
+const Stmt *dead_code_decide(Arena *arena, const Stmt *stmt, ExprMapper *decide, void *context)
 {
     return stmt_map(arena, stmt, settle_branch, &(Decider){arena, decide, context});
 }
@@ -151,7 +151,7 @@ static bool find_pragma(const Stmt *stmt, void *found)
     return true;
 }
 
-const Stmt *sweep_replacement(const Site *site, const Stmt *replacement, const SymbolList *only)
+const Stmt *dead_code_remove(const Site *site, const Stmt *replacement, const SymbolList *only)
 {
     Arena *arena = site->unit->arena;
     /* A directive's clauses may read any of the user's variables. */
@@ -161,7 +161,7 @@ const Stmt *sweep_replacement(const Site *site, const Stmt *replacement, const S
     for (int i = 0; only && i < only->count; i++)
         if (only->items[i]->is_generated)
             VECTOR_PUSH(arena, &generated, only->items[i]);
-    const Stmt *result = only ? replacement : sweep_decided(arena, replacement, NULL, NULL);
+    const Stmt *result = only ? replacement : dead_code_decide(arena, replacement, NULL, NULL);
     if (has_directive)
         only = &generated;
     for (int round = 0; round < MOST_ROUNDS; round++) {

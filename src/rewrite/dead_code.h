@@ -7,10 +7,10 @@
 /* A replacement for the site's statement, without assignments that nothing reads, branches that
  * cannot be taken, and what they leave empty. With a list, it drops the assignments of those
  * variables only. */
-const Stmt *sweep_replacement(const Site *site, const Stmt *replacement, const SymbolList *only);
+const Stmt *dead_code_remove(const Site *site, const Stmt *replacement, const SymbolList *only);
 
 /* The statement as it runs when `decide` gives true, false or NULL for each of its conditions and
  * their parts. Branches with labels are kept. */
-const Stmt *sweep_decided(Arena *arena, const Stmt *stmt, ExprMapper *decide, void *context);
+const Stmt *dead_code_decide(Arena *arena, const Stmt *stmt, ExprMapper *decide, void *context);
 
 #endif

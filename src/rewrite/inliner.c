@@ -392,7 +392,7 @@ static void bind(Expanding *expanding, const Symbol *parameter, const Expr *argu
     }
 }
 
-Expansion callee_expand(const Site *site, const Routine *callee, const Expr *call)
+Expansion inliner_expand(const Site *site, const Routine *callee, const Expr *call)
 {
     Expanding expanding = {site, site->unit, site->unit->arena, callee, .call = call};
     if (call->operands.count - 1 != callee->parameters.count)

@@ -12,6 +12,6 @@ typedef struct {
 } Expansion;
 
 /* Expands a call, whose arguments are pure, in the statement at the site. */
-Expansion callee_expand(const Site *site, const Routine *callee, const Expr *call);
+Expansion inliner_expand(const Site *site, const Routine *callee, const Expr *call);
 
 #endif

@@ -98,7 +98,7 @@ static const Expr *without_offset(const Expr *expr, int64_t *offset)
     return expr->operands.items[0];
 }
 
-static bool constant_difference(const Expr *a, const Expr *b, int64_t *difference)
+bool sections_distance(const Expr *a, const Expr *b, int64_t *difference)
 {
     int64_t one = 0, other = 0;
     a = without_offset(a, &one);
@@ -160,7 +160,7 @@ static const Expr *subscript_at(const Traversal *traversal, int dimension, Tripl
     const Expr *counter = build_variable(arena, traversal->counters.items[dimension]);
     const Expr *start = traversal->ranges.items[dimension].first;
     int64_t shift = 0;
-    if (is_literal(own.step, 1) && constant_difference(own.first, start, &shift))
+    if (is_literal(own.step, 1) && sections_distance(own.first, start, &shift))
         return build_offset(arena, counter, shift);
     const Expr *done = build_difference(arena, counter, start);
     if (is_literal(own.step, -1))
@@ -220,70 +220,4 @@ const Stmt *sections_loops(const Traversal *traversal, const Stmt *body, bool is
         body = loop;
     }
     return body;
-}
-
-typedef struct {
-    const Unit *unit;
-    Effects writes;
-    bool is_found;
-} ReadSearch;
-
-static bool find_read(const Expr *expr, void *context)
-{
-    ReadSearch *search = context;
-    if (expr->kind == EXPR_INTRINSIC && expr->as.intrinsic > INTRINSIC_FLOOR_DIVIDE)
-        return false;
-    bool is_leaf =
-        expr->kind == EXPR_VARIABLE || expr->kind == EXPR_MEMBER || expr->kind == EXPR_OPAQUE ||
-        (expr->kind == EXPR_CALL && effects_call_purity(search->unit, expr) != PURITY_PURE);
-    search->is_found |= is_leaf && !effects_leave_alone(search->unit, &search->writes, expr);
-    return !is_leaf;
-}
-
-bool sections_reads(const Unit *unit, const Expr *expr, const Expr *target)
-{
-    ReadSearch search = {unit, effects_of_stmt(unit, build_assign(unit->arena, target, target)),
-                         false};
-    expr_walk(expr, find_read, &search);
-    return search.is_found;
-}
-
-/* Whether they are components of one record that share no storage. */
-static bool are_other_members(const Expr *a, const Expr *b)
-{
-    return a->kind == EXPR_MEMBER && b->kind == EXPR_MEMBER && !a->as.member.is_indirect &&
-           !b->as.member.is_indirect && expr_equal(a->operands.items[0], b->operands.items[0]) &&
-           !expr_equal(a, b);
-}
-
-static bool is_range_at(const Expr *array, int index)
-{
-    return array->kind != EXPR_ELEMENT || array->operands.items[index + 1]->kind == EXPR_RANGE;
-}
-
-unsigned sections_safe_orders(const Unit *unit, const Expr *target, const Expr *source)
-{
-    const Expr *written = target->kind == EXPR_ELEMENT ? target->operands.items[0] : target;
-    const Expr *read = source->kind == EXPR_ELEMENT ? source->operands.items[0] : source;
-    if (!sections_reads(unit, read, target) || are_other_members(written, read))
-        return SECTIONS_EITHER;
-    if (!expr_equal(written, read))
-        return 0;
-    for (int i = 0; i < written->type->rank; i++)
-        if (is_range_at(target, i) != is_range_at(source, i))
-            return 0;
-    TripletList writes = sections_triplets(unit, target), reads = sections_triplets(unit, source);
-    if (writes.count != reads.count)
-        return 0;
-    unsigned orders = SECTIONS_EITHER;
-    for (int i = 0; i < writes.count; i++) {
-        int64_t ahead = 0;
-        if (!expr_equal(writes.items[i].step, reads.items[i].step) ||
-            !constant_difference(reads.items[i].first, writes.items[i].first, &ahead) ||
-            (ahead && !is_literal(writes.items[i].step, 1)))
-            return 0;
-        if (ahead) /* a later dimension's loop is further out, and so decides */
-            orders = ahead > 0 ? SECTIONS_FORWARD : SECTIONS_BACKWARD;
-    }
-    return orders;
 }

@@ -44,11 +44,7 @@ const Expr *sections_element(const Traversal *traversal, const Expr *expr);
 /* The loops around a body, with the first dimension innermost. */
 const Stmt *sections_loops(const Traversal *traversal, const Stmt *body, bool is_backward);
 
-/* In which orders the elements of `target` can be written while those of `source` are read. */
-enum { SECTIONS_FORWARD = 1, SECTIONS_BACKWARD = 2, SECTIONS_EITHER = 3 };
-unsigned sections_safe_orders(const Unit *unit, const Expr *target, const Expr *source);
-
-/* Whether the expression's value may depend on elements of the target's array. */
-bool sections_reads(const Unit *unit, const Expr *expr, const Expr *target);
+/* Whether two bounds differ by a literal, and then a - b. */
+bool sections_distance(const Expr *a, const Expr *b, int64_t *difference);
 
 #endif

@@ -23,7 +23,7 @@ enum { STACK_BYTES = 40 * 1024 };
 enum { THREAD_WORK = 200 * 1000 };
 
 typedef struct {
-    const KernelPlan *plan;
+    const MicrokernelPlan *plan;
     const Unit *unit;
     Arena *arena;
     const Symbol *sizes[2], *depth, *width;      /* the named constants; sizes is by axis */
@@ -56,7 +56,7 @@ static Stmt *count(const Kernel *kernel, const Symbol *counter, const Expr *firs
     return build_loop(kernel->arena, counter, first, end, build_integer(kernel->arena, 1), body);
 }
 
-static Stmt *each_lane(const Kernel *kernel, Axis axis, const Stmt *body)
+static Stmt *each_lane(const Kernel *kernel, ContractionAxis axis, const Stmt *body)
 {
     return count(kernel, kernel->lane[axis], build_integer(kernel->arena, 0),
                  use(kernel, kernel->sizes[axis]), body);
@@ -146,7 +146,7 @@ static const Expr *to_registers(const Expr *expr, void *context)
 }
 
 /* Stores one side's operands at the lane's point, or zeroes. */
-static const Stmt *fill_packs(const Kernel *kernel, Axis axis, bool with_zeroes)
+static const Stmt *fill_packs(const Kernel *kernel, ContractionAxis axis, bool with_zeroes)
 {
     const Contraction *contraction = kernel->plan->contraction;
     Stmt *stores = build_sequence(kernel->arena, NULL, 0);
@@ -161,7 +161,7 @@ static const Stmt *fill_packs(const Kernel *kernel, Axis axis, bool with_zeroes)
 }
 
 /* Whether one side's operands lie along the depth in memory. */
-static bool runs_along_depth(const Kernel *kernel, Axis axis)
+static bool runs_along_depth(const Kernel *kernel, ContractionAxis axis)
 {
     const Contraction *contraction = kernel->plan->contraction;
     for (int i = 0; i < contraction->statement->accesses.count; i++) {
@@ -200,7 +200,7 @@ static Stmt *each_column_tile(const Kernel *kernel, const Stmt *body)
 
 static const Stmt *in_parallel(const Kernel *kernel, Stmt *loop, bool is_unbalanced)
 {
-    const KernelPlan *plan = kernel->plan;
+    const MicrokernelPlan *plan = kernel->plan;
     Arena *arena = kernel->arena;
     if (!plan->uses_threads)
         return loop;
@@ -283,7 +283,7 @@ static SymbolList temporaries(const Kernel *kernel)
 static const Stmt *vector_by_vector(const Kernel *kernel, Stmt *lanes)
 {
     Arena *arena = kernel->arena;
-    const KernelPlan *plan = kernel->plan;
+    const MicrokernelPlan *plan = kernel->plan;
     if (kernel->unit->simd_hint != SIMD_OPENMP || plan->lanes == 0 || plan->vectors == 1)
         return lanes;
     const Symbol *part = symbol_fresh(arena, "part", lanes->as.loop.counter->type);
@@ -363,7 +363,7 @@ static const Stmt *if_any_work(const Kernel *kernel, int tiled, const Stmt *body
 static const Stmt *run_strips(const Kernel *kernel)
 {
     Arena *arena = kernel->arena;
-    const KernelPlan *plan = kernel->plan;
+    const MicrokernelPlan *plan = kernel->plan;
     StmtList items = {0};
     for (int i = 0; i < plan->contraction->operands.count; i++)
         if (plan->contraction->operands.items[i].axis == AXIS_ROW)
@@ -378,10 +378,11 @@ static const Stmt *run_strips(const Kernel *kernel)
     return in_parallel(kernel, loop, guarded != strip);
 }
 
-static const Stmt *each_block(const Kernel *kernel, Axis axis, const Symbol *size, const Stmt *body)
+static const Stmt *each_block(const Kernel *kernel, ContractionAxis axis, const Symbol *size,
+                              const Stmt *body)
 {
     Arena *arena = kernel->arena;
-    const KernelPlan *plan = kernel->plan;
+    const MicrokernelPlan *plan = kernel->plan;
     if (plan->has_one_block[axis])
         return build_sequence(
             arena,
@@ -431,7 +432,7 @@ static const Symbol *new_pack(const Kernel *kernel, const Operand *operand)
 static void name_things(Kernel *kernel)
 {
     Arena *arena = kernel->arena;
-    const KernelPlan *plan = kernel->plan;
+    const MicrokernelPlan *plan = kernel->plan;
     const Contraction *contraction = plan->contraction;
     kernel->sizes[AXIS_ROW] = symbol_constant(arena, "tile_rows", build_integer(arena, plan->rows));
     kernel->sizes[AXIS_COLUMN] =
@@ -465,7 +466,7 @@ static void name_things(Kernel *kernel)
         kernel->packs[i] = new_pack(kernel, &contraction->operands.items[i]);
 }
 
-const Stmt *kernel_build(const KernelPlan *plan)
+const Stmt *microkernel_build(const MicrokernelPlan *plan)
 {
     Kernel kernel = {
         .plan = plan, .unit = plan->model->site.unit, .arena = plan->model->site.unit->arena};

@@ -18,8 +18,8 @@ typedef struct {
     int64_t depth, width;     /* of a packed block; width is a multiple of columns */
     bool has_one_block[AXES]; /* the box is never larger than that */
     bool uses_threads;
-} KernelPlan;
+} MicrokernelPlan;
 
-const Stmt *kernel_build(const KernelPlan *plan);
+const Stmt *microkernel_build(const MicrokernelPlan *plan);
 
 #endif

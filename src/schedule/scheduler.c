@@ -17,12 +17,13 @@ static isl_union_map *direct_dependences(NestModel *model)
 {
     const Order source = order_of_source(model);
     g_autoptr(isl_schedule) order = order_schedule(&source);
-    const Traffic traffic = traffic_of(model, NULL);
-    g_autoptr(isl_union_map) all =
-        isl_union_map_union(isl_union_map_copy(traffic.reads), isl_union_map_copy(traffic.writes));
-    isl_union_map *pairs = traffic_flow(&traffic, traffic.reads, traffic.writes, order, NULL);
+    const AccessRelations relations = dataflow_relations(model, NULL);
+    g_autoptr(isl_union_map) all = isl_union_map_union(isl_union_map_copy(relations.reads),
+                                                       isl_union_map_copy(relations.writes));
+    isl_union_map *pairs =
+        dataflow_pairs(&relations, relations.reads, relations.writes, order, NULL);
     return isl_union_map_coalesce(
-        isl_union_map_union(pairs, traffic_flow(&traffic, traffic.writes, all, order, NULL)));
+        isl_union_map_union(pairs, dataflow_pairs(&relations, relations.writes, all, order, NULL)));
 }
 
 static isl_schedule *compute(NestModel *model, Fusion fusion)

@@ -29,7 +29,7 @@ typedef struct Trial Trial;
 typedef Verdict Answer(Trial *trial, const Site *site);
 
 struct Trial {
-    ScriptedPass pass;
+    LuaPass pass;
     Arena *arena;
     Unit *unit;
     PassLog log;
@@ -40,7 +40,7 @@ struct Trial {
     const Refusal *why_not;
 };
 
-static Verdict propose(const ScriptedPass *self, const Site *site, const PassArgs *args)
+static Verdict propose(const LuaPass *self, const Site *site, const PassArgs *args)
 {
     (void)args;
     Trial *trial = (Trial *)self;
@@ -55,7 +55,7 @@ static Trial *begin(void **state)
     Trial *trial = ARENA_NEW(arena, Trial);
     Diag diag = diag_to_stderr();
     const Source *source = source_new(arena, "a.c", program, (int)strlen(program));
-    trial->pass = (ScriptedPass){{.name = "trial"}, propose};
+    trial->pass = (LuaPass){{.name = "trial"}, propose};
     trial->arena = arena;
     trial->unit = language_of_path("a.c")->read(arena, source, &(ReadOptions){0}, &diag);
     assert_non_null(trial->unit);

@@ -308,7 +308,7 @@ static void stated_facts_spare_the_check_and_are_listed(void **state)
     assert_contains(run.nests.items[0].assumptions.items[0], "disjoint(A, B, C)");
 }
 
-static void faults_in_a_scripted_pass_are_errors(void **state)
+static void faults_in_a_lua_pass_are_errors(void **state)
 {
     static const char *const cases[][2] = {
         {"rewrite = function()\nreturn nil + 1 end", "r.lua:2: attempt to perform"},
@@ -377,7 +377,7 @@ int main(void)
         cmocka_unit_test(handles_follow_code_or_name_the_pass_that_took_it),
         cmocka_unit_test(questions_are_answered),
         cmocka_unit_test(stated_facts_spare_the_check_and_are_listed),
-        cmocka_unit_test(faults_in_a_scripted_pass_are_errors),
+        cmocka_unit_test(faults_in_a_lua_pass_are_errors),
         cmocka_unit_test(a_counter_that_is_read_later_must_be_set),
         cmocka_unit_test(a_record_reproduces_the_result),
     };

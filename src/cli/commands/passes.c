@@ -35,7 +35,7 @@ static void print_json(const PassList *passes)
             json_array_append_new(parameters, parameter_json(&pass->parameters[k]));
         json_array_append_new(list, json_pack("{s:s, s:o, s:s, s:b, s:o}", "name", pass->name,
                                               "summary", json_text(pass->summary), "reach",
-                                              reference_reach(pass->reach), "proven",
+                                              manual_reach(pass->reach), "proven",
                                               pass->propose != NULL, "parameters", parameters));
     }
     cli_print_json(json_pack("{s:i, s:o}", "version", 1, "passes", list));
@@ -45,11 +45,11 @@ static void print_text(const Cli *cli, const PassList *passes)
 {
     GString *out = arena_string(cli->arena);
     if (cli_is_given(cli, "markdown"))
-        reference_page(cli->arena, passes, out);
+        manual_page(cli->arena, passes, out);
     for (int i = 0; i < passes->count && !cli_is_given(cli, "markdown"); i++) {
         const Pass *pass = passes->items[i];
         if (cli->operands.count)
-            reference_entry(cli->arena, pass, g_string_append(out, i ? "\n" : ""));
+            manual_entry(cli->arena, pass, g_string_append(out, i ? "\n" : ""));
         else
             g_string_append_printf(out, "%-20s %s\n", pass->name, pass->summary);
     }

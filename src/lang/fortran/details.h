@@ -21,7 +21,7 @@ typedef struct {
 } Spelling;
 
 typedef struct {
-    const Deck *deck;
+    const ScannedFile *scanned;
     GHashTable *constructs;    /* by construct_key */
     GHashTable *spellings;     /* by the address of a type's spelling */
     GHashTable *allocatables;  /* the set of their types, each of which is one entity's own */

@@ -7,6 +7,8 @@
 
 #include "il/unit.h"
 
+/* The order is relied on: those before FORM_CONTENT are operators and array syntax, and those from
+ * FORM_HANDLE on are kept as text. */
 typedef enum {
     FORM_NONE, /* not opaque */
     FORM_TIMES,
@@ -43,6 +45,7 @@ const char *form_text(Form form);
 /* As expr_equal, but opaque nodes are compared by their form. */
 bool form_equal(const Expr *a, const Expr *b);
 
+/* The order is relied on: each binds more tightly than the last. */
 typedef enum {
     BIND_ASSIGN,
     BIND_OR,
@@ -83,6 +86,6 @@ typedef struct {
 typedef struct {
     bool is_octave;        /* it has words or comments that MATLAB lacks */
     GHashTable *functions; /* the names of those that it, or a file beside it, defines */
-} ScriptFile;
+} MatlabFile;
 
 #endif

@@ -147,7 +147,7 @@ const char *builtin_callee(const Expr *expr)
 const Builtin *builtin_of(const Unit *unit, const Expr *expr)
 {
     const char *name = expr->kind == EXPR_OPAQUE ? NULL : builtin_callee(expr);
-    if (!name || g_hash_table_contains(((const ScriptFile *)unit->details)->functions, name))
+    if (!name || g_hash_table_contains(((const MatlabFile *)unit->details)->functions, name))
         return NULL;
     for (size_t i = 0; i < G_N_ELEMENTS(builtins); i++)
         if (strcmp(builtins[i].name, name) == 0)

@@ -30,7 +30,7 @@ Known known_copy(const Known *known)
 /* Any call may change a global variable. */
 void known_set(Known *known, const Symbol *symbol, ValueTraits traits)
 {
-    traits &= symbol->kind == SYMBOL_GLOBAL ? TRAIT_DEFINED : ~0U;
+    traits &= symbol->kind == SYMBOL_GLOBAL ? VALUE_DEFINED : ~0U;
     for (int i = 0; i < known->variables.count; i++)
         if (known->variables.items[i].symbol == symbol) {
             known->variables.items[i].traits = traits;
@@ -67,7 +67,7 @@ static void forget(Known *known, const Changes *changes)
         known->variables.count = 0;
     for (int i = 0; i < known->variables.count; i++)
         if (symbol_list_has(&changes->written, known->variables.items[i].symbol))
-            known->variables.items[i].traits &= TRAIT_DEFINED;
+            known->variables.items[i].traits &= VALUE_DEFINED;
 }
 
 static void forget_stmt(Known *known, const Stmt *stmt)
@@ -92,10 +92,10 @@ static void assign(Known *known, const Expr *target, ValueTraits value)
     if (!root)
         return;
     if (target->kind == EXPR_ELEMENT && expr_variable(target->operands.items[0]))
-        value &= known_traits(known, target->operands.items[0]) & ~(ValueTraits)TRAIT_SCALAR;
+        value &= known_traits(known, target->operands.items[0]) & ~(ValueTraits)VALUE_SCALAR;
     else if (target->kind != EXPR_VARIABLE)
         value = 0;
-    known_set(known, root, TRAIT_DEFINED | (value & TRAIT_ARRAY ? value : 0));
+    known_set(known, root, VALUE_DEFINED | (value & VALUE_ARRAY ? value : 0));
 }
 
 static void follow_assignment(Known *known, const Stmt *stmt)
@@ -120,7 +120,7 @@ static ValueTraits counter_traits(const Known *known, const Loop *loop)
     const Expr *parts[] = {loop->first, loop->limit, loop->step};
     ValueTraits range =
         known_traits(known, build_expr(known->unit->arena, EXPR_RANGE, &type_unknown, parts, 3));
-    return TRAIT_DEFINED | (range ? range | TRAIT_SCALAR : 0);
+    return VALUE_DEFINED | (range ? range | VALUE_SCALAR : 0);
 }
 
 /* A loop that does not run may leave its counter empty. */

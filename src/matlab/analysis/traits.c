@@ -5,9 +5,9 @@
 
 #include <string.h>
 
-enum { PLAIN = TRAIT_ARRAY | TRAIT_REAL, CLASSES = TRAIT_DOUBLE | TRAIT_LOGICAL };
-enum { OF_ELEMENTS = PLAIN | CLASSES | TRAIT_WHOLE | TRAIT_NOT_NEGATIVE };
-enum { OF_TRUTH = TRAIT_LOGICAL | TRAIT_WHOLE | TRAIT_NOT_NEGATIVE };
+enum { PLAIN = VALUE_ARRAY | VALUE_REAL, CLASSES = VALUE_DOUBLE | VALUE_LOGICAL };
+enum { OF_ELEMENTS = PLAIN | CLASSES | VALUE_WHOLE | VALUE_NOT_NEGATIVE };
+enum { OF_TRUTH = VALUE_LOGICAL | VALUE_WHOLE | VALUE_NOT_NEGATIVE };
 
 static ValueTraits of_variable(const Known *known, const Symbol *symbol)
 {
@@ -23,16 +23,16 @@ static ValueTraits of_operands(const Known *known, const Expr *expr, int first)
     ValueTraits common = ~0U;
     for (int i = first; i < expr->operands.count; i++) {
         ValueTraits own = known_traits(known, expr->operands.items[i]);
-        common &= own | (own & TRAIT_LOGICAL ? TRAIT_DOUBLE : 0);
+        common &= own | (own & VALUE_LOGICAL ? VALUE_DOUBLE : 0);
     }
-    return common & TRAIT_ARRAY ? common & ~(ValueTraits)TRAIT_DEFINED : 0;
+    return common & VALUE_ARRAY ? common & ~(ValueTraits)VALUE_DEFINED : 0;
 }
 
 static ValueTraits of_results(const Builtin *builtin)
 {
-    return (builtin->gives == GIVES_DOUBLE ? TRAIT_DOUBLE : 0) |
-           (builtin->gives == GIVES_LOGICAL ? TRAIT_LOGICAL : 0) |
-           (builtin->is_whole ? TRAIT_WHOLE : 0) | (builtin->least >= 0 ? TRAIT_NOT_NEGATIVE : 0);
+    return (builtin->gives == GIVES_DOUBLE ? VALUE_DOUBLE : 0) |
+           (builtin->gives == GIVES_LOGICAL ? VALUE_LOGICAL : 0) |
+           (builtin->is_whole ? VALUE_WHOLE : 0) | (builtin->least >= 0 ? VALUE_NOT_NEGATIVE : 0);
 }
 
 static bool is_one(const Expr *expr)
@@ -46,25 +46,25 @@ static ValueTraits of_filled(const Known *known, const Expr *call, const Builtin
     int count = builtin_argument_count(call);
     const Expr *const *arguments = call->operands.items + (count > 0);
     if (count == 0)
-        return PLAIN | TRAIT_SCALAR | of_results(builtin);
+        return PLAIN | VALUE_SCALAR | of_results(builtin);
     for (int i = 0; i < count; i++)
-        if (!known_has(known, arguments[i], TRAIT_DOUBLE) || g_str_equal(builtin->name, "eps"))
+        if (!known_has(known, arguments[i], VALUE_DOUBLE) || g_str_equal(builtin->name, "eps"))
             return 0;
-    return PLAIN | of_results(builtin) | (count == 2 && is_one(arguments[0]) ? TRAIT_ROW : 0) |
-           (count == 2 && is_one(arguments[1]) ? TRAIT_COLUMN : 0);
+    return PLAIN | of_results(builtin) | (count == 2 && is_one(arguments[0]) ? VALUE_ROW : 0) |
+           (count == 2 && is_one(arguments[1]) ? VALUE_COLUMN : 0);
 }
 
 static ValueTraits of_each(const Known *known, const Expr *call, const Builtin *builtin)
 {
     ValueTraits common = of_operands(known, call, 1);
-    if (!(common & TRAIT_REAL))
-        return common & TRAIT_ARRAY;
+    if (!(common & VALUE_REAL))
+        return common & VALUE_ARRAY;
     if (builtin->is_partial &&
-        !(common & TRAIT_NOT_NEGATIVE && builtin->real_from <= 0 && builtin->real_to > 1))
-        return common & (TRAIT_ARRAY | TRAIT_DOUBLE | TRAIT_SCALAR);
-    ValueTraits traits = (common & (PLAIN | TRAIT_SCALAR)) | of_results(builtin);
-    if (builtin->gives == GIVES_SAME && !(common & TRAIT_LOGICAL))
-        traits |= common & TRAIT_DOUBLE;
+        !(common & VALUE_NOT_NEGATIVE && builtin->real_from <= 0 && builtin->real_to > 1))
+        return common & (VALUE_ARRAY | VALUE_DOUBLE | VALUE_SCALAR);
+    ValueTraits traits = (common & (PLAIN | VALUE_SCALAR)) | of_results(builtin);
+    if (builtin->gives == GIVES_SAME && !(common & VALUE_LOGICAL))
+        traits |= common & VALUE_DOUBLE;
     return traits;
 }
 
@@ -78,46 +78,46 @@ static ValueTraits of_call(const Known *known, const Expr *call)
         return of_filled(known, call, builtin);
     if (builtin->kind == BUILTIN_SHAPE) {
         bool is_scalar = count == builtin->arity &&
-                         (count == 1 || known_has(known, call->operands.items[2], TRAIT_SCALAR));
-        return PLAIN | of_results(builtin) | (is_scalar ? TRAIT_SCALAR : TRAIT_ROW);
+                         (count == 1 || known_has(known, call->operands.items[2], VALUE_SCALAR));
+        return PLAIN | of_results(builtin) | (is_scalar ? VALUE_SCALAR : VALUE_ROW);
     }
     if (builtin->kind == BUILTIN_EACH && count == builtin->arity)
         return of_each(known, call, builtin);
     ValueTraits common = count > 0 ? of_operands(known, call, 1) : 0;
-    if (g_str_equal(builtin->name, "linspace") && (common & TRAIT_NUMBER) == TRAIT_NUMBER)
-        return PLAIN | TRAIT_DOUBLE | TRAIT_ROW;
-    return common & TRAIT_ARRAY;
+    if (g_str_equal(builtin->name, "linspace") && (common & VALUE_NUMBER) == VALUE_NUMBER)
+        return PLAIN | VALUE_DOUBLE | VALUE_ROW;
+    return common & VALUE_ARRAY;
 }
 
 static ValueTraits of_element(const Known *known, const Expr *element)
 {
     ValueTraits base = known_traits(known, element->operands.items[0]);
     ValueTraits subscripts = of_operands(known, element, 1);
-    bool is_scalar = element->operands.count > 1 && (subscripts & TRAIT_NUMBER) == TRAIT_NUMBER;
+    bool is_scalar = element->operands.count > 1 && (subscripts & VALUE_NUMBER) == VALUE_NUMBER;
     for (int i = 1; i < element->operands.count; i++)
-        is_scalar &= known_has(known, element->operands.items[i], TRAIT_DOUBLE);
-    return base & TRAIT_ARRAY ? (base & OF_ELEMENTS) | (is_scalar ? TRAIT_SCALAR : 0) : 0;
+        is_scalar &= known_has(known, element->operands.items[i], VALUE_DOUBLE);
+    return base & VALUE_ARRAY ? (base & OF_ELEMENTS) | (is_scalar ? VALUE_SCALAR : 0) : 0;
 }
 
 static ValueTraits of_arithmetic(const Known *known, const Expr *expr, const Infix *infix)
 {
     ValueTraits common = of_operands(known, expr, 0);
-    ValueTraits traits = common & (PLAIN | TRAIT_DOUBLE | TRAIT_SCALAR);
+    ValueTraits traits = common & (PLAIN | VALUE_DOUBLE | VALUE_SCALAR);
     if (infix->binding <= BIND_AND)
-        return PLAIN | TRAIT_SCALAR | OF_TRUTH;
+        return PLAIN | VALUE_SCALAR | OF_TRUTH;
     if (infix->binding <= BIND_COMPARE)
-        return common ? (traits & ~(ValueTraits)TRAIT_DOUBLE) | OF_TRUTH : 0;
+        return common ? (traits & ~(ValueTraits)VALUE_DOUBLE) | OF_TRUTH : 0;
     bool is_matrix_operator = infix->form == FORM_SOLVE || infix->op >= OP_MULTIPLY;
-    if (is_matrix_operator && (traits & TRAIT_SCALAR) != TRAIT_SCALAR)
-        traits &= ~(ValueTraits)TRAIT_SCALAR;
+    if (is_matrix_operator && (traits & VALUE_SCALAR) != VALUE_SCALAR)
+        traits &= ~(ValueTraits)VALUE_SCALAR;
     if (infix->binding == BIND_POWER)
-        return known_has(known, expr->operands.items[1], TRAIT_WHOLE)
+        return known_has(known, expr->operands.items[1], VALUE_WHOLE)
                    ? traits
-                   : traits & ~(ValueTraits)TRAIT_REAL;
+                   : traits & ~(ValueTraits)VALUE_REAL;
     if (infix->op == OP_SUBTRACT)
-        return traits | (common & TRAIT_WHOLE);
+        return traits | (common & VALUE_WHOLE);
     bool is_exact = infix->op == OP_ADD || infix->op == OP_MULTIPLY || infix->form == FORM_TIMES;
-    return traits | (is_exact ? common & (TRAIT_WHOLE | TRAIT_NOT_NEGATIVE) : 0);
+    return traits | (is_exact ? common & (VALUE_WHOLE | VALUE_NOT_NEGATIVE) : 0);
 }
 
 static ValueTraits of_range(const Known *known, const Expr *range)
@@ -125,36 +125,36 @@ static ValueTraits of_range(const Known *known, const Expr *range)
     const Expr *const *parts = range->operands.items;
     ValueTraits first = known_traits(known, parts[0]), last = known_traits(known, parts[1]);
     ValueTraits step = parts[2]->kind == EXPR_ABSENT ? ~0U : known_traits(known, parts[2]);
-    if (!(first & last & step & TRAIT_ARRAY))
+    if (!(first & last & step & VALUE_ARRAY))
         return 0;
-    return PLAIN | TRAIT_ROW | (first & last & step & TRAIT_DOUBLE) | (first & step & TRAIT_WHOLE) |
-           (first & last & TRAIT_NOT_NEGATIVE);
+    return PLAIN | VALUE_ROW | (first & last & step & VALUE_DOUBLE) | (first & step & VALUE_WHOLE) |
+           (first & last & VALUE_NOT_NEGATIVE);
 }
 
 static ValueTraits of_form(const Known *known, const Expr *expr)
 {
     Form form = form_of(expr);
     if (form == FORM_END)
-        return TRAIT_NUMBER | TRAIT_WHOLE | TRAIT_NOT_NEGATIVE;
+        return VALUE_NUMBER | VALUE_WHOLE | VALUE_NOT_NEGATIVE;
     if (form == FORM_MATRIX || form == FORM_ROW) {
-        ValueTraits common = expr->operands.count ? OF_ELEMENTS : OF_ELEMENTS & ~TRAIT_LOGICAL;
+        ValueTraits common = expr->operands.count ? OF_ELEMENTS : OF_ELEMENTS & ~VALUE_LOGICAL;
         for (int i = 0; i < expr->operands.count; i++)
             common &= known_traits(known, expr->operands.items[i]);
-        return common & TRAIT_ARRAY ? common : 0;
+        return common & VALUE_ARRAY ? common : 0;
     }
     if (!form_is_transpose(expr))
         return 0;
     ValueTraits inner = known_traits(known, expr->operands.items[0]);
-    return (inner & OF_ELEMENTS) | (inner & TRAIT_ROW ? TRAIT_COLUMN : 0) |
-           (inner & TRAIT_COLUMN ? TRAIT_ROW : 0);
+    return (inner & OF_ELEMENTS) | (inner & VALUE_ROW ? VALUE_COLUMN : 0) |
+           (inner & VALUE_COLUMN ? VALUE_ROW : 0);
 }
 
 static ValueTraits of_unary(const Known *known, const Expr *expr)
 {
     ValueTraits operand = of_operands(known, expr, 0);
     if (expr->as.op == OP_NOT)
-        return operand ? (operand & (PLAIN | TRAIT_SCALAR)) | OF_TRUTH : 0;
-    return expr->as.op == OP_NEGATE ? operand & (TRAIT_NUMBER | TRAIT_WHOLE) : 0;
+        return operand ? (operand & (PLAIN | VALUE_SCALAR)) | OF_TRUTH : 0;
+    return expr->as.op == OP_NEGATE ? operand & (VALUE_NUMBER | VALUE_WHOLE) : 0;
 }
 
 ValueTraits known_traits(const Known *known, const Expr *expr)
@@ -164,15 +164,15 @@ ValueTraits known_traits(const Known *known, const Expr *expr)
     if (infix)
         return of_arithmetic(known, expr, infix);
     if (expr->kind == EXPR_INTEGER)
-        return TRAIT_NUMBER | TRAIT_WHOLE | (expr->as.integer >= 0 ? TRAIT_NOT_NEGATIVE : 0);
+        return VALUE_NUMBER | VALUE_WHOLE | (expr->as.integer >= 0 ? VALUE_NOT_NEGATIVE : 0);
     if (expr->kind == EXPR_LITERAL && expr->type->kind == TYPE_REAL) {
         double value = g_ascii_strtod(expr->as.text, NULL);
         bool is_whole =
             !strpbrk(expr->as.text, "dD_") && value < 1e15 && value == (double)(int64_t)value;
-        return TRAIT_NUMBER | TRAIT_NOT_NEGATIVE | (is_whole ? TRAIT_WHOLE : 0);
+        return VALUE_NUMBER | VALUE_NOT_NEGATIVE | (is_whole ? VALUE_WHOLE : 0);
     }
     if (expr->kind == EXPR_LITERAL)
-        return expr->type->kind == TYPE_UNKNOWN ? 0 : TRAIT_ARRAY;
+        return expr->type->kind == TYPE_UNKNOWN ? 0 : VALUE_ARRAY;
     if (expr->kind == EXPR_VARIABLE && expr->as.symbol->kind != SYMBOL_ROUTINE)
         return of_variable(known, expr->as.symbol);
     if (expr->kind == EXPR_VARIABLE || expr->kind == EXPR_CALL)

@@ -5,18 +5,18 @@
 #include "lang/matlab/forms.h"
 
 typedef enum {
-    TRAIT_DEFINED = 1 << 0, /* a variable that has a value */
-    TRAIT_ARRAY = 1 << 1,   /* of numbers, characters or truth values: no handle, cell or object */
-    TRAIT_REAL = 1 << 2,    /* an array that is neither complex nor sparse */
-    TRAIT_DOUBLE = 1 << 3,
-    TRAIT_LOGICAL = 1 << 4,
-    TRAIT_ROW = 1 << 5,
-    TRAIT_COLUMN = 1 << 6,
-    TRAIT_SCALAR = TRAIT_ROW | TRAIT_COLUMN,
-    TRAIT_WHOLE = 1 << 7, /* no element has a fraction */
-    TRAIT_NOT_NEGATIVE = 1 << 8,
-    TRAIT_NUMBER = TRAIT_ARRAY | TRAIT_REAL | TRAIT_DOUBLE | TRAIT_SCALAR,
-} Trait;
+    VALUE_DEFINED = 1 << 0, /* a variable that has a value */
+    VALUE_ARRAY = 1 << 1,   /* of numbers, characters or truth values: no handle, cell or object */
+    VALUE_REAL = 1 << 2,    /* an array that is neither complex nor sparse */
+    VALUE_DOUBLE = 1 << 3,
+    VALUE_LOGICAL = 1 << 4,
+    VALUE_ROW = 1 << 5,
+    VALUE_COLUMN = 1 << 6,
+    VALUE_SCALAR = VALUE_ROW | VALUE_COLUMN,
+    VALUE_WHOLE = 1 << 7, /* no element has a fraction */
+    VALUE_NOT_NEGATIVE = 1 << 8,
+    VALUE_NUMBER = VALUE_ARRAY | VALUE_REAL | VALUE_DOUBLE | VALUE_SCALAR,
+} ValueTrait;
 
 typedef unsigned ValueTraits;
 

@@ -10,7 +10,8 @@ typedef struct {
     const Known *known;
 } Prediction;
 
-/* Of one subscript. */
+/* Of one subscript. The order is relied on: from PICK_STRIDE on, it is no forward run of elements.
+ */
 typedef enum { PICK_ONE, PICK_ALL, PICK_RUN, PICK_STRIDE, PICK_BACKWARD, PICK_LIST } Pick;
 
 static Pick pick_of(const Known *known, const Expr *subscript)
@@ -20,9 +21,9 @@ static Pick pick_of(const Known *known, const Expr *subscript)
         return PICK_ALL;
     if (subscript->kind != EXPR_RANGE) {
         ValueTraits traits = known_traits(known, subscript);
-        ValueTraits shape = traits & TRAIT_SCALAR;
+        ValueTraits shape = traits & VALUE_SCALAR;
         bool is_list = matlab_has_range(subscript) || form_of(subscript) == FORM_MATRIX ||
-                       (shape != TRAIT_SCALAR && (shape || traits & TRAIT_LOGICAL));
+                       (shape != VALUE_SCALAR && (shape || traits & VALUE_LOGICAL));
         return is_list ? PICK_LIST : PICK_ONE;
     }
     const Expr *step = expr_strip(subscript->operands.items[2]);
@@ -38,7 +39,7 @@ static bool may_be_array(const Known *known, const Expr *expr)
     if (expr->kind != EXPR_CALL)
         return expr->kind == EXPR_ELEMENT;
     return !builtin_of(unit, expr) &&
-           !g_hash_table_contains(((const ScriptFile *)unit->details)->functions,
+           !g_hash_table_contains(((const MatlabFile *)unit->details)->functions,
                                   builtin_callee(expr));
 }
 

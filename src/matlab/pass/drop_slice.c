@@ -29,7 +29,7 @@ static void require_extent(Checks *checks, const Expr *size, const Expr *extent)
     if (!extent || form_of(extent) == FORM_END || form_equal(size, extent))
         return;
     checks_require_arrays(checks, extent);
-    checks_require(checks, extent, TRAIT_SCALAR);
+    checks_require(checks, extent, VALUE_SCALAR);
     checks_add(checks, build_binary(checks->arena, OP_EQUAL, size, extent));
 }
 
@@ -59,13 +59,13 @@ static const Expr *drop(const Expr *slice, void *context)
         *checks = checks_new(checks->site);
     dropping->first = dropping->first ? dropping->first : slice;
     checks_require_defined(checks, expr_strip(array), true);
-    checks_require(checks, array, TRAIT_REAL);
+    checks_require(checks, array, VALUE_REAL);
     if (rank > 1) {
         checks_require_ordinary(checks, array);
         checks_add(checks,
                    build_binary(arena, OP_LESS_EQUAL, code_call(arena, "ndims", EXPRS(array)),
                                 build_integer(arena, rank)));
-    } else if (!(known_traits(&checks->known, array) & TRAIT_SCALAR)) {
+    } else if (!(known_traits(&checks->known, array) & VALUE_SCALAR)) {
         checks_add(checks, code_call(arena, "isvector", EXPRS(array)));
     }
     for (int i = 1; i <= rank; i++)

@@ -118,7 +118,7 @@ static Verdict propose(const PassContext *context, const Site *site, const PassA
     checks_require_arrays(&hoisting.checks, header);
     const Expr *runs = build_unary(arena, OP_NOT, code_call(arena, "isempty", EXPRS(header)));
     if (!is_counted && !stmt->as.repeat.tests_last)
-        checks_require(&hoisting.checks, header, TRAIT_SCALAR);
+        checks_require(&hoisting.checks, header, VALUE_SCALAR);
     if (is_counted || !stmt->as.repeat.tests_last)
         checks_add(&hoisting.checks, is_counted ? runs : header);
     const char *summary =

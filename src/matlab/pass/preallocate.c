@@ -74,7 +74,7 @@ static const Stmt *extend(Checks *checks, const Loop *loop, const Expr *store, i
     const Expr *size = store->operands.count == 2
                            ? code_call(arena, "numel", EXPRS(array))
                            : code_call(arena, "size", EXPRS(array, build_integer(arena, position)));
-    const Expr *last = known_has(&checks->known, loop->limit, TRAIT_WHOLE)
+    const Expr *last = known_has(&checks->known, loop->limit, VALUE_WHOLE)
                            ? loop->limit
                            : code_call(arena, "floor", EXPRS(loop->limit));
     const Expr *is_first =
@@ -98,7 +98,7 @@ static bool starts_small(const Site *site, const Known *known, const Expr *array
             return form_of(stmt->as.assign.value) == FORM_MATRIX ||
                    stmt->as.assign.value->kind == EXPR_INTEGER;
     }
-    return !known_has(known, array, TRAIT_DEFINED) && array->as.symbol->kind == SYMBOL_LOCAL;
+    return !known_has(known, array, VALUE_DEFINED) && array->as.symbol->kind == SYMBOL_LOCAL;
 }
 
 static Verdict reserve(const Site *site, const Changes *changes)
@@ -134,8 +134,8 @@ static Verdict reserve(const Site *site, const Changes *changes)
     if (!names)
         return (Verdict){0};
     checks_require_arrays(&checks, range);
-    checks_require(&checks, loop->first, TRAIT_SCALAR);
-    checks_require(&checks, loop->limit, TRAIT_SCALAR | TRAIT_DOUBLE);
+    checks_require(&checks, loop->first, VALUE_SCALAR);
+    checks_require(&checks, loop->limit, VALUE_SCALAR | VALUE_DOUBLE);
     return checks_accept(&checks, stmt_with_child(checks.arena, site->stmt, 0, body),
                          arena_printf(checks.arena, "made room for all of %s at once", names));
 }
@@ -226,7 +226,7 @@ static Verdict gather(const Site *site)
     add->span = append.found->span;
     append.replacement = add;
     checks_require_defined(&checks, list, false);
-    checks_require(&checks, list, TRAIT_REAL | TRAIT_DOUBLE);
+    checks_require(&checks, list, VALUE_REAL | VALUE_DOUBLE);
     const Expr *all =
         code_form(arena, FORM_CONTENT, EXPRS(pieces, form_build(arena, FORM_COLON, NULL, 0)));
     const Expr *are_alike = code_call(

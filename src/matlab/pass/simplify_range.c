@@ -13,7 +13,7 @@ static bool require_leaf(const Expr *expr, void *context)
     Checks *checks = context;
     if (expr->kind == EXPR_VARIABLE || expr->kind == EXPR_CALL) {
         checks_require_arrays(checks, expr);
-        checks_require(checks, expr, TRAIT_REAL | TRAIT_DOUBLE | TRAIT_SCALAR);
+        checks_require(checks, expr, VALUE_REAL | VALUE_DOUBLE | VALUE_SCALAR);
         checks_require_whole(checks, expr);
     }
     return expr->kind != EXPR_CALL;

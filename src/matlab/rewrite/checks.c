@@ -8,8 +8,8 @@ enum { FEWEST_GROUPED = 3 };
 
 typedef enum { TEST_ARRAY, TEST_REAL, TEST_FULL, TEST_DOUBLE, TEST_SCALAR, TEST_COUNT } Test;
 
-static const ValueTraits tested_traits[TEST_COUNT] = {TRAIT_ARRAY, TRAIT_REAL, TRAIT_REAL,
-                                                      TRAIT_DOUBLE, TRAIT_SCALAR};
+static const ValueTraits tested_traits[TEST_COUNT] = {VALUE_ARRAY, VALUE_REAL, VALUE_REAL,
+                                                      VALUE_DOUBLE, VALUE_SCALAR};
 
 Checks checks_new(const Site *site)
 {
@@ -66,7 +66,7 @@ void checks_require_defined(Checks *checks, const Expr *place, bool is_surely_re
         return;
     }
     const Symbol *symbol = place->as.symbol;
-    if (!known_has(&checks->known, place, TRAIT_DEFINED) && !symbol->is_generated &&
+    if (!known_has(&checks->known, place, VALUE_DEFINED) && !symbol->is_generated &&
         !(symbol->kind == SYMBOL_PARAMETER && is_surely_read))
         add_once(checks, &checks->early, checks_exists(checks, symbol));
 }
@@ -83,7 +83,7 @@ static bool require_array(const Expr *expr, void *checks)
     if (!is_place(expr))
         return true;
     checks_require_defined(checks, expr, true);
-    checks_require(checks, expr, TRAIT_ARRAY);
+    checks_require(checks, expr, VALUE_ARRAY);
     return false;
 }
 
@@ -94,7 +94,7 @@ void checks_require_arrays(Checks *checks, const Expr *expr)
 
 void checks_require_whole(Checks *checks, const Expr *value)
 {
-    if (!known_has(&checks->known, value, TRAIT_WHOLE))
+    if (!known_has(&checks->known, value, VALUE_WHOLE))
         checks_add(checks, build_binary(checks->arena, OP_EQUAL, value,
                                         code_call(checks->arena, "fix", EXPRS(value))));
 }
@@ -138,7 +138,7 @@ static void settle_test(Checks *checks, Test test, bool takes_places)
     ValueTraits trait = tested_traits[test];
     for (int i = 0; i < checks->requirements.count; i++) {
         const Requirement *own = &checks->requirements.items[i];
-        bool is_implied = test == TEST_ARRAY && (own->wanted & (TRAIT_REAL | TRAIT_DOUBLE));
+        bool is_implied = test == TEST_ARRAY && (own->wanted & (VALUE_REAL | VALUE_DOUBLE));
         if (own->wanted & trait & ~own->tested && !is_implied &&
             is_place(own->value) == takes_places)
             VECTOR_PUSH(checks->arena, &values, own->value);
@@ -177,7 +177,7 @@ void checks_require_ordinary(Checks *checks, const Expr *matrix)
                                     EXPRS(code_call(arena, "typeinfo", EXPRS(matrix)),
                                           code_quote(arena, "diagonal|permutation")));
     const Expr *is_moot = build_unary(arena, OP_NOT, is_octave);
-    if (matrix->kind == EXPR_VARIABLE && !known_has(&checks->known, matrix, TRAIT_DEFINED))
+    if (matrix->kind == EXPR_VARIABLE && !known_has(&checks->known, matrix, VALUE_DEFINED))
         is_moot =
             build_binary(arena, OP_OR, is_moot,
                          build_unary(arena, OP_NOT, checks_exists(checks, matrix->as.symbol)));
@@ -219,7 +219,7 @@ static bool find_taken(const Expr *expr, void *context)
     const Symbol *symbol = expr->as.symbol;
     if (symbol->is_generated &&
         (g_hash_table_contains(workspace->variables, symbol->name) ||
-         g_hash_table_contains(((const ScriptFile *)site->unit->details)->functions, symbol->name)))
+         g_hash_table_contains(((const MatlabFile *)site->unit->details)->functions, symbol->name)))
         search->taken = symbol->name;
     if (search->checks->known.is_open && builtin_of(site->unit, expr))
         add_once(search->checks, &search->checks->early,

@@ -24,7 +24,7 @@ typedef struct {
 
 Checks checks_new(const Site *site);
 
-/* Takes TRAIT_ARRAY, TRAIT_REAL, TRAIT_DOUBLE and TRAIT_SCALAR. */
+/* Takes VALUE_ARRAY, VALUE_REAL, VALUE_DOUBLE and VALUE_SCALAR. */
 void checks_require(Checks *checks, const Expr *value, ValueTraits traits);
 
 /* That a variable, or a chain of fields, has a value. A parameter is taken to have one if the

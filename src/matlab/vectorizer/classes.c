@@ -36,10 +36,10 @@ static unsigned class_of_operands(Trace *trace, const Expr *expr, int first)
 static unsigned class_of_input(Trace *trace, const Expr *value)
 {
     Checks *checks = &trace->lanes->checks;
-    if (known_has(&checks->known, value, TRAIT_LOGICAL))
+    if (known_has(&checks->known, value, VALUE_LOGICAL))
         return CLASS_LOGICAL;
     if (!trace->exempt || expr_variable(value) != trace->exempt)
-        checks_require(checks, value, TRAIT_DOUBLE);
+        checks_require(checks, value, VALUE_DOUBLE);
     return CLASS_DOUBLE;
 }
 
@@ -205,7 +205,7 @@ static Interval interval_of_input(Trace *trace, const Expr *place)
     Lanes *lanes = trace->lanes;
     if (!lanes_is_fixed(lanes, place) || !lanes_is_place(lanes, place))
         return anything;
-    if (known_has(&lanes->checks.known, place, TRAIT_NOT_NEGATIVE))
+    if (known_has(&lanes->checks.known, place, VALUE_NOT_NEGATIVE))
         return not_negative;
     const Expr *test = build_binary(lanes->arena, OP_GREATER_EQUAL, code_all(lanes->arena, place),
                                     build_integer(lanes->arena, 0));

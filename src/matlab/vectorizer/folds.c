@@ -134,7 +134,7 @@ static void require_start(Lanes *lanes, const Expr *target, ValueTraits traits)
     const Expr *variable = target->kind == EXPR_ELEMENT ? target->operands.items[0] : target;
     checks_require_defined(&lanes->checks, variable, lanes->depth == 0);
     checks_require(&lanes->checks, variable,
-                   TRAIT_REAL | TRAIT_DOUBLE | (variable == target ? traits : 0));
+                   VALUE_REAL | VALUE_DOUBLE | (variable == target ? traits : 0));
 }
 
 static const Expr *keep(Lanes *lanes, const char *name, const Expr *value)
@@ -152,7 +152,7 @@ const Expr *fold_record_test(Lanes *lanes, const Stmt *branch)
     bool is_left = expr_variable(test->operands.items[0]) == fold_record(lanes, branch);
     const Expr *record = expr_strip(test->operands.items[!is_left]),
                *value = test->operands.items[is_left];
-    require_start(lanes, record, TRAIT_SCALAR);
+    require_start(lanes, record, VALUE_SCALAR);
     checks_add(&lanes->checks,
                build_unary(arena, OP_NOT, code_call(arena, "isnan", EXPRS(record))));
     lanes_require_class(lanes, value, NULL);
@@ -193,7 +193,7 @@ static void write_histogram(Lanes *lanes, const Fold *fold, const Expr *terms)
     const Expr *one = build_integer(arena, 1), *subscript = fold->target->operands.items[1];
     const Expr *own = code_range(arena, one, code_call(arena, "numel", EXPRS(bins)), NULL);
     const Expr *signs = code_form(arena, FORM_RIGHT_DIVIDE, EXPRS(one, all));
-    if (!known_has(&lanes->checks.known, bins, TRAIT_NOT_NEGATIVE))
+    if (!known_has(&lanes->checks.known, bins, VALUE_NOT_NEGATIVE))
         checks_add(&lanes->checks,
                    build_unary(arena, OP_NOT,
                                code_call(arena, "any",
@@ -252,7 +252,7 @@ static void write_list(Lanes *lanes, const Fold *fold, const Expr *terms)
 void fold_write(Lanes *lanes, const Fold *fold)
 {
     Arena *arena = lanes->arena;
-    require_start(lanes, fold->target, fold->kind <= FOLD_EXTREME ? TRAIT_SCALAR : 0);
+    require_start(lanes, fold->target, fold->kind <= FOLD_EXTREME ? VALUE_SCALAR : 0);
     const Expr *terms = list_terms(lanes, fold);
     if (fold->kind > FOLD_EXTREME) {
         write_list(lanes, fold, terms);

@@ -31,7 +31,7 @@ static void require_range(Lanes *lanes, const Loop *loop, bool is_lane)
             lanes_refuse(lanes, parts[i]->span, "class", "'%s' is a truth value",
                          lanes_describe(lanes, parts[i]));
         if (is_lane && i < 2 && expr_strip(parts[i])->kind == EXPR_LITERAL &&
-            !known_has(&lanes->checks.known, parts[i], TRAIT_WHOLE))
+            !known_has(&lanes->checks.known, parts[i], VALUE_WHOLE))
             lanes_refuse(lanes, parts[i]->span, "fraction",
                          "'%s' counts in fractions; count in whole numbers and compute it",
                          loop->counter->name);

@@ -41,6 +41,8 @@ typedef struct {
     const Expr *last;   /* the last lane that assigned to it, where that has to be tracked */
 } Private;
 
+/* The order is relied on: up to FOLD_PRODUCT the result is rounded, up to FOLD_EXTREME it is one
+ * number, and the rest are lists. */
 typedef enum {
     FOLD_NONE,
     FOLD_SUM,

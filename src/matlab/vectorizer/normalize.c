@@ -27,7 +27,7 @@ static const Expr *measure(const Place *place)
 /* Where code that whet cannot see makes variables, an unknown name may be one. */
 static bool is_unseen_array(const Lanes *lanes, const Expr *call)
 {
-    const ScriptFile *file = lanes->unit->details;
+    const MatlabFile *file = lanes->unit->details;
     return call->kind == EXPR_CALL && lanes->checks.known.is_open &&
            !builtin_of(lanes->unit, call) &&
            !g_hash_table_contains(file->functions, builtin_callee(call));

@@ -117,7 +117,7 @@ void lanes_require_inside(Lanes *lanes, const Expr *element)
     Arena *arena = lanes->arena;
     const Expr *array = element->operands.items[0];
     int rank = element->operands.count - 1;
-    bool may_exist = known_has(&lanes->checks.known, array, TRAIT_DEFINED) ||
+    bool may_exist = known_has(&lanes->checks.known, array, VALUE_DEFINED) ||
                      array->as.symbol->kind != SYMBOL_LOCAL;
     checks_require_defined(&lanes->checks, array, false);
     for (int i = 1; i <= rank; i++) {

@@ -61,7 +61,7 @@ static ExprList listed_in(Arena *arena, const Expr *matrix)
 static bool is_known_column(const Lanes *lanes, const Expr *expr)
 {
     return lanes_is_fixed(lanes, expr) &&
-           (known_traits(&lanes->checks.known, expr) & TRAIT_SCALAR) == TRAIT_COLUMN;
+           (known_traits(&lanes->checks.known, expr) & VALUE_SCALAR) == VALUE_COLUMN;
 }
 
 static Lie lie_of_slice(const Lanes *lanes, const Expr *slice)
@@ -193,13 +193,13 @@ static void require_array(Lanes *lanes, const Expr *array)
         return;
     }
     checks_require_defined(&lanes->checks, array, lanes->depth == 0);
-    checks_require(&lanes->checks, array, TRAIT_REAL | TRAIT_DOUBLE);
+    checks_require(&lanes->checks, array, VALUE_REAL | VALUE_DOUBLE);
 }
 
 /* A scalar passes for either. */
 static void require_lie(Lanes *lanes, const Expr *vector, Lie lie)
 {
-    if (!known_has(&lanes->checks.known, vector, lie == LIE_ROW ? TRAIT_ROW : TRAIT_COLUMN))
+    if (!known_has(&lanes->checks.known, vector, lie == LIE_ROW ? VALUE_ROW : VALUE_COLUMN))
         checks_add(&lanes->checks,
                    code_call(lanes->arena, lie == LIE_ROW ? "isrow" : "iscolumn", EXPRS(vector)));
 }

@@ -43,11 +43,11 @@ static void require_steady_class(Lanes *lanes, const Expr *array, const Expr *va
     ValueTraits known = known_traits(&checks->known, array);
     unsigned classes = lanes_require_class(lanes, value, array->as.symbol);
     checks_require_defined(checks, array, false);
-    checks_require(checks, array, TRAIT_REAL);
-    if (known & TRAIT_LOGICAL && classes != CLASS_LOGICAL)
+    checks_require(checks, array, VALUE_REAL);
+    if (known & VALUE_LOGICAL && classes != CLASS_LOGICAL)
         lanes_refuse(lanes, value->span, "class", "storing a number changes the class of '%s'",
                      array->as.symbol->name);
-    else if (!(known & (TRAIT_DOUBLE | TRAIT_LOGICAL)))
+    else if (!(known & (VALUE_DOUBLE | VALUE_LOGICAL)))
         checks_add(checks, code_call(lanes->arena, "isnumeric", EXPRS(array)));
 }
 
@@ -58,7 +58,7 @@ static bool is_double_already(const Lanes *lanes, const Expr *value)
     trial.checks.requirements.count = trial.checks.requirements.capacity = 0;
     bool is_double = lanes_require_class(&trial, value, NULL) == CLASS_DOUBLE && !trial.refusal;
     for (int i = 0; i < trial.checks.requirements.count; i++)
-        is_double &= (trial.checks.requirements.items[i].tested & TRAIT_DOUBLE) != 0;
+        is_double &= (trial.checks.requirements.items[i].tested & VALUE_DOUBLE) != 0;
     return is_double;
 }
 
@@ -68,11 +68,11 @@ static void require_storable(Lanes *lanes, const Expr *array, const Expr *value)
     Arena *arena = lanes->arena;
     Checks *checks = &lanes->checks;
     const Expr *is_array = build_unary(arena, OP_NOT, code_call(arena, "isscalar", EXPRS(array)));
-    if (known_has(&checks->known, array, TRAIT_DEFINED)) {
-        checks_require(checks, array, TRAIT_REAL);
-        if (known_has(&checks->known, array, TRAIT_SCALAR | TRAIT_DOUBLE))
+    if (known_has(&checks->known, array, VALUE_DEFINED)) {
+        checks_require(checks, array, VALUE_REAL);
+        if (known_has(&checks->known, array, VALUE_SCALAR | VALUE_DOUBLE))
             lanes_require_class(lanes, value, NULL);
-        else if (!known_has(&checks->known, array, TRAIT_DOUBLE) ||
+        else if (!known_has(&checks->known, array, VALUE_DOUBLE) ||
                  !is_double_already(lanes, value))
             checks_add(checks, is_array);
         return;

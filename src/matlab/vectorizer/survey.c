@@ -106,7 +106,7 @@ bool lanes_is_place(const Lanes *lanes, const Expr *expr)
     const Workspace *workspace = lanes->checks.site->routine->details;
     return (workspace->is_script || lanes->checks.known.is_open) &&
            !builtin_of(lanes->unit, expr) &&
-           !g_hash_table_contains(((const ScriptFile *)lanes->unit->details)->functions,
+           !g_hash_table_contains(((const MatlabFile *)lanes->unit->details)->functions,
                                   expr->as.symbol->name);
 }
 

@@ -153,7 +153,7 @@ static Value read_element(Lanes *lanes, const Expr *element)
         return value;
     if (lanes_is_fixed(lanes, array)) {
         checks_require_defined(&lanes->checks, array, lanes->depth == 0);
-        checks_require(&lanes->checks, array, TRAIT_REAL);
+        checks_require(&lanes->checks, array, VALUE_REAL);
     }
     if (value.spread == 0 || value.spread & (value.spread - 1)) {
         if (value.spread && is_block(lanes, element))
@@ -165,11 +165,11 @@ static Value read_element(Lanes *lanes, const Expr *element)
     ValueTraits shape = element->operands.count == 2 && lanes_is_fixed(lanes, array) &&
                                 value.spread <= 2 &&
                                 lanes_is_linear(lanes, element->operands.items[1])
-                            ? known_traits(&lanes->checks.known, array) & TRAIT_SCALAR
+                            ? known_traits(&lanes->checks.known, array) & VALUE_SCALAR
                             : 0;
     if (shape == 0)
         value.expr = reshape_along(arena, value.expr, value.spread);
-    else if ((shape == TRAIT_ROW) != (value.spread == 2))
+    else if ((shape == VALUE_ROW) != (value.spread == 2))
         value.expr = transpose(arena, value.expr);
     return value;
 }
@@ -190,7 +190,7 @@ static Value read_variable(Lanes *lanes, const Expr *expr)
         return refuse_value(lanes, expr, "call",
                             "is not known to work on each element alone, without effects");
     checks_require_defined(&lanes->checks, expr, lanes->depth == 0);
-    checks_require(&lanes->checks, expr, TRAIT_REAL | TRAIT_SCALAR);
+    checks_require(&lanes->checks, expr, VALUE_REAL | VALUE_SCALAR);
     return (Value){expr, 0};
 }
 
@@ -301,7 +301,7 @@ bool lanes_can_test(const Lanes *lanes, const Expr *expr)
     const bool is_truth = (infix && infix->binding <= BIND_COMPARE) ||
                           (expr->kind == EXPR_UNARY && expr->as.op == OP_NOT) ||
                           (builtin && g_str_has_prefix(builtin->name, "is")) ||
-                          known_has(&lanes->checks.known, expr, TRAIT_LOGICAL);
+                          known_has(&lanes->checks.known, expr, VALUE_LOGICAL);
     return is_truth && lanes_cannot_fail(lanes, expr);
 }
 
@@ -381,7 +381,7 @@ static Value read_fixed(Lanes *lanes, const Expr *call, const Builtin *builtin)
         (count > 0 && lanes->mask))
         return refuse_value(lanes, call, "not-scalar", "works on whole arrays");
     checks_require_arrays(&lanes->checks, call);
-    checks_require(&lanes->checks, call, count > 0 ? TRAIT_REAL | TRAIT_SCALAR : 0);
+    checks_require(&lanes->checks, call, count > 0 ? VALUE_REAL | VALUE_SCALAR : 0);
     return (Value){call, 0};
 }
 

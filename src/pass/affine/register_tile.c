@@ -30,7 +30,7 @@ static isl_set *on_axes(const NestModel *model, const Contraction *contraction)
 }
 
 /* Fills in the box, and returns the points that the kernel's loops can reach. */
-static isl_set *measure(KernelPlan *plan, isl_set *instances, isl_set *context)
+static isl_set *measure(MicrokernelPlan *plan, isl_set *instances, isl_set *context)
 {
     NestModel *model = plan->model;
     Arena *arena = model->site.unit->arena;
@@ -66,7 +66,7 @@ static isl_set *measure(KernelPlan *plan, isl_set *instances, isl_set *context)
     return isl_set_coalesce(reached);
 }
 
-static bool read_shape(KernelPlan *plan, isl_set *instances, isl_set *reached)
+static bool read_shape(MicrokernelPlan *plan, isl_set *instances, isl_set *reached)
 {
     NestModel *model = plan->model;
     Facets *all[] = {&plan->operands[AXIS_ROW], &plan->operands[AXIS_COLUMN], &plan->instances};
@@ -103,17 +103,17 @@ static Verdict build(const PassContext *context, NestModel *model, const Contrac
     const Site *site = &model->site;
     const int lanes = MAX(1, context->vector_bytes / MAX(1, contraction->target->type->size));
     const PassValue *threads = &args->values[THREADS];
-    KernelPlan plan = {.model = model,
-                       .contraction = contraction,
-                       .rows = args->values[ROWS].integers[0],
-                       .columns = args->values[VECTORS].integers[0] * lanes,
-                       .vectors = (int)args->values[VECTORS].integers[0],
-                       .lanes = pass_wide_lanes(context, contraction->target->type->size),
-                       .depth = args->values[DEPTH].integers[0],
-                       .width = args->values[WIDTH].integers[0],
-                       .uses_threads =
-                           (threads->is_set ? threads->integers[0] : context->threads > 1) &&
-                           !is_in_parallel(site)};
+    MicrokernelPlan plan = {.model = model,
+                            .contraction = contraction,
+                            .rows = args->values[ROWS].integers[0],
+                            .columns = args->values[VECTORS].integers[0] * lanes,
+                            .vectors = (int)args->values[VECTORS].integers[0],
+                            .lanes = pass_wide_lanes(context, contraction->target->type->size),
+                            .depth = args->values[DEPTH].integers[0],
+                            .width = args->values[WIDTH].integers[0],
+                            .uses_threads =
+                                (threads->is_set ? threads->integers[0] : context->threads > 1) &&
+                                !is_in_parallel(site)};
     const Stmt *last_values = generate_last_values(model);
     g_autoptr(isl_set) instances = on_axes(model, contraction);
     g_autoptr(isl_set) runs = isl_set_params(isl_set_copy(instances));
@@ -125,7 +125,7 @@ static Verdict build(const PassContext *context, NestModel *model, const Contrac
     if (model_refusal(model))
         return (Verdict){.refusal = model->refusal};
     Arena *arena = site->unit->arena;
-    const Stmt *kernel = kernel_build(&plan);
+    const Stmt *kernel = microkernel_build(&plan);
     if (!poly_is_subset(model->context, runs))
         kernel = build_if(arena, render_condition(model, isl_set_copy(runs), model->context),
                           kernel, NULL);

@@ -11,6 +11,7 @@
 #include "schedule/scheduler.h"
 
 enum { SIZE, OUTER, POINTS, SEPARATE, WAVEFRONT, HEIGHT };
+/* The order is relied on: it is that of the choices, and from POINTS_FIRST on a loop's position. */
 enum { POINTS_SOURCE, POINTS_BEST, POINTS_FIRST, POINTS_SECOND };
 enum { SEPARATE_NONE, SEPARATE_FULL, SEPARATE_FREE };
 

@@ -11,7 +11,7 @@
 enum { FACTOR, SKEW, HEIGHT, FINISH };
 enum { STEEPEST = 2 };
 
-/* Keys inside a strip: each item of the body has a slot for each phase. */
+/* Keys inside a strip: each item of the body has a slot for each phase. They run in this order. */
 enum { PHASE_HEAD, PHASE_JAMMED, PHASE_TAIL, PHASES };
 
 typedef struct {

@@ -13,7 +13,7 @@ typedef struct {
     const Expr *array;
     int dimension;
     int leader; /* the first of the axes that it must agree with */
-} Axis;
+} WholeDimension;
 
 /* Two extents that must be equal. */
 typedef struct {
@@ -24,7 +24,7 @@ typedef struct {
 typedef struct {
     const Site *site;
     Arena *arena;
-    VECTOR(Axis) axes;
+    VECTOR(WholeDimension) axes;
     ExprList operands; /* the arrays and sections that have axes */
     VECTOR(Fit) fits;
     Guard needs;
@@ -67,7 +67,7 @@ static int find_axis(Shapes *shapes, const Expr *array, int dimension)
             expr_equal(shapes->axes.items[i].array, array))
             return i;
     int number = shapes->axes.count;
-    VECTOR_PUSH(shapes->arena, &shapes->axes, (Axis){array, dimension, number});
+    VECTOR_PUSH(shapes->arena, &shapes->axes, (WholeDimension){array, dimension, number});
     return number;
 }
 
@@ -85,7 +85,7 @@ static int axis_at(Shapes *shapes, const Expr *operand, int position)
 
 static void join(Shapes *shapes, int one, int other)
 {
-    Axis *axes = shapes->axes.items;
+    WholeDimension *axes = shapes->axes.items;
     int a = axes[one].leader, b = axes[other].leader;
     for (int i = 0; i < shapes->axes.count; i++)
         if (axes[i].leader == MAX(a, b))
@@ -99,7 +99,7 @@ static void require_equal(Shapes *shapes, const Expr *one, const Expr *other)
                     build_binary(shapes->arena, OP_EQUAL, one, other));
 }
 
-static const Expr *extent_of(Arena *arena, const Axis *axis)
+static const Expr *extent_of(Arena *arena, const WholeDimension *axis)
 {
     const Expr *known = axis->array->type->dimensions[axis->dimension].extent;
     return known ? known
@@ -107,13 +107,13 @@ static const Expr *extent_of(Arena *arena, const Axis *axis)
                                    build_integer(arena, axis->dimension));
 }
 
-static const Expr *lower_of(const Shapes *shapes, const Axis *axis)
+static const Expr *lower_of(const Shapes *shapes, const WholeDimension *axis)
 {
     return sections_triplets(shapes->site->unit, axis->array).items[axis->dimension].first;
 }
 
 /* Where no operand is whole along a dimension, an allocatable target must fit a section. */
-static void note_fit(Shapes *shapes, const Axis *target, const Expr *source, int position)
+static void note_fit(Shapes *shapes, const WholeDimension *target, const Expr *source, int position)
 {
     Triplet range = sections_triplets(shapes->site->unit, source).items[position];
     VECTOR_PUSH(shapes->arena, &shapes->fits,
@@ -181,7 +181,7 @@ static bool note_stmt(const Stmt *stmt, void *context)
 }
 
 /* Two lower bounds that are both written as numbers need not agree. */
-static const Expr *shared_lower(const Shapes *shapes, const Axis *axis)
+static const Expr *shared_lower(const Shapes *shapes, const WholeDimension *axis)
 {
     const Expr *own = lower_of(shapes, axis);
     const Expr *leading = lower_of(shapes, &shapes->axes.items[axis->leader]);
@@ -207,7 +207,7 @@ static const Expr *spell_out(const Expr *operand, void *context)
             continue;
         }
         int number = find_axis(shapes, array, i);
-        const Axis *axis = &shapes->axes.items[number];
+        const WholeDimension *axis = &shapes->axes.items[number];
         const Expr *first = shared_lower(shapes, axis);
         const Expr *extent = extent_of(arena, &shapes->axes.items[axis->leader]);
         const Expr *range[] = {first, build_offset(arena, build_sum(arena, first, extent), -1),
@@ -251,7 +251,7 @@ static void require_shapes(Shapes *shapes)
             VECTOR_PUSH(arena, &shapes->needs.conditions, sections_is_allocated(arena, array));
     }
     for (int i = 0; i < shapes->axes.count; i++) {
-        const Axis *axis = &shapes->axes.items[i];
+        const WholeDimension *axis = &shapes->axes.items[i];
         require_equal(shapes, lower_of(shapes, axis), shared_lower(shapes, axis));
         require_equal(shapes, extent_of(arena, axis),
                       extent_of(arena, &shapes->axes.items[axis->leader]));

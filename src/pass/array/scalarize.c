@@ -6,6 +6,7 @@
  * values go through a buffer. */
 #include "lang/language.h"
 #include "model/dependence.h"
+#include "rewrite/overlap.h"
 #include "rewrite/sections.h"
 
 typedef struct {
@@ -67,7 +68,7 @@ static const Stmt *with_scalars_saved(Lowering *lowering, const Stmt *assignment
     for (int i = 0; i < scalars->count; i++) {
         const Expr *scalar = scalars->items[i];
         if (!has_call(scalar) &&
-            !sections_reads(lowering->unit, scalar, assignment->as.assign.target))
+            !overlap_may_read(lowering->unit, scalar, assignment->as.assign.target))
             continue;
         const Symbol *value = symbol_fresh(lowering->arena, "value", scalar->type);
         add(lowering, build_declare(lowering->arena, value, scalar));
@@ -85,15 +86,15 @@ static void lower_assignment(Lowering *lowering, const Stmt *assignment, const E
     Operands operands = {0};
     sections_add_operands(lowering->unit, assignment->as.assign.value, &operands);
     assignment = with_scalars_saved(lowering, assignment, &operands.scalars);
-    unsigned orders = SECTIONS_EITHER;
+    unsigned orders = OVERLAP_EITHER;
     for (int i = 0; i < operands.arrays.count; i++)
-        orders &= sections_safe_orders(lowering->unit, target, operands.arrays.items[i]);
+        orders &= overlap_safe_orders(lowering->unit, target, operands.arrays.items[i]);
     if (!orders) {
         const Expr *buffer = buffer_like(lowering, "values", target->type->element, target);
         add_loops(lowering, stmt_with_expr(arena, assignment, 0, buffer), mask, false);
         assignment = stmt_with_expr(arena, assignment, 1, buffer);
     }
-    add_loops(lowering, assignment, mask, orders == SECTIONS_BACKWARD);
+    add_loops(lowering, assignment, mask, orders == OVERLAP_BACKWARD);
 }
 
 static const Expr *array_logic(Arena *arena, Expr *expr)
@@ -151,8 +152,8 @@ static const Expr *find_obstacle(const Survey *survey)
             return array;
         for (int k = 0; k < survey->targets.count; k++)
             for (int s = 1; s < array->operands.count; s++)
-                if (sections_reads(survey->unit, array->operands.items[s],
-                                   survey->targets.items[k]))
+                if (overlap_may_read(survey->unit, array->operands.items[s],
+                                     survey->targets.items[k]))
                     return array;
     }
     for (int i = 0; i < survey->operands.scalars.count; i++)
@@ -171,12 +172,12 @@ static bool is_elementwise(const Survey *survey)
     for (int i = 0; i < survey->targets.count; i++) {
         const Expr *target = survey->targets.items[i];
         for (int k = 0; k < operands->arrays.count; k++)
-            if (sections_safe_orders(survey->unit, target, operands->arrays.items[k]) !=
-                SECTIONS_EITHER)
+            if (overlap_safe_orders(survey->unit, target, operands->arrays.items[k]) !=
+                OVERLAP_EITHER)
                 return false;
         for (int k = 0; k < operands->scalars.count; k++)
             if (has_call(operands->scalars.items[k]) ||
-                sections_reads(survey->unit, operands->scalars.items[k], target))
+                overlap_may_read(survey->unit, operands->scalars.items[k], target))
                 return false;
     }
     return true;

@@ -75,7 +75,7 @@ static Expansion expand(const Inlining *inlining, const Routine *callee, const E
             return (Expansion){.refusal = refusal_new(arena, call->span, "argument",
                                                       "an argument of '%s' has side effects",
                                                       callee->symbol->name)};
-    return callee_expand(site, callee, call);
+    return inliner_expand(site, callee, call);
 }
 
 /* The routine of this file that a reader has already seen through at this call, or NULL. */

@@ -18,44 +18,45 @@ typedef struct {
     const Symbol *number; /* of the iteration, if that takes the counter's place */
     SymbolList privates;
     VECTOR(const Dependence *) carried; /* by the loop, and not through a private scalar */
-} Ties;
+} Doacross;
 
 /* `turn` is the code that runs between one post and the next. */
-static void find_ties(Ties *ties, const Stmt *turn)
+static void find_carried(Doacross *doacross, const Stmt *turn)
 {
-    const Counted *loop = ties->loop;
-    ties->privates = (SymbolList){0};
-    ties->carried.count = 0;
-    for (int i = 0; i < ties->all.list.count; i++) {
-        const Dependence *dependence = &ties->all.list.items[i];
+    const Counted *loop = doacross->loop;
+    doacross->privates = (SymbolList){0};
+    doacross->carried.count = 0;
+    for (int i = 0; i < doacross->all.list.count; i++) {
+        const Dependence *dependence = &doacross->all.list.items[i];
         const Symbol *symbol = expr_variable(dependence->variable);
         if (dependence->carrier != 0)
             continue;
         if (symbol && type_is_arithmetic(symbol->type) &&
             dependence_can_be_private(loop->site, turn, symbol))
-            symbol_list_add(loop->arena, &ties->privates, symbol);
+            symbol_list_add(loop->arena, &doacross->privates, symbol);
         else
-            VECTOR_PUSH(loop->arena, &ties->carried, dependence);
+            VECTOR_PUSH(loop->arena, &doacross->carried, dependence);
     }
 }
 
-static const Expr *earlier(const Ties *ties, int64_t iterations)
+static const Expr *earlier(const Doacross *doacross, int64_t iterations)
 {
-    const Counted *loop = ties->loop;
-    return build_offset(loop->arena,
-                        build_variable(loop->arena, ties->number ? ties->number : loop->counter),
-                        -iterations * (ties->number ? 1 : loop->step));
+    const Counted *loop = doacross->loop;
+    return build_offset(
+        loop->arena,
+        build_variable(loop->arena, doacross->number ? doacross->number : loop->counter),
+        -iterations * (doacross->number ? 1 : loop->step));
 }
 
-static Stmt *share(const Ties *ties, const Stmt *body, int ordered)
+static Stmt *share(const Doacross *doacross, const Stmt *body, int ordered)
 {
-    const Counted *loop = ties->loop;
+    const Counted *loop = doacross->loop;
     Arena *arena = loop->arena;
     Stmt *shared = counted_part(loop, NULL, NULL);
     shared->as.loop.body = body;
-    if (ties->number) {
-        const Expr *value = counted_value(loop, build_variable(arena, ties->number));
-        shared = build_loop(arena, ties->number, build_integer(arena, 0),
+    if (doacross->number) {
+        const Expr *value = counted_value(loop, build_variable(arena, doacross->number));
+        shared = build_loop(arena, doacross->number, build_integer(arena, 0),
                             build_convert(arena, &type_long, counted_trips(loop)),
                             build_integer(arena, 1),
                             rewrite_substitute(arena, body, loop->counter, value));
@@ -63,20 +64,20 @@ static Stmt *share(const Ties *ties, const Stmt *body, int ordered)
     }
     shared->as.loop.mode = RUN_THREADS;
     shared->as.loop.ordered = ordered;
-    shared->as.loop.privates = ties->privates;
+    shared->as.loop.privates = doacross->privates;
     return shared;
 }
 
 /* The greatest common divisor of the distances. */
-static int64_t common_distance(const Ties *ties)
+static int64_t common_distance(const Doacross *doacross)
 {
     int64_t divisor = 0;
-    for (int i = 0; i < ties->carried.count; i++) {
-        const Direction *direction = &ties->carried.items[i]->directions.items[0];
-        int64_t distance =
-            direction->has_distance && direction->distance <= LONGEST_LAG / ABS(ties->loop->step)
-                ? direction->distance
-                : 1;
+    for (int i = 0; i < doacross->carried.count; i++) {
+        const Direction *direction = &doacross->carried.items[i]->directions.items[0];
+        int64_t distance = direction->has_distance &&
+                                   direction->distance <= LONGEST_LAG / ABS(doacross->loop->step)
+                               ? direction->distance
+                               : 1;
         while (distance) {
             const int64_t rest = divisor % distance;
             divisor = distance;
@@ -87,23 +88,23 @@ static int64_t common_distance(const Ties *ties)
 }
 
 /* NULL if no part of an iteration could run beside another. */
-static const Stmt *by_iterations(const Ties *ties)
+static const Stmt *by_iterations(const Doacross *doacross)
 {
-    Arena *arena = ties->loop->arena;
-    const StmtList items = stmt_items(arena, ties->loop->body);
+    Arena *arena = doacross->loop->arena;
+    const StmtList items = stmt_items(arena, doacross->loop->body);
     int wait = items.count, post = 0;
     for (int i = 0; i < items.count; i++)
-        for (int k = 0; k < ties->carried.count; k++) {
-            if (rewrite_holds(items.items[i], ties->carried.items[k]->sink_stmt))
+        for (int k = 0; k < doacross->carried.count; k++) {
+            if (rewrite_holds(items.items[i], doacross->carried.items[k]->sink_stmt))
                 wait = MIN(wait, i);
-            if (rewrite_holds(items.items[i], ties->carried.items[k]->source_stmt))
+            if (rewrite_holds(items.items[i], doacross->carried.items[k]->source_stmt))
                 post = i + 1;
         }
     wait = MIN(wait, post);
-    const int64_t distance = common_distance(ties);
+    const int64_t distance = common_distance(doacross);
     if (distance == 1 && post - wait == items.count)
         return NULL;
-    const Expr *awaited = earlier(ties, distance);
+    const Expr *awaited = earlier(doacross, distance);
     StmtList body = {0};
     for (int i = 0; i <= items.count; i++) {
         if (i == wait)
@@ -113,15 +114,15 @@ static const Stmt *by_iterations(const Ties *ties)
         if (i < items.count)
             VECTOR_PUSH(arena, &body, items.items[i]);
     }
-    return share(ties, build_scope(arena, body.items, body.count), 1);
+    return share(doacross, build_scope(arena, body.items, body.count), 1);
 }
 
 /* By how many inner iterations the rows above must be ahead; -1 if that has no bound. */
-static int64_t lead_of(const Ties *ties)
+static int64_t lead_of(const Doacross *doacross)
 {
     int64_t lead = 0;
-    for (int i = 0; i < ties->carried.count; i++) {
-        const Dependence *dependence = ties->carried.items[i];
+    for (int i = 0; i < doacross->carried.count; i++) {
+        const Dependence *dependence = doacross->carried.items[i];
         const Direction *inner =
             dependence->directions.count > 1 ? &dependence->directions.items[1] : NULL;
         if (!inner ||
@@ -134,9 +135,9 @@ static int64_t lead_of(const Ties *ties)
 }
 
 /* NULL unless the body is one loop, the same in each row, that need only lag a fixed way. */
-static const Stmt *by_strips(const PassContext *context, Ties *ties, int64_t size)
+static const Stmt *by_strips(const PassContext *context, Doacross *doacross, int64_t size)
 {
-    const Counted *loop = ties->loop;
+    const Counted *loop = doacross->loop;
     Arena *arena = loop->arena;
     const Stmt *inner = stmt_unwrap(loop->body);
     if (inner->kind != STMT_LOOP)
@@ -146,14 +147,14 @@ static const Stmt *by_strips(const PassContext *context, Ties *ties, int64_t siz
     if (row.refusal || row.is_live || !counted_is_invariant(loop, row.first) ||
         !counted_is_invariant(loop, row.limit))
         return NULL;
-    find_ties(ties, row.body);
-    const int64_t lead = lead_of(ties), lag = (lead + size - 1) / size * size;
+    find_carried(doacross, row.body);
+    const int64_t lead = lead_of(doacross), lag = (lead + size - 1) / size * size;
     if (lead < 0)
         return NULL;
     const Strips strips = counted_strips(&row, size);
     Loop *header = &strips.outer->as.loop;
     const Expr *position = build_variable(arena, header->counter);
-    const Expr *awaited[] = {earlier(ties, 1), build_offset(arena, position, lag)};
+    const Expr *awaited[] = {earlier(doacross, 1), build_offset(arena, position, lag)};
     const Stmt *work = counted_part(&row, strips.first, strips.end);
     if (lag)
         work = build_if(arena, build_binary(arena, OP_LESS, position, header->limit), work, NULL);
@@ -162,7 +163,7 @@ static const Stmt *by_strips(const PassContext *context, Ties *ties, int64_t siz
     header->body = build_scope(arena, turn, G_N_ELEMENTS(turn));
     header->limit = build_offset(arena, header->limit, lag);
     const Expr *runs = counted_runs(&row), *outer_runs = counted_runs(loop);
-    const Stmt *shared = share(ties, strips.outer, 2);
+    const Stmt *shared = share(doacross, strips.outer, 2);
     return !runs || (outer_runs && expr_equal(runs, outer_runs))
                ? shared
                : build_if(arena, runs, shared, NULL);
@@ -176,32 +177,32 @@ static Verdict propose(const PassContext *context, const Site *site, const PassA
         refusal = concurrent_counter_obstacle(&loop);
     if (refusal)
         return (Verdict){.refusal = refusal};
-    Ties ties = {.loop = &loop, .all = dependence_list(context->analysis, site)};
-    if (ties.all.refusal)
-        return (Verdict){.refusal = ties.all.refusal};
+    Doacross doacross = {.loop = &loop, .all = dependence_list(context->analysis, site)};
+    if (doacross.all.refusal)
+        return (Verdict){.refusal = doacross.all.refusal};
     /* gcc 12 takes i - 1 for a later iteration if i is unsigned. */
     if (loop.counter->type->is_unsigned)
-        ties.number = symbol_fresh(loop.arena, "iteration", &type_long);
-    find_ties(&ties, loop.body);
-    if (!ties.carried.count)
+        doacross.number = symbol_fresh(loop.arena, "iteration", &type_long);
+    find_carried(&doacross, loop.body);
+    if (!doacross.carried.count)
         return rewrite_nothing_to_do(site, "has nothing to wait for; parallelize suits it");
-    const Stmt *shared = by_strips(context, &ties, args->values[SIZE].integers[0]);
+    const Stmt *shared = by_strips(context, &doacross, args->values[SIZE].integers[0]);
     if (!shared) {
-        find_ties(&ties, loop.body);
-        shared = by_iterations(&ties);
+        find_carried(&doacross, loop.body);
+        shared = by_iterations(&doacross);
     }
     if (!shared)
         return pass_refuse(site, site->stmt->span, "dependence",
                            "because of '%s', no iteration over '%s' can start before the last ends",
-                           expr_describe(loop.arena, ties.carried.items[0]->variable),
+                           expr_describe(loop.arena, doacross.carried.items[0]->variable),
                            loop.counter->name);
-    refusal = counted_leak(&loop, &ties.privates);
+    refusal = counted_leak(&loop, &doacross.privates);
     if (refusal)
         return (Verdict){.refusal = refusal};
     Verdict verdict = pass_accept(
         site, counted_if_runs(&loop, REWRITE_BLOCK(loop.arena, shared, counted_finish(&loop))),
         "shared %s among threads that wait for each other", loop.counter->name);
-    verdict.needs = ties.all.needs;
+    verdict.needs = doacross.all.needs;
     return verdict;
 }
 

@@ -8,26 +8,26 @@ enum { SIZE };
 enum { MOST_STATEMENTS = 32 };
 
 /* No cut may fall after `first` and up to `last`. */
-static void tie(bool *is_tied, int first, int last)
+static void keep_together(bool *stays_with_previous, int first, int last)
 {
     for (int i = first + 1; i <= last; i++)
-        is_tied[i] = true;
+        stays_with_previous[i] = true;
 }
 
-static bool *find_ties(Arena *arena, const StmtList *items, const Dependences *dependences)
+static bool *find_bound_items(Arena *arena, const StmtList *items, const Dependences *dependences)
 {
-    bool *is_tied = ARENA_ARRAY(arena, bool, items->count + 1);
+    bool *stays_with_previous = ARENA_ARRAY(arena, bool, items->count + 1);
     for (int i = 0; i < items->count; i++)
         for (int k = i + 1; k < items->count; k++) {
             const Stmt *above = items->items[i], *below = items->items[k];
             if (above->kind == STMT_DECLARE && stmt_mentions(below, above->as.declare.symbol))
-                tie(is_tied, i, k);
+                keep_together(stays_with_previous, i, k);
             for (int d = 0; d < dependences->list.count; d++)
                 if (rewrite_holds(below, dependences->list.items[d].source_stmt) &&
                     rewrite_holds(above, dependences->list.items[d].sink_stmt))
-                    tie(is_tied, i, k);
+                    keep_together(stays_with_previous, i, k);
         }
-    return is_tied;
+    return stays_with_previous;
 }
 
 /* One stage's loop over the strip that starts `position` iterations in, if there is such a strip.
@@ -63,12 +63,12 @@ static Verdict propose(const PassContext *context, const Site *site, const PassA
         return (Verdict){.refusal = dependences.refusal};
     Arena *arena = loop.arena;
     StmtList items = stmt_items(arena, loop.body), stages = {0};
-    const bool *is_tied = find_ties(arena, &items, &dependences);
+    const bool *stays_with_previous = find_bound_items(arena, &items, &dependences);
     int64_t size = args->values[SIZE].integers[0];
     Strips strips = counted_strips(&loop, size);
     const Symbol *stage = symbol_fresh(arena, "stage", &type_int);
     for (int first = 0, end = 1; end <= items.count; end++) {
-        if (is_tied[end])
+        if (stays_with_previous[end])
             continue;
         StmtList own = rewrite_slice(&items, first, end);
         const Expr *position = build_offset(

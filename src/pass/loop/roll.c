@@ -281,20 +281,20 @@ typedef struct {
     int rolled;
 } Roller;
 
-static const Refusal *find_tie(Roller *roller, const Forms *run)
+static const Refusal *dependence_obstacle(Roller *roller, const Forms *run)
 {
     if (!roller->is_analysed)
         roller->dependences = dependence_list(roller->context->analysis, roller->loop->site);
     roller->is_analysed = true;
     for (int i = 0; i < roller->dependences.list.count; i++) {
-        const Dependence *tie = &roller->dependences.list.items[i];
-        if (tie->carrier < 0 && tie->source_stmt != tie->sink_stmt &&
-            run_has(run, tie->source_stmt) && run_has(run, tie->sink_stmt))
-            return refusal_new(roller->loop->arena, tie->sink_stmt->span, "dependence",
+        const Dependence *dependence = &roller->dependences.list.items[i];
+        if (dependence->carrier < 0 && dependence->source_stmt != dependence->sink_stmt &&
+            run_has(run, dependence->source_stmt) && run_has(run, dependence->sink_stmt))
+            return refusal_new(roller->loop->arena, dependence->sink_stmt->span, "dependence",
                                "this must stay after line %d, which touches the same element of "
                                "'%s'",
-                               span_line(tie->source_stmt->span),
-                               expr_describe(roller->loop->arena, tie->variable));
+                               span_line(dependence->source_stmt->span),
+                               expr_describe(roller->loop->arena, dependence->variable));
     }
     return roller->dependences.refusal;
 }
@@ -306,9 +306,9 @@ static void add_run(Roller *roller, const Forms *run, StmtList *items)
     Family family = largest_family(roller->loop, run);
     bool rolls = family.members >= roller->args->values[LEAST].integers[0] && find_box(&family) &&
                  fills_box(&family);
-    const Refusal *tie = rolls ? find_tie(roller, run) : NULL;
-    roller->refusal = roller->refusal ? roller->refusal : tie;
-    rolls &= !tie;
+    const Refusal *obstacle = rolls ? dependence_obstacle(roller, run) : NULL;
+    roller->refusal = roller->refusal ? roller->refusal : obstacle;
+    rolls &= !obstacle;
     if (rolls) {
         VECTOR_PUSH(arena, items, build_loops(&family, roller->args->values[UNROLL].integers[0]));
         roller->rolled += family.members;

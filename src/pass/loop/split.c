@@ -171,7 +171,7 @@ static Counted resolved(Splitting *splitting, int side, const Expr *first, const
     const Counted *loop = splitting->loop;
     Counted part = counted_narrow(loop, first, end);
     splitting->side = side;
-    part.body = sweep_decided(loop->arena, loop->body, decide_test, splitting);
+    part.body = dead_code_decide(loop->arena, loop->body, decide_test, splitting);
     part.stmt = stmt_with_child(loop->arena, part.stmt, 0, part.body);
     return part;
 }
@@ -216,7 +216,7 @@ static Verdict propose(const PassContext *context, const Site *site, const PassA
         const Expr *point = build_integer(loop.arena, args->values[AT].integers[0]);
         splitting.cut = (Cut){point, point, .joins_after = true};
     }
-    sweep_decided(loop.arena, loop.body, find_test, &splitting);
+    dead_code_decide(loop.arena, loop.body, find_test, &splitting);
     if (!splitting.cut.point)
         stmt_walk(loop.body, find_store, &splitting);
     if (!splitting.cut.point)

@@ -26,7 +26,8 @@ static int position(const Splitting *splitting, const Stmt *stmt)
     return found;
 }
 
-static bool is_tied(const Splitting *splitting, const Stmt *stmt, const Expr *access, bool as_sink)
+static bool has_other_dependence(const Splitting *splitting, const Stmt *stmt, const Expr *access,
+                                 bool as_sink)
 {
     for (int i = 0; i < splitting->dependences->list.count; i++) {
         const Dependence *other = &splitting->dependences->list.items[i];
@@ -98,12 +99,12 @@ static void split(Splitting *splitting, const Dependence *dependence)
         return;
     if (dependence->kind == DEPENDENCE_ANTI &&
         can_move(splitting, source, dependence->source_stmt, dependence->source_access) &&
-        !is_tied(splitting, dependence->source_stmt, dependence->source_access, true))
+        !has_other_dependence(splitting, dependence->source_stmt, dependence->source_access, true))
         read_early(splitting, source, dependence->source_access);
     if (dependence->kind == DEPENDENCE_OUTPUT &&
         splitting->items.items[sink]->kind == STMT_ASSIGN &&
         can_move(splitting, sink, dependence->sink_stmt, dependence->sink_access) &&
-        !is_tied(splitting, dependence->sink_stmt, dependence->sink_access, false))
+        !has_other_dependence(splitting, dependence->sink_stmt, dependence->sink_access, false))
         store_late(splitting, sink);
 }
 

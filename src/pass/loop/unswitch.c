@@ -37,14 +37,14 @@ static const Stmt *unswitch(const Counted *loop, const Stmt *body, int64_t most,
     Arena *arena = loop->arena;
     Switching switching = {.loop = loop, .body = body};
     if (most > 0)
-        sweep_decided(arena, body, find_test, &switching);
+        dead_code_decide(arena, body, find_test, &switching);
     if (!switching.test)
         return stmt_with_child(arena, stmt_copy(arena, loop->stmt), 0, body);
     const Stmt *versions[2];
     for (int answer = 0; answer < 2; answer++) {
         switching.answer = answer;
         versions[answer] =
-            unswitch(loop, sweep_decided(arena, body, decide, &switching), most - 1, first);
+            unswitch(loop, dead_code_decide(arena, body, decide, &switching), most - 1, first);
     }
     *first = switching.test;
     const Stmt *choice = build_if(arena, switching.test, versions[true], versions[false]);

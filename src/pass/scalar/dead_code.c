@@ -6,7 +6,7 @@ static Verdict propose(const PassContext *context, const Site *site, const PassA
 {
     (void)context;
     (void)args;
-    const Stmt *swept = sweep_replacement(site, site->stmt, NULL);
+    const Stmt *swept = dead_code_remove(site, site->stmt, NULL);
     return swept == site->stmt ? rewrite_not_applicable(site)
                                : pass_accept(site, swept, "removed dead code");
 }

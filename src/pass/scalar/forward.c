@@ -47,7 +47,7 @@ static Verdict propose(const PassContext *context, const Site *site, const PassA
     const char *names = NULL;
     for (int i = 0; i < forwarded.replaced.count; i++)
         names = rewrite_list(site->unit->arena, names, forwarded.replaced.items[i]->name);
-    return pass_accept(site, sweep_replacement(site, forwarded.stmt, &forwarded.replaced),
+    return pass_accept(site, dead_code_remove(site, forwarded.stmt, &forwarded.replaced),
                        "substituted %s", names);
 }
 

@@ -216,7 +216,7 @@ static const Stmt *assemble(Inductions *inductions)
     Forwarded forwarded = values_forward(&trial, false, is_integer_or_copy, &inductions->copies);
     for (int i = 0; i < inductions->copies.count; i++)
         symbol_list_add(arena, &forwarded.replaced, inductions->copies.items[i]);
-    const Stmt *result = sweep_replacement(loop->site, forwarded.stmt, &forwarded.replaced);
+    const Stmt *result = dead_code_remove(loop->site, forwarded.stmt, &forwarded.replaced);
     for (int i = 0; i < inductions->narrowed.count; i++)
         result = stmt_map_exprs(arena, result, widen_subscripts,
                                 &(Widening){arena, inductions->narrowed.items[i]});

@@ -73,7 +73,7 @@ static Verdict propose(const PassContext *context, const Site *site, const PassA
         return rewrite_nothing_to_do(site, "carries no scalar that can be computed afresh");
     Site trial = rewrite_trial(site, peeled);
     Forwarded forwarded = values_forward(&trial, false, is_found, &found.variables);
-    return pass_accept(site, sweep_replacement(site, forwarded.stmt, &found.variables),
+    return pass_accept(site, dead_code_remove(site, forwarded.stmt, &found.variables),
                        "computed %s afresh in each iteration", found.names);
 }
 

@@ -126,7 +126,7 @@ static const Stmt *unrolled(Unrolling *unrolling, const Counted *loop, int64_t p
     for (int64_t i = 0; i < unrolling->period; i++) {
         Counted copy = *loop;
         unrolling->phase = phase + i - lowest_remainder(unrolling)->offset;
-        copy.body = sweep_decided(
+        copy.body = dead_code_decide(
             arena, stmt_map_exprs(arena, loop->body, fold_remainder, unrolling), NULL, NULL);
         VECTOR_PUSH(arena, &copies, counted_instance(&copy, build_offset(arena, counter, i)));
     }

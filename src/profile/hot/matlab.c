@@ -79,7 +79,7 @@ static const char *explain_failure(Arena *arena, Project *project, const Build *
                               process_describe_failure(arena, &timed->command, &outcome->process));
 }
 
-HotProfile hot_profile_script(Arena *arena, Project *project)
+HotProfile hot_profile_matlab(Arena *arena, Project *project)
 {
     Frames frames = {0};
     Version version = timed_version(arena, project, &frames);

@@ -6,6 +6,6 @@
 #include "profile/hot/hot.h"
 
 /* A stack is the first line of a nest; a sample stands for a tenth of a millisecond. */
-HotProfile hot_profile_script(Arena *arena, Project *project);
+HotProfile hot_profile_matlab(Arena *arena, Project *project);
 
 #endif

@@ -22,7 +22,7 @@ function whet.version(number)
   end
 end
 
-for _, part in ipairs({ "parameters", "nests", "scripted", "build" }) do
+for _, part in ipairs({ "parameters", "nests", "lua_pass", "build" }) do
   for name, value in pairs(import(part).api) do
     whet[name] = value
   end

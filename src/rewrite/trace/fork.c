@@ -207,5 +207,5 @@ const Stmt *fork_tidy(const Fork *fork, const Stmt *replacement)
         if (symbol && expr_mentions(fork->test, symbol))
             symbol_list_add(loop->arena, &inputs, symbol);
     }
-    return inputs.count ? sweep_replacement(loop->site, replacement, &inputs) : replacement;
+    return inputs.count ? dead_code_remove(loop->site, replacement, &inputs) : replacement;
 }

@@ -45,7 +45,7 @@ typedef struct {
     int depth; /* of operators, which ranks the places to break a line */
 } Printer;
 
-/* How tightly an operator binds. */
+/* How tightly an operator binds. The order is relied on: loosest first. */
 typedef enum {
     BINDS_COMMA,
     BINDS_ASSIGN,
@@ -69,20 +69,20 @@ static inline void put(Printer *printer, const char *text)
     writer_put(&printer->writer, text);
 }
 
-/* print_instances.c */
+/* instances.c */
 
 /* Whether the place of one from `first_new` on lies partly in that of an earlier one. */
 bool print_branches_cross(const InstanceBranches *branches, int first_new);
 void print_branches(Printer *printer, Span body, InstanceBranches *branches);
 
-/* print_type.c */
+/* type.c */
 void print_declarator(Printer *printer, const Type *type, const char *name);
 
 /* Unsigned types as wide as a size and as an address, under names that the routine can use. */
 const Type *print_size_type(Printer *printer);
 const Type *print_address_type(Printer *printer);
 
-/* print_expr.c */
+/* expr.c */
 
 /* In parentheses unless it binds at least as tightly as `least`. */
 void print_expr(Printer *printer, const Expr *expr, Binds least);
@@ -91,7 +91,7 @@ bool print_mentions_renamed(const Printer *printer, const Expr *expr);
 /* Whether a constant is declared as an enumerator. */
 bool print_is_enumerator(const Printer *printer, const Symbol *symbol);
 
-/* print_member.c */
+/* member.c */
 void print_member(Printer *printer, const Expr *expr);
 void print_element(Printer *printer, const Expr *expr);
 
@@ -102,7 +102,7 @@ bool print_true_address(Printer *printer, const Expr *conversion);
 /* What to take the address of: the object, for a member that has no address of its own. */
 const Expr *print_addressable(const Printer *printer, const Expr *expr);
 
-/* print_intrinsic.c */
+/* intrinsic.c */
 
 /* The intrinsic in C's own operators. */
 const Expr *print_spelled_out(Printer *printer, const Expr *intrinsic);
@@ -114,7 +114,7 @@ void print_bound(Printer *printer, const Expr *intrinsic);
 /* Moves the minima and maxima of a loop's bounds into variables, which *before declares. */
 const Stmt *print_hoist_bounds(Printer *printer, const Stmt *loop, StmtList *before);
 
-/* print_splice.c */
+/* splice.c */
 
 /* Whether the text is a call of a function, not of a macro, so that its arguments stand alone. */
 bool print_is_call(const Printer *printer, Span text);
@@ -133,7 +133,7 @@ bool print_find_splices(Printer *printer, Span text, const ExprList *read, const
                         SpliceList *splices);
 void print_spliced(Printer *printer, Span text, const SpliceList *splices);
 
-/* print_stmt.c: these start a new line. */
+/* stmt.c: these start a new line. */
 void print_stmt(Printer *printer, const Stmt *stmt);
 
 /* A block's statements, or the statement alone, without braces. */
@@ -151,14 +151,14 @@ void print_comments_above(Printer *printer, const SpanList *comments);
 int print_open_brace(Printer *printer);
 void print_close_brace(Printer *printer, int scope);
 
-/* print_loop.c */
+/* loop.c */
 void print_loop(Printer *printer, const Stmt *stmt);
 void print_while(Printer *printer, const Stmt *stmt);
 
-/* print_guard.c */
+/* guard.c */
 void print_guard(Printer *printer, const Stmt *stmt);
 
-/* print_edit.c */
+/* edit.c */
 void print_routine_body(Printer *printer, const Stmt *body, bool as_one_edit);
 
 /* Whether the text uses a C++ reference whose declaration is not in the output, even if `kept` is.

@@ -51,7 +51,7 @@ typedef struct {
     bool is_stuck;     /* something was read that could not be printed again if it changed */
 } Reader;
 
-/* read_type.c */
+/* type.c */
 const Type *read_type(Reader *reader, CXType type);
 
 /* With the extents and the spelling that the declaration shows. A reference gives its target. */
@@ -59,10 +59,10 @@ const Type *read_declared_type(Reader *reader, CXCursor declaration);
 const Type *read_decayed(Reader *reader, const Type *type);
 bool read_type_is_printable(const Type *type);
 
-/* read_symbol.c */
+/* symbol.c */
 const Symbol *read_symbol(Reader *reader, CXCursor declaration);
 
-/* read_expr.c */
+/* expr.c */
 const Expr *read_expr(Reader *reader, CXCursor cursor, bool is_exact);
 
 /* The member of an object, or of what a pointer points at. */
@@ -71,7 +71,7 @@ Expr *read_member_of(Reader *reader, const Expr *object, const char *name, const
 /* base[subscript]; NULL if base is neither an array nor a pointer. */
 Expr *read_element_of(Reader *reader, const Expr *base, const Expr *subscript);
 
-/* read_call.c */
+/* call.c */
 
 /* A function's operands are the callee and the arguments; a method's are the object, unless that is
  * an implicit `this`, and the arguments. False for a call that stays opaque. */
@@ -91,11 +91,11 @@ Expr *read_container_element(Reader *reader, const Expr *container, CXType type,
                              const Expr *subscript);
 const Expr *read_container_size(Reader *reader, const Expr *container, CXType type);
 
-/* read_complex.c: NULL if it stays opaque. */
+/* complex.c: NULL if it stays opaque. */
 Expr *read_complex(Reader *reader, CXCursor cursor, const ComplexCall *call,
                    const ExprList *operands);
 
-/* read_inline.c */
+/* inline.c */
 
 /* Whether the name of one of the function's attributes matches a regular expression. */
 bool read_has_attribute(const Clang *clang, CXCursor function, const char *pattern);
@@ -109,12 +109,12 @@ bool read_is_small(const Expr *expr);
 const Expr *read_inline(Reader *reader, CXCursor function, const Expr *self,
                         const ExprList *arguments);
 
-/* read_private.c */
+/* private.c */
 
 /* The inlined body with a route noted for each hidden member; NULL if one has none. */
 const Expr *read_reach_hidden(Reader *reader, CXCursor method, const Expr *self, const Expr *body);
 
-/* read_template.c */
+/* template.c */
 
 typedef struct {
     CXCursor cursor;
@@ -124,7 +124,7 @@ typedef struct {
 
 Instance read_instance(Reader *reader, const CursorList *parameters, CXCursor instance);
 
-/* read_macro.c */
+/* macro.c */
 
 /* Whether the children's texts lie in order in the span, with the node's own tokens between. */
 bool read_tokens_match(Reader *reader, CXCursor cursor, Span span, const SpanList *children);
@@ -147,7 +147,7 @@ ExprList read_mentions(Reader *reader, CXCursor cursor);
 /* An expression that may do anything with the variables that it mentions. */
 const Expr *read_opaque_expr(Reader *reader, CXCursor cursor, bool is_exact, const char *form);
 
-/* read_part.c */
+/* part.c */
 
 /* A child of a statement, and whether its text starts and ends where the child itself does. */
 typedef struct {
@@ -166,7 +166,7 @@ bool part_is_loop(CXCursor cursor);
 /* An expression of a statement's header. */
 const Expr *read_clause(Reader *reader, const Part *part);
 
-/* read_stmt.c */
+/* stmt.c */
 const Stmt *read_stmt(Reader *reader, const Part *part);
 
 /* The statement that runs an expression for its effects. */
@@ -176,17 +176,17 @@ Stmt *read_effect(Reader *reader, const Expr *expr, Span span);
 Stmt *read_loosen(Reader *reader, Stmt *stmt, Span span);
 Stmt *read_opaque_stmt(Reader *reader, Span span, const char *form);
 
-/* read_declaration.c: a DECLARE, or a sequence of them. NULL if it has to stay opaque. */
+/* declaration.c: a DECLARE, or a sequence of them. NULL if it has to stay opaque. */
 Stmt *read_declaration(Reader *reader, const Part *part);
 
 /* Why a declaration is opaque, and whether running it does nothing. */
 const char *read_declaration_form(const Reader *reader, CXCursor statement);
 bool read_declares_only_types(const Reader *reader, CXCursor statement);
 
-/* read_loop.c: for, while and do. NULL if it has to stay opaque. */
+/* loop.c: for, while and do. NULL if it has to stay opaque. */
 Stmt *read_loop(Reader *reader, const Part *part);
 
-/* read_reference.c */
+/* reference.c */
 
 /* Makes the reference that a statement declares stand for what it is bound to. NULL if it cannot.
  */
@@ -208,7 +208,7 @@ Stmt *read_iterator_loop(Reader *reader, const Part *part);
 /* for (x : container) as a counted loop. NULL if it has to stay opaque. */
 Stmt *read_range_loop(Reader *reader, const Part *part);
 
-/* read_directive.c */
+/* directive.c */
 
 /* What the directives just before a statement do to it. */
 typedef struct {
@@ -228,7 +228,7 @@ const Stmt *read_gap(Reader *reader, int begin, int end);
 /* Whether a directive stands in the statement's own text, outside the statements in it. */
 bool read_is_torn(const Reader *reader, const Stmt *stmt, Span span);
 
-/* read_flow.c */
+/* flow.c */
 
 /* In a literal reading, records the branches and jumps in code that stays opaque. */
 void read_note_hidden(Reader *reader, CXCursor cursor);

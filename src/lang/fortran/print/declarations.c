@@ -78,10 +78,10 @@ bool emit_declare(FortranPrinter *printer, const Symbol *symbol, bool is_buffer)
     const char *rest = symbol->kind == SYMBOL_CONSTANT
                            ? spell(printer, " = %s", spell_expr(printer, symbol->value, TIGHT_ANY))
                            : bounds_of(printer, type, is_allocated);
-    base = symbol->kind == SYMBOL_CONSTANT             ? spell(printer, "%s, parameter ::", base)
-           : is_allocated                              ? spell(printer, "%s, allocatable ::", base)
-           : printer->details->deck->settings.is_fixed ? base
-                                                       : spell(printer, "%s ::", base);
+    base = symbol->kind == SYMBOL_CONSTANT ? spell(printer, "%s, parameter ::", base)
+           : is_allocated                  ? spell(printer, "%s, allocatable ::", base)
+           : printer->details->scanned->settings.is_fixed ? base
+                                                          : spell(printer, "%s ::", base);
     const char *name = choose_name(printer, symbol, spell(printer, "%s%s", base, rest), &is_new);
     g_hash_table_insert(printer->names, (void *)symbol, (void *)name);
     if (!symbol->is_generated)

@@ -52,7 +52,7 @@ bool spell_mentions_renamed(const FortranPrinter *printer, const Expr *expr)
 static const char *text_of(FortranPrinter *printer, Span span)
 {
     GString *text = arena_string(printer->arena);
-    deck_append_text(printer->details->deck, span, text);
+    scanned_append_text(printer->details->scanned, span, text);
     return text->str;
 }
 
@@ -190,7 +190,7 @@ static Tightness tightness_of(const Expr *expr)
         return tightness_of(expr->operands.items[0]);
     if (expr->kind == EXPR_OPAQUE)
         return g_str_equal(expr->as.opaque.form, "a concatenation") ? TIGHT_CONCATENATE
-               : card_after(expr->as.opaque.form, "an operator")    ? TIGHT_ANY
+               : line_after(expr->as.opaque.form, "an operator")    ? TIGHT_ANY
                                                                     : TIGHT_PRIMARY;
     bool is_signed = expr->kind == EXPR_INTEGER
                          ? expr->as.integer < 0
@@ -204,7 +204,7 @@ static const char *spell_operator(FortranPrinter *printer, const Expr *expr, boo
     Sign sign = sign_of(expr);
     if (!sign.free)
         return spell_function(printer, expr);
-    const char *text = printer->details->deck->settings.is_fixed ? sign.fixed : sign.free;
+    const char *text = printer->details->scanned->settings.is_fixed ? sign.fixed : sign.free;
     if (printer->lines.is_upper_case)
         text = arena_defer(printer->arena, g_ascii_strup(text, -1), g_free);
     if (expr->kind == EXPR_UNARY)
@@ -258,7 +258,7 @@ static const char *spell_macro(FortranPrinter *printer, const Expr *expr)
     const Expr *read = expr->as.macro.as_read;
     const Source *name = expr->span.source;
     if (read == expr->operands.items[0] && name && !*name->path &&
-        g_hash_table_contains(printer->details->deck->growth, name->text))
+        g_hash_table_contains(printer->details->scanned->growth, name->text))
         return name->text;
     const char *text =
         read && is_own_text(printer, expr->span)

@@ -17,7 +17,7 @@ static bool is_hidden(const FortranPrinter *printer, const char *name)
 static bool means_the_same(const FortranPrinter *printer, const Spelling *spelling)
 {
     for (const char *at = spelling->kind; *at && printer->scope;) {
-        const char *end = card_skip_name(at);
+        const char *end = line_skip_name(at);
         g_autofree char *key = g_ascii_strdown(at, end - at);
         Scope *scope =
             spelling->scope->kind == SCOPE_TYPE ? spelling->scope->owner->scope : spelling->scope;
@@ -48,13 +48,13 @@ static const char *kind_of(FortranPrinter *printer, const Type *type)
 static bool is_default_integer(const FortranPrinter *printer, const Type *type)
 {
     return type->kind == TYPE_INTEGER && !written_kind(printer, type) &&
-           (type->size == printer->details->deck->settings.integer_kind || type == &type_int);
+           (type->size == printer->details->scanned->settings.integer_kind || type == &type_int);
 }
 
 static bool is_double_precision(const FortranPrinter *printer, const Type *type)
 {
     return type->kind == TYPE_REAL && !written_kind(printer, type) &&
-           type->size == printer->details->deck->settings.double_kind;
+           type->size == printer->details->scanned->settings.double_kind;
 }
 
 static const char *in_case(const FortranPrinter *printer, const char *text)
@@ -85,7 +85,7 @@ const char *spell_type(FortranPrinter *printer, const Type *type)
 static const char *kind_suffix(FortranPrinter *printer, const Type *type)
 {
     const char *kind = kind_of(printer, type);
-    return !*card_skip_name(kind) ? kind : spell(printer, "%d", type->size);
+    return !*line_skip_name(kind) ? kind : spell(printer, "%d", type->size);
 }
 
 const char *spell_integer(FortranPrinter *printer, const Expr *integer)
@@ -230,7 +230,7 @@ static const char *spell_below(FortranPrinter *printer, const Expr *high, const 
  * Only in contiguous arrays does memory lie between the corners. */
 static const char *spell_disjoint(FortranPrinter *printer, const Expr *const *corners)
 {
-    if (printer->details->deck->settings.is_strict || is_hidden(printer, "loc") ||
+    if (printer->details->scanned->settings.is_strict || is_hidden(printer, "loc") ||
         !corners[1]->type->size || !corners[3]->type->size)
         return spell(printer, ".false.");
     const char *text = spell(printer, "(%s .or. %s)", spell_below(printer, corners[1], corners[2]),

@@ -26,12 +26,12 @@ void lines_break(Lines *lines)
     if (is_blank(lines->out))
         g_string_truncate(lines->out, line_start(lines->out));
     else
-        g_string_append(lines->out, source_newline(lines->deck->source));
+        g_string_append(lines->out, source_newline(lines->scanned->source));
 }
 
 static int last_column(const Lines *lines)
 {
-    const Settings *settings = &lines->deck->settings;
+    const Settings *settings = &lines->scanned->settings;
     if (settings->is_fixed && settings->columns)
         return MAX(settings->columns, FIXED_MARGIN + LEAST_ROOM);
     if (settings->is_fixed || !settings->columns)
@@ -47,7 +47,7 @@ static void pad_to(Lines *lines, int column)
 
 static int indentation(const Lines *lines, int extra)
 {
-    int least = lines->deck->settings.is_fixed ? FIXED_MARGIN : 0;
+    int least = lines->scanned->settings.is_fixed ? FIXED_MARGIN : 0;
     return MAX(least, MIN(lines->indent, last_column(lines) - LEAST_ROOM)) + extra;
 }
 
@@ -56,13 +56,13 @@ static int indentation(const Lines *lines, int extra)
 static int macro_length(const Lines *lines, const char *text, int *width)
 {
     const char *end = NULL;
-    for (const char *at = text; !end || at < end; at += MAX(card_skip_name(at) - at, 1)) {
-        g_autofree char *name = g_strndup(at, (gsize)(card_skip_name(at) - at));
-        int growth = GPOINTER_TO_INT(g_hash_table_lookup(lines->deck->growth, name));
+    for (const char *at = text; !end || at < end; at += MAX(line_skip_name(at) - at, 1)) {
+        g_autofree char *name = g_strndup(at, (gsize)(line_skip_name(at) - at));
+        int growth = GPOINTER_TO_INT(g_hash_table_lookup(lines->scanned->growth, name));
         if (!end && !growth)
             return 0;
         *width += MAX(growth - 1, 0);
-        end = end ? end : card_skip_group(card_skip_name(at));
+        end = end ? end : line_skip_group(line_skip_name(at));
     }
     return (int)(end - text);
 }
@@ -91,7 +91,7 @@ static int break_cost(const char *at, const Nesting *nesting)
 static int fitting_length(const Lines *lines, const char *text, int room, Nesting *nesting,
                           bool *is_split)
 {
-    bool has_macros = g_hash_table_size(lines->deck->growth) > 0;
+    bool has_macros = g_hash_table_size(lines->scanned->growth) > 0;
     int best = 0, best_cost = G_MAXINT, at = 0;
     Nesting here = *nesting;
     for (int width = 0; text[at];) {
@@ -101,7 +101,7 @@ static int fitting_length(const Lines *lines, const char *text, int room, Nestin
             best_cost = cost + room - width;
             *nesting = here;
         }
-        bool starts_word = !here.quote && (at == 0 || !card_is_name_letter(text[at - 1]));
+        bool starts_word = !here.quote && (at == 0 || !line_is_name_letter(text[at - 1]));
         int length = has_macros && starts_word ? macro_length(lines, text + at, &width) : 0;
         length += !length;
         if ((width += length) > room && at > 0)
@@ -131,7 +131,7 @@ static void append_piece(Lines *lines, const char *text, int length)
 static void wrap(Lines *lines, const char *sentinel, const char *text)
 {
     GString *out = lines->out;
-    bool is_fixed = lines->deck->settings.is_fixed, is_split = false;
+    bool is_fixed = lines->scanned->settings.is_fixed, is_split = false;
     for (Nesting nesting = {0};;) {
         int room = last_column(lines) - (int)(out->len - line_start(out)) - (is_fixed ? 0 : 2);
         int length = fitting_length(lines, text, room, &nesting, &is_split);
@@ -155,7 +155,8 @@ void lines_statement(Lines *lines, const char *label, const char *text)
 {
     lines_break(lines);
     if (label)
-        g_string_append_printf(lines->out, lines->deck->settings.is_fixed ? "%5s" : "%s ", label);
+        g_string_append_printf(lines->out, lines->scanned->settings.is_fixed ? "%5s" : "%s ",
+                               label);
     pad_to(lines, indentation(lines, 0));
     wrap(lines, "", text);
 }
@@ -165,14 +166,14 @@ void lines_directive(Lines *lines, const char *sentinel, const char *text)
     g_autofree char *cased =
         lines->is_upper_case ? g_ascii_strup(sentinel, -1) : g_strdup(sentinel);
     lines_break(lines);
-    pad_to(lines, lines->deck->settings.is_fixed ? 0 : indentation(lines, 0));
+    pad_to(lines, lines->scanned->settings.is_fixed ? 0 : indentation(lines, 0));
     g_string_append_printf(lines->out, "%s ", cased);
     wrap(lines, cased, text);
 }
 
 void lines_note(Lines *lines, const char *text)
 {
-    bool is_fixed = lines->deck->settings.is_fixed;
+    bool is_fixed = lines->scanned->settings.is_fixed;
     g_auto(GStrv) words = g_strsplit_set(text, " \t\r\n", -1);
     for (char **word = words; *word; word++) {
         int column = (int)(lines->out->len - line_start(lines->out));
@@ -189,33 +190,33 @@ void lines_note(Lines *lines, const char *text)
 void lines_comment(Lines *lines, Span comment)
 {
     lines_break(lines);
-    if (!lines->deck->settings.is_fixed || source_column(comment.source, comment.begin) > 1)
+    if (!lines->scanned->settings.is_fixed || source_column(comment.source, comment.begin) > 1)
         pad_to(lines, indentation(lines, 0));
     g_string_append_len(lines->out, comment.source->text + comment.begin,
                         comment.end - comment.begin);
 }
 
-void lines_copy(Lines *lines, const Card *card, bool with_label)
+void lines_copy(Lines *lines, const LogicalLine *line, bool with_label)
 {
-    const Source *source = lines->deck->source;
-    Span first = card->label ? card->label_span : card->span;
+    const Source *source = lines->scanned->source;
+    Span first = line->label ? line->label_span : line->span;
     int begin = source_line_span(source, span_line(first)).begin;
-    int end = source_line_span(source, span_last_line(card->span)).end;
+    int end = source_line_span(source, span_last_line(line->span)).end;
     lines_break(lines);
     for (int at = begin; at < end; at++) {
-        bool is_label = card->label && !card->is_included && at >= first.begin && at < first.end;
+        bool is_label = line->label && !line->is_included && at >= first.begin && at < first.end;
         g_string_append_c(lines->out, is_label && !with_label ? ' ' : source->text[at]);
     }
 }
 
-int lines_column(const Deck *deck, int offset)
+int lines_column(const ScannedFile *scanned, int offset)
 {
-    const Source *source = deck->source;
+    const Source *source = scanned->source;
     int column = 0;
     for (int at = source_line_span(source, source_line(source, offset)).begin; at < offset; at++) {
         if (source->text[at] != '\t')
             column++;
-        else if (deck->settings.is_fixed)
+        else if (scanned->settings.is_fixed)
             column = MAX(column + 1, FIXED_MARGIN);
         else
             column = edit_next_column(column, '\t');
@@ -228,8 +229,8 @@ void lines_open_edit(Lines *lines)
     GString *out = lines->out;
     char *line = out->str + line_start(out);
     int length = (int)strlen(line);
-    if (lines->deck->settings.is_fixed && length >= FIXED_MARGIN && line[FIXED_MARGIN - 1] == '0' &&
-        !memchr(line, '\t', FIXED_MARGIN))
+    if (lines->scanned->settings.is_fixed && length >= FIXED_MARGIN &&
+        line[FIXED_MARGIN - 1] == '0' && !memchr(line, '\t', FIXED_MARGIN))
         line[FIXED_MARGIN - 1] = ' ';
     if (line[strspn(line, " \t")] && !line[strspn(line, " \t0123456789")])
         g_string_append(out, lines->is_upper_case ? "CONTINUE" : "continue");
@@ -237,12 +238,12 @@ void lines_open_edit(Lines *lines)
 
 int lines_close_edit(Lines *lines, int offset)
 {
-    const Source *source = lines->deck->source;
-    const Settings *settings = &lines->deck->settings;
+    const Source *source = lines->scanned->source;
+    const Settings *settings = &lines->scanned->settings;
     Span line = source_line_span(source, source_line(source, offset));
     int rest = offset + (int)strspn(source->text + offset, " \t;");
     bool is_cut = settings->is_fixed && settings->columns &&
-                  lines_column(lines->deck, rest) >= settings->columns;
+                  lines_column(lines->scanned, rest) >= settings->columns;
     if ((rest >= line.end || is_cut) && is_blank(lines->out)) { /* nothing has taken its place */
         lines_break(lines);
         return line.end +
@@ -254,6 +255,6 @@ int lines_close_edit(Lines *lines, int offset)
         offset > line.begin)
         return offset;
     lines_break(lines);
-    pad_to(lines, lines_column(lines->deck, rest));
+    pad_to(lines, lines_column(lines->scanned, rest));
     return rest;
 }

@@ -2,11 +2,11 @@
 #ifndef WHET_LANG_FORTRAN_PRINT_LINES_H
 #define WHET_LANG_FORTRAN_PRINT_LINES_H
 
-#include "lang/fortran/read/card.h"
+#include "lang/fortran/read/logical_line.h"
 
 typedef struct {
     GString *out;
-    const Deck *deck;
+    const ScannedFile *scanned;
     int indent;         /* the column, from 0, at which statements start */
     bool is_upper_case; /* of sentinels */
 } Lines;
@@ -24,11 +24,11 @@ void lines_directive(Lines *lines, const char *sentinel, const char *text);
 void lines_note(Lines *lines, const char *text);
 void lines_comment(Lines *lines, Span comment);
 
-/* Copies the lines of a card as they stand, with or without its label. */
-void lines_copy(Lines *lines, const Card *card, bool with_label);
+/* Copies the physical lines of a logical line as they stand, with or without its label. */
+void lines_copy(Lines *lines, const LogicalLine *line, bool with_label);
 
 /* The column of a place in the source, from 0. */
-int lines_column(const Deck *deck, int offset);
+int lines_column(const ScannedFile *scanned, int offset);
 
 /* Before something takes the place of a statement: finishes the code that is left on its line. */
 void lines_open_edit(Lines *lines);

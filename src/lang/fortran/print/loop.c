@@ -209,7 +209,7 @@ static GString *body_text(FortranPrinter *printer, const Around *around, bool is
 void emit_loop(FortranPrinter *printer, const Stmt *stmt)
 {
     const Loop *loop = &stmt->as.loop;
-    const Settings *settings = &printer->details->deck->settings;
+    const Settings *settings = &printer->details->scanned->settings;
     int scope = namer_open(printer->namer);
     bool is_concurrent =
         loop->mode == RUN_CONCURRENT && settings->has_block && !loop->reductions.count;

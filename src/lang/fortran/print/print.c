@@ -74,44 +74,45 @@ static const Stmt *without_text(Arena *arena, const Stmt *stmt)
 /* FORMAT and DATA statements are not in the tree. */
 static void keep_unexecuted(FortranPrinter *printer, Span place)
 {
-    const Deck *deck = printer->details->deck;
-    for (int i = deck_find(deck, place.begin);
-         i < deck->cards.count && deck->cards.items[i].span.end <= place.end; i++) {
-        const Card *card = &deck->cards.items[i];
-        if (card_is_unexecuted(card) && !card->is_included)
-            lines_copy(&printer->lines, card, true);
+    const ScannedFile *scanned = printer->details->scanned;
+    for (int i = scanned_find(scanned, place.begin);
+         i < scanned->lines.count && scanned->lines.items[i].span.end <= place.end; i++) {
+        const LogicalLine *line = &scanned->lines.items[i];
+        if (line_is_unexecuted(line) && !line->is_included)
+            lines_copy(&printer->lines, line, true);
     }
 }
 
 /* A BLOCK straight after !$omp parallel would be taken for the whole of the region. */
-static bool follows_directive(const Deck *deck, Span place)
+static bool follows_directive(const ScannedFile *scanned, Span place)
 {
-    int index = deck_find(deck, place.begin);
-    return index > 0 && deck->cards.items[index - 1].kind == CARD_DIRECTIVE &&
-           !card_after(deck->cards.items[index - 1].text, "ompend");
+    int index = scanned_find(scanned, place.begin);
+    return index > 0 && scanned->lines.items[index - 1].kind == LINE_DIRECTIVE &&
+           !line_after(scanned->lines.items[index - 1].text, "ompend");
 }
 
-static int column_of(const Deck *deck, Span place)
+static int column_of(const ScannedFile *scanned, Span place)
 {
-    int index = MIN(deck_find(deck, place.begin), deck->cards.count - 1);
-    while (index + 1 < deck->cards.count && deck->cards.items[index].kind != CARD_CODE)
+    int index = MIN(scanned_find(scanned, place.begin), scanned->lines.count - 1);
+    while (index + 1 < scanned->lines.count && scanned->lines.items[index].kind != LINE_CODE)
         index++;
-    const Card *card = &deck->cards.items[index];
-    while (card > deck->cards.items && card[-1].span.source == card->span.source &&
-           !card[-1].is_included && span_last_line(card[-1].span) == span_line(card->span))
-        card--; /* after a semicolon */
-    int label =
-        card->label && !deck->settings.is_fixed ? lines_column(deck, card->label_span.begin) : 0;
-    return label ? label : lines_column(deck, card->span.begin);
+    const LogicalLine *line = &scanned->lines.items[index];
+    while (line > scanned->lines.items && line[-1].span.source == line->span.source &&
+           !line[-1].is_included && span_last_line(line[-1].span) == span_line(line->span))
+        line--; /* after a semicolon */
+    int label = line->label && !scanned->settings.is_fixed
+                    ? lines_column(scanned, line->label_span.begin)
+                    : 0;
+    return label ? label : lines_column(scanned, line->span.begin);
 }
 
 static void print_edit(Copier *copier, const Stmt *stmt, Span place)
 {
     FortranPrinter *printer = &copier->printer;
-    const Deck *deck = printer->details->deck;
-    const Card *first =
-        &deck->cards.items[MIN(deck_find(deck, place.begin), deck->cards.count - 1)];
-    if (first->kind == CARD_CONDITIONAL && first->span.begin == place.begin) {
+    const ScannedFile *scanned = printer->details->scanned;
+    const LogicalLine *first =
+        &scanned->lines.items[MIN(scanned_find(scanned, place.begin), scanned->lines.count - 1)];
+    if (first->kind == LINE_CONDITIONAL && first->span.begin == place.begin) {
         copy_to(copier, source_line_span(place.source, span_line(place)).begin);
         copier->copied = place.begin;
     }
@@ -119,12 +120,12 @@ static void print_edit(Copier *copier, const Stmt *stmt, Span place)
     lines_open_edit(&printer->lines);
     stmt = without_text(printer->arena, stmt);
     printer->comments = comments_carry(printer->arena, printer->unit, stmt, place);
-    printer->lines.indent = column_of(deck, place);
+    printer->lines.indent = column_of(scanned, place);
     printer->step =
-        deck->settings.is_fixed && stmt_loop_depth(stmt) > DEEP_NEST ? LEAST_STEP : copier->step;
+        scanned->settings.is_fixed && stmt_loop_depth(stmt) > DEEP_NEST ? LEAST_STEP : copier->step;
     emit_comments(printer, comments_left_over(printer->comments));
     keep_unexecuted(printer, place);
-    if (printer->needs_block && !stmt->is_directed && follows_directive(deck, place) &&
+    if (printer->needs_block && !stmt->is_directed && follows_directive(scanned, place) &&
         emit_declares(stmt))
         emit_line(printer, spell(printer, "continue"));
     (printer->needs_block ? emit_in_block : emit_stmt)(printer, stmt);
@@ -148,8 +149,8 @@ static void print_in_place(Copier *copier, const Stmt *stmt)
         g_hash_table_add(printer->used_names, (void *)around.name);
     int scope = namer_open(printer->namer);
     printer->around = stmt_is_loop(stmt) ? &around : around.outer;
-    printer->needs_block |=
-        (is_concurrent || stmt->kind == STMT_OPAQUE) && printer->details->deck->settings.has_block;
+    printer->needs_block |= (is_concurrent || stmt->kind == STMT_OPAQUE) &&
+                            printer->details->scanned->settings.has_block;
     printer->is_pure |= is_concurrent;
     StmtList children = edit_children(printer->arena, stmt);
     for (int i = 0; i < children.count; i++)
@@ -162,17 +163,17 @@ static void print_in_place(Copier *copier, const Stmt *stmt)
 }
 
 /* By how much the first indented block of the routine is. */
-static int indentation_step(const Deck *deck, const Scope *scope)
+static int indentation_step(const ScannedFile *scanned, const Scope *scope)
 {
     for (int i = scope->first_statement; i + 1 < scope->end; i++) {
-        const Card *card = &deck->cards.items[i];
-        int step = card_after(card_keywords(card), "do")
-                       ? column_of(deck, card[1].span) - column_of(deck, card->span)
+        const LogicalLine *line = &scanned->lines.items[i];
+        int step = line_after(line_keywords(line), "do")
+                       ? column_of(scanned, line[1].span) - column_of(scanned, line->span)
                        : 0;
         if (step > 0)
             return MIN(step, MOST_STEP);
     }
-    return LEAST_STEP + deck->settings.is_fixed;
+    return LEAST_STEP + scanned->settings.is_fixed;
 }
 
 static FortranPrinter new_printer(Arena *arena, const Unit *unit, const Routine *routine,
@@ -180,21 +181,22 @@ static FortranPrinter new_printer(Arena *arena, const Unit *unit, const Routine 
 {
     const UnitDetails *details = unit->details;
     const RoutineDetails *own = routine ? routine->details : NULL;
-    return (FortranPrinter){
-        .arena = arena,
-        .unit = unit,
-        .details = details,
-        .routine = routine,
-        .scope = own ? own->scope : NULL,
-        .lines = {.out = out, .deck = details->deck, .is_upper_case = own && own->is_upper_case},
-        .namer = namer_new(arena, unit, NULL),
-        .names = arena_pointer_table(arena),
-        .used_names = arena_string_table(arena),
-        .comments = comments_carry(arena, unit, NULL, NOWHERE),
-        .declarations = emit_new_declarations(arena),
-        .step = LEAST_STEP,
-        .needs_block = own && own->needs_block,
-        .is_pure = own && own->scope->is_pure};
+    return (FortranPrinter){.arena = arena,
+                            .unit = unit,
+                            .details = details,
+                            .routine = routine,
+                            .scope = own ? own->scope : NULL,
+                            .lines = {.out = out,
+                                      .scanned = details->scanned,
+                                      .is_upper_case = own && own->is_upper_case},
+                            .namer = namer_new(arena, unit, NULL),
+                            .names = arena_pointer_table(arena),
+                            .used_names = arena_string_table(arena),
+                            .comments = comments_carry(arena, unit, NULL, NOWHERE),
+                            .declarations = emit_new_declarations(arena),
+                            .step = LEAST_STEP,
+                            .needs_block = own && own->needs_block,
+                            .is_pure = own && own->scope->is_pure};
 }
 
 /* The body is printed first, to learn what must be declared. Returns how far it has copied. */
@@ -204,8 +206,8 @@ static int print_routine(const Unit *unit, const Routine *routine, int copied, G
     const RoutineDetails *own = routine->details;
     Copier copier = {new_printer(arena, unit, routine, out), copied, 0};
     FortranPrinter *printer = &copier.printer;
-    const Deck *deck = printer->details->deck;
-    copier.step = indentation_step(deck, own->scope);
+    const ScannedFile *scanned = printer->details->scanned;
+    copier.step = indentation_step(scanned, own->scope);
     gsize start = out->len;
     print_in_place(&copier, routine->body);
     Declarations *declarations = printer->declarations;
@@ -213,8 +215,8 @@ static int print_routine(const Unit *unit, const Routine *routine, int copied, G
         g_string_truncate(out, start);
         copier = (Copier){new_printer(arena, unit, routine, out), copied, copier.step};
         copy_to(&copier, own->declarations_at);
-        printer->lines.indent =
-            column_of(deck, (Span){unit->source, own->declarations_like, own->declarations_like});
+        printer->lines.indent = column_of(
+            scanned, (Span){unit->source, own->declarations_like, own->declarations_like});
         emit_declarations(printer, declarations);
         copier.copied = lines_close_edit(&printer->lines, own->declarations_at);
         print_in_place(&copier, routine->body);
@@ -250,7 +252,7 @@ void fortran_print_expr(const Unit *unit, const Expr *expr, GString *out)
 
 void fortran_print_line(const Unit *unit, const char *statement, GString *out)
 {
-    Lines lines = {.out = out, .deck = ((const UnitDetails *)unit->details)->deck};
+    Lines lines = {.out = out, .scanned = ((const UnitDetails *)unit->details)->scanned};
     lines_statement(&lines, NULL, statement);
     lines_break(&lines);
 }

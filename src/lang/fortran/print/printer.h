@@ -59,7 +59,7 @@ typedef enum {
     TIGHT_PRIMARY,
 } Tightness;
 
-/* spell.c. Texts go into the printer's arena. */
+/* expr.c. Texts go into the printer's arena. */
 
 /* As printf with only %s and %d, but the format's own letters take the routine's case. */
 const char *spell(const FortranPrinter *printer, const char *format, ...) G_GNUC_PRINTF(2, 3);
@@ -72,7 +72,7 @@ bool spell_mentions_renamed(const FortranPrinter *printer, const Expr *expr);
 const char *spell_spliced(FortranPrinter *printer, Span span, const ExprList *read,
                           const ExprList *now);
 
-/* spell_intrinsic.c. These give primaries. */
+/* intrinsic.c. These give primaries. */
 const char *spell_type(FortranPrinter *printer, const Type *type);
 const char *spell_integer(FortranPrinter *printer, const Expr *integer);
 const char *spell_conversion(FortranPrinter *printer, const Type *type, const Expr *operand);
@@ -81,7 +81,7 @@ const char *spell_conditional(FortranPrinter *printer, const Expr *expr);
 /* An operator that Fortran has as a function. */
 const char *spell_function(FortranPrinter *printer, const Expr *expr);
 
-/* emit_declarations.c */
+/* declarations.c */
 Declarations *emit_new_declarations(Arena *arena);
 /* Names a symbol and adds its declaration. Returns whether it has to be allocated. */
 bool emit_declare(FortranPrinter *printer, const Symbol *symbol, bool is_buffer);
@@ -92,7 +92,7 @@ bool emit_declares(const Stmt *stmt);
 /* Prints the statement, in a BLOCK of its own if it declares anything. */
 void emit_in_block(FortranPrinter *printer, const Stmt *stmt);
 
-/* emit.c */
+/* stmt.c */
 void emit_line(FortranPrinter *printer, const char *text);
 void emit_stmt(FortranPrinter *printer, const Stmt *stmt);
 /* Indented, and in a scope of its own. */
@@ -105,7 +105,7 @@ const char *emit_construct_name(FortranPrinter *printer, const Stmt *stmt, bool 
 void emit_opening(FortranPrinter *printer, const char *name, const char *text);
 void emit_end(FortranPrinter *printer, const char *name, const char *keyword);
 
-/* emit_loop.c */
+/* loop.c */
 void emit_loop(FortranPrinter *printer, const Stmt *stmt);
 void emit_while(FortranPrinter *printer, const Stmt *stmt);
 /* What an EXIT or a CYCLE says. Before it, prints what the end of an iteration would have done. */
@@ -113,7 +113,7 @@ const char *emit_leave(FortranPrinter *printer, const Jump *jump);
 /* Whether a jump from a loop inside this one leaves it, or goes on to its next iteration. */
 bool emit_is_left_from_inside(const Stmt *loop, JumpKind kind);
 
-/* emit_guard.c */
+/* guard.c */
 void emit_guard(FortranPrinter *printer, const Stmt *stmt);
 /* Whether evaluating it cannot fail. Fortran may evaluate both sides of .AND. */
 bool emit_cannot_trap(const Expr *expr);

@@ -126,7 +126,7 @@ static const char *jump_text(FortranPrinter *printer, const Stmt *stmt)
     return jump->kind == JUMP_RETURN ? spell(printer, "return") : spell(printer, "stop");
 }
 
-/* The parts of an opaque statement that stand on one of its cards. */
+/* The parts of an opaque statement that stand on one of its logical lines. */
 static const char *opaque_text(FortranPrinter *printer, const Stmt *read, const Stmt *now,
                                Span span)
 {
@@ -143,48 +143,49 @@ static const char *opaque_text(FortranPrinter *printer, const Stmt *read, const 
     return text;
 }
 
-static void emit_card(FortranPrinter *printer, const Stmt *read, const Stmt *now, const Card *card)
+static void copy_logical_line(FortranPrinter *printer, const Stmt *read, const Stmt *now,
+                              const LogicalLine *line)
 {
-    bool is_first = card->span.begin <= read->span.begin;
+    bool is_first = line->span.begin <= read->span.begin;
     bool has_label =
-        card->label && !is_first &&
-        (read->as.opaque.bodies.count == 0 || card_starts_with_any(card->text, "continue enddo"));
-    if (card->is_included || card_is_unexecuted(card))
+        line->label && !is_first &&
+        (read->as.opaque.bodies.count == 0 || line_starts_with_any(line->text, "continue enddo"));
+    if (line->is_included || line_is_unexecuted(line))
         return;
-    if (card->kind != CARD_CODE || card->is_interrupted) {
+    if (line->kind != LINE_CODE || line->is_interrupted) {
         emit_pending_label(printer);
-        lines_copy(&printer->lines, card, has_label);
+        lines_copy(&printer->lines, line, has_label);
         return;
     }
     if (has_label)
-        printer->label = spell(printer, "%d", card->label);
-    Span span = {card->span.source, MAX(card->span.begin, read->span.begin), card->span.end};
+        printer->label = spell(printer, "%d", line->label);
+    Span span = {line->span.source, MAX(line->span.begin, read->span.begin), line->span.end};
     emit_line(printer, opaque_text(printer, read, now, span));
 }
 
-/* Its own cards as they were, and its blocks in their places. */
+/* Its own logical lines as they were, and its blocks in their places. */
 static void emit_opaque(FortranPrinter *printer, const Stmt *stmt)
 {
-    const Deck *deck = printer->details->deck;
+    const ScannedFile *scanned = printer->details->scanned;
     const Construct *construct = emit_construct(printer, stmt);
     ASSERT(construct);
     const Stmt *read = construct->as_read;
     const StmtList *blocks = &read->as.opaque.bodies;
     int block = 0, done = read->span.begin;
-    for (int i = deck_find(deck, done);
-         i < deck->cards.count && deck->cards.items[i].span.begin < read->span.end; i++) {
-        const Card *card = &deck->cards.items[i];
-        for (; block < blocks->count && blocks->items[block]->span.begin <= card->span.begin;
+    for (int i = scanned_find(scanned, done);
+         i < scanned->lines.count && scanned->lines.items[i].span.begin < read->span.end; i++) {
+        const LogicalLine *line = &scanned->lines.items[i];
+        for (; block < blocks->count && blocks->items[block]->span.begin <= line->span.begin;
              block++) {
             printer->lines.indent += printer->step;
-            (printer->details->deck->settings.has_block ? emit_in_block : emit_stmt)(
+            (printer->details->scanned->settings.has_block ? emit_in_block : emit_stmt)(
                 printer, stmt->as.opaque.bodies.items[block]);
             emit_pending_label(printer);
             printer->lines.indent -= printer->step;
             done = blocks->items[block]->span.end;
         }
-        if (card->span.end > done)
-            emit_card(printer, read, stmt, card);
+        if (line->span.end > done)
+            copy_logical_line(printer, read, stmt, line);
     }
 }
 

@@ -5,26 +5,27 @@
 
 enum { DEEPEST_CONSTRUCT = 1000 };
 
-const Card *fortran_peek(const Body *body)
+const LogicalLine *fortran_peek(const Body *body)
 {
     const Reader *reader = body->reader;
     return reader->next < body->end && !reader->has_failed
-               ? &reader->deck->cards.items[reader->next]
+               ? &reader->scanned->lines.items[reader->next]
                : NULL;
 }
 
 static const char *next_keywords(const Body *body)
 {
-    const Card *card = fortran_peek(body);
-    return card && !card->is_included ? card_keywords(card) : "";
+    const LogicalLine *line = fortran_peek(body);
+    return line && !line->is_included ? line_keywords(line) : "";
 }
 
-const Card *fortran_take_end(Body *body, const Card *opening, const char *end, const char *shown)
+const LogicalLine *fortran_take_end(Body *body, const LogicalLine *opening, const char *end,
+                                    const char *shown)
 {
-    const Card *card = fortran_peek(body);
-    if (card && card_after(next_keywords(body), end)) {
+    const LogicalLine *line = fortran_peek(body);
+    if (line && line_after(next_keywords(body), end)) {
         body->reader->next++;
-        return card;
+        return line;
     }
     fortran_fail(body->reader, opening->span, "%s is missing for this", shown);
     return opening;
@@ -32,37 +33,37 @@ const Card *fortran_take_end(Body *body, const Card *opening, const char *end, c
 
 static bool starts_case(const char *text)
 {
-    return card_starts_with_any(
+    return line_starts_with_any(
         text, "case( casedefault typeis( classis( classdefault rank( rankdefault");
 }
 
 static bool ends_block(const char *text)
 {
     return starts_case(text) ||
-           card_starts_with_any(
+           line_starts_with_any(
                text,
                "else enddo endif endselect endassociate endblock endcritical endwhere endforall");
 }
 
-Stmt *fortran_label_stmt(Body *body, const Card *card)
+Stmt *fortran_label_stmt(Body *body, const LogicalLine *line)
 {
-    if (!card->label || !fortran_label(body, card->label)->is_target || card->is_included)
+    if (!line->label || !fortran_label(body, line->label)->is_target || line->is_included)
         return NULL;
-    Stmt *label = fortran_stmt(body, STMT_LABEL, card->label_span);
-    label->as.label.name = arena_printf(body->reader->arena, "%d", card->label);
+    Stmt *label = fortran_stmt(body, STMT_LABEL, line->label_span);
+    label->as.label.name = arena_printf(body->reader->arena, "%d", line->label);
     return label;
 }
 
 Stmt *fortran_make_opaque(Body *body, int first, StmtList blocks, const char *form)
 {
     Arena *arena = body->reader->arena;
-    const Card *cards = body->reader->deck->cards.items;
+    const LogicalLine *lines = body->reader->scanned->lines.items;
     Stmt *stmt = fortran_stmt(body, STMT_OPAQUE,
-                              span_join(cards[first].span, cards[body->reader->next - 1].span));
+                              span_join(lines[first].span, lines[body->reader->next - 1].span));
     for (int i = first, block = 0; i < body->reader->next; i++) {
-        while (block < blocks.count && blocks.items[block]->span.end <= cards[i].span.begin)
+        while (block < blocks.count && blocks.items[block]->span.end <= lines[i].span.begin)
             block++;
-        if (block < blocks.count && span_contains(blocks.items[block]->span, cards[i].span))
+        if (block < blocks.count && span_contains(blocks.items[block]->span, lines[i].span))
             continue;
         const ExprList *parts = &fortran_read_opaque(body, i, i + 1, form)->as.opaque.parts;
         for (int k = 0; k < parts->count; k++)
@@ -75,7 +76,7 @@ Stmt *fortran_make_opaque(Body *body, int first, StmtList blocks, const char *fo
 }
 
 /* if ( condition ) then block {else if ( condition ) then block} [else block] end if */
-static Stmt *read_if(Body *body, const Card *opening)
+static Stmt *read_if(Body *body, const LogicalLine *opening)
 {
     Reader *reader = body->reader;
     int first = reader->next;
@@ -83,9 +84,10 @@ static Stmt *read_if(Body *body, const Card *opening)
     StmtList blocks = {0};
     bool is_understood = true;
     do {
-        Parser parser = parser_at(reader, body->scope, &reader->deck->cards.items[reader->next++]);
-        Stmt *branch = fortran_stmt(body, STMT_IF, parser.card->span);
-        parser.at = card_find(parser.at, "(");
+        Parser parser =
+            parser_at(reader, body->scope, &reader->scanned->lines.items[reader->next++]);
+        Stmt *branch = fortran_stmt(body, STMT_IF, parser.line->span);
+        parser.at = line_find(parser.at, "(");
         is_understood &= (branch->as.branch.condition = fortran_read_condition(&parser)) &&
                          parser_take(&parser, "then");
         parser_name(&parser);
@@ -94,14 +96,14 @@ static Stmt *read_if(Body *body, const Card *opening)
         branch->as.branch.then = fortran_read_block(body, 0);
         VECTOR_PUSH(reader->arena, &blocks, branch->as.branch.then);
         VECTOR_PUSH(reader->arena, &branches, branch);
-    } while (card_after(next_keywords(body), "elseif("));
+    } while (line_after(next_keywords(body), "elseif("));
     const Stmt *otherwise = NULL;
-    if (card_after(next_keywords(body), "else")) {
+    if (line_after(next_keywords(body), "else")) {
         reader->next++;
         otherwise = fortran_read_block(body, 0);
         VECTOR_PUSH(reader->arena, &blocks, otherwise);
     }
-    const Card *end = fortran_take_end(body, opening, "endif", "END IF");
+    const LogicalLine *end = fortran_take_end(body, opening, "endif", "END IF");
     if (!is_understood)
         return fortran_make_opaque(body, first, blocks, "an IF statement that is not understood");
     for (int i = branches.count - 1; i >= 0; otherwise = branches.items[i--]) {
@@ -116,10 +118,10 @@ static Stmt *read_if(Body *body, const Card *opening)
 }
 
 /* case default | case ( value-or-range {, ...} ) */
-static Stmt *read_case(Body *body, const Card *card)
+static Stmt *read_case(Body *body, const LogicalLine *line)
 {
-    Parser parser = parser_at(body->reader, body->scope, card);
-    Stmt *label = fortran_stmt(body, STMT_LABEL, card->span);
+    Parser parser = parser_at(body->reader, body->scope, line);
+    Stmt *label = fortran_stmt(body, STMT_LABEL, line->span);
     if (!parser_take(&parser, "casedefault")) {
         for (bool has_more = parser_take(&parser, "case("); has_more;
              has_more = parser_take(&parser, ",")) {
@@ -147,10 +149,10 @@ static void add_item(Body *body, Stmt *block, const Stmt *item)
 static void read_associations(Body *body, Parser *parser, bool keeps_type)
 {
     Scope *inner = scope_new(body->reader->arena, SCOPE_CONSTRUCT, body->scope);
-    for (parser->at = card_find(parser->at, "("); *parser->at == '(' || *parser->at == ',';) {
+    for (parser->at = line_find(parser->at, "("); *parser->at == '(' || *parser->at == ',';) {
         Parser name = *parser;
         name.scope = inner;
-        const char *begin = name.at = parser->at + 1, *end = card_find(begin, ",");
+        const char *begin = name.at = parser->at + 1, *end = line_find(begin, ",");
         Entity *entity = parser_declare(&name);
         parser->at = parser_take(&name, "=>") ? name.at : begin;
         Parser names = *parser;
@@ -177,7 +179,7 @@ static void read_associations(Body *body, Parser *parser, bool keeps_type)
 }
 
 /* select case ( selector ) {case block} end select, and the same for types and ranks */
-static Stmt *read_select(Body *body, const Card *opening)
+static Stmt *read_select(Body *body, const LogicalLine *opening)
 {
     Reader *reader = body->reader;
     Scope *scope = body->scope;
@@ -188,19 +190,19 @@ static Stmt *read_select(Body *body, const Card *opening)
     if (!has_cases)
         read_associations(body, &parser, false);
     bool is_understood = selector && parser_is_done(&parser);
-    for (; fortran_peek(body) && fortran_peek(body)->kind != CARD_CODE; reader->next++)
+    for (; fortran_peek(body) && fortran_peek(body)->kind != LINE_CODE; reader->next++)
         is_understood = false;
     Stmt *cases = fortran_stmt(body, STMT_BLOCK, NOWHERE);
     StmtList blocks = {0};
     while (starts_case(next_keywords(body))) {
-        const Stmt *label = read_case(body, &reader->deck->cards.items[reader->next++]);
+        const Stmt *label = read_case(body, &reader->scanned->lines.items[reader->next++]);
         const Stmt *block = fortran_read_block(body, 0);
         is_understood &= label != NULL;
         add_item(body, cases, label);
         add_item(body, cases, block);
         VECTOR_PUSH(reader->arena, &blocks, block);
     }
-    const Card *end = fortran_take_end(body, opening, "endselect", "END SELECT");
+    const LogicalLine *end = fortran_take_end(body, opening, "endselect", "END SELECT");
     body->scope = scope;
     if (!is_understood || !blocks.count)
         return fortran_make_opaque(body, first, blocks, "a SELECT statement");
@@ -212,7 +214,8 @@ static Stmt *read_select(Body *body, const Card *opening)
 }
 
 /* associate, block and critical, each with one block */
-static Stmt *read_enclosure(Body *body, const Card *opening, const char *end, const char *form)
+static Stmt *read_enclosure(Body *body, const LogicalLine *opening, const char *end,
+                            const char *form)
 {
     Reader *reader = body->reader;
     Scope *scope = body->scope;
@@ -234,23 +237,23 @@ static Stmt *read_enclosure(Body *body, const Card *opening, const char *end, co
     return fortran_make_opaque(body, first, blocks, form);
 }
 
-static Stmt *read_construct(Body *body, const Card *card)
+static Stmt *read_construct(Body *body, const LogicalLine *line)
 {
-    const char *text = card_keywords(card);
-    Parser parser = parser_at(body->reader, body->scope, card);
+    const char *text = line_keywords(line);
+    Parser parser = parser_at(body->reader, body->scope, line);
     if (fortran_after_do(text, &body->open->label))
         return fortran_read_do(body, &parser);
     body->open->label = 0;
-    if (card_after(text, "if(") && g_str_equal(card_skip_group(text + 2), "then"))
-        return read_if(body, card);
-    if (card_starts_with_any(text, "selectcase( selecttype( selectrank("))
-        return read_select(body, card);
-    if (card_after(text, "associate("))
-        return read_enclosure(body, card, "endassociate", "an ASSOCIATE construct");
+    if (line_after(text, "if(") && g_str_equal(line_skip_group(text + 2), "then"))
+        return read_if(body, line);
+    if (line_starts_with_any(text, "selectcase( selecttype( selectrank("))
+        return read_select(body, line);
+    if (line_after(text, "associate("))
+        return read_enclosure(body, line, "endassociate", "an ASSOCIATE construct");
     if (g_str_equal(text, "block"))
-        return read_enclosure(body, card, "endblock", "a BLOCK construct");
+        return read_enclosure(body, line, "endblock", "a BLOCK construct");
     if (g_str_equal(text, "critical"))
-        return read_enclosure(body, card, "endcritical", "a CRITICAL construct");
+        return read_enclosure(body, line, "endcritical", "a CRITICAL construct");
     Stmt *masked = fortran_read_masked(body);
     if (masked)
         return masked;
@@ -261,7 +264,7 @@ static Stmt *read_construct(Body *body, const Card *card)
 /* A jump to the END of a construct that is no loop goes to a label after it. */
 static Stmt *with_end_labels(Body *body, Stmt *stmt, const Open *open, int first)
 {
-    const Card *last = &body->reader->deck->cards.items[body->reader->next - 1];
+    const LogicalLine *last = &body->reader->scanned->lines.items[body->reader->next - 1];
     bool has_end = body->reader->next - 1 > first && !open->is_loop;
     Stmt *labels[] = {has_end ? fortran_label_stmt(body, last) : NULL,
                       open->is_left ? fortran_stmt(body, STMT_LABEL, NOWHERE) : NULL};
@@ -280,20 +283,20 @@ static Stmt *with_end_labels(Body *body, Stmt *stmt, const Open *open, int first
     return sequence;
 }
 
-static Stmt *read_code(Body *body, const Card *card)
+static Stmt *read_code(Body *body, const LogicalLine *line)
 {
     Open open = {.outer = body->open};
     int first = body->reader->next, directed = body->directed;
-    if (card->start) {
-        Parser name = {.reader = body->reader, .card = card, .at = card->text + card->start - 1};
-        open.name = parser_written(&name, card->text);
+    if (line->start) {
+        Parser name = {.reader = body->reader, .line = line, .at = line->text + line->start - 1};
+        open.name = parser_written(&name, line->text);
     }
     if (++body->depth > DEEPEST_CONSTRUCT)
-        fortran_fail(body->reader, card->span, "constructs are nested more than %d deep",
+        fortran_fail(body->reader, line->span, "constructs are nested more than %d deep",
                      DEEPEST_CONSTRUCT);
     body->open = &open;
     body->directed = MAX(directed - 1, 0);
-    Stmt *stmt = read_construct(body, card);
+    Stmt *stmt = read_construct(body, line);
     body->directed = 0;
     body->open = open.outer;
     body->depth--;
@@ -305,15 +308,15 @@ static Stmt *read_code(Body *body, const Card *card)
 /* How many nested statements, from the next on, a directive binds to. */
 static int reach_of(const char *text)
 {
-    if (card_starts_with_any(text, "dir$ dec$ gcc$ cuf hpf"))
+    if (line_starts_with_any(text, "dir$ dec$ gcc$ cuf hpf"))
         return 1;
-    if (card_after(text + 3, "atomic"))
+    if (line_after(text + 3, "atomic"))
         return 1;
     const char *word = text + 3;
-    for (int length = 0; (length = card_word_length(
+    for (int length = 0; (length = line_word_length(
                               word, "parallel target teams kernels serial master masked & +"));)
         word += length;
-    if (!card_starts_with_any(word, "do simd loop taskloop distribute tile unroll"))
+    if (!line_starts_with_any(word, "do simd loop taskloop distribute tile unroll"))
         return 0;
     int reach = 1;
     static const char *const clauses[] = {"collapse(", "ordered(", "tile(", "sizes("};
@@ -327,38 +330,38 @@ static int reach_of(const char *text)
     return reach;
 }
 
-/* A card that is not the file's own plain code, with any that it includes. */
-static Stmt *read_aside(Body *body, const Card *card)
+/* A logical line that is not the file's own plain code, with any that it includes. */
+static Stmt *read_aside(Body *body, const LogicalLine *line)
 {
-    static const char *const forms[] = {[CARD_CODE] = "an INCLUDE line",
-                                        [CARD_CONDITIONAL] =
+    static const char *const forms[] = {[LINE_CODE] = "an INCLUDE line",
+                                        [LINE_CONDITIONAL] =
                                             "a line that is compiled only with OpenMP",
-                                        [CARD_DIRECTIVE] = "a directive",
-                                        [CARD_PREPROCESSOR] = "a preprocessor line",
-                                        [CARD_INCLUDE] = "an INCLUDE line"};
+                                        [LINE_DIRECTIVE] = "a directive",
+                                        [LINE_PREPROCESSOR] = "a preprocessor line",
+                                        [LINE_INCLUDE] = "an INCLUDE line"};
     int first = body->reader->next++;
     while (fortran_peek(body) && fortran_peek(body)->is_included)
         body->reader->next++;
-    if (card->kind == CARD_DIRECTIVE && card->length > 3) {
-        body->directed = MAX(body->directed, reach_of(card->text));
-        if (strstr(card->text, "workshare") || strstr(card->text, "atomiccapture") ||
-            card_after(card->text, "ompendatomic"))
-            body->is_workshare = !card_after(card->text, "ompend");
+    if (line->kind == LINE_DIRECTIVE && line->length > 3) {
+        body->directed = MAX(body->directed, reach_of(line->text));
+        if (strstr(line->text, "workshare") || strstr(line->text, "atomiccapture") ||
+            line_after(line->text, "ompendatomic"))
+            body->is_workshare = !line_after(line->text, "ompend");
     }
-    return fortran_read_opaque(body, first, body->reader->next, forms[card->kind]);
+    return fortran_read_opaque(body, first, body->reader->next, forms[line->kind]);
 }
 
-static void read_item(Body *body, Stmt *block, const Card *card)
+static void read_item(Body *body, Stmt *block, const LogicalLine *line)
 {
-    if (card->kind == CARD_CODE && card_is_unexecuted(card) && !card->is_included) {
+    if (line->kind == LINE_CODE && line_is_unexecuted(line) && !line->is_included) {
         body->reader->next++;
         return;
     }
-    Stmt *label = fortran_label_stmt(body, card);
-    const Stmt *stmt = card->kind == CARD_CODE && !card->is_included ? read_code(body, card)
-                                                                     : read_aside(body, card);
+    Stmt *label = fortran_label_stmt(body, line);
+    const Stmt *stmt = line->kind == LINE_CODE && !line->is_included ? read_code(body, line)
+                                                                     : read_aside(body, line);
     if (label && !stmt)
-        label->span = span_join(label->span, card->span);
+        label->span = span_join(label->span, line->span);
     add_item(body, block, label);
     add_item(body, block, stmt);
 }
@@ -366,19 +369,19 @@ static void read_item(Body *body, Stmt *block, const Card *card)
 Stmt *fortran_read_block(Body *body, int label)
 {
     Reader *reader = body->reader;
-    const Card *cards = reader->deck->cards.items;
+    const LogicalLine *lines = reader->scanned->lines.items;
     Stmt *block = fortran_stmt(body, STMT_BLOCK, NOWHERE);
-    int start = reader->next ? cards[reader->next - 1].span.end : 0;
+    int start = reader->next ? lines[reader->next - 1].span.end : 0;
     block->as.block.is_scope = true;
-    for (const Card *card = NULL;
-         (card = fortran_peek(body)) && !ends_block(next_keywords(body));) {
-        if (label && card->label == label && g_str_equal(card->text, "continue"))
+    for (const LogicalLine *line = NULL;
+         (line = fortran_peek(body)) && !ends_block(next_keywords(body));) {
+        if (label && line->label == label && g_str_equal(line->text, "continue"))
             break;
-        read_item(body, block, card);
-        if (label && cards[reader->next - 1].label == label)
+        read_item(body, block, line);
+        if (label && lines[reader->next - 1].label == label)
             break;
     }
     if (!block->span.source)
-        block->span = (Span){reader->deck->source, start, start};
+        block->span = (Span){reader->scanned->source, start, start};
     return block;
 }

@@ -69,7 +69,7 @@ static bool read_attribute(Parser *parser, Declaration *declaration)
             continue;
         declaration->attributes |= 1U << attribute_words[i].attribute;
         if (parser->at[-1] == '(')
-            parser->at = card_skip_group(parser->at - 1);
+            parser->at = line_skip_group(parser->at - 1);
         if (attribute_words[i].attribute == ATTRIBUTE_DIMENSION && *parser->at == '(')
             declaration->bounds = parser->at;
         return true;
@@ -79,11 +79,11 @@ static bool read_attribute(Parser *parser, Declaration *declaration)
 
 void fortran_set_bounds(Parser *parser, Entity *entity, const char *bounds)
 {
-    entity->definition = (Mark){parser->card, bounds};
+    entity->definition = (Mark){parser->line, bounds};
     entity->rank = 0;
-    for (const char *at = bounds; entity->rank == 0 || *at == ','; at = card_find(at + 1, ","))
+    for (const char *at = bounds; entity->rank == 0 || *at == ','; at = line_find(at + 1, ","))
         entity->rank++;
-    if (entity->rank > MOST_RANK || card_after(bounds, "(..")) {
+    if (entity->rank > MOST_RANK || line_after(bounds, "(..")) {
         entity->rank = 0;
         entity_forget(entity);
     }
@@ -116,7 +116,7 @@ static void apply(Parser *parser, const Declaration *declaration, Entity *entity
 /* The value is kept as written unless only this reader can work it out. */
 static void read_value(Parser *parser, Entity *entity)
 {
-    const char *end = card_find(parser->at, ",");
+    const char *end = line_find(parser->at, ",");
     const Expr *value = entity->rank ? NULL : fortran_read_expr(parser);
     int64_t number = 0;
     if (value && parser->at == end && type_is_arithmetic(entity->symbol.type)) {
@@ -158,7 +158,7 @@ static void read_entity(Parser *parser, Declaration declaration)
 {
     const char *begin = parser->at;
     bool only_qualifies = !declaration.type && has(&declaration, ATTRIBUTE_VOLATILE);
-    parser->at = only_qualifies ? card_skip_name(begin) : begin;
+    parser->at = only_qualifies ? line_skip_name(begin) : begin;
     Entity *entity = parser->at > begin ? parser_resolve(parser, begin) : parser_declare(parser);
     if (!entity)
         return;
@@ -168,14 +168,14 @@ static void read_entity(Parser *parser, Declaration declaration)
                          has(&declaration, ATTRIBUTE_PUBLIC));
     if (*parser->at == '(') {
         declaration.bounds = parser->at;
-        parser->at = card_skip_group(parser->at);
+        parser->at = line_skip_group(parser->at);
     }
     if (*parser->at == '[') {
         declaration.attributes |= 1U << ATTRIBUTE_VOLATILE;
-        parser->at = card_skip_group(parser->at);
+        parser->at = line_skip_group(parser->at);
     }
     if (parser_take(parser, "*")) {
-        parser->at = card_skip_group(card_skip_digits(parser->at));
+        parser->at = line_skip_group(line_skip_digits(parser->at));
         declaration.is_unknown |=
             !declaration.type || declaration.type->kind != TYPE_TEXT || *parser->at == '(';
     }
@@ -186,25 +186,25 @@ static void read_entity(Parser *parser, Declaration declaration)
     else if (*parser->at == '=' || *parser->at == '/')
         entity_save(entity);
     if (parser_take(parser, "/"))
-        parser->at = card_find(parser->at, "/");
+        parser->at = line_find(parser->at, "/");
 }
 
 static void read_entities(Parser *parser, const Declaration *declaration)
 {
     do {
         read_entity(parser, *declaration);
-        parser->at = card_find(parser->at, ",");
+        parser->at = line_find(parser->at, ",");
     } while (parser_take(parser, ","));
 }
 
 /* declaration: type {, attribute} [::] entity {, entity} */
 static void read_typed(Parser *parser, Declaration *declaration)
 {
-    bool has_colons = *card_find(parser->at, ":") == ':';
+    bool has_colons = *line_find(parser->at, ":") == ':';
     while (has_colons && parser_take(parser, ",")) {
         declaration->is_unknown |=
             !read_attribute(parser, declaration) && !declaration->is_procedure;
-        parser->at = card_find(parser->at, ",:");
+        parser->at = line_find(parser->at, ",:");
     }
     parser_take(parser, has_colons ? "::" : ",");
     read_entities(parser, declaration);
@@ -218,7 +218,7 @@ static void read_access(Parser *parser, bool is_public)
         const char *key = parser_name(parser);
         if (key)
             scope_set_access(parser->scope, key, is_public);
-        parser->at = card_find(parser->at, ",");
+        parser->at = line_find(parser->at, ",");
         parser->at += *parser->at != '\0';
     }
 }
@@ -227,7 +227,7 @@ static void read_access(Parser *parser, bool is_public)
 static void read_cray_pointers(Parser *parser)
 {
     while (parser_take(parser, "(")) {
-        const char *end = card_skip_group(parser->at - 1);
+        const char *end = line_skip_group(parser->at - 1);
         read_entities(parser, &(Declaration){.is_unknown = true});
         parser->at = end + (*end == ',');
     }
@@ -259,7 +259,7 @@ static void read_implicit(Parser *parser)
     if (parser_take(parser, "none") && !g_str_equal(parser->at, "(external)"))
         memset((void *)implicit, 0, sizeof parser->scope->implicit);
     for (const Type *type = NULL; (type = fortran_read_type(parser, true));) {
-        const char *end = card_skip_group(parser->at);
+        const char *end = line_skip_group(parser->at);
         for (const char *at = parser->at; at < end; at++)
             for (char letter = *at; g_ascii_islower(letter) && letter <= at[at[1] == '-' ? 2 : 0];
                  letter++)
@@ -276,11 +276,11 @@ bool fortran_read_declaration(Parser *parser)
     if (parser_take(parser, "implicit")) {
         read_implicit(parser);
     } else if (parser_take(parser, "procedure")) {
-        parser->at = card_skip_group(parser->at);
+        parser->at = line_skip_group(parser->at);
         read_typed(parser,
                    &(Declaration){.type = &type_unknown, .is_procedure = true, .is_unknown = true});
     } else if (parser_take(parser, "record/")) {
-        parser->at = card_find(parser->at, "/");
+        parser->at = line_find(parser->at, "/");
         parser_take(parser, "/");
         read_entities(parser, &(Declaration){.is_unknown = true});
     } else if ((declaration.type = fortran_read_type(parser, false))) {

@@ -5,6 +5,7 @@
 
 enum { DEEPEST_EXPRESSION = 200 };
 
+/* The order is relied on: each binds more tightly than the last. */
 typedef enum {
     LEVEL_DEFINED,
     LEVEL_EQUIVALENCE,
@@ -133,7 +134,7 @@ static const Type *read_kind_suffix(Parser *parser, const Type *type)
         return type;
     const char *begin = parser->at;
     int64_t value = g_ascii_strtoll(begin, NULL, 10);
-    parser->at = g_ascii_isdigit(*begin) ? card_skip_digits(begin) : card_skip_name(begin);
+    parser->at = g_ascii_isdigit(*begin) ? line_skip_digits(begin) : line_skip_name(begin);
     if (g_ascii_isalpha(*begin)) {
         const Expr *constant = parser_resolve(parser, begin)->symbol.value;
         if (!constant || !fortran_evaluate(constant, &value))
@@ -154,11 +155,11 @@ static bool is_dotted_word(const char *text)
 static const Expr *read_number(Parser *parser)
 {
     Reader *reader = parser->reader;
-    const char *begin = parser->at, *at = card_skip_digits(begin);
+    const char *begin = parser->at, *at = line_skip_digits(begin);
     const Type *type = reader->integer;
     if (*at == '.' && !is_dotted_word(at)) {
         type = reader->real;
-        at = card_skip_digits(at + 1);
+        at = line_skip_digits(at + 1);
     }
     if (*at == 'e' || *at == 'd' || *at == 'q') {
         const char *digits = at + 1 + (at[1] == '+' || at[1] == '-');
@@ -167,7 +168,7 @@ static const Expr *read_number(Parser *parser)
         type = *at == 'e'   ? reader->real
                : *at == 'd' ? reader->double_precision
                             : fortran_plain_type(reader, TYPE_REAL, 16, NULL);
-        at = card_skip_digits(digits);
+        at = line_skip_digits(digits);
     }
     parser->at = at;
     type = read_kind_suffix(parser, type);
@@ -180,7 +181,7 @@ static const Expr *read_number(Parser *parser)
 
 static const Expr *read_constructor(Parser *parser)
 {
-    const char *begin = parser->at, *end = card_skip_group(begin);
+    const char *begin = parser->at, *end = line_skip_group(begin);
     ExprList parts = {0};
     bool is_pure = parser_mentions(parser, end, &parts);
     /* The index of an implied DO is no operand that could be replaced. */
@@ -227,7 +228,7 @@ static const Expr *read_primary(Parser *parser)
         expr->type = read_kind_suffix(parser, parser->reader->logical);
         return parser_finish(parser, expr, begin);
     }
-    if (*begin == '[' || card_after(begin, "(/"))
+    if (*begin == '[' || line_after(begin, "(/"))
         return read_constructor(parser);
     if (*begin == '(')
         return read_parenthesized(parser);
@@ -239,7 +240,7 @@ static const Expr *read_primary(Parser *parser)
 static const Infix *infix_at(const char *text)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(infixes); i++)
-        if (*text == infixes[i].text[0] && card_after(text, infixes[i].text))
+        if (*text == infixes[i].text[0] && line_after(text, infixes[i].text))
             return &infixes[i];
     return NULL;
 }
@@ -263,7 +264,7 @@ static const Expr *read_prefixed(Parser *parser, Level least)
 static const Expr *read_level(Parser *parser, Level least)
 {
     const char *begin = parser->at;
-    if (parser->depth > DEEPEST_EXPRESSION || parser->card->length > LONGEST_PARSED)
+    if (parser->depth > DEEPEST_EXPRESSION || parser->line->length > LONGEST_PARSED)
         return NULL;
     parser->depth++;
     const Expr *left = read_prefixed(parser, least);

@@ -4,6 +4,7 @@
 
 #include <string.h>
 
+/* The order is relied on: up to GIVES_PART, the result's type follows the arguments'. */
 typedef enum {
     GIVES_SAME, /* the common type of its arguments */
     GIVES_FIRST,

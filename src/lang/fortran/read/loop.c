@@ -27,12 +27,12 @@ static bool read_bounds(Parser *parser, Loop *loop, const char *separator)
 static Stmt *read_counted(Body *body, Parser *parser)
 {
     const char *begin = parser->at;
-    parser->at = card_skip_name(begin);
+    parser->at = line_skip_name(begin);
     if (parser->at == begin)
         return NULL;
     Entity *counter = parser_resolve(parser, begin);
     counter->is_written = true;
-    Stmt *stmt = fortran_stmt(body, STMT_LOOP, parser->card->span);
+    Stmt *stmt = fortran_stmt(body, STMT_LOOP, parser->line->span);
     stmt->as.loop.counter = &counter->symbol;
     TypeKind kind = counter->symbol.type->kind;
     return read_bounds(parser, &stmt->as.loop, ",") &&
@@ -45,7 +45,7 @@ static Stmt *read_counted(Body *body, Parser *parser)
 static Stmt *read_index(Body *body, Parser *parser)
 {
     const char *begin = parser->at;
-    parser->at = card_skip_name(begin);
+    parser->at = line_skip_name(begin);
     const Type *outside = parser_resolve(parser, begin)->symbol.type;
     Parser name = *parser;
     name.scope = body->scope;
@@ -66,7 +66,7 @@ Stmt *fortran_read_indices(Body *body, Parser *parser, const Stmt ***innermost)
     body->scope = scope_new(body->reader->arena, SCOPE_CONSTRUCT, body->scope);
     parser_take(parser, "(");
     for (int count = 0; count == 0 || parser_take(parser, ","); count++) {
-        const char *equals = card_skip_name(parser->at), *begin = parser->at;
+        const char *equals = line_skip_name(parser->at), *begin = parser->at;
         if (equals > begin && equals[0] == '=' && equals[1] != '=' && count < MOST_RANK) {
             Stmt *loop = read_index(body, parser);
             if (!loop)
@@ -91,16 +91,16 @@ Stmt *fortran_read_indices(Body *body, Parser *parser, const Stmt ***innermost)
 
 static Stmt *read_control(Body *body, Parser *parser, const Stmt ***slot)
 {
-    if (card_after(parser->at, "concurrent(")) {
+    if (line_after(parser->at, "concurrent(")) {
         parser_take(parser, "concurrent");
         return fortran_read_indices(body, parser, slot);
     }
-    if (*parser->at && !card_after(parser->at, "while(")) {
+    if (*parser->at && !line_after(parser->at, "while(")) {
         Stmt *loop = read_counted(body, parser);
         *slot = loop ? &loop->as.loop.body : NULL;
         return loop;
     }
-    Stmt *loop = fortran_stmt(body, STMT_WHILE, parser->card->span);
+    Stmt *loop = fortran_stmt(body, STMT_WHILE, parser->line->span);
     *slot = &loop->as.repeat.body;
     return !parser_take(parser, "while") ||
                    (loop->as.repeat.condition = fortran_read_condition(parser))
@@ -108,19 +108,21 @@ static Stmt *read_control(Body *body, Parser *parser, const Stmt ***slot)
                : NULL;
 }
 
-/* Takes the loop's last card, unless its body has. Returns whether that is the loop's alone. */
-static bool take_terminal(Body *body, const Card *opening, Stmt *block)
+/* Takes the loop's last logical line, unless its body has. Returns whether that is the loop's
+ * alone. */
+static bool take_terminal(Body *body, const LogicalLine *opening, Stmt *block)
 {
     Reader *reader = body->reader;
     int label = body->open->label;
-    const Card *last = &reader->deck->cards.items[reader->next - 1], *next = fortran_peek(body);
+    const LogicalLine *last = &reader->scanned->lines.items[reader->next - 1],
+                      *next = fortran_peek(body);
     if (label && last != opening && last->label == label)
         return false;
     if (label && (!next || next->label != label)) {
         fortran_fail(reader, opening->span, "no statement with the label %d ends this loop", label);
         return false;
     }
-    const Card *end = fortran_take_end(
+    const LogicalLine *end = fortran_take_end(
         body, opening, label && *next->text == 'c' ? "continue" : "enddo", "END DO");
     const Stmt *target = end == opening ? NULL : fortran_label_stmt(body, end);
     if (target) {
@@ -149,7 +151,7 @@ Stmt *fortran_read_do(Body *body, Parser *parser)
     fortran_check_syntax(parser);
     open->is_loop = true;
     Stmt *block = fortran_read_block(body, open->label);
-    bool is_fragile = !take_terminal(body, parser->card, block);
+    bool is_fragile = !take_terminal(body, parser->line, block);
     body->scope = scope;
     if (!stmt || !parser_is_done(parser)) {
         const char *form = "a DO statement that is not understood";
@@ -160,9 +162,10 @@ Stmt *fortran_read_do(Body *body, Parser *parser)
                           : fortran_make_opaque(body, first, (StmtList){blocks, 1, 0}, form);
     }
     *slot = block;
-    stmt->span = parser->card->span;
+    stmt->span = parser->line->span;
     for (Stmt *part = stmt; part != block; part = (Stmt *)stmt_child(part, 0)) {
-        part->span.end = MAX(part->span.end, reader->deck->cards.items[reader->next - 1].span.end);
+        part->span.end =
+            MAX(part->span.end, reader->scanned->lines.items[reader->next - 1].span.end);
         Construct *construct = fortran_construct(body, part);
         construct->attached = stmt_child(part, 0) != block;
         construct->is_fragile = is_fragile;

@@ -4,24 +4,25 @@
 
 static bool starts_masked(const char *text)
 {
-    return card_starts_with_any(text, "where( forall(");
+    return line_starts_with_any(text, "where( forall(");
 }
 
-/* The index after the last card of the statement or construct at `first`. */
+/* The index after the last logical line of the statement or construct at `first`. */
 static int end_of(const Body *body, int first)
 {
     int depth = 0;
     for (int i = first; i < body->end; i++) {
-        const char *text = card_keywords(&body->reader->deck->cards.items[i]);
-        depth += starts_masked(text) && !*card_skip_group(card_skip_name(text));
-        depth -= card_starts_with_any(text, "endwhere endforall");
+        const char *text = line_keywords(&body->reader->scanned->lines.items[i]);
+        depth += starts_masked(text) && !*line_skip_group(line_skip_name(text));
+        depth -= line_starts_with_any(text, "endwhere endforall");
         if (depth == 0)
             return i + 1;
     }
     return 0;
 }
 
-/* The assignments from the next card on, or NULL if anything else comes before the block's end. */
+/* The assignments from the next logical line on, or NULL if anything else comes before the block's
+ * end. */
 static const Stmt *read_assignments(Body *body, Parser *parser, int end)
 {
     Reader *reader = body->reader;
@@ -30,11 +31,11 @@ static const Stmt *read_assignments(Body *body, Parser *parser, int end)
         if (!is_inline && (!parser_is_done(parser) || reader->next == end))
             return parser_is_done(parser) ? block : NULL;
         if (!is_inline)
-            *parser = parser_at(reader, body->scope, &reader->deck->cards.items[reader->next++]);
-        if (parser->card->kind != CARD_CODE || parser->card->is_included)
+            *parser = parser_at(reader, body->scope, &reader->scanned->lines.items[reader->next++]);
+        if (parser->line->kind != LINE_CODE || parser->line->is_included)
             return NULL;
-        if (!card_assignment(parser->at))
-            return card_starts_with_any(parser->at, "elsewhere endwhere endforall") ? block : NULL;
+        if (!line_assignment(parser->at))
+            return line_starts_with_any(parser->at, "elsewhere endwhere endforall") ? block : NULL;
         const Stmt *assignment = fortran_read_assignment(body, parser);
         if (!assignment)
             return NULL;
@@ -72,14 +73,14 @@ static const Stmt *read_forall(Body *body, Parser *parser, int end)
 Stmt *fortran_read_masked(Body *body)
 {
     Reader *reader = body->reader;
-    const Card *card = fortran_peek(body);
-    if (!card || !starts_masked(card_keywords(card)))
+    const LogicalLine *line = fortran_peek(body);
+    if (!line || !starts_masked(line_keywords(line)))
         return NULL;
     int first = reader->next++, end = end_of(body, first);
-    Parser parser = parser_at(reader, body->scope, card);
+    Parser parser = parser_at(reader, body->scope, line);
     bool is_where = *parser_name(&parser) == 'w';
     if (!end) {
-        fortran_fail(reader, card->span, "END %s is missing for this",
+        fortran_fail(reader, line->span, "END %s is missing for this",
                      is_where ? "WHERE" : "FORALL");
         end = first + 1;
     }

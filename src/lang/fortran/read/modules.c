@@ -61,10 +61,10 @@ static void add_import(Scope *scope, Import import)
         g_hash_table_remove_all(scope->imported);
 }
 
-void fortran_note_missing_include(Scope *scope, const Card *card)
+void fortran_note_missing_include(Scope *scope, const LogicalLine *line)
 {
     Import import = {0};
-    if (import_library(scope->arena, card->text, &import))
+    if (import_library(scope->arena, line->text, &import))
         add_import(scope, import);
     else
         scope->has_unseen_lines = true;
@@ -84,7 +84,7 @@ static void index_file(Arena *arena, const char *path, GHashTable *index)
             continue;
         const char *name = at + strlen("module");
         name += strspn(name, " \t");
-        const char *end = card_skip_name(name);
+        const char *end = line_skip_name(name);
         char *key = arena_defer(arena, g_ascii_strdown(name, end - name), g_free);
         const char *known = g_hash_table_lookup(index, key);
         if (strchr("\r\n!;", end[strspn(end, " \t")]) || end[strspn(end, " \t")] == '\0' ||
@@ -126,7 +126,7 @@ static const char *module_path(Reader *reader, const char *name)
         return path;
     if (!library->neighbours)
         library->neighbours =
-            index_neighbours(reader->arena, &library->details->deck->settings.folders);
+            index_neighbours(reader->arena, &library->details->scanned->settings.folders);
     return g_hash_table_lookup(library->neighbours, name);
 }
 
@@ -162,7 +162,7 @@ void fortran_read_use(Parser *parser)
     Arena *arena = parser->reader->arena;
     parser_take(parser, "use");
     if (*parser->at == ',')
-        parser->at = card_find(parser->at, ":");
+        parser->at = line_find(parser->at, ":");
     parser_take(parser, "::");
     const char *name = parser_name(parser);
     Import import = {.renames = arena_string_table(arena), .renamed = arena_string_table(arena)};
@@ -179,7 +179,7 @@ void fortran_read_use(Parser *parser)
             if (own != local)
                 g_hash_table_add(import.renamed, (void *)own);
         }
-        parser->at = card_find(parser->at, ",");
+        parser->at = line_find(parser->at, ",");
     }
     add_import(parser->scope, import);
 }

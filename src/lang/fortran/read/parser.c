@@ -1,16 +1,16 @@
-/* Names and places on a card. */
+/* Names and places on a logical line. */
 #include "lang/fortran/read/reader.h"
 
 #include <string.h>
 
-Parser parser_at(Reader *reader, Scope *scope, const Card *card)
+Parser parser_at(Reader *reader, Scope *scope, const LogicalLine *line)
 {
-    return (Parser){.reader = reader, .scope = scope, .card = card, .at = card->text + card->start};
+    return (Parser){.reader = reader, .scope = scope, .line = line, .at = line->text + line->start};
 }
 
 bool parser_take(Parser *parser, const char *text)
 {
-    const char *after = card_after(parser->at, text);
+    const char *after = line_after(parser->at, text);
     if (after)
         parser->at = after;
     return after != NULL;
@@ -24,13 +24,13 @@ static const char *key_from(const Parser *parser, const char *begin)
 const char *parser_name(Parser *parser)
 {
     const char *begin = parser->at;
-    parser->at = card_skip_name(begin);
+    parser->at = line_skip_name(begin);
     return parser->at > begin ? key_from(parser, begin) : NULL;
 }
 
 const char *parser_written(const Parser *parser, const char *begin)
 {
-    const Glyph *glyphs = parser->card->glyphs + (begin - parser->card->text);
+    const Glyph *glyphs = parser->line->glyphs + (begin - parser->line->text);
     char *text = ARENA_ARRAY(parser->reader->arena, char, parser->at - begin + 1);
     for (int i = 0; i < parser->at - begin; i++)
         text[i] = glyphs[i].letter == ' ' ? KEPT_BLANK : glyphs[i].letter;
@@ -38,28 +38,29 @@ const char *parser_written(const Parser *parser, const char *begin)
 }
 
 /* The outermost macro call whose expansion starts at `begin` and ends by `end`. */
-static const MacroUse *use_within(const Card *card, int begin, int end)
+static const MacroUse *use_within(const LogicalLine *line, int begin, int end)
 {
-    for (int i = MIN(card->macros.count, MOST_MACRO_USES) - 1; i >= 0; i--) {
-        const MacroUse *use = &card->macros.items[i];
+    for (int i = MIN(line->macros.count, MOST_MACRO_USES) - 1; i >= 0; i--) {
+        const MacroUse *use = &line->macros.items[i];
         if (!use->is_inner && use->begin == begin && use->end > begin && use->end <= end)
             return use;
     }
     return NULL;
 }
 
-/* The user's text for a part of the card, or nowhere if that part is not all of any text. */
-static Span exact_span(const Card *card, int begin, int end)
+/* The user's text for a part of the logical line, or nowhere if that part is not all of any text.
+ */
+static Span exact_span(const LogicalLine *line, int begin, int end)
 {
-    const Source *source = card->span.source;
-    if (card->is_included || begin >= end)
+    const Source *source = line->span.source;
+    if (line->is_included || begin >= end)
         return NOWHERE;
-    if (card->macros.count == 0)
-        return (Span){source, card->glyphs[begin].at, card->glyphs[end - 1].at + 1};
+    if (line->macros.count == 0)
+        return (Span){source, line->glyphs[begin].at, line->glyphs[end - 1].at + 1};
     Span span = NOWHERE;
     while (begin < end) {
-        const MacroUse *use = use_within(card, begin, end);
-        Glyph glyph = card->glyphs[begin];
+        const MacroUse *use = use_within(line, begin, end);
+        Glyph glyph = line->glyphs[begin];
         Span piece = use ? use->span : (Span){source, glyph.at, glyph.at + 1};
         if ((!use && glyph.is_expanded) || piece.end < span.end)
             return NOWHERE;
@@ -71,25 +72,25 @@ static Span exact_span(const Card *card, int begin, int end)
 
 Span parser_span(const Parser *parser, const char *begin)
 {
-    const Card *card = parser->card;
-    Span span = exact_span(card, (int)(begin - card->text), (int)(parser->at - card->text));
-    return span.source ? span : card->span;
+    const LogicalLine *line = parser->line;
+    Span span = exact_span(line, (int)(begin - line->text), (int)(parser->at - line->text));
+    return span.source ? span : line->span;
 }
 
 const Expr *parser_finish(Parser *parser, Expr *expr, const char *begin)
 {
-    const Card *card = parser->card;
-    int first = (int)(begin - card->text), end = (int)(parser->at - card->text);
-    Span span = exact_span(card, first, end);
+    const LogicalLine *line = parser->line;
+    int first = (int)(begin - line->text), end = (int)(parser->at - line->text);
+    Span span = exact_span(line, first, end);
     expr->is_verbatim = span.source != NULL;
-    expr->span = span.source ? span : card->span;
+    expr->span = span.source ? span : line->span;
     bool is_macro = false;
-    for (int i = 0; i < MIN(card->macros.count, MOST_MACRO_USES); i++)
-        if (card->macros.items[i].begin == first && card->macros.items[i].end == end) {
+    for (int i = 0; i < MIN(line->macros.count, MOST_MACRO_USES); i++)
+        if (line->macros.items[i].begin == first && line->macros.items[i].end == end) {
             parser->matched |= UINT64_C(1) << i;
             is_macro = true;
-            if (!expr->is_verbatim && card->macros.items[i].is_inner)
-                span = card->macros.items[i].span;
+            if (!expr->is_verbatim && line->macros.items[i].is_inner)
+                span = line->macros.items[i].span;
         }
     expr->is_verbatim &= !is_macro;
     parser->is_loose |= expr->kind == EXPR_OPAQUE && !expr->is_verbatim;
@@ -99,15 +100,15 @@ const Expr *parser_finish(Parser *parser, Expr *expr, const char *begin)
         build_expr(parser->reader->arena, EXPR_MACRO, expr->type, (const Expr *[]){expr}, 1);
     macro->as.macro.as_read = expr;
     macro->span = span;
-    macro->is_verbatim = span.source == card->span.source;
+    macro->is_verbatim = span.source == line->span.source;
     return macro;
 }
 
 bool parser_is_done(const Parser *parser)
 {
-    const Card *card = parser->card;
-    return !*parser->at && !parser->is_loose && !card->is_interrupted &&
-           __builtin_popcountll(parser->matched) == card->macros.count;
+    const LogicalLine *line = parser->line;
+    return !*parser->at && !parser->is_loose && !line->is_interrupted &&
+           __builtin_popcountll(parser->matched) == line->macros.count;
 }
 
 static Entity *declare_in(Parser *parser, Scope *scope, const char *begin)
@@ -120,7 +121,7 @@ static Entity *declare_in(Parser *parser, Scope *scope, const char *begin)
 Entity *parser_declare(Parser *parser)
 {
     const char *begin = parser->at;
-    parser->at = card_skip_name(begin);
+    parser->at = line_skip_name(begin);
     return parser->at > begin ? declare_in(parser, parser->scope, begin) : NULL;
 }
 
@@ -172,9 +173,9 @@ static void add_mention(Parser *parser, const char *begin, ExprList *parts)
 /* A statement function reads its variables unseen, so they are made to look global. */
 static void expose_variables(Parser *parser, const Entity *function)
 {
-    Parser body = parser_at(parser->reader, function->scope, function->definition.card);
+    Parser body = parser_at(parser->reader, function->scope, function->definition.line);
     for (const char *at = function->definition.text; *at; at = MAX(at + 1, body.at)) {
-        body.at = card_skip_name(at);
+        body.at = line_skip_name(at);
         if (body.at == at)
             continue;
         bool is_unseen = false;
@@ -208,13 +209,13 @@ bool parser_mentions(Parser *parser, const char *end, ExprList *parts)
     bool is_pure = true;
     while (parser->at < end) {
         const char *begin = parser->at;
-        char before = begin > parser->card->text ? begin[-1] : ' ';
-        parser->at = card_skip_name(begin);
+        char before = begin > parser->line->text ? begin[-1] : ' ';
+        parser->at = line_skip_name(begin);
         if (parser->at == begin && g_ascii_isdigit(*begin)) {
-            while (card_is_name_letter(*parser->at))
+            while (line_is_name_letter(*parser->at))
                 parser->at++;
         } else if (parser->at == begin) {
-            const char *dot = card_skip_name(begin + 1);
+            const char *dot = line_skip_name(begin + 1);
             parser->at =
                 *begin == '.' && dot > begin + 1 && *dot == '.' && !g_ascii_isdigit(dot[-1])
                     ? dot + 1

@@ -236,7 +236,7 @@ static int64_t condition_value(Condition *condition, int least)
         condition->text = skip_blanks(condition->text);
         if (*condition->text == '?' && least == 0)
             return condition_choice(condition, a);
-        while (i < G_N_ELEMENTS(operators) && !card_after(condition->text, operators[i].text))
+        while (i < G_N_ELEMENTS(operators) && !line_after(condition->text, operators[i].text))
             i++;
         if (i == G_N_ELEMENTS(operators) || operators[i].level < least)
             return a;
@@ -262,7 +262,7 @@ static bool holds(Preprocessor *preprocessor, const char *text)
     GlyphList in = {0}, out = {0};
     while (*text) {
         size_t length = MAX(word_length(text), 1);
-        if (length != strlen("defined") || !card_after(text, "defined")) {
+        if (length != strlen("defined") || !line_after(text, "defined")) {
             for (; length; length--)
                 VECTOR_PUSH(arena, &in, (Glyph){.letter = *text++});
             continue;
@@ -283,7 +283,7 @@ static bool obey_conditional(Preprocessor *preprocessor, const char *word, const
 {
     int count = preprocessor->branches.count;
     Branch *last = count ? &preprocessor->branches.items[count - 1] : &(Branch){BRANCH_TAKEN};
-    if (card_after(word, "if")) {
+    if (line_after(word, "if")) {
         bool is_true = g_str_equal(word, "if")
                            ? holds(preprocessor, rest)
                            : is_defined(preprocessor, rest) == g_str_equal(word, "ifdef");

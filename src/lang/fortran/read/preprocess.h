@@ -2,7 +2,7 @@
 #ifndef WHET_LANG_FORTRAN_READ_PREPROCESS_H
 #define WHET_LANG_FORTRAN_READ_PREPROCESS_H
 
-#include "lang/fortran/read/card.h"
+#include "lang/fortran/read/logical_line.h"
 
 typedef struct Preprocessor Preprocessor;
 

@@ -6,30 +6,30 @@
 enum { DEEPEST_SCOPE = 32 };
 
 typedef struct {
-    const char *name; /* where it stands; NULL if the card starts no routine */
+    const char *name; /* where it stands; NULL if the logical line starts no routine */
     const char *type;
     bool is_function, is_pure, is_elemental, is_separate;
 } Header;
 
 static void read_unit(Reader *reader, Scope *host, bool is_interface);
 
-static const Card *next_card(const Reader *reader)
+static const LogicalLine *next_line(const Reader *reader)
 {
-    bool has_more = reader->next < reader->deck->cards.count && !reader->has_failed;
-    return has_more ? &reader->deck->cards.items[reader->next] : NULL;
+    bool has_more = reader->next < reader->scanned->lines.count && !reader->has_failed;
+    return has_more ? &reader->scanned->lines.items[reader->next] : NULL;
 }
 
 /* header: {prefix | type} (subroutine name | function name () */
-static Header header_of(const Card *card)
+static Header header_of(const LogicalLine *line)
 {
     static const char *const prefixes[] = {"recursive", "non_recursive", "pure",      "impure",
                                            "elemental", "module",        "attributes"};
     Header header = {0};
     bool is_impure = false;
-    for (const char *text = card_keywords(card), *after = NULL; text; text = after) {
-        if ((header.name = card_after(text, "subroutine")))
+    for (const char *text = line_keywords(line), *after = NULL; text; text = after) {
+        if ((header.name = line_after(text, "subroutine")))
             break;
-        if ((after = card_after(text, "function")) && *card_skip_name(after) == '(') {
+        if ((after = line_after(text, "function")) && *line_skip_name(after) == '(') {
             header.name = after;
             header.is_function = true;
             break;
@@ -37,11 +37,11 @@ static Header header_of(const Card *card)
         if ((after = fortran_skip_type(text)))
             header.type = text;
         for (size_t i = 0; i < G_N_ELEMENTS(prefixes) && !after; i++)
-            after = card_after(text, prefixes[i]);
-        after = after ? card_skip_group(after) : NULL;
-        is_impure |= card_after(text, "impure") != NULL;
-        header.is_elemental |= card_after(text, "elemental") != NULL;
-        header.is_pure |= card_after(text, "pure") || header.is_elemental;
+            after = line_after(text, prefixes[i]);
+        after = after ? line_skip_group(after) : NULL;
+        is_impure |= line_after(text, "impure") != NULL;
+        header.is_elemental |= line_after(text, "elemental") != NULL;
+        header.is_pure |= line_after(text, "pure") || header.is_elemental;
     }
     header.is_pure &= !is_impure;
     if (header.name && !g_ascii_isalpha(*header.name))
@@ -49,37 +49,37 @@ static Header header_of(const Card *card)
     return header;
 }
 
-static bool ends_unit(const Card *card)
+static bool ends_unit(const LogicalLine *line)
 {
-    const char *rest = card_after(card_keywords(card), "end");
+    const char *rest = line_after(line_keywords(line), "end");
     return rest && (!*rest ||
-                    card_starts_with_any(
+                    line_starts_with_any(
                         rest, "subroutine function program module submodule procedure blockdata"));
 }
 
 static bool starts_type(const char *text)
 {
-    const char *rest = card_after(text, "type");
-    return rest && *rest != '(' && *rest != '*' && !card_after(rest, "is(") &&
+    const char *rest = line_after(text, "type");
+    return rest && *rest != '(' && *rest != '*' && !line_after(rest, "is(") &&
            (*rest == ',' || *rest == ':' ||
-            (g_ascii_isalpha(*rest) && !*card_skip_group(card_skip_name(rest))));
+            (g_ascii_isalpha(*rest) && !*line_skip_group(line_skip_name(rest))));
 }
 
 static bool starts_interface(const char *text)
 {
-    return card_starts_with_any(text, "interface abstractinterface");
+    return line_starts_with_any(text, "interface abstractinterface");
 }
 
-/* Moves to the next card unless that ends the construct, which it then moves past. */
-static const Card *next_inside(Reader *reader, const Card *opening, const char *end)
+/* Moves to the next logical line unless that ends the construct, which it then moves past. */
+static const LogicalLine *next_inside(Reader *reader, const LogicalLine *opening, const char *end)
 {
-    const Card *card = next_card(reader);
-    if (!card) {
+    const LogicalLine *line = next_line(reader);
+    if (!line) {
         fortran_fail(reader, opening->span, "the file ends before the END of this");
         return NULL;
     }
-    if (!card_after(card_keywords(card), end))
-        return card;
+    if (!line_after(line_keywords(line), end))
+        return line;
     reader->next++;
     return NULL;
 }
@@ -88,9 +88,9 @@ static const Card *next_inside(Reader *reader, const Card *opening, const char *
 static void read_derived_type(Parser *parser)
 {
     Reader *reader = parser->reader;
-    const char *colons = card_find(parser->at, ":"), *extends = strstr(parser->at, ",extends(");
+    const char *colons = line_find(parser->at, ":"), *extends = strstr(parser->at, ",extends(");
     const char *access = strstr(parser->at, ",p"),
-               *name = *colons ? card_after(colons, "::") : parser->at + strlen("type");
+               *name = *colons ? line_after(colons, "::") : parser->at + strlen("type");
     Scope *members = scope_new(reader->arena, SCOPE_TYPE, NULL);
     parser->at = name ? name : colons;
     Entity *type = members->owner = parser_declare(parser);
@@ -112,11 +112,11 @@ static void read_derived_type(Parser *parser)
             parent && parent != type && parent->kind == ENTITY_TYPE ? parent->inner : NULL;
     }
     bool has_bindings = false;
-    for (const Card *card = NULL; (card = next_inside(reader, parser->card, "endtype"));
+    for (const LogicalLine *line = NULL; (line = next_inside(reader, parser->line, "endtype"));
          reader->next++) {
-        Parser component = parser_at(reader, parser->scope, card);
-        has_bindings |= g_str_equal(card->text, "contains");
-        if (!has_bindings && fortran_skip_type(card_keywords(card)))
+        Parser component = parser_at(reader, parser->scope, line);
+        has_bindings |= g_str_equal(line->text, "contains");
+        if (!has_bindings && fortran_skip_type(line_keywords(line)))
             fortran_read_components(&component, members);
     }
     fortran_finish_declarations(reader, members);
@@ -129,8 +129,9 @@ static void read_interface(Parser *parser)
     Entity *generic = parser_take(parser, "interface") && !strchr(parser->at, '(')
                           ? parser_declare(parser)
                           : NULL;
-    for (const Card *card = NULL; (card = next_inside(reader, parser->card, "endinterface"));)
-        if (header_of(card).name)
+    for (const LogicalLine *line = NULL;
+         (line = next_inside(reader, parser->line, "endinterface"));)
+        if (header_of(line).name)
             read_unit(reader, parser->scope, true);
         else
             reader->next++;
@@ -145,10 +146,10 @@ static void read_enumeration(Parser *parser)
 {
     Reader *reader = parser->reader;
     int64_t last = -1;
-    for (const Card *card = NULL; (card = next_inside(reader, parser->card, "endenum"));
+    for (const LogicalLine *line = NULL; (line = next_inside(reader, parser->line, "endenum"));
          reader->next++) {
-        Parser list = parser_at(reader, parser->scope, card);
-        if (card->kind == CARD_CODE && parser_take(&list, "enumerator")) {
+        Parser list = parser_at(reader, parser->scope, line);
+        if (line->kind == LINE_CODE && parser_take(&list, "enumerator")) {
             parser_take(&list, "::");
             fortran_read_constants(&list, &last);
         }
@@ -159,7 +160,7 @@ static void read_dummies(Parser *parser)
 {
     if (*parser->at != '(')
         return;
-    const char *end = card_skip_group(parser->at);
+    const char *end = line_skip_group(parser->at);
     while (parser->at < end - 1) {
         parser->at++;
         Entity *dummy = parser_declare(parser);
@@ -170,7 +171,7 @@ static void read_dummies(Parser *parser)
             dummy->symbol.is_seen_after = true;
             VECTOR_PUSH(parser->reader->arena, &parser->scope->dummies, dummy);
         }
-        parser->at = card_find(parser->at, ",");
+        parser->at = line_find(parser->at, ",");
     }
     parser->at = end;
 }
@@ -191,7 +192,7 @@ static void read_entry(Parser *parser)
 {
     Scope *scope = parser->scope;
     const char *name = parser->at + strlen("entry");
-    parser->at = card_skip_name(name);
+    parser->at = line_skip_name(name);
     read_dummies(parser);
     Entity *result = scope->result ? read_result(parser, name) : NULL;
     if (result)
@@ -208,15 +209,15 @@ static bool read_statement_function(Parser *parser)
         return false;
     const char *at = arguments;
     while (*at == '(' ? at == arguments : *at == ',')
-        at = card_skip_name(at + 1);
+        at = line_skip_name(at + 1);
     bool may_be_unseen = false;
     const Entity *known = scope_find(parser->scope, key, &may_be_unseen);
-    if (!card_after(at, ")=") || at[2] == '>' || (known && known->rank))
+    if (!line_after(at, ")=") || at[2] == '>' || (known && known->rank))
         return false;
     if (known ? known->kind != ENTITY_DATA || known->scope->has_unseen_lines : may_be_unseen) {
         /* If it is one after all, its calls read these. */
         ExprList parts = {0};
-        parser_mentions(parser, parser->card->text + parser->card->length, &parts);
+        parser_mentions(parser, parser->line->text + parser->line->length, &parts);
         for (int i = 0; i < parts.count && parser->scope->implicit[*key - 'a']; i++)
             entity_save((Entity *)expr_variable(parts.items[i]));
         return false;
@@ -225,83 +226,83 @@ static bool read_statement_function(Parser *parser)
     Entity *function = parser_declare(parser);
     function->kind = ENTITY_STATEMENT_FUNCTION;
     function->symbol.kind = SYMBOL_ROUTINE;
-    function->definition = (Mark){parser->card, arguments};
+    function->definition = (Mark){parser->line, arguments};
     return true;
 }
 
 typedef enum { PART_EXECUTABLE, PART_DECLARATION, PART_EITHER } Part;
 
-static Part read_keyword_card(Parser *parser)
+static Part read_keyword_line(Parser *parser)
 {
     const char *text = parser->at;
-    if (card_after(text, "use"))
+    if (line_after(text, "use"))
         fortran_read_use(parser);
     else if (starts_type(text))
         read_derived_type(parser);
     else if (starts_interface(text))
         read_interface(parser);
-    else if (card_after(text, "enum,"))
+    else if (line_after(text, "enum,"))
         read_enumeration(parser);
-    else if (card_after(text, "entry"))
+    else if (line_after(text, "entry"))
         read_entry(parser);
-    else if (card_after(text, "structure/"))
-        while (next_inside(parser->reader, parser->card, "endstructure"))
+    else if (line_after(text, "structure/"))
+        while (next_inside(parser->reader, parser->line, "endstructure"))
             parser->reader->next++;
-    else if (card_after(text, "format("))
+    else if (line_after(text, "format("))
         return PART_EITHER;
-    else if (!card_after(text, "import") && !fortran_read_declaration(parser))
+    else if (!line_after(text, "import") && !fortran_read_declaration(parser))
         return PART_EXECUTABLE;
-    return card_after(text, "data") ? PART_EITHER : PART_DECLARATION;
+    return line_after(text, "data") ? PART_EITHER : PART_DECLARATION;
 }
 
-static Part read_specification_card(Parser *parser)
+static Part read_specification_line(Parser *parser)
 {
-    const Card *card = parser->card;
-    switch (card->kind) {
-    case CARD_INCLUDE:
-        if (card->is_missing)
-            fortran_note_missing_include(parser->scope, card);
+    const LogicalLine *line = parser->line;
+    switch (line->kind) {
+    case LINE_INCLUDE:
+        if (line->is_missing)
+            fortran_note_missing_include(parser->scope, line);
         return PART_DECLARATION;
-    case CARD_PREPROCESSOR:
+    case LINE_PREPROCESSOR:
         return PART_EITHER;
-    case CARD_DIRECTIVE:
+    case LINE_DIRECTIVE:
         return fortran_read_storage(parser) ||
-                       card_starts_with_any(card->text, "ompdeclare accdeclare accroutine")
+                       line_starts_with_any(line->text, "ompdeclare accdeclare accroutine")
                    ? PART_DECLARATION
                    : PART_EITHER;
-    case CARD_CONDITIONAL:
-        if (card_after(card->text, "use") && !card_assignment(card->text)) {
+    case LINE_CONDITIONAL:
+        if (line_after(line->text, "use") && !line_assignment(line->text)) {
             fortran_read_use(parser);
             return PART_DECLARATION;
         }
-        return !card_assignment(card->text) && fortran_read_declaration(parser) ? PART_DECLARATION
+        return !line_assignment(line->text) && fortran_read_declaration(parser) ? PART_DECLARATION
                                                                                 : PART_EITHER;
-    case CARD_CODE:
+    case LINE_CODE:
         break;
     }
-    if (card_assignment(parser->at))
+    if (line_assignment(parser->at))
         return read_statement_function(parser) ? PART_EITHER : PART_EXECUTABLE;
-    return card->start ? PART_EXECUTABLE : read_keyword_card(parser);
+    return line->start ? PART_EXECUTABLE : read_keyword_line(parser);
 }
 
 void fortran_read_specification(Reader *reader, Scope *scope)
 {
     scope->last_declaration = reader->next - 1;
     int first = reader->next, settled = scope->last_declaration;
-    for (const Card *card = NULL; (card = next_card(reader));) {
-        Parser parser = parser_at(reader, scope, card);
+    for (const LogicalLine *line = NULL; (line = next_line(reader));) {
+        Parser parser = parser_at(reader, scope, line);
         reader->next++;
-        if (!card->is_included)
+        if (!line->is_included)
             settled = scope->last_declaration;
-        Part part = read_specification_card(&parser);
+        Part part = read_specification_line(&parser);
         if (part == PART_EXECUTABLE) {
-            first = card->is_included ? MIN(first, settled + 1) : first;
-            scope->last_declaration = card->is_included ? settled : scope->last_declaration;
+            first = line->is_included ? MIN(first, settled + 1) : first;
+            scope->last_declaration = line->is_included ? settled : scope->last_declaration;
             break;
         }
         if (part == PART_DECLARATION)
             scope->last_declaration = reader->next - 1;
-        if (part == PART_DECLARATION || card->kind == CARD_CODE)
+        if (part == PART_DECLARATION || line->kind == LINE_CODE)
             first = reader->next;
     }
     reader->next = scope->first_statement = first;
@@ -311,19 +312,19 @@ void fortran_read_specification(Reader *reader, Scope *scope)
 static void skip_statements(Reader *reader, Scope *scope)
 {
     int nested = 0;
-    for (const Card *card = NULL; (card = next_card(reader)); reader->next++) {
-        const char *text = card_keywords(card);
-        if (nested == 0 && (ends_unit(card) || g_str_equal(text, "contains")))
+    for (const LogicalLine *line = NULL; (line = next_line(reader)); reader->next++) {
+        const char *text = line_keywords(line);
+        if (nested == 0 && (ends_unit(line) || g_str_equal(text, "contains")))
             break;
         nested += starts_interface(text) || starts_type(text);
-        nested -= nested && card_starts_with_any(text, "endinterface endtype");
-        Parser parser = parser_at(reader, scope, card);
-        if (card_after(text, "entry"))
+        nested -= nested && line_starts_with_any(text, "endinterface endtype");
+        Parser parser = parser_at(reader, scope, line);
+        if (line_after(text, "entry"))
             read_entry(&parser);
-        else if (card_starts_with_any(text, "data namelist"))
+        else if (line_starts_with_any(text, "data namelist"))
             fortran_read_storage(&parser);
-        else if (card->is_missing)
-            fortran_note_missing_include(scope, card);
+        else if (line->is_missing)
+            fortran_note_missing_include(scope, line);
     }
     scope->end = reader->next;
 }
@@ -381,9 +382,9 @@ static void name_procedures(Reader *reader, const Scope *scope, const char *modu
 }
 
 /* module name | submodule ( ancestor [: parent] ) name */
-static Scope *open_module(Reader *reader, const Card *card, const char **name)
+static Scope *open_module(Reader *reader, const LogicalLine *line, const char **name)
 {
-    Parser parser = parser_at(reader, NULL, card);
+    Parser parser = parser_at(reader, NULL, line);
     if (parser_take(&parser, "module")) {
         *name = parser_name(&parser);
         return open_scope(reader, SCOPE_MODULE, NULL, false);
@@ -397,15 +398,15 @@ static Scope *open_module(Reader *reader, const Card *card, const char **name)
     return scope;
 }
 
-static Scope *open_program(Reader *reader, const Card *card)
+static Scope *open_program(Reader *reader, const LogicalLine *line)
 {
     Scope *scope = open_scope(reader, SCOPE_ROUTINE, NULL, false);
-    Parser parser = parser_at(reader, scope_new(reader->arena, SCOPE_MODULE, NULL), card);
-    bool has_header = card_starts_with_any(card_keywords(card), "program blockdata");
+    Parser parser = parser_at(reader, scope_new(reader->arena, SCOPE_MODULE, NULL), line);
+    bool has_header = line_starts_with_any(line_keywords(line), "program blockdata");
     if (has_header && parser_take(&parser, "program"))
         scope->owner = parser_declare(&parser);
     if (!scope->owner)
-        scope->owner = scope_declare(parser.scope, "main", "main", card->span);
+        scope->owner = scope_declare(parser.scope, "main", "main", line->span);
     scope->owner->symbol.kind = SYMBOL_ROUTINE;
     reader->next -= !has_header;
     return scope;
@@ -414,18 +415,19 @@ static Scope *open_program(Reader *reader, const Card *card)
 static void read_contained(Reader *reader, Scope *scope)
 {
     reader->next++;
-    for (const Card *card = NULL; (card = next_card(reader)) && !ends_unit(card);) {
-        if (card->kind != CARD_CODE)
+    for (const LogicalLine *line = NULL; (line = next_line(reader)) && !ends_unit(line);) {
+        if (line->kind != LINE_CODE)
             reader->next++;
-        else if (header_of(card).name || card_after(card->text, "moduleprocedure"))
+        else if (header_of(line).name || line_after(line->text, "moduleprocedure"))
             read_unit(reader, scope, false);
         else
-            fortran_fail(reader, card->span, "a SUBROUTINE, a FUNCTION or the END must come here");
-        scope->has_unseen_lines |= card->is_missing;
+            fortran_fail(reader, line->span, "a SUBROUTINE, a FUNCTION or the END must come here");
+        scope->has_unseen_lines |= line->is_missing;
     }
 }
 
-static void read_parts(Reader *reader, Scope *scope, const Card *opening, const Header *header)
+static void read_parts(Reader *reader, Scope *scope, const LogicalLine *opening,
+                       const Header *header)
 {
     reader->next++;
     fortran_read_specification(reader, scope);
@@ -435,39 +437,39 @@ static void read_parts(Reader *reader, Scope *scope, const Card *opening, const 
         scope->result->base = fortran_read_type(&parser, false);
     }
     skip_statements(reader, scope);
-    scope->has_contained = next_card(reader) && !ends_unit(next_card(reader));
+    scope->has_contained = next_line(reader) && !ends_unit(next_line(reader));
     fortran_finish_declarations(reader, scope);
     if (scope->owner && !scope->owner->is_generic)
         scope->owner->symbol.type = scope->owner->base =
             scope->result ? fortran_element(scope->result->symbol.type) : &type_void;
     if (scope->has_contained)
         read_contained(reader, scope);
-    if (!next_card(reader))
+    if (!next_line(reader))
         fortran_fail(reader, opening->span, "the file ends before the END of this");
     reader->next++;
 }
 
 static void read_unit(Reader *reader, Scope *host, bool is_interface)
 {
-    const Card *card = next_card(reader);
-    const char *text = card_keywords(card), *module = NULL;
-    bool is_module = !host && card_starts_with_any(text, "module submodule(");
-    Header header = is_module ? (Header){0} : header_of(card);
-    if (host && !header.name && (header.name = card_after(text, "moduleprocedure")))
+    const LogicalLine *line = next_line(reader);
+    const char *text = line_keywords(line), *module = NULL;
+    bool is_module = !host && line_starts_with_any(text, "module submodule(");
+    Header header = is_module ? (Header){0} : header_of(line);
+    if (host && !header.name && (header.name = line_after(text, "moduleprocedure")))
         header.is_separate = true;
     if (++reader->depth > DEEPEST_SCOPE || (header.name && !g_ascii_isalpha(*header.name))) {
-        fortran_fail(reader, card->span, "this routine has no name, or is nested too deeply");
+        fortran_fail(reader, line->span, "this routine has no name, or is nested too deeply");
         return;
     }
-    Scope *scope = is_module     ? open_module(reader, card, &module)
+    Scope *scope = is_module     ? open_module(reader, line, &module)
                    : header.name ? open_scope(reader, SCOPE_ROUTINE, host, is_interface)
-                                 : open_program(reader, card);
-    Parser parser = parser_at(reader, scope, card);
+                                 : open_program(reader, line);
+    Parser parser = parser_at(reader, scope, line);
     if (header.name)
         open_routine(&parser, &header, host, is_interface);
     if (!is_module && !is_interface)
         VECTOR_PUSH(reader->arena, &reader->routines, scope);
-    read_parts(reader, scope, card, &header);
+    read_parts(reader, scope, line, &header);
     if (module) {
         name_procedures(reader, scope, module);
         g_hash_table_insert(reader->library->modules, (void *)module, scope);
@@ -477,8 +479,8 @@ static void read_unit(Reader *reader, Scope *host, bool is_interface)
 
 void fortran_read_scopes(Reader *reader)
 {
-    for (const Card *card = NULL; (card = next_card(reader));)
-        if (card->kind == CARD_CODE)
+    for (const LogicalLine *line = NULL; (line = next_line(reader));)
+        if (line->kind == LINE_CODE)
             read_unit(reader, NULL, false);
         else
             reader->next++;

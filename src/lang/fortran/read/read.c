@@ -20,10 +20,11 @@ Reader *fortran_reader(Library *library, const Source *source, Diag *diag)
     Arena *arena = library->unit->arena;
     Settings settings = fortran_settings(arena, source, library->options);
     Reader *reader = ARENA_NEW(arena, Reader);
-    *reader = (Reader){.arena = arena,
-                       .library = library,
-                       .deck = deck_scan(arena, source, &settings, library->unit->names, diag),
-                       .diag = diag};
+    *reader =
+        (Reader){.arena = arena,
+                 .library = library,
+                 .scanned = scanned_scan(arena, source, &settings, library->unit->names, diag),
+                 .diag = diag};
     int real = settings.real_kind == 4 ? settings.real_4 : settings.real_kind;
     int twice = settings.double_kind == 8 ? settings.real_8 : settings.double_kind;
     reader->integer = fortran_plain_type(reader, TYPE_INTEGER,
@@ -31,7 +32,7 @@ Reader *fortran_reader(Library *library, const Source *source, Diag *diag)
     reader->logical = fortran_plain_type(reader, TYPE_BOOLEAN, settings.integer_kind, "logical");
     reader->real = fortran_plain_type(reader, TYPE_REAL, real, "real");
     reader->double_precision = fortran_plain_type(reader, TYPE_REAL, twice, "double precision");
-    return reader->deck ? reader : NULL;
+    return reader->scanned ? reader : NULL;
 }
 
 /* Whether a new name may clash with one that was not seen. */
@@ -43,40 +44,40 @@ static bool has_unseen_names(Scope *scope)
 }
 
 /* After the last declaration, and outside any #if that it is in. */
-static void place_declarations(const Deck *deck, Scope *scope, RoutineDetails *details)
+static void place_declarations(const ScannedFile *scanned, Scope *scope, RoutineDetails *details)
 {
-    const Card *cards = deck->cards.items;
+    const LogicalLine *lines = scanned->lines.items;
     int last = scope->last_declaration;
-    details->declarations_like = cards[MIN(MAX(last, scope->header + 1), scope->end)].span.begin;
+    details->declarations_like = lines[MIN(MAX(last, scope->header + 1), scope->end)].span.begin;
     if (last < scope->header) {
-        const Card *first = &cards[scope->header];
+        const LogicalLine *first = &lines[scope->header];
         details->declarations_at = (first->label ? first->label_span : first->span).begin;
         return;
     }
-    while (cards[last].conditions > cards[scope->header].conditions &&
-           cards[last + 1].kind == CARD_PREPROCESSOR)
+    while (lines[last].conditions > lines[scope->header].conditions &&
+           lines[last + 1].kind == LINE_PREPROCESSOR)
         last++;
     scope->first_statement = MAX(scope->first_statement, last + 1);
-    Span line = source_line_span(deck->source, span_last_line(cards[last].span));
+    Span line = source_line_span(scanned->source, span_last_line(lines[last].span));
     details->declarations_at =
-        cards[last + 1].span.begin < line.end ? cards[last].span.end : line.end;
+        lines[last + 1].span.begin < line.end ? lines[last].span.end : line.end;
 }
 
-static bool is_upper_case(const Card *card)
+static bool is_upper_case(const LogicalLine *line)
 {
-    return card->kind == CARD_CODE && card->length > card->start &&
-           g_ascii_isupper(card->glyphs[card->start].letter) &&
-           g_ascii_isupper(card->glyphs[MIN(card->start + 1, card->length - 1)].letter);
+    return line->kind == LINE_CODE && line->length > line->start &&
+           g_ascii_isupper(line->glyphs[line->start].letter) &&
+           g_ascii_isupper(line->glyphs[MIN(line->start + 1, line->length - 1)].letter);
 }
 
 static const Stmt *read_body(Reader *reader, Scope *scope, bool is_sealed)
 {
-    const Card *cards = reader->deck->cards.items;
+    const LogicalLine *lines = reader->scanned->lines.items;
     Body body = {.reader = reader, .scope = scope, .end = scope->end};
     fortran_find_labels(&body);
     reader->next = is_sealed ? scope->end : scope->first_statement;
     Stmt *block = fortran_read_block(&body, 0);
-    const Stmt *last = fortran_label_stmt(&body, &cards[scope->end]);
+    const Stmt *last = fortran_label_stmt(&body, &lines[scope->end]);
     if (is_sealed && scope->first_statement < scope->end) {
         const Stmt *all =
             fortran_read_opaque(&body, scope->first_statement, scope->end,
@@ -97,26 +98,27 @@ static const Stmt *read_body(Reader *reader, Scope *scope, bool is_sealed)
 static void read_routine(Reader *reader, Scope *scope)
 {
     Arena *arena = reader->arena;
-    const Deck *deck = reader->deck;
-    const Card *cards = deck->cards.items;
+    const ScannedFile *scanned = reader->scanned;
+    const LogicalLine *lines = scanned->lines.items;
     RoutineDetails *details = ARENA_NEW(arena, RoutineDetails);
     bool has_threads = false;
     for (int i = scope->first_statement; i < scope->end; i++)
         has_threads |=
-            cards[i].kind == CARD_DIRECTIVE && card_starts_with_any(cards[i].text, "omp acc cuf");
+            lines[i].kind == LINE_DIRECTIVE && line_starts_with_any(lines[i].text, "omp acc cuf");
     details->scope = scope;
-    details->is_upper_case = is_upper_case(&cards[scope->end]);
-    details->needs_block = deck->settings.has_block && (has_threads || has_unseen_names(scope));
-    place_declarations(deck, scope, details);
+    details->is_upper_case = is_upper_case(&lines[scope->end]);
+    details->needs_block = scanned->settings.has_block && (has_threads || has_unseen_names(scope));
+    place_declarations(scanned, scope, details);
     Routine routine = {.symbol = &scope->owner->symbol,
-                       .span = span_join(cards[scope->header].span, cards[scope->end].span),
+                       .span = span_join(lines[scope->header].span, lines[scope->end].span),
                        .result = scope->result ? &scope->result->symbol : NULL,
-                       .body = read_body(reader, scope, has_threads && !deck->settings.has_block),
+                       .body =
+                           read_body(reader, scope, has_threads && !scanned->settings.has_block),
                        .details = details};
     for (int i = 0; i < scope->dummies.count; i++)
         VECTOR_PUSH(arena, &routine.parameters, &scope->dummies.items[i]->symbol);
     details->declarations_at = MIN(details->declarations_at, routine.body->span.begin);
-    if (!cards[scope->header].is_included && !cards[scope->end].is_included)
+    if (!lines[scope->header].is_included && !lines[scope->end].is_included)
         VECTOR_PUSH(arena, &reader->library->unit->routines, routine);
 }
 
@@ -152,8 +154,8 @@ Unit *fortran_read(Arena *arena, const Source *source, const ReadOptions *option
     Reader *reader = fortran_reader(&library, source, diag);
     if (!reader)
         return NULL;
-    details->deck = reader->deck;
-    unit->comments = reader->deck->comments;
+    details->scanned = reader->scanned;
+    unit->comments = reader->scanned->comments;
     fortran_read_scopes(reader);
     for (int i = 0; i < reader->routines.count && !reader->has_failed; i++)
         read_routine(reader, reader->routines.items[i]);

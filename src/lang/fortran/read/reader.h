@@ -25,10 +25,10 @@ typedef struct {
 typedef struct {
     Arena *arena;
     Library *library;
-    const Deck *deck;
+    const ScannedFile *scanned;
     Diag *diag;
     bool has_failed;
-    int next; /* card */
+    int next; /* logical line */
     int depth;
     VECTOR(Scope *) routines;
     EntityList arrays;
@@ -36,16 +36,17 @@ typedef struct {
     const Type *integer, *real, *double_precision, *logical;
 } Reader;
 
-/* A position on a card. The functions that read an expression return NULL if they cannot. */
+/* A position on a logical line. The functions that read an expression return NULL if they cannot.
+ */
 typedef struct {
     Reader *reader;
     Scope *scope;
-    const Card *card;
+    const LogicalLine *line;
     const char *at;
     int depth;
     uint64_t matched;      /* the macro uses that have become nodes */
     bool is_loose;         /* the tree would not print as what was written */
-    const char *malformed; /* where no Fortran could go on as the card does */
+    const char *malformed; /* where no Fortran could go on as the logical line does */
 } Parser;
 
 /* An intrinsic type of which no more is known. */
@@ -57,7 +58,7 @@ Reader *fortran_reader(Library *library, const Source *source, Diag *diag);
 Unit *fortran_read(Arena *arena, const Source *source, const ReadOptions *options, Diag *diag);
 
 /* parser.c */
-Parser parser_at(Reader *reader, Scope *scope, const Card *card);
+Parser parser_at(Reader *reader, Scope *scope, const LogicalLine *line);
 bool parser_take(Parser *parser, const char *text);
 /* The next name in lower case, or NULL. */
 const char *parser_name(Parser *parser);
@@ -66,7 +67,7 @@ const char *parser_written(const Parser *parser, const char *begin);
 Span parser_span(const Parser *parser, const char *begin);
 /* Gives a node the text from `begin` up to the position. Returns it, or a macro around it. */
 const Expr *parser_finish(Parser *parser, Expr *expr, const char *begin);
-/* Whether the whole card was read, and can be printed from its tree. */
+/* Whether the whole logical line was read, and can be printed from its tree. */
 bool parser_is_done(const Parser *parser);
 /* Reads a name, and gives the scope's own entity for it, or NULL. */
 Entity *parser_declare(Parser *parser);
@@ -75,7 +76,7 @@ Entity *parser_resolve(Parser *parser, const char *begin);
 /* Adds each variable that is named up to `end`. Returns whether no routine may be called there. */
 bool parser_mentions(Parser *parser, const char *end, ExprList *parts);
 
-/* read_expr.c */
+/* expr.c */
 const Expr *fortran_read_expr(Parser *parser);
 /* An expression or a range. */
 const Expr *fortran_read_subscript(Parser *parser);
@@ -87,7 +88,7 @@ bool fortran_is_intrinsic_type(const Type *type);
 const Type *fortran_shaped(Arena *arena, const Type *element, int rank);
 const Type *fortran_common_type(Reader *reader, const Type *a, const Type *b);
 
-/* read_reference.c: a name with its subscripts, arguments and components. */
+/* reference.c: a name with its subscripts, arguments and components. */
 const Expr *fortran_read_reference(Parser *parser, bool is_target);
 const Expr *fortran_read_call(Parser *parser);
 void fortran_note_written(const Expr *expr);
@@ -103,7 +104,7 @@ void fortran_reserve_intrinsics(Arena *arena, GHashTable *names);
 const Expr *fortran_intrinsic(Parser *parser, const char *begin, const char *key,
                               const Arguments *arguments);
 
-/* read_type.c */
+/* type.c */
 /* The type that is named at the position, or NULL. */
 const Type *fortran_read_type(Parser *parser, bool is_implicit);
 /* `kind` is as written, or NULL; `value` is 0 if it is not known. */
@@ -113,25 +114,25 @@ bool fortran_evaluate(const Expr *expr, int64_t *value);
 /* The text after the type that is named at its start, or NULL. */
 const char *fortran_skip_type(const char *text);
 
-/* read_declaration.c */
-/* Returns false for a card that is no declaration of data. */
+/* declaration.c */
+/* Returns false for a logical line that is no declaration of data. */
 bool fortran_read_declaration(Parser *parser);
 void fortran_read_components(Parser *parser, Scope *members);
 void fortran_read_constants(Parser *parser, int64_t *enumerator);
 void fortran_set_bounds(Parser *parser, Entity *entity, const char *bounds);
-/* read_storage.c */
+/* storage.c */
 bool fortran_read_storage(Parser *parser);
 void fortran_finish_declarations(Reader *reader, Scope *scope);
 void fortran_drop_changing_bounds(Reader *reader);
 
-/* read_scope.c */
+/* program_unit.c */
 void fortran_read_scopes(Reader *reader);
-/* Reads declarations from the next card on. */
+/* Reads declarations from the next logical line on. */
 void fortran_read_specification(Reader *reader, Scope *scope);
 
 /* modules.c */
 void fortran_read_use(Parser *parser);
 Scope *fortran_module(Reader *reader, const char *name);
-void fortran_note_missing_include(Scope *scope, const Card *card);
+void fortran_note_missing_include(Scope *scope, const LogicalLine *line);
 
 #endif

@@ -22,7 +22,7 @@ static bool read_arguments(Parser *parser, Arguments *arguments)
         return true;
     parser->at++;
     do {
-        const char *after = card_skip_name(parser->at), *keyword = NULL;
+        const char *after = line_skip_name(parser->at), *keyword = NULL;
         if (after > parser->at && after[0] == '=' && after[1] != '=') {
             keyword = parser_name(parser);
             parser->at++;
@@ -84,7 +84,7 @@ static const Expr *read_unknown_rest(Parser *parser, const char *begin, const Ex
 {
     const char *end = parser->at;
     while (*end == '(' || *end == '%')
-        end = *end == '%' ? card_skip_name(end + 1) : card_skip_group(end);
+        end = *end == '%' ? line_skip_name(end + 1) : line_skip_group(end);
     ExprList parts = {0};
     VECTOR_PUSH(parser->reader->arena, &parts, whole);
     parser_mentions(parser, end, &parts);
@@ -173,7 +173,7 @@ static void define_statement_function(Parser *caller, Entity *function)
 {
     Reader *reader = caller->reader;
     function->inner = scope_new(reader->arena, SCOPE_CONSTRUCT, function->scope);
-    Parser parser = parser_at(reader, function->inner, function->definition.card);
+    Parser parser = parser_at(reader, function->inner, function->definition.line);
     parser.depth = caller->depth;
     for (parser.at = function->definition.text; *parser.at == '(' || *parser.at == ',';) {
         const char *begin = ++parser.at;
@@ -189,7 +189,7 @@ static void define_statement_function(Parser *caller, Entity *function)
         entity_settle(dummy);
     }
     const Expr *body = parser_take(&parser, ")=") ? fortran_read_expr(&parser) : NULL;
-    if (!body || !parser_is_done(&parser) || parser.card->is_included ||
+    if (!body || !parser_is_done(&parser) || parser.line->is_included ||
         !type_is_arithmetic(function->symbol.type))
         return;
     function->expansion = type_equal(function->symbol.type, body->type)
@@ -332,7 +332,7 @@ const Expr *fortran_read_reference(Parser *parser, bool is_target)
                    ? call_statement_function(parser, begin, entity, &arguments.values)
                    : NULL;
     bool is_data = entity->kind == ENTITY_DATA &&
-                   (entity->rank || (is_applied && *card_find(parser->at + 1, ":") == ':'));
+                   (entity->rank || (is_applied && *line_find(parser->at + 1, ":") == ':'));
     if (is_applied && !is_data && entity->kind != ENTITY_UNSEEN)
         return is_target ? NULL : read_routine_call(parser, begin, entity, key, false);
     const Expr *variable =
@@ -346,7 +346,7 @@ const Expr *fortran_read_reference(Parser *parser, bool is_target)
 const Expr *fortran_read_call(Parser *parser)
 {
     const char *begin = parser->at, *key = parser_name(parser);
-    if (!key || *card_skip_group(parser->at))
+    if (!key || *line_skip_group(parser->at))
         return NULL;
     return read_routine_call(parser, begin, resolve_callee(parser, begin, key), key, true);
 }

@@ -74,7 +74,7 @@ static Answer find_import(Scope *scope, const Import *import, const char *key)
     if (import->module)
         answer = find_export(import->module, listed ? listed : key);
     answer.may_be_unseen |=
-        listed || (import->prefix ? card_starts_with_any(key, import->prefix) : !import->module);
+        listed || (import->prefix ? line_starts_with_any(key, import->prefix) : !import->module);
     if (answer.entity && listed && !g_str_equal(listed, key))
         answer.entity = renamed_copy(scope, answer.entity, key);
     return answer;

@@ -2,7 +2,7 @@
 #ifndef WHET_LANG_FORTRAN_READ_SCOPE_H
 #define WHET_LANG_FORTRAN_READ_SCOPE_H
 
-#include "lang/fortran/read/card.h"
+#include "lang/fortran/read/logical_line.h"
 
 typedef struct Scope Scope;
 typedef struct Entity Entity;
@@ -17,9 +17,9 @@ typedef enum {
     ENTITY_UNSEEN, /* its declaration is in a file that was not read, or was not understood */
 } EntityKind;
 
-/* A place on a card. */
+/* A place on a logical line. */
 typedef struct {
-    const Card *card;
+    const LogicalLine *line;
     const char *text;
 } Mark;
 
@@ -69,7 +69,8 @@ struct Scope {
     Entity *owner;         /* the procedure or the type */
     Entity *result;        /* of a function */
     EntityList dummies;
-    /* Its cards: the last one before the place for new declarations, and the executable part. */
+    /* Its logical lines: the last one before the place for new declarations, and the executable
+     * part. */
     int header, last_declaration, first_statement, end;
 };
 

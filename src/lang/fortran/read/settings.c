@@ -2,7 +2,7 @@
 #include "base/files.h"
 #include "base/process.h"
 #include "base/wordlist.h"
-#include "lang/fortran/read/card.h"
+#include "lang/fortran/read/logical_line.h"
 
 #include <string.h>
 
@@ -21,11 +21,11 @@ static void read_form(Settings *settings, const char *flag, int columns[2])
         settings->is_preprocessed = false;
     else if (wordlist_has("-132 -extend-source -extend_source -Mextend", flag))
         columns[true] = FREE_COLUMNS;
-    else if ((value = card_after(flag, "-ffixed-line-length")) && *value)
+    else if ((value = line_after(flag, "-ffixed-line-length")) && *value)
         columns[true] = (int)MIN(g_ascii_strtoull(value + 1, NULL, 10), G_MAXINT16);
-    else if ((value = card_after(flag, "-ffree-line-length")) && *value)
+    else if ((value = line_after(flag, "-ffree-line-length")) && *value)
         columns[false] = (int)MIN(g_ascii_strtoull(value + 1, NULL, 10), G_MAXINT16);
-    else if ((value = card_after(flag, "-std=")))
+    else if ((value = line_after(flag, "-std=")))
         settings->has_block = !wordlist_has("f95 f2003", value);
 }
 
@@ -40,11 +40,11 @@ static void read_kinds(Settings *settings, const char *flag)
         settings->real_kind = settings->double_kind = 8;
     else if (g_str_equal(flag, "-fdefault-double-8"))
         settings->double_kind = 8;
-    else if ((value = card_after(flag, "-fdefault-real-")))
+    else if ((value = line_after(flag, "-fdefault-real-")))
         settings->real_kind = (int)g_ascii_strtoll(value, NULL, 10);
-    else if ((value = card_after(flag, "-freal-4-real-")))
+    else if ((value = line_after(flag, "-freal-4-real-")))
         settings->real_4 = (int)g_ascii_strtoll(value, NULL, 10);
-    else if ((value = card_after(flag, "-freal-8-real-")))
+    else if ((value = line_after(flag, "-freal-8-real-")))
         settings->real_8 = (int)g_ascii_strtoll(value, NULL, 10);
 }
 
@@ -69,14 +69,14 @@ static void add_predefined(Arena *arena, Settings *settings, const ReadOptions *
     Command command = process_command(arena, options->compiler ? options->compiler : "gfortran",
                                       "-E", "-dM", "-xf95-cpp-input", "/dev/null", NULL);
     for (int i = 0; i < options->flags.count; i++)
-        if (card_starts_with_any(options->flags.items[i], "-O -m -fopen -ffast-math -fPI -fpi"))
+        if (line_starts_with_any(options->flags.items[i], "-O -m -fopen -ffast-math -fPI -fpi"))
             VECTOR_PUSH(arena, &command.arguments, options->flags.items[i]);
     command.directory = options->directory;
     command.timeout = PREPROCESSOR_SECONDS;
     g_auto(GStrv) lines = g_strsplit(process_run(arena, &command).output, "\n", -1);
     StringList all = {0};
     for (char **line = lines; *line; line++)
-        if (card_after(*line, "#define "))
+        if (line_after(*line, "#define "))
             VECTOR_PUSH(arena, &all, arena_strdup(arena, *line + 1));
     for (int i = 0; i < settings->definitions.count; i++)
         VECTOR_PUSH(arena, &all, settings->definitions.items[i]);
@@ -105,7 +105,7 @@ Settings fortran_settings(Arena *arena, const Source *source, const ReadOptions 
         read_form(&settings, flag, columns);
         read_kinds(&settings, flag);
         settings.saves_locals |= wordlist_has("-fno-automatic -save -Msave", flag);
-        settings.is_strict |= card_starts_with_any(flag, "-std=f -stand");
+        settings.is_strict |= line_starts_with_any(flag, "-std=f -stand");
         settings.has_openmp |= wordlist_has("-fopenmp -qopenmp -mp", flag);
         if (flag[0] == '-' && flag[1] && strchr("IJDU", flag[1]) &&
             (flag[2] || i + 1 < options->flags.count))

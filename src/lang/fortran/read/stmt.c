@@ -1,4 +1,4 @@
-/* Statements that take up one card. */
+/* Statements that take up one logical line. */
 #include "lang/fortran/read/body.h"
 
 #include <string.h>
@@ -23,15 +23,15 @@ Construct *fortran_construct(Body *body, const Stmt *stmt)
 static const char *skip_keyword(const char *text)
 {
     int label = 0;
-    const char *after = card_assignment(text) ? text : fortran_after_do(text, &label);
+    const char *after = line_assignment(text) ? text : fortran_after_do(text, &label);
     if (after)
         return after;
     after =
-        text + card_word_length(text, "print read call rewind backspace endfile flush goto return "
+        text + line_word_length(text, "print read call rewind backspace endfile flush goto return "
                                       "stop errorstop pause type accept assign");
-    if (card_after(text, "assign") && card_after(card_skip_digits(after), "to"))
-        return card_skip_digits(after) + 2;
-    return after > text ? after : card_skip_name(text);
+    if (line_after(text, "assign") && line_after(line_skip_digits(after), "to"))
+        return line_skip_digits(after) + 2;
+    return after > text ? after : line_skip_name(text);
 }
 
 static void add_parts(Body *body, Parser *parser, Stmt *stmt)
@@ -42,29 +42,30 @@ static void add_parts(Body *body, Parser *parser, Stmt *stmt)
     StringList labels = fortran_jump_labels(arena, parser->at);
     for (int i = 0; i < labels.count; i++) {
         const Label *label = fortran_label(body, (int)g_ascii_strtoll(labels.items[i], NULL, 10));
-        const Card *target = label->card ? &body->reader->deck->cards.items[label->card - 1] : NULL;
+        const LogicalLine *target =
+            label->line ? &body->reader->scanned->lines.items[label->line - 1] : NULL;
         if (target && label->is_target && !span_contains(stmt->span, target->span) &&
-            !card_after(target->text, "format("))
+            !line_after(target->text, "format("))
             VECTOR_PUSH(arena, &stmt->as.opaque.labels, labels.items[i]);
     }
-    if (card_starts_with_any(parser->at, "if( where( forall(") && !card_assignment(parser->at)) {
-        parser->at = card_skip_name(parser->at);
-        parser_mentions(parser, card_skip_group(parser->at), parts);
+    if (line_starts_with_any(parser->at, "if( where( forall(") && !line_assignment(parser->at)) {
+        parser->at = line_skip_name(parser->at);
+        parser_mentions(parser, line_skip_group(parser->at), parts);
     }
     parser->at = skip_keyword(parser->at);
-    parser_mentions(parser, parser->card->text + parser->card->length, parts);
+    parser_mentions(parser, parser->line->text + parser->line->length, parts);
     for (int i = known; i < parts->count; i++)
         fortran_note_written(parts->items[i]);
 }
 
 Stmt *fortran_read_opaque(Body *body, int first, int end, const char *form)
 {
-    const Card *cards = body->reader->deck->cards.items;
-    Stmt *stmt = fortran_stmt(body, STMT_OPAQUE, span_join(cards[first].span, cards[end - 1].span));
+    const LogicalLine *lines = body->reader->scanned->lines.items;
+    Stmt *stmt = fortran_stmt(body, STMT_OPAQUE, span_join(lines[first].span, lines[end - 1].span));
     stmt->as.opaque.form = form;
     for (int i = first; i < end; i++) {
-        Parser parser = parser_at(body->reader, body->scope, &cards[i]);
-        if (cards[i].kind != CARD_INCLUDE && !card_after(card_keywords(&cards[i]), "format("))
+        Parser parser = parser_at(body->reader, body->scope, &lines[i]);
+        if (lines[i].kind != LINE_INCLUDE && !line_after(line_keywords(&lines[i]), "format("))
             add_parts(body, &parser, stmt);
     }
     fortran_construct(body, stmt);
@@ -73,11 +74,11 @@ Stmt *fortran_read_opaque(Body *body, int first, int end, const char *form)
 
 void fortran_check_syntax(Parser *parser)
 {
-    const Card *card = parser->card;
-    if (!parser->malformed || card->is_interrupted || card->macros.count)
+    const LogicalLine *line = parser->line;
+    if (!parser->malformed || line->is_interrupted || line->macros.count)
         return;
-    int at = *parser->malformed ? card->glyphs[parser->malformed - card->text].at : card->span.end;
-    fortran_fail(parser->reader, (Span){card->span.source, at, at}, "a value must come here");
+    int at = *parser->malformed ? line->glyphs[parser->malformed - line->text].at : line->span.end;
+    fortran_fail(parser->reader, (Span){line->span.source, at, at}, "a value must come here");
 }
 
 const Expr *fortran_read_condition(Parser *parser)
@@ -121,7 +122,7 @@ static bool read_leave(Body *body, Parser *parser, Jump *jump)
     for (; open && !is_named(open, name); open = open->outer)
         jump->levels += open->is_loop;
     if (!open) {
-        fortran_fail(body->reader, parser->card->span,
+        fortran_fail(body->reader, parser->line->span,
                      "this statement is not inside the loop that it leaves");
         return false;
     }
@@ -137,23 +138,23 @@ static bool read_leave(Body *body, Parser *parser, Jump *jump)
 static bool read_goto(Body *body, Parser *parser, Jump *jump)
 {
     if (*parser->at == '(') {
-        parser->at = card_skip_group(parser->at);
+        parser->at = line_skip_group(parser->at);
         parser_take(parser, ",");
         jump->may_fall = true;
         return (jump->value = fortran_read_expr(parser)) != NULL;
     }
     const char *begin = parser->at;
     if (g_ascii_isalpha(*begin)) {
-        parser->at = card_skip_name(begin);
+        parser->at = line_skip_name(begin);
         jump->value = parser_finish(
             parser, build_variable(body->reader->arena, &parser_resolve(parser, begin)->symbol),
             begin);
         parser->at += strlen(parser->at);
         return true;
     }
-    parser->at = card_skip_digits(begin);
+    parser->at = line_skip_digits(begin);
     int number = jump->labels.count ? (int)g_ascii_strtoll(jump->labels.items[0], NULL, 10) : 0;
-    if (number && fortran_ends_iteration(body, parser->card, number)) {
+    if (number && fortran_ends_iteration(body, parser->line, number)) {
         *jump = (Jump){.kind = JUMP_CONTINUE};
         for (const Open *open = body->open; open && open->label != number; open = open->outer)
             jump->levels += open->is_loop;
@@ -189,11 +190,11 @@ static Stmt *read_jump(Body *body, Parser *parser)
 
 static const char *form_of(Arena *arena, const char *text)
 {
-    const char *equals = card_assignment(text);
+    const char *equals = line_assignment(text);
     if (equals)
         return equals[1] == '>' ? "a pointer assignment" : "an assignment that is not understood";
     int length =
-        card_word_length(text, "print read write open close call allocate deallocate entry");
+        line_word_length(text, "print read write open close call allocate deallocate entry");
     if (!length)
         return "a statement that is not understood";
     g_autofree char *keyword = g_ascii_strup(text, length);
@@ -203,7 +204,7 @@ static const char *form_of(Arena *arena, const char *text)
 static Stmt *read_action(Body *body, Parser *parser)
 {
     const char *begin = parser->at;
-    if (card_assignment(begin))
+    if (line_assignment(begin))
         return fortran_read_assignment(body, parser);
     if (!parser_take(parser, "call"))
         return read_jump(body, parser);
@@ -255,10 +256,10 @@ static Stmt *read_action_or_opaque(Body *body, Parser *parser)
 /* action | if ( condition ) action */
 Stmt *fortran_read_simple(Body *body, Parser *parser)
 {
-    const Card *card = parser->card;
-    const char *text = card_keywords(card);
-    const char *action = card_after(text, "if(") ? card_skip_group(text + 2) : NULL;
-    if (g_str_equal(text, "continue") && !card->macros.count)
+    const LogicalLine *line = parser->line;
+    const char *text = line_keywords(line);
+    const char *action = line_after(text, "if(") ? line_skip_group(text + 2) : NULL;
+    if (g_str_equal(text, "continue") && !line->macros.count)
         return NULL;
     if (!action || g_ascii_isdigit(*action))
         return read_action_or_opaque(body, parser);
@@ -267,11 +268,11 @@ Stmt *fortran_read_simple(Body *body, Parser *parser)
     fortran_check_syntax(parser);
     const Stmt *then = condition && *action ? read_action_or_opaque(body, parser) : NULL;
     if (!then || !parser_is_done(parser)) {
-        int index = (int)(card - body->reader->deck->cards.items);
+        int index = (int)(line - body->reader->scanned->lines.items);
         return fortran_read_opaque(body, index, index + 1,
                                    "an IF statement that is not understood");
     }
-    Stmt *stmt = fortran_stmt(body, STMT_IF, card->span);
+    Stmt *stmt = fortran_stmt(body, STMT_IF, line->span);
     stmt->as.branch.condition = condition;
     stmt->as.branch.then = then;
     fortran_construct(body, stmt)->attached = 1;

@@ -24,14 +24,14 @@ static void read_groups(Parser *parser, bool is_common)
             parser_take(parser, "/");
         }
         const char *begin = parser->at;
-        parser->at = is_common ? begin : card_skip_name(begin);
+        parser->at = is_common ? begin : line_skip_name(begin);
         Entity *entity =
             parser->at > begin ? parser_resolve(parser, begin) : parser_declare(parser);
         if (!entity)
             return;
         if (*parser->at == '(')
             fortran_set_bounds(parser, entity, parser->at);
-        parser->at = card_skip_group(parser->at);
+        parser->at = line_skip_group(parser->at);
         parser_take(parser, ",");
         entity_save(entity);
         entity->is_written = true;
@@ -53,7 +53,7 @@ static void read_equivalence(Parser *parser)
             if (entity && first)
                 entity_overlay(first, entity, &parser->reader->library->overlays);
             first = first ? first : entity;
-            parser->at = card_find(parser->at, ",");
+            parser->at = line_find(parser->at, ",");
         } while (*parser->at == ',');
         parser_take(parser, ")");
         parser_take(parser, ",");
@@ -65,12 +65,12 @@ static void read_data(Parser *parser)
 {
     bool is_object = true, is_value = false;
     for (const char *at = parser->at; *at; at = MAX(at + 1, parser->at)) {
-        parser->at = card_skip_name(at);
+        parser->at = line_skip_name(at);
         is_value ^= *at == '/';
         if (parser->at > at && !is_value && is_object && *parser->at != '=')
             entity_save(parser_resolve(parser, at));
         if (parser->at > at)
-            parser->at = card_skip_group(parser->at);
+            parser->at = line_skip_group(parser->at);
         is_object = parser->at > at || *at != '%';
     }
 }
@@ -111,7 +111,7 @@ bool fortran_read_storage(Parser *parser)
 static Dimension read_dimension(Parser *parser, const Entity *array)
 {
     Arena *arena = parser->reader->arena;
-    const char *end = card_find(parser->at, ","), *colon = card_find(parser->at, ":,");
+    const char *end = line_find(parser->at, ","), *colon = line_find(parser->at, ":,");
     const Expr *lower = build_integer(arena, 1), *upper = NULL;
     if (*colon == ':') {
         if (parser->at < colon)
@@ -137,7 +137,7 @@ static Dimension read_dimension(Parser *parser, const Entity *array)
 
 static void read_bounds(Reader *reader, Scope *scope, Entity *array)
 {
-    Parser parser = parser_at(reader, scope, array->definition.card);
+    Parser parser = parser_at(reader, scope, array->definition.line);
     Dimension *dimensions = (Dimension *)array->symbol.type->dimensions;
     parser.at = array->definition.text;
     for (int i = 0; i < array->rank && *parser.at++; i++)
@@ -188,7 +188,7 @@ static void overlay_commons(Reader *reader, const Scope *scope)
 void fortran_finish_declarations(Reader *reader, Scope *scope)
 {
     Entity *first = NULL;
-    scope->saves_all |= reader->deck->settings.saves_locals;
+    scope->saves_all |= reader->scanned->settings.saves_locals;
     for (int i = 0; i < scope->own.count; i++) {
         Entity *entity = scope->own.items[i];
         entity_settle(entity);

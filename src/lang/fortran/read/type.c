@@ -27,7 +27,7 @@ static const TypeWord words[] = {
 static const TypeWord *word_at(const char *text)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
-        if (card_after(text, words[i].word))
+        if (line_after(text, words[i].word))
             return &words[i];
     return NULL;
 }
@@ -39,8 +39,8 @@ const char *fortran_skip_type(const char *text)
         return NULL;
     text += strlen(word->word) - (word->kind == TYPE_RECORD);
     if (*text != '*')
-        return card_skip_group(text);
-    return text[1] == '(' ? card_skip_group(text + 1) : card_skip_digits(text + 1);
+        return line_skip_group(text);
+    return text[1] == '(' ? line_skip_group(text + 1) : line_skip_digits(text + 1);
 }
 
 const Type *fortran_plain_type(Reader *reader, TypeKind type, int64_t kind, const char *spelling)
@@ -79,14 +79,14 @@ const Type *fortran_kind_type(Parser *parser, TypeKind type, const char *kind, i
             note_spelling(parser, spelling, kind);
         }
     return fortran_plain_type(parser->reader, type,
-                              promoted_kind(&parser->reader->deck->settings, type, value),
+                              promoted_kind(&parser->reader->scanned->settings, type, value),
                               spelling);
 }
 
 /* ( [kind =] expression ) */
 static const Type *read_kind(Parser *parser, TypeKind type)
 {
-    const char *end = card_skip_group(parser->at++);
+    const char *end = line_skip_group(parser->at++);
     parser_take(parser, "kind=");
     const char *begin = parser->at;
     const Expr *expr = fortran_read_expr(parser);
@@ -116,7 +116,7 @@ const Type *fortran_read_type(Parser *parser, bool is_implicit)
 {
     static const Type text = {.kind = TYPE_TEXT};
     Reader *reader = parser->reader;
-    const Settings *settings = &reader->deck->settings;
+    const Settings *settings = &reader->scanned->settings;
     const char *begin = parser->at;
     const TypeWord *word = word_at(begin);
     if (!word)
@@ -124,7 +124,7 @@ const Type *fortran_read_type(Parser *parser, bool is_implicit)
     parser->at += strlen(word->word);
     if (word->kind == TYPE_RECORD)
         return read_record(parser, begin);
-    bool has_kind = *parser->at == '(' && (!is_implicit || *card_skip_group(parser->at) == '(');
+    bool has_kind = *parser->at == '(' && (!is_implicit || *line_skip_group(parser->at) == '(');
     if (word->kind == TYPE_TEXT) {
         parser->at = has_kind || *parser->at == '*' ? fortran_skip_type(begin) : parser->at;
         return &text;

@@ -387,7 +387,7 @@ void matlab_print(const Unit *unit, GString *out)
                        .unit = unit,
                        .out = out,
                        .newline = source_newline(unit->source),
-                       .is_octave = ((const ScriptFile *)unit->details)->is_octave,
+                       .is_octave = ((const MatlabFile *)unit->details)->is_octave,
                        .namer = namer_new(arena, unit, NULL),
                        .added = ""};
     Edits edits = {0};

@@ -17,7 +17,7 @@ typedef struct {
 typedef struct {
     Arena *arena;
     Unit *unit;
-    ScriptFile *file;
+    MatlabFile *file;
     Scope *scope;
     const char *text;
     int at;
@@ -64,7 +64,7 @@ void scan_string(Parser *parser);
 /* Takes the rest of a statement without parsing it: a command's words, or a declaration. */
 void scan_words(Parser *parser);
 
-/* read_expr.c */
+/* expr.c */
 
 Symbol *matlab_read_symbol(Parser *parser, const char *name);
 const Expr *matlab_read_expr(Parser *parser);
@@ -77,7 +77,7 @@ void matlab_read_bind(Parser *parser, const Expr *target);
 const Expr *matlab_read_assignment(Parser *parser, const Expr *target, Operator op,
                                    const Expr *value);
 
-/* read_stmt.c */
+/* stmt.c */
 
 /* Statements up to the next word that closes or divides a block. */
 Stmt *matlab_read_block(Parser *parser);

@@ -212,7 +212,7 @@ static const char *stem_of(Arena *arena, const char *path)
 static Parser read_file(Arena *arena, const Source *source, bool functions_end)
 {
     Unit *unit = ARENA_NEW(arena, Unit);
-    ScriptFile *file = ARENA_NEW(arena, ScriptFile);
+    MatlabFile *file = ARENA_NEW(arena, MatlabFile);
     file->functions = arena_string_table(arena);
     *unit = (Unit){.arena = arena,
                    .source = source,
@@ -242,7 +242,7 @@ static Parser read_file(Arena *arena, const Source *source, bool functions_end)
     return parser;
 }
 
-static void add_neighbours(Arena *arena, ScriptFile *file, const char *folder)
+static void add_neighbours(Arena *arena, MatlabFile *file, const char *folder)
 {
     StringList names = folder_list(arena, folder);
     for (int i = 0; i < names.count; i++)

@@ -1,7 +1,8 @@
-/* A file as a deck of cards: one card a statement, with continuations joined, macros expanded and
- * included files read. Blanks mean nothing on a card, so one parser serves both source forms. */
-#ifndef WHET_LANG_FORTRAN_READ_CARD_H
-#define WHET_LANG_FORTRAN_READ_CARD_H
+/* A file as logical lines: one for each statement, with continuations joined, macros expanded and
+ * included files read. Blanks mean nothing on a logical line, so one parser serves both source
+ * forms. */
+#ifndef WHET_LANG_FORTRAN_READ_LOGICAL_LINE_H
+#define WHET_LANG_FORTRAN_READ_LOGICAL_LINE_H
 
 #include "lang/language.h"
 
@@ -33,7 +34,7 @@ typedef struct {
 typedef VECTOR(Glyph) GlyphList;
 
 typedef struct {
-    int begin, end; /* the expansion, in the card's text */
+    int begin, end; /* the expansion, in the logical line's text */
     Span span;      /* the call; of one in another macro's body, its name in a source of its own */
     const char *name;
     int growth; /* in letters */
@@ -43,16 +44,16 @@ typedef struct {
 typedef VECTOR(MacroUse) MacroUseList;
 
 typedef enum {
-    CARD_CODE,
-    CARD_CONDITIONAL, /* code behind the sentinel !$ */
-    CARD_DIRECTIVE,   /* its text starts with the sentinel's word: "omp", "dir$" */
-    CARD_PREPROCESSOR,
-    CARD_INCLUDE, /* the file's cards follow it */
-} CardKind;
+    LINE_CODE,
+    LINE_CONDITIONAL, /* code behind the sentinel !$ */
+    LINE_DIRECTIVE,   /* its text starts with the sentinel's word: "omp", "dir$" */
+    LINE_PREPROCESSOR,
+    LINE_INCLUDE, /* the file's logical lines follow it */
+} LineKind;
 
 typedef struct {
-    CardKind kind;
-    Span span; /* without the label; of an included card, that of the INCLUDE line */
+    LineKind kind;
+    Span span; /* without the label; of an included logical line, that of the INCLUDE line */
     int label;
     Span label_span;
     const char *text; /* lower case and without blanks; a literal is all quotation marks */
@@ -65,58 +66,60 @@ typedef struct {
     bool is_included;    /* from another file */
     bool is_missing;     /* an INCLUDE whose file was not found */
     bool is_interrupted; /* by a line that may or may not be compiled */
-} Card;
+} LogicalLine;
 
 typedef struct {
     const Source *source;
     Settings settings;
-    VECTOR(Card) cards;
+    VECTOR(LogicalLine) lines;
     SpanList comments;
     GHashTable *growth; /* by a macro's name: 1 + the most letters that its expansion has added */
-} Deck;
+} ScannedFile;
 
 /* Adds every word that it meets to `names`. Returns NULL after reporting an error. */
-Deck *deck_scan(Arena *arena, const Source *source, const Settings *settings, GHashTable *names,
-                Diag *diag);
+ScannedFile *scanned_scan(Arena *arena, const Source *source, const Settings *settings,
+                          GHashTable *names, Diag *diag);
 
-/* The first card that ends after an offset; the number of cards if there is none. */
-int deck_find(const Deck *deck, int offset);
+/* The first logical line that ends after an offset; the number of logical lines if there is none.
+ */
+int scanned_find(const ScannedFile *scanned, int offset);
 
-/* Stands for a blank inside a literal in the result of deck_append_text. */
+/* Stands for a blank inside a literal in the result of scanned_append_text. */
 enum { KEPT_BLANK = 1 };
 
 /* Appends a part of one statement on one line, as the user wrote it. */
-void deck_append_text(const Deck *deck, Span span, GString *out);
+void scanned_append_text(const ScannedFile *scanned, Span span, GString *out);
 
 /* Fills in text, glyphs and start from the glyphs after expansion, which `macros` refers to. */
-void card_set_text(Arena *arena, Card *card, const GlyphList *glyphs);
+void line_set_text(Arena *arena, LogicalLine *line, const GlyphList *glyphs);
 
-bool card_is_name_letter(char letter);
+bool line_is_name_letter(char letter);
 
-/* These take a position in a card's text, and return the one after what they skip: the same if
- * there is no name, and the end of the text if a bracket is not closed. */
-const char *card_skip_name(const char *text);
-const char *card_skip_digits(const char *text);
-const char *card_skip_group(const char *text);
+/* These take a position in a logical line's text, and return the one after what they skip: the same
+ * if there is no name, and the end of the text if a bracket is not closed. */
+const char *line_skip_name(const char *text);
+const char *line_skip_digits(const char *text);
+const char *line_skip_group(const char *text);
 
 /* The first of some letters outside brackets; else the closing bracket or the end of the text. */
-const char *card_find(const char *text, const char *letters);
+const char *line_find(const char *text, const char *letters);
 
 /* The text after a prefix, or NULL. */
-const char *card_after(const char *text, const char *prefix);
+const char *line_after(const char *text, const char *prefix);
 
 /* Whether the text starts with one of some words, which blanks separate; and its length, or 0. */
-bool card_starts_with_any(const char *text, const char *words);
-int card_word_length(const char *text, const char *words);
+bool line_starts_with_any(const char *text, const char *words);
+int line_word_length(const char *text, const char *words);
 
 /* The = or => of an assignment, or NULL for any other statement. */
-const char *card_assignment(const char *text);
+const char *line_assignment(const char *text);
 
-/* The card's statement if it is code and no assignment, so that it starts with a keyword; else "".
+/* The logical line's statement if it is code and no assignment, so that it starts with a keyword;
+ * else "".
  */
-const char *card_keywords(const Card *card);
+const char *line_keywords(const LogicalLine *line);
 
 /* A FORMAT, DATA or NAMELIST. These may stand among statements, but are not in the tree. */
-bool card_is_unexecuted(const Card *card);
+bool line_is_unexecuted(const LogicalLine *line);
 
 #endif

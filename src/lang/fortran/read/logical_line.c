@@ -1,29 +1,29 @@
-/* Finding one's way on a card. */
-#include "lang/fortran/read/card.h"
+/* Searching and skipping in a logical line. */
+#include "lang/fortran/read/logical_line.h"
 
 #include <string.h>
 
-bool card_is_name_letter(char letter)
+bool line_is_name_letter(char letter)
 {
     return g_ascii_isalnum(letter) || letter == '_' || letter == '$';
 }
 
-const char *card_skip_name(const char *text)
+const char *line_skip_name(const char *text)
 {
     if (g_ascii_isalpha(*text))
-        while (card_is_name_letter(*text))
+        while (line_is_name_letter(*text))
             text++;
     return text;
 }
 
-const char *card_skip_digits(const char *text)
+const char *line_skip_digits(const char *text)
 {
     while (g_ascii_isdigit(*text))
         text++;
     return text;
 }
 
-const char *card_find(const char *text, const char *letters)
+const char *line_find(const char *text, const char *letters)
 {
     for (int depth = 0; *text; text++) {
         if (depth == 0 && strchr(letters, *text))
@@ -35,21 +35,21 @@ const char *card_find(const char *text, const char *letters)
     return text;
 }
 
-const char *card_skip_group(const char *text)
+const char *line_skip_group(const char *text)
 {
     if (*text != '(' && *text != '[')
         return text;
-    text = card_find(text + 1, "");
+    text = line_find(text + 1, "");
     return *text ? text + 1 : text;
 }
 
-const char *card_after(const char *text, const char *prefix)
+const char *line_after(const char *text, const char *prefix)
 {
     size_t length = strlen(prefix);
     return strncmp(text, prefix, length) == 0 ? text + length : NULL;
 }
 
-int card_word_length(const char *text, const char *words)
+int line_word_length(const char *text, const char *words)
 {
     while (*words) {
         size_t length = strcspn(words, " ");
@@ -60,30 +60,30 @@ int card_word_length(const char *text, const char *words)
     return 0;
 }
 
-bool card_starts_with_any(const char *text, const char *words)
+bool line_starts_with_any(const char *text, const char *words)
 {
-    return card_word_length(text, words) > 0;
+    return line_word_length(text, words) > 0;
 }
 
-const char *card_assignment(const char *text)
+const char *line_assignment(const char *text)
 {
-    const char *at = card_skip_name(text);
+    const char *at = line_skip_name(text);
     if (at == text)
         return NULL;
     while (*at == '(' || *at == '[' || *at == '%')
-        at = *at == '%' ? card_skip_name(at + 1) : card_skip_group(at);
-    return *at == '=' && *card_find(at, ",") != ',' ? at : NULL;
+        at = *at == '%' ? line_skip_name(at + 1) : line_skip_group(at);
+    return *at == '=' && *line_find(at, ",") != ',' ? at : NULL;
 }
 
-const char *card_keywords(const Card *card)
+const char *line_keywords(const LogicalLine *line)
 {
-    const char *text = card->text + card->start;
-    return card->kind == CARD_CODE && !card_assignment(text) ? text : "";
+    const char *text = line->text + line->start;
+    return line->kind == LINE_CODE && !line_assignment(text) ? text : "";
 }
 
-bool card_is_unexecuted(const Card *card)
+bool line_is_unexecuted(const LogicalLine *line)
 {
-    return card_starts_with_any(card_keywords(card), "format( data namelist");
+    return line_starts_with_any(line_keywords(line), "format( data namelist");
 }
 
 static bool is_blank(Glyph glyph)
@@ -91,7 +91,7 @@ static bool is_blank(Glyph glyph)
     return !glyph.is_literal && g_ascii_isspace(glyph.letter);
 }
 
-void card_set_text(Arena *arena, Card *card, const GlyphList *glyphs)
+void line_set_text(Arena *arena, LogicalLine *line, const GlyphList *glyphs)
 {
     char *text = ARENA_ARRAY(arena, char, glyphs->count + 1);
     Glyph *kept = ARENA_ARRAY(arena, Glyph, glyphs->count + 1);
@@ -106,23 +106,23 @@ void card_set_text(Arena *arena, Card *card, const GlyphList *glyphs)
         kept[length++] = glyph;
     }
     moved[glyphs->count] = length;
-    for (int i = 0; i < card->macros.count; i++) {
-        card->macros.items[i].begin = moved[card->macros.items[i].begin];
-        card->macros.items[i].end = moved[card->macros.items[i].end];
+    for (int i = 0; i < line->macros.count; i++) {
+        line->macros.items[i].begin = moved[line->macros.items[i].begin];
+        line->macros.items[i].end = moved[line->macros.items[i].end];
     }
-    card->text = text;
-    card->glyphs = kept;
-    card->length = length;
-    const char *colon = card_skip_name(text);
-    card->start = colon > text && colon[0] == ':' && colon[1] != ':' ? (int)(colon - text) + 1 : 0;
+    line->text = text;
+    line->glyphs = kept;
+    line->length = length;
+    const char *colon = line_skip_name(text);
+    line->start = colon > text && colon[0] == ':' && colon[1] != ':' ? (int)(colon - text) + 1 : 0;
 }
 
-int deck_find(const Deck *deck, int offset)
+int scanned_find(const ScannedFile *scanned, int offset)
 {
-    int low = 0, high = deck->cards.count;
+    int low = 0, high = scanned->lines.count;
     while (low < high) {
         int middle = low + (high - low) / 2;
-        if (deck->cards.items[middle].span.end > offset)
+        if (scanned->lines.items[middle].span.end > offset)
             high = middle;
         else
             low = middle + 1;
@@ -130,12 +130,12 @@ int deck_find(const Deck *deck, int offset)
     return low;
 }
 
-void deck_append_text(const Deck *deck, Span span, GString *out)
+void scanned_append_text(const ScannedFile *scanned, Span span, GString *out)
 {
-    int index = deck_find(deck, span.begin);
-    if (index == deck->cards.count)
+    int index = scanned_find(scanned, span.begin);
+    if (index == scanned->lines.count)
         return;
-    const GlyphList *written = &deck->cards.items[index].written;
+    const GlyphList *written = &scanned->lines.items[index].written;
     bool follows_blank = false;
     for (int i = 0; i < written->count && written->items[i].at < span.end; i++) {
         Glyph glyph = written->items[i];
