@@ -4,6 +4,8 @@
 
 #include "profile/events/recording.h"
 
+#include "profile/elf/mappings.h"
+
 #include <linux/perf_event.h>
 
 /* What every event is opened with, besides PERF_SAMPLE_READ or PERF_SAMPLE_PERIOD. */
@@ -26,11 +28,6 @@ typedef enum {
     RECORD_THROTTLE,
     RECORD_UNTHROTTLE,
 } RecordKind;
-
-typedef struct {
-    uint64_t start, size, offset, inode;
-    char *path;
-} MapRecord;
 
 typedef struct {
     RecordKind kind;

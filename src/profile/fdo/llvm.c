@@ -10,7 +10,6 @@
 #include "profile/fdo/llvm.h"
 
 #include <dwarf.h>
-#include <elfutils/libdw.h>
 #include <inttypes.h>
 #include <string.h>
 
@@ -193,16 +192,15 @@ static void add_routines(Writer *writer, Dwarf_Die *scope)
     }
 }
 
-static void add_binary(Writer *writer, const Binary *binary)
+static void add_binary(Writer *writer, Binary *binary)
 {
-    Dwarf *dwarf = dwarf_begin_elf(binary->elf, DWARF_C_READ, NULL);
+    Dwarf *dwarf = binary_dwarf(binary);
     Dwarf_Die unit;
     writer->unit = &unit;
     for (Dwarf_CU *at = NULL; dwarf_get_units(dwarf, at, &at, NULL, NULL, &unit, NULL) == 0;)
         add_routines(writer, &unit);
     writer->unit = NULL;
     g_hash_table_remove_all(writer->routines);
-    dwarf_end(dwarf);
 }
 
 static void print_bodies(GString *text, GTree *bodies, int depth)

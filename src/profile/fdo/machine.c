@@ -218,7 +218,7 @@ static void make_flow(Arena *arena, MachineRoutine *routine, double period)
 static void add_file(Arena *arena, csh capstone, cs_insn *scratch, const SampledFile *file,
                      MachineRoutines *routines)
 {
-    const Binary *binary = binary_open(arena, file->path);
+    Binary *binary = binary_load(arena, file->path);
     g_autoptr(GHashTable) by_symbol = g_hash_table_new(NULL, NULL);
     for (int i = 0; binary && i < file->samples.count; i++) {
         uint64_t address = binary_address(binary, file->samples.items[i].offset);

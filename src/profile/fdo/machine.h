@@ -3,7 +3,7 @@
 #define WHET_PROFILE_FDO_MACHINE_H
 
 #include "profile/events/code/instruction.h"
-#include "profile/fdo/binary.h"
+#include "profile/elf/binary.h"
 #include "profile/fdo/flow.h"
 #include "profile/fdo/samples.h"
 
@@ -17,7 +17,7 @@ typedef struct {
 } MachineStep;
 
 typedef struct {
-    const Binary *binary;
+    Binary *binary;
     const BinarySymbol *symbol;
     VECTOR(MachineStep) steps;
     Flow flow; /* a block is an arc between two nodes of its own */

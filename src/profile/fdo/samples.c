@@ -22,8 +22,6 @@ struct Sampler {
     const char *folder, *why_few; /* for the slow sampler */
 };
 
-typedef VECTOR(MapRecord) Mappings;
-
 static void *drain(void *object)
 {
     Sampler *sampler = object;
@@ -70,14 +68,10 @@ Sampler *sampler_start(Arena *arena, Project *project, const char *event, int fr
     return *problem ? NULL : sampler;
 }
 
-/* Later mappings hide earlier ones. */
 static void add_sample(Arena *arena, const Sampler *sampler, const Mappings *mappings,
                        uint64_t address, int weight, Samples *samples)
 {
-    const MapRecord *map = NULL;
-    for (int i = mappings->count - 1; i >= 0 && !map; i--)
-        if (address - mappings->items[i].start < mappings->items[i].size)
-            map = &mappings->items[i];
+    const MapRecord *map = mappings_find(mappings, address);
     if (!map || !g_str_has_prefix(map->path, sampler->own))
         return;
     int at = 0;
@@ -122,25 +116,6 @@ static void read_records(Arena *arena, Sampler *sampler, int weight, Samples *sa
     }
 }
 
-/* start-end permissions offset device inode path */
-static Mappings read_mappings(Arena *arena, const char *path)
-{
-    Mappings mappings = {0};
-    const char *text = file_read(arena, path, NULL);
-    g_auto(GStrv) lines = g_strsplit(text ? text : "", "\n", -1);
-    for (char **line = lines; *line; line++) {
-        char *at = NULL, *file = strchr(*line, '/');
-        if (!file)
-            continue;
-        MapRecord map = {.start = g_ascii_strtoull(*line, &at, 16)};
-        map.size = g_ascii_strtoull(at + 1, &at, 16) - map.start;
-        map.offset = g_ascii_strtoull(at + strlen(" r-xp"), NULL, 16);
-        map.path = arena_strdup(arena, file);
-        VECTOR_PUSH(arena, &mappings, map);
-    }
-    return mappings;
-}
-
 static void read_stacks(Arena *arena, Sampler *sampler, int weight, Samples *samples)
 {
     Arena *work = sampler->arena;
@@ -151,7 +126,7 @@ static void read_stacks(Arena *arena, Sampler *sampler, int weight, Samples *sam
         if (!g_str_has_suffix(name, ".maps"))
             continue;
         size_t size = 0;
-        Mappings mappings = read_mappings(work, path_join(work, sampler->folder, name));
+        Mappings mappings = mappings_read(work, path_join(work, sampler->folder, name));
         const StackRecord *stacks = (const StackRecord *)file_read(
             work,
             arena_printf(work, "%s/%.*s.stacks", sampler->folder, (int)strcspn(name, "."), name),

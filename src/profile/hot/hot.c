@@ -27,11 +27,11 @@ static gboolean record_equal(const void *a, const void *b)
                   sizeof(uint64_t) * STACK_DEPTH) == 0;
 }
 
-static Frames frames_of(Arena *arena, Symbols *symbols, const StackRecord *record)
+static Frames frames_of(Arena *arena, FrameFinder *finder, const StackRecord *record)
 {
     Frames frames = {0};
     for (int i = 0; i < STACK_DEPTH && record->addresses[i]; i++) {
-        const Frames *found = symbols_find(symbols, record->addresses[i]);
+        const Frames *found = frames_find(finder, record->addresses[i]);
         for (int j = 0; j < found->count; j++)
             VECTOR_PUSH(arena, &frames, found->items[j]);
     }
@@ -45,12 +45,12 @@ static void read_process(Arena *arena, const char *stem, HotProfile *profile)
     size_t size = 0;
     const StackRecord *records =
         (const StackRecord *)file_read(work, arena_printf(work, "%s.stacks", stem), &size);
-    Symbols *symbols = symbols_open(work, arena, arena_printf(work, "%s.maps", stem));
+    FrameFinder *finder = frames_finder(work, arena, arena_printf(work, "%s.maps", stem));
     g_autoptr(GHashTable) seen = g_hash_table_new(record_hash, record_equal);
     for (size_t i = 0; i < size / sizeof(StackRecord); i++) {
         int number = GPOINTER_TO_INT(g_hash_table_lookup(seen, &records[i]));
         if (number == 0) {
-            Frames frames = frames_of(arena, symbols, &records[i]);
+            Frames frames = frames_of(arena, finder, &records[i]);
             VECTOR_PUSH(arena, &profile->stacks, (HotStack){frames, 0});
             number = profile->stacks.count;
             g_hash_table_insert(seen, (void *)&records[i], GINT_TO_POINTER(number));

@@ -2,7 +2,7 @@
 #ifndef WHET_PROFILE_HOT_HOT_H
 #define WHET_PROFILE_HOT_HOT_H
 
-#include "profile/hot/symbols.h"
+#include "profile/elf/frames.h"
 #include "project/project.h"
 
 typedef struct {

@@ -1,4 +1,3 @@
-whet_library(libdw)
 whet_embed(hot_sampler ${PROJECT_SOURCE_DIR}/runtime/profile/sampler.c)
 whet_embed(hot_sampler_format ${PROJECT_SOURCE_DIR}/runtime/profile/sampler_format.h)
 target_include_directories(whetcore PRIVATE ${PROJECT_SOURCE_DIR}/runtime/profile)

@@ -4,7 +4,7 @@
 
 #include "base/files.h"
 #include "profile/events/code/instruction.h"
-#include "profile/events/code/module.h"
+#include "profile/elf/binary.h"
 
 #include <fcntl.h>
 #include <string.h>
@@ -14,7 +14,7 @@ enum { MOST_IMAGES = 4096, MOST_OPEN = 256, MOST_PLACES = 1 << 17, FRESH_NS = 10
 
 typedef struct {
     const char *path;
-    Module *module;
+    Binary *binary;
     bool was_tried;
 } Image;
 
@@ -30,7 +30,7 @@ typedef struct {
 } Space;
 
 typedef struct {
-    const Module *module; /* and an offset in it; or NULL, a process and an address */
+    const Binary *binary; /* and an offset in it; or NULL, a process and an address */
     uint32_t pid;
     uint64_t offset;
     bool in_kernel;
@@ -49,14 +49,14 @@ struct Spaces {
 static guint hash_known(const void *key)
 {
     const Known *known = key;
-    return g_int64_hash(&known->offset) ^ g_direct_hash(known->module) ^ known->pid;
+    return g_int64_hash(&known->offset) ^ g_direct_hash(known->binary) ^ known->pid;
 }
 
 static gboolean is_same_known(const void *left, const void *right)
 {
     const Known *a = left;
     const Known *b = right;
-    return a->module == b->module && a->pid == b->pid && a->offset == b->offset &&
+    return a->binary == b->binary && a->pid == b->pid && a->offset == b->offset &&
            a->in_kernel == b->in_kernel;
 }
 
@@ -151,14 +151,14 @@ static Mapping mapping_at(Spaces *spaces, const Record *sample)
     return (Mapping){.start = sample->sample.address & ~(uint64_t)4095};
 }
 
-static const Module *module_of(Spaces *spaces, Image *image)
+static const Binary *binary_of(Spaces *spaces, Image *image)
 {
     if (image && !image->was_tried && spaces->open_count < MOST_OPEN) {
         image->was_tried = true;
-        image->module = module_open(spaces->arena, image->path);
-        spaces->open_count += image->module != NULL;
+        image->binary = binary_open(spaces->arena, image->path);
+        spaces->open_count += image->binary != NULL;
     }
-    return image ? image->module : NULL;
+    return image ? image->binary : NULL;
 }
 
 static size_t read_memory(uint32_t pid, uint64_t address, uint8_t *bytes, size_t size)
@@ -197,7 +197,10 @@ static Activity activity_by_library(const char *path, Activity decoded)
 
 static void name_place(Spaces *spaces, const Mapping *mapping, Known *known)
 {
-    g_autofree char *name = known->module ? module_function(known->module, known->offset) : NULL;
+    const Binary *binary = known->binary;
+    const BinarySymbol *symbol =
+        binary ? binary_symbol(binary, binary_address(binary, known->offset)) : NULL;
+    g_autofree char *name = symbol && symbol->is_code ? binary_routine_name(symbol) : NULL;
     if (mapping->image)
         known->place.mix.activity =
             activity_by_library(mapping->image->path, known->place.mix.activity);
@@ -217,7 +220,7 @@ static void read_place(Spaces *spaces, const Record *sample, const Mapping *mapp
     uint8_t bytes[2 * MIX_REACH];
     size_t before = MIN(sample->sample.address - mapping->start, MIX_REACH);
     uint64_t from = known->offset - before;
-    size_t size = known->module ? module_read(known->module, from, bytes, sizeof bytes)
+    size_t size = known->binary ? binary_read(known->binary, from, bytes, sizeof bytes)
                                 : read_memory(sample->pid, from, bytes, sizeof bytes);
     if (size > before)
         known->place.mix = mix_around(spaces->decoder, bytes, size, before);
@@ -228,15 +231,15 @@ static void read_place(Spaces *spaces, const Record *sample, const Mapping *mapp
 Place spaces_find(Spaces *spaces, const Record *sample)
 {
     Mapping mapping = mapping_at(spaces, sample);
-    Known key = {.module = module_of(spaces, mapping.image),
+    Known key = {.binary = binary_of(spaces, mapping.image),
                  .offset = sample->sample.address,
                  .in_kernel = sample->sample.in_kernel};
-    if (key.module)
+    if (key.binary)
         key.offset += mapping.offset - mapping.start;
     else
         key.pid = sample->pid;
     Known *known = g_hash_table_lookup(spaces->known, &key);
-    if (known && (key.module || sample->time - known->read_at < FRESH_NS))
+    if (known && (key.binary || sample->time - known->read_at < FRESH_NS))
         return known->place;
     if (!known) {
         if (g_hash_table_size(spaces->known) == MOST_PLACES)

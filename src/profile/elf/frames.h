@@ -1,6 +1,6 @@
 /* From an address in a process that has ended to its place in the source. */
-#ifndef WHET_PROFILE_HOT_SYMBOLS_H
-#define WHET_PROFILE_HOT_SYMBOLS_H
+#ifndef WHET_PROFILE_ELF_FRAMES_H
+#define WHET_PROFILE_ELF_FRAMES_H
 
 #include "base/arena.h"
 
@@ -16,12 +16,12 @@ typedef struct {
 } Frame;
 
 typedef VECTOR(Frame) Frames;
-typedef struct Symbols Symbols;
+typedef struct FrameFinder FrameFinder;
 
 /* `maps` is a copy of the process's /proc/PID/maps. Frames go into `results`. */
-Symbols *symbols_open(Arena *arena, Arena *results, const char *maps);
+FrameFinder *frames_finder(Arena *arena, Arena *results, const char *maps);
 
 /* One frame, and one more for each call that was inlined there, innermost first. */
-const Frames *symbols_find(Symbols *symbols, uint64_t address);
+const Frames *frames_find(FrameFinder *finder, uint64_t address);
 
 #endif
