@@ -5,38 +5,31 @@
 
 #include "base/files.h"
 #include "il/build.h"
+#include "probe/probe.h"
 #include "project/interpreted.h"
-#include "tune/replay/dialect.h"
+#include "project/runtime.h"
 
-static const EmbeddedFile runtime[] = {
+static const EmbeddedFile counting[] = {
 #include "job_trips.inc"
 };
 
 typedef struct {
     Arena *arena;
     HotNest *hot;
-    const Dialect *dialect;
     int loops; /* in all nests so far */
 } Counter;
 
-static const Stmt *report_bounds(const Counter *counter, const Loop *loop)
+static const Stmt *report_bounds(const Unit *unit, int number, const Loop *loop)
 {
-    Arena *arena = counter->arena;
+    Arena *arena = unit->arena;
     bool is_inclusive = loop->compare == OP_NONE || loop->compare == OP_LESS_EQUAL ||
                         loop->compare == OP_GREATER_EQUAL;
-    const Expr *arguments[] = {
-        build_integer(arena, counter->loops),
-        build_integer(arena, is_inclusive),
-        build_difference(arena, build_convert(arena, &type_long, loop->limit),
-                         build_convert(arena, &type_long, loop->first)),
-        loop->step,
-    };
-    for (size_t i = 0; i < G_N_ELEMENTS(arguments); i++)
-        arguments[i] = counter->dialect->argument(arena, arguments[i]);
-    Stmt *call = build_stmt(arena, STMT_EVALUATE);
-    call->as.evaluate =
-        dialect_call(arena, "whet_trips", &type_void, arguments, G_N_ELEMENTS(arguments));
-    return call;
+    const Expr *distance = build_difference(arena, build_convert(arena, &type_long, loop->limit),
+                                            build_convert(arena, &type_long, loop->first));
+    return probe_statement(
+        unit, "whet_trips",
+        (ProbeArguments){{build_integer(arena, number), build_integer(arena, is_inclusive),
+                          distance, loop->step}});
 }
 
 /* Returns the site as it is afterwards. Nothing may come between a directive and its loop. */
@@ -47,8 +40,7 @@ static Site instrument(Counter *counter, Site site, int depth)
     const Stmt *call = NULL;
     if (is_loop && !site.stmt->is_directed) {
         const Loop *loop = &site.stmt->as.loop;
-        call = report_bounds(counter, loop);
-        counter->loops++;
+        call = report_bounds(site.unit, counter->loops++, loop);
         VECTOR_PUSH(arena, &counter->hot->loops,
                     (LoopTrips){span_line(site.stmt->span), depth, loop->counter->name, 0, 0});
     }
@@ -56,8 +48,7 @@ static Site instrument(Counter *counter, Site site, int depth)
         Site child = instrument(counter, site_child(&site, i), depth + is_loop);
         site = site_above(&child, 1);
     }
-    const Stmt *items[] = {call, site.stmt};
-    return call ? unit_replace(&site, build_sequence(arena, items, 2)) : site;
+    return call ? probe_surround(&site, call, NULL) : site;
 }
 
 static Version instrument_all(Counter *counter, const Survey *survey)
@@ -67,8 +58,7 @@ static Version instrument_all(Counter *counter, const Survey *survey)
     GHashTable *forks = arena_pointer_table(arena);
     for (int i = 0; i < survey->nests.count; i++) {
         HotNest *hot = counter->hot = &survey->nests.items[i];
-        counter->dialect = dialect_of(hot->unit);
-        if (hot->nest.refusal || !counter->dialect)
+        if (hot->nest.refusal || !probe_can_link(hot->unit))
             continue;
         if (!g_hash_table_contains(forks, hot->unit))
             g_hash_table_insert(forks, hot->unit, unit_fork(arena, hot->unit));
@@ -79,29 +69,17 @@ static Version instrument_all(Counter *counter, const Survey *survey)
     g_hash_table_iter_init(&next, forks);
     for (void *value; g_hash_table_iter_next(&next, NULL, &value);) {
         const Unit *fork = value;
-        const char *text = dialect_of(fork)->declare_hooks(arena, language_print(arena, fork)->str);
-        VECTOR_PUSH(arena, &version.files, (FileText){.path = fork->source->path, .text = text});
+        probe_install(arena, &version, fork->source->path, fork,
+                      PROBE_C_LINKAGE("void whet_trips(long, long, long, long);"));
     }
     return version;
 }
 
-static const char *compile_runtime(Arena *arena, const char *folder, Version *version)
-{
-    const char *source = path_join(arena, folder, runtime->name);
-    const char *object = path_join(arena, folder, "trips.o");
-    const char *problem = file_write(arena, source, runtime->text, -1);
-    if (problem)
-        return problem;
-    Command command =
-        process_command(arena, "cc", "-O1", "-fPIC", "-c", source, "-o", object, NULL);
-    ProcessResult result = process_run(arena, &command);
-    VECTOR_PUSH(arena, &version->link_objects, object);
-    return process_succeeded(&result) ? NULL : process_describe_failure(arena, &command, &result);
-}
-
 static const char *run_counting(Arena *arena, Project *project, Version *version, const char *file)
 {
-    const char *problem = compile_runtime(arena, project_scratch(project), version);
+    const Runtime runtime = {.files = counting, .count = 1, .kind = RUNTIME_OBJECT};
+    const char *problem =
+        runtime_build(arena, &runtime, project_scratch(project), &version->link_objects);
     if (problem)
         return problem;
     const Build *build = project_build(arena, project, version);

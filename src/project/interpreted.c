@@ -3,6 +3,7 @@
 
 #include "base/files.h"
 #include "project/internal.h"
+#include "project/runtime.h"
 
 #include <string.h>
 
@@ -166,8 +167,8 @@ const char *interpreted_build(Project *project, Built *built)
         runner[0],
         {"whet_start.m", start->str},
         {"whet_finish.m", "function whet_finish()\n  whet_run('end');\nend\n"}};
-    for (size_t i = 0; i < G_N_ELEMENTS(files) && !problem; i++)
-        problem = file_write(arena, path_join(arena, folder, files[i].name), files[i].text, -1);
+    if (!problem)
+        problem = runtime_write(arena, files, G_N_ELEMENTS(files), folder);
     write_command(project, built, path);
     return problem;
 }

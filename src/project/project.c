@@ -5,6 +5,7 @@
 #include "project/command_lines.h"
 #include "project/compare.h"
 #include "project/interpreted.h"
+#include "project/runtime.h"
 
 #include <string.h>
 
@@ -228,14 +229,10 @@ const char *project_preload(Arena *arena, Project *project, const EmbeddedFile *
                             "in it; set TMPDIR to another folder",
                             project->scratch);
     if (!g_file_test(library, G_FILE_TEST_EXISTS)) {
-        const char *problem = file_write(arena, path, source->text, -1);
+        const Runtime runtime = {.files = source, .count = 1, .kind = RUNTIME_LIBRARY};
+        const char *problem = runtime_build(arena, &runtime, project->scratch, NULL);
         if (problem)
             return problem;
-        Command command = process_command(arena, "cc", "-O1", "-shared", "-fPIC", "-pthread", path,
-                                          "-o", library, "-ldl", "-lrt", NULL);
-        ProcessResult result = process_run(arena, &command);
-        if (!process_succeeded(&result))
-            return process_describe_failure(arena, &command, &result);
     }
     const char *others = g_getenv("LD_PRELOAD"), *sanitizer = g_getenv("ASAN_OPTIONS");
     VECTOR_PUSH(arena, environment,

@@ -1,9 +1,8 @@
 /* A program for a routine that has none. */
 #include "tune/generated_main.h"
 
-#include "base/files.h"
-#include "base/process.h"
 #include "lang/language.h"
+#include "project/runtime.h"
 
 #include <string.h>
 
@@ -250,13 +249,10 @@ const char *timer_build(Arena *arena, const UnitList *units, const char *spec, b
         problem = match(&kernel, units);
     if (problem)
         return problem;
-    const char *source = path_join(arena, folder, is_cpp(&kernel) ? "timer.cpp" : "timer.c");
-    *object = path_join(arena, folder, "timer.o");
-    problem = file_write(arena, source, write_program(&kernel, flushes_caches), -1);
-    if (problem)
-        return problem;
-    Command command =
-        process_command(arena, "cc", "-O1", "-fPIC", "-w", "-c", source, "-o", *object, NULL);
-    ProcessResult result = process_run(arena, &command);
-    return process_succeeded(&result) ? NULL : process_describe_failure(arena, &command, &result);
+    const EmbeddedFile source = {is_cpp(&kernel) ? "timer.cpp" : "timer.c",
+                                 write_program(&kernel, flushes_caches)};
+    StringList built = {0};
+    problem = runtime_build(arena, &(Runtime){&source, 1, RUNTIME_OBJECT, {"-w"}}, folder, &built);
+    *object = problem ? NULL : built.items[0];
+    return problem;
 }

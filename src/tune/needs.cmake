@@ -1,8 +1,10 @@
-whet_embed(replay_runtime ${PROJECT_SOURCE_DIR}/runtime/replay/*)
-target_include_directories(whetcore PUBLIC ${PROJECT_SOURCE_DIR}/runtime/replay)
+set(replay ${PROJECT_SOURCE_DIR}/runtime/replay)
+whet_embed(replay_runtime ${replay}/capture.c ${replay}/driver.c ${replay}/*.h)
+whet_embed(replay_roofs ${replay}/roofs.c ${replay}/stopwatch.h)
+target_include_directories(whetcore PUBLIC ${replay})
 
 # whet compiles these on the user's machine. Building them here too puts them under our warnings.
-file(GLOB replay_sources ${PROJECT_SOURCE_DIR}/runtime/replay/*.c)
+file(GLOB replay_sources ${replay}/*.c)
 add_library(replay_runtime OBJECT ${replay_sources})
 target_compile_definitions(replay_runtime PRIVATE _GNU_SOURCE)
 

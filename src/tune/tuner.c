@@ -1,9 +1,8 @@
 /* What the parts of one tuning job share, and turning settings into a version of the program. */
 #include "tune/tuner.h"
 
-#include "base/background.h"
-#include "base/embedded.h"
 #include "base/files.h"
+#include "project/runtime.h"
 
 #include <errno.h>
 #include <string.h>
@@ -14,19 +13,7 @@ static const EmbeddedFile runtime_files[] = {
 
 const char *tuner_write_runtime(Arena *arena, const char *folder)
 {
-    const char *problem = NULL;
-    for (size_t i = 0; i < G_N_ELEMENTS(runtime_files) && !problem; i++)
-        problem = file_write(arena, path_join(arena, folder, runtime_files[i].name),
-                             runtime_files[i].text, -1);
-    return problem;
-}
-
-static Background *compile_runtime(const Tuner *tuner, const char *source, const char *object)
-{
-    Command command = process_command(tuner->arena, "cc", "-std=gnu11", "-D_GNU_SOURCE", "-O1",
-                                      "-fPIC", "-c", source, "-o", object, NULL);
-    command.directory = tuner->folder;
-    return background_start(tuner->arena, &command);
+    return runtime_write(arena, runtime_files, G_N_ELEMENTS(runtime_files), folder);
 }
 
 void tuner_select(Tuner *tuner, int workload)
@@ -66,17 +53,14 @@ const char *tuner_open(Tuner *tuner)
     if (!g_mkdtemp(folder))
         return arena_printf(arena, "cannot make %s: %s", folder, g_strerror(errno));
     tuner->folder = folder;
-    tuner->capture_object = path_join(arena, folder, "capture.o");
-    tuner->driver_object = path_join(arena, folder, "driver.o");
+    tuner->capture_object = path_join(arena, folder, "capture.c.o");
+    tuner->driver_object = path_join(arena, folder, "driver.c.o");
     const char *problem = open_store(tuner);
-    if (!problem)
-        problem = tuner_write_runtime(arena, folder);
-    if (problem)
-        return problem;
-    Background *capture = compile_runtime(tuner, "capture.c", tuner->capture_object);
-    problem = background_finish(compile_runtime(tuner, "driver.c", tuner->driver_object), NULL);
-    const char *other = background_finish(capture, NULL);
-    return problem ? problem : other;
+    const Runtime runtime = {runtime_files,
+                             G_N_ELEMENTS(runtime_files),
+                             RUNTIME_OBJECT,
+                             {"-std=gnu11", "-D_GNU_SOURCE"}};
+    return problem ? problem : runtime_build(arena, &runtime, folder, NULL);
 }
 
 const char *tuner_new_path(Tuner *tuner, const char *stem, const char *extension)

@@ -108,8 +108,9 @@ const Frames *frames_find(FrameFinder *finder, uint64_t address)
     frames = ARENA_NEW(finder->arena, Frames);
     g_hash_table_insert(finder->found, GSIZE_TO_POINTER(address), frames);
     const MapRecord *map = mappings_find(&finder->mappings, address);
-    VECTOR_PUSH(finder->results, frames,
-                (Frame){.module = map ? arena_strdup(finder->results, path_name(map->path)) : NULL});
+    VECTOR_PUSH(
+        finder->results, frames,
+        (Frame){.module = map ? arena_strdup(finder->results, path_name(map->path)) : NULL});
     if (map && !g_hash_table_contains(finder->binaries, map->path))
         g_hash_table_insert(finder->binaries, map->path, binary_open(finder->arena, map->path));
     Binary *binary = map ? g_hash_table_lookup(finder->binaries, map->path) : NULL;

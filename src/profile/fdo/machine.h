@@ -2,8 +2,8 @@
 #ifndef WHET_PROFILE_FDO_MACHINE_H
 #define WHET_PROFILE_FDO_MACHINE_H
 
-#include "profile/events/code/instruction.h"
 #include "profile/elf/binary.h"
+#include "profile/events/code/instruction.h"
 #include "profile/fdo/flow.h"
 #include "profile/fdo/samples.h"
 

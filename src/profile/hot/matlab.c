@@ -3,22 +3,20 @@
 
 #include "il/build.h"
 #include "model/nest.h"
+#include "probe/probe.h"
 #include "project/interpreted.h"
 
 static const double samples_a_second = 1e4;
 
 typedef struct {
+    const Stmt *start, *stop;
     Arena *arena;
-    int number; /* of the nest in hand, from 1 */
 } Timer;
 
-static const Stmt *hook(Arena *arena, int number)
+static const Stmt *probe(const Unit *unit, int number)
 {
-    static const Symbol runner = {.name = "whet_run", .kind = SYMBOL_ROUTINE, .type = &type_void};
-    const Expr *parts[] = {build_variable(arena, &runner), build_integer(arena, number)};
-    Stmt *call = build_stmt(arena, STMT_EVALUATE);
-    call->as.evaluate = build_expr(arena, EXPR_CALL, &type_void, parts, 2);
-    return call;
+    return probe_statement(unit, "whet_run",
+                           (ProbeArguments){{build_integer(unit->arena, number)}});
 }
 
 static const Stmt *stop_before_return(const Stmt *stmt, void *context)
@@ -26,8 +24,7 @@ static const Stmt *stop_before_return(const Stmt *stmt, void *context)
     const Timer *timer = context;
     if (stmt->kind != STMT_JUMP || stmt->as.jump.kind != JUMP_RETURN)
         return NULL;
-    Stmt *both =
-        build_sequence(timer->arena, (const Stmt *[]){hook(timer->arena, -timer->number), stmt}, 2);
+    Stmt *both = build_sequence(timer->arena, (const Stmt *[]){timer->stop, stmt}, 2);
     both->covers = stmt->span;
     return both;
 }
@@ -41,10 +38,9 @@ static void add_timers(Arena *arena, Unit *unit, const ProjectFile *file, Frames
             Site site = unit_find_handle(unit, nests.items[k].handle);
             VECTOR_PUSH(arena, frames,
                         (Frame){.file = file->full_path, .line = span_line(site.stmt->span)});
-            Timer timer = {arena, frames->count};
-            const Stmt *items[] = {hook(arena, timer.number),
-                                   stmt_map(arena, site.stmt, stop_before_return, &timer),
-                                   hook(arena, -timer.number)};
+            Timer timer = {probe(unit, frames->count), probe(unit, -frames->count), arena};
+            const Stmt *items[] = {
+                timer.start, stmt_map(arena, site.stmt, stop_before_return, &timer), timer.stop};
             unit_replace(&site, build_sequence(arena, items, G_N_ELEMENTS(items)));
         }
     }
@@ -60,8 +56,7 @@ static Version timed_version(Arena *arena, const Project *project, Frames *frame
         if (!unit)
             continue;
         add_timers(arena, unit, file, frames);
-        VECTOR_PUSH(arena, &version.files,
-                    (FileText){file->path, language_print(arena, unit)->str, 0});
+        probe_install(arena, &version, file->path, unit, "");
     }
     return version;
 }

@@ -2,6 +2,7 @@
 #include "profile/hot/stacks.h"
 
 #include "base/files.h"
+#include "project/runtime.h"
 
 static const EmbeddedFile sampler[] = {
 #include "hot_sampler.inc"
@@ -17,7 +18,6 @@ const char *stacks_request(Arena *arena, Project *project, const char *folder,
     VECTOR_PUSH(arena, environment, arena_printf(arena, "WHET_SAMPLES=%s", folder));
     const char *problem = folder_make(arena, folder);
     if (!problem)
-        problem = file_write(arena, path_join(arena, project_scratch(project), format->name),
-                             format->text, -1);
+        problem = runtime_write(arena, format, 1, project_scratch(project));
     return problem ? problem : project_preload(arena, project, sampler, environment);
 }

@@ -1,11 +1,11 @@
 /* Runs an engine under the meter and under event profiling, and reads what both saw. */
 #include "profile/meter/meter.h"
 
-#include "base/embedded.h"
 #include "base/files.h"
 #include "profile/events/marks.h"
 #include "profile/events/record.h"
 #include "profile/events/regions.h"
+#include "project/runtime.h"
 
 #include <sys/prctl.h>
 #include <unistd.h>
@@ -36,10 +36,8 @@ static const char *install(Arena *arena, const char *folder, StringList *environ
     VECTOR_PUSH(arena, environment, "MALLOC_MMAP_THRESHOLD_=32768");
     /* One fault would fill a whole huge page. Children inherit this. */
     prctl(PR_SET_THP_DISABLE, 1, 0, 0, 0);
-    const char *problem =
-        file_write(arena, path_join(arena, folder, "whet_mark.m"), marks_source("octave"), -1);
-    return problem ? problem
-                   : file_write(arena, path_join(arena, folder, runtime->name), runtime->text, -1);
+    const EmbeddedFile files[] = {{"whet_mark.m", marks_source("octave")}, runtime[0]};
+    return runtime_write(arena, files, G_N_ELEMENTS(files), folder);
 }
 
 static void read_faults(Arena *arena, const char *folder, Reading *readings, int count)

@@ -1,18 +1,17 @@
 /* Chooses the routines to count, and makes the version of the program that counts them. */
 #include "base/files.h"
 #include "base/suggest.h"
-#include "base/wordlist.h"
 #include "lang/fortran/fortran.h"
+#include "probe/probe.h"
 #include "profile/hot/hot.h"
-#include "profile/paths/hooks.h"
 #include "profile/paths/obstacles.h"
 #include "profile/paths/paths.h"
+#include "profile/paths/probes.h"
 #include "project/command_lines.h"
+#include "project/headers.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-enum { MOST_INCLUDERS = 8 };
 
 static const double HOT_SHARE = 0.01;
 
@@ -24,7 +23,7 @@ typedef struct {
     HotProfile hot;
     StringList names;      /* of all routines that were read */
     GHashTable *includers; /* by a header's path: the ProjectFiles that include it */
-} Instrumenter;
+} Chooser;
 
 static bool matches(const char *pattern, const char *name, bool ignores_case)
 {
@@ -42,7 +41,7 @@ static bool is_named(const StringList *patterns, const char *name, bool ignores_
 }
 
 /* The share of the samples whose innermost frame in this file lies in the routine. */
-static double share_of(const Instrumenter *self, const ProjectFile *file, const Routine *routine)
+static double share_of(const Chooser *self, const ProjectFile *file, const Routine *routine)
 {
     double share = 0;
     for (int i = 0; i < self->hot.stacks.count; i++) {
@@ -79,13 +78,13 @@ static IntList merged_lines(Arena *arena, IntList lines, const IntList *more)
     return distinct;
 }
 
-static void add_graph(Instrumenter *self, PathRoutine routine, const Cfg *graph)
+static void add_graph(Chooser *self, PathRoutine routine, const Cfg *graph)
 {
     routine.numbering = numbering_make(self->arena, graph);
     routine.unsplit = merged_lines(self->arena, routine.unsplit, &graph->unsplit);
     if (routine.numbering) {
         routine.forest = forest_new(self->arena, self->profile->options.k);
-        hooks_add(self->arena, routine.numbering, self->profile->routines.count);
+        paths_add_probes(self->arena, routine.numbering, self->profile->routines.count);
     } else {
         routine.skipped = "one of its expressions has too many paths";
     }
@@ -100,7 +99,7 @@ static bool has_threads(const ReadOptions *options)
     return false;
 }
 
-static void add_routine(Instrumenter *self, const ProjectFile *file, Unit *unit, Routine *routine)
+static void add_routine(Chooser *self, const ProjectFile *file, Unit *unit, Routine *routine)
 {
     Obstacles obstacles = {.has_threads = has_threads(&file->options)};
     const Cfg *graph = unit->language == &language_fortran
@@ -127,41 +126,17 @@ static void add_routine(Instrumenter *self, const ProjectFile *file, Unit *unit,
     unit_replace(&site, graph->body);
 }
 
-static Unit *read_literally(Instrumenter *self, const ProjectFile *file, const ReadOptions *given,
-                            const char *includer)
+static Unit *read_file(const Chooser *self, const ProjectFile *file)
 {
-    ReadOptions *options = arena_copy(self->arena, given, sizeof *given);
+    const ProjectFiles *includers = g_hash_table_lookup(self->includers, file->path);
+    if (includers)
+        return headers_read(self->arena, file->full_path, includers, true, NULL, self->diag);
+    ReadOptions *options = arena_copy(self->arena, &file->options, sizeof *options);
     options->is_literal = true;
-    options->includer = includer;
     return language_read(self->arena, file->full_path, options, self->diag);
 }
 
-/* A header is read where it defines the most, as a library in one header does in one place only. */
-static Unit *read_file(Instrumenter *self, const ProjectFile *file)
-{
-    const ProjectFiles *includers = g_hash_table_lookup(self->includers, file->path);
-    if (!includers)
-        return read_literally(self, file, &file->options, file->options.includer);
-    Unit *best = NULL;
-    for (int i = 0; i < MIN(includers->count, MOST_INCLUDERS); i++) {
-        const ProjectFile *includer = &includers->items[i];
-        Unit *unit = read_literally(self, file, &includer->options, includer->full_path);
-        if (!best || (unit && unit->routines.count > best->routines.count))
-            best = unit;
-    }
-    return best;
-}
-
-static const char *with_hooks_declared(Arena *arena, const Unit *unit)
-{
-    const char *text = language_print(arena, unit)->str;
-    if (unit->language == &language_fortran)
-        return text;
-    text += source_mark_size(text);
-    return arena_printf(arena, "#include \"whet_paths.h\"\n#line 1\n%s", text);
-}
-
-static void add_file(Instrumenter *self, const ProjectFile *file)
+static void add_file(Chooser *self, const ProjectFile *file)
 {
     const PathOptions *options = &self->profile->options;
     Unit *unit = language_of_path(file->path) ? read_file(self, file) : NULL;
@@ -180,32 +155,17 @@ static void add_file(Instrumenter *self, const ProjectFile *file)
         if (is_wanted && !is_named(&options->skipped, name, unit->rules.ignores_case))
             add_routine(self, file, unit, routine);
     }
-    if (unit_is_changed(unit)) {
-        FileText text = {.path = file->path, .text = with_hooks_declared(self->arena, unit)};
-        VECTOR_PUSH(self->arena, &self->profile->instrumented.files, text);
-    }
+    if (unit_is_changed(unit))
+        probe_install(self->arena, &self->profile->instrumented, file->path, unit,
+                      "#include \"whet_paths.h\"");
 }
 
-/* Asks the compiler which of the user's headers a source includes. */
-static void find_headers(Instrumenter *self, ProjectFile source)
+static void find_headers(Chooser *self, ProjectFile source)
 {
     Arena *arena = self->arena;
-    const ReadOptions *options = &source.options;
-    const Language *language = language_of_path(source.path);
-    if (!language || language == &language_fortran || options->includer)
-        return;
-    Command command =
-        process_command(arena, options->compiler ? options->compiler : language->compiler, "-MM",
-                        source.full_path, NULL);
-    for (int i = 0; i < options->flags.count; i++)
-        VECTOR_PUSH(arena, &command.arguments, options->flags.items[i]);
-    command.directory = options->directory;
-    g_autoptr(GString) rule = g_string_new(process_run(arena, &command).output);
-    g_string_replace(rule, "'", "\\'", 0);
-    StringList words;
-    wordlist_split(arena, rule->str, &words);
+    StringList words = headers_of(arena, &source);
     for (int i = 0; i < words.count; i++) {
-        const char *path = path_absolute(arena, options->directory, words.items[i]);
+        const char *path = path_absolute(arena, source.options.directory, words.items[i]);
         const ProjectFile *header = file_kind(path) == FILE_HEADER
                                         ? project_find_file(self->project, path, source.full_path)
                                         : NULL;
@@ -219,7 +179,7 @@ static void find_headers(Instrumenter *self, ProjectFile source)
     }
 }
 
-static const char *check_names(const Instrumenter *self, const StringList *patterns)
+static const char *check_names(const Chooser *self, const StringList *patterns)
 {
     for (int i = 0; i < patterns->count; i++) {
         bool is_known = false;
@@ -235,11 +195,11 @@ static const char *check_names(const Instrumenter *self, const StringList *patte
 
 const char *paths_instrument(Arena *arena, Project *project, PathProfile *profile, Diag *diag)
 {
-    Instrumenter self = {.arena = arena,
-                         .project = project,
-                         .profile = profile,
-                         .diag = diag,
-                         .includers = arena_string_table(arena)};
+    Chooser self = {.arena = arena,
+                    .project = project,
+                    .profile = profile,
+                    .diag = diag,
+                    .includers = arena_string_table(arena)};
     if (profile->options.only_hot)
         self.hot = hot_profile(arena, project);
     if (self.hot.error)

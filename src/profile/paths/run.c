@@ -1,6 +1,7 @@
 /* Runs the instrumented program, and turns the runtime's nodes into forests. */
 #include "base/files.h"
 #include "profile/paths/paths.h"
+#include "project/runtime.h"
 
 #define WHET_PATHS_FORMAT_ONLY
 #include "whet_paths.h"
@@ -11,29 +12,24 @@ static const EmbeddedFile runtime[] = {
 
 const char *paths_write_runtime(Arena *arena, const char *folder)
 {
-    const char *problem = NULL;
-    for (size_t i = 0; i < G_N_ELEMENTS(runtime) && !problem; i++)
-        problem = file_write(arena, path_join(arena, folder, runtime[i].name), runtime[i].text, -1);
-    return problem;
+    return runtime_write(arena, runtime, G_N_ELEMENTS(runtime), folder);
 }
 
-static const char *compile_runtime(Arena *arena, const PathProfile *profile, const char *folder,
-                                   const char *counts, const char *object)
+static const char *build_collector(Arena *arena, const PathProfile *profile, const char *folder,
+                                   const char *counts, StringList *objects)
 {
-    const char *problem = paths_write_runtime(arena, folder);
-    if (problem)
-        return problem;
     const PathOptions *options = &profile->options;
     g_autofree char *escaped = g_strescape(counts, NULL);
-    Command command = process_command(
-        arena, "cc", "-O2", "-fPIC", "-c", path_join(arena, folder, "collector.c"), "-o", object,
-        arena_printf(arena, "-DWHET_K=%d", options->k),
-        arena_printf(arena, "-DWHET_SLABS=%d", options->uses_slabs),
-        arena_printf(arena, "-DWHET_ROUTINES=%d", profile->routines.count + 1),
-        arena_printf(arena, "-DWHET_NODES=%zuUL", (size_t)options->memory / sizeof(WhetNode)),
-        arena_printf(arena, "-DWHET_FOLDER=\"%s\"", escaped), NULL);
-    ProcessResult result = process_run(arena, &command);
-    return process_succeeded(&result) ? NULL : process_describe_failure(arena, &command, &result);
+    const Runtime collector = {
+        runtime,
+        G_N_ELEMENTS(runtime),
+        RUNTIME_OBJECT,
+        {"-O2", arena_printf(arena, "-DWHET_K=%d", options->k),
+         arena_printf(arena, "-DWHET_SLABS=%d", options->uses_slabs),
+         arena_printf(arena, "-DWHET_ROUTINES=%d", profile->routines.count + 1),
+         arena_printf(arena, "-DWHET_NODES=%zuUL", (size_t)options->memory / sizeof(WhetNode)),
+         arena_printf(arena, "-DWHET_FOLDER=\"%s\"", escaped)}};
+    return runtime_build(arena, &collector, folder, objects);
 }
 
 /* The program may have written over its nodes. A path beyond the numbering spoils one routine. */
@@ -103,15 +99,13 @@ const char *paths_run(Arena *arena, Project *project, PathProfile *profile, Diag
 {
     const char *folder = path_join(arena, project_scratch(project), "paths");
     const char *counts = path_join(arena, folder, "counts");
-    const char *object = path_join(arena, folder, "collector.o");
+    Version version = profile->instrumented;
     const PathOptions *options = &profile->options;
     const char *problem =
         options->only_hot || options->is_glance ? NULL : run_original(arena, project);
     if (problem || (problem = folder_make(arena, counts)) ||
-        (problem = compile_runtime(arena, profile, folder, counts, object)))
+        (problem = build_collector(arena, profile, folder, counts, &version.link_objects)))
         return problem;
-    Version version = profile->instrumented;
-    VECTOR_PUSH(arena, &version.link_objects, object);
     VECTOR_PUSH(arena, &version.flags, "-w");
     VECTOR_PUSH(arena, &version.flags, arena_printf(arena, "-I%s", folder));
     const Build *build = project_build(arena, project, &version);

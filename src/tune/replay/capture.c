@@ -2,8 +2,8 @@
 #include "tune/replay/capture.h"
 
 #include "base/files.h"
-#include "tune/replay/dialect.h"
-#include "tune/replay/hooks.h"
+#include "probe/probe.h"
+#include "tune/replay/capture_probes.h"
 
 #include <string.h>
 
@@ -14,7 +14,7 @@ static const double least_cover = 0.5;
 static Version hooked_version(Arena *arena, const Tuner *tuner, const Rewrite *rewrite,
                               const SubjectList *subjects, bool captures)
 {
-    GHashTable *dialects = arena_string_table(arena);
+    GHashTable *probed = arena_pointer_table(arena);
     for (int i = 0; i < subjects->count; i++) {
         const Subject *subject = subjects->items[i];
         if (subject->not_timed)
@@ -24,18 +24,17 @@ static Version hooked_version(Arena *arena, const Tuner *tuner, const Rewrite *r
         if (!site.stmt)
             continue;
         bool saves = captures && !subject->result->not_replayed;
-        hooks_insert(&site, subject->nest, saves ? &subject->interface : NULL);
-        g_hash_table_insert(dialects, (void *)tuner_file(tuner, nest->unit)->path,
-                            (void *)dialect_of(nest->unit));
+        capture_probes_insert(&site, subject->nest, saves ? &subject->interface : NULL);
+        g_hash_table_add(probed, nest->unit);
     }
     Version version = tuner_version(arena, tuner, rewrite);
-    for (int i = 0; i < version.files.count; i++) {
-        FileText *file = &version.files.items[i];
-        const Dialect *dialect = g_hash_table_lookup(dialects, file->path);
-        if (dialect)
-            file->text = dialect->declare_hooks(arena, file->text);
+    for (int i = 0; i < rewrite->units.count; i++) {
+        const Unit *unit = rewrite->units.items[i];
+        if (g_hash_table_contains(probed, unit))
+            probe_install(arena, &version, tuner_file(tuner, unit)->path, unit,
+                          capture_probes_declarations);
     }
-    if (g_hash_table_size(dialects) > 0)
+    if (g_hash_table_size(probed) > 0)
         VECTOR_PUSH(arena, &version.link_objects, tuner->capture_object);
     return version;
 }
@@ -271,7 +270,7 @@ const char *capture_subjects(Tuner *tuner, const SubjectList *subjects)
 {
     for (int i = 0; i < subjects->count; i++) {
         Subject *subject = subjects->items[i];
-        subject->not_timed = subject->nest < CAPTURE_MAX_NESTS ? hooks_problem(&subject->site)
+        subject->not_timed = subject->nest < CAPTURE_MAX_NESTS ? probe_obstacle(&subject->site)
                                                                : "there are too many nests";
         if (subject->result->nest.is_judged_by_runs)
             subject->not_timed = "a change to it shows in other code's time";

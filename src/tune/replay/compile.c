@@ -3,7 +3,7 @@
 
 #include "base/background.h"
 #include "base/files.h"
-#include "tune/replay/dialect.h"
+#include "tune/replay/outline.h"
 
 #include <string.h>
 
@@ -33,7 +33,7 @@ static const char *write_form(Tuner *tuner, const Subject *subject, const Recipe
         return "the recipe has merged the nest with code around it";
     if (form & FORM_SHORT)
         outline.variant = shorten_apply(&outline.variant, &subject->shortening);
-    const char *text = dialect_of(unit)->outline(arena, &outline);
+    const char *text = outline_write(arena, &outline);
     if (!text)
         return "it cannot be taken out of its routine";
     if (strlen(text) > (size_t)unit->source->size + VARIANT_MAX_BYTES)
@@ -65,8 +65,7 @@ static Command compiler_of(const Tuner *tuner, const Subject *subject, const Rec
     Command command = process_command(arena, compiler ? compiler : unit->language->compiler, NULL);
     command.directory = options->directory;
     command.timeout = COMPILE_SECONDS;
-    if (dialect_of(unit)->add_flags)
-        dialect_of(unit)->add_flags(arena, path_folder(arena, file->full_path), &command.arguments);
+    outline_add_flags(arena, unit, path_folder(arena, file->full_path), &command.arguments);
     for (int i = 0; i < options->flags.count; i++)
         VECTOR_PUSH(arena, &command.arguments, options->flags.items[i]);
     for (int i = 0; i < wishes->flags.count; i++)
@@ -97,10 +96,10 @@ void replay_precompile(Tuner *tuner, Subject *subject)
     Arena *arena = tuner->arena;
     const char *source = subject->original.sources[0];
     const char *text = file_read(arena, source, NULL);
-    const char *end = text ? strstr(text, DIALECT_PREFIX_END) : NULL;
+    const char *end = text ? strstr(text, OUTLINE_PREFIX_END) : NULL;
     const char *header = tuner_new_path(tuner, "prefix", ".h");
     subject->prefix = "";
-    if (!end || file_write(arena, header, text, end - text + (gssize)strlen(DIALECT_PREFIX_END)))
+    if (!end || file_write(arena, header, text, end - text + (gssize)strlen(OUTLINE_PREFIX_END)))
         return;
     const char *const steps[][6] = {
         {"-w", "-xc++-header", header, "-o", arena_printf(arena, "%s.gch", header)},

@@ -3,7 +3,9 @@
 
 #include "il/build.h"
 #include "lang/fortran/fortran.h"
-#include "tune/replay/dialect.h"
+#include "probe/values.h"
+
+#include <string.h>
 
 typedef struct {
     const Site *site;
@@ -71,7 +73,7 @@ static const Expr *name_bound(const Collector *collector, const Expr *array, con
     const Unit *unit = collector->site->unit;
     Arena *arena = unit->arena;
     const Dimension *own = &type->dimensions[dimension];
-    const Expr *value = dialect_of(unit)->bound(unit, array, type, dimension, is_lower);
+    const Expr *value = probe_bound(unit, array, type, dimension, is_lower);
     if (!value)
         return is_lower ? own->lower : own->extent;
     const char *name = arena_printf(arena, "whet_bound_%d", collector->interface->variables.count);
@@ -235,4 +237,18 @@ Interface interface_of(Analysis *analysis, const Site *site)
     stmt_walk(site->stmt, collect_stmt, &collector);
     interface.problem = find_problem(site->unit->arena, &interface);
     return interface;
+}
+
+int64_t interface_slot_integer(const Slot *slot)
+{
+    union {
+        int8_t byte;
+        int16_t half;
+        int32_t word;
+        int64_t wide;
+    } value;
+    memcpy(&value, slot->value, sizeof value);
+    if (slot->size <= (int64_t)sizeof value.half)
+        return slot->size == sizeof value.half ? value.half : value.byte;
+    return slot->size == sizeof value.word ? value.word : value.wide;
 }

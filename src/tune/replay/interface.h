@@ -3,6 +3,7 @@
 #define WHET_TUNE_REPLAY_INTERFACE_H
 
 #include "model/footprint.h"
+#include "replay_format.h"
 
 /* A variable from outside the nest. Its place in the list is its slot in a sample. */
 typedef struct {
@@ -29,5 +30,8 @@ bool interface_holds(const Interface *interface, const Piece *piece);
 
 /* The type of the piece's elements; of a table, those of its rows. */
 const Type *interface_element(const Piece *piece);
+
+/* The value of an integer slot. */
+int64_t interface_slot_integer(const Slot *slot);
 
 #endif

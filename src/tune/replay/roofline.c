@@ -1,15 +1,18 @@
-/* The work of a nest's heaviest saved call, and the probe runtime/replay/roofs.c. */
+/* The work of a nest's heaviest saved call, and the benchmark runtime/replay/roofs.c. */
 #include "tune/replay/roofline.h"
 
-#include "base/files.h"
 #include "model/estimate/estimate.h"
-#include "tune/replay/dialect.h"
+#include "project/runtime.h"
 #include "tune/replay/saved_sizes.h"
 
 #include <math.h>
 
 /* Data of sizes this close gets one roof, and more than the largest is as slow to read. */
-enum { LIKE_SIZES = 8, LARGEST_PROBE = 256 << 20, PROBE_SECONDS = 20 };
+enum { LIKE_SIZES = 8, LARGEST_READ = 256 << 20, BENCHMARK_SECONDS = 20 };
+
+static const EmbeddedFile benchmark[] = {
+#include "replay_roofs.inc"
+};
 
 static double saved_bytes(const char *path)
 {
@@ -47,22 +50,21 @@ static NestWork work_of(const Tuner *tuner, const Subject *subject)
     return work.operations > 0 && work.bytes > 0 && work.seconds > 0 ? work : (NestWork){0};
 }
 
-static Roofs probe(const Tuner *tuner, Roofs roofs)
+static Roofs measure_roofs(const Tuner *tuner, Roofs roofs)
 {
     Arena *arena = tuner->arena;
-    Command steps[] = {process_command(arena, "cc", "-O2", "-march=native", "-ffp-contract=fast",
-                                       "roofs.c", "-o", "roofs", NULL),
-                       process_command(arena, path_join(arena, tuner->folder, "roofs"), NULL)};
+    const Runtime runtime = {benchmark,
+                             G_N_ELEMENTS(benchmark),
+                             RUNTIME_PROGRAM,
+                             {"-O2", "-march=native", "-ffp-contract=fast"}};
+    Command command = {.directory = tuner->folder, .timeout = BENCHMARK_SECONDS};
+    if (runtime_build(arena, &runtime, tuner->folder, &command.arguments))
+        return (Roofs){0};
     for (int i = 0; i < roofs.count; i++)
-        VECTOR_PUSH(arena, &steps[1].arguments, arena_printf(arena, "%.0f", roofs.reads[i].bytes));
-    ProcessResult result = {0};
-    for (size_t i = 0; i < G_N_ELEMENTS(steps); i++) {
-        steps[i].directory = tuner->folder;
-        steps[i].timeout = PROBE_SECONDS;
-        result = process_run(arena, &steps[i]);
-        if (!process_succeeded(&result))
-            return (Roofs){0};
-    }
+        VECTOR_PUSH(arena, &command.arguments, arena_printf(arena, "%.0f", roofs.reads[i].bytes));
+    ProcessResult result = process_run(arena, &command);
+    if (!process_succeeded(&result))
+        return (Roofs){0};
     char *rest = NULL;
     roofs.operations = g_ascii_strtod(result.output, &rest);
     for (int i = 0; i < roofs.count; i++)
@@ -72,13 +74,13 @@ static Roofs probe(const Tuner *tuner, Roofs roofs)
 
 Roofs roofline_measure(const Tuner *tuner, const SubjectList *subjects)
 {
-    double least = LARGEST_PROBE, most = 0;
+    double least = LARGEST_READ, most = 0;
     for (int i = 0; i < subjects->count; i++) {
         const NestWork work = subjects->items[i]->result->work = work_of(tuner, subjects->items[i]);
         least = work.bytes > 0 ? fmin(least, work.bytes) : least;
-        most = fmin(fmax(most, work.bytes), LARGEST_PROBE);
+        most = fmin(fmax(most, work.bytes), LARGEST_READ);
     }
     const Roofs wanted = {.reads = {{.bytes = most}, {.bytes = least}},
                           .count = most > LIKE_SIZES * least ? 2 : 1};
-    return most > 0 ? probe(tuner, wanted) : (Roofs){0};
+    return most > 0 ? measure_roofs(tuner, wanted) : (Roofs){0};
 }

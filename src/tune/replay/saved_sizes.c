@@ -1,8 +1,6 @@
 /* From a saved call's slots to the sizes that estimates take. */
 #include "tune/replay/saved_sizes.h"
 
-#include "tune/replay/dialect.h"
-
 typedef struct {
     const Subject *subject;
     Sizes sizes;
@@ -24,7 +22,7 @@ static bool find_saved(const Expr *expr, void *context)
         if (variable->type->kind != TYPE_INTEGER || slot->flags & DATA_OBJECT ||
             !expr_equal(saved, expr))
             continue;
-        const double value = (double)dialect_slot_integer(slot);
+        const double value = (double)interface_slot_integer(slot);
         if (expr_variable(expr))
             sizes_set(&finder->sizes, expr_variable(expr), value);
         else

@@ -3,7 +3,6 @@
 #include "tune/replay/shorten.h"
 
 #include "il/build.h"
-#include "tune/replay/dialect.h"
 
 #include <string.h>
 
@@ -85,7 +84,7 @@ static int64_t value_of(const Expr *leaf, const Interface *interface, const Slot
     for (int i = 0; i < interface->variables.count; i++)
         if (interface->variables.items[i].symbol == expr_variable(leaf))
             return leaf->type->kind == TYPE_INTEGER && !(slots[i].flags & DATA_OBJECT)
-                       ? dialect_slot_integer(&slots[i])
+                       ? interface_slot_integer(&slots[i])
                        : 0;
     int64_t value = 0;
     return expr_current_value(leaf, &value) ? value : 0;

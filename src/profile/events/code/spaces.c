@@ -3,8 +3,8 @@
 #include "profile/events/code/spaces.h"
 
 #include "base/files.h"
-#include "profile/events/code/instruction.h"
 #include "profile/elf/binary.h"
+#include "profile/events/code/instruction.h"
 
 #include <fcntl.h>
 #include <string.h>

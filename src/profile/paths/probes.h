@@ -1,10 +1,10 @@
 /* The code that counts a graph's paths. */
-#ifndef WHET_PROFILE_PATHS_HOOKS_H
-#define WHET_PROFILE_PATHS_HOOKS_H
+#ifndef WHET_PROFILE_PATHS_PROBES_H
+#define WHET_PROFILE_PATHS_PROBES_H
 
 #include "profile/paths/numbering.h"
 
 /* Fills the graph's rooms with the calls of runtime/paths, for the routine with this index. */
-void hooks_add(Arena *arena, const Numbering *numbering, int routine);
+void paths_add_probes(Arena *arena, const Numbering *numbering, int routine);
 
 #endif

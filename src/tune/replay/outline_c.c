@@ -1,33 +1,20 @@
-/* Hooks and replays in C and C++.
+/* Outlining in C and C++.
  *
  * A replay is the nest's own file, so that its macros, types and helpers mean what they did. The
  * bodies of routines that the nest does not call are emptied, to compile quickly, and the nest
  * stands in a routine of its own whose parameters are its variables. The compiler is told what it
  * knew in the program and no more: constants that it had worked out, and that arrays which are
  * objects do not overlap. */
-#include "tune/replay/dialect.h"
+#include "tune/replay/outline.h"
 
 #include "base/files.h"
-#include "il/build.h"
 #include "lang/c/details.h"
 #include "lang/c/print/print.h"
+#include "probe/probe.h"
 
 #include <string.h>
 
 enum { LONGEST_ACCESSOR = 500 }; /* bytes */
-
-static const char hook_declarations[] =
-    "#ifdef __cplusplus\n"
-    "extern \"C\" {\n"
-    "#endif\n"
-    "void whet_enter(void), whet_size(long), whet_select(long), whet_slot(long, long, long),\n"
-    "    whet_range(long, long, long, long), whet_rows(long, long, long, long, long, long, long),\n"
-    "    whet_start(long), whet_stop(long), whet_result(long, long, long), whet_leave(long),\n"
-    "    whet_trips(long, long, long, long);\n"
-    "#ifdef __cplusplus\n"
-    "}\n"
-    "#endif\n"
-    "#line 1\n";
 
 /* The runner is registered because it may stand inside a namespace. */
 static const char replay_start[] =
@@ -44,47 +31,9 @@ static const char replay_start[] =
     "static void (*whet_runner)(void **);\n"
     "void whet_entry(void **slots) { whet_runner(slots); }\n";
 
-static const Expr *argument(Arena *arena, const Expr *integer)
-{
-    (void)arena;
-    return integer;
-}
-
-static const Expr *address(Arena *arena, const Expr *place)
-{
-    return build_convert(arena, &type_long, build_unary(arena, OP_ADDRESS, place));
-}
-
-/* An array of unknown length at the top is complete enough for a pointer to it. */
-static const Expr *bound(const Unit *unit, const Expr *array, const Type *type, int dimension,
-                         bool is_lower)
-{
-    Arena *arena = unit->arena;
-    if (is_lower || type->dimensions[dimension].extent ||
-        (dimension == 0 && array->kind == EXPR_VARIABLE))
-        return NULL;
-    for (int i = 0; i < dimension; i++)
-        array = build_unary(arena, OP_DEREFERENCE, array);
-    const Expr *element = build_unary(arena, OP_DEREFERENCE, array);
-    const Expr *one = build_integer(arena, 1);
-    const Expr *size = dialect_call(arena, "sizeof", &type_long, &element, 1);
-    return build_binary(arena, OP_DIVIDE, dialect_call(arena, "sizeof", &type_long, &array, 1),
-                        build_conditional(arena, size, size, one));
-}
-
-static const Expr *is_constant(Arena *arena, const Expr *variable)
-{
-    return dialect_call(arena, "__builtin_constant_p", &type_int, &variable, 1);
-}
-
 static const char *without_mark(const char *text)
 {
     return text + source_mark_size(text);
-}
-
-static const char *declare_hooks(Arena *arena, const char *text)
-{
-    return arena_printf(arena, "%s%s", hook_declarations, without_mark(text));
 }
 
 typedef struct {
@@ -234,7 +183,7 @@ static const char *slot_argument(Writer *writer, int slot)
         return slot_place(writer, slot);
     const Type *type = writer->outline->interface->variables.items[slot].symbol->type;
     return arena_printf(writer->arena, "(%s)%" G_GINT64_FORMAT, declare(writer, type, ""),
-                        dialect_slot_integer(saved));
+                        interface_slot_integer(saved));
 }
 
 static void append_nest(Writer *writer, const char *nest)
@@ -379,7 +328,7 @@ static const char *append_prefix(const Writer *writer, const char *text, const c
     if (writer->outline->includer)
         append_includer(writer);
     if (is_marked)
-        g_string_append_printf(writer->out, "%.*s\n%s", (int)size, text, DIALECT_PREFIX_END);
+        g_string_append_printf(writer->out, "%.*s\n%s", (int)size, text, OUTLINE_PREFIX_END);
     g_string_append(writer->out, replay_start);
     return is_marked ? text + size : text;
 }
@@ -400,12 +349,15 @@ static bool is_lambda(const Unit *unit, const Routine *routine)
     return false;
 }
 
-static const char *outline(Arena *arena, const Outline *wanted)
+const char *outline_c(Arena *arena, const Outline *wanted)
 {
     static const char begin_call[] = "whet_begin();";
     const Routine *routine = wanted->original->routine;
     Writer writer = {arena, wanted, wanted->variant.unit, arena_string(arena), false};
-    const char *text = without_mark(dialect_print_marked(arena, &wanted->variant));
+    probe_surround(&wanted->variant,
+                   probe_statement(writer.unit, "whet_begin", (ProbeArguments){{NULL}}),
+                   probe_statement(writer.unit, "whet_end", (ProbeArguments){{NULL}}));
+    const char *text = without_mark(language_print(arena, writer.unit)->str);
     const char *begin = strstr(text, begin_call);
     const char *end = begin ? strstr(begin, "whet_end();") : NULL;
     const char *opening = arena_printf(arena, "%s{", heading(arena, routine));
@@ -432,20 +384,3 @@ static const char *outline(Arena *arena, const Outline *wanted)
         append_entry(&writer, nest, this_slot);
     return writer.has_failed ? NULL : writer.out->str;
 }
-
-static void add_flags(Arena *arena, const char *beside, StringList *flags)
-{
-    VECTOR_PUSH(arena, flags, "-iquote");
-    VECTOR_PUSH(arena, flags, beside);
-    VECTOR_PUSH(arena, flags, "-fno-access-control");
-}
-
-const Dialect dialect_c = {.argument = argument,
-                           .address = address,
-                           .bound = bound,
-                           .is_constant = is_constant,
-                           .copies_scalars = true,
-                           .wraps_directives = true,
-                           .declare_hooks = declare_hooks,
-                           .outline = outline,
-                           .add_flags = add_flags};

@@ -1,47 +1,15 @@
-/* Hooks and replays in Fortran.
+/* Outlining in Fortran.
  *
  * Modules and hosts cannot be entered from outside, so a replay is a subroutine that stands alone.
  * Its arrays are dummies of explicit shape, its scalars are locals as they mostly were, its
  * constants and kinds are declared again, and components, macros and statement functions are
  * written out. */
-#include "tune/replay/dialect.h"
+#include "tune/replay/outline.h"
 
 #include "il/build.h"
 #include "lang/fortran/fortran.h"
 
 #include <string.h>
-
-static const Expr *argument(Arena *arena, const Expr *integer)
-{
-    const Expr *wide = build_convert(arena, &type_long, integer);
-    return dialect_call(arena, "%val", &type_long, &wide, 1);
-}
-
-static const Expr *address(Arena *arena, const Expr *place)
-{
-    return dialect_call(arena, "loc", &type_long, &place, 1);
-}
-
-static const Expr *bound(const Unit *unit, const Expr *array, const Type *type, int dimension,
-                         bool is_lower)
-{
-    Arena *arena = unit->arena;
-    const Dimension *own = &type->dimensions[dimension];
-    if ((is_lower ? own->lower : own->extent) && array->kind == EXPR_VARIABLE)
-        return NULL;
-    if (!is_lower && dimension == type->rank - 1 && fortran_is_assumed_size(unit, array))
-        return NULL;
-    return build_convert(arena, &type_long,
-                         build_intrinsic(arena, is_lower ? INTRINSIC_LOWER_BOUND : INTRINSIC_EXTENT,
-                                         array, build_integer(arena, dimension)));
-}
-
-/* External subroutines need no declaration. */
-static const char *declare_hooks(Arena *arena, const char *text)
-{
-    (void)arena;
-    return text;
-}
 
 typedef struct {
     Arena *arena;
@@ -207,7 +175,7 @@ static void copy_scalars(const Writer *writer, bool is_back)
 }
 
 /* The entry calls the nest by its linker's name, so that no interface is checked. */
-static const char *outline(Arena *arena, const Outline *wanted)
+const char *outline_fortran(Arena *arena, const Outline *wanted)
 {
     Writer writer = {.arena = arena,
                      .outline = wanted,
@@ -238,9 +206,3 @@ static const char *outline(Arena *arena, const Outline *wanted)
     line(&writer, "end subroutine");
     return writer.has_failed ? NULL : writer.out->str;
 }
-
-const Dialect dialect_fortran = {.argument = argument,
-                                 .address = address,
-                                 .bound = bound,
-                                 .declare_hooks = declare_hooks,
-                                 .outline = outline};

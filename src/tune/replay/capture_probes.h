@@ -1,0 +1,13 @@
+/* Putting the calls of runtime/replay/capture.c around a nest. */
+#ifndef WHET_TUNE_REPLAY_CAPTURE_PROBES_H
+#define WHET_TUNE_REPLAY_CAPTURE_PROBES_H
+
+#include "tune/replay/interface.h"
+
+/* For probe_install. */
+extern const char capture_probes_declarations[];
+
+/* Has the nest timed under this number and, given its interface, captured. */
+void capture_probes_insert(const Site *site, int number, const Interface *interface);
+
+#endif
