@@ -3,6 +3,8 @@
 
 #include "base/files.h"
 #include "base/wordlist.h"
+#include "project/command_lines.h"
+#include "project/headers.h"
 #include "tune/bundle/bundle.h"
 
 #include <errno.h>
@@ -14,8 +16,8 @@ bool cli_has_bundle(const Cli *cli)
     return cli->operands.count == 1 && g_str_has_suffix(cli->operands.items[0], BUNDLE_SUFFIX);
 }
 
-/* Flags come after the bundle's own. Those that change what the source means cannot: the bundle
- * holds the source as it was read. */
+/* Flags come after the bundle's own. Those that change what the source means cannot: the recipe
+ * and the captured calls were made for the meaning that it had. */
 static Status override_spec(Cli *cli, Bundle *bundle)
 {
     static const char *const settled[] = {"build",    "run",  "stdin",   "compare", "check",
@@ -58,18 +60,42 @@ static Status override_spec(Cli *cli, Bundle *bundle)
     return STATUS_OK;
 }
 
-static bool adopt_units(Cli *cli, const Bundle *bundle, Job *job)
+/* For a header of a version 1 bundle, which does not name its includer. May give NULL. */
+static const char *find_includer(Arena *arena, const Project *project, const char *header)
 {
-    for (int i = 0; i < bundle->units.count; i++) {
-        Unit *unit = bundle->units.items[i];
-        const ProjectFile *file = project_find_file(job->project, unit->source->path, NULL);
-        const char *text = file ? file_read(cli->arena, file->full_path, NULL) : NULL;
-        if (!file || g_strcmp0(text, unit->source->text) != 0) {
-            cli_fail(cli, "the build here does not use %s as it was bundled", unit->source->path);
+    const ProjectFiles *files = project_files(project);
+    const char *ending = arena_printf(arena, "/%s", header), *found = NULL, *includer = NULL;
+    ProjectFiles includers = {0};
+    for (int i = 0; i < files->count; i++) {
+        StringList names = headers_of(arena, &files->items[i]);
+        for (int k = 0; k < names.count; k++) {
+            const char *path =
+                path_absolute(arena, files->items[i].options.directory, names.items[k]);
+            if (g_str_has_suffix(path, ending)) {
+                found = path;
+                VECTOR_PUSH(arena, &includers, files->items[i]);
+                break;
+            }
+        }
+    }
+    headers_read(arena, found, &includers, false, &includer, &(Diag){0});
+    return includer;
+}
+
+static bool read_hot_files(Cli *cli, const Bundle *bundle, Job *job)
+{
+    for (int i = 0; i < bundle->hot.count; i++) {
+        BundleFile hot = bundle->hot.items[i];
+        if (!hot.includer && file_kind(hot.path) == FILE_HEADER)
+            hot.includer = find_includer(cli->arena, job->project, hot.path);
+        const ProjectFile *file = project_find_file(job->project, hot.path, hot.includer);
+        if (!file || !survey_read(cli->arena, job->project, &job->survey, file, &cli->diag)) {
+            cli_fail(cli,
+                     file ? "the bundle's %s cannot be read on this machine"
+                          : "the build here does not use the bundle's %s",
+                     hot.path);
             return false;
         }
-        ((Source *)unit->source)->path = file->path;
-        VECTOR_PUSH(cli->arena, &job->survey.units, unit);
     }
     return true;
 }
@@ -95,6 +121,7 @@ Status cli_open_bundle(Cli *cli, Recipe *recipe, TuneOptions *options, Job *job)
     if (!recipe)
         recipe = recipe_load(cli->arena, bundle.recipe, &cli->diag);
     job->project = recipe ? cli_open_and_run(cli, &bundle.spec, &job->survey.seconds) : NULL;
-    return job->project && adopt_units(cli, &bundle, job) && job_adopt(job, recipe) ? STATUS_OK
-                                                                                    : STATUS_FAILED;
+    return job->project && read_hot_files(cli, &bundle, job) && job_adopt(job, recipe)
+               ? STATUS_OK
+               : STATUS_FAILED;
 }

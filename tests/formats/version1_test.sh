@@ -68,8 +68,8 @@ refused whet.ini 'version 2' optimize
 mkdir unpacked
 tar -tf columns.whet >listing
 tar -C unpacked -xf columns.whet
-sed -i -E 's/("version": ?)1/\12/' unpacked/bundle.json
+sed -i -E 's/("version": ?)1/\13/' unpacked/bundle.json
 mapfile -t entries < <(grep -v SHA256SUMS listing)
 (cd unpacked && sha256sum "${entries[@]}" >SHA256SUMS)
 tar -C unpacked --zstd -cf columns.whet -T listing
-both columns.whet 'version 2' damaged tune columns.whet
+both columns.whet 'version 3' damaged tune columns.whet

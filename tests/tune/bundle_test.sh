@@ -1,5 +1,5 @@
 #!/bin/bash
-# A bundle is tuned in another folder, with another compiler, without libclang or the original tree.
+# A bundle is tuned in another folder, with another compiler, without the original tree.
 . "$(dirname "$0")/../support/lib.sh"
 need clang-19 zstd
 
@@ -16,13 +16,9 @@ tar -tf grid.whet >listing
 assert_contains listing 'captured/0.0.in'
 assert_lacks listing notes.txt
 
-LD_DEBUG=files LD_DEBUG_OUTPUT=$SCRATCH/loaded "$WHET" tune grid.whet --cc clang-19 \
-    --set sweep.size=512 --json >result 2>stderr &
-wait $! || fail "tuning failed" stderr
-assert_contains "$SCRATCH/loaded.$!" libglib
-assert_lacks "$SCRATCH/loaded.$!" libclang
-assert_json result '.changed and .nests[0].not_replayed == null'
-assert_json result '.nests[0].share == 0.75'
+run whet tune grid.whet --cc clang-19 --set sweep.size=512 --json
+assert_json stdout '.changed and .nests[0].not_replayed == null'
+assert_json stdout '.nests[0].share == 0.75'
 assert_contains whet-out/changes.patch 'for (int i = 0; i < n; i++)'
 run whet trials
 assert_contains stdout 'clang version'

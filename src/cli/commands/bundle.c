@@ -15,8 +15,14 @@ static Status pack(Cli *cli, const Job *job, const char *path)
 {
     Bundle bundle = {.spec = *project_spec(job->project),
                      .may_reassociate = job->context.may_reassociate,
-                     .recipe = recipe_source(job->recipe),
-                     .units = job->survey.units};
+                     .recipe = recipe_source(job->recipe)};
+    for (int i = 0; i < job->survey.units.count; i++) {
+        const char *name = job->survey.units.items[i]->source->path;
+        const char *includer = project_find_file(job->project, name, NULL)->options.includer;
+        const ProjectFile *source =
+            includer ? project_find_file(job->project, includer, NULL) : NULL;
+        VECTOR_PUSH(cli->arena, &bundle.hot, (BundleFile){name, source ? source->path : NULL});
+    }
     StringList extra = cli_texts(cli, "add");
     StringList files = {0};
     const char *problem = gather_files(cli->arena, job->project, &extra, &files);
@@ -58,8 +64,8 @@ const CliCommand command_bundle = {
     .operands = "[FILE...]",
     .most_operands = CLI_ANY,
     .summary = "pack a program, its recipe and its data, to be tuned elsewhere",
-    .description = "Without --recipe one is planned. `whet tune` takes the bundle on any machine, "
-                   "which needs a compiler but neither libclang nor your folder.",
+    .description = "Without --recipe one is planned. `whet tune` takes the bundle on any machine "
+                   "that has whet and a compiler. It does not need your folder.",
     .example = "whet bundle solver.c --args 2000 -o solver.whet\n"
                "whet tune solver.whet --cc clang",
     .options = {options, cli_recipe_options, cli_compile_options, cli_program_options,

@@ -51,7 +51,7 @@ typedef struct {
     /* Of a template that was read as one of its instances: the test for that instance. */
     const char *instance;
     int number;            /* from 0. The instances of a template are routines with the same text */
-    const char *link_name; /* of such an instance; a bundle does not keep it */
+    const char *link_name; /* of such an instance */
 } RoutineDetails;
 
 /* What stands for an offset in UnitDetails.opaque and .assigning, which hold a routine's nodes. */

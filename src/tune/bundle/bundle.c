@@ -1,21 +1,19 @@
 /* Bundles. A package of:
  *
- *     bundle.json   the format's version, and how to build and run the program
+ *     bundle.json   the format's version, how to build and run the program, and its hot files
  *     recipe.lua
  *     tree/         the program's files
- *     units/        the hot C and C++ files as whet has read them
  *     captured/     the saved calls of the recipe's nests */
 #include "tune/bundle/bundle.h"
 
 #include "base/files.h"
 #include "tune/bundle/package.h"
-#include "tune/bundle/saved_unit.h"
 
 #include <jansson.h>
 #include <string.h>
 #include <sys/utsname.h>
 
-enum { BUNDLE_VERSION = 1 };
+enum { BUNDLE_VERSION = 2 };
 
 typedef struct {
     const char *key;
@@ -78,6 +76,14 @@ static const char *write_manifest(Arena *arena, const Bundle *bundle)
             json_array_append_new(list, portable(arena, words->items[k]));
         json_object_set_new(manifest, list_fields[i].key, list);
     }
+    json_t *hot = json_array();
+    for (int i = 0; i < bundle->hot.count; i++) {
+        const BundleFile *file = &bundle->hot.items[i];
+        json_array_append_new(hot,
+                              json_pack("{so so*}", "file", portable(arena, file->path), "includer",
+                                        file->includer ? portable(arena, file->includer) : NULL));
+    }
+    json_object_set_new(manifest, "hot", hot);
     char *text = arena_defer(arena, json_dumps(manifest, JSON_INDENT(2)), free);
     json_decref(manifest);
     return text;
@@ -94,12 +100,6 @@ const char *bundle_write(Arena *arena, const Bundle *bundle, const StringList *f
         VECTOR_PUSH(
             arena, &entries,
             (PackageEntry){path_join(arena, "tree", files->items[i]), .path = files->items[i]});
-    for (int i = 0; i < bundle->units.count; i++) {
-        const char *text = saved_unit_write(arena, bundle->units.items[i]);
-        if (text)
-            VECTOR_PUSH(arena, &entries,
-                        (PackageEntry){arena_printf(arena, "units/%03d.json", i), .text = text});
-    }
     StringList calls = bundle->captured ? folder_list(arena, bundle->captured) : (StringList){0};
     for (int i = 0; i < calls.count; i++)
         VECTOR_PUSH(arena, &entries,
@@ -126,6 +126,12 @@ static void read_manifest(Arena *arena, const json_t *manifest, Bundle *bundle)
         for (size_t k = 0; json_is_string(json_array_get(list, k)); k++)
             VECTOR_PUSH(arena, words, read_word(arena, json_array_get(list, k)));
     }
+    const json_t *hot = json_object_get(manifest, "hot");
+    for (size_t i = 0; i < json_array_size(hot); i++)
+        VECTOR_PUSH(
+            arena, &bundle->hot,
+            (BundleFile){read_word(arena, json_object_get(json_array_get(hot, i), "file")),
+                         read_word(arena, json_object_get(json_array_get(hot, i), "includer"))});
     spec->threads = (int)json_integer_value(json_object_get(manifest, "threads"));
     spec->tolerance.relative = json_number_value(json_object_get(manifest, "tolerance"));
     spec->tolerance.absolute = json_number_value(json_object_get(manifest, "absolute-tolerance"));
@@ -142,20 +148,20 @@ static const char *check_path(Arena *arena, const Bundle *bundle, const char *pa
     return arena_printf(arena, "the path '%s' leaves its folder", path);
 }
 
-static const char *read_units(Arena *arena, const char *folder, Bundle *bundle)
+/* Version 1 stored the IL of each hot C and C++ file, of which only the file's name is used. The
+ * unit's first cell numbers its source, from 1, in the first table; a source starts with its path.
+ */
+static void find_hot_in_version_1(Arena *arena, const char *folder, Bundle *bundle)
 {
     StringList names = folder_list(arena, folder);
     for (int i = 0; i < names.count; i++) {
-        const char *text = file_read(arena, path_join(arena, folder, names.items[i]), NULL);
-        Unit *unit = text ? saved_unit_read(arena, text) : NULL;
-        if (!unit)
-            return "it was made by another version of whet; bundle the program again";
-        const char *problem = check_path(arena, bundle, unit->source->path);
-        if (problem)
-            return problem;
-        VECTOR_PUSH(arena, &bundle->units, unit);
+        json_t *saved = json_load_file(path_join(arena, folder, names.items[i]), 0, NULL);
+        json_int_t number = json_integer_value(json_array_get(json_object_get(saved, "unit"), 0));
+        const json_t *sources = json_array_get(json_object_get(saved, "nodes"), 0);
+        const json_t *path = json_array_get(json_array_get(sources, (size_t)number - 1), 0);
+        VECTOR_PUSH(arena, &bundle->hot, (BundleFile){.path = read_word(arena, path)});
+        json_decref(saved);
     }
-    return NULL;
 }
 
 static const char *read_bundle(Arena *arena, const char *folder, Bundle *bundle)
@@ -164,11 +170,12 @@ static const char *read_bundle(Arena *arena, const char *folder, Bundle *bundle)
                        .captured = path_join(arena, folder, "captured")};
     json_t *manifest = json_load_file(path_join(arena, folder, "bundle.json"), 0, NULL);
     json_int_t version = json_integer_value(json_object_get(manifest, "version"));
-    if (version == BUNDLE_VERSION)
+    bool is_known = version >= 1 && version <= BUNDLE_VERSION;
+    if (is_known)
         read_manifest(arena, manifest, bundle);
     json_decref(manifest);
-    if (version != BUNDLE_VERSION)
-        return arena_printf(arena, "it has version %d, and this whet reads version %d",
+    if (!is_known)
+        return arena_printf(arena, "it has version %d, and this whet reads versions 1 to %d",
                             (int)version, BUNDLE_VERSION);
     const char *recipe = file_read(arena, path_join(arena, folder, "recipe.lua"), NULL);
     if (!recipe || !bundle->spec.build != !bundle->spec.run)
@@ -176,10 +183,15 @@ static const char *read_bundle(Arena *arena, const char *folder, Bundle *bundle)
     bundle->recipe = source_new(arena, "recipe.lua", recipe, (int)strlen(recipe));
     if (bundle->captured && !g_file_test(bundle->captured, G_FILE_TEST_IS_DIR))
         bundle->captured = NULL;
+    if (version == 1)
+        find_hot_in_version_1(arena, path_join(arena, folder, "units"), bundle);
     const char *problem = check_path(arena, bundle, bundle->spec.input);
     for (int i = 0; i < bundle->spec.files.count && !problem; i++)
         problem = check_path(arena, bundle, bundle->spec.files.items[i]);
-    return problem ? problem : read_units(arena, path_join(arena, folder, "units"), bundle);
+    for (int i = 0; i < bundle->hot.count && !problem; i++)
+        problem = bundle->hot.items[i].path ? check_path(arena, bundle, bundle->hot.items[i].path)
+                                            : "it is damaged (a hot file has no name)";
+    return problem;
 }
 
 const char *bundle_open(Arena *arena, const char *path, Bundle *bundle)

@@ -7,13 +7,19 @@
 
 #define BUNDLE_SUFFIX ".whet"
 
+/* Both are ProjectFile's paths. */
+typedef struct {
+    const char *path;
+    const char *includer; /* of a header, the source that it is read with; may be NULL */
+} BundleFile;
+
 typedef struct {
     ProjectSpec spec; /* its paths start at the tree */
     bool may_reassociate;
     const Source *recipe;
-    UnitList units;       /* as read; once opened, only those that need libclang */
-    const char *captured; /* TuneOptions' */
-    const char *tree;     /* once opened: the folder that the program is in */
+    VECTOR(BundleFile) hot; /* the files in which the recipe looks for its nests */
+    const char *captured;   /* TuneOptions' */
+    const char *tree;       /* once opened: the folder that the program is in */
 } Bundle;
 
 /* `files` are gather_files'. Returns a problem. */

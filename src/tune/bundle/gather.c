@@ -3,6 +3,8 @@
 
 #include "base/files.h"
 #include "base/wordlist.h"
+#include "project/command_lines.h"
+#include "project/headers.h"
 #include "tune/bundle/bundle.h"
 
 #include <string.h>
@@ -12,8 +14,9 @@ enum { MOST_FILES = 100000 };
 typedef struct {
     Arena *arena;
     const char *home;
-    GHashTable *seen;
+    GHashTable *seen, *modules;
     StringList *files;
+    const ProjectFiles *sources;
 } Gatherer;
 
 /* Returns whether it is a file of the user's that was not there before. */
@@ -62,6 +65,56 @@ static StringList search_path(Arena *arena, const StringList *flags)
     return folders;
 }
 
+static void add_source(Gatherer *gatherer, const char *path, const StringList *folders);
+
+static bool defines_module(Arena *arena, const char *path, const char *module)
+{
+    const char *text = file_kind(path) == FILE_FORTRAN ? file_read(arena, path, NULL) : NULL;
+    const char *pattern = arena_printf(arena, "^[ \\t\\xef\\xbb\\xbf]*module[ \\t]+%s\\b", module);
+    return text && g_regex_match_simple(pattern, text,
+                                        G_REGEX_CASELESS | G_REGEX_MULTILINE | G_REGEX_RAW, 0);
+}
+
+/* Of a module that was compiled beforehand, the compiler needs the .mod file and whet the source.
+ */
+static void add_module(Gatherer *gatherer, const char *module, const char *user,
+                       const StringList *folders)
+{
+    Arena *arena = gatherer->arena;
+    for (int i = 0; i < gatherer->sources->count; i++)
+        if (defines_module(arena, gatherer->sources->items[i].full_path, module))
+            return;
+    StringList places = *folders;
+    places.capacity = 0;
+    VECTOR_PUSH(arena, &places, ".");
+    VECTOR_PUSH(arena, &places, path_folder(arena, user));
+    for (int i = 0; i < places.count; i++) {
+        add_file(gatherer, arena_printf(arena, "%s/%s.mod", places.items[i], module));
+        StringList names = folder_list(arena, places.items[i]);
+        for (int k = 0; k < names.count; k++) {
+            const char *path = path_join(arena, places.items[i], names.items[k]);
+            if (defines_module(arena, path, module))
+                add_source(gatherer, path, folders);
+        }
+    }
+}
+
+static void add_modules(Gatherer *gatherer, const char *text, const char *path,
+                        const StringList *folders)
+{
+    g_autoptr(GRegex) use =
+        g_regex_new("(?:^|;)[ \\t]*use\\b(?:[^:!;\\n]*::)?[ \\t]*(\\w+)",
+                    G_REGEX_CASELESS | G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    for (g_regex_match(use, text, 0, &match); g_match_info_matches(match);
+         g_match_info_next(match, NULL)) {
+        g_autofree char *name = g_match_info_fetch(match, 1);
+        char *module = arena_defer(gatherer->arena, g_ascii_strdown(name, -1), g_free);
+        if (g_hash_table_add(gatherer->modules, module))
+            add_module(gatherer, module, path, folders);
+    }
+}
+
 /* Includes under any #if count, since the other machine may take another branch. */
 static void add_source(Gatherer *gatherer, const char *path, const StringList *folders)
 {
@@ -77,6 +130,26 @@ static void add_source(Gatherer *gatherer, const char *path, const StringList *f
         for (int i = 0; i < folders->count; i++)
             add_source(gatherer, path_join(arena, folders->items[i], name), folders);
     }
+    if (text && file_kind(path) == FILE_FORTRAN)
+        add_modules(gatherer, text, path, folders);
+}
+
+/* The compiler also knows the headers that a macro or a flag names. Returns one that is reached
+ * from the current folder but lies outside it, or NULL; those at other absolute paths are
+ * libraries'. */
+static const char *add_headers(Gatherer *gatherer, const ProjectFile *source,
+                               const StringList *folders)
+{
+    Arena *arena = gatherer->arena;
+    StringList names = headers_of(arena, source);
+    for (int i = 0; i < names.count; i++) {
+        const char *path = path_join(arena, gatherer->home, names.items[i]);
+        if (path_inside(gatherer->home, path) &&
+            !path_inside(gatherer->home, path_absolute(arena, NULL, path)))
+            return path_absolute(arena, NULL, path);
+        add_source(gatherer, path, folders);
+    }
+    return NULL;
 }
 
 static void add_named(Gatherer *gatherer, const StringList *words)
@@ -91,12 +164,15 @@ static void add_named(Gatherer *gatherer, const StringList *words)
 static const char *add_program(Gatherer *gatherer, const Project *project)
 {
     const ProjectSpec *spec = project_spec(project);
-    const ProjectFiles *sources = project_files(project);
+    const ProjectFiles *sources = gatherer->sources;
     StringList folders = search_path(gatherer->arena, &spec->flags);
     for (int i = 0; i < sources->count; i++) {
         if (!path_inside(gatherer->home, sources->items[i].full_path))
             return sources->items[i].path;
         add_source(gatherer, sources->items[i].full_path, &folders);
+        const char *outside = add_headers(gatherer, &sources->items[i], &folders);
+        if (outside)
+            return outside;
     }
     add_named(gatherer, &spec->files);
     add_named(gatherer, &spec->flags);
@@ -111,7 +187,9 @@ const char *gather_files(Arena *arena, const Project *project, const StringList 
                          StringList *files)
 {
     const ProjectSpec *spec = project_spec(project);
-    Gatherer gatherer = {arena, path_real(arena, "."), arena_string_table(arena), files};
+    Gatherer gatherer = {
+        arena, path_real(arena, "."), arena_string_table(arena), arena_string_table(arena),
+        files, project_files(project)};
     const char *outside = spec->build ? NULL : add_program(&gatherer, project);
     if (spec->build)
         add_tree(&gatherer, ".");

@@ -1,0 +1,1 @@
+  integer, parameter :: side = 128
