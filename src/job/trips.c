@@ -64,11 +64,6 @@ static Version instrument_all(Counter *counter, const Survey *survey)
             g_hash_table_insert(forks, hot->unit, unit_fork(arena, hot->unit));
         Unit *fork = g_hash_table_lookup(forks, hot->unit);
         instrument(counter, unit_find_handle(fork, hot->nest.handle), 0);
-    }
-    GHashTableIter next;
-    g_hash_table_iter_init(&next, forks);
-    for (void *value; g_hash_table_iter_next(&next, NULL, &value);) {
-        const Unit *fork = value;
         probe_install(arena, &version, fork->source->path, fork,
                       PROBE_C_LINKAGE("void whet_trips(long, long, long, long);"));
     }

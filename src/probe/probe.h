@@ -22,6 +22,16 @@ const Expr *probe_call(Arena *arena, const char *name, const Type *result,
 /* A statement that hands integers to the runtime; in a compiled language, as C longs. */
 const Stmt *probe_statement(const Unit *unit, const char *name, ProbeArguments arguments);
 
+/* A place's address in the running program, as an integer. */
+const Expr *probe_address(const Unit *unit, const Expr *place);
+
+/* An array's lower bound or extent at run time. NULL if the one in its type will do. */
+const Expr *probe_bound(const Unit *unit, const Expr *array, const Type *type, int dimension,
+                        bool is_lower);
+
+/* 1 if the compiler knows the variable's value, else 0. NULL if the language cannot ask. */
+const Expr *probe_is_constant(const Unit *unit, const Expr *variable);
+
 /* Whether the unit's code can be linked with a runtime that is written in C. */
 bool probe_can_link(const Unit *unit);
 

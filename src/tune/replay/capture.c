@@ -14,7 +14,8 @@ static const double least_cover = 0.5;
 static Version hooked_version(Arena *arena, const Tuner *tuner, const Rewrite *rewrite,
                               const SubjectList *subjects, bool captures)
 {
-    GHashTable *probed = arena_pointer_table(arena);
+    Version version = tuner_version(arena, tuner, rewrite);
+    bool has_probes = false;
     for (int i = 0; i < subjects->count; i++) {
         const Subject *subject = subjects->items[i];
         if (subject->not_timed)
@@ -25,16 +26,11 @@ static Version hooked_version(Arena *arena, const Tuner *tuner, const Rewrite *r
             continue;
         bool saves = captures && !subject->result->not_replayed;
         capture_probes_insert(&site, subject->nest, saves ? &subject->interface : NULL);
-        g_hash_table_add(probed, nest->unit);
+        probe_install(arena, &version, tuner_file(tuner, nest->unit)->path, nest->unit,
+                      capture_probes_declarations);
+        has_probes = true;
     }
-    Version version = tuner_version(arena, tuner, rewrite);
-    for (int i = 0; i < rewrite->units.count; i++) {
-        const Unit *unit = rewrite->units.items[i];
-        if (g_hash_table_contains(probed, unit))
-            probe_install(arena, &version, tuner_file(tuner, unit)->path, unit,
-                          capture_probes_declarations);
-    }
-    if (g_hash_table_size(probed) > 0)
+    if (has_probes)
         VECTOR_PUSH(arena, &version.link_objects, tuner->capture_object);
     return version;
 }

@@ -4,7 +4,6 @@
 #include "il/build.h"
 #include "lang/c/details.h"
 #include "probe/probe.h"
-#include "probe/values.h"
 
 const char capture_probes_declarations[] = PROBE_C_LINKAGE(
     "void whet_enter(void), whet_size(long), whet_select(long), whet_slot(long, long, long),\n"
@@ -27,13 +26,14 @@ static const Expr *integer(const Writer *writer, int64_t value)
     return build_integer(writer->arena, value);
 }
 
-/* A probe whose argument at `position` is the address of the variable's value. */
+/* A probe whose argument at `position` is the address of the variable's value. C gets a copy,
+ * since taking a scalar's address would change how the nest is compiled. */
 static const Stmt *value_probe(const Writer *writer, const Variable *variable, const char *name,
                                ProbeArguments arguments, int position)
 {
     Arena *arena = writer->arena;
     const Expr *value = variable->value;
-    bool is_in_place = !probe_needs_copy(writer->unit) &&
+    bool is_in_place = !writer->unit->rules.has_pointers &&
                        (value->kind == EXPR_VARIABLE || value->kind == EXPR_MEMBER);
     if (is_in_place || (variable->flags & DATA_OBJECT)) {
         arguments.items[position] = probe_address(writer->unit, value);

@@ -33,7 +33,7 @@ static const char *write_form(Tuner *tuner, const Subject *subject, const Recipe
         return "the recipe has merged the nest with code around it";
     if (form & FORM_SHORT)
         outline.variant = shorten_apply(&outline.variant, &subject->shortening);
-    const char *text = outline_write(arena, &outline);
+    const char *text = (unit->rules.has_pointers ? outline_c : outline_fortran)(arena, &outline);
     if (!text)
         return "it cannot be taken out of its routine";
     if (strlen(text) > (size_t)unit->source->size + VARIANT_MAX_BYTES)
@@ -65,7 +65,10 @@ static Command compiler_of(const Tuner *tuner, const Subject *subject, const Rec
     Command command = process_command(arena, compiler ? compiler : unit->language->compiler, NULL);
     command.directory = options->directory;
     command.timeout = COMPILE_SECONDS;
-    outline_add_flags(arena, unit, path_folder(arena, file->full_path), &command.arguments);
+    const char *const for_c[] = {"-iquote", path_folder(arena, file->full_path),
+                                 "-fno-access-control"};
+    for (size_t i = 0; unit->rules.has_pointers && i < G_N_ELEMENTS(for_c); i++)
+        VECTOR_PUSH(arena, &command.arguments, for_c[i]);
     for (int i = 0; i < options->flags.count; i++)
         VECTOR_PUSH(arena, &command.arguments, options->flags.items[i]);
     for (int i = 0; i < wishes->flags.count; i++)

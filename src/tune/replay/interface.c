@@ -3,7 +3,7 @@
 
 #include "il/build.h"
 #include "lang/fortran/fortran.h"
-#include "probe/values.h"
+#include "probe/probe.h"
 
 #include <string.h>
 

@@ -18,12 +18,6 @@ typedef struct {
 #define OUTLINE_PREFIX_END "#endif /* WHET_PREFIX */\n"
 
 /* A source file that defines the driver's whet_entry; NULL if there can be none. */
-const char *outline_write(Arena *arena, const Outline *outline);
-
-/* Appends what compiling that file needs. `beside` is the folder of the nest's own file. */
-void outline_add_flags(Arena *arena, const Unit *unit, const char *beside, StringList *flags);
-
-/* outline_write for each language. */
 const char *outline_c(Arena *arena, const Outline *wanted);
 const char *outline_fortran(Arena *arena, const Outline *wanted);
 
