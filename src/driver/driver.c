@@ -40,7 +40,7 @@ static void refuse_at(Walk *walk, Span span, const char *code, const char *messa
     refuse(walk, refusal_new(walk->unit->arena, span, code, "%s", message));
 }
 
-/* The pass's answer, turned into a refusal if the driver cannot install it. All zeroes if it would
+/* The pass's verdict, turned into a refusal if the driver cannot install it. All zeroes if it would
  * change nothing. */
 static Verdict ask(const Walk *walk, const Site *site)
 {
@@ -111,7 +111,7 @@ static bool offer(Walk *walk, Site *site)
     if (site->stmt->is_directed) {
         if (stmt_is_loop(site->stmt))
             refuse_at(walk, span_near(site), "directed",
-                      "one of your directives binds to this loop, so it stays as it is");
+                      "one of your directives applies to this loop, so it stays as it is");
         return false;
     }
     Verdict verdict = ask(walk, site);
@@ -388,7 +388,7 @@ static int finish(Walk *walk, Span span, const Refusal **why_not)
     return walk->fired;
 }
 
-/* Where arrays grow, a pass NAME that is not right there gives way to the pass NAME-array. */
+/* Where arrays grow, a pass NAME that is not right there is run as the pass NAME-array. */
 static Walk begin(const PassContext *context, const PassCall *call, Unit *unit, PassLog *log)
 {
     Walk walk = {context, call, call->pass->name, call->filter, unit, .log = log};

@@ -59,7 +59,7 @@ static bool opens_with_label(const Unit *unit, Span span, const char *label)
     return g_ascii_isdigit(*next) && text_is(unit, next, word_length(next), label);
 }
 
-/* Labels are looked for in the text as it was read, so that they outlive rewriting as lines do. */
+/* Labels are looked for in the text as it was read, so that they survive rewriting as lines do. */
 static bool has_label(const Unit *unit, Span span, const char *label)
 {
     return span.source && (follows_label(unit, span, label) || opens_with_label(unit, span, label));

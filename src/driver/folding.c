@@ -13,7 +13,7 @@ typedef struct {
     ExprList found;
 } Folding;
 
-/* Whether a compiler can work out the value. */
+/* Whether a compiler can compute the value. */
 static bool is_constant(const Expr *expr)
 {
     int64_t whole = 0;
@@ -42,7 +42,7 @@ static double value_of(const Expr *leaf, void *estimator)
     return g_ascii_strtod(text, NULL);
 }
 
-/* Whether the expression is constant. Its value is then NAN where whet cannot work it out. */
+/* Whether the expression is constant. Its value is then NAN where whet cannot evaluate it. */
 static bool fold(const Expr *expr, double *value)
 {
     if (!is_constant(expr))
@@ -64,7 +64,7 @@ static bool is_risky_call(const Unit *unit, const Expr *call)
     return call->type->kind == TYPE_REAL || call->type->kind == TYPE_COMPLEX;
 }
 
-/* A pure call with two arguments or more. Its name is matched last, since that is slow. */
+/* A pure call with two or more arguments. Its name is matched last, since that is slow. */
 static bool is_pure_with_two(const Expr *expr)
 {
     const Symbol *callee = expr->kind == EXPR_CALL ? expr_variable(expr->operands.items[0]) : NULL;

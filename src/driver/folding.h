@@ -4,7 +4,7 @@
 
 #include "rewrite/pass.h"
 
-/* Refuses a replacement in which the compiler would work out what the program did at run time, if
+/* Refuses a replacement in which the compiler would compute what the program did at run time, if
  * that may fail or round otherwise. */
 const Refusal *folding_check(const Site *site, const Stmt *replacement);
 

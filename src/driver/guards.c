@@ -1,4 +1,4 @@
-/* Giving a replacement the run-time checks and buffers that it relies on. */
+/* Guards: gives a replacement the run-time checks and buffers that it relies on. */
 #include "driver/guards.h"
 
 #include "effects/effects.h"
@@ -161,7 +161,7 @@ const Refusal *guards_check(const Site *site, const Verdict *verdict)
     if (unique)
         return refusal_new(arena, unique->span, "cannot-guard",
                            "needs a run-time check with a second copy of the code, but this %s "
-                           "can stand only once",
+                           "cannot be duplicated",
                            unique->kind == STMT_LABEL ? "label" : "static variable");
     if (site->path.count == 1)
         return NULL;

@@ -1,4 +1,4 @@
-/* Giving a replacement the run-time checks and buffers that it relies on. */
+/* Guards: gives a replacement the run-time checks and buffers that it relies on. */
 #ifndef WHET_DRIVER_GUARDS_H
 #define WHET_DRIVER_GUARDS_H
 

@@ -81,7 +81,7 @@ static bool read_argument(Reader *reader, PassCall *call, const PassList *known)
         value = name;
         name = call->pass->parameters[0].name;
     } else if (pass_list_find(known, name) && pass_call_set(reader->arena, call, name, value)) {
-        return fail(reader, start, "passes are separated by commas or stand one a line");
+        return fail(reader, start, "passes are separated by commas or line breaks");
     }
     const char *problem = pass_call_set(reader->arena, call, name, value);
     return !problem || fail(reader, start, problem);

@@ -77,7 +77,7 @@ static const Stmt *find_loop(const StmtList *list, const Symbol *counter, const 
     return NULL;
 }
 
-/* Whether a directed statement is there with its own part as it was, whatever is inside it. */
+/* Whether a statement under a user's directive is still there unchanged, whatever is inside it. */
 static bool keeps_directed(const StmtList *list, const Stmt *old)
 {
     for (int i = 0; i < list->count; i++) {
@@ -99,14 +99,14 @@ static const Refusal *check_kept(const Change *change, bool may_change_finished)
         const Stmt *old = change->before.items[i];
         if (old->is_directed && !keeps_directed(&change->after, old))
             return refusal_new(change->arena, old->span, "directed",
-                               "would change a statement that one of your directives binds to");
+                               "would change a statement that one of your directives applies to");
         if (old->is_finished && !may_change_finished && !has(&change->after, old))
             return refusal_new(change->arena, old->span, "finished",
                                "would change tuned code; aim the pass at it with line=");
         bool has_locals = mode_of(old) == RUN_CONCURRENT && old->as.loop.privates.count > 0;
         if (has_locals && old->text != TEXT_GENERATED && !has(&change->after, old))
             return refusal_new(change->arena, old->span, "stale-mode",
-                               "would change a concurrent loop that has variables of its own");
+                               "would change a concurrent loop that has private variables");
     }
     return NULL;
 }
@@ -237,8 +237,8 @@ static const Symbol *newly_shared(const Change *change, const Stmt *loop)
     return NULL;
 }
 
-/* What the replacement would bring into a loop of this mode that cannot stand there, or NULL. */
-static const char *misfit(const Change *change, RunMode mode)
+/* What the replacement would bring into a loop of this mode that is illegal there, or NULL. */
+static const char *forbidden_content(const Change *change, RunMode mode)
 {
     if (mode != RUN_THREADS && !guard_is_empty(&change->verdict->needs))
         return "a run-time check";
@@ -254,7 +254,7 @@ static const char *misfit(const Change *change, RunMode mode)
 static const Refusal *check_inside(const Change *change, const Stmt *loop)
 {
     RunMode mode = mode_of(loop);
-    const char *what = misfit(change, mode);
+    const char *what = forbidden_content(change, mode);
     const Symbol *shared = what ? NULL : newly_shared(change, loop);
     if (shared)
         what = arena_printf(change->arena, "a write to the shared variable '%s'", shared->name);
@@ -273,7 +273,7 @@ const Refusal *postconditions_check(const Site *site, const Verdict *verdict,
                      list_statements(arena, verdict->replacement)};
     if (change.after.count > MAX(MOST_STATEMENTS, change.before.count * 2))
         return refusal_new(arena, site->stmt->span, "too-large",
-                           "would make more than %d statements of this one", MOST_STATEMENTS);
+                           "would expand this statement into more than %d", MOST_STATEMENTS);
     const Refusal *refusal = check_kept(&change, may_change_finished || verdict->is_respelling);
     if (verdict->is_respelling)
         return refusal;

@@ -1,5 +1,5 @@
 /* What a rewrite must leave true of the code in and around it, whichever pass proposes it: the
- * user's directives, finished code, and each loop's claim that its iterations may run at once. */
+ * user's directives, finished code, and each loop's claim that its iterations are independent. */
 #ifndef WHET_DRIVER_POSTCONDITIONS_H
 #define WHET_DRIVER_POSTCONDITIONS_H
 

@@ -11,7 +11,7 @@ enum { MOST_SUMMARIES = 64 };
 
 typedef struct {
     const Routine *routine;
-    Purity purity; /* unknown while its body is being read, which settles recursion */
+    Purity purity; /* unknown while its body is read, so recursion ends */
 } Summary;
 
 typedef struct {
@@ -25,7 +25,7 @@ typedef struct {
     Summaries *summaries;
     Effects effects;
     const Stmt *root;
-    int loops, breakables; /* around the statement in hand, within root */
+    int loops, breakables; /* around the current statement, within root */
     bool wants_purity;     /* and nothing else */
 } Scan;
 
@@ -261,7 +261,7 @@ static void scan_expr(Scan *scan, const Expr *expr, Use use)
         scan_operands(scan, expr, use);
         break;
     case EXPR_INTRINSIC:
-        /* Other threads' writes come into view here, and this one's go out. */
+        /* A memory fence: writes become visible between threads here. */
         if (expr->as.intrinsic >= INTRINSIC_AWAIT && !scan->effects.unknown_call)
             scan->effects.unknown_call = expr;
         scan_operands(scan, expr,

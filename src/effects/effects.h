@@ -10,7 +10,7 @@ typedef struct {
     SymbolList reads;  /* variables of which any part is read, pointers that are followed too */
     SymbolList writes; /* variables of which any part is written in place, counters too */
     bool reads_memory, writes_memory;   /* through a pointer or an indirect name */
-    TypeList read_types, written_types; /* as what that memory is touched */
+    TypeList read_types, written_types; /* the types as which that memory is accessed */
     const Expr *reading_call; /* the first call that may read anything, but writes nothing */
     const Expr *unknown_call; /* the first call or opaque expression that may do anything */
     const Stmt *opaque;       /* the first opaque statement that is not inert */
@@ -39,7 +39,7 @@ bool effects_call_is_plain(const Unit *unit, const Expr *call);
 /* Whether the language lets one place be reached as both types. */
 bool effects_types_overlap(const Unit *unit, const Type *a, const Type *b);
 
-/* Whether two pieces of code may give another result when they trade places. */
+/* Whether two pieces of code may give another result when they are swapped. */
 bool effects_conflict(const Unit *unit, const Effects *a, const Effects *b);
 
 /* Whether evaluating the expression writes nothing and does nothing else that can be seen. */

@@ -1,4 +1,5 @@
-/* Liveness of one variable: a backward pass over the tree, repeated until the labels settle. */
+/* Liveness of one variable: a backward pass over the tree, repeated to a fixed point over the
+ * labels. */
 #include "effects/liveness.h"
 
 #include "base/diag.h"

@@ -1,4 +1,4 @@
-/* Whether a scalar's value is still needed. Answers err toward yes. */
+/* Whether a scalar's value is still needed. Answers are conservative: in doubt, it is live. */
 #ifndef WHET_EFFECTS_LIVENESS_H
 #define WHET_EFFECTS_LIVENESS_H
 

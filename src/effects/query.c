@@ -99,7 +99,7 @@ static bool writes_unnamed(const Unit *unit, Touches writes, Touches touches)
     return false;
 }
 
-static bool disturbs(const Unit *unit, const Effects *writer, Touches touches)
+static bool may_clobber(const Unit *unit, const Effects *writer, Touches touches)
 {
     for (int i = 0; i < touches.symbols->count; i++)
         if (effects_may_write(unit, writer, touches.symbols->items[i]))
@@ -110,8 +110,8 @@ static bool disturbs(const Unit *unit, const Effects *writer, Touches touches)
 bool effects_conflict(const Unit *unit, const Effects *a, const Effects *b)
 {
     return a->jump || b->jump || a->label || b->label ||
-           (a->volatile_access && b->volatile_access) || disturbs(unit, a, fetched(b)) ||
-           disturbs(unit, b, fetched(a)) || disturbs(unit, a, written(b));
+           (a->volatile_access && b->volatile_access) || may_clobber(unit, a, fetched(b)) ||
+           may_clobber(unit, b, fetched(a)) || may_clobber(unit, a, written(b));
 }
 
 bool effects_expr_is_pure(const Unit *unit, const Expr *expr)
@@ -124,7 +124,7 @@ bool effects_expr_is_pure(const Unit *unit, const Expr *expr)
 bool effects_leave_alone(const Unit *unit, const Effects *effects, const Expr *expr)
 {
     Effects own = effects_of_expr(unit, expr);
-    return !own.volatile_access && !own.unknown_call && !disturbs(unit, effects, fetched(&own));
+    return !own.volatile_access && !own.unknown_call && !may_clobber(unit, effects, fetched(&own));
 }
 
 bool effects_call_is_plain(const Unit *unit, const Expr *call)
@@ -154,7 +154,7 @@ static bool node_is_safe(const Expr *expr)
     case EXPR_BINARY:
         return (expr->as.op != OP_DIVIDE && expr->as.op != OP_REMAINDER) || division_is_safe(expr);
     case EXPR_CALL: {
-        /* The library's functions on reals are total; one on integers may divide. */
+        /* The library's functions on reals never trap; one on integers may divide by zero. */
         const Symbol *callee = expr_variable(expr->operands.items[0]);
         return callee && callee->purity == PURITY_PURE && expr->type->kind == TYPE_REAL;
     }

@@ -26,19 +26,19 @@ typedef struct {
 /* A walk over the calls in some code of one file. */
 typedef struct {
     Search *search;
-    const Other *home;
+    const Other *origin;
     bool wants_all; /* else the first call with side effects settles the matter */
     bool has_effects;
 } Calls;
 
 static bool follow_call(const Expr *expr, void *context);
 
-static void follow_calls(Search *search, const Other *home, const Routine *routine)
+static void follow_calls(Search *search, const Other *origin, const Routine *routine)
 {
     if (search->depth == DEEPEST_CALLS || !g_hash_table_add(search->met, (void *)routine))
         return;
     search->depth++;
-    stmt_walk_exprs(routine->body, follow_call, &(Calls){.search = search, .home = home});
+    stmt_walk_exprs(routine->body, follow_call, &(Calls){.search = search, .origin = origin});
     search->depth--;
 }
 
@@ -100,12 +100,12 @@ static int meet_bodies(Search *search, const Other *other, const Symbol *callee,
 }
 
 /* The header as the caller's file sees it. */
-static Other *header_of(Search *search, const Other *home, const Symbol *callee)
+static Other *header_of(Search *search, const Other *origin, const Symbol *callee)
 {
     Arena *arena = search->arena;
-    ReadOptions *options = arena_copy(arena, home->file.options, sizeof *options);
+    ReadOptions *options = arena_copy(arena, origin->file.options, sizeof *options);
     if (!options->includer)
-        options->includer = home->file.path;
+        options->includer = origin->file.path;
     const char *path = path_absolute(arena, options->directory, callee->defined_in);
     const char *key = arena_printf(arena, "%s\n%s", options->includer, path);
     Other *header = g_hash_table_lookup(search->headers, key);
@@ -117,11 +117,11 @@ static Other *header_of(Search *search, const Other *home, const Symbol *callee)
 }
 
 /* A build may compile several bodies under one name, for several programs; the worst counts. */
-static Purity summarize(Search *search, const Other *home, const Symbol *callee)
+static Purity summarize(Search *search, const Other *origin, const Symbol *callee)
 {
     Purity purity = PURITY_PURE;
     if (callee->defined_in) {
-        Other *header = header_of(search, home, callee);
+        Other *header = header_of(search, origin, callee);
         return can_read(search, header) && meet_bodies(search, header, callee, &purity)
                    ? purity
                    : PURITY_UNKNOWN;
@@ -129,7 +129,7 @@ static Purity summarize(Search *search, const Other *home, const Symbol *callee)
     int bodies = 0;
     for (int i = 0; i < search->compiled.count && purity != PURITY_UNKNOWN; i++) {
         Other *other = search->compiled.items[i];
-        if (!may_define(search, other, home->unit, callee))
+        if (!may_define(search, other, origin->unit, callee))
             continue;
         if (!can_read(search, other))
             return PURITY_UNKNOWN;
@@ -142,7 +142,7 @@ static bool follow_call(const Expr *expr, void *context)
 {
     Calls *calls = context;
     Search *search = calls->search;
-    const Unit *unit = calls->home->unit;
+    const Unit *unit = calls->origin->unit;
     if (expr->kind != EXPR_CALL || (calls->has_effects && !calls->wants_all))
         return true;
     /* A routine with no result is called for its effects. */
@@ -150,9 +150,9 @@ static bool follow_call(const Expr *expr, void *context)
         expr->type->kind == TYPE_VOID ? NULL : (Symbol *)expr_variable(expr->operands.items[0]);
     const Routine *routine = callee ? effects_callee(unit, expr) : NULL;
     if (routine)
-        follow_calls(search, calls->home, routine);
+        follow_calls(search, calls->origin, routine);
     else if (callee && callee->link_name && g_hash_table_add(search->met, callee))
-        callee->summary = summarize(search, calls->home, callee);
+        callee->summary = summarize(search, calls->origin, callee);
     calls->has_effects |= effects_call_purity(unit, expr) == PURITY_UNKNOWN;
     return true;
 }
@@ -169,15 +169,15 @@ void summaries_import(const Unit *unit, CompiledFile own, const CompiledFiles *a
     Arena *arena = arena_new();
     Search search = {
         .arena = arena, .headers = arena_string_table(arena), .met = arena_pointer_table(arena)};
-    Other home = {.file = own, .unit = without_facts(arena, unit), .is_tried = true};
+    Other origin = {.file = own, .unit = without_facts(arena, unit), .is_tried = true};
     for (int i = 0; i < all->count; i++) {
         Other *other = strcmp(all->items[i].path, own.path) == 0
-                           ? &home
-                           : arena_copy(arena, &(Other){.file = all->items[i]}, sizeof home);
+                           ? &origin
+                           : arena_copy(arena, &(Other){.file = all->items[i]}, sizeof origin);
         VECTOR_PUSH(arena, &search.compiled, other);
     }
     for (int i = 0; i < unit->routines.count; i++)
         stmt_walk(unit->routines.items[i].body, follow_loop,
-                  &(Calls){.search = &search, .home = &home, .wants_all = true});
+                  &(Calls){.search = &search, .origin = &origin, .wants_all = true});
     arena_free(arena);
 }

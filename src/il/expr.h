@@ -28,7 +28,7 @@ typedef enum {
     EXPR_ABSENT,      /* an omitted part of a range */
     EXPR_MACRO,       /* expansion; as.macro. Text that stands for another tree: a macro call, a
                          statement function, an inline accessor */
-    EXPR_OPAQUE,      /* the parts that the reader made out; as.opaque. Printed from its text, with
+    EXPR_OPAQUE,      /* the parts that the reader parsed; as.opaque. Printed from its text, with
                          changed parts spliced in */
 } ExprKind;
 

@@ -1,4 +1,4 @@
-/* What the user states about the code, and whet takes on trust:
+/* What the user asserts about the code, and whet assumes without proof:
  *
  *     #pragma whet independent(i)        !$whet disjoint(a, b)        C$WHET RANGE(K, 1, 8)
  *
@@ -30,10 +30,10 @@ void facts_read(Unit *unit, Diag *diag);
 const char *facts_add(Unit *unit, const char *text, Span span, Span scope);
 
 /* Whether no iteration touches memory that another writes. Only a loop that is still the user's
- * text can be vouched for. */
+ * text can be asserted independent. */
 bool facts_independent(const Unit *unit, const Stmt *loop);
 
-/* These are about the code at `where`. Arrays and pointers are given by the user's words for them.
+/* These are about the code at `where`. Arrays and pointers are named as in the source.
  */
 bool facts_disjoint(const Unit *unit, Span where, const char *one, const char *other);
 bool facts_range(const Unit *unit, Span where, const char *name, int64_t *least, int64_t *most);

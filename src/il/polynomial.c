@@ -1,4 +1,4 @@
-/* Multiplying out integer expressions, and arithmetic on the resulting sums. */
+/* Expanding integer expressions into polynomials, and arithmetic on the resulting sums. */
 #include "il/polynomial.h"
 
 #include "il/build.h"

@@ -22,7 +22,7 @@ typedef enum {
 } Purity;
 
 struct Symbol {
-    const char *name; /* of a generated symbol, a wish that the printer makes unique */
+    const char *name; /* of a generated symbol, a hint that the printer makes unique */
     SymbolKind kind;
     const Type *type;  /* of a routine, its result */
     Span span;         /* the declaration */

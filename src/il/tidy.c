@@ -1,4 +1,4 @@
-/* Tidying signed integer sums. */
+/* Simplifying signed integer sums. */
 #include "il/tidy.h"
 
 #include "il/build.h"

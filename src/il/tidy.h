@@ -1,4 +1,4 @@
-/* Tidying the signed integer sums that rewrites produce. */
+/* Simplifying the signed integer sums that rewrites produce. */
 #ifndef WHET_IL_TIDY_H
 #define WHET_IL_TIDY_H
 

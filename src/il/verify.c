@@ -13,7 +13,7 @@ typedef struct {
     GHashTable *declared; /* by any statement of the routine */
     SymbolList visible;   /* innermost last */
     int scope_start;
-    int loops, switches, opaques; /* around the statement in hand */
+    int loops, switches, opaques; /* around the current statement */
     Span where;
     const char *fault;
 } Verifier;
@@ -273,7 +273,7 @@ static bool collect(const Stmt *stmt, void *context)
     Verifier *verifier = context;
     if (stmt->kind == STMT_LABEL && stmt->as.label.name)
         require(verifier, g_hash_table_add(verifier->labels, (void *)stmt->as.label.name),
-                "the label '%s' stands twice", stmt->as.label.name);
+                "the label '%s' is defined twice", stmt->as.label.name);
     if (stmt->kind == STMT_DECLARE)
         g_hash_table_add(verifier->declared, (void *)stmt->as.declare.symbol);
     if (stmt->kind == STMT_LOOP && stmt->as.loop.declares_counter)

@@ -6,7 +6,7 @@
 
 /* The first fault, as a message in the unit's arena, or NULL: a malformed node, a variable used
  * outside its scope or declared twice, a declaration that hides a name which is still in use, a
- * jump without its target, a label that stands twice. */
+ * jump without its target, a label that appears twice. */
 const char *verify_routine(const Unit *unit, const Routine *routine);
 
 /* verify_routine on each routine that has changed. */

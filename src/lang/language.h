@@ -12,7 +12,7 @@ typedef struct {
     const char *directory; /* where relative paths in flags start */
     const char *includer;  /* for a header: the file to compile, which includes it */
     StringList companions; /* the program's other source files, which may define modules */
-    bool is_literal;       /* see through no call, reference or template: for instrumenting */
+    bool is_literal;       /* look through no call, reference or template: for instrumenting */
 } ReadOptions;
 
 struct Language {

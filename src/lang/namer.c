@@ -97,12 +97,12 @@ static bool claim(Namer *namer, const char *name)
 
 const char *namer_declare(Namer *namer, const Symbol *symbol)
 {
-    const char *wish = symbol->name, *name = wish;
+    const char *hint = symbol->name, *name = hint;
     if (!symbol->is_generated && !symbol_list_has(&namer->renamed, symbol))
         return name;
-    const char *joint = *wish && g_ascii_isdigit(wish[strlen(wish) - 1]) ? "_" : "";
+    const char *joint = *hint && g_ascii_isdigit(hint[strlen(hint) - 1]) ? "_" : "";
     for (int number = 2; !claim(namer, name); number++)
-        name = arena_printf(namer->arena, "%s%s%d", wish, joint, number);
+        name = arena_printf(namer->arena, "%s%s%d", hint, joint, number);
     g_hash_table_insert(namer->names, (void *)symbol, (void *)name);
     return name;
 }

@@ -1,8 +1,8 @@
 /* Chooses names while a routine is printed.
  *
- * A generated symbol gets its wish unless the file or an open scope has that name, and else a
- * numbered variation. The user's symbols keep their names, unless a rewrite has moved a declaration
- * to where it would hide or repeat another. */
+ * A generated symbol gets its suggested name unless the file or an open scope has that name, and
+ * else a numbered variation. The user's symbols keep their names, unless a rewrite has moved a
+ * declaration to where it would hide or repeat another. */
 #ifndef WHET_LANG_NAMER_H
 #define WHET_LANG_NAMER_H
 

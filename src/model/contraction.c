@@ -1,4 +1,4 @@
-/* Recognising contractions by what their accesses depend on. */
+/* Recognising tensor contractions by what their accesses depend on. */
 #include "model/contraction.h"
 
 #include "effects/effects.h"
@@ -241,20 +241,21 @@ const Refusal *contraction_match(const NestModel *model, const ModelStatement *s
     *contraction = (Contraction){.statement = statement, .target = target ? target->expr : NULL};
     if (!target || !type_is_arithmetic(target->array->type) || expr_is_bit_field(target->expr) ||
         !find_axes(statement, target, contraction->loops))
-        return mismatch(
-            model, span,
-            "needs three loops around an update of one element that two of them choose");
+        return mismatch(model, span,
+                        "needs three loops around an update of an element that two of them index");
     for (int i = 0; i < target->expr->operands.count; i++)
         if (is_changing(contraction, target->expr->operands.items[i]))
-            return mismatch(model, span,
-                            "a temporary chooses the element that is updated; apply forward first");
+            return mismatch(
+                model, span,
+                "the updated element is indexed through a temporary; apply forward first");
     bool divides = false, is_conditional = false;
     for (int i = 0; i < statement->accesses.count; i++) {
         const Access *access = statement->accesses.items[i];
         is_conditional |= !access->is_certain;
         if (!access->is_exact || !is_always_made(model->site.unit, statement, access))
-            return mismatch(model, span,
-                            "an access here depends on the data, so it cannot be made ahead");
+            return mismatch(
+                model, span,
+                "an access here depends on the data, so its operand cannot be packed in advance");
     }
     if (is_conditional)
         stmt_walk_exprs(statement->stmt, find_integer_division, &divides);
@@ -299,7 +300,7 @@ const Refusal *contraction_check(NestModel *model, const Contraction *contractio
         if (!poly_map_is_empty(pairs))
             return refusal_new(model->site.unit->arena, access->stmt->span, "dependence",
                                "'%s' may be an element that this nest updates as '%s'; "
-                               "tile(separate=free) sets apart the tiles where it is not",
+                               "tile(separate=free) separates the tiles where it is not",
                                expr_describe(model->site.unit->arena, access->expr),
                                expr_describe(model->site.unit->arena, target->expr));
     }

@@ -33,7 +33,7 @@ AccessRelations dataflow_relations(NestModel *model, const Array *array)
 }
 
 isl_union_map *dataflow_pairs(const AccessRelations *relations, isl_union_map *sinks,
-                              isl_union_map *sources, isl_schedule *order, isl_union_set **unfed)
+                              isl_union_map *sources, isl_schedule *order, isl_union_set **live_in)
 {
     isl_union_access_info *info = isl_union_access_info_from_sink(isl_union_map_copy(sinks));
     info =
@@ -42,8 +42,8 @@ isl_union_map *dataflow_pairs(const AccessRelations *relations, isl_union_map *s
     isl_union_flow *flow = isl_union_access_info_compute_flow(
         isl_union_access_info_set_schedule(info, isl_schedule_copy(order)));
     isl_union_map *pairs = isl_union_flow_get_may_dependence(flow);
-    if (unfed)
-        *unfed = isl_union_map_domain(isl_union_flow_get_may_no_source(flow));
+    if (live_in)
+        *live_in = isl_union_map_domain(isl_union_flow_get_may_no_source(flow));
     isl_union_flow_free(flow);
     return pairs;
 }

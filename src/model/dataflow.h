@@ -17,6 +17,6 @@ AccessRelations dataflow_relations(NestModel *model, const Array *array);
  * *unfed, unless that is NULL, to the sinks that may have no source. Takes none of its arguments.
  */
 isl_union_map *dataflow_pairs(const AccessRelations *relations, isl_union_map *sinks,
-                              isl_union_map *sources, isl_schedule *order, isl_union_set **unfed);
+                              isl_union_map *sources, isl_schedule *order, isl_union_set **live_in);
 
 #endif

@@ -92,8 +92,8 @@ static int line_of(const Access *access)
                                                                 : access->expr->span);
 }
 
-static const Refusal *blame(const NestModel *model, const Access *source, const Access *sink,
-                            const char *outcome)
+static const Refusal *dependence_refusal(const NestModel *model, const Access *source,
+                                         const Access *sink, const char *outcome)
 {
     const char *advice = "";
     if (!source->is_exact || !sink->is_exact)
@@ -121,7 +121,8 @@ const Refusal *dependence_explain(NestModel *model, const ModelStatement *source
             const Access *a = source->accesses.items[i], *b = sink->accesses.items[j];
             if (may_conflict(a, b) &&
                 !poly_map_is_empty(isl_map_intersect(conflicts(model, a, b), isl_map_copy(owned))))
-                return model_refusal(model) ? model->refusal : blame(model, a, b, outcome);
+                return model_refusal(model) ? model->refusal
+                                            : dependence_refusal(model, a, b, outcome);
         }
     return refusal_new(model->site.unit->arena, sink->stmt->span, "dependence",
                        "this statement depends on line %d, %s", span_line(source->stmt->span),
@@ -235,7 +236,7 @@ static const Refusal *find_carried(NestModel *model, const Array *array)
             if (source->array == array && may_conflict(source, sink) &&
                 !poly_map_is_empty(
                     carried_by(conflicts(model, source, sink), model->loops.items[0])))
-                return blame(model, source, sink, "in an earlier iteration");
+                return dependence_refusal(model, source, sink, "in an earlier iteration");
         }
     return NULL;
 }
@@ -271,8 +272,8 @@ static Independence prove_independence(NestModel *model)
     return model_refusal(model) ? (Independence){.refusal = model->refusal} : result;
 }
 
-/* The user's word is about memory and calls; whet still sees to the scalars and the jumps. */
-static bool is_vouched_for(const Site *site, SymbolList *privates)
+/* The user's assertion covers memory and calls; whet still checks scalars and jumps. */
+static bool is_assumed_independent(const Site *site, SymbolList *privates)
 {
     const Stmt *body = site->stmt->as.loop.body;
     const Effects effects = effects_of_stmt(site->unit, body);
@@ -294,8 +295,9 @@ static Independence independence_of(NestModel *model)
     const Site *site = &model->site;
     Independence proven = prove_independence(model), stated = {0};
     bool may_be_stated = site->unit->facts.count > 0 && site->stmt->kind == STMT_LOOP;
-    return proven.refusal && may_be_stated && is_vouched_for(site, &stated.privates) ? stated
-                                                                                     : proven;
+    return proven.refusal && may_be_stated && is_assumed_independent(site, &stated.privates)
+               ? stated
+               : proven;
 }
 
 Independence dependence_of_iterations(Analysis *analysis, const Site *site)

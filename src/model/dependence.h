@@ -35,7 +35,7 @@ typedef struct {
 Dependences dependence_list(Analysis *analysis, const Site *site);
 
 typedef struct {
-    const Refusal *refusal; /* what ties the iterations together, or NULL if nothing does */
+    const Refusal *refusal; /* a loop-carried dependence, or NULL if there is none */
     SymbolList privates;    /* scalars from outside of which each iteration needs its own copy */
     Guard needs;
 } Independence;

@@ -5,26 +5,26 @@ enum { MOST_LOOPS = 2000, DEEPEST_LOOPS = 32, MOST_STATEMENTS = 2000 };
 
 typedef struct {
     int loops, statements;
-} Census;
+} Counts;
 
 static bool count(const Stmt *stmt, void *context)
 {
-    Census *census = context;
-    census->loops += stmt_is_loop(stmt);
-    census->statements += stmt->kind != STMT_BLOCK;
+    Counts *counts = context;
+    counts->loops += stmt_is_loop(stmt);
+    counts->statements += stmt->kind != STMT_BLOCK;
     return true;
 }
 
-static Census census_of(const Stmt *stmt)
+static Counts counts_of(const Stmt *stmt)
 {
-    Census census = {0};
-    stmt_walk(stmt, count, &census);
-    return census;
+    Counts counts = {0};
+    stmt_walk(stmt, count, &counts);
+    return counts;
 }
 
 const Refusal *limits_check_routine(const Unit *unit, const Routine *routine)
 {
-    if (census_of(routine->body).loops > MOST_LOOPS)
+    if (counts_of(routine->body).loops > MOST_LOOPS)
         return refusal_new(unit->arena, routine->span, "too-large",
                            "'%s' has more than %d loops, which is whet's limit; split it",
                            routine->symbol->name, MOST_LOOPS);
@@ -37,7 +37,7 @@ const Refusal *limits_check_routine(const Unit *unit, const Routine *routine)
 
 const Refusal *limits_check_loop(const Site *loop)
 {
-    if (!stmt_is_loop(loop->stmt) || census_of(loop->stmt).statements <= MOST_STATEMENTS)
+    if (!stmt_is_loop(loop->stmt) || counts_of(loop->stmt).statements <= MOST_STATEMENTS)
         return NULL;
     return refusal_new(loop->unit->arena, loop->stmt->span, "too-large",
                        "this loop has more than %d statements, which is whet's limit",

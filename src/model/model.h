@@ -1,9 +1,10 @@
 /* The affine model of a nest: which statement instances run, in what order, and which elements each
- * touches, as isl sets over the loop counters and the nest's invariant integers (its sizes).
+ * touches, as isl sets over the loop counters and the nest's invariant integers (its sizes, which
+ * are isl's parameters).
  *
- * What cannot be proven but can be tested cheaply at run time is assumed: that nothing wraps round,
- * that a flattened subscript stays in its row, that pointers do not overlap. model/needs.h turns
- * the assumptions into a guard. */
+ * What cannot be proven but can be tested cheaply at run time is assumed: that nothing wraps
+ * around, that a flattened subscript stays in its row, that pointers do not overlap. model/needs.h
+ * turns the assumptions into a guard. */
 #ifndef WHET_MODEL_MODEL_H
 #define WHET_MODEL_MODEL_H
 
@@ -112,7 +113,7 @@ typedef struct {
     VECTOR(Array *) arrays;
     AccessList accesses;
     SymbolList locals;          /* declared in the nest and used by several of its statements */
-    VECTOR(ArrayPair) overlaps; /* assumed to be apart */
+    VECTOR(ArrayPair) overlaps; /* assumed not to overlap */
     isl_set *known;             /* what the code around the nest proves about sizes */
     isl_set *assumed;           /* what a guard must test */
     isl_set *context;           /* both, without the limits on sizes, which only slow isl down */

@@ -67,12 +67,12 @@ static void assume(NestModel *model, isl_set *condition)
     update_context(model);
     if (!model->refusal && poly_is_empty(granted(model)))
         model->refusal = refusal_new(model->site.unit->arena, model->site.stmt->span, "assumptions",
-                                     "a counter wraps round or a subscript leaves its row whatever "
-                                     "the sizes, so no run-time check could pass");
+                                     "a counter wraps around or a subscript runs past its row for "
+                                     "all sizes, so no run-time check could pass");
 }
 
 /* Assumes that each loop that is not under an if runs at least once, where that is possible. */
-static void assume_busy(NestModel *model)
+static void assume_nonempty(NestModel *model)
 {
     for (int i = 0; i < model->loops.count; i++) {
         const ModelLoop *loop = model->loops.items[i];
@@ -107,7 +107,7 @@ void needs_limit_sizes(NestModel *model)
     needs_evaluate_sizes(model);
     model->assumed = isl_set_intersect(model->assumed, limits(model, true));
     if (!is_proven(model))
-        assume_busy(model);
+        assume_nonempty(model);
     assume(model, isl_set_universe(isl_set_get_space(model->known)));
     g_autoptr(isl_set) holds = granted(model);
     for (int i = 0; i < model->sizes.count; i++) {
@@ -135,7 +135,7 @@ void needs_touch(NestModel *model, const Array *array)
         if (access->array == array && (access->is_certain || !needs_certainty))
             touches = isl_set_union(touches, isl_map_params(isl_map_copy(access->relation)));
     }
-    /* Where an array that is safe to name is not touched, its corners mean nothing and do no harm.
+    /* Where an array that is safe to name is not touched, its bounds mean nothing and do no harm.
      */
     if (needs_certainty)
         needs_assume(model, touches);
@@ -189,7 +189,7 @@ static isl_set *add_bounds(NestModel *model, ExprList *conditions, isl_set *test
         return tested;
     if (least == most)
         return add_bound(model, conditions, tested, size, OP_EQUAL, least);
-    /* A bound close to the limit is the limit's echo through another size. */
+    /* A bound close to the limit only follows from the limit on another size. */
     int64_t limit = limit_of(size) * (size->is_counter ? COUNTER_SLACK : 1);
     tested = add_bound(model, conditions, tested, size, OP_GREATER_EQUAL,
                        least < -limit / 2 ? -limit : least);

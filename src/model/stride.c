@@ -3,7 +3,7 @@
 
 #include "model/pairs.h"
 
-/* A far access takes a cache line for one element; a chain leaves the vector units idle. */
+/* A strided access takes a cache line for one element; a recurrence keeps the loop scalar. */
 enum { FAR_COST = 8, CHAIN_COST = 6 };
 
 Stride stride_of(const Access *access, int depth)

@@ -1,5 +1,5 @@
-/* What it costs to run a loop innermost: how its accesses walk memory, and whether each iteration
- * waits for the one before. */
+/* What it costs to run a loop innermost: the strides of its accesses, and whether it carries a
+ * recurrence. */
 #ifndef WHET_MODEL_STRIDE_H
 #define WHET_MODEL_STRIDE_H
 
@@ -19,7 +19,7 @@ isl_map *stride_carried(NestModel *model, const ModelStatement *source, const Mo
 /* Whether those of a statement on itself form long chains. */
 bool stride_is_chained(NestModel *model, const ModelStatement *statement, int depth);
 
-/* stride_cost, and more where the statement is chained. */
+/* stride_cost, and more where the statement is a recurrence. */
 int stride_inner_cost(NestModel *model, const ModelStatement *statement, int depth);
 
 #endif

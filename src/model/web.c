@@ -49,12 +49,12 @@ WebList web_find(NestModel *model, const Array *array, isl_schedule *schedule)
 {
     const int count = model->statements.count;
     const AccessRelations relations = dataflow_relations(model, array);
-    g_autoptr(isl_union_set) unfed = NULL;
+    g_autoptr(isl_union_set) live_in = NULL;
     g_autoptr(isl_union_map) flow =
-        dataflow_pairs(&relations, relations.reads, relations.writes, schedule, &unfed);
+        dataflow_pairs(&relations, relations.reads, relations.writes, schedule, &live_in);
     isl_union_set *overwritten = isl_union_map_domain(
         dataflow_pairs(&relations, relations.certain_writes, relations.writes, schedule, NULL));
-    g_autoptr(isl_union_set) lasting = isl_union_set_subtract(
+    g_autoptr(isl_union_set) live_out = isl_union_set_subtract(
         isl_union_map_domain(isl_union_map_copy(relations.writes)), overwritten);
     int *parents = ARENA_ARRAY(model->arena, int, count),
         *depths = ARENA_ARRAY(model->arena, int, count);
@@ -62,7 +62,7 @@ WebList web_find(NestModel *model, const Array *array, isl_schedule *schedule)
         const ModelStatement *statement = model->statements.items[i];
         parents[i] = i;
         depths[i] =
-            poly_is_empty(isl_union_set_extract_set(unfed, isl_set_get_space(statement->domain)))
+            poly_is_empty(isl_union_set_extract_set(live_in, isl_set_get_space(statement->domain)))
                 ? statement->depth
                 : 0;
     }
@@ -80,7 +80,7 @@ WebList web_find(NestModel *model, const Array *array, isl_schedule *schedule)
             instances = isl_union_set_add_set(instances, isl_set_copy(access->statement->domain));
         }
         web.last_writes = arena_defer(
-            model->arena, isl_union_set_intersect(instances, isl_union_set_copy(lasting)),
+            model->arena, isl_union_set_intersect(instances, isl_union_set_copy(live_out)),
             release_instances);
         if (web.accesses.count)
             VECTOR_PUSH(model->arena, &webs, web);

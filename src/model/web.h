@@ -1,4 +1,4 @@
-/* Webs: the accesses of a variable that pass values to each other, and how long those values live.
+/* Webs: the accesses of a variable that def-use chains connect, and how long those values live.
  */
 #ifndef WHET_MODEL_WEB_H
 #define WHET_MODEL_WEB_H

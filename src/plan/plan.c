@@ -166,7 +166,7 @@ static void add_guard(Planner *planner)
             sure_work(traits, depth), usual_work[MIN(depth, 3)]);
 }
 
-/* Adds to the prelude what frees the nest for the model, and then the guard. */
+/* Adds to the prelude the passes that make the nest affine, and then the guard. */
 static void prepare(Planner *planner)
 {
     is_new(planner, attempt(planner, "", &planner->traits));
@@ -254,7 +254,7 @@ static void write_memory(const PlanTarget *target, const char *opening, GString 
                            100 * target->share, opening);
 }
 
-/* A loop that the model refuses gives way to any nest in it that the model takes, and otherwise
+/* A loop that the model refuses yields to any nest in it that the model takes, and otherwise
  * stands for the refused loops in it. */
 static bool gives_way(const PlanTargets *targets, const PlanTarget *target)
 {

@@ -6,20 +6,20 @@
 
 /* The first few describe the statements that lie deepest, where the time goes. */
 typedef enum {
-    TRAIT_CHAINED = 1 << 0,    /* the innermost loop waits for its own previous iteration */
-    TRAIT_STRIDED = 1 << 1,    /* it walks some array across its layout */
+    TRAIT_CHAINED = 1 << 0,    /* the innermost loop carries a recurrence */
+    TRAIT_STRIDED = 1 << 1,    /* it accesses some array with a long stride */
     TRAIT_INDIRECT = 1 << 2,   /* some subscript depends on the data */
     TRAIT_BRANCHY = 1 << 3,    /* some store depends on the data */
-    TRAIT_SWEEPS = 1 << 4,     /* the outermost loop goes over the same arrays again and again */
+    TRAIT_SWEEPS = 1 << 4,     /* the outermost loop goes over the same arrays repeatedly */
     TRAIT_NEIGHBOURS = 1 << 5, /* an array that the nest writes is read at other places too */
     TRAIT_MODELLED = 1 << 6,   /* the affine model describes the nest */
     TRAIT_NESTED = 1 << 7,     /* two loops deep or more */
     TRAIT_DEEP = 1 << 8,       /* three or more */
-    TRAIT_SEVERAL = 1 << 9,    /* two loops stand side by side */
+    TRAIT_SEVERAL = 1 << 9,    /* two loops are adjacent */
     TRAIT_CARRIES = 1 << 10,   /* the iterations of some innermost loop may depend on each other */
     TRAIT_FEW_CARRY = 1 << 11, /* those of a deepest one do, but only through a few of them */
     TRAIT_OPEN = 1 << 12,      /* no strategy that leaves little to gain has been found yet */
-    TRAIT_JAMMABLE = 1 << 13,  /* rows side by side would share loads or overlap their chains */
+    TRAIT_JAMMABLE = 1 << 13,  /* unroll-and-jam would share loads or overlap recurrences */
 } Trait;
 
 typedef struct {

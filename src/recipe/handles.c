@@ -43,21 +43,21 @@ Site handles_site(lua_State *lua, int index)
 }
 
 typedef struct {
-    const Stmt *old, *heir;
+    const Stmt *old, *successor;
     int count;
-} Heirs;
+} Successors;
 
-static bool find_heirs(const Stmt *stmt, void *context)
+static bool find_successors(const Stmt *stmt, void *context)
 {
-    Heirs *heirs = context;
-    const Stmt *old = heirs->old;
+    Successors *successors = context;
+    const Stmt *old = successors->old;
     if (stmt->kind == STMT_GUARD)
-        stmt_walk(stmt->as.guard.fast, find_heirs, heirs);
+        stmt_walk(stmt->as.guard.fast, find_successors, successors);
     else if (stmt->kind == old->kind && span_contains(stmt->span, old->span) &&
              span_contains(old->span, stmt->span) &&
              (old->kind != STMT_LOOP ||
               strcmp(stmt->as.loop.counter->name, old->as.loop.counter->name) == 0))
-        *heirs = (Heirs){old, stmt, heirs->count + 1};
+        *successors = (Successors){old, stmt, successors->count + 1};
     return stmt->kind != STMT_GUARD;
 }
 
@@ -66,12 +66,12 @@ static bool find_heirs(const Stmt *stmt, void *context)
 static void follow(Session *session, Handle *handle, const char *pass)
 {
     Site site = unit_find_handle(handle->unit, handle->mark);
-    Heirs heirs = {.old = handle->stmt};
+    Successors successors = {.old = handle->stmt};
     if (!site.stmt)
-        stmt_walk(handle->routine->body, find_heirs, &heirs);
-    if (heirs.count == 1) {
+        stmt_walk(handle->routine->body, find_successors, &successors);
+    if (successors.count == 1) {
         Site body = site_of_routine(handle->unit, handle->routine);
-        site = site_find(&body, heirs.heir);
+        site = site_find(&body, successors.successor);
         site = unit_mark(&site);
         handle->mark = site.stmt->handle;
     }

@@ -64,7 +64,7 @@ static int call_function(lua_State *lua)
     return 0;
 }
 
-/* The variables of the old code that the new code treats badly. */
+/* The variables of the old code that the new code would break. */
 typedef struct {
     const Site *site;
     const Stmt *replacement;

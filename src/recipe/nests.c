@@ -17,7 +17,7 @@ static bool ends_with_path(const char *path, const char *end)
     return g_str_has_suffix(path, end) && (length == tail || path[length - tail - 1] == '/');
 }
 
-/* How well a path answers to a recipe's name for a file; 0 is not at all. */
+/* How well a path matches a recipe's name for a file; 0 is not at all. */
 static int likeness(const char *path, const char *file)
 {
     if (strcmp(path, file) == 0)
@@ -27,7 +27,7 @@ static int likeness(const char *path, const char *file)
     return strcmp(path_name(path), path_name(file)) == 0;
 }
 
-/* The units that answer best to the name; NULL names all. */
+/* The units that best match the name; NULL names all. */
 static UnitList units_named(const Session *session, const char *file)
 {
     UnitList named = {0};
@@ -123,7 +123,7 @@ static int select_nest(lua_State *lua)
     return 2;
 }
 
-/* core.routines(file, name): handles for the bodies of the routines that answer to both;
+/* core.routines(file, name): handles for the bodies of the routines that match both;
  * nothing if there is no such file. */
 static int routines(lua_State *lua)
 {

@@ -121,7 +121,7 @@ RecipeRun recipe_run(Arena *arena, const Recipe *recipe, const PassContext *cont
 
 void recipe_print_messages(const RecipeRun *run, Diag *diag);
 
-/* The wishes on one line; NULL if there are none. */
+/* The build settings on one line; NULL if there are none. */
 const char *recipe_describe_build(Arena *arena, const RecipeBuild *build);
 
 /* A message about the first setting that a run did not use, with the nearest match; else NULL. */

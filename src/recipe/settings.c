@@ -1,4 +1,4 @@
-/* The part of `core` that takes settings in and gives parameters, wishes and messages out. */
+/* The part of `core` that reads settings, and records parameters, build options and messages. */
 #include "base/suggest.h"
 #include "recipe/session.h"
 
@@ -41,7 +41,7 @@ static int parameter(lua_State *lua)
     return 0;
 }
 
-/* core.build(compiler, flags, libraries, environment) replaces what was wished before. */
+/* core.build(compiler, flags, libraries, environment) replaces the earlier build settings. */
 static int build(lua_State *lua)
 {
     session_charge(lua, CALL_COST);

@@ -175,9 +175,10 @@ static bool has_variable_size(const Type *type)
 static bool find_fixture(const Stmt *stmt, void *context)
 {
     if (stmt->is_directed)
-        return object(context, stmt->span, "directive", "a directive binds to this statement");
+        return object(context, stmt->span, "directive", "a directive applies to this statement");
     if (stmt->kind == STMT_GUARD)
-        return object(context, stmt->span, "guarded", "this code already has two versions");
+        return object(context, stmt->span, "guarded",
+                      "this code is already behind a run-time check");
     if (stmt->kind != STMT_DECLARE)
         return true;
     const Symbol *symbol = stmt->as.declare.symbol;
@@ -191,7 +192,7 @@ static bool find_unique(const Stmt *stmt, void *context)
 {
     if (stmt->kind == STMT_LABEL && stmt->as.label.name)
         return object(context, stmt->span, "jump",
-                      "a label cannot stand twice; the pass 'structure' may remove it");
+                      "a label cannot be duplicated; the pass 'structure' may remove it");
     if (stmt->kind == STMT_OPAQUE)
         return object(context, stmt->span, "opaque", "this statement cannot be copied");
     if (stmt->kind == STMT_DECLARE && stmt->as.declare.symbol->kind == SYMBOL_GLOBAL)

@@ -38,7 +38,7 @@ const Refusal *concurrent_nesting_obstacle(const Counted *loop)
     if (!is_taken)
         return NULL;
     return refusal_new(loop->arena, loop->stmt->span, "already-parallel",
-                       "a loop around or inside that over '%s' already runs in parallel",
+                       "a loop around or inside the one over '%s' already runs in parallel",
                        loop->counter->name);
 }
 

@@ -10,9 +10,9 @@ const Refusal *concurrent_nesting_obstacle(const Counted *loop);
 /* Why each iteration cannot have a counter of its own, or NULL. */
 const Refusal *concurrent_counter_obstacle(const Counted *loop);
 
-/* Proves the iterations independent but for reductions whose order cannot be seen, or may be by the
- * context's leave. `marked` is a copy of the loop with its mode set, to which this adds clauses.
- * The summary is the verb and the counter. */
+/* Proves the iterations independent but for reductions whose order cannot be seen, or may change
+ * under --reassociate. `marked` is a copy of the loop with its mode set, to which this adds
+ * clauses. The summary is the verb and the counter. */
 Verdict concurrent_propose(const PassContext *context, const Counted *loop, Stmt *marked,
                            const char *verb);
 

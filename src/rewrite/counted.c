@@ -88,7 +88,7 @@ static Counted check_body(Counted loop)
     Effects body = effects_of_stmt(loop.unit, loop.body);
     if (body.jump || body.label)
         return refuse(site, (body.jump ? body.jump : body.label)->span, "jump",
-                      "a jump may cut the loop over 'NAME' short; the pass 'structure' may help",
+                      "a jump may exit the loop over 'NAME' early; the pass 'structure' may help",
                       name);
     if (body.opaque)
         return refuse(site, body.opaque->span, "opaque", "NAME is in the way",
@@ -117,7 +117,7 @@ static Counted check_header(const Site *site)
     const Type *type = header->counter->type;
     const char *name = header->counter->name;
     if (stmt->is_directed)
-        return refuse(site, stmt->span, "directive", "a directive binds to the loop over 'NAME'",
+        return refuse(site, stmt->span, "directive", "a directive applies to the loop over 'NAME'",
                       name);
     Counted loop = {.site = site,
                     .unit = site->unit,
@@ -132,7 +132,7 @@ static Counted check_header(const Site *site)
     if (type->kind != TYPE_INTEGER || type->size < type_int.size ||
         header->first->type->kind != TYPE_INTEGER || header->limit->type->kind != TYPE_INTEGER)
         return refuse(site, stmt->span, "not-counted",
-                      "'NAME' and its bounds must be integers, and it at least an int", name);
+                      "'NAME' must be an int or wider, with integer bounds", name);
     if (!expr_constant(header->step, &loop.step) || loop.step == 0 || loop.step > LARGEST_STEP ||
         loop.step < -LARGEST_STEP)
         return refuse(site, stmt->span, "unknown-step",
@@ -163,7 +163,7 @@ Counted counted_loop(const PassContext *context, const Site *site, unsigned dema
 {
     if (site->stmt->kind == STMT_LOOP && site->stmt->as.loop.mode != RUN_SERIAL)
         return refuse(site, site->stmt->span, "already-parallel",
-                      "the iterations over 'NAME' already run at once",
+                      "the iterations over 'NAME' already run in parallel",
                       site->stmt->as.loop.counter->name);
     Counted loop = check_header(site);
     if (!loop.refusal)

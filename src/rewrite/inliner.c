@@ -58,7 +58,7 @@ static bool remove_returns(Expanding *expanding)
     const Routine *callee = expanding->callee;
     if (callee->result || callee->symbol->type->kind != TYPE_VOID) {
         if (!rewrite_can_hold(expanding->call->type))
-            return fail(expanding, "type", "gives no number", callee->symbol->name);
+            return fail(expanding, "type", "does not return a number", callee->symbol->name);
         expanding->expansion.result = symbol_fresh(
             arena, arena_printf(arena, "%s_result", callee->symbol->name), expanding->call->type);
     }
@@ -89,7 +89,7 @@ static bool find_spelt(const Expr *expr, void *name)
 }
 
 /* Text that goes into the caller as it is may name macros, types and kinds. `tree` is what the text
- * stands for, whose own variables are seen to elsewhere; it may be NULL. */
+ * stands for, whose own variables are checked elsewhere; it may be NULL. */
 static void check_names(Expanding *expanding, const char *text, const Expr *tree)
 {
     static const char letters[] = G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_";
@@ -176,7 +176,7 @@ static bool find_unseen_declaration(const Stmt *stmt, void *context)
     return true;
 }
 
-static bool find_namesake(const Expr *expr, void *context)
+static bool find_same_name(const Expr *expr, void *context)
 {
     Hiding *hiding = context;
     hiding->is_hidden |= expr->kind == EXPR_VARIABLE && hides(expr->as.symbol, hiding->symbol) &&
@@ -194,7 +194,7 @@ static bool is_visible(const Expanding *expanding, const Symbol *symbol)
     for (int i = 0; symbol->kind == SYMBOL_ROUTINE && i < expanding->unit->routines.count; i++)
         hiding.is_hidden |= hides(expanding->unit->routines.items[i].symbol, symbol);
     stmt_walk(caller->body, find_declaration, &hiding);
-    stmt_walk_exprs(caller->body, find_namesake, &hiding);
+    stmt_walk_exprs(caller->body, find_same_name, &hiding);
     stmt_walk(caller->body, find_unseen_declaration, &hiding);
     if (hiding.is_hidden)
         return false;
@@ -381,7 +381,8 @@ static void bind(Expanding *expanding, const Symbol *parameter, const Expr *argu
         else
             expanding->body = rewrite_substitute(arena, expanding->body, parameter, argument);
         if (stmt_mentions(expanding->body, parameter))
-            fail(expanding, "argument", "counts a loop, so it needs a variable", parameter->name);
+            fail(expanding, "argument", "is a loop counter, so its argument must be a variable",
+                 parameter->name);
     } else if (can_be_copied(expanding, parameter, argument)) {
         const Symbol *copy = own_variable(expanding, parameter);
         VECTOR_PUSH(arena, &expanding->expansion.items, build_declare(arena, copy, argument));

@@ -1,4 +1,4 @@
-/* The two answers that a pass gives. */
+/* The two verdicts of a pass: a refusal or a proposal. */
 #include "rewrite/pass.h"
 
 Verdict pass_refuse(const Site *site, Span span, const char *code, const char *format, ...)

@@ -72,7 +72,7 @@ typedef struct {
     Guard needs; /* checks and buffers that the replacement relies on, without fast and fallback.
                     The driver joins them to an enclosing guard, or makes one that falls back on
                     the statement as it was */
-    bool is_respelling; /* the same statements and values in other words, so tuned code and the
+    bool is_respelling; /* the same statements and values, only respelled, so tuned code and the
                            modes of loops stay valid */
 } Verdict;
 

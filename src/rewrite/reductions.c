@@ -9,7 +9,7 @@
 #include "effects/liveness.h"
 
 /* The largest finite number of every real type of four bytes or more lies beyond this. */
-static const int64_t VAST = INT64_C(1000000000000000000);
+static const int64_t LARGE_FINITE = INT64_C(1000000000000000000);
 
 Reductions reductions_find(const Counted *loop)
 {
@@ -128,7 +128,9 @@ static bool repair_extreme(Reductions *reductions, const Accumulator *accumulato
     if (is_largest_magnitude)
         return true;
     const Expr *doubt = build_and(
-        arena, build_binary(arena, op, build_integer(arena, op == OP_LESS ? VAST : -VAST), result),
+        arena,
+        build_binary(arena, op, build_integer(arena, op == OP_LESS ? LARGE_FINITE : -LARGE_FINITE),
+                     result),
         has_moved);
     if (!is_unsigned)
         doubt = build_binary(arena, OP_OR,
@@ -175,7 +177,7 @@ const Refusal *reductions_keep_results(Reductions *reductions, const Independenc
     VECTOR_PUSH(loop->arena, &reductions->restarts, again);
     Stmt *redo = build_if(loop->arena, reductions->is_doubtful,
                           rewrite_block(loop->arena, &reductions->restarts), NULL);
-    redo->note = "a zero's sign, and an infinity, depend on the order";
+    redo->note = "redo in order if the result is zero or infinite, where the order matters";
     redo->is_finished = true;
     VECTOR_PUSH(loop->arena, &reductions->after, redo);
     return NULL;

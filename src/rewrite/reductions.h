@@ -1,4 +1,4 @@
-/* The reductions of a loop whose iterations are to run at once. */
+/* The reductions of a loop whose iterations are to run concurrently. */
 #ifndef WHET_REWRITE_REDUCTIONS_H
 #define WHET_REWRITE_REDUCTIONS_H
 

@@ -123,7 +123,7 @@ static const Expr *simplify_access(Arena *arena, const Expr *access)
                                              (const Expr *[]){sum->operands.items[0], index}, 2));
 }
 
-/* Tidies a node whose operands have just changed. */
+/* Simplifies a node whose operands have just changed. */
 static const Expr *simplify(Arena *arena, const Expr *expr)
 {
     int64_t value = 0;

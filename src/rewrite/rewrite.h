@@ -92,7 +92,7 @@ bool rewrite_is_plain(const Unit *unit, const Stmt *stmt, const Symbol *symbol);
  * directives, addresses, references, volatile accesses, code that is not understood. */
 const Refusal *rewrite_obstacle(const Unit *unit, const Stmt *stmt);
 
-/* Why the statement cannot stand twice in its routine, or NULL. */
+/* Why the statement cannot appear twice in its routine, or NULL. */
 const Refusal *rewrite_copy_obstacle(const Unit *unit, const Stmt *stmt);
 
 /* A variable that the statement declares under the name of one from outside that it uses. */

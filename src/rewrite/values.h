@@ -4,12 +4,12 @@
 
 #include "il/unit.h"
 
-/* Whether uses of a variable should give way to the value that was just assigned to it. */
+/* Whether uses of a variable should be replaced by the value that was just assigned to it. */
 typedef bool ValueFilter(const Symbol *symbol, const Expr *value, void *context);
 
 typedef struct {
     const Stmt *stmt;
-    SymbolList replaced; /* the variables of which a use gave way */
+    SymbolList replaced; /* the variables of which a use was replaced */
 } Forwarded;
 
 /* Substitutes in the site's statement, wherever neither the variable nor its value may have changed

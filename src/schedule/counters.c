@@ -103,7 +103,7 @@ static bool is_counter(const NestModel *model, const Symbol *symbol)
     return false;
 }
 
-static bool find_namesake(const Expr *expr, void *context)
+static bool find_same_name(const Expr *expr, void *context)
 {
     NameSearch *search = context;
     search->found |= expr->kind == EXPR_VARIABLE && !expr->as.symbol->is_generated &&
@@ -115,7 +115,7 @@ static bool find_namesake(const Expr *expr, void *context)
 bool generate_may_reuse(NestModel *model, const ModelLoop *loop)
 {
     NameSearch search = {model, loop->counter, false};
-    stmt_walk_exprs(model->site.stmt, find_namesake, &search);
+    stmt_walk_exprs(model->site.stmt, find_same_name, &search);
     if (search.found || !is_read_later(model, loop))
         return !search.found;
     g_autoptr(isl_set) is_set = isl_set_params(isl_pw_aff_domain(last_value(model, loop->counter)));

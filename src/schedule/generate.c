@@ -302,7 +302,7 @@ typedef struct {
     bool found;
 } NameSearch;
 
-static bool find_namesake(const Expr *expr, void *context)
+static bool find_same_name(const Expr *expr, void *context)
 {
     NameSearch *search = context;
     search->found |= expr->kind == EXPR_VARIABLE && expr->as.symbol != search->symbol &&
@@ -322,7 +322,7 @@ static const Stmt *declare_locals(Generator *generator, const Stmt *loops)
             symbol_list_has(&(SymbolList){.items = locals->items, .count = i}, local))
             continue;
         NameSearch search = {.symbol = local};
-        stmt_walk_exprs(generator->model->site.stmt, find_namesake, &search);
+        stmt_walk_exprs(generator->model->site.stmt, find_same_name, &search);
         Symbol *lifted = arena_copy(arena, local, sizeof *local);
         lifted->is_generated |= search.found;
         if (local->kind != SYMBOL_CONSTANT) {

@@ -37,7 +37,7 @@ typedef struct {
     VECTOR(Placement) placements;
 } Order;
 
-/* The argument that aims a pass at the loops which head a nest of one depth. */
+/* The argument that aims a pass at the outermost loops of nests of one depth. */
 #define ORDER_HEIGHT                                                                               \
     {"height",                                                                                     \
      ARGUMENT_INTEGER,                                                                             \
@@ -45,7 +45,7 @@ typedef struct {
      0,                                                                                            \
      MODEL_MAX_DEPTH,                                                                              \
      NULL,                                                                                         \
-     "take only loops that head a nest this deep; 0 takes any"}
+     "take only the outermost loops of nests this deep; 0 takes any"}
 
 /* Refuses a statement that is not two loops deep, or not as deep as a nonzero `height`. */
 const Refusal *order_refuse_depth(const Site *site, int64_t height);

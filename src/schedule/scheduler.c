@@ -7,7 +7,7 @@
 
 #include <isl/options.h>
 
-/* Keeps skews gentle, and the search for them short. */
+/* Keeps skew factors small, and the search for them short. */
 enum { LARGEST_COEFFICIENT = 4, LARGEST_SHIFT = 20 };
 
 enum { MOST_STATEMENTS = 24 };
@@ -32,7 +32,8 @@ static isl_schedule *compute(NestModel *model, Fusion fusion)
     for (int i = 0; i < model->statements.count; i++)
         domain = isl_union_set_add_set(
             domain, isl_set_remove_divs(isl_set_copy(model->statements.items[i]->domain)));
-    /* Strides and parities lead the scheduler astray, and more dependences are always safe. */
+    /* Strides and parities make the scheduler's results worse, and more dependences are always
+     * safe. */
     isl_union_map *pairs =
         isl_union_map_coalesce(isl_union_map_remove_divs(direct_dependences(model)));
     isl_options_set_schedule_serialize_sccs(model->isl, fusion == FUSE_LEAST);

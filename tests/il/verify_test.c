@@ -50,7 +50,8 @@ static void checks_jumps(void **state)
     VECTOR_PUSH(arena, &jump->as.jump.labels, "done");
     assert_string_equal(verdict(arena, SCOPE(arena, jump, label)), "sound");
     assert_contains(verdict(arena, SCOPE(arena, jump)), "the label 'done' is missing");
-    assert_contains(verdict(arena, SCOPE(arena, label, label)), "the label 'done' stands twice");
+    assert_contains(verdict(arena, SCOPE(arena, label, label)),
+                    "the label 'done' is defined twice");
 
     Stmt *leave = build_stmt(arena, STMT_JUMP), *loop = build_stmt(arena, STMT_WHILE);
     leave->as.jump.kind = JUMP_BREAK;

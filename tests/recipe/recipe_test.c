@@ -144,7 +144,7 @@ static void mistakes_are_named(void **state)
         {"whet.nets({}, print)", "did you mean 'nest"},
         {"whet.nest({ routin = 'f' }, print)", "did you mean 'routine'?"},
         {"whet.nest({ routine = 'prodcut' }, print)", "did you mean 'product'?"},
-        {"whet.nest({ loop = 'i' }, print)", "4 places answer"},
+        {"whet.nest({ loop = 'i' }, print)", "4 places match"},
         {"whet.nest({ line = 2, last_line = 3 }, print)", "no statement starts on line 2"},
         {"whet.nests({ least_share = 0.1 }, print)", "pass --profile"},
         {"whet.integer('n', 1, 3, 4)", "the default of 'n' must be one of 1, 2, 3"},

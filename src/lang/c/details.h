@@ -27,7 +27,7 @@ typedef struct {
     GHashTable *opaque; /* by details_key: the opaque statement that starts there, as it was read */
     GHashTable *pragmas; /* by offset: the Span of the directives bound to the statement there */
     GHashTable
-        *inlined; /* by where the text of a call that was seen through ends: where it begins */
+        *inlined; /* by where the text of a call that was looked through ends: where it begins */
     GHashTable *assigning; /* by details_key: the Expr of a macro call that is a whole assignment */
     VECTOR(AliasUse) aliases;
     /* Of a literal reading: */
@@ -44,8 +44,8 @@ typedef struct {
     bool has_malloc, has_size_t, has_uintptr_t;
     /* Loop pragmas that this build skips, and the #if line, the same for all, that would let them
      * in. Such builds get the loops as they were. */
-    SpanList dormant;
-    Span awakener;
+    SpanList skipped_pragmas;
+    Span enabling_if;
 
     GHashTable *routes; /* by details_route_key */
     /* Of a template that was read as one of its instances: the test for that instance. */

@@ -1,4 +1,4 @@
-/* Whether code leaves an expression alone. */
+/* Whether an expression is invariant in some code. */
 #include "lang/c/steady.h"
 
 #include <string.h>
@@ -33,7 +33,7 @@ typedef struct {
     const Rules *rules;
     const Expr *input;
     const Symbol *variable; /* NULL for memory */
-    bool is_disturbed;
+    bool is_clobbered;
 } Watch;
 
 static bool has_one_name(const Symbol *symbol)
@@ -46,9 +46,9 @@ static void note_write(Watch *watch, const Symbol *written, const Type *type)
     const Symbol *read = watch->variable;
     const Type *own = watch->input->type;
     if (written && read && !written->is_indirect && !read->is_indirect)
-        watch->is_disturbed |= written == read;
+        watch->is_clobbered |= written == read;
     else if (!has_one_name(written) && !has_one_name(read) && type_is_scalar(own))
-        watch->is_disturbed |=
+        watch->is_clobbered |=
             !watch->rules->strict_aliasing || !type_is_scalar(type) || type->size == 1 ||
             own->size == 1 ||
             (type->kind == own->kind && (type->size == own->size || own->kind == TYPE_POINTER)) ||
@@ -62,17 +62,17 @@ static bool watch_expr(const Expr *expr, void *context)
     if (writes_operand(expr))
         note_write(watch, expr_variable(expr->operands.items[0]), expr->operands.items[0]->type);
     if (expr->kind == EXPR_UNARY && expr->as.op == OP_ADDRESS && read && read->is_generated)
-        watch->is_disturbed |= expr_variable(expr->operands.items[0]) == read;
+        watch->is_clobbered |= expr_variable(expr->operands.items[0]) == read;
     if (may_do_anything(expr))
-        watch->is_disturbed |= !has_one_name(read) || read->kind == SYMBOL_GLOBAL ||
+        watch->is_clobbered |= !has_one_name(read) || read->kind == SYMBOL_GLOBAL ||
                                (expr->kind == EXPR_OPAQUE && expr_mentions(expr, read));
     return true;
 }
 
-static void note_namesake(Watch *watch, const Symbol *declared)
+static void note_same_name(Watch *watch, const Symbol *declared)
 {
     const Symbol *read = watch->variable;
-    watch->is_disturbed |= read && read != declared && !read->is_generated &&
+    watch->is_clobbered |= read && read != declared && !read->is_generated &&
                            !declared->is_generated && strcmp(read->name, declared->name) == 0;
 }
 
@@ -82,21 +82,21 @@ static bool watch_stmt(const Stmt *stmt, void *context)
     if (stmt->kind == STMT_ASSIGN)
         note_write(watch, expr_variable(stmt->as.assign.target), stmt->as.assign.target->type);
     if (stmt->kind == STMT_DECLARE)
-        note_namesake(watch, stmt->as.declare.symbol);
+        note_same_name(watch, stmt->as.declare.symbol);
     if (stmt->kind == STMT_LOOP) {
         note_write(watch, stmt->as.loop.counter, stmt->as.loop.counter->type);
-        note_namesake(watch, stmt->as.loop.counter);
+        note_same_name(watch, stmt->as.loop.counter);
     }
-    watch->is_disturbed |= stmt->kind == STMT_OPAQUE && !stmt->as.opaque.is_inert;
-    return !watch->is_disturbed;
+    watch->is_clobbered |= stmt->kind == STMT_OPAQUE && !stmt->as.opaque.is_inert;
+    return !watch->is_clobbered;
 }
 
-static bool inputs_are_steady(const Rules *rules, const Expr *expr, const Stmt *code,
-                              bool reads_itself)
+static bool inputs_are_unchanged(const Rules *rules, const Expr *expr, const Stmt *code,
+                                 bool reads_itself)
 {
     expr = expr_strip(expr);
     for (int i = 0; i < expr->operands.count; i++)
-        if (!inputs_are_steady(rules, expr->operands.items[i], code, true))
+        if (!inputs_are_unchanged(rules, expr->operands.items[i], code, true))
             return false;
     bool is_load = expr->kind == EXPR_ELEMENT || expr->kind == EXPR_MEMBER ||
                    (expr->kind == EXPR_UNARY && expr->as.op == OP_DEREFERENCE);
@@ -108,15 +108,15 @@ static bool inputs_are_steady(const Rules *rules, const Expr *expr, const Stmt *
     Watch watch = {rules, reads_itself ? expr : &(Expr){.type = &type_void}, variable, false};
     stmt_walk(code, watch_stmt, &watch);
     stmt_walk_exprs(code, watch_expr, &watch);
-    return !watch.is_disturbed;
+    return !watch.is_clobbered;
 }
 
 bool steady_value(const Rules *rules, const Expr *expr, const Stmt *code)
 {
-    return steady_is_pure(expr) && inputs_are_steady(rules, expr, code, true);
+    return steady_is_pure(expr) && inputs_are_unchanged(rules, expr, code, true);
 }
 
 bool steady_place(const Rules *rules, const Expr *place, const Stmt *code)
 {
-    return steady_is_pure(place) && inputs_are_steady(rules, place, code, false);
+    return steady_is_pure(place) && inputs_are_unchanged(rules, place, code, false);
 }

@@ -1,5 +1,5 @@
-/* Whether code leaves an expression alone. The reader and the printer come before the analyses, so
- * they make do with this coarse test. */
+/* Whether an expression is invariant in some code. The reader and the printer come before the
+ * analyses, so they use this conservative test. */
 #ifndef WHET_LANG_C_STEADY_H
 #define WHET_LANG_C_STEADY_H
 

@@ -9,7 +9,7 @@ typedef struct {
     const Stmt *as_read;
     const char *name;
     int label;          /* that ends a DO loop */
-    bool is_fragile;    /* its text cannot be kept if anything in it changes */
+    bool must_reprint;  /* its text cannot be kept if anything in it changes */
     int attached;       /* 1 + the child that has no lines of its own, such as an ELSE IF; or 0 */
     const Stmt *masked; /* of a WHERE or a FORALL; see fortran.h */
 } Construct;

@@ -7,7 +7,7 @@
 typedef enum {
     BUILTIN_EACH,     /* works on each element alone, when it has `arity` arguments */
     BUILTIN_CONSTANT, /* a scalar; with arguments, an array filled with it */
-    BUILTIN_RANDOM,   /* likewise, but each call draws anew */
+    BUILTIN_RANDOM,   /* likewise, but each call draws new numbers */
     BUILTIN_SHAPE,    /* looks only at the size of its first argument */
     BUILTIN_PURE,     /* depends on its arguments alone */
 } BuiltinKind;

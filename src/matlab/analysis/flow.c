@@ -1,16 +1,17 @@
-/* Follows the traits of variables through a routine. Where paths meet, what they share is kept. */
+/* Forward data-flow analysis of variables' traits (class and shape). Where paths join, it keeps
+ * what holds on all of them. */
 #include "matlab/analysis/traits.h"
 
 #include "il/build.h"
 #include "matlab/analysis/changes.h"
 
-/* Loops nested deeper than this forget what they assign, instead of being followed until nothing
- * changes. */
+/* Loops nested deeper than this forget what they assign, instead of being iterated to a fixed
+ * point. */
 enum { DEEPEST_FOLLOWED = 4 };
 
 typedef struct {
     const Site *site;
-    Known *jumps; /* what holds at the breaks and continues of the loop in hand */
+    Known *jumps; /* what holds at the breaks and continues of the current loop */
     Known found;
     int depth;
 } Flow;

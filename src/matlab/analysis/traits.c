@@ -17,7 +17,7 @@ static ValueTraits of_variable(const Known *known, const Symbol *symbol)
     return 0;
 }
 
-/* What the operands from `first` on have in common; in arithmetic a truth value is a double. */
+/* What the operands from `first` on have in common; in arithmetic a logical value is a double. */
 static ValueTraits of_operands(const Known *known, const Expr *expr, int first)
 {
     ValueTraits common = ~0U;

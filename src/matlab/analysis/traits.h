@@ -6,8 +6,8 @@
 
 typedef enum {
     VALUE_DEFINED = 1 << 0, /* a variable that has a value */
-    VALUE_ARRAY = 1 << 1,   /* of numbers, characters or truth values: no handle, cell or object */
-    VALUE_REAL = 1 << 2,    /* an array that is neither complex nor sparse */
+    VALUE_ARRAY = 1 << 1, /* of numbers, characters or logical values: no handle, cell or object */
+    VALUE_REAL = 1 << 2,  /* an array that is neither complex nor sparse */
     VALUE_DOUBLE = 1 << 3,
     VALUE_LOGICAL = 1 << 4,
     VALUE_ROW = 1 << 5,

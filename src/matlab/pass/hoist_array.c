@@ -1,4 +1,4 @@
-/* Computes once, before a MATLAB loop, what each iteration computes alike.
+/* Loop-invariant code motion for MATLAB.
  *
  * Only expressions without effects move, on arrays that the loop leaves alone, and only from
  * assignments that the first iteration is sure to reach. The guard makes sure that there is one. */
@@ -108,13 +108,14 @@ static Verdict propose(const PassContext *context, const Site *site, const PassA
         is_counted ? code_loop_range(arena, &stmt->as.loop) : stmt->as.repeat.condition;
     Changes of_header = changes_of_expr(site->unit, header);
     if (of_header.call || of_header.written.count > 0)
-        return pass_refuse(site, NOWHERE, "call",
-                           "whether the loop runs cannot be asked twice, since that has effects");
+        return pass_refuse(
+            site, NOWHERE, "call",
+            "the loop's range or condition has side effects, so it cannot be evaluated twice");
     Hoisting hoisting = {checks_new(site), changes_of_stmt(site->unit, stmt), {0}, false};
     const Stmt *body = hoist_from(&hoisting, stmt_child(stmt, 0));
     if (hoisting.before.count == 0)
         return pass_refuse(site, NOWHERE, "nothing-invariant",
-                           "each iteration computes something else");
+                           "no expression here is loop-invariant");
     checks_require_arrays(&hoisting.checks, header);
     const Expr *runs = build_unary(arena, OP_NOT, code_call(arena, "isempty", EXPRS(header)));
     if (!is_counted && !stmt->as.repeat.tests_last)
@@ -133,7 +134,7 @@ static Verdict propose(const PassContext *context, const Site *site, const PassA
 
 const Pass pass_hoist_array = {
     .name = "hoist-array",
-    .summary = "move what does not change out of MATLAB's loops; `hoist` does this to .m files",
+    .summary = "move loop-invariant expressions out of MATLAB loops; `hoist` does this to .m files",
     .reach = REACH_EVERY_LOOP,
     .before = "for k = 1:n\n    x = inv(A) * x;\nend",
     .after = "invariant = inv(A);\nfor k = 1:n\n    x = invariant * x;\nend",

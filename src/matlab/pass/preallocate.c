@@ -1,9 +1,9 @@
 /* Keeps an array from being copied each time that a loop adds to it.
  *
- * Where the loop stores r(k) or r(:, k), the first iteration also stores the last place. Nothing
- * can tell, since the loop asks for no size, cannot have read a place that did not exist, and goes
- * on to overwrite it. Where it appends by r = [r, x] and reads r nowhere else, the pieces wait in a
- * cell array and are joined once. */
+ * Where the loop stores r(k) or r(:, k), the first iteration also stores the last place. That
+ * cannot be observed, since the loop asks for no size, cannot have read a place that did not exist,
+ * and goes on to overwrite it. Where it appends by r = [r, x] and reads r nowhere else, the pieces
+ * wait in a cell array and are joined once. */
 #include "matlab/analysis/changes.h"
 #include "matlab/rewrite/slices.h"
 
@@ -137,7 +137,7 @@ static Verdict reserve(const Site *site, const Changes *changes)
     checks_require(&checks, loop->first, VALUE_SCALAR);
     checks_require(&checks, loop->limit, VALUE_SCALAR | VALUE_DOUBLE);
     return checks_accept(&checks, stmt_with_child(checks.arena, site->stmt, 0, body),
-                         arena_printf(checks.arena, "made room for all of %s at once", names));
+                         arena_printf(checks.arena, "preallocated %s", names));
 }
 
 /* The x of r = [r, x] or r = [r; x]; else NULL. */
@@ -252,14 +252,14 @@ static Verdict propose(const PassContext *context, const Site *site, const PassA
     if (verdict.refusal)
         return verdict;
     if (hidden || (changes.call && ((const Workspace *)site->routine->details)->is_inspected))
-        return pass_refuse(site, NOWHERE, "call", "'%s' may look at any variable",
+        return pass_refuse(site, NOWHERE, "call", "'%s' may read any variable",
                            expr_describe(site->unit->arena, hidden ? hidden : changes.call));
     verdict = gather(site);
     if (!verdict.replacement && site->stmt->kind == STMT_LOOP)
         verdict = reserve(site, &changes);
     if (!verdict.replacement && !verdict.refusal)
         return pass_refuse(site, NOWHERE, "no-growth",
-                           "no array grows here whose size the loop leaves unread");
+                           "no array grows in this loop, or the loop reads its size");
     return verdict;
 }
 

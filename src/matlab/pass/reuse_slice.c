@@ -1,4 +1,4 @@
-/* Takes a slice once that a statement takes several times. Nothing in the statement has an effect,
+/* Evaluates a slice once where a statement repeats it. Nothing in the statement has an effect,
  * so each time it would be the same. */
 #include "lang/matlab/nests.h"
 #include "matlab/rewrite/slices.h"
@@ -56,7 +56,7 @@ static Verdict propose(const PassContext *context, const Site *site, const PassA
 
 const Pass pass_reuse_slice = {
     .name = "reuse-slice",
-    .summary = "take a MATLAB slice once that a statement takes several times",
+    .summary = "evaluate a MATLAB slice once where a statement repeats it",
     .reach = REACH_STATEMENT,
     .before = "R = A(1:2:n) .* A(1:2:n) + A(1:2:n);",
     .after = "A_part = A(1:2:n);\nR = A_part .* A_part + A_part;",

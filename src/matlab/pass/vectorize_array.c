@@ -40,9 +40,10 @@ const Pass pass_vectorize_array = {
             [LEAST] = {"least", ARGUMENT_INTEGER, "8", 2, 1000000,
                        .help = "with fewer iterations than this the loop runs as it is"},
             [MOST] = {"most", ARGUMENT_INTEGER, "30000000", 2, 2000000000,
-                      .help = "likewise with more, since each takes memory"},
+                      .help =
+                          "with more iterations than this the loop runs as it is, to bound memory"},
             [DEPTH] = {"depth", ARGUMENT_INTEGER, "3", 1, MOST_LANE_LOOPS,
-                       .help = "how many loops of a nest may go at once"},
+                       .help = "how many loops of a nest may be vectorized together"},
         },
     .before = "for k = 1:n\n    r(k) = p(k) * q(k);\nend",
     .after = "k = (1:n).';\nr(k) = p(k) .* q(k);\nk = k(end);",

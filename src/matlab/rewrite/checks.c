@@ -176,21 +176,21 @@ void checks_require_ordinary(Checks *checks, const Expr *matrix)
     const Expr *special = code_call(arena, "regexp",
                                     EXPRS(code_call(arena, "typeinfo", EXPRS(matrix)),
                                           code_quote(arena, "diagonal|permutation")));
-    const Expr *is_moot = build_unary(arena, OP_NOT, is_octave);
+    const Expr *is_redundant = build_unary(arena, OP_NOT, is_octave);
     if (matrix->kind == EXPR_VARIABLE && !known_has(&checks->known, matrix, VALUE_DEFINED))
-        is_moot =
-            build_binary(arena, OP_OR, is_moot,
+        is_redundant =
+            build_binary(arena, OP_OR, is_redundant,
                          build_unary(arena, OP_NOT, checks_exists(checks, matrix->as.symbol)));
-    checks_add(checks,
-               build_binary(arena, OP_OR, is_moot, code_call(arena, "isempty", EXPRS(special))));
+    checks_add(checks, build_binary(arena, OP_OR, is_redundant,
+                                    code_call(arena, "isempty", EXPRS(special))));
 }
 
-const char *checks_name(const Checks *checks, const char *wish)
+const char *checks_name(const Checks *checks, const char *hint)
 {
     const Workspace *workspace = checks->site->routine->details;
-    return workspace->is_script && !g_str_has_prefix(wish, "whet_")
-               ? arena_printf(checks->arena, "whet_%s", wish)
-               : wish;
+    return workspace->is_script && !g_str_has_prefix(hint, "whet_")
+               ? arena_printf(checks->arena, "whet_%s", hint)
+               : hint;
 }
 
 const Expr *checks_fresh(Checks *checks, const char *name)
@@ -270,8 +270,8 @@ const Refusal *checks_catcher(const Site *site)
         const Stmt *stmt = site->path.items[i];
         if (stmt->kind == STMT_OPAQUE && g_str_equal(stmt->as.opaque.form, FORM_PROTECTED))
             return refusal_new(site->unit->arena, site->stmt->span, "catches-errors",
-                               "the block on line %d goes on after an error, and would see how far "
-                               "this loop had come; move the loop into a function",
+                               "the block on line %d goes on after an error, and would see this "
+                               "loop's partial results; move the loop into a function",
                                span_line(stmt->span));
     }
     return NULL;

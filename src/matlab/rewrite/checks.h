@@ -50,7 +50,7 @@ const Expr *checks_exists(const Checks *checks, const Symbol *symbol);
 void checks_require_ordinary(Checks *checks, const Expr *matrix);
 
 /* A name for a new variable. A script shares its variables with others, which whet does not see. */
-const char *checks_name(const Checks *checks, const char *wish);
+const char *checks_name(const Checks *checks, const char *hint);
 
 /* A new variable, which is gone after the statement. */
 const Expr *checks_fresh(Checks *checks, const char *name);
@@ -58,7 +58,7 @@ const Expr *checks_fresh(Checks *checks, const char *name);
 /* Accepts `fast` behind the checks, unless the user has taken the name of a function it calls. */
 Verdict checks_accept(Checks *checks, const Stmt *fast, const char *summary);
 
-/* Why errors must strike in the site exactly where they did, or NULL. */
+/* Why errors in the site must be raised exactly where they were, or NULL. */
 const Refusal *checks_catcher(const Site *site);
 
 #endif

@@ -100,14 +100,14 @@ static const Expr *open_function(Lanes *lanes, const Expr *call, int depth)
 {
     const Unit *unit = lanes->unit;
     const Routine *routine = NULL;
-    int namesakes = 0;
+    int same_names = 0;
     for (int i = 0; i < unit->routines.count; i++)
         if (g_str_equal(unit->routines.items[i].symbol->name, builtin_callee(call))) {
             routine = &unit->routines.items[i];
-            namesakes++;
+            same_names++;
         }
     /* In a class a method may be meant, and unseen code may have made a variable of this name. */
-    if (namesakes != 1 || !routine->result || ((const Workspace *)routine->details)->is_shared ||
+    if (same_names != 1 || !routine->result || ((const Workspace *)routine->details)->is_shared ||
         lanes->checks.known.is_open || strstr(unit->source->text, "classdef") ||
         strstr(span_text(lanes->arena, routine->span), "arguments"))
         return NULL;
@@ -166,7 +166,7 @@ static const Expr *open_handle(Lanes *lanes, const Expr *call, int depth)
     value = result_of(&callee, look_up(&callee, ""));
     if (!value)
         lanes_refuse(lanes, call->span, "call",
-                     "'%s' may have effects, or has captured a variable that changed since",
+                     "'%s' may have side effects, or has captured a variable that changed since",
                      lanes_describe(lanes, call));
     return value;
 }

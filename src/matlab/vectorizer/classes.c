@@ -64,7 +64,7 @@ static unsigned class_of_call(Trace *trace, const Expr *call, const Builtin *bui
         return class_of_input(trace, call);
     if (builtin->gives == GIVES_OTHER)
         lanes_refuse(lanes, call->span, "class",
-                     "the result of '%s' is no double, and would meet values that are",
+                     "the result of '%s' is not a double, and would be combined with doubles",
                      builtin->name);
     if (builtin->gives == GIVES_SAME && class_of_operands(trace, call, 1) == CLASS_LOGICAL)
         return CLASS_DOUBLE | CLASS_LOGICAL;

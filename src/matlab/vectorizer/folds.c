@@ -1,4 +1,4 @@
-/* Values that iterations put together: sums, extremes, lists and histograms.
+/* Reductions and scans (folds): sums, minima and maxima, lists and histograms.
  *
  * cumsum and cumprod work in order in every engine, so they give the loop's own result, bit for
  * bit. sum does not. */
@@ -144,7 +144,7 @@ static const Expr *keep(Lanes *lanes, const char *name, const Expr *value)
     return variable;
 }
 
-/* cummax passes over a NaN, but a record that starts as one is never beaten. */
+/* cummax passes over a NaN, but the loop never replaces a maximum that starts as NaN. */
 const Expr *fold_record_test(Lanes *lanes, const Stmt *branch)
 {
     Arena *arena = lanes->arena;
@@ -200,7 +200,7 @@ static void write_histogram(Lanes *lanes, const Fold *fold, const Expr *terms)
                                          EXPRS(build_binary(arena, OP_EQUAL, signs,
                                                             code_literal(arena, "-Inf"))))));
     if (lanes_require_class(lanes, subscript, NULL) != CLASS_DOUBLE)
-        lanes_refuse(lanes, subscript->span, "class", "'%s' is a truth value",
+        lanes_refuse(lanes, subscript->span, "class", "'%s' is logical, not a number",
                      lanes_describe(lanes, subscript));
     const Expr *places = code_stack(
         arena, EXPRS(code_form(arena, FORM_TRANSPOSE, EXPRS(own)), lanes_column(lanes, subscript)));
@@ -212,7 +212,7 @@ static void write_total(Lanes *lanes, const Fold *fold, const Expr *target, cons
 {
     Arena *arena = lanes->arena;
     const Private *total = lanes_private(lanes, changes_root(target));
-    bool is_read = total && total->home, is_sum = fold->kind == FOLD_SUM;
+    bool is_read = total && total->storage, is_sum = fold->kind == FOLD_SUM;
     if (lanes->may_reassociate && !is_read) {
         lanes_emit(lanes, target, code_call(arena, is_sum ? "sum" : "prod", EXPRS(all)));
         return;

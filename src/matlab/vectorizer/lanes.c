@@ -28,13 +28,14 @@ static void require_range(Lanes *lanes, const Loop *loop, bool is_lane)
     for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
         lanes_value(lanes, parts[i]);
         if (lanes_require_class(lanes, parts[i], NULL) != CLASS_DOUBLE)
-            lanes_refuse(lanes, parts[i]->span, "class", "'%s' is a truth value",
+            lanes_refuse(lanes, parts[i]->span, "class", "'%s' is logical, not a number",
                          lanes_describe(lanes, parts[i]));
         if (is_lane && i < 2 && expr_strip(parts[i])->kind == EXPR_LITERAL &&
             !known_has(&lanes->checks.known, parts[i], VALUE_WHOLE))
-            lanes_refuse(lanes, parts[i]->span, "fraction",
-                         "'%s' counts in fractions; count in whole numbers and compute it",
-                         loop->counter->name);
+            lanes_refuse(
+                lanes, parts[i]->span, "fraction",
+                "'%s' takes fractional values; loop over integers and compute it from them",
+                loop->counter->name);
         if (is_lane && i < 2)
             checks_require_whole(&lanes->checks, parts[i]);
     }
@@ -81,7 +82,7 @@ static void require_trips(Lanes *lanes, const LanePlan *plan)
         const Loop *loop = lanes->inner_loops.items[i];
         if (!lanes_cannot_fail(lanes, code_loop_range(lanes->arena, loop)))
             lanes_refuse(lanes, NOWHERE, "uneven",
-                         "the range of '%s' cannot be worked out before the nest",
+                         "the range of '%s' cannot be evaluated before the nest",
                          loop->counter->name);
         require_range(lanes, loop, false);
         require_count(lanes, code_trips(lanes->arena, loop), OP_GREATER_EQUAL, 1);
@@ -144,26 +145,26 @@ static void start_private(Lanes *lanes, Private *local)
     const Expr *variable = build_variable(arena, local->symbol);
     const char *name = local->symbol->name;
     if (!local->is_total)
-        local->home = variable;
-    if (!local->is_masked || !local->home)
+        local->storage = variable;
+    if (!local->is_masked || !local->storage)
         return;
     unsigned classes = lanes_require_class(lanes, variable, NULL);
     if (classes != CLASS_DOUBLE && classes != CLASS_LOGICAL)
         lanes_refuse(lanes, NOWHERE, "class",
-                     "'%s' is a number in some iterations and a truth value in others", name);
+                     "'%s' is a number in some iterations and logical in others", name);
     if (!local->is_total && !local->is_certain &&
         (local->record || changes_are_seen(lanes->checks.site, local->symbol))) {
-        local->home = checks_fresh(&lanes->checks, arena_printf(arena, "%s_all", name));
+        local->storage = checks_fresh(&lanes->checks, arena_printf(arena, "%s_all", name));
         local->last = checks_fresh(&lanes->checks, arena_printf(arena, "%s_last", name));
         lanes_emit(lanes, local->last, build_integer(arena, 0));
     }
     if (local->starts_masked && local->lie)
-        lanes_emit(lanes, local->home,
+        lanes_emit(lanes, local->storage,
                    code_call(arena, classes == CLASS_DOUBLE ? "zeros" : "false",
                              EXPRS(build_integer(arena, 0))));
     else if (local->starts_masked)
         lanes_emit(
-            lanes, local->home,
+            lanes, local->storage,
             code_call(arena, classes == CLASS_DOUBLE ? "zeros" : "false", lanes_size(lanes, 1)));
 }
 
@@ -187,7 +188,7 @@ static void leave_last_values(Lanes *lanes)
             const Stmt *leave =
                 build_assign(arena, build_variable(arena, local->symbol),
                              local->lie ? rows_one(arena, local, local->last)
-                                        : code_index(arena, local->home, EXPRS(local->last)));
+                                        : code_index(arena, local->storage, EXPRS(local->last)));
             VECTOR_PUSH(
                 arena, lanes->out,
                 build_if(arena,

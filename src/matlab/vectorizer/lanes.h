@@ -1,7 +1,7 @@
 /* Running the iterations of a nest side by side, as the lanes of array operations.
  *
  * The outer loops of the nest become lanes: each counter is then an array of all its values. Loops
- * further in stay loops, and work on all lanes at once. On a grid each counter lies along a
+ * further in stay loops, and work on all lanes at once. On a grid each counter runs along a
  * dimension of its own. When flat, all are columns with one row an iteration, in order, which
  * allows branches: each runs on the rows that a mask selects.
  *
@@ -23,7 +23,7 @@ typedef struct {
     Spread spread;
 } Value;
 
-/* How a value lies that is a vector in each iteration. */
+/* The orientation of a value that is a vector in each iteration. */
 typedef enum { LIE_NONE, LIE_ROW, LIE_COLUMN } Lie;
 
 /* A variable that each iteration assigns to before it reads it. */
@@ -37,8 +37,8 @@ typedef struct {
     bool is_certain;    /* every iteration assigns to it */
     bool is_total;      /* it is a running total, and a lane holds its value after that iteration */
     const Stmt *record; /* the `if` in which it keeps the greatest or least value so far */
-    const Expr *home;   /* holds the lanes; NULL if nothing reads them */
-    const Expr *last;   /* the last lane that assigned to it, where that has to be tracked */
+    const Expr *storage; /* holds the lanes; NULL if nothing reads them */
+    const Expr *last;    /* the last lane that assigned to it, where that has to be tracked */
 } Private;
 
 /* The order is relied on: up to FOLD_PRODUCT the result is rounded, up to FOLD_EXTREME it is one
@@ -67,7 +67,7 @@ typedef struct {
     const Stmt *stmt;
     int order; /* of its statement */
     bool is_store;
-    bool is_repeated; /* in a loop that stays */
+    bool is_repeated; /* in a loop that stays serial */
 } Touch;
 
 typedef struct {
@@ -99,11 +99,11 @@ typedef struct {
     StmtList *out;
     const Expr *mask;  /* NULL: all lanes */
     int depth;         /* of statements around */
-    int repeats;       /* loops around that stay */
+    int repeats;       /* serial loops around */
     ExprList positive; /* what the conditions around say is not negative */
     const Expr *draws, *drawn;
-    bool has_committed; /* something has been done that running the loop afresh would not undo */
-    bool has_test;      /* the statement in hand needs the probe */
+    bool has_committed; /* something has been done that rerunning the loop would not undo */
+    bool has_test;      /* the current statement needs the probe */
     int probe_length;   /* how many statements form the probe */
 } Lanes;
 
@@ -152,7 +152,7 @@ Fold fold_match(const Lanes *lanes, const Stmt *stmt);
 const Symbol *fold_record(const Lanes *lanes, const Stmt *branch);
 void fold_write(Lanes *lanes, const Fold *fold);
 
-/* The condition of such an `if`, for the lanes in hand. */
+/* The condition of such an `if`, for the active lanes. */
 const Expr *fold_record_test(Lanes *lanes, const Stmt *branch);
 
 /* order.c */
@@ -173,7 +173,7 @@ const Expr *lanes_distance(const Lanes *lanes, const Expr *first, const Expr *la
 
 enum { CLASS_DOUBLE = 1, CLASS_LOGICAL = 2 };
 
-/* Makes sure that a value is a double or a truth value, and says which it may be. Elements of
+/* Makes sure that a value is a double or a logical value, and says which it may be. Elements of
  * `exempt`, which may be NULL, count as doubles. */
 unsigned lanes_require_class(Lanes *lanes, const Expr *expr, const Symbol *exempt);
 
@@ -189,10 +189,10 @@ Value lanes_value(Lanes *lanes, const Expr *expr);
 /* Likewise, for a value that is only stored, and so may be complex. */
 Value lanes_stored_value(Lanes *lanes, const Expr *expr);
 
-/* The elements of all lanes, as they lie in the array. */
+/* The elements of all lanes, in the array's own orientation. */
 Value lanes_target(Lanes *lanes, const Expr *element);
 
-/* A value spread out, and arranged to be stored in the target for `element`. */
+/* A value, broadcast and arranged to be stored in the target for `element`. */
 const Expr *lanes_expand(Lanes *lanes, Value value, Spread spread);
 const Expr *lanes_arrange(Lanes *lanes, const Expr *value, const Expr *element);
 
@@ -214,7 +214,7 @@ ExprList lanes_size(const Lanes *lanes, Spread spread);
 int rows_run_of(const Expr *element);
 Lie rows_lie(const Lanes *lanes, const Expr *expr);
 
-/* A vector in the lanes in hand, as a matrix with a row each, or one row for all. */
+/* A vector in the active lanes, as a matrix with a row each, or one row for all. */
 Value rows_value(Lanes *lanes, const Expr *expr);
 
 /* matrix(lanes, :), and one lane of a private as its variable would hold it. */
@@ -231,7 +231,7 @@ Value rows_reduce(Lanes *lanes, const Expr *expr);
 void lanes_emit(Lanes *lanes, const Expr *target, const Expr *value);
 void lanes_write(Lanes *lanes, const Stmt *stmt);
 
-/* Stores a value for the lanes in hand in a private's home. */
+/* Stores a value for the active lanes in a private variable's storage. */
 void lanes_assign(Lanes *lanes, const Private *local, const Expr *value);
 
 #endif

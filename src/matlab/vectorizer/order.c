@@ -147,8 +147,8 @@ static bool is_one_place(const Lanes *lanes, const Expr *subscript)
     return lanes_is_fixed(lanes, subscript) && line_of(lanes, subscript).is_valid;
 }
 
-/* Whether they can meet only within one iteration of this lane loop. a(i, j) meets a(j, i) only
- * where j is i. */
+/* Whether they can be the same element only within one iteration of this lane loop. For example,
+ * a(i, j) is a(j, i) only where j is i. */
 static bool share_lane(const Lanes *lanes, const Touch *a, const Touch *b, int lane)
 {
     int count = a->element->operands.count;
@@ -167,7 +167,7 @@ static bool share_lane(const Lanes *lanes, const Touch *a, const Touch *b, int l
     return false;
 }
 
-/* Whether one subscript settles it: they never meet, or in the order of the statements. */
+/* Whether one subscript decides it: there is no dependence, or only a forward one. */
 static bool is_ordered(const Lanes *lanes, const Touch *store, const Touch *other, int position)
 {
     Line own = line_of(lanes, subscript_of(store, position)),

@@ -3,8 +3,8 @@
  *
  *     d(i) = norm(X(i, :) - c)    ->    d(i) = norm(X(i, :) - c, 2, 'rows')
  *
- * A vector becomes a matrix with a row a lane, however it lay. The guard makes sure that each has
- * two elements or more, so the engine treats it as an array before and after. */
+ * A vector becomes a matrix with one row per lane, whatever its orientation. The guard makes sure
+ * that each has two elements or more, so the engine treats it as an array before and after. */
 #include "matlab/vectorizer/lanes.h"
 
 static bool is_run(const Expr *subscript)
@@ -126,7 +126,7 @@ static void require_length(Lanes *lanes, const Expr *length)
 {
     Arena *arena = lanes->arena;
     if (!lanes_cannot_fail(lanes, length))
-        refuse(lanes, length, "cannot be worked out before the loop");
+        refuse(lanes, length, "cannot be evaluated before the loop");
     checks_add(&lanes->checks,
                build_binary(arena, OP_GREATER_EQUAL, length, build_integer(arena, 2)));
     checks_add(&lanes->checks, build_binary(arena, OP_LESS_EQUAL,
@@ -137,7 +137,8 @@ static void require_length(Lanes *lanes, const Expr *length)
 static Value subscript_value(Lanes *lanes, const Expr *subscript)
 {
     if (lanes_require_class(lanes, subscript, NULL) != CLASS_DOUBLE)
-        refuse(lanes, subscript, "may be a truth value, which selects instead of counting");
+        refuse(lanes, subscript,
+               "may be logical, and would then act as a mask instead of an index");
     return lanes_value(lanes, subscript);
 }
 
@@ -168,7 +169,7 @@ static Value read_window(Lanes *lanes, const Expr *slice, const Expr *range)
                    first.spread};
 }
 
-/* X(i, :) or X(a:b, j) for all lanes, as it lies in the array. */
+/* X(i, :) or X(a:b, j) for all lanes, in the array's own orientation. */
 static Value slice_of_matrix(Lanes *lanes, const Expr *slice)
 {
     const int along = rows_run_of(slice) == 1 ? 1 : 2;
@@ -178,7 +179,7 @@ static Value slice_of_matrix(Lanes *lanes, const Expr *slice)
                            slice->operands.items[2]};
     const Expr *run = expr_strip(parts[along]);
     if (!lanes_is_fixed(lanes, run))
-        return refuse(lanes, slice, "takes other places in each iteration along its length");
+        return refuse(lanes, slice, "is a slice whose range changes from iteration to iteration");
     for (int i = 0; i < 2 && run->kind == EXPR_RANGE; i++)
         subscript_value(lanes, run->operands.items[i]);
     Value index = subscript_value(lanes, parts[3 - along]);
@@ -236,13 +237,16 @@ static Value read_list(Lanes *lanes, const Expr *matrix)
     return (Value){code_row(lanes->arena, FORM_MATRIX, items), spread};
 }
 
-/* An operand beside a vector: another that lies alike, a variable that may be one, or a scalar. */
+/* An operand beside a vector: another of the same orientation, a variable that may be one, or a
+ * scalar. */
 static Value read_beside(Lanes *lanes, const Expr *expr, Lie lie)
 {
     Lie own = rows_lie(lanes, expr);
     if (own != LIE_NONE)
-        return own == lie ? rows_value(lanes, expr)
-                          : refuse(lanes, expr, "lies across the vector beside it");
+        return own == lie
+                   ? rows_value(lanes, expr)
+                   : refuse(lanes, expr,
+                            "has another orientation (row or column) than the other operand");
     if (!lanes_is_place(lanes, expr) || !lanes_is_fixed(lanes, expr))
         return lanes_value(lanes, expr);
     require_array(lanes, expr);
@@ -290,8 +294,8 @@ Value rows_value(Lanes *lanes, const Expr *expr)
     if (lie == LIE_NONE || !lanes->is_flat)
         return refuse(lanes, expr, "works on whole arrays");
     if (expr->kind == EXPR_VARIABLE) {
-        const Expr *home = lanes_private(lanes, expr->as.symbol)->home;
-        return (Value){lanes->mask ? rows_at(arena, home, lanes->mask) : home, 1};
+        const Expr *storage = lanes_private(lanes, expr->as.symbol)->storage;
+        return (Value){lanes->mask ? rows_at(arena, storage, lanes->mask) : storage, 1};
     }
     if (expr->kind == EXPR_ELEMENT)
         return read_slice(lanes, expr, lie);
@@ -325,7 +329,7 @@ const Expr *rows_at(Arena *arena, const Expr *matrix, const Expr *lanes)
 
 const Expr *rows_one(Arena *arena, const Private *local, const Expr *lane)
 {
-    const Expr *row = rows_at(arena, local->home, lane);
+    const Expr *row = rows_at(arena, local->storage, lane);
     return local->lie == LIE_COLUMN ? flip(arena, row) : row;
 }
 
@@ -395,7 +399,7 @@ Value rows_reduce(Lanes *lanes, const Expr *expr)
     Value value = lanes->is_flat && rows_run_of(argument) ? read_slice(lanes, argument, LIE_NONE)
                                                           : rows_value(lanes, argument);
     if (picks && classes != CLASS_DOUBLE)
-        return refuse(lanes, expr, "picks among truth values");
+        return refuse(lanes, expr, "selects among logical values");
     if (!picks && *name != 'a' && !lanes->may_reassociate)
         checks_add(&lanes->checks, code_call(arena, "exist",
                                              EXPRS(code_quote(arena, "OCTAVE_VERSION"),

@@ -10,9 +10,9 @@ void lanes_assign(Lanes *lanes, const Private *local, const Expr *value)
 {
     Arena *arena = lanes->arena;
     lanes_emit(lanes,
-               !lanes->mask ? local->home
-               : local->lie ? rows_at(arena, local->home, lanes->mask)
-                            : code_index(arena, local->home, EXPRS(lanes->mask)),
+               !lanes->mask ? local->storage
+               : local->lie ? rows_at(arena, local->storage, lanes->mask)
+                            : code_index(arena, local->storage, EXPRS(lanes->mask)),
                value);
     if (!local->last || !lanes->mask)
         return;
@@ -37,7 +37,7 @@ static void write_private(Lanes *lanes, const Stmt *stmt)
 
 /* An array takes on the class of what is stored in it. That is the same for all lanes at once as
  * for one at a time if the array is only written, once; else its class must not change. */
-static void require_steady_class(Lanes *lanes, const Expr *array, const Expr *value)
+static void require_constant_class(Lanes *lanes, const Expr *array, const Expr *value)
 {
     Checks *checks = &lanes->checks;
     ValueTraits known = known_traits(&checks->known, array);
@@ -95,7 +95,7 @@ static void write_store(Lanes *lanes, const Stmt *stmt)
         if (changes_root(lanes->touches.items[i].element) == array->as.symbol)
             *(lanes->touches.items[i].is_store ? &stores : &loads) += 1;
     if (loads > 0)
-        require_steady_class(lanes, array, stmt->as.assign.value);
+        require_constant_class(lanes, array, stmt->as.assign.value);
     else
         require_storable(lanes, array, stmt->as.assign.value);
     if (loads == 0 && stores > 1)
@@ -163,7 +163,7 @@ static const Expr *other_lanes(Lanes *lanes, const Expr *mask)
                                 : others);
 }
 
-/* A new mask, from the truth of a condition in the lanes in hand. */
+/* A new mask, from the truth of a condition in the active lanes. */
 static const Expr *narrow(Lanes *lanes, const Expr *truth)
 {
     const Expr *mask = new_mask(lanes, "mask", lanes->mask ? lanes->mask : truth);

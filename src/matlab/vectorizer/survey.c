@@ -1,5 +1,5 @@
-/* Finds the part that each variable plays in a nest, and refuses those that carry a value from one
- * iteration to the next in a way that lanes cannot. */
+/* Classifies each variable of a nest, and refuses loop-carried dependences that cannot be
+ * vectorized. */
 #include "matlab/vectorizer/lanes.h"
 
 typedef struct {
@@ -116,10 +116,10 @@ static void note_draw(Walk *walk, const Expr *call)
     const char *name = builtin_callee(call);
     if (walk->masks > 0 || !lanes->is_flat ||
         (lanes->generator && !g_str_equal(lanes->generator, name)))
-        lanes_refuse(
-            lanes, call->span, "random",
-            "'%s' would give other numbers; draw them in every iteration, from one generator",
-            name);
+        lanes_refuse(lanes, call->span, "random",
+                     "'%s' would give other random numbers; draw them in every iteration, from one "
+                     "generator",
+                     name);
     const Expr *times = walk->times ? walk->times : build_integer(lanes->arena, 1);
     lanes->generator = name;
     lanes->draws_each =
@@ -166,8 +166,8 @@ static void read_expr(Walk *walk, const Expr *expr)
         lanes_refuse(lanes, expr->span, "dependence",
                      "'%s' carries a value from one iteration to the next", symbol->name);
     Private *local = lanes_private(lanes, symbol);
-    if (local && local->is_total && !local->home)
-        local->home =
+    if (local && local->is_total && !local->storage)
+        local->storage =
             checks_fresh(&lanes->checks, arena_printf(lanes->arena, "%s_all", symbol->name));
 }
 
@@ -232,7 +232,7 @@ static void walk_fold(Walk *walk, const Fold *fold)
     }
     if (!is_alone && (fold->target->kind == EXPR_ELEMENT || !is_order_free(lanes, symbol)))
         lanes_refuse(lanes, fold->stmt->span, "reassociation",
-                     "'%s' would be put together in another order%s", symbol->name,
+                     "'%s' would be accumulated in another order%s", symbol->name,
                      fold->kind <= FOLD_PRODUCT ? "; --reassociate allows that" : "");
     if (is_alone && lanes->is_flat && fold->kind <= FOLD_PRODUCT && fold->terms.count == 1 &&
         fold->target->kind == EXPR_VARIABLE) {
@@ -392,8 +392,8 @@ static const char *describe_stmt(const Stmt *stmt)
         return stmt->as.opaque.form;
     if (stmt->kind == STMT_JUMP)
         return "a jump";
-    return stmt->kind == STMT_EVALUATE ? "a call that is made for its effects"
-                                       : "code that is not plain";
+    return stmt->kind == STMT_EVALUATE ? "a call with side effects"
+                                       : "a statement that cannot be vectorized";
 }
 
 static bool list_stmt(const Stmt *stmt, void *context)
@@ -411,7 +411,7 @@ static bool list_stmt(const Stmt *stmt, void *context)
     return !lanes->refusal;
 }
 
-/* s = s + x is no fold where the iteration starts s afresh, nor a(i) = a(i) + x where each lane has
+/* s = s + x is no fold where the iteration reinitializes s, nor a(i) = a(i) + x where each lane has
  * an element of its own. */
 static void drop_false_folds(Lanes *lanes, const SymbolList *replaced)
 {

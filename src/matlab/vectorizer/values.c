@@ -135,7 +135,7 @@ Value lanes_target(Lanes *lanes, const Expr *element)
         Value value = lanes_value(lanes, subscript);
         if (lanes_require_class(lanes, subscript, NULL) != CLASS_DOUBLE)
             refuse_value(lanes, subscript, "class",
-                         "may be a truth value, which selects instead of counting");
+                         "may be logical, and would then act as a mask instead of an index");
         VECTOR_PUSH(arena, &parts, is_plain ? value.expr : lanes_expand(lanes, value, spread));
     }
     return (Value){is_plain ? expr_with_operands(arena, element, parts.items)
@@ -143,7 +143,7 @@ Value lanes_target(Lanes *lanes, const Expr *element)
                    spread};
 }
 
-/* Elements of a vector come out as that vector lies, whatever the shape of the subscript. */
+/* Elements of a vector take that vector's orientation, whatever the shape of the subscript. */
 static Value read_element(Lanes *lanes, const Expr *element)
 {
     Arena *arena = lanes->arena;
@@ -180,10 +180,10 @@ static Value read_variable(Lanes *lanes, const Expr *expr)
     const Private *local = symbol ? lanes_private(lanes, symbol) : NULL;
     Spread spread = lanes_spread(lanes, expr);
     if (symbol && symbol_list_has(&lanes->changes.written, symbol) && expr->kind == EXPR_VARIABLE) {
-        const Expr *home =
-            local && local->home && !expr_equal(local->home, expr) ? local->home : expr;
-        return (Value){lanes->mask && spread ? code_index(lanes->arena, home, EXPRS(lanes->mask))
-                                             : home,
+        const Expr *storage =
+            local && local->storage && !expr_equal(local->storage, expr) ? local->storage : expr;
+        return (Value){lanes->mask && spread ? code_index(lanes->arena, storage, EXPRS(lanes->mask))
+                                             : storage,
                        spread};
     }
     if (!lanes_is_place(lanes, expr) || !lanes_is_fixed(lanes, expr))

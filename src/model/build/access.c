@@ -325,10 +325,10 @@ static void add_declaration(Builder *builder, const Stmt *stmt)
 {
     const Symbol *symbol = stmt->as.declare.symbol;
     if (symbol->kind == SYMBOL_GLOBAL || symbol->is_indirect)
-        builder_refuse(
-            builder, stmt->span, "declaration",
-            "'%s' is declared in the nest but lives elsewhere; declare it before the nest",
-            symbol->name);
+        builder_refuse(builder, stmt->span, "declaration",
+                       "'%s' is declared in the nest but is not a plain local variable; declare it "
+                       "before the nest",
+                       symbol->name);
     g_hash_table_insert(builder->declared_depth, (void *)symbol,
                         GINT_TO_POINTER(builder->place.statement->depth + 1));
     if (!stmt->as.declare.value || symbol->kind == SYMBOL_CONSTANT)

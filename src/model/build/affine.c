@@ -20,8 +20,8 @@ static bool is_lvalue(const Expr *expr)
            (expr->kind == EXPR_UNARY && expr->as.op == OP_DEREFERENCE);
 }
 
-/* A first guess, which lets m->rows be a size while m->value[i] is written. alias_check has the
- * last word. */
+/* A first guess, which lets m->rows be a size while m->value[i] is written. alias_check verifies
+ * it. */
 static bool may_be_same(const Expr *read, const Expr *written)
 {
     if (expr_root(read) != expr_root(written))
@@ -65,7 +65,8 @@ bool affine_is_index(const Builder *builder, const Expr *expr)
     return is_made_of_invariants(builder, expr, true);
 }
 
-/* Whether the expression can be a size: new code will evaluate it ahead of the nest. */
+/* Whether the expression can be a size (an isl parameter): new code will evaluate it ahead of the
+ * nest. */
 static bool is_size(const Builder *builder, const Expr *expr)
 {
     if (!affine_is_invariant(builder, expr) || !effects_expr_is_pure(builder->unit, expr))

@@ -21,7 +21,7 @@ static const Symbol *fixed_parameter(const Builder *builder, const Array *array)
     return symbol_list_has(&routine.writes, symbol) ? NULL : symbol;
 }
 
-/* restrict speaks only against pointers that are not derived from the restricted one. */
+/* restrict rules out aliasing only with pointers that are not derived from the restricted one. */
 static bool is_restricted_from(const Builder *builder, const Array *array, const Array *other)
 {
     if (!array->is_pointee || array->is_table || !array->base->type->is_restrict ||
@@ -31,7 +31,7 @@ static bool is_restricted_from(const Builder *builder, const Array *array, const
            (!(other->is_pointee || other->is_table) || fixed_parameter(builder, other));
 }
 
-/* Two paths from one base are apart if they part at different members of a structure. */
+/* Two paths from one base are disjoint if they diverge at different members of a structure. */
 static bool shapes_part(const char *a, const char *b)
 {
     size_t at = 0, member = 0;

@@ -157,7 +157,7 @@ static int end_of_life(const Builder *builder, const SiteList *items, int first,
     return stays ? last : -1;
 }
 
-/* The last item that must move together with `first`, because temporaries tie them. */
+/* The last item that must move together with `first`, because they share temporaries. */
 static int group_end(Builder *builder, const SiteList *items, int first)
 {
     Arena *arena = builder->model->arena;
@@ -404,7 +404,7 @@ typedef struct {
     bool is_hidden;
 } Capture;
 
-static bool find_namesake(const Expr *expr, void *context)
+static bool find_same_name(const Expr *expr, void *context)
 {
     Capture *capture = context;
     capture->is_hidden |= expr->kind == EXPR_VARIABLE && expr->as.symbol != capture->declared &&
@@ -420,11 +420,12 @@ static bool find_capture(const Stmt *stmt, void *context)
                             ? stmt->as.loop.counter
                             : NULL;
     if (capture->declared && !capture->declared->is_generated)
-        expr_walk(capture->value, find_namesake, capture);
+        expr_walk(capture->value, find_same_name, capture);
     return true;
 }
 
-/* Replaces an index variable by its value where it would otherwise tie loops together. */
+/* Replaces an index variable by its value where it would otherwise create a dependence between
+ * loops. */
 static bool drop_definition(Builder *builder, const SiteList *items, int index)
 {
     Definition definition;
@@ -477,7 +478,7 @@ static bool find_directive(const Stmt *stmt, void *context)
     bool is_parallel = stmt->kind == STMT_LOOP && stmt->as.loop.mode == RUN_THREADS;
     if (stmt->is_directed || (is_parallel && builder->mode == MODEL_TO_REORDER))
         builder_refuse(builder, stmt->span, "directive",
-                       "a directive binds to this statement, so it stays as it is");
+                       "a directive applies to this statement, so it stays as it is");
     return true;
 }
 
@@ -488,7 +489,7 @@ static void refuse_effects(Builder *builder, const Stmt *stmt)
     const Expr *call = effects.unknown_call;
     if (call && call->kind == EXPR_CALL && library_is_named(call, LIBRARY_STREAM))
         builder_refuse(builder, call->span, "call",
-                       "the call to '%s' does input or output, which keeps its order",
+                       "the call to '%s' does input or output, which must stay in order",
                        expr_describe(arena, call->operands.items[0]));
     else if (call && call->kind == EXPR_CALL)
         builder_refuse(builder, call->span, "call",
@@ -529,7 +530,7 @@ static void refuse_irregular(Builder *builder)
         effects_of_stmt(builder->unit, stmt_child(stmt, stmt_child_count(stmt) - 1)).jump;
     if (jump)
         builder_refuse(builder, jump->span, "jump",
-                       "this jump cuts the loop short, so its iterations are not known ahead");
+                       "this jump exits the loop early, so its trip count is not known in advance");
     builder_refuse(builder, NOWHERE, "not-affine",
                    "the loop does not count by a constant step between bounds that are linear in "
                    "sizes and outer counters");

@@ -51,7 +51,7 @@ typedef struct {
     SymbolList privates; /* those whose value stays in the statement that is being read */
     const SymbolList *routine_writes; /* NULL until it is needed */
     GHashTable *declared_depth;       /* symbol -> depth + 1 */
-    isl_set *wraps;  /* on the place's space: where the expressions read so far wrap round */
+    isl_set *wraps;  /* on the place's space: where the expressions read so far wrap around */
     bool is_outside; /* reading the code around the nest, which adds no access or assumption */
     int serial;
 } Builder;
@@ -89,10 +89,10 @@ int64_t affine_pin(Builder *builder, const Expr *expr);
 /* Notes that the value must fit the type. Returns it. */
 isl_pw_aff *affine_fit(Builder *builder, __isl_take isl_pw_aff *value, const Type *type);
 
-/* Whether arithmetic in the type wraps round, rather than being undefined, when it overflows. */
+/* Whether arithmetic in the type wraps around, rather than being undefined, when it overflows. */
 bool affine_may_wrap(const Builder *builder, const Type *type);
 
-/* Where the values read since the last call wrap round; forgets it. */
+/* Where the values read since the last call wrap around; forgets it. */
 isl_set *affine_take_wraps(Builder *builder);
 
 /* Assumes that they do not, anywhere in the place's domain. */

@@ -1,4 +1,4 @@
-/* From subscripts to access relations.
+/* From subscripts to access relations, with delinearization.
  *
  * A flattened subscript such as (i * ny + j) * nz + k is not affine. It is read as [i][j][k] on the
  * assumption that 0 <= j < ny and 0 <= k < nz, under which the two forms name the same elements. */
@@ -143,7 +143,7 @@ static bool expand(Flattened *flat, const Expr *subscript)
         bool is_index =
             atom->type->kind == TYPE_INTEGER && !has_stride(flat->builder, atom, flat->strides);
         if (!is_index || !affine_is_value(flat->builder, atom)) {
-            sum->terms.count = i + is_index; /* any index still tells of its strides */
+            sum->terms.count = i + is_index; /* any index still reveals its strides */
             return false;
         }
     }

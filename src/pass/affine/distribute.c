@@ -43,7 +43,7 @@ static bool *find_paths(Splitter *splitter, const Members *members, int level)
     return reaches;
 }
 
-/* The first member that is not placed and waits for none outside its own cycle. */
+/* The first member that is not placed and depends on none outside its own cycle. */
 static int next_ready(const bool *reaches, const bool *is_placed, int count)
 {
     for (int a = 0; a < count; a++) {
@@ -96,7 +96,7 @@ static void split_level(Splitter *splitter, const Members *members, int level)
     }
 }
 
-/* Names a dependence that runs against the text, as one in every cycle does. */
+/* Names a dependence that runs lexically backward, as one in every cycle does. */
 static const Refusal *explain_cycle(NestModel *model)
 {
     for (int i = model->statements.count - 1; i > 0; i--)
@@ -135,7 +135,7 @@ static Verdict propose(const PassContext *context, const Site *site, const PassA
 
 const Pass pass_distribute = {
     .name = "distribute",
-    .summary = "split loops so that each holds one cycle of dependences",
+    .summary = "split loops so that each holds one dependence cycle (loop fission)",
     .reach = REACH_OUTERMOST,
     .parameters = {{"keep", ARGUMENT_CHOICE, "nothing", 0, 0, "nothing|bodies|outer",
                     "bodies: innermost loops stay whole; outer: only they are split"}},

@@ -1,5 +1,5 @@
-/* expand: gives each iteration its own copy of a temporary, so that it no longer ties them
- * together.
+/* expand: gives each iteration its own copy of a temporary, which removes the dependences that it
+ * carries.
  *
  *     for i: { s = 0; for k: s += ...; c[i] = s; }
  *         ->    for i: { c[i] = 0; for k: c[i] += ...; }
@@ -38,60 +38,60 @@ typedef struct {
     int first_loop, loops;
     const Expr *origins[MODEL_MAX_DEPTH],
         *extents[MODEL_MAX_DEPTH]; /* of the loops, then of the array */
-} Home;
+} Storage;
 
 static const ModelStatement *first_statement(const Web *web)
 {
     return web->accesses.items[0]->statement;
 }
 
-static const Expr *from_origin(const Home *home, int dimension, const Expr *index)
+static const Expr *from_origin(const Storage *storage, int dimension, const Expr *index)
 {
-    Arena *arena = home->expander->unit->arena;
+    Arena *arena = storage->expander->unit->arena;
     if (index->type->is_unsigned)
         index = build_convert(arena, &type_long, index);
-    return tidy_sums(arena, build_difference(arena, index, home->origins[dimension]));
+    return tidy_sums(arena, build_difference(arena, index, storage->origins[dimension]));
 }
 
-static const Expr *home_of(const Home *home, const Expr *const *counters,
-                           const Expr *const *subscripts)
+static const Expr *storage_of(const Storage *storage, const Expr *const *counters,
+                              const Expr *const *subscripts)
 {
-    const Unit *unit = home->expander->unit;
+    const Unit *unit = storage->expander->unit;
     const Expr *indices[MODEL_MAX_DEPTH];
-    for (int i = 0; i < home->loops + home->array->rank; i++)
-        indices[i] =
-            from_origin(home, i, i < home->loops ? counters[i] : subscripts[i - home->loops]);
-    return build_element(unit, build_variable(unit->arena, home->buffer), indices,
-                         home->loops + home->array->rank);
+    for (int i = 0; i < storage->loops + storage->array->rank; i++)
+        indices[i] = from_origin(storage, i,
+                                 i < storage->loops ? counters[i] : subscripts[i - storage->loops]);
+    return build_element(unit, build_variable(unit->arena, storage->buffer), indices,
+                         storage->loops + storage->array->rank);
 }
 
 static const Expr *move_access(const Expr *expr, void *context)
 {
-    const Home *home = context;
-    const Unit *unit = home->expander->unit;
-    const bool is_scalar = home->array->rank == 0;
+    const Storage *storage = context;
+    const Unit *unit = storage->expander->unit;
+    const bool is_scalar = storage->array->rank == 0;
     if (expr->kind != (is_scalar ? EXPR_VARIABLE : EXPR_ELEMENT) ||
-        !expr_equal(is_scalar ? expr : expr->operands.items[0], home->array->base))
+        !expr_equal(is_scalar ? expr : expr->operands.items[0], storage->array->base))
         return NULL;
-    if (home->element)
-        return home->element;
+    if (storage->element)
+        return storage->element;
     const Expr *counters[MODEL_MAX_DEPTH], *subscripts[MODEL_MAX_DEPTH];
-    for (int i = 0; i < home->loops; i++)
+    for (int i = 0; i < storage->loops; i++)
         counters[i] = build_variable(
-            unit->arena, first_statement(home->web)->loops[home->first_loop + i]->counter);
-    for (int i = 0; i < home->array->rank; i++)
+            unit->arena, first_statement(storage->web)->loops[storage->first_loop + i]->counter);
+    for (int i = 0; i < storage->array->rank; i++)
         subscripts[i] = unit_subscript(unit, expr, i);
-    return home_of(home, counters, subscripts);
+    return storage_of(storage, counters, subscripts);
 }
 
-static void move_web(Home *home)
+static void move_web(Storage *storage)
 {
-    Arena *arena = home->expander->unit->arena;
-    for (int i = 0; i < home->web->accesses.count; i++) {
-        ModelStatement *statement = home->web->accesses.items[i]->statement;
-        if (i && statement == home->web->accesses.items[i - 1]->statement)
+    Arena *arena = storage->expander->unit->arena;
+    for (int i = 0; i < storage->web->accesses.count; i++) {
+        ModelStatement *statement = storage->web->accesses.items[i]->statement;
+        if (i && statement == storage->web->accesses.items[i - 1]->statement)
             continue;
-        const Stmt *stmt = stmt_map_exprs(arena, statement->stmt, move_access, home);
+        const Stmt *stmt = stmt_map_exprs(arena, statement->stmt, move_access, storage);
         bool is_idle = stmt->kind == STMT_ASSIGN && stmt->as.assign.op == OP_NONE &&
                        expr_equal(stmt->as.assign.target, stmt->as.assign.value);
         statement->stmt = is_idle ? build_sequence(arena, NULL, 0) : stmt;
@@ -99,8 +99,8 @@ static void move_web(Home *home)
 }
 
 /* Whether an access may touch the store's element while the web's value is alive in it. */
-static bool intrudes(const NestModel *model, const Web *web, const Access *store,
-                     const Access *access)
+static bool interferes(const NestModel *model, const Web *web, const Access *store,
+                       const Access *access)
 {
     const ModelStatement *first = first_statement(web), *statement = access->statement;
     if (access == store || access->array != store->array || !statement ||
@@ -137,7 +137,7 @@ static const Access *find_store(const Expander *expander, const Web *web, const 
                 MIN(web->depth, expander->claimed.items[i]->statement->depth))
             return NULL;
     for (int i = 0; i < model->accesses.count; i++)
-        if (intrudes(model, web, store, model->accesses.items[i]))
+        if (interferes(model, web, store, model->accesses.items[i]))
             return NULL;
     const Expr *element = last->stmt->as.assign.target;
     for (int i = 0; i < last->accesses.count; i++) {
@@ -150,35 +150,35 @@ static const Access *find_store(const Expander *expander, const Web *web, const 
 }
 
 /* Sets the origin and the extent of one dimension of the new array. */
-static void measure(Home *home, int dimension, isl_set *set, int index)
+static void measure(Storage *storage, int dimension, isl_set *set, int index)
 {
-    NestModel *model = home->expander->model;
+    NestModel *model = storage->expander->model;
     isl_pw_aff *least = poly_extreme(isl_set_copy(set), poly_dimension(set, index), false);
     isl_pw_aff *span = isl_pw_aff_sub(
         poly_extreme(isl_set_copy(set), poly_dimension(set, index), true), isl_pw_aff_copy(least));
     isl_pw_aff *extent =
         isl_pw_aff_union_max(poly_offset(span, 1), poly_constant(model->context, 1));
-    home->origins[dimension] = render_value(model, least, model->context);
-    home->extents[dimension] =
+    storage->origins[dimension] = render_value(model, least, model->context);
+    storage->extents[dimension] =
         tidy_sums(model->site.unit->arena, render_value(model, extent, model->context));
 }
 
-/* The iteration in which all the web's lasting values are written, as a set; NULL if there are
+/* The iteration in which all the web's live-out values are written, as a set; NULL if there are
  * several, or if what it writes does not fill a box. */
-static isl_set *last_iteration(const Home *home, isl_set *elements)
+static isl_set *last_iteration(const Storage *storage, isl_set *elements)
 {
-    const NestModel *model = home->expander->model;
+    const NestModel *model = storage->expander->model;
     isl_map *written = NULL;
-    for (int i = 0; i < home->web->accesses.count; i++) {
-        const Access *access = home->web->accesses.items[i];
+    for (int i = 0; i < storage->web->accesses.count; i++) {
+        const Access *access = storage->web->accesses.items[i];
         if (!access->is_write)
             continue;
         isl_map *own = isl_map_intersect_domain(
             isl_map_copy(access->relation),
-            isl_union_set_extract_set(home->web->last_writes,
+            isl_union_set_extract_set(storage->web->last_writes,
                                       isl_set_get_space(access->statement->domain)));
-        own = isl_map_project_out(own, isl_dim_in, (unsigned)home->web->depth,
-                                  (unsigned)(access->statement->depth - home->web->depth));
+        own = isl_map_project_out(own, isl_dim_in, (unsigned)storage->web->depth,
+                                  (unsigned)(access->statement->depth - storage->web->depth));
         own = isl_map_reset_tuple_id(own, isl_dim_in);
         written = written ? isl_map_union(written, own) : own;
         if (!access->is_certain) {
@@ -187,34 +187,35 @@ static isl_set *last_iteration(const Home *home, isl_set *elements)
         }
     }
     g_autoptr(isl_set) iteration = isl_set_coalesce(isl_map_domain(isl_map_copy(written)));
-    g_autoptr(isl_set) lasting = isl_map_range(written);
+    g_autoptr(isl_set) live_out = isl_map_range(written);
     g_autoptr(isl_set) wanted =
         isl_set_intersect_params(isl_set_copy(elements), isl_set_params(isl_set_copy(iteration)));
     bool is_simple = isl_set_is_singleton(iteration) == isl_bool_true &&
-                     poly_is_subset(wanted, lasting) &&
-                     (!home->array->rank || isl_set_is_box(wanted) == isl_bool_true);
+                     poly_is_subset(wanted, live_out) &&
+                     (!storage->array->rank || isl_set_is_box(wanted) == isl_bool_true);
     return is_simple && !model->refusal ? g_steal_pointer(&iteration) : NULL;
 }
 
-static const Stmt *copy_back(const Home *home, isl_set *iteration)
+static const Stmt *copy_back(const Storage *storage, isl_set *iteration)
 {
-    NestModel *model = home->expander->model;
-    Arena *arena = home->expander->unit->arena;
+    NestModel *model = storage->expander->model;
+    Arena *arena = storage->expander->unit->arena;
     const Expr *counters[MODEL_MAX_DEPTH], *subscripts[MODEL_MAX_DEPTH];
-    for (int i = 0; i < home->loops; i++)
-        counters[i] = render_value(
-            model, isl_set_dim_max(isl_set_copy(iteration), home->first_loop + i), model->context);
-    for (int i = 0; i < home->array->rank; i++)
+    for (int i = 0; i < storage->loops; i++)
+        counters[i] =
+            render_value(model, isl_set_dim_max(isl_set_copy(iteration), storage->first_loop + i),
+                         model->context);
+    for (int i = 0; i < storage->array->rank; i++)
         subscripts[i] =
             build_variable(arena, symbol_fresh(arena, "element", render_begin(model).type));
-    const Stmt *copy = build_assign(arena, model_element(model, home->array, subscripts),
-                                    home_of(home, counters, subscripts));
-    for (int i = home->array->rank - 1; i >= 0; i--) {
-        const Expr *origin = home->origins[home->loops + i];
-        copy =
-            build_loop(arena, subscripts[i]->as.symbol, origin,
-                       tidy_sums(arena, build_sum(arena, origin, home->extents[home->loops + i])),
-                       build_integer(arena, 1), copy);
+    const Stmt *copy = build_assign(arena, model_element(model, storage->array, subscripts),
+                                    storage_of(storage, counters, subscripts));
+    for (int i = storage->array->rank - 1; i >= 0; i--) {
+        const Expr *origin = storage->origins[storage->loops + i];
+        copy = build_loop(
+            arena, subscripts[i]->as.symbol, origin,
+            tidy_sums(arena, build_sum(arena, origin, storage->extents[storage->loops + i])),
+            build_integer(arena, 1), copy);
     }
     g_autoptr(isl_set) happens = isl_set_params(isl_set_copy(iteration));
     return poly_is_subset(model->context, happens)
@@ -224,7 +225,7 @@ static const Stmt *copy_back(const Home *home, isl_set *iteration)
 }
 
 /* Whether a later iteration reuses the web's memory, which is what expanding it prevents. */
-static bool ties_iterations(const NestModel *model, const Web *web)
+static bool carries_dependence(const NestModel *model, const Web *web)
 {
     for (int i = 0; i < web->accesses.count; i++) {
         const Access *write = web->accesses.items[i];
@@ -240,31 +241,31 @@ static bool ties_iterations(const NestModel *model, const Web *web)
     return false;
 }
 
-static bool move_to_buffer(Expander *expander, Home *home, bool is_needed_later)
+static bool move_to_buffer(Expander *expander, Storage *storage, bool is_needed_later)
 {
     NestModel *model = expander->model;
-    const Web *web = home->web;
-    home->loops = MIN(web->depth, MAX(1, expander->rank - home->array->rank));
-    home->first_loop = web->depth - home->loops;
-    if (home->loops + home->array->rank > MODEL_MAX_DEPTH)
+    const Web *web = storage->web;
+    storage->loops = MIN(web->depth, MAX(1, expander->rank - storage->array->rank));
+    storage->first_loop = web->depth - storage->loops;
+    if (storage->loops + storage->array->rank > MODEL_MAX_DEPTH)
         return false;
-    g_autoptr(isl_set) elements = model_touched(model, home->array);
-    g_autoptr(isl_set) iteration = is_needed_later ? last_iteration(home, elements) : NULL;
+    g_autoptr(isl_set) elements = model_touched(model, storage->array);
+    g_autoptr(isl_set) iteration = is_needed_later ? last_iteration(storage, elements) : NULL;
     if (is_needed_later && !iteration)
         return false;
     g_autoptr(isl_set) iterations =
         isl_set_intersect_params(isl_set_copy(first_statement(web)->loops[web->depth - 1]->domain),
                                  isl_set_copy(model->context));
-    for (int i = 0; i < home->loops + home->array->rank; i++)
-        measure(home, i, i < home->loops ? iterations : elements,
-                i < home->loops ? home->first_loop + i : i - home->loops);
+    for (int i = 0; i < storage->loops + storage->array->rank; i++)
+        measure(storage, i, i < storage->loops ? iterations : elements,
+                i < storage->loops ? storage->first_loop + i : i - storage->loops);
     const char *name =
-        arena_printf(expander->unit->arena, "%s_each", expr_variable(home->array->base)->name);
-    home->buffer = build_array(expander->unit, name, home->array->type, home->extents,
-                               home->loops + home->array->rank);
-    VECTOR_PUSH(expander->unit->arena, &expander->buffers, home->buffer);
+        arena_printf(expander->unit->arena, "%s_each", expr_variable(storage->array->base)->name);
+    storage->buffer = build_array(expander->unit, name, storage->array->type, storage->extents,
+                                  storage->loops + storage->array->rank);
+    VECTOR_PUSH(expander->unit->arena, &expander->buffers, storage->buffer);
     if (iteration)
-        VECTOR_PUSH(expander->unit->arena, &expander->copies, copy_back(home, iteration));
+        VECTOR_PUSH(expander->unit->arena, &expander->copies, copy_back(storage, iteration));
     return true;
 }
 
@@ -275,13 +276,13 @@ static bool lasts(const Web *web)
 
 /* A web's last values are copied back after the whole nest, so no other web may leave a later one,
  * unless that is copied back too. */
-static bool may_be_overtaken(const NestModel *model, const WebList *webs, const Web *web)
+static bool may_be_overwritten(const NestModel *model, const WebList *webs, const Web *web)
 {
     for (int i = 0; i < webs->count; i++) {
         const Web *other = &webs->items[i];
         if (other == web || !lasts(other))
             continue;
-        const bool stays = !other->depth || !ties_iterations(model, other);
+        const bool stays = !other->depth || !carries_dependence(model, other);
         for (int j = 0; j < other->accesses.count; j++) {
             const Access *access = other->accesses.items[j];
             if (access->is_write &&
@@ -304,25 +305,25 @@ static bool expand_array(Expander *expander, const Array *array, isl_schedule *s
     bool is_expanded = false;
     for (int i = 0; i < webs.count && !model_refusal(model); i++) {
         const Web *web = &webs.items[i];
-        if (!web->depth || !ties_iterations(model, web))
+        if (!web->depth || !carries_dependence(model, web))
             continue;
         const bool is_needed_later = outlives && lasts(web);
-        if (is_needed_later && may_be_overtaken(model, &webs, web))
+        if (is_needed_later && may_be_overwritten(model, &webs, web))
             continue;
-        Home home = {.expander = expander, .web = web, .array = array};
+        Storage storage = {.expander = expander, .web = web, .array = array};
         const Access *store =
             array->rank || is_needed_later ? NULL : find_store(expander, web, array);
         if (store) {
-            home.element = store->statement->stmt->as.assign.target;
+            storage.element = store->statement->stmt->as.assign.target;
             VECTOR_PUSH(model->arena, &expander->claimed, (Access *)store);
-        } else if (!move_to_buffer(expander, &home, is_needed_later)) {
+        } else if (!move_to_buffer(expander, &storage, is_needed_later)) {
             if (is_needed_later && expander->copies.count > copies && !model->refusal)
                 model->refusal =
                     refusal_new(expander->unit->arena, model->site.stmt->span, "no-temporary",
                                 "the last values of '%s' come from several loops", symbol->name);
             continue;
         }
-        move_web(&home);
+        move_web(&storage);
         is_expanded = true;
     }
     return is_expanded;
@@ -370,7 +371,7 @@ static Verdict propose(const PassContext *context, const Site *site, const PassA
     if (!expander.names->len && !model_refusal(model))
         return pass_refuse(
             site, site->stmt->span, "no-temporary",
-            "no variable here is set afresh in each iteration and used across inner loops");
+            "no variable here is reinitialized in each iteration and used across inner loops");
     Verdict verdict = order_accept(&order, "gave each iteration its own %s", expander.names->str);
     if (verdict.refusal)
         return verdict;
@@ -386,7 +387,7 @@ const Pass pass_expand = {
     .summary = "give each iteration its own copy of a scalar or a scratch array",
     .reach = REACH_OUTERMOST,
     .parameters = {{"variable", ARGUMENT_TEXT, NULL, 0, 0, NULL,
-                    "which; by default every scalar and vector that ties iterations"},
+                    "which; by default every scalar and vector with a loop-carried dependence"},
                    {"rank", ARGUMENT_INTEGER, "2", 1, 4, NULL,
                     "the most dimensions that a new array may have"}},
     .before = "for (i = 0; i < n; i++) {\n    s = 0;\n    for (k = 0; k < n; k++)\n        s += "

@@ -94,7 +94,7 @@ static Verdict propose(const PassContext *context, const Site *site, const PassA
     if (fuser.refusal)
         return (Verdict){.refusal = fuser.refusal};
     return pass_refuse(site, site->stmt->span, "not-applicable",
-                       "no two counted loops stand side by side here");
+                       "there are no adjacent counted loops here");
 }
 
 const Pass pass_fuse = {

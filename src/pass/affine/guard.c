@@ -1,6 +1,6 @@
 /* guard: makes a nest's run-time checks once, ahead of the passes that rely on them.
  *
- *     NEST    ->    if (sizes are sane && arrays are apart) NEST else NEST
+ *     NEST    ->    if (sizes are sane && arrays are disjoint) NEST else NEST
  *
  * Both branches are the nest itself, so nothing can change. */
 #include "il/build.h"

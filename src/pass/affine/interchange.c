@@ -152,9 +152,8 @@ static Verdict propose(const PassContext *context, const Site *site, const PassA
         return (Verdict){.refusal = model->refusal};
     Search search = {.model = model, .depth = model_perfect_depth(model)};
     if (search.depth < 2)
-        return pass_refuse(
-            site, site->stmt->span, "imperfect",
-            "other statements stand between the loops; apply expand and distribute first");
+        return pass_refuse(site, site->stmt->span, "imperfect",
+                           "the loops are not perfectly nested; apply expand and distribute first");
     Permutation named = {0};
     if (args->values[ORDER].is_set)
         return read_order(&search, args->values[ORDER].text, &named)
@@ -183,7 +182,7 @@ static Verdict propose(const PassContext *context, const Site *site, const PassA
 
 const Pass pass_interchange = {
     .name = "interchange",
-    .summary = "permute nested loops, by default into the order that walks memory best",
+    .summary = "permute nested loops, by default into the order with the best locality",
     .reach = REACH_OUTERMOST,
     .parameters = {{"order", ARGUMENT_TEXT, NULL, 0, 0, NULL,
                     "counters, outermost first, such as i:k:j"},

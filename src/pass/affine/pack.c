@@ -27,7 +27,7 @@ static bool is_plain(const NestModel *model, const Access *access)
              expr_strip(access->stmt->as.assign.target) == access->expr && !is_across(access)));
 }
 
-/* Unless it is named, a matrix must be read across its layout three loops deep, and not written
+/* Unless it is named, a matrix must be read with a long stride three loops deep, and not written
  * that deep. */
 static bool is_worth_packing(const NestModel *model, const Array *array, bool is_named,
                              bool *transposes)
@@ -75,15 +75,15 @@ static Verdict propose(const PassContext *context, const Site *site, const PassA
                                                copy.transposes ? ", transposed" : ""));
     }
     return pass_refuse(site, site->stmt->span, "nothing-to-pack",
-                       "no matrix here is read again and again across its layout");
+                       "no matrix here is read repeatedly with a long stride");
 }
 
 const Pass pass_pack = {
     .name = "pack",
-    .summary = "copy a matrix that is read across its layout into a contiguous buffer",
+    .summary = "copy a matrix that is read with a long stride into a contiguous buffer",
     .reach = REACH_OUTERMOST,
     .parameters = {{"variable", ARGUMENT_TEXT, NULL, 0, 0, NULL,
-                    "which; by default the first that is read across its layout more than once"}},
+                    "which; by default the first that is read with a long stride more than once"}},
     .before = "for (i = 0; i < n; i++)\n    for (j = 0; j < n; j++)\n        for (k = 0; k < n; "
               "k++)\n            c[i][j] += a[i][k] * b[k][j];",
     .after = "/* b_packed[j][k] = b[k][j], or the original if there is no memory for it */\nfor (i "

@@ -2,7 +2,7 @@
  *
  *     for j: for l: if (a[j][l] != 0) for i: S    ->    if (no a[j][l] is 0) for j: for l: for i: S
  *
- * The test must read nothing that the nest writes, so it has the same answers ahead of the nest.
+ * The test must read nothing that the nest writes, so it has the same outcomes ahead of the nest.
  * The check evaluates it only where the nest would. It costs one loop level less than the work. */
 #include "model/needs.h"
 #include "rewrite/rewrite.h"
@@ -59,7 +59,7 @@ static const Expr *early_condition(const NestModel *model, const ModelStatement 
 
 typedef struct {
     Arena *arena;
-    const Stmt *leave; /* a loop, once the answer is known */
+    const Stmt *leave; /* a loop, once the outcome is known */
 } Leaving;
 
 static const Stmt *leave_early(const Stmt *stmt, void *context)
@@ -129,7 +129,7 @@ static Verdict propose(const PassContext *context, const Site *site, const PassA
             return drop_test(model, model->statements.items[i], condition);
     }
     return pass_refuse(site, site->stmt->span, "no-fixed-test",
-                       "no test around an inner loop reads only what the nest leaves alone");
+                       "no condition around an inner loop can be evaluated before the nest");
 }
 
 const Pass pass_presume = {

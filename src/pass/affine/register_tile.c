@@ -120,7 +120,7 @@ static Verdict build(const PassContext *context, NestModel *model, const Contrac
     g_autoptr(isl_set) reached = measure(&plan, instances, runs);
     if (!read_shape(&plan, instances, reached) && !model_refusal(model))
         return pass_refuse(site, site->stmt->span, "shape",
-                           "the iterations do not form a solid with flat sides");
+                           "the iteration space is not convex, or has a stride");
     Verdict verdict = {.needs = needs_guard(model)};
     if (model_refusal(model))
         return (Verdict){.refusal = model->refusal};

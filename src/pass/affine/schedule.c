@@ -1,5 +1,5 @@
-/* schedule: lets isl's scheduler fuse, distribute and skew a nest, then puts the loop that walks
- * memory best innermost in each band.
+/* schedule: lets isl's scheduler fuse, distribute and skew a nest, then puts the loop with the best
+ * locality innermost in each band.
  *
  * The scheduler is given every dependence, and its answer is checked against them again. */
 #include "model/needs.h"

@@ -47,7 +47,7 @@ static Verdict propose(const PassContext *context, const Site *site, const PassA
         return (Verdict){.refusal = model->refusal};
     if (model_perfect_depth(model) < 2)
         return pass_refuse(site, site->stmt->span, "imperfect",
-                           "other statements stand between the loops; apply distribute first");
+                           "the loops are not perfectly nested; apply distribute first");
     needs_limit_sizes(model);
     const bool is_wavefront = args->values[WAVEFRONT].integers[0],
                is_given = args->values[FACTOR].is_set;
@@ -72,9 +72,9 @@ const Pass pass_skew = {
     .summary = "skew an inner loop by the outer one, or run the two as a wavefront",
     .reach = REACH_OUTERMOST,
     .parameters = {{"factor", ARGUMENT_INTEGER, NULL, 1, 16, NULL,
-                    "the slope; by default the least that works"},
+                    "the skew factor; by default the least that works"},
                    {"wavefront", ARGUMENT_SWITCH, "false", 0, 0, NULL,
-                    "put the diagonals outermost, which frees the inner loop"},
+                    "put the diagonals outermost, which makes the inner loop parallel"},
                    ORDER_HEIGHT},
     .before = "for (i = 1; i < n; i++)\n    for (j = 1; j < n; j++)\n        a[i][j] = a[i - 1][j] "
               "+ a[i][j - 1];",

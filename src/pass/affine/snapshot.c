@@ -2,14 +2,14 @@
  *
  *     for i: for k > i: b[i] += a[k][i] * b[k]   ->   old = b;  for i: for k > i: ... * old[k]
  *
- * Legal for a read that no store of the nest to the same element comes before. The stores then no
- * longer wait for that read, so the loops can be reordered freely. */
+ * Legal for a read that no store of the nest to the same element comes before. That removes the
+ * anti-dependence on that read, so the loops can be reordered freely. */
 #include "model/needs.h"
 #include "model/pairs.h"
 #include "schedule/copies.h"
 
 /* The pairs of instances at which two accesses touch the same element. */
-static isl_map *meetings(const NestModel *model, const Access *first, const Access *second)
+static isl_map *conflicts(const NestModel *model, const Access *first, const Access *second)
 {
     return isl_map_intersect_params(
         isl_map_apply_range(isl_map_copy(first->relation),
@@ -17,7 +17,7 @@ static isl_map *meetings(const NestModel *model, const Access *first, const Acce
         isl_set_copy(model->context));
 }
 
-/* Whether some store meets the read, and every one that does comes at a later instance. */
+/* Whether some store touches the read's element, and all that do run at later instances. */
 static bool reads_before_stores(const NestModel *model, const Access *read)
 {
     bool is_met = false;
@@ -25,7 +25,7 @@ static bool reads_before_stores(const NestModel *model, const Access *read)
         const Access *store = model->accesses.items[i];
         if (store->array != read->array || !store->is_write)
             continue;
-        isl_map *pairs = meetings(model, read, store);
+        isl_map *pairs = conflicts(model, read, store);
         is_met |= !poly_map_is_empty(isl_map_copy(pairs));
         if (!poly_map_is_empty(
                 isl_map_subtract(pairs, dependence_order(read->statement, store->statement))))
@@ -77,7 +77,7 @@ static Verdict propose(const PassContext *context, const Site *site, const PassA
     if (model_refusal(model))
         return (Verdict){.refusal = model->refusal};
     return pass_refuse(site, site->stmt->span, "no-old-values",
-                       "the innermost loops read no matrix only before it is overwritten");
+                       "no matrix in the innermost loops is read only before it is overwritten");
 }
 
 const Pass pass_snapshot = {

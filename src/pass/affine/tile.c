@@ -182,7 +182,7 @@ static isl_map *same_target(const ModelStatement *statement)
                 : isl_map_empty(isl_space_map_from_set(isl_set_get_space(statement->domain)));
 }
 
-/* The instances in tiles where the statement waits for nothing but its own sums. */
+/* The instances in tiles where the statement depends on nothing but its own sums. */
 static isl_set *in_free_tiles(const Tiler *tiler, int index)
 {
     NestModel *model = tiler->model;
@@ -305,9 +305,9 @@ static Verdict refuse_band(NestModel *model)
     const Refusal *refusal = order_check(&swapped, "and no skew lets tiles respect that");
     if (refusal)
         return (Verdict){.refusal = refusal};
-    return pass_refuse(
-        &model->site, model->site.stmt->span, "no-band",
-        "no two of these loops can be cut into tiles; if a scalar ties them, apply expand first");
+    return pass_refuse(&model->site, model->site.stmt->span, "no-band",
+                       "no two of these loops can be cut into tiles; if a scalar carries a "
+                       "dependence across them, apply expand first");
 }
 
 static Verdict propose(const PassContext *context, const Site *site, const PassArgs *args)
@@ -320,7 +320,7 @@ static Verdict propose(const PassContext *context, const Site *site, const PassA
         return (Verdict){.refusal = model->refusal};
     if (args->values[SEPARATE].integers[0] == SEPARATE_FREE && !has_contraction(model))
         return pass_refuse(site, site->stmt->span, "no-contraction",
-                           "there is no sum over three loops to set apart");
+                           "there is no sum over three loops to separate");
     needs_limit_sizes(model);
     Tiler tiler = {.model = model, .args = args, .scheduled = find_band(model)};
     const int lead = widest(&tiler.scheduled);
@@ -355,8 +355,8 @@ const Pass pass_tile = {
          {"points", ARGUMENT_CHOICE, "source", 0, 0, "source|best|first|second",
           "inside a tile: the source's order, or which tiled loop runs innermost"},
          {"separate", ARGUMENT_CHOICE, "none", 0, 0, "none|full|free",
-          "which tiles get loops of their own: full ones, or those where a sum waits for nothing "
-          "else"},
+          "which tiles get loops of their own: full ones, or those in which a sum depends only on "
+          "itself"},
          {"wavefront", ARGUMENT_SWITCH, "false", 0, 0, NULL,
           "run tiles by diagonals, so that the second loop can be parallel"},
          ORDER_HEIGHT},

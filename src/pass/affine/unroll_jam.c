@@ -1,4 +1,4 @@
-/* unroll-jam: runs several iterations of an outer loop side by side in the loops inside it.
+/* unroll-jam: unrolls an outer loop and fuses the copies of the loops inside it.
  *
  *     for i: for j: S(i, j)    ->    for i by 2: for j: { S(i, j); S(i + 1, j); }
  *
@@ -188,7 +188,7 @@ static Verdict search(Jam *jam, int64_t least_skew, int64_t most_skew)
             Order order = jammed(jam);
             const Refusal *refusal =
                 jams_something(&order)
-                    ? order_check(&order, "so these iterations cannot run side by side")
+                    ? order_check(&order, "so these iterations cannot be jammed")
                     : refusal_new(model->site.unit->arena, model->site.stmt->span, "too-short",
                                   "no %d iterations share a range of the inner loop",
                                   (int)jam->factor);
@@ -235,7 +235,7 @@ static Verdict propose(const PassContext *context, const Site *site, const PassA
         return (Verdict){.refusal = model->refusal};
     if (model->loops.count < 2 || ABS(model->loops.items[0]->step) != 1)
         return pass_refuse(site, site->stmt->span, "not-affine",
-                           "needs a loop that counts by one, and a counted loop inside it");
+                           "needs a loop with a step of 1, and a counted loop inside it");
     needs_limit_sizes(model);
     Jam jam = {.model = model, .factor = args->values[FACTOR].integers[0]};
     const PassValue *skew = &args->values[SKEW];
@@ -249,14 +249,14 @@ static Verdict propose(const PassContext *context, const Site *site, const PassA
 
 const Pass pass_unroll_jam = {
     .name = "unroll-jam",
-    .summary = "run several iterations of an outer loop side by side in the loops inside it",
+    .summary = "unroll an outer loop and fuse the copies of the loops inside it",
     .reach = REACH_OUTERMOST,
     .parameters = {{"factor", ARGUMENT_INTEGER, "4", 2, 32, NULL, "how many iterations"},
                    {"skew", ARGUMENT_INTEGER, NULL, 0, 64, NULL,
                     "by how many inner iterations each copy lags; by default the fewest that work"},
                    ORDER_HEIGHT,
                    {"finish", ARGUMENT_SWITCH, "false", 0, 0, NULL,
-                    "have later passes skip the loops over what is left at the edges"}},
+                    "have later passes skip the remainder loops"}},
     .before =
         "for (i = 0; i < n; i++)\n    for (j = 0; j < n; j++)\n        y[i] += a[i][j] * x[j];",
     .after =

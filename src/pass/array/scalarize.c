@@ -61,7 +61,7 @@ static void add_loops(Lowering *lowering, const Stmt *assignment, const Expr *ma
     add(lowering, sections_loops(&traversal, body, is_backward));
 }
 
-/* Scalars that the assignment may change, or that are dear, are worked out once. */
+/* Scalars that the assignment may change, or that are costly, are computed once. */
 static const Stmt *with_scalars_saved(Lowering *lowering, const Stmt *assignment,
                                       const ExprList *scalars)
 {
@@ -212,7 +212,7 @@ static Verdict lower_sections(const Site *site, const Stmt *stmt)
     if (obstacle)
         return pass_refuse(
             site, obstacle->span, "not-elemental",
-            "'%s' cannot be worked out element by element; assign it to an array first",
+            "'%s' cannot be evaluated element by element; assign it to an array first",
             expr_describe(lowering.arena, obstacle));
     if (survey.targets.count == 0)
         return rewrite_not_applicable(site);

@@ -1,6 +1,6 @@
 /* Inlining of small routines of the same file, where a loop calls them. A routine that is one
  * expression takes the call's place. Any other runs just before the statement, which is legal if
- * the statement always calls it and nothing else in the statement can tell. */
+ * the statement always calls it and nothing else in the statement can observe the order. */
 #include "rewrite/inliner.h"
 #include "rewrite/rewrite.h"
 
@@ -78,7 +78,7 @@ static Expansion expand(const Inlining *inlining, const Routine *callee, const E
     return inliner_expand(site, callee, call);
 }
 
-/* The routine of this file that a reader has already seen through at this call, or NULL. */
+/* The routine of this file whose body a reader has already read for this call, or NULL. */
 static const Routine *seen_through(const Unit *unit, const Expr *expr)
 {
     if (expr->kind != EXPR_MACRO || !expr->span.source)
@@ -163,7 +163,7 @@ const Pass pass_inline = {
     .parameters =
         {{"most", ARGUMENT_INTEGER, "30", 1, 1000, NULL, "statements in a routine"},
          {"expressions", ARGUMENT_SWITCH, "true", 0, 0, NULL,
-          "also routines that only return an expression, which the analysis sees through anyway"}},
+          "also routines that only return an expression, whose bodies the analysis reads anyway"}},
     .before =
         "void add(double *a, int i) { a[i] += 1; }\n\nfor (k = 0; k < n; k++)\n    add(x, k);",
     .after = "for (k = 0; k < n; k++)\n    x[k] += 1;",

@@ -185,7 +185,7 @@ static Verdict propose(const PassContext *context, const Site *site, const PassA
         doacross.number = symbol_fresh(loop.arena, "iteration", &type_long);
     find_carried(&doacross, loop.body);
     if (!doacross.carried.count)
-        return rewrite_nothing_to_do(site, "has nothing to wait for; parallelize suits it");
+        return rewrite_nothing_to_do(site, "carries no dependence; use parallelize");
     const Stmt *shared = by_strips(context, &doacross, args->values[SIZE].integers[0]);
     if (!shared) {
         find_carried(&doacross, loop.body);
@@ -208,7 +208,7 @@ static Verdict propose(const PassContext *context, const Site *site, const PassA
 
 const Pass pass_doacross = {
     .name = "doacross",
-    .summary = "deal a serial loop's iterations to threads, which wait where they depend",
+    .summary = "run a serial loop's iterations on threads in turn, synchronized at each dependence",
     .reach = REACH_OUTERMOST,
     .parameters = {{"size", ARGUMENT_INTEGER, "256", 1, 1 << 24, NULL,
                     "iterations of an inner loop between two waits"}},

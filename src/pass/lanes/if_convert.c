@@ -1,7 +1,7 @@
-/* If-conversion turns control into data. Where both ways assign the same thing, or one assigns a
- * local scalar, the branch becomes a choice between values. Longer branches are first broken into
- * single statements under a flag, which can then be reordered or distributed. No store is added
- * that the program did not make. */
+/* If-conversion turns control dependences into data dependences. Where both branches assign the
+ * same thing, or one assigns a local scalar, the branch becomes a choice between values. Longer
+ * branches are first broken into single statements under a flag, which can then be reordered or
+ * distributed. No store is added that the program did not make. */
 #include "rewrite/counted.h"
 
 typedef struct {
@@ -14,13 +14,13 @@ typedef struct {
     const Converting *converting;
     const Stmt *branch;
     bool is_safe;
-} Eagerness;
+} Speculation;
 
-/* Where a choice evaluates both values, each must be harmless, or be touched whichever way it goes.
+/* Where a conditional evaluates both values, each must be speculatable or read on both paths.
  */
 static bool check_access(const Expr *expr, void *context)
 {
-    Eagerness *check = context;
+    Speculation *check = context;
     const Unit *unit = check->converting->unit;
     if (rewrite_can_speculate(unit, expr) || rewrite_always_evaluates(check->branch, expr))
         return false;
@@ -60,7 +60,7 @@ static const Stmt *choose(const Converting *converting, const Stmt *branch)
         return NULL;
     value = build_convert(arena, target->type, value);
     other = build_convert(arena, target->type, other);
-    Eagerness check = {converting, branch, true};
+    Speculation check = {converting, branch, true};
     if (!unit->rules.short_circuits) {
         expr_walk(value, check_access, &check);
         expr_walk(other, check_access, &check);
@@ -136,14 +136,14 @@ static Verdict propose(const PassContext *context, const Site *site, const PassA
     Converting converting = {site->unit, loop.body, 0};
     StmtList items = stmt_items(loop.arena, stmt_map(loop.arena, loop.body, convert, &converting));
     if (!converting.converted)
-        return rewrite_nothing_to_do(site, "has no branch that can become data");
+        return rewrite_nothing_to_do(site, "has no branch that can be if-converted");
     return pass_accept(site, rewrite_with_body(loop.arena, site->stmt, &items),
-                       "turned the branches in the loop over %s into data", loop.counter->name);
+                       "if-converted the branches in the loop over %s", loop.counter->name);
 }
 
 const Pass pass_if_convert = {
     .name = "if-convert",
-    .summary = "turn branches in an innermost loop into choices between values, or flags",
+    .summary = "turn branches in an innermost loop into conditional expressions or flags",
     .reach = REACH_INNERMOST,
     .before = "if (b[i] > 0)\n    a[i] = b[i];\nelse\n    a[i] = c[i];",
     .after = "a[i] = b[i] > 0 ? b[i] : c[i];",

@@ -155,7 +155,7 @@ static Verdict propose(const PassContext *context, const Site *site, const PassA
     if (loop.refusal)
         return (Verdict){.refusal = loop.refusal};
     if (loop.step != 1)
-        return pass_refuse(site, site->stmt->span, "not-normal", "'%s' must go up by 1",
+        return pass_refuse(site, site->stmt->span, "not-normal", "'%s' must have a step of 1",
                            loop.counter->name);
     Arena *arena = loop.arena;
     const Expr *counter = build_variable(arena, loop.counter);

@@ -128,8 +128,9 @@ static Verdict propose(const PassContext *context, const Site *site, const PassA
 {
     if (!args->values[INNERMOST].integers[0] && stmt_loop_depth(site->stmt) == 1 &&
         is_inside_nest(site))
-        return pass_refuse(site, site->stmt->span, "too-fine",
-                           "threads would start anew in each iteration of the loop around it");
+        return pass_refuse(
+            site, site->stmt->span, "too-fine",
+            "threads would be started again in each iteration of the loop around it");
     Counted loop = counted_loop(context, site, COUNTED_BY_MODEL);
     const Refusal *refusal = loop.refusal ? loop.refusal : concurrent_nesting_obstacle(&loop);
     if (refusal)

@@ -5,13 +5,13 @@
  *                                                      for (...; i <= i_tile + i_tile_size - 1;
  * ...)
  *
- * Every expression keeps its value. The bounds were worked out for that one size, as a comment in
+ * Every expression keeps its value. The bounds were computed for that one size, as a comment in
  * the output says. Passes that generate loops write numbers again, so this one goes last. */
 #include "il/build.h"
 #include "rewrite/pass.h"
 
 /* A literal counts as a multiple of the size if it is off by at most this part of it. */
-enum { NEARNESS = 4 };
+enum { TOLERANCE = 4 };
 
 typedef struct {
     const Symbol *counter, *name;
@@ -90,7 +90,7 @@ static const Expr *name_offset(const Expr *expr, void *context)
         const Tile *tile = &namer->tiles.items[i];
         const int64_t times = times_added(sum, tile->counter);
         if (times <= 0 || times > offset ||
-            NEARNESS * ABS(offset - times * tile->size) > times * tile->size)
+            TOLERANCE * ABS(offset - times * tile->size) > times * tile->size)
             continue;
         const Expr *size =
             build_product(arena, build_integer(arena, times), build_variable(arena, tile->name));

@@ -27,7 +27,7 @@ static Verdict propose(const PassContext *context, const Site *site, const PassA
     int64_t last = args->values[LAST].integers[0];
     int64_t first = args->values[FIRST].is_set ? args->values[FIRST].integers[0] : last == 0;
     if (first + last == 0)
-        return rewrite_nothing_to_do(site, "was asked to give up no iteration");
+        return rewrite_nothing_to_do(site, "has no iteration to peel, as both counts are 0");
     return pass_accept(site, peel(&loop, first, last), "peeled %d off %s", (int)(first + last),
                        loop.counter->name);
 }

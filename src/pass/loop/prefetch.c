@@ -1,4 +1,4 @@
-/* Software prefetch of what the hardware cannot foresee: elements behind an index array, or a row
+/* Software prefetch of what the hardware cannot predict: elements behind an index array, or a row
  * apart. It asks only for what a later iteration will certainly touch, so the subscripts that it
  * evaluates are ones that the loop evaluates too. */
 #include "il/polynomial.h"
@@ -77,8 +77,7 @@ static Verdict propose(const PassContext *context, const Site *site, const PassA
     Wanted wanted = {&loop, effects_of_stmt(loop.unit, loop.body), {0}};
     rewrite_walk_certain(loop.body, find_element, &wanted);
     if (!wanted.elements.count)
-        return rewrite_nothing_to_do(site,
-                                     "touches nothing that the hardware does not fetch ahead");
+        return rewrite_nothing_to_do(site, "has no access that the hardware prefetcher would miss");
     int64_t distance = args->values[DISTANCE].integers[0];
     StmtList requests = {0}, items = {0}, body = stmt_items(arena, loop.body);
     const char *names = NULL;
@@ -97,7 +96,7 @@ static Verdict propose(const PassContext *context, const Site *site, const PassA
 
 const Pass pass_prefetch = {
     .name = "prefetch",
-    .summary = "ask early for elements that lie behind an index array or a long stride",
+    .summary = "prefetch elements that are accessed through an index array or with a long stride",
     .reach = REACH_INNERMOST,
     .parameters = {{"distance", ARGUMENT_INTEGER, "16", 1, 4096, NULL, "iterations ahead"}},
     .before = "for (i = 0; i < n; i++)\n    sum += x[index[i]];",

@@ -88,8 +88,8 @@ static Verdict propose(const PassContext *context, const Site *site, const PassA
     close_transitively(&order);
     StmtList sorted = {0};
     if (!sort(loop.arena, &order, &sorted))
-        return rewrite_nothing_to_do(site,
-                                     "has no dependence that another order would turn forward");
+        return rewrite_nothing_to_do(
+            site, "has no backward dependence that reordering would make forward");
     Verdict verdict = pass_accept(site, rewrite_with_body(loop.arena, site->stmt, &sorted),
                                   "reordered the statements of %s", loop.counter->name);
     verdict.needs = dependences.needs;
@@ -98,7 +98,7 @@ static Verdict propose(const PassContext *context, const Site *site, const PassA
 
 const Pass pass_reorder = {
     .name = "reorder",
-    .summary = "sort the statements of an innermost loop so that dependences run downward",
+    .summary = "sort the statements of an innermost loop so that dependences run forward",
     .reach = REACH_INNERMOST,
     .before = "for (i = 1; i < n; i++) {\n    a[i] = b[i - 1];\n    b[i] = c[i];\n}",
     .after = "for (i = 1; i < n; i++) {\n    b[i] = c[i];\n    a[i] = b[i - 1];\n}",

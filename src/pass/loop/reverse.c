@@ -2,7 +2,7 @@
 #include "model/dependence.h"
 #include "rewrite/counted.h"
 
-/* The header itself can turn round only if one step beyond the first value cannot overflow. */
+/* The header itself can be reversed only if one step beyond the first value cannot overflow. */
 static const Stmt *reversed(const Counted *loop)
 {
     Arena *arena = loop->arena;

@@ -3,10 +3,10 @@
  *     m[0][0] = t * a[0][0] + d;  m[0][1] = t * a[0][1];  ...  m[4][4] = t * a[4][4] + d;
  *       ->    for r: for c: m[r][c] = t * a[r][c];    m[0][0] = t * a[0][0] + d;  ...
  *
- * Written-out code for small blocks is too long for the processor's decoders, and a few odd
+ * Written-out code for small blocks is too long for the processor's decoders, and a few irregular
  * statements keep compilers from seeing its vectors. Legal if the statements of a run do not depend
- * on each other. The loops may also store to the places of the odd statements, which follow them
- * and store there again; what the loops read for that, the run reads anyway. */
+ * on each other. The loops may also store to the targets of the irregular statements, which follow
+ * them and store there again; what the loops read for that, the run reads anyway. */
 #include "base/diag.h"
 #include "model/dependence.h"
 #include "rewrite/counted.h"
@@ -152,7 +152,8 @@ static const Stmt *instance(const Family *family, const Expr *const *counters)
     return stmt;
 }
 
-/* Whether the value can be computed in vain: it cannot trap, and reads only what the run reads. */
+/* Whether the value can be computed speculatively: it cannot trap, and reads only what the run
+ * reads. */
 static bool is_harmless(const Family *family, const Expr *expr)
 {
     if (rewrite_is_access(expr)) {
@@ -299,7 +300,7 @@ static const Refusal *dependence_obstacle(Roller *roller, const Forms *run)
     return roller->dependences.refusal;
 }
 
-/* Appends the run, as loops and odd statements if it can. */
+/* Appends the run, as loops and irregular statements if it can. */
 static void add_run(Roller *roller, const Forms *run, StmtList *items)
 {
     Arena *arena = roller->loop->arena;

@@ -5,7 +5,7 @@
 
 enum { BY };
 
-static void require_room(const Counted *loop, Guard *needs, const Expr *bound, int64_t by)
+static void require_no_overflow(const Counted *loop, Guard *needs, const Expr *bound, int64_t by)
 {
     const Type *type = loop->counter->type;
     int64_t top = type->size < type_long.size ? INT32_MAX : INT64_MAX, value = 0;
@@ -28,7 +28,7 @@ static Verdict propose(const PassContext *context, const Site *site, const PassA
     Arena *arena = loop.arena;
     int64_t by = args->values[BY].integers[0];
     if (by == 0)
-        return rewrite_nothing_to_do(site, "was asked to move by 0");
+        return rewrite_nothing_to_do(site, "is not shifted, as the offset is 0");
     if (!type_equal(type_common(loop.counter->type, loop.limit->type), loop.counter->type))
         return pass_refuse(site, site->stmt->span, "not-normal",
                            "the limit of '%s' must have its type", loop.counter->name);
@@ -41,8 +41,8 @@ static Verdict propose(const PassContext *context, const Site *site, const PassA
         loop.is_live ? REWRITE_BLOCK(arena, shifted, rewrite_set(arena, loop.counter, back))
                      : shifted,
         "shifted %s by %d", loop.counter->name, (int)by);
-    require_room(&loop, &verdict.needs, loop.first, by);
-    require_room(&loop, &verdict.needs, loop.limit, by);
+    require_no_overflow(&loop, &verdict.needs, loop.first, by);
+    require_no_overflow(&loop, &verdict.needs, loop.limit, by);
     return verdict;
 }
 

@@ -1,6 +1,6 @@
 /* Index-set splitting: a loop becomes two or three over consecutive ranges, cut where a test of the
- * counter changes its answer or where a dependence turns round. Any cut keeps the order of the
- * iterations; a guard makes sure that it lies inside the range. */
+ * counter changes its outcome or where a dependence changes direction. Any cut keeps the order of
+ * the iterations; a guard makes sure that it lies inside the range. */
 #include "il/polynomial.h"
 #include "rewrite/counted.h"
 #include "rewrite/dead_code.h"
@@ -75,7 +75,7 @@ static Operator solve_test(const Counted *loop, const Expr *expr, Cut *cut)
     return factor > 0 ? expr->as.op : rewrite_mirror(expr->as.op);
 }
 
-static bool answer(Operator op, int side)
+static bool outcome(Operator op, int side)
 {
     if (side == 0)
         return op == OP_EQUAL || op == OP_LESS_EQUAL || op == OP_GREATER_EQUAL;
@@ -97,8 +97,8 @@ static const Expr *find_test(const Expr *expr, void *context)
     Cut cut = {0};
     Operator op = splitting->cut.point ? OP_NONE : solve_test(splitting->loop, expr, &cut);
     if (op != OP_NONE && !is_outside(splitting->loop, &cut)) {
-        cut.joins_before = answer(op, 0) == answer(op, -1);
-        cut.joins_after = answer(op, 0) == answer(op, 1);
+        cut.joins_before = outcome(op, 0) == outcome(op, -1);
+        cut.joins_after = outcome(op, 0) == outcome(op, 1);
         splitting->cut = cut;
     }
     return NULL;
@@ -113,9 +113,9 @@ static const Expr *decide_test(const Expr *expr, void *context)
         return NULL;
     bool holds_point =
         splitting->side < 0 ? splitting->cut.joins_before : splitting->cut.joins_after;
-    if (holds_point && answer(op, 0) != answer(op, splitting->side))
+    if (holds_point && outcome(op, 0) != outcome(op, splitting->side))
         return NULL;
-    return build_boolean(splitting->loop->arena, answer(op, splitting->side));
+    return build_boolean(splitting->loop->arena, outcome(op, splitting->side));
 }
 
 /* A store that runs over one fixed element that is read, or toward a read that runs the other way.
@@ -210,7 +210,8 @@ static Verdict propose(const PassContext *context, const Site *site, const PassA
     if (loop.step != 1 || type_common(type, limit)->is_unsigned != type->is_unsigned ||
         limit->size > type->size)
         return pass_refuse(site, site->stmt->span, "not-normal",
-                           "'%s' must go up by 1 to a limit of its own type", loop.counter->name);
+                           "'%s' must have a step of 1 and a limit of its own type",
+                           loop.counter->name);
     Splitting splitting = {.loop = &loop};
     if (args->values[AT].is_set) {
         const Expr *point = build_integer(loop.arena, args->values[AT].integers[0]);

@@ -1,5 +1,5 @@
-/* Unswitching: a test that has the same answer in every iteration moves out of the loop, which is
- * copied for each answer. */
+/* Unswitching: a test that has the same outcome in every iteration moves out of the loop, which is
+ * copied for each outcome. */
 #include "rewrite/counted.h"
 #include "rewrite/dead_code.h"
 
@@ -9,7 +9,7 @@ typedef struct {
     const Counted *loop;
     const Stmt *body;
     const Expr *test;
-    bool answer;
+    bool outcome;
 } Switching;
 
 static const Expr *find_test(const Expr *expr, void *context)
@@ -28,7 +28,7 @@ static const Expr *decide(const Expr *expr, void *context)
 {
     const Switching *switching = context;
     return expr_equal(expr, switching->test)
-               ? build_boolean(switching->loop->arena, switching->answer)
+               ? build_boolean(switching->loop->arena, switching->outcome)
                : NULL;
 }
 
@@ -41,9 +41,9 @@ static const Stmt *unswitch(const Counted *loop, const Stmt *body, int64_t most,
     if (!switching.test)
         return stmt_with_child(arena, stmt_copy(arena, loop->stmt), 0, body);
     const Stmt *versions[2];
-    for (int answer = 0; answer < 2; answer++) {
-        switching.answer = answer;
-        versions[answer] =
+    for (int outcome = 0; outcome < 2; outcome++) {
+        switching.outcome = outcome;
+        versions[outcome] =
             unswitch(loop, dead_code_decide(arena, body, decide, &switching), most - 1, first);
     }
     *first = switching.test;
@@ -62,14 +62,14 @@ static Verdict propose(const PassContext *context, const Site *site, const PassA
     const Expr *test = NULL;
     const Stmt *result = unswitch(&loop, loop.body, args->values[MOST].integers[0], &test);
     if (!test)
-        return rewrite_nothing_to_do(site, "has no test that can be made before it");
+        return rewrite_nothing_to_do(site, "has no loop-invariant test");
     return pass_accept(site, result, "moved the test %s out of the loop over %s",
                        expr_describe(loop.arena, test), loop.counter->name);
 }
 
 const Pass pass_unswitch = {
     .name = "unswitch",
-    .summary = "move a test that never changes out of a loop, with a copy for each answer",
+    .summary = "move a loop-invariant test out of a loop, with a copy of the loop for each outcome",
     .reach = REACH_EVERY_LOOP,
     .parameters = {{"most", ARGUMENT_INTEGER, "2", 1, 4, NULL, "tests to move out of one loop"}},
     .before = "for (i = 0; i < n; i++)\n    a[i] = adds ? a[i] + b[i] : b[i];",

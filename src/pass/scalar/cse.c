@@ -75,7 +75,7 @@ static Verdict propose(const PassContext *context, const Site *site, const PassA
         shared++;
     }
     if (!names)
-        return rewrite_nothing_to_do(site, "computes nothing twice");
+        return rewrite_nothing_to_do(site, "has no common subexpression");
     return pass_accept(site, rewrite_with_body(arena, site->stmt, &items), "computed %s once",
                        names);
 }

@@ -1,4 +1,4 @@
-/* Forward substitution: a scalar that a loop has just assigned gives way to its value, as long as
+/* Forward substitution: a scalar that a loop has just assigned is replaced by its value, as long as
  * neither has changed. Integers always do, so that subscripts can be analysed; other values only
  * if that repeats no arithmetic. */
 #include "rewrite/counted.h"
@@ -43,7 +43,7 @@ static Verdict propose(const PassContext *context, const Site *site, const PassA
         return (Verdict){.refusal = shadowing};
     Forwarded forwarded = values_forward(site, false, is_worth_it, (void *)site);
     if (!forwarded.replaced.count)
-        return rewrite_nothing_to_do(site, "assigns no scalar whose value can take its place");
+        return rewrite_nothing_to_do(site, "assigns no scalar that can be forward-substituted");
     const char *names = NULL;
     for (int i = 0; i < forwarded.replaced.count; i++)
         names = rewrite_list(site->unit->arena, names, forwarded.replaced.items[i]->name);

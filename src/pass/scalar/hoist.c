@@ -65,7 +65,7 @@ static Verdict propose(const PassContext *context, const Site *site, const PassA
     Hoisting hoisting = {.loop = &loop};
     const Stmt *rest = stmt_map(loop.arena, site->stmt, hoist_from_assignment, &hoisting);
     if (!hoisting.names)
-        return rewrite_nothing_to_do(site, "repeats no arithmetic that can be done before it");
+        return rewrite_nothing_to_do(site, "has no loop-invariant arithmetic to hoist");
     VECTOR_PUSH(loop.arena, &hoisting.items, rest);
     const Stmt *result = rewrite_block(loop.arena, &hoisting.items);
     return pass_accept(site, hoisting.needs_iteration ? counted_if_runs(&loop, result) : result,
@@ -74,7 +74,7 @@ static Verdict propose(const PassContext *context, const Site *site, const PassA
 
 const Pass pass_hoist = {
     .name = "hoist",
-    .summary = "compute once, before a loop, what is the same in every iteration",
+    .summary = "compute loop-invariant arithmetic once, before the loop",
     .reach = REACH_EVERY_LOOP,
     .before = "for (i = 0; i < n; i++)\n    a[i] = b[i] * sqrt(x);",
     .after = "if (n > 0) {\n    double invariant = sqrt(x);\n    for (i = 0; i < n; i++)\n"

@@ -1,5 +1,5 @@
 /* Induction variables. An integer or pointer that every iteration moves by the same amount is
- * computed from the counter instead, which frees the iterations from each other. */
+ * computed from the counter instead, which removes its loop-carried dependence. */
 #include "effects/liveness.h"
 #include "rewrite/counted.h"
 #include "rewrite/dead_code.h"
@@ -249,14 +249,14 @@ static Verdict propose(const PassContext *context, const Site *site, const PassA
             substitute(&inductions, symbol, stride);
     }
     if (!inductions.names)
-        return rewrite_nothing_to_do(site, "moves no variable by the same amount each time");
+        return rewrite_nothing_to_do(site, "has no induction variable to replace");
     return pass_accept(site, assemble(&inductions), "computed %s from %s", inductions.names,
                        loop.counter->name);
 }
 
 const Pass pass_induction = {
     .name = "induction",
-    .summary = "compute integers and pointers that move in fixed steps from the counter",
+    .summary = "compute induction variables, integers or pointers, from the loop counter",
     .reach = REACH_EVERY_LOOP,
     .before = "for (i = 0; i < n; i++) {\n    a[k] = *p++;\n    k += 2;\n}",
     .after = "for (i = 0; i < n; i++)\n    a[k + (long)i * 2] = p[i];",

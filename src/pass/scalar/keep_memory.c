@@ -1,5 +1,5 @@
 /* Asks the C library to keep freed memory. Left alone it gives large blocks back to the kernel, so
- * a program that allocates its temporaries anew in each step pays a page fault for each 4 KiB of
+ * a program that allocates its temporaries again in each step pays a page fault for each 4 KiB of
  * them, every time. Only the addresses of allocations change, on which no valid result depends. */
 #include "lang/language.h"
 #include "rewrite/rewrite.h"

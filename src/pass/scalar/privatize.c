@@ -200,7 +200,7 @@ static Verdict propose(const PassContext *context, const Site *site, const PassA
         names = rewrite_list(loop.arena, names, symbol->name);
     }
     if (!names)
-        return rewrite_nothing_to_do(site, "writes nothing that lives for one iteration only");
+        return rewrite_nothing_to_do(site, "writes no variable that can be privatized");
     StmtList rest = stmt_items(loop.arena, body);
     rewrite_append(loop.arena, &items, &rest);
     return pass_accept(site, rewrite_with_body(loop.arena, site->stmt, &items), "privatized %s",

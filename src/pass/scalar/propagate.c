@@ -1,5 +1,5 @@
-/* Constant propagation: a scalar gives way to the constant that it holds on every path. Macros and
- * named constants keep their names. */
+/* Constant propagation: a scalar is replaced by the constant that it holds on every path. Macros
+ * and named constants keep their names. */
 #include "rewrite/rewrite.h"
 #include "rewrite/values.h"
 

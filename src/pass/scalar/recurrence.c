@@ -1,6 +1,6 @@
 /* First-order recurrences: where each iteration reads the element that the one before stored, the
- * value travels in a scalar and no longer waits for memory. The arithmetic stays as it is. That is
- * legal if nothing else stores to that element, and the read comes before the store. */
+ * value is carried in a scalar and not reloaded. The arithmetic stays as it is. That is legal if
+ * nothing else stores to that element, and the read comes before the store. */
 #include "il/polynomial.h"
 #include "model/dependence.h"
 #include "rewrite/counted.h"

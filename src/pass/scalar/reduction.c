@@ -1,4 +1,4 @@
-/* Searches that are reductions in disguise: the place of a minimum or a maximum, and the last
+/* Searches that can be written as reductions: the index of a minimum or a maximum, and the last
  * iteration that passes a test. Only one iteration's assignments survive such a loop, so vector
  * loops find that iteration, and the body runs for it alone. */
 #include "effects/reduction.h"
@@ -117,8 +117,8 @@ static Verdict propose(const PassContext *context, const Site *site, const PassA
         return (Verdict){.refusal = loop.refusal};
     Search search;
     if (!match(&loop, &search))
-        return rewrite_nothing_to_do(site,
-                                     "is no search for an extreme's place or for a last match");
+        return rewrite_nothing_to_do(
+            site, "is not a search for the index of a minimum, a maximum or a last match");
     const Stmt *result =
         search.extreme.stmt ? find_extreme(&search) : run_one(&loop, search.condition, false);
     return pass_accept(
@@ -128,7 +128,8 @@ static Verdict propose(const PassContext *context, const Site *site, const PassA
 
 const Pass pass_reduction = {
     .name = "reduction",
-    .summary = "turn a search for the place of an extreme, or for a last match, into reductions",
+    .summary =
+        "turn a search for the index of a minimum, a maximum or a last match into reductions",
     .reach = REACH_INNERMOST,
     .before = "for (i = 0; i < n; i++)\n    if (a[i] < 0)\n        last = i;",
     .after = "int i_found = 0;\n#pragma omp simd reduction(max:i_found)\nfor (i = 0; i < n; i++)\n"

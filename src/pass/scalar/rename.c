@@ -27,7 +27,7 @@ static int change_after_loop(const Counted *loop, const StmtList *items, int fro
 }
 
 /* Puts `t = t` before an item, as the assignment that ends a value's own variable. */
-static void insert_handover(Arena *arena, StmtList *items, int at, const Symbol *symbol)
+static void insert_copy(Arena *arena, StmtList *items, int at, const Symbol *symbol)
 {
     VECTOR_PUSH(arena, items, NULL);
     for (int i = items->count - 1; i > at; i--)
@@ -74,7 +74,7 @@ static Verdict propose(const PassContext *context, const Site *site, const PassA
         if (!last)
             continue;
         if (!again)
-            insert_handover(loop.arena, &items, last, symbol);
+            insert_copy(loop.arena, &items, last, symbol);
         rename_between(loop.arena, &items, i, last);
         if (!symbol_list_has(&renamed, symbol))
             names = rewrite_list(loop.arena, names, symbol->name);

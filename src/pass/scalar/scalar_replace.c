@@ -20,15 +20,15 @@ typedef struct {
 typedef struct {
     const Expr *element;
     int uses, writes;
-} Census;
+} Counts;
 
 static bool count_use(const Expr *expr, void *context)
 {
-    Census *census = context;
+    Counts *counts = context;
     bool writes =
         expr->kind == EXPR_ASSIGN || (expr->kind == EXPR_UNARY && operator_steps(expr->as.op));
-    census->writes += writes && expr_equal(expr->operands.items[0], census->element);
-    census->uses += rewrite_is_access(expr) && expr_equal(expr, census->element);
+    counts->writes += writes && expr_equal(expr->operands.items[0], counts->element);
+    counts->uses += rewrite_is_access(expr) && expr_equal(expr, counts->element);
     return true;
 }
 
@@ -39,8 +39,8 @@ static bool stores_to(const Stmt *stmt, const Expr *element)
 
 static bool count_store(const Stmt *stmt, void *context)
 {
-    Census *census = context;
-    census->writes += stores_to(stmt, census->element);
+    Counts *counts = context;
+    counts->writes += stores_to(stmt, counts->element);
     return true;
 }
 
@@ -98,12 +98,12 @@ static bool consider(const Expr *expr, void *context)
     Arena *arena = loop->arena;
     if (!is_candidate(replacing, expr))
         return !rewrite_is_access(expr);
-    Census census = {.element = expr};
-    stmt_walk_exprs(loop->body, count_use, &census);
-    stmt_walk(loop->body, count_store, &census);
+    Counts counts = {.element = expr};
+    stmt_walk_exprs(loop->body, count_use, &counts);
+    stmt_walk(loop->body, count_store, &counts);
     bool around = !expr_mentions(expr, loop->counter);
-    if ((!around && census.uses < 2) || (census.writes && !always_stores(loop->body, expr)) ||
-        (!census.writes && expr->kind != EXPR_ELEMENT))
+    if ((!around && counts.uses < 2) || (counts.writes && !always_stores(loop->body, expr)) ||
+        (!counts.writes && expr->kind != EXPR_ELEMENT))
         return false;
     if (!is_alone(replacing, expr, around)) {
         replacing->blocked = expr;
@@ -114,7 +114,7 @@ static bool consider(const Expr *expr, void *context)
     VECTOR_PUSH(arena, &replacing->elements, expr);
     VECTOR_PUSH(arena, &replacing->scalars, value);
     VECTOR_PUSH(arena, &replacing->loads[around], build_declare(arena, scalar, expr));
-    if (census.writes)
+    if (counts.writes)
         VECTOR_PUSH(arena, &replacing->stores[around], build_assign(arena, expr, value));
     const Symbol *array = expr_root(expr);
     if (!array || !symbol_list_has(&replacing->arrays, array))
@@ -180,7 +180,7 @@ static Verdict propose(const PassContext *context, const Site *site, const PassA
 
 const Pass pass_scalar_replace = {
     .name = "scalar-replace",
-    .summary = "keep elements that an innermost loop uses again and again in scalars",
+    .summary = "keep the array elements that an innermost loop reuses in scalars",
     .reach = REACH_INNERMOST,
     .before = "for (k = 0; k < n; k++)\n    y[i] += a[i][k] * x[k];",
     .after = "if (n > 0) {\n    double y_value = y[i];\n    for (k = 0; k < n; k++)\n"

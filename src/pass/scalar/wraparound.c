@@ -1,5 +1,5 @@
 /* Wraparound variables: a scalar that carries into each iteration a value of the one before. After
- * the first iteration is peeled off, that value is computed afresh from the counter. That is legal
+ * the first iteration is peeled off, that value is recomputed from the counter. That is legal
  * if the loop changes nothing else that the value depends on. */
 #include "effects/liveness.h"
 #include "rewrite/counted.h"
@@ -70,16 +70,16 @@ static Verdict propose(const PassContext *context, const Site *site, const PassA
     Found found = {0};
     const Stmt *peeled = unwrap(&loop, &found, 0);
     if (!found.names)
-        return rewrite_nothing_to_do(site, "carries no scalar that can be computed afresh");
+        return rewrite_nothing_to_do(site, "has no wraparound variable that can be recomputed");
     Site trial = rewrite_trial(site, peeled);
     Forwarded forwarded = values_forward(&trial, false, is_found, &found.variables);
     return pass_accept(site, dead_code_remove(site, forwarded.stmt, &found.variables),
-                       "computed %s afresh in each iteration", found.names);
+                       "recomputed %s in each iteration", found.names);
 }
 
 const Pass pass_wraparound = {
     .name = "wraparound",
-    .summary = "peel a loop so that a scalar from the previous iteration can be computed afresh",
+    .summary = "peel a loop so that a scalar from the previous iteration can be recomputed",
     .reach = REACH_INNERMOST,
     .before = "for (i = 0; i < n; i++) {\n    a[i] = b[i] + b[last];\n    last = i;\n}",
     .after = "if (n > 0) {\n    a[0] = b[0] + b[last];\n    for (i = 1; i < n; i++)\n"

@@ -6,9 +6,9 @@
 
 enum { BRANCH };
 
-static bool is_final(const Fork *fork, const Expr *test, bool answer)
+static bool is_final(const Fork *fork, const Expr *test, bool outcome)
 {
-    const Counted side = fork_side(fork, answer);
+    const Counted side = fork_side(fork, outcome);
     const Effects effects = effects_of_stmt(side.unit, side.stmt);
     return !expr_mentions(test, side.counter) && effects_leave_alone(side.unit, &effects, test);
 }
@@ -24,7 +24,7 @@ static Verdict split(const PassContext *context, const Fork *fork, const PassArg
     if (!test || last == is_final(fork, test, false))
         return pass_refuse(loop->site, fork->items.items[fork->index]->span, "no-phase",
                            last ? "'%s' never changes; the pass 'unswitch' may help"
-                                : "'%s' may change after either answer",
+                                : "'%s' may change after either outcome",
                            expr_describe(arena, fork->test));
     const Counted early = fork_side(fork, !last), late = fork_side(fork, last);
     const Cursor next = cursor_new(loop, "next");
@@ -44,7 +44,7 @@ static Verdict propose(const PassContext *context, const Site *site, const PassA
 
 const Pass pass_split_phase = {
     .name = "split-phase",
-    .summary = "cut a loop where a test changes for good, such as that of a flag",
+    .summary = "cut a loop where a test changes permanently, such as that of a flag",
     .reach = REACH_OUTERMOST,
     .parameters = {FORK_PARAMETER},
     .before = "for (i = 0; i < n; i++)\n    if (found)\n        a[i] = b[i];\n"

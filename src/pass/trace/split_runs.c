@@ -1,5 +1,5 @@
-/* Index-set splitting at run time, for a branch that keeps its answer for long. A scan finds where
- * the answer changes, and the iterations up to there run in a loop without the branch, which later
+/* Index-set splitting at run time, for a branch that keeps its outcome for long. A scan finds where
+ * the outcome changes, and the iterations up to there run in a loop without the branch, which later
  * passes can vectorize. The iterations keep their order; only the tests run early, which is legal
  * if no iteration writes what a later one's test reads. */
 #include "rewrite/trace/runs.h"

@@ -165,7 +165,7 @@ static Verdict propose(const PassContext *context, const Site *site, const PassA
     if (loop.refusal)
         return (Verdict){.refusal = loop.refusal};
     if (loop.step != 1)
-        return pass_refuse(site, site->stmt->span, "not-normal", "'%s' must go up by 1",
+        return pass_refuse(site, site->stmt->span, "not-normal", "'%s' must have a step of 1",
                            loop.counter->name);
     Unrolling unrolling = {&loop, args->values[PERIOD].integers[0], .period = 1};
     stmt_walk_exprs(loop.body, find_remainder, &unrolling);

@@ -1,9 +1,9 @@
-/* Unrolling by the period of a branch, with each copy specialised for the answer that a pattern
- * expects. Iterations keep their order, and other answers cost only time.
+/* Unrolling by the period of a branch, with each copy specialised for the outcome that a pattern
+ * expects. Iterations keep their order, and other outcomes cost only time.
  *
  * Where the tests can be made ahead, a scan finds how many periods follow the pattern, and those
  * run in a loop without the branch. Otherwise each copy makes its test, and leaves the trace if the
- * answer is the other one; the compiler then carries what it knows from one copy to the next. */
+ * outcome is the other one; the compiler then carries what it knows from one copy to the next. */
 #include "rewrite/trace/runs.h"
 
 #include <string.h>
@@ -12,7 +12,7 @@ enum { PATTERN, BRANCH, AHEAD, BLOCK };
 enum { LONGEST_PERIOD = 32 };
 
 typedef struct {
-    bool answers[LONGEST_PERIOD];
+    bool outcomes[LONGEST_PERIOD];
     int period; /* 0 if the text is no pattern */
 } Pattern;
 
@@ -23,7 +23,7 @@ static Pattern read_pattern(const char *text)
     if (length > LONGEST_PERIOD || strspn(text, "tf") < length)
         return pattern;
     for (; *text; text++)
-        pattern.answers[pattern.period++] = *text == 't';
+        pattern.outcomes[pattern.period++] = *text == 't';
     return pattern;
 }
 
@@ -35,7 +35,7 @@ static const Stmt *with_scan(const Fork *fork, const Pattern *pattern, const Exp
     const Stmt *single = REWRITE_BLOCK(loop->arena, counted_instance(loop, runs.start.value),
                                        cursor_advance(&runs.start, 1));
     return runs_repeat(
-        &runs, REWRITE_BLOCK(loop->arena, runs_take(&runs, pattern->answers, pattern->period),
+        &runs, REWRITE_BLOCK(loop->arena, runs_take(&runs, pattern->outcomes, pattern->period),
                              build_if(loop->arena, cursor_has(&runs.start, 1), single, NULL)));
 }
 
@@ -63,7 +63,7 @@ static const Stmt *with_exits(const Fork *fork, const Pattern *pattern)
     const Cursor next = cursor_new(loop, "next");
     StmtList steps = {0};
     for (int i = 0; i < pattern->period; i++)
-        VECTOR_PUSH(arena, &steps, trace_step(fork, &next, pattern->answers[i]));
+        VECTOR_PUSH(arena, &steps, trace_step(fork, &next, pattern->outcomes[i]));
     const Stmt *trace =
         CURSOR_WHILE(&next, rewrite_block(arena, &steps), cursor_has(&next, pattern->period));
     return counted_if_runs(loop, cursor_walk(&next, trace, loop));
@@ -100,10 +100,10 @@ static Verdict propose(const PassContext *context, const Site *site, const PassA
 
 const Pass pass_unroll_trace = {
     .name = "unroll-trace",
-    .summary = "unroll by a branch's pattern, with each copy specialised for its answer",
+    .summary = "unroll by a branch's pattern, with each copy specialised for its outcome",
     .reach = REACH_OUTERMOST,
     .parameters = {{"pattern", ARGUMENT_TEXT, "tf", 0, 0, NULL,
-                    "the usual answers in one period, as t for true and f for false"},
+                    "the usual outcomes in one period, as t for true and f for false"},
                    FORK_PARAMETER,
                    {"ahead", ARGUMENT_SWITCH, "true", 0, 0, NULL,
                     "make the tests ahead of the iterations, where that is legal"},

@@ -69,7 +69,7 @@ double recording_time(const Recording *recording, int bin)
     return MIN(bin * recording->bin_ms, recording->duration_ms);
 }
 
-/* A newcomer to a full bin replaces the symbol with the least time. */
+/* A new symbol in a full bin replaces the symbol with the least time. */
 static void credit_symbol(Bin *bin, SymbolTime time)
 {
     if (time.ms <= 0)

@@ -6,23 +6,23 @@
 /* From this variance on, a binomial is as good as normal. */
 static const double NORMAL_FROM = 100;
 
-static double uniform(GRand *dice)
+static double uniform(GRand *generator)
 {
-    return 1 - g_rand_double(dice);
+    return 1 - g_rand_double(generator);
 }
 
-static double binomial(GRand *dice, double trials, double chance)
+static double binomial(GRand *generator, double trials, double chance)
 {
     double variance = trials * chance * (1 - chance), kept = -1;
     if (variance >= NORMAL_FROM) {
-        double normal = sqrt(-2 * log(uniform(dice)));
-        normal *= cos(2 * G_PI * uniform(dice));
+        double normal = sqrt(-2 * log(uniform(generator)));
+        normal *= cos(2 * G_PI * uniform(generator));
         return fmax(0, round((trials * chance) + (normal * sqrt(variance))));
     }
     /* The gaps between kept increments are geometric. */
     double at = 0;
     while (at <= trials) {
-        at += floor(log(uniform(dice)) / log1p(-chance)) + 1;
+        at += floor(log(uniform(generator)) / log1p(-chance)) + 1;
         kept++;
     }
     return kept;
@@ -30,13 +30,13 @@ static double binomial(GRand *dice, double trials, double chance)
 
 void accuracy_thin(const Flows *flows, double rate, uint32_t seed)
 {
-    g_autoptr(GRand) dice = g_rand_new_with_seed(seed);
+    g_autoptr(GRand) generator = g_rand_new_with_seed(seed);
     for (int i = 0; i < flows->count; i++) {
         Flow *flow = flows->items[i];
         for (int j = 0; j < flow->arcs.count; j++) {
             FlowArc *arc = &flow->arcs.items[j];
             if (arc->is_counted)
-                arc->count = llround(binomial(dice, (double)arc->count, rate) / rate);
+                arc->count = llround(binomial(generator, (double)arc->count, rate) / rate);
         }
         flow_set_sampling(flow, &(Sampling){.unit = 1 / rate});
     }

@@ -1,8 +1,9 @@
 /* Minimum-cost flow with convex costs, by successive shortest paths.
  *
- * Each arc starts at its wish, where it costs nothing, which leaves some blocks with a surplus and
- * others short. A surplus goes by the cheapest way to the nearest shortage; the search stops there,
- * so the work stays local. The square is cut into straight pieces that double in length. */
+ * Each arc starts at its target count, where it costs nothing, which leaves some blocks with a
+ * surplus and others short. A surplus goes by the cheapest way to the nearest shortage; the search
+ * stops there, so the work stays local. The quadratic cost is piecewise linear, in pieces that
+ * double in length. */
 #include "profile/fdo/balance.h"
 
 #include "base/diag.h"
@@ -30,7 +31,7 @@ typedef struct {
 typedef struct {
     Arena *arena;
     FlowArc *arcs;
-    const Wish *wishes;
+    const ArcTarget *targets;
     Node *nodes;
     int search;
     VECTOR(Entry) heap;
@@ -40,7 +41,7 @@ typedef struct {
 /* The price of one more unit, and for how many units it holds. */
 typedef struct {
     double price;
-    int64_t room;
+    int64_t capacity;
 } Offer;
 
 static int node_of(int block)
@@ -56,15 +57,15 @@ static int end_of(const Network *network, Move move, int direction)
 
 static Offer offer_for(const Network *network, Move move)
 {
-    const Wish *wish = &network->wishes[move.arc];
-    int64_t count = network->arcs[move.arc].count, off = (count - wish->count) * move.direction;
-    int64_t step = (int64_t)CLAMP(wish->spread / 4, 1, 1e15),
+    const ArcTarget *target = &network->targets[move.arc];
+    int64_t count = network->arcs[move.arc].count, off = (count - target->count) * move.direction;
+    int64_t step = (int64_t)CLAMP(target->spread / 4, 1, 1e15),
             steps = (off < 0 ? -off - 1 : off) / step;
     int64_t end = steps ? step << g_bit_storage((gulong)steps) : step, start = steps ? end / 2 : 0;
-    double price = ((double)start + (double)end) / (wish->spread * wish->spread);
+    double price = ((double)start + (double)end) / (target->spread * target->spread);
     Offer offer = off < 0 ? (Offer){-price, -off - start} : (Offer){price, end - off};
     if (move.direction < 0)
-        offer.room = MIN(offer.room, count - wish->least);
+        offer.capacity = MIN(offer.capacity, count - target->least);
     return offer;
 }
 
@@ -113,7 +114,7 @@ static void expand(Network *network, const Node *node)
             continue;
         Offer offer = offer_for(network, move);
         double price = offer.price + node->potential - network->nodes[next].potential;
-        if (offer.room > 0)
+        if (offer.capacity > 0)
             reach(network, next, node->distance + fmax(price, 0), move);
     }
 }
@@ -145,22 +146,23 @@ static void send(Network *network, int source, int sink)
     Node *nodes = network->nodes;
     int64_t amount = MIN(nodes[source].surplus, -nodes[sink].surplus);
     for (int at = sink; at != source; at = end_of(network, nodes[at].last, -1))
-        amount = MIN(amount, offer_for(network, nodes[at].last).room);
+        amount = MIN(amount, offer_for(network, nodes[at].last).capacity);
     for (int at = sink; at != source; at = end_of(network, nodes[at].last, -1))
         network->arcs[nodes[at].last.arc].count += amount * nodes[at].last.direction;
     nodes[source].surplus -= amount;
     nodes[sink].surplus += amount;
 }
 
-void balance_flow(Flow *flow, const Wish *wishes)
+void balance_flow(Flow *flow, const ArcTarget *targets)
 {
     Arena *arena = arena_new();
     Node *nodes = ARENA_ARRAY(arena, Node, flow->blocks);
-    Network network = {.arena = arena, .arcs = flow->arcs.items, .wishes = wishes, .nodes = nodes};
+    Network network = {
+        .arena = arena, .arcs = flow->arcs.items, .targets = targets, .nodes = nodes};
     for (int i = 0; i < flow->arcs.count; i++) {
         FlowArc *arc = &flow->arcs.items[i];
         Node *from = &nodes[node_of(arc->from)], *to = &nodes[node_of(arc->to)];
-        arc->count = MAX(wishes[i].count, wishes[i].least);
+        arc->count = MAX(targets[i].count, targets[i].least);
         from->surplus -= arc->count;
         to->surplus += arc->count;
         VECTOR_PUSH(arena, &from->moves, (Move){i, 1});

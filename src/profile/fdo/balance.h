@@ -1,4 +1,4 @@
-/* The conserved flow that is nearest to a wanted one. */
+/* The conserved flow that is nearest to a target flow. */
 #ifndef WHET_PROFILE_FDO_BALANCE_H
 #define WHET_PROFILE_FDO_BALANCE_H
 
@@ -8,10 +8,10 @@
 typedef struct {
     int64_t count, least;
     double spread;
-} Wish;
+} ArcTarget;
 
-/* Sets the counts, given a wish for each arc. What leaves by the exit comes in by the entry. Only
+/* Sets the counts, given a target for each arc. What leaves by the exit comes in by the entry. Only
  * arcs on a path from the one to the other may have a positive `least`. */
-void balance_flow(Flow *flow, const Wish *wishes);
+void balance_flow(Flow *flow, const ArcTarget *targets);
 
 #endif

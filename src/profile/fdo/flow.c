@@ -54,48 +54,48 @@ typedef struct {
     int64_t surplus;
     double variance;
     int open, open_arcs;
-} Ledger;
+} BlockBalance;
 
-static void enter_arc(Ledger *ledgers, const FlowArc *arc)
+static void enter_arc(BlockBalance *balances, const FlowArc *arc)
 {
-    ledgers[arc->from].surplus -= arc->count;
-    ledgers[arc->to].surplus += arc->count;
+    balances[arc->from].surplus -= arc->count;
+    balances[arc->to].surplus += arc->count;
     if (arc->from != arc->to) {
-        ledgers[arc->from].variance += arc->variance;
-        ledgers[arc->to].variance += arc->variance;
+        balances[arc->from].variance += arc->variance;
+        balances[arc->to].variance += arc->variance;
     }
 }
 
-static void toggle_open(Ledger *ledgers, const FlowArc *arc, int number, int step)
+static void toggle_open(BlockBalance *balances, const FlowArc *arc, int number, int step)
 {
-    ledgers[arc->from].open += step;
-    ledgers[arc->from].open_arcs ^= number;
-    ledgers[arc->to].open += step;
-    ledgers[arc->to].open_arcs ^= number;
+    balances[arc->from].open += step;
+    balances[arc->from].open_arcs ^= number;
+    balances[arc->to].open += step;
+    balances[arc->to].open_arcs ^= number;
 }
 
-/* Peels the leaves off the tree of open arcs, whose roots are the entry and the exit. */
+/* Removes the leaves from the tree of unknown arcs, whose roots are the entry and the exit. */
 void flow_derive(Flow *flow)
 {
-    g_autofree Ledger *ledgers = g_new0(Ledger, (size_t)flow->blocks);
+    g_autofree BlockBalance *balances = g_new0(BlockBalance, (size_t)flow->blocks);
     FlowArc *arcs = flow->arcs.items;
     for (int i = 0; i < flow->arcs.count; i++) {
         if (arcs[i].is_counted) {
-            enter_arc(ledgers, &arcs[i]);
+            enter_arc(balances, &arcs[i]);
             continue;
         }
         arcs[i].count = 0;
         arcs[i].variance = INFINITY;
-        toggle_open(ledgers, &arcs[i], i, 1);
+        toggle_open(balances, &arcs[i], i, 1);
     }
     for (int leaf = FLOW_EXIT + 1; leaf < flow->blocks; leaf++)
-        for (int block = leaf; block > FLOW_EXIT && ledgers[block].open == 1;) {
-            int number = ledgers[block].open_arcs;
+        for (int block = leaf; block > FLOW_EXIT && balances[block].open == 1;) {
+            int number = balances[block].open_arcs;
             FlowArc *arc = &arcs[number];
-            arc->count = arc->from == block ? ledgers[block].surplus : -ledgers[block].surplus;
-            arc->variance = ledgers[block].variance;
-            enter_arc(ledgers, arc);
-            toggle_open(ledgers, arc, number, -1);
+            arc->count = arc->from == block ? balances[block].surplus : -balances[block].surplus;
+            arc->variance = balances[block].variance;
+            enter_arc(balances, arc);
+            toggle_open(balances, arc, number, -1);
             block = arc->from == block ? arc->to : arc->from;
         }
 }
@@ -107,15 +107,15 @@ int64_t flow_arc_count(const FlowArc *arc)
 
 int flow_unbalanced(const Flow *flow)
 {
-    g_autofree Ledger *ledgers = g_new0(Ledger, (size_t)flow->blocks);
+    g_autofree BlockBalance *balances = g_new0(BlockBalance, (size_t)flow->blocks);
     for (int i = 0; i < flow->arcs.count; i++) {
         FlowArc arc = flow->arcs.items[i];
         arc.count = flow_arc_count(&arc);
-        enter_arc(ledgers, &arc);
+        enter_arc(balances, &arc);
     }
     int unbalanced = 0;
     for (int block = FLOW_EXIT + 1; block < flow->blocks; block++)
-        unbalanced += ledgers[block].surplus != 0;
+        unbalanced += balances[block].surplus != 0;
     return unbalanced;
 }
 

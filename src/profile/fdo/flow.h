@@ -48,7 +48,7 @@ typedef struct {
 /* Gives the counted arcs their variances, and derives the others. */
 void flow_set_sampling(Flow *flow, const Sampling *sampling);
 
-/* Works out the arcs that are not counted, with their variances. Noise can make them negative. */
+/* Computes the arcs that are not counted, with their variances. Noise can make them negative. */
 void flow_derive(Flow *flow);
 
 /* The count, but 0 in place of one that is impossible. */
@@ -57,7 +57,7 @@ int64_t flow_arc_count(const FlowArc *arc);
 /* The blocks that are entered more or less often than they are left. */
 int flow_unbalanced(const Flow *flow);
 
-/* The count from which a block of the program is hot. */
+/* The threshold count at which a block is hot. */
 double flows_hot_count(const Flows *flows);
 
 #endif

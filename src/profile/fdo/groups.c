@@ -5,7 +5,7 @@
 #include <math.h>
 
 /* Smaller counts are equal by chance. */
-enum { TELLING_COUNT = 100 };
+enum { SIGNIFICANT_COUNT = 100 };
 
 /* How many standard deviations a pair of counters may lie from its mean; more get more room. */
 static const double NOISE = 3;
@@ -72,8 +72,8 @@ static const char *learn_arc(Arena *arena, FlowArc *arc, Counter counter, const 
         arc->usual += (double)seen;
         g_string_append_printf(history, "%" PRId64 " ", seen);
     }
-    return arc->is_counted && arc->usual >= TELLING_COUNT ? arena_strdup(arena, history->str)
-                                                          : NULL;
+    return arc->is_counted && arc->usual >= SIGNIFICANT_COUNT ? arena_strdup(arena, history->str)
+                                                              : NULL;
 }
 
 CounterGroups groups_learn(Arena *arena, const Flows *flows, const Flows *exact, int count)

@@ -19,7 +19,7 @@ CounterGroups groups_learn(Arena *arena, const Flows *flows, const Flows *exact,
 /* The counters that differ from the first of their group. */
 int groups_unequal(const Flows *flows, const CounterGroups *groups);
 
-/* Makes the sampled counters of each group equal, and surer by that. */
+/* Makes the sampled counters of each group equal, which lowers their variance. */
 void groups_pool(const Flows *flows, const CounterGroups *groups);
 
 #endif

@@ -31,7 +31,7 @@ typedef struct {
 typedef struct {
     Arena *arena;
     bool is_raw;
-    GHashTable *routines; /* of the binary at hand, by their start */
+    GHashTable *routines; /* of the current binary, by their start */
     GTree *bodies;
     Dwarf_Die *unit;
     const MachineRoutine *routine;

@@ -23,7 +23,7 @@ StringList stored_list(Arena *arena, const char *folder)
     return found;
 }
 
-static const char *blame(Arena *arena, const char *path, const char *problem)
+static const char *file_problem(Arena *arena, const char *path, const char *problem)
 {
     return problem ? arena_printf(arena, "cannot use %s: %s", path, problem) : NULL;
 }
@@ -32,17 +32,17 @@ const char *stored_read_notes(Arena *arena, const char *path, GcovUnit *unit)
 {
     size_t size = 0;
     const char *bytes = file_read(arena, path, &size);
-    return blame(arena, path,
-                 bytes ? gcov_read_notes(arena, bytes, size, unit)
-                       : "it is missing; gcc writes it under -ftest-coverage");
+    return file_problem(arena, path,
+                        bytes ? gcov_read_notes(arena, bytes, size, unit)
+                              : "it is missing; gcc writes it under -ftest-coverage");
 }
 
 const char *stored_read_counts(Arena *arena, const char *path, GcovCounts *counts)
 {
     size_t size = 0;
     const char *bytes = file_read(arena, path, &size);
-    return blame(arena, path,
-                 bytes ? gcov_read_counts(arena, bytes, size, counts) : "it cannot be read");
+    return file_problem(arena, path,
+                        bytes ? gcov_read_counts(arena, bytes, size, counts) : "it cannot be read");
 }
 
 /* Returns for how many routines there is a record. `unit` may be changed only if it has a weight.
@@ -65,7 +65,7 @@ const char *stored_add(Arena *arena, const char *path, int weight, GcovUnit *uni
     const char *problem = stored_read_counts(arena, path, counts);
     if (!problem && (counts->stamp != unit->stamp || counts->version != unit->version ||
                      add_matches(arena, unit, counts, weight) < counts->records.count))
-        return blame(arena, path, "it is stale: its .gcno comes from another compile");
+        return file_problem(arena, path, "it is stale: its .gcno comes from another compile");
     return problem;
 }
 
@@ -104,11 +104,11 @@ static const char *add_exact_file(Arena *arena, const char *path, GcovUnit *unit
             add_matches(arena, &units[i], &counts, 0) == counts.records.count)
             best = &units[i];
     if (!best)
-        return problem
-                   ? problem
-                   : blame(arena, path,
-                           "it is stale: no file of the program has its routines, with the same "
-                           "path, lines and flags");
+        return problem ? problem
+                       : file_problem(
+                             arena, path,
+                             "it is stale: no file of the program has its routines, with the same "
+                             "path, lines and flags");
     *has_any |= add_matches(arena, best, &counts, 1) > 0;
     return NULL;
 }

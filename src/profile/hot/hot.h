@@ -18,7 +18,7 @@ typedef struct {
     ProcessUsage usage;
 } HotProfile;
 
-/* Runs the original, once unless it is short. That also teaches the project's reference. */
+/* Runs the original, once unless it is short. That also records the project's reference output. */
 HotProfile hot_profile(Arena *arena, Project *project);
 
 #endif

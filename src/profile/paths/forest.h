@@ -34,7 +34,7 @@ Forest *forest_new(Arena *arena, int k);
 /* The last k paths of a sequence with one path more. */
 Sequence *forest_extend(Forest *forest, Sequence *sequence, uint32_t path);
 
-/* Works out the counts from the tallies. */
+/* Computes the counts from the tallies. */
 void forest_settle(Forest *forest);
 
 /* The sequences that occurred, but for the empty one: the most frequent first, then the longest. */

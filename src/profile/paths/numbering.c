@@ -93,7 +93,7 @@ static int heaviest_first(const void *a, const void *b)
     return left->weight != right->weight ? right->weight - left->weight : left->edge - right->edge;
 }
 
-/* Edges without room must be in the tree, and can be, as each is the only one from its block. On
+/* Edges without a slot must be in the tree, and can be, as each is the only one from its block. On
  * those that start or end a path an increment is free. */
 static void place_increments(Arena *arena, Numbering *numbering)
 {
@@ -108,7 +108,7 @@ static void place_increments(Arena *arena, Numbering *numbering)
         candidates[i] = (Candidate){i, G_MAXINT};
         if (numbering->edges[i].ends_path)
             candidates[i].weight = 0;
-        else if (edge->room.sequence || edge->room.parentheses)
+        else if (edge->slot.sequence || edge->slot.parentheses)
             candidates[i].weight = 1 + graph->blocks.items[edge->to].depth;
     }
     qsort(candidates, (size_t)graph->edges.count, sizeof *candidates, heaviest_first);

@@ -33,7 +33,7 @@ static bool shares_work(const Unit *unit, Span directives)
     return matches(unit, directives, "\\bomp\\b(?!\\s+(simd|unroll|tile)\\b)|^\\w");
 }
 
-/* Directives in text that is printed anew vanish, which an #else must not without its #if. */
+/* Directives in text that is regenerated vanish, which an #else must not without its #if. */
 static void drop_directives(const Unit *unit, Span span, Obstacles *obstacles)
 {
     for (int line = span_line(span); span.end > span.begin && line <= span_last_line(span);
@@ -42,7 +42,8 @@ static void drop_directives(const Unit *unit, Span span, Obstacles *obstacles)
         obstacles->conditions += matches(unit, text, "^\\s*#\\s*if");
         obstacles->conditions -= matches(unit, text, "^\\s*#\\s*endif");
         if (obstacles->conditions <= 0 && matches(unit, text, "^\\s*#\\s*el"))
-            obstacles_add(obstacles, unit, text, "divides a statement between two builds");
+            obstacles_add(obstacles, unit, text,
+                          "splits a statement across the branches of an #if");
     }
 }
 
@@ -129,7 +130,7 @@ Cfg *obstacles_c_graph(const Unit *unit, const Routine *routine, Obstacles *obst
     for (int i = 0; i < details->hidden_jumps.count; i++)
         if (span_contains(body, details->hidden_jumps.items[i]))
             obstacles_add(obstacles, unit, details->hidden_jumps.items[i],
-                          "has a jump inside a macro or a statement that whet cannot see through");
+                          "has a jump inside a macro or a statement that whet cannot analyse");
     for (int i = 0; i < details->hidden_branches.count; i++)
         if (span_contains(body, details->hidden_branches.items[i]))
             VECTOR_PUSH(unit->arena, &obstacles->unsplit,

@@ -23,7 +23,7 @@ static CfgFlow closed_flow(const Unit *unit, const Stmt *stmt, Obstacles *obstac
                     line_starts_with_any(line_keywords(line), "if( do select");
         if (!line_assignment(action) && (line_starts_with_any(action, "return exit cycle") ||
                                          (seen > 0 && line_starts_with_any(action, "goto"))))
-            obstacles_add(obstacles, unit, stmt->span, "has a jump that whet cannot see through");
+            obstacles_add(obstacles, unit, stmt->span, "has a jump that whet cannot analyse");
     }
     return branches ? FLOW_WHOLE : FLOW_PLAIN;
 }
@@ -65,6 +65,6 @@ Cfg *obstacles_fortran_graph(const Unit *unit, const Routine *routine, Obstacles
                           "is an OpenMP directive; the routines that it calls are counted");
     }
     if (scope->is_pure)
-        obstacles->reason = "it is PURE or ELEMENTAL, so it may not count";
+        obstacles->reason = "it is PURE or ELEMENTAL, so it may not update counters";
     return obstacles->reason ? NULL : cfg_build(unit, routine, classify, obstacles);
 }

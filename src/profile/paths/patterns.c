@@ -10,13 +10,13 @@ enum { SHORTEST_RUN = 12 };
 
 static const double REGULAR = 0.8, NEARLY_WHOLE = 0.05;
 
-typedef enum { ANSWER_NONE, ANSWER_TRUE, ANSWER_FALSE } Answer;
+typedef enum { OUTCOME_NONE, OUTCOME_TRUE, OUTCOME_FALSE } BranchOutcome;
 
 /* What a path does in one loop, and at one branch. It lies within a single iteration. */
 typedef struct {
     bool enters, starts_iteration, goes_round, leaves;
     bool tests;
-    Answer answer; /* known also from the side that the path is on */
+    BranchOutcome outcome; /* known also from the side that the path is on */
 } Role;
 
 typedef struct {
@@ -65,7 +65,7 @@ static void cast_edge(const Reader *reader, const CfgBranch *branch, int edge, R
             tests |= branch->edges[side].items[i] == edge;
         role->tests |= tests;
         if (tests || (branch->starts[side] <= from && from < branch->starts[side + 1]))
-            role->answer = side ? ANSWER_FALSE : ANSWER_TRUE;
+            role->outcome = side ? OUTCOME_FALSE : OUTCOME_TRUE;
     }
 }
 
@@ -75,7 +75,7 @@ static void cast_branch(const Reader *reader, const CfgBranch *branch)
         const IntList *edges = &reader->counts->paths.items[i]->edges;
         Role *role = &reader->roles[i];
         role->tests = false;
-        role->answer = ANSWER_NONE;
+        role->outcome = OUTCOME_NONE;
         for (int j = 0; j < edges->count; j++)
             cast_edge(reader, branch, edges->items[j], role);
     }
@@ -116,8 +116,8 @@ static void find_trips(const Reader *reader, LoopPattern *loop)
         loop->usual_trips = whole;
 }
 
-/* How often a branch gave each series of answers in consecutive iterations. A window's index is a
- * one, and then a bit for each answer from the oldest on. */
+/* How often a branch gave each series of outcomes in consecutive iterations. A window's index is a
+ * one, and then a bit for each outcome from the oldest on. */
 typedef struct {
     int64_t counts[2 << LONGEST_WINDOW];
     int64_t totals[LONGEST_WINDOW + 1]; /* by length */
@@ -126,21 +126,21 @@ typedef struct {
 static void add_history(const Reader *reader, const Sequence *last, Windows *windows,
                         BranchPattern *branch)
 {
-    Answer answers[LONGEST_WINDOW + 1] = {0};
+    BranchOutcome outcomes[LONGEST_WINDOW + 1] = {0};
     int lag = 0;
     const Sequence *sequence = last;
     for (const Role *role; lag < LONGEST_WINDOW && (role = last_role(reader, sequence));
          sequence = sequence->parent) {
         lag += role->goes_round && sequence != last;
-        answers[lag] = role->answer ? role->answer : answers[lag];
+        outcomes[lag] = role->outcome ? role->outcome : outcomes[lag];
         if (role->enters) {
-            branch->taken_first += lag == 0 && answers[0] == ANSWER_TRUE ? last->tally : 0;
+            branch->taken_first += lag == 0 && outcomes[0] == OUTCOME_TRUE ? last->tally : 0;
             break;
         }
     }
     unsigned bits = 0;
-    for (int i = 0; i < LONGEST_WINDOW && answers[i]; i++) {
-        bits |= (unsigned)(answers[i] == ANSWER_TRUE) << i;
+    for (int i = 0; i < LONGEST_WINDOW && outcomes[i]; i++) {
+        bits |= (unsigned)(outcomes[i] == OUTCOME_TRUE) << i;
         windows->counts[(2U << i) | bits] += last->tally;
         windows->totals[i + 1] += last->tally;
     }
@@ -152,7 +152,7 @@ static unsigned likeliest_next(const int64_t *counts, int length, unsigned windo
     return next | (counts[next | 1] > counts[next]);
 }
 
-/* Follows the likeliest answers from the most frequent window; a pattern leads back to it. */
+/* Follows the likeliest outcomes from the most frequent window; a pattern leads back to it. */
 static void find_pattern(Arena *arena, const Windows *windows, BranchPattern *branch)
 {
     int length = LONGEST_WINDOW;
@@ -162,22 +162,22 @@ static void find_pattern(Arena *arena, const Windows *windows, BranchPattern *br
     unsigned start = 0;
     for (unsigned window = 1; window < 1U << length; window++)
         start = counts[window] > counts[start] ? window : start;
-    char answers[LONGEST_PERIOD + 1] = {0};
+    char outcomes[LONGEST_PERIOD + 1] = {0};
     int period = 0;
     int64_t covered = 0;
     unsigned window = start;
     do {
         window = likeliest_next(counts, length, window);
-        answers[period++] = window & 1 ? 't' : 'f';
+        outcomes[period++] = window & 1 ? 't' : 'f';
         covered += counts[window];
     } while (window != start && period < LONGEST_PERIOD);
     const double share = (double)covered / (double)windows->totals[length];
     if (window != start || period < 2 || share < REGULAR)
         return;
-    /* A trace gets back into step soonest if it starts with the rarer answer. */
+    /* A trace gets back into step soonest if it starts with the rarer outcome. */
     const int order = 2 * branch->taken <= branch->tests ? 1 : -1;
     for (int i = 0; i < period; i++) {
-        const char *turned = arena_printf(arena, "%s%.*s", answers + i, i, answers);
+        const char *turned = arena_printf(arena, "%s%.*s", outcomes + i, i, outcomes);
         if (!branch->pattern || order * g_strcmp0(turned, branch->pattern) > 0)
             branch->pattern = turned;
     }

@@ -9,8 +9,8 @@ typedef struct {
     int line;
     int64_t tests, taken;
     int64_t taken_first; /* in a first iteration */
-    double changes; /* of its answer between neighbouring iterations; a bound if few are seen */
-    const char *pattern; /* the answers that it keeps repeating, as "tff"; or NULL */
+    double changes; /* of its outcome between neighbouring iterations; a bound if few are seen */
+    const char *pattern; /* the outcomes that it keeps repeating, as "tff"; or NULL */
     double regularity;   /* the share of the stretches seen that follow the pattern */
 } BranchPattern;
 
@@ -28,7 +28,7 @@ typedef VECTOR(LoopPattern) LoopPatterns;
 /* The loops that ran, outer and earlier ones first. */
 LoopPatterns patterns_find(Arena *arena, const PathRoutine *routine, const PathCounts *counts);
 
-/* For how many iterations running a branch gives one answer, on average. */
+/* For how many iterations running a branch gives one outcome, on average. */
 double patterns_mean_run(const LoopPattern *loop, const BranchPattern *branch);
 
 /* Whether that is long enough for a loop of its own. */

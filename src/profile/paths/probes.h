@@ -4,7 +4,7 @@
 
 #include "profile/paths/numbering.h"
 
-/* Fills the graph's rooms with the calls of runtime/paths, for the routine with this index. */
+/* Fills the graph's slots with the calls of runtime/paths, for the routine with this index. */
 void paths_add_probes(Arena *arena, const Numbering *numbering, int routine);
 
 #endif

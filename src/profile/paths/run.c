@@ -48,7 +48,7 @@ static bool add_nodes(PathProfile *profile, const WhetNode *nodes, size_t room)
         if (node->depth && !routine->skipped &&
             (node->path >= routine->numbering->paths || !sequences[node->parent] ||
              nodes[node->parent].routine != node->routine))
-            routine->skipped = "control went a way that is not in its graph";
+            routine->skipped = "it took a path that is not in its control-flow graph";
         if (routine->skipped)
             continue;
         sequences[i] = node->depth

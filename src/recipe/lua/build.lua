@@ -3,7 +3,7 @@ local core, import = ...
 local check = import("check")
 
 local api = {}
-local wishes = { flags = {}, libraries = {}, environment = {} }
+local requests = { flags = {}, libraries = {}, environment = {} }
 
 -- Without --trust-recipe a recipe can tune a program, but cannot name other code to run or a file.
 local COMPILERS = {
@@ -53,14 +53,14 @@ end
 local function add_flag(flag)
   local is_harmless = matches_any(flag, FLAGS)
     and (flag:find("^%-[DU]") or not matches_any(flag, RISKY_FLAGS))
-  table.insert(wishes.flags, allow(is_harmless, "flag", flag))
+  table.insert(requests.flags, allow(is_harmless, "flag", flag))
 end
 
 local function add_variable(name, value)
   local entry = name .. "=" .. check.text(value, name)
   local is_plain = entry:find("^[%a_][%w_]*=[%w_.,:{}+-]*$")
   allow(is_plain and not matches_any(name, RISKY_VARIABLES), "variable", entry)
-  table.insert(wishes.environment, entry)
+  table.insert(requests.environment, entry)
 end
 
 local FIELDS = {
@@ -72,38 +72,38 @@ local FIELDS = {
   threads = "integer",
 }
 
-function api.build(wish)
-  check.fields(wish, FIELDS, "whet.build")
-  if wish.compiler then
-    local family = wish.compiler:gsub("%-[%d.]+$", "")
-    wishes.compiler = allow(matches_any(family, COMPILERS), "compiler", wish.compiler)
+function api.build(request)
+  check.fields(request, FIELDS, "whet.build")
+  if request.compiler then
+    local family = request.compiler:gsub("%-[%d.]+$", "")
+    requests.compiler = allow(matches_any(family, COMPILERS), "compiler", request.compiler)
   end
-  for _, flag in ipairs(words(wish.flags, "a flag")) do
+  for _, flag in ipairs(words(request.flags, "a flag")) do
     add_flag(flag)
   end
-  for _, name in ipairs(check.keys(wish.macros or {})) do
-    local value = wish.macros[name]
+  for _, name in ipairs(check.keys(request.macros or {})) do
+    local value = request.macros[name]
     local text = value == true and 1 or check.text(value, name)
     add_flag(value and ("-D%s=%s"):format(name, text) or "-U" .. name)
   end
-  for _, name in ipairs(words(wish.libraries, "a library")) do
-    table.insert(wishes.libraries, "-l" .. allow(name:find("^[%w_+.-]+$"), "library", name))
+  for _, name in ipairs(words(request.libraries, "a library")) do
+    table.insert(requests.libraries, "-l" .. allow(name:find("^[%w_+.-]+$"), "library", name))
   end
-  for _, name in ipairs(check.keys(wish.environment or {})) do
-    add_variable(tostring(name), wish.environment[name])
+  for _, name in ipairs(check.keys(request.environment or {})) do
+    add_variable(tostring(name), request.environment[name])
   end
-  if wish.threads then
-    add_variable("OMP_NUM_THREADS", wish.threads)
+  if request.threads then
+    add_variable("OMP_NUM_THREADS", request.threads)
   end
-  core.build(wishes.compiler, wishes.flags, wishes.libraries, wishes.environment)
+  core.build(requests.compiler, requests.flags, requests.libraries, requests.environment)
 end
 
-function api.measure(wish)
-  check.fields(wish, { pattern = "string", best = "string" }, "whet.measure")
-  if not wish.pattern or (wish.best ~= "lowest" and wish.best ~= "highest") then
+function api.measure(request)
+  check.fields(request, { pattern = "string", best = "string" }, "whet.measure")
+  if not request.pattern or (request.best ~= "lowest" and request.best ~= "highest") then
     check.fail('whet.measure needs a pattern, and best = "lowest" or "highest"')
   end
-  core.measure(wish.pattern, wish.best == "highest")
+  core.measure(request.pattern, request.best == "highest")
 end
 
 return { api = api }

@@ -59,7 +59,7 @@ methods.is_invariant_in = core.is_invariant
 function methods:substitute(variable, value)
   methods.walk(self, function(node)
     if node.is_statement and node.kind == "opaque" then
-      local message = ("cannot see into the statement on line %d"):format(node.line)
+      local message = ("cannot analyse the statement on line %d"):format(node.line)
       error(check.refusal({ code = "opaque", message = message }))
     end
     return node.is_statement or false

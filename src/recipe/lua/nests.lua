@@ -81,11 +81,11 @@ end
 local function find_one(wanted)
   local found = find_all(wanted)
   if found and #found == 0 then
-    check.fail("no code answers to this selector")
+    check.fail("no code matches this selector")
   elseif found and #found > 1 then
     local first, second = core.describe(found[1]), core.describe(found[2])
-    local format = "%d places answer to this selector, such as %s:%d and %s:%d; "
-      .. "say more, or use whet.nests"
+    local format = "%d places match this selector, such as %s:%d and %s:%d; "
+      .. "narrow it, or use whet.nests"
     check.fail(format, #found, first.file, first.line, second.file, second.line)
   end
   return found and found[1]
@@ -124,7 +124,7 @@ function api.nests(wanted, body)
   check_call(wanted, EACH, body, "whet.nests")
   local found = find_all(wanted)
   if found and #found == 0 then
-    core.say("no code answers to this selector", true)
+    core.say("no code matches this selector", true)
   end
   for _, id in ipairs(found or {}) do
     local facts = core.describe(id)

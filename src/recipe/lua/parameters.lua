@@ -52,10 +52,10 @@ local function declare(kind, name, values, default)
     return by_text[text] ~= nil and text
   end
   local own = default == nil and texts[1] or check.text(default, "a default")
-  local wished = defaults[full_name] or own
-  local fallback = known(wished)
+  local wanted = defaults[full_name] or own
+  local fallback = known(wanted)
   if not fallback then
-    check.fail("the default of '%s' must be %s, not '%s'", full_name, describe(kind, texts), wished)
+    check.fail("the default of '%s' must be %s, not '%s'", full_name, describe(kind, texts), wanted)
   end
   local given = declared[full_name] or setting_of(full_name, name) or fallback
   if not declared[full_name] then

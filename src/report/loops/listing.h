@@ -16,7 +16,7 @@ typedef struct {
 typedef VECTOR(Remedy) RemedyList;
 
 typedef struct {
-    const Refusal *refusal; /* NULL if the iterations may run at once */
+    const Refusal *refusal; /* NULL if the iterations may run concurrently */
     SymbolList privates;
     SymbolList reductions;
     Guard needs;

@@ -56,7 +56,7 @@ Parallelism parallelism_of(const PassContext *context, const Site *loop, Depende
     if (!independence.refusal)
         return (Parallelism){.privates = independence.privates, .needs = independence.needs};
 
-    /* What ties the iterations together may be a reduction, which the pass can take apart. */
+    /* The loop-carried dependence may be a reduction, which the pass can take apart. */
     if (reduction_find_all(loop->unit, loop->stmt->as.loop.body).count == 0)
         return (Parallelism){.refusal = independence.refusal};
     PassContext threaded = *context;

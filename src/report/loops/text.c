@@ -18,7 +18,7 @@ static void write_symbols(GString *out, const char *heading, const SymbolList *s
         g_string_append_printf(out, "%s%s", i == 0 ? heading : ", ", symbols->items[i]->name);
 }
 
-static bool is_news(const Refusal *refusal, const Refusal *told)
+static bool is_informative(const Refusal *refusal, const Refusal *told)
 {
     return refusal && (!told || strcmp(refusal->message, told->message) != 0);
 }
@@ -37,11 +37,11 @@ static void write_verdicts(GString *out, const LoopFacts *loop)
     g_string_append_c(out, '\n');
     if (serial)
         write_refusal(out, "not parallel", serial, line);
-    if (is_innermost && is_news(loop->no_vectors, serial))
+    if (is_innermost && is_informative(loop->no_vectors, serial))
         write_refusal(out, "not vectorizable", loop->no_vectors, line);
-    if (!is_innermost && is_news(loop->no_tiles, serial))
+    if (!is_innermost && is_informative(loop->no_tiles, serial))
         write_refusal(out, "not tileable", loop->no_tiles, line);
-    if (is_news(loop->dependences.refusal, serial))
+    if (is_informative(loop->dependences.refusal, serial))
         write_refusal(out, "dependences unknown", loop->dependences.refusal, line);
 }
 

@@ -1,4 +1,4 @@
-/* Walking a loop's range by hand. */
+/* Iterating over a loop's range with an explicit cursor. */
 #include "rewrite/trace/cursor.h"
 
 Cursor cursor_new(const Counted *loop, const char *suffix)

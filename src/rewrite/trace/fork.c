@@ -1,4 +1,4 @@
-/* Finding a loop's branches, and telling when their answers can be had. */
+/* Finding a loop's branches, and telling how early their tests can be evaluated. */
 #include "rewrite/trace/fork.h"
 
 #include "model/dependence.h"
@@ -73,7 +73,7 @@ Verdict fork_propose(const PassContext *context, const Site *site, const PassArg
 
 typedef struct {
     const Fork *fork;
-    bool answer;
+    bool outcome;
 } Taking;
 
 static const Expr *take_choice(const Expr *expr, void *context)
@@ -82,17 +82,17 @@ static const Expr *take_choice(const Expr *expr, void *context)
     if (expr != taking->fork->choice)
         return NULL;
     return build_convert(taking->fork->loop->arena, expr->type,
-                         expr->operands.items[taking->answer ? 1 : 2]);
+                         expr->operands.items[taking->outcome ? 1 : 2]);
 }
 
-StmtList fork_rest(const Fork *fork, bool answer)
+StmtList fork_rest(const Fork *fork, bool outcome)
 {
     Arena *arena = fork->loop->arena;
     const Stmt *item = fork->items.items[fork->index];
     const Stmt *taken = fork->choice
-                            ? stmt_map_exprs(arena, item, take_choice, &(Taking){fork, answer})
-                        : answer ? item->as.branch.then
-                                 : item->as.branch.otherwise;
+                            ? stmt_map_exprs(arena, item, take_choice, &(Taking){fork, outcome})
+                        : outcome ? item->as.branch.then
+                                  : item->as.branch.otherwise;
     StmtList rest = {0};
     if (taken && !fork->choice) {
         const StmtList inside = stmt_items(arena, taken);
@@ -105,11 +105,11 @@ StmtList fork_rest(const Fork *fork, bool answer)
     return rest;
 }
 
-Counted fork_side(const Fork *fork, bool answer)
+Counted fork_side(const Fork *fork, bool outcome)
 {
     Counted side = *fork->loop;
     StmtList items = rewrite_slice(&fork->items, 0, fork->index);
-    const StmtList rest = fork_rest(fork, answer);
+    const StmtList rest = fork_rest(fork, outcome);
     rewrite_append(side.arena, &items, &rest);
     if (items.count == 1)
         items = stmt_items(side.arena, items.items[0]);
@@ -132,7 +132,7 @@ const Expr *fork_early_test(const Fork *fork)
     return effects.unknown_call && !rewrite_can_speculate(loop->unit, test) ? NULL : test;
 }
 
-static Foresight unforeseen(const Fork *fork, const char *code, const char *why)
+static Foresight refuse_lookahead(const Fork *fork, const char *code, const char *why)
 {
     const Counted *loop = fork->loop;
     return (Foresight){.refusal = refusal_new(loop->arena, fork->items.items[fork->index]->span,
@@ -153,7 +153,7 @@ static const Stmt *without_real_values(const Stmt *stmt, void *context)
 }
 
 /* Asks whether any iteration writes what a later one's test reads. */
-static Foresight foresee_by_model(const PassContext *context, const Fork *fork, const Expr *test)
+static Foresight lookahead_by_model(const PassContext *context, const Fork *fork, const Expr *test)
 {
     const Counted *loop = fork->loop;
     Arena *arena = loop->arena;
@@ -170,9 +170,9 @@ static Foresight foresee_by_model(const PassContext *context, const Fork *fork, 
     for (int i = 0; i < dependences.list.count; i++) {
         const Dependence *dependence = &dependences.list.items[i];
         if (dependence->kind == DEPENDENCE_FLOW && dependence->sink_stmt == probe)
-            return unforeseen(fork, "dependence",
-                              arena_printf(arena, "an earlier iteration may write '%s'",
-                                           expr_describe(arena, dependence->variable)));
+            return refuse_lookahead(fork, "dependence",
+                                    arena_printf(arena, "an earlier iteration may write '%s'",
+                                                 expr_describe(arena, dependence->variable)));
     }
     return (Foresight){.test = test, .needs = dependences.needs};
 }
@@ -182,20 +182,21 @@ Foresight fork_foresee(const PassContext *context, const Fork *fork)
     const Counted *loop = fork->loop;
     const Effects body = effects_of_stmt(loop->unit, loop->body);
     if (body.unknown_call)
-        return unforeseen(fork, "call",
-                          arena_printf(loop->arena, "'%s' may have side effects",
-                                       expr_describe(loop->arena, body.unknown_call)));
+        return refuse_lookahead(fork, "call",
+                                arena_printf(loop->arena, "'%s' may have side effects",
+                                             expr_describe(loop->arena, body.unknown_call)));
     const Expr *test = fork_early_test(fork);
     if (!test || body.volatile_access)
-        return unforeseen(fork, "dependence", "it needs what its own iteration does");
+        return refuse_lookahead(fork, "dependence",
+                                "it depends on earlier statements of its own iteration");
     if (effects_leave_alone(loop->unit, &body, test))
         return (Foresight){.test = test};
     for (int i = 0; i < body.writes.count; i++)
         if (type_is_scalar(body.writes.items[i]->type) && expr_mentions(test, body.writes.items[i]))
-            return unforeseen(fork, "dependence",
-                              arena_printf(loop->arena, "an earlier iteration may write '%s'",
-                                           body.writes.items[i]->name));
-    return foresee_by_model(context, fork, test);
+            return refuse_lookahead(fork, "dependence",
+                                    arena_printf(loop->arena, "an earlier iteration may write '%s'",
+                                                 body.writes.items[i]->name));
+    return lookahead_by_model(context, fork, test);
 }
 
 const Stmt *fork_tidy(const Fork *fork, const Stmt *replacement)

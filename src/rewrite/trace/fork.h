@@ -1,4 +1,4 @@
-/* A branch that every iteration of a loop takes, and the loop's body for either answer. */
+/* A branch that every iteration of a loop takes, and the loop's body for either outcome. */
 #ifndef WHET_REWRITE_TRACE_FORK_H
 #define WHET_REWRITE_TRACE_FORK_H
 
@@ -29,13 +29,13 @@ typedef Verdict ForkRewrite(const PassContext *context, const Fork *fork, const 
 Verdict fork_propose(const PassContext *context, const Site *site, const PassArgs *args,
                      const PassValue *branch, ForkRewrite *rewrite);
 
-/* What is left of the iteration once the test has given an answer. */
-StmtList fork_rest(const Fork *fork, bool answer);
+/* What is left of the iteration once the test has given an outcome. */
+StmtList fork_rest(const Fork *fork, bool outcome);
 
-/* The loop with a body that takes the answer for granted. The test must be pure. */
-Counted fork_side(const Fork *fork, bool answer);
+/* The loop with a body specialized for the outcome. The test must be pure. */
+Counted fork_side(const Fork *fork, bool outcome);
 
-/* A test that gives the same answer at the start of the iteration; NULL if there is none. */
+/* A test that gives the same outcome at the start of the iteration; NULL if there is none. */
 const Expr *fork_early_test(const Fork *fork);
 
 typedef struct {
@@ -44,7 +44,7 @@ typedef struct {
     Guard needs;
 } Foresight;
 
-/* A test that gives an iteration's answer even before earlier iterations have run. */
+/* A test that gives an iteration's outcome even before earlier iterations have run. */
 Foresight fork_foresee(const PassContext *context, const Fork *fork);
 
 /* A replacement for the loop, without the assignments that only the test needed. */

@@ -205,7 +205,7 @@ static void groups_are_learnt_across_routines_and_dropped_if_refuted(void **stat
 static void the_surer_count_gives_way_less(void **state)
 {
     Flow flow = loop(*state, 0, 0, 1);
-    balance_flow(&flow, (Wish[]){{1000, 0, 10}, {7, 0, 1}, {2000, 0, 40}});
+    balance_flow(&flow, (ArcTarget[]){{1000, 0, 10}, {7, 0, 1}, {2000, 0, 40}});
     /* Least squares give 1059. */
     assert_in_range(flow.arcs.items[0].count, 1030, 1090);
     assert_int_equal(flow.arcs.items[1].count, 7);

@@ -164,9 +164,9 @@ static void define_macro(Text *text, CXCursor definition, GHashTable *confirmed,
         VECTOR_PUSH(clang->arena, &macro->body, word);
     }
     clang->disposeTokens(clang->unit, tokens, count);
-    macro->is_doubtful = confirmed && !libclang_is_system(clang, definition) &&
-                         !g_str_has_prefix(macro->name, "__") &&
-                         is_defined_otherwise(macro, confirmed);
+    macro->is_compiler_dependent = confirmed && !libclang_is_system(clang, definition) &&
+                                   !g_str_has_prefix(macro->name, "__") &&
+                                   is_defined_otherwise(macro, confirmed);
     add_name(unit, macro->name);
     g_hash_table_insert(text->macros, (void *)macro->name, macro);
     if (!macro->takes_arguments && is_one_piece(&macro->body))
@@ -214,13 +214,13 @@ static void add_words(Arena *arena, StringList *words, const char *text)
     }
 }
 
-/* Whether the word is the token, or a macro that leads to it. A NULL token stands for any doubtful
- * macro. Adds the words on the way. */
+/* Whether the word is the token, or a macro that leads to it. A NULL token stands for any
+ * compiler-dependent macro. Adds the words on the way. */
 static bool leads_to(const Text *text, const char *word, const char *token, int depth,
                      StringList *words)
 {
     const Macro *macro = g_hash_table_lookup(text->macros, word);
-    if (token ? g_str_equal(word, token) : macro && macro->is_doubtful)
+    if (token ? g_str_equal(word, token) : macro && macro->is_compiler_dependent)
         return true;
     bool leads = false;
     for (int i = 0; macro && depth < DEEPEST_MACRO_CHAIN && i < macro->body.count && !leads; i++)
@@ -266,7 +266,7 @@ typedef struct {
     Unit *unit;
     SpanList skipped;
     int last_end;
-    bool has_doubts;
+    bool has_compiler_dependent;
     bool starts_line;
     bool is_in_line; /* of the last directive */
 } Scan;
@@ -290,7 +290,8 @@ static void add_code(Scan *scan, Span token, const char *word)
         VECTOR_PUSH(arena, &pragma.words, "pragma");
         bool is_pragma = leads_to(text, word, "_Pragma", 0, &pragma.words);
         add_words(arena, &pragma.words, span_text(arena, pragma.span));
-        if (is_pragma || (scan->has_doubts && any_leads_to(text, &pragma.words, NULL))) {
+        if (is_pragma ||
+            (scan->has_compiler_dependent && any_leads_to(text, &pragma.words, NULL))) {
             pragma.words.items[0] = is_pragma ? "pragma" : "macro";
             start_directive(scan, pragma);
             return;
@@ -325,7 +326,7 @@ static void add_token(Scan *scan, Span token, bool is_comment)
     scan->starts_line &= is_comment;
 }
 
-static void scan_tokens(Text *text, Unit *unit, bool has_doubts)
+static void scan_tokens(Text *text, Unit *unit, bool has_compiler_dependent)
 {
     const Clang *clang = text->clang;
     CXSourceRange whole = clang->getRange(
@@ -337,7 +338,7 @@ static void scan_tokens(Text *text, Unit *unit, bool has_doubts)
     Scan scan = {.text = text,
                  .unit = unit,
                  .skipped = skipped_spans(text),
-                 .has_doubts = has_doubts,
+                 .has_compiler_dependent = has_compiler_dependent,
                  .starts_line = true};
     for (unsigned i = 0; i < count; i++) {
         Span token = span_of_range(text, clang->getTokenExtent(clang->unit, tokens[i]));

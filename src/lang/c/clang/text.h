@@ -6,7 +6,7 @@
 #include "il/unit.h"
 #include "lang/c/clang/libclang.h"
 
-/* A preprocessor line, a _Pragma, or the call of a macro that holds one or is doubtful. */
+/* A preprocessor line, a _Pragma, or a macro call that holds one or depends on the compiler. */
 typedef struct {
     Span span;
     StringList words; /* its identifiers and numbers: "pragma", "omp", "for", "collapse", "2" */
@@ -16,8 +16,8 @@ typedef struct {
 typedef struct {
     const char *name;
     bool takes_arguments;
-    StringList body;  /* token by token */
-    bool is_doubtful; /* the user's compiler sees another definition */
+    StringList body;            /* token by token */
+    bool is_compiler_dependent; /* the user's compiler sees another definition */
 } Macro;
 
 typedef struct {

@@ -1,5 +1,5 @@
 /* How each variable is used anywhere in the user's code. A use that is not known to be a plain read
- * or write counts as giving the address away. */
+ * or write counts as letting the address escape. */
 #include "lang/c/clang/uses.h"
 
 #include "lang/c/clang/complex.h"
@@ -11,7 +11,7 @@ typedef struct {
     bool is_cpp;
     int depth;
     /* Inside a lambda or a try block: the variables that it has declared. What it does with others
-     * happens at another time, or is cut short, so they count as exposed. */
+     * happens at another time, or is cut short, so they count as escaped. */
     GHashTable *own;
     GHashTable *callees;
     CursorList pending; /* instances of templates that have yet to be scanned */

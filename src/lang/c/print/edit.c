@@ -293,10 +293,10 @@ static void print_edit(Printer *printer, const Stmt *parent, const Stmt *stmt, S
 
 static void print_in_place(Printer *printer, const Stmt *stmt);
 
-static bool holds_dormant(const Printer *printer, Span place)
+static bool holds_skipped_pragmas(const Printer *printer, Span place)
 {
-    for (int i = 0; i < printer->routine->dormant.count && !printer->is_in_plain_build; i++)
-        if (span_contains(place, printer->routine->dormant.items[i]))
+    for (int i = 0; i < printer->routine->skipped_pragmas.count && !printer->is_in_plain_build; i++)
+        if (span_contains(place, printer->routine->skipped_pragmas.items[i]))
             return true;
     return false;
 }
@@ -315,9 +315,9 @@ static void print_by_build(Printer *printer, const Stmt *parent, const Stmt *chi
     Writer *writer = &printer->writer;
     Span place = stmt_place(child);
     int indent = writer->indent;
-    Span opening = printer->routine->awakener;
+    Span opening = printer->routine->enabling_if;
     if (whole.begin < place.begin &&
-        holds_dormant(printer, (Span){whole.source, whole.begin, place.begin})) {
+        holds_skipped_pragmas(printer, (Span){whole.source, whole.begin, place.begin})) {
         const Span *pragmas =
             g_hash_table_lookup(printer->details->pragmas, GINT_TO_POINTER(place.begin));
         opening = (Span){whole.source, whole.begin,
@@ -355,9 +355,9 @@ static int print_child(Printer *printer, const Stmt *parent, const Stmt *child, 
     bool has_pragmas = pragmas && pragmas->begin >= from;
     Span whole = has_pragmas ? span_join(*pragmas, place) : place;
     bool depends_on_build =
-        child->text != TEXT_VERBATIM && holds_dormant(printer, !is_kept      ? whole
-                                                               : has_pragmas ? *pragmas
-                                                                             : NOWHERE);
+        child->text != TEXT_VERBATIM && holds_skipped_pragmas(printer, !is_kept      ? whole
+                                                                       : has_pragmas ? *pragmas
+                                                                                     : NOWHERE);
     if (!is_kept || depends_on_build)
         place = whole;
     writer_copy(&printer->writer, (Span){place.source, from, place.begin});

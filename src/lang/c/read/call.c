@@ -1,4 +1,4 @@
-/* Calls, and the ones that are seen through: the standard containers, std::min and std::max, and
+/* Calls, and the ones that are looked through: the standard containers, std::min and std::max, and
  * functions that only return an expression. */
 #include "lang/c/read/reader.h"
 
@@ -298,7 +298,7 @@ const char *read_call_form(const Reader *reader, CXCursor call)
             return "a checked access, whose exception would leave the loop half done; write [] if "
                    "the subscript is always in range";
         if (strstr(kind, "iterator") || (is_container && strstr("cbegin cend", name)))
-            return "part of an iterator's walk; whet follows only `it != v.end()` from `v.begin()` "
+            return "an iterator operation; whet follows only `it != v.end()` from `v.begin()` "
                    "with `*it` and `it->`, so write this loop with subscripts";
         if (strstr(kind, "_ptr") || g_str_equal(kind, "valarray"))
             return "an access through a smart pointer or a valarray; take a plain pointer to the "

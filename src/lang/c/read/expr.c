@@ -536,7 +536,7 @@ const Expr *read_expr(Reader *reader, CXCursor cursor, bool is_exact)
     find_written_text(reader, &node, expr);
     if (expr->is_verbatim)
         return expr;
-    reader->is_stuck |= would_expand(reader, expr) || names_instance(clang, cursor);
+    reader->is_unprintable |= would_expand(reader, expr) || names_instance(clang, cursor);
     return expr->kind == EXPR_MACRO ? expr->operands.items[0]
                                     : read_named_constant(reader, cursor, expr);
 }

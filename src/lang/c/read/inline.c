@@ -150,13 +150,13 @@ const Expr *read_inline(Reader *reader, CXCursor function, const Expr *self,
     Frame frame = {arena_pointer_table(clang->arena), self, outer ? outer->depth + 1 : 1};
     if (!bind_arguments(reader, definition, arguments, &frame))
         return NULL;
-    bool was_stuck = reader->is_stuck;
-    reader->is_stuck = false;
+    bool was_unprintable = reader->is_unprintable;
+    reader->is_unprintable = false;
     reader->frame = &frame;
     const Expr *body = read_expr(reader, value, false);
-    bool is_usable = !reader->is_stuck && read_is_small(body) && steady_is_pure(body) &&
+    bool is_usable = !reader->is_unprintable && read_is_small(body) && steady_is_pure(body) &&
                      !drops_variable(body, self, arguments);
     reader->frame = outer;
-    reader->is_stuck = was_stuck;
+    reader->is_unprintable = was_unprintable;
     return is_usable ? passed_as(reader, clang->getCursorResultType(definition), body) : NULL;
 }

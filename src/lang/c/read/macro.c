@@ -134,7 +134,7 @@ const Expr *read_named_constant(Reader *reader, CXCursor cursor, const Expr *exp
         return expr;
     if (reader->frame) {
         const char *undefines = arena_printf(clang->arena, "#\\s*undef\\s+%s\\b", macro->name);
-        reader->is_stuck |=
+        reader->is_unprintable |=
             libclang_file_matches(clang, libclang_begin(clang, cursor), undefines) ||
             libclang_file_matches(clang, libclang_begin(clang, reader->current.cursor), undefines);
     }
@@ -235,29 +235,29 @@ const Expr *read_opaque_expr(Reader *reader, CXCursor cursor, bool is_exact, con
     read_note_hidden(reader, cursor);
     opaque->span = text_extent(reader->text, cursor);
     opaque->is_verbatim = is_exact;
-    reader->is_stuck |= !is_exact || survey.has_jump;
+    reader->is_unprintable |= !is_exact || survey.has_jump;
     for (int i = 0; i < survey.mentions.count; i++)
-        reader->is_stuck |= !survey.mentions.items[i]->is_verbatim &&
-                            survey.mentions.items[i]->as.symbol->kind != SYMBOL_GLOBAL;
+        reader->is_unprintable |= !survey.mentions.items[i]->is_verbatim &&
+                                  survey.mentions.items[i]->as.symbol->kind != SYMBOL_GLOBAL;
     if (is_exact && survey.mentions.count &&
         text_has_call(reader->text, opaque->span.begin, opaque->span.end))
-        reader->is_stuck |= has_other_uses(reader, cursor, opaque->span);
+        reader->is_unprintable |= has_other_uses(reader, cursor, opaque->span);
     return opaque;
 }
 
 const Expr *read_macro_call(Reader *reader, CXCursor cursor, Span span)
 {
-    bool was_stuck = reader->is_stuck, hid_tokens = reader->hides_tokens;
-    reader->is_stuck = false;
+    bool was_unprintable = reader->is_unprintable, hid_tokens = reader->hides_tokens;
+    reader->is_unprintable = false;
     reader->hides_tokens = has_other_uses(reader, cursor, span);
     reader->is_in_macro = true;
     const Expr *expansion = read_expr(reader, cursor, false);
     reader->is_in_macro = false;
-    bool is_printable = !reader->is_stuck;
-    reader->is_stuck = was_stuck;
+    bool is_printable = !reader->is_unprintable;
+    reader->is_unprintable = was_unprintable;
     reader->hides_tokens = hid_tokens;
     if (!is_printable)
-        return read_opaque_expr(reader, cursor, true, "a macro that whet cannot see through");
+        return read_opaque_expr(reader, cursor, true, "a macro that whet cannot analyse");
     if (expansion->kind == EXPR_MACRO && expansion->span.source &&
         g_str_equal(expansion->span.source->text, span_text(reader->clang->arena, span)))
         expansion = expansion->operands.items[0];

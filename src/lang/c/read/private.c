@@ -121,7 +121,7 @@ static Route brackets_of(const Search *search, const Accessor *accessor)
                    .close = ")"};
 }
 
-/* The object to call the accessor on. A const twin may give a copy, which has no address. */
+/* The object to call the accessor on. A const overload may give a copy, which has no address. */
 static const char *receiver(const Search *search, const Accessor *accessor)
 {
     const Clang *clang = search->reader->clang;

@@ -98,7 +98,7 @@ static const char *obstacle_to(const Reader *reader, const Routine *routine, CXC
     reader->clang->visitChildren(function, count_label, &hidden_labels);
     stmt_walk(routine->body, discount_label, &hidden_labels);
     if (routine->body->kind != STMT_BLOCK)
-        return "some of its statements stand in an included file";
+        return "some of its statements are in an included file";
     if (hidden_labels)
         return "a macro hides one of its labels";
     const char *heading =
@@ -170,7 +170,7 @@ static const char *obstacle_to_instance(const Routine *last, int count)
     stmt_walk(last->body, discount_label, &labels);
     if (count == MOST_INSTANCES)
         return "whet reads at most " G_STRINGIFY(MOST_INSTANCES) " instances of a template";
-    if (labels || ((const RoutineDetails *)last->details)->dormant.count)
+    if (labels || ((const RoutineDetails *)last->details)->skipped_pragmas.count)
         return "only the first instance is read of a template with labels or skipped pragmas";
     return NULL;
 }

@@ -47,8 +47,8 @@ typedef struct {
     int pinned_loops;      /* how many more of the loops inside a directive takes in */
     bool pins_all;         /* a directive forbids any change below it */
     bool is_in_macro;
-    bool hides_tokens; /* in a macro call whose arguments cannot be edited */
-    bool is_stuck;     /* something was read that could not be printed again if it changed */
+    bool hides_tokens;   /* in a macro call whose arguments cannot be edited */
+    bool is_unprintable; /* something was read that could not be printed again if it changed */
 } Reader;
 
 /* type.c */
@@ -77,7 +77,7 @@ Expr *read_element_of(Reader *reader, const Expr *base, const Expr *subscript);
  * an implicit `this`, and the arguments. False for a call that stays opaque. */
 bool read_call_operands(const Reader *reader, CXCursor call, CursorList *operands);
 
-/* NULL if it stays opaque. What it is seen through to is an EXPR_MACRO without a span. */
+/* NULL if it stays opaque. A call that is looked through becomes an EXPR_MACRO without a span. */
 Expr *read_call(Reader *reader, CXCursor call, const ExprList *operands, const Type *type);
 
 /* Such an EXPR_MACRO; NULL for NULL. */
@@ -193,7 +193,7 @@ Stmt *read_loop(Reader *reader, const Part *part);
 const Symbol *read_alias(Reader *reader, const Part *declaration);
 
 /* Whether the code leaves each of these references standing for the same place. The others are not
- * tried again, so reading the code anew gives a right result. */
+ * tried again, so reading the code again gives a right result. */
 bool read_aliases_hold(Reader *reader, const SymbolList *aliases, const Stmt *code);
 
 /* A use of such a reference. */

@@ -56,9 +56,9 @@ const Symbol *read_alias(Reader *reader, const Part *declaration)
     if (!text_token_is(text, text_token_at(text, span.begin) - 1, "=") ||
         !text_token_is(text, text_token_at(text, span.end), ";"))
         return NULL;
-    bool was_stuck = reader->is_stuck;
+    bool was_unprintable = reader->is_unprintable;
     const Expr *place = read_expr(reader, value, true);
-    reader->is_stuck = was_stuck;
+    reader->is_unprintable = was_unprintable;
     /* A const reference to what a call returns by value is bound to a copy. */
     CXCursor callee = clang->getCursorReferenced(libclang_written(clang, value));
     bool is_copy =

@@ -108,8 +108,8 @@ static const Stmt *read_group(Reader *reader, const Part *parts, int count)
 {
     Span span = NOWHERE;
     StmtList items = {0};
-    bool was_stuck = reader->is_stuck;
-    reader->is_stuck = false;
+    bool was_unprintable = reader->is_unprintable;
+    reader->is_unprintable = false;
     for (int i = 0; i < count; i++) {
         const Stmt *item = read_stmt(reader, &parts[i]);
         span = span_join(span, parts[i].span);
@@ -119,16 +119,16 @@ static const Stmt *read_group(Reader *reader, const Part *parts, int count)
     bool has_text = parts[0].has_head && parts[count - 1].has_tail;
     Stmt *group =
         place(reader, build_sequence(reader->arena, items.items, items.count), span, has_text);
-    if (has_text && (reader->is_stuck || read_is_torn(reader, group, span) ||
+    if (has_text && (reader->is_unprintable || read_is_torn(reader, group, span) ||
                      read_binding(reader, span, part_is_loop(parts[0].cursor)).is_bound)) {
         group = read_opaque_stmt(reader, span, "a macro that holds statements");
         for (int i = 0; i < count; i++) {
             add_effects(reader, group, parts[i].cursor);
             read_note_hidden(reader, parts[i].cursor);
         }
-        reader->is_stuck = false;
+        reader->is_unprintable = false;
     }
-    reader->is_stuck |= was_stuck;
+    reader->is_unprintable |= was_unprintable;
     return group;
 }
 
@@ -305,7 +305,7 @@ static Stmt *read_kind(Reader *reader, const Part *part)
 static const char *form_of(const Reader *reader, const Part *part)
 {
     if (text_has_call(reader->text, part->span.begin, part->span.begin + 1))
-        return "a macro that whet cannot see through";
+        return "a macro that whet cannot analyse";
     switch (part->cursor.kind) {
     case CXCursor_DeclStmt:
         return read_declaration_form(reader, part->cursor);
@@ -378,7 +378,7 @@ static bool has_only_placed_children(const Stmt *stmt)
     return true;
 }
 
-/* Pins a statement and hides it from the loops around, leaving those inside it free. */
+/* Makes a statement opaque to the loops around it; those inside it can still be rewritten. */
 static Stmt *wrap(Reader *reader, Stmt *stmt, Span span, const char *form)
 {
     stmt->is_directed |= stmt->kind != STMT_BLOCK;
@@ -395,31 +395,34 @@ static Stmt *wrap(Reader *reader, Stmt *stmt, Span span, const char *form)
 
 static Stmt *read_exact(Reader *reader, const Part *part)
 {
-    bool was_stuck = reader->is_stuck;
-    reader->is_stuck = false;
+    bool was_unprintable = reader->is_unprintable;
+    reader->is_unprintable = false;
     Stmt *stmt = read_kind(reader, part);
-    bool is_stuck = reader->is_stuck, is_torn = stmt && read_is_torn(reader, stmt, part->span);
-    reader->is_stuck = was_stuck;
+    bool is_unprintable = reader->is_unprintable,
+         has_inner_directive = stmt && read_is_torn(reader, stmt, part->span);
+    reader->is_unprintable = was_unprintable;
     if (!stmt)
         return read_unseen(reader, part);
     place(reader, stmt, part->span, true);
-    if (!is_stuck && !is_torn)
+    if (!is_unprintable && !has_inner_directive)
         return stmt;
     bool is_leaf = stmt_child_count(stmt) == 0 && stmt->kind != STMT_JUMP;
-    if (is_leaf || !has_only_placed_children(stmt) || (is_torn && stmt->kind == STMT_BLOCK)) {
+    if (is_leaf || !has_only_placed_children(stmt) ||
+        (has_inner_directive && stmt->kind == STMT_BLOCK)) {
         stmt = read_unseen(reader, part);
-        if (is_torn)
+        if (has_inner_directive)
             stmt->as.opaque.form = "a statement with a preprocessor line inside it";
         return stmt;
     }
     return wrap(reader, stmt, part->span,
-                is_torn ? "a statement with a preprocessor line inside it" : form_of(reader, part));
+                has_inner_directive ? "a statement with a preprocessor line inside it"
+                                    : form_of(reader, part));
 }
 
 static Stmt *read_loose(Reader *reader, const Part *part)
 {
     Stmt *stmt = read_kind(reader, part);
-    reader->is_stuck |= !stmt;
+    reader->is_unprintable |= !stmt;
     return place(reader, stmt ? stmt : build_sequence(reader->arena, NULL, 0), part->span, false);
 }
 
@@ -435,7 +438,7 @@ static Stmt *bind(Reader *reader, Stmt *stmt, const Binding *binding)
     return stmt;
 }
 
-/* What binds to the statement in this build. Pragmas that it skips leave the loop free. */
+/* What binds to the statement in this build. Pragmas that it skips do not restrict the loop. */
 static Binding binding_of(Reader *reader, const Part *part)
 {
     Arena *scratch = reader->clang->arena;
@@ -443,14 +446,14 @@ static Binding binding_of(Reader *reader, const Part *part)
     Binding binding = read_binding(reader, part->span, part_is_loop(part->cursor));
     if (!binding.condition.source)
         return binding;
-    if (!routine->awakener.source)
-        routine->awakener = binding.condition;
-    if (!g_str_equal(span_text(scratch, routine->awakener),
+    if (!routine->enabling_if.source)
+        routine->enabling_if = binding.condition;
+    if (!g_str_equal(span_text(scratch, routine->enabling_if),
                      span_text(scratch, binding.condition))) {
         binding.condition = NOWHERE;
         return binding;
     }
-    VECTOR_PUSH(reader->arena, &routine->dormant, binding.span);
+    VECTOR_PUSH(reader->arena, &routine->skipped_pragmas, binding.span);
     return (Binding){.span = binding.span, .condition = binding.condition, .is_bound = true};
 }
 

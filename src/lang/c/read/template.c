@@ -1,5 +1,5 @@
 /* A template is read as each instance that the program uses, where types are known and
- * accessors can be seen through. A rewrite then holds for that instance only, so it is printed
+ * accessors can be looked through. A rewrite then holds for that instance only, so it is printed
  * behind a compile-time test. */
 #include "lang/c/read/reader.h"
 

@@ -115,7 +115,7 @@ static const Type *qualified(Reader *reader, const Type *type, bool is_const, bo
 }
 
 /* Whether an extent has the value now that it had when the array was declared. */
-static bool is_steady(Reader *reader, CXCursor cursor)
+static bool is_unchanged(Reader *reader, CXCursor cursor)
 {
     const Clang *clang = reader->clang;
     cursor = libclang_written(clang, cursor);
@@ -132,7 +132,7 @@ static bool is_steady(Reader *reader, CXCursor cursor)
                     cursor.kind == CXCursor_CStyleCastExpr;
     CursorList operands = libclang_operands(clang, cursor);
     for (int i = 0; i < operands.count && is_plain; i++)
-        is_plain = is_steady(reader, operands.items[i]);
+        is_plain = is_unchanged(reader, operands.items[i]);
     return is_plain;
 }
 
@@ -149,13 +149,13 @@ static const Expr *written_extent(Reader *reader, CXCursor cursor, const Shown *
     bool is_exact = span.source && text_token_is(text, text_token_at(text, span.begin) - 1, "[") &&
                     text_token_is(text, text_token_at(text, span.end), "]") &&
                     !strchr(text_between(text, span.begin, span.end), ',');
-    bool was_stuck = reader->is_stuck, has_variable = false;
-    reader->is_stuck = false;
+    bool was_unprintable = reader->is_unprintable, has_variable = false;
+    reader->is_unprintable = false;
     const Expr *extent = read_expr(reader, cursor, is_exact);
     expr_walk(extent, find_variable, &has_variable);
-    if (reader->is_stuck || (has_variable && reader->details->is_cpp && !shown->trusts_names))
+    if (reader->is_unprintable || (has_variable && reader->details->is_cpp && !shown->trusts_names))
         extent = NULL;
-    reader->is_stuck = was_stuck;
+    reader->is_unprintable = was_unprintable;
     return extent;
 }
 
@@ -164,7 +164,7 @@ static const Expr *extent_of(Reader *reader, CXType array, Shown *shown)
     const Expr *extent = NULL;
     if (array.kind != CXType_IncompleteArray && shown->extents.count) {
         CXCursor cursor = shown->extents.items[--shown->extents.count];
-        if (array.kind == CXType_ConstantArray || is_steady(reader, cursor))
+        if (array.kind == CXType_ConstantArray || is_unchanged(reader, cursor))
             extent = written_extent(reader, cursor, shown);
     }
     if (!extent && array.kind == CXType_ConstantArray)

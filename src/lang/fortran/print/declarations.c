@@ -51,11 +51,11 @@ const char *emit_shape(FortranPrinter *printer, const Symbol *array)
 static const char *choose_name(FortranPrinter *printer, const Symbol *symbol, const char *meaning,
                                bool *is_new)
 {
-    const char *wish = printer->lines.is_upper_case
+    const char *hint = printer->lines.is_upper_case
                            ? arena_defer(printer->arena, g_ascii_strup(symbol->name, -1), g_free)
                            : symbol->name;
     const Symbol *stand_in = symbol_fresh(
-        printer->arena, g_ascii_isalpha(*wish) ? wish : spell(printer, "v%s", wish), symbol->type);
+        printer->arena, g_ascii_isalpha(*hint) ? hint : spell(printer, "v%s", hint), symbol->type);
     for (;;) {
         const char *name = namer_declare(printer->namer, stand_in);
         char *key = arena_defer(printer->arena, g_ascii_strdown(name, -1), g_free);

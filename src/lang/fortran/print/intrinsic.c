@@ -1,5 +1,5 @@
 /* Types, conversions and intrinsic functions. The user may have given an intrinsic's name to
- * something else, so each has another way to be said. */
+ * something else, so each has an alternative spelling. */
 #include "lang/fortran/print/printer.h"
 
 #include <inttypes.h>

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { COMFORTABLE_COLUMNS = 100, LEAST_ROOM = 32, HANG = 4 };
+enum { PREFERRED_COLUMNS = 100, LEAST_ROOM = 32, HANG = 4 };
 
 static gsize line_start(const GString *out)
 {
@@ -35,8 +35,8 @@ static int last_column(const Lines *lines)
     if (settings->is_fixed && settings->columns)
         return MAX(settings->columns, FIXED_MARGIN + LEAST_ROOM);
     if (settings->is_fixed || !settings->columns)
-        return COMFORTABLE_COLUMNS;
-    return CLAMP(settings->columns, FIXED_MARGIN + LEAST_ROOM, COMFORTABLE_COLUMNS);
+        return PREFERRED_COLUMNS;
+    return CLAMP(settings->columns, FIXED_MARGIN + LEAST_ROOM, PREFERRED_COLUMNS);
 }
 
 static void pad_to(Lines *lines, int column)

@@ -49,7 +49,7 @@ static bool keeps_text(const FortranPrinter *printer, const Stmt *stmt)
     if (stmt->kind == STMT_BLOCK)
         return !printer->needs_block || !shares_declaration(printer->arena, stmt);
     const Construct *construct = emit_construct(printer, stmt);
-    if (!construct || construct->is_fragile ||
+    if (!construct || construct->must_reprint ||
         (construct->attached && !keeps_text(printer, stmt_child(stmt, construct->attached - 1))))
         return false;
     return !stmt_is_loop(stmt) || construct->name ||

@@ -16,7 +16,7 @@ typedef struct {
     GHashTable *by_name;             /* what each name has been declared as */
 } Declarations;
 
-/* A loop around the statement in hand. */
+/* A loop around the current statement. */
 typedef struct Around Around;
 struct Around {
     const Around *outer;
@@ -45,7 +45,7 @@ typedef struct {
     bool needs_block, is_pure, has_portable_types;
 } FortranPrinter;
 
-/* How tightly an expression holds together. */
+/* An expression's precedence. */
 typedef enum {
     TIGHT_ANY,
     TIGHT_OR,
@@ -63,7 +63,7 @@ typedef enum {
 
 /* As printf with only %s and %d, but the format's own letters take the routine's case. */
 const char *spell(const FortranPrinter *printer, const char *format, ...) G_GNUC_PRINTF(2, 3);
-/* In parentheses if it holds together less than that. */
+/* In parentheses if its precedence is lower than that. */
 const char *spell_expr(FortranPrinter *printer, const Expr *expr, Tightness least);
 const char *spell_list(FortranPrinter *printer, const Expr *const *items, int count);
 const char *spell_symbol(FortranPrinter *printer, const Symbol *symbol);

@@ -10,7 +10,7 @@ typedef struct {
     bool is_target; /* of a jump that stays a jump */
 } Label;
 
-/* A construct around the statement in hand. */
+/* A construct around the current statement. */
 typedef struct Open Open;
 struct Open {
     Open *outer;
@@ -45,7 +45,7 @@ const char *fortran_after_do(const char *keywords, int *label);
 Stmt *fortran_read_simple(Body *body, Parser *parser);
 Stmt *fortran_stmt(Body *body, StmtKind kind, Span span);
 Construct *fortran_construct(Body *body, const Stmt *stmt);
-/* The logical lines [first, end) as one statement, of which only names and jumps are made out. */
+/* The logical lines [first, end) as one statement, of which only names and jumps are parsed. */
 Stmt *fortran_read_opaque(Body *body, int first, int end, const char *form);
 const Expr *fortran_read_condition(Parser *parser);
 Stmt *fortran_read_assignment(Body *body, Parser *parser);

@@ -113,7 +113,7 @@ static void apply(Parser *parser, const Declaration *declaration, Entity *entity
         entity_forget(entity);
 }
 
-/* The value is kept as written unless only this reader can work it out. */
+/* The value is kept as written unless only this reader can evaluate it. */
 static void read_value(Parser *parser, Entity *entity)
 {
     const char *end = line_find(parser->at, ",");

@@ -15,7 +15,7 @@ typedef enum {
     GIVES_COMPLEX,
     GIVES_DOUBLE_COMPLEX,
     GIVES_LOGICAL,
-    GIVES_VAGUE,
+    GIVES_UNKNOWN_KIND,
 } Gives;
 
 typedef enum { SHAPE_ELEMENTAL, SHAPE_SCALAR, SHAPE_REDUCED, SHAPE_UNKNOWN } Shape;
@@ -52,7 +52,7 @@ static const Family families[] = {
     {GIVES_COMPLEX, SHAPE_ELEMENTAL, 3, " cmplx "},
     {GIVES_DOUBLE_COMPLEX, SHAPE_ELEMENTAL, 0, " dcmplx "},
     {GIVES_LOGICAL, SHAPE_ELEMENTAL, 0, " btest isnan lge lgt lle llt "},
-    {GIVES_VAGUE, SHAPE_ELEMENTAL, 0, " char achar logical "},
+    {GIVES_UNKNOWN_KIND, SHAPE_ELEMENTAL, 0, " char achar logical "},
     {GIVES_FIRST, SHAPE_SCALAR, 0, " epsilon huge tiny bit_size trim repeat "},
     {GIVES_SAME, SHAPE_SCALAR, 0, " dot_product "},
     {GIVES_INTEGER, SHAPE_SCALAR, 0,
@@ -63,7 +63,7 @@ static const Family families[] = {
     {GIVES_LOGICAL, SHAPE_SCALAR, 0, " present allocated associated "},
     {GIVES_FIRST, SHAPE_REDUCED, 0, " sum product maxval minval norm2 any all "},
     {GIVES_INTEGER, SHAPE_REDUCED, 3, " count "},
-    {GIVES_VAGUE, SHAPE_UNKNOWN, 0,
+    {GIVES_UNKNOWN_KIND, SHAPE_UNKNOWN, 0,
      " lbound ubound shape matmul transpose reshape spread pack unpack cshift eoshift maxloc "
      "minloc "
      "transfer "},
@@ -136,7 +136,7 @@ static const Type *default_element(Reader *reader, const char *key, Gives gives,
         return fortran_plain_type(reader, TYPE_COMPLEX, reader->double_precision->size, NULL);
     case GIVES_LOGICAL:
         return reader->logical;
-    case GIVES_VAGUE:
+    case GIVES_UNKNOWN_KIND:
         break;
     }
     return &fortran_type_vague;
@@ -261,7 +261,7 @@ static bool needs_keywords(const char *key, const Arguments *arguments)
     return false;
 }
 
-/* A KIND argument must stay a constant expression, so one that is worked out is shown as a name for
+/* A KIND argument must stay a constant expression, so one that is computed is shown as a name for
  * its value. */
 static const Expr *as_kind(Reader *reader, const Expr *kind)
 {

@@ -103,7 +103,7 @@ void fortran_find_labels(Body *body)
         int number = 0;
         if (lines[i].label && fortran_label(body, lines[i].label)->line &&
             lines[i].kind == LINE_CODE)
-            fortran_fail(body->reader, lines[i].label_span, "the label %d stands twice",
+            fortran_fail(body->reader, lines[i].label_span, "the label %d is defined twice",
                          lines[i].label);
         if (lines[i].label)
             fortran_label(body, lines[i].label)->line = i + 1;

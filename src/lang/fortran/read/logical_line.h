@@ -37,7 +37,7 @@ typedef struct {
     int begin, end; /* the expansion, in the logical line's text */
     Span span;      /* the call; of one in another macro's body, its name in a source of its own */
     const char *name;
-    int growth; /* in letters */
+    int growth; /* in characters */
     bool is_inner;
 } MacroUse;
 
@@ -59,7 +59,7 @@ typedef struct {
     const char *text; /* lower case and without blanks; a literal is all quotation marks */
     int length;
     int start;           /* where the statement starts in text, after any construct name */
-    const Glyph *glyphs; /* one for each letter of text */
+    const Glyph *glyphs; /* one for each character of text */
     GlyphList written;   /* with blanks, and before macros were expanded */
     MacroUseList macros;
     int conditions;      /* how many #if are open after it */
@@ -73,15 +73,15 @@ typedef struct {
     Settings settings;
     VECTOR(LogicalLine) lines;
     SpanList comments;
-    GHashTable *growth; /* by a macro's name: 1 + the most letters that its expansion has added */
+    GHashTable
+        *growth; /* by a macro's name: 1 + the most characters that its expansion has added */
 } ScannedFile;
 
 /* Adds every word that it meets to `names`. Returns NULL after reporting an error. */
 ScannedFile *scanned_scan(Arena *arena, const Source *source, const Settings *settings,
                           GHashTable *names, Diag *diag);
 
-/* The first logical line that ends after an offset; the number of logical lines if there is none.
- */
+/* The first logical line that ends after an offset; the count of lines if there is none. */
 int scanned_find(const ScannedFile *scanned, int offset);
 
 /* Stands for a blank inside a literal in the result of scanned_append_text. */
@@ -101,7 +101,7 @@ const char *line_skip_name(const char *text);
 const char *line_skip_digits(const char *text);
 const char *line_skip_group(const char *text);
 
-/* The first of some letters outside brackets; else the closing bracket or the end of the text. */
+/* The first of some characters outside brackets; else the closing bracket or the text's end. */
 const char *line_find(const char *text, const char *letters);
 
 /* The text after a prefix, or NULL. */
@@ -115,8 +115,7 @@ int line_word_length(const char *text, const char *words);
 const char *line_assignment(const char *text);
 
 /* The logical line's statement if it is code and no assignment, so that it starts with a keyword;
- * else "".
- */
+ * else "". */
 const char *line_keywords(const LogicalLine *line);
 
 /* A FORMAT, DATA or NAMELIST. These may stand among statements, but are not in the tree. */

@@ -151,15 +151,15 @@ Stmt *fortran_read_do(Body *body, Parser *parser)
     fortran_check_syntax(parser);
     open->is_loop = true;
     Stmt *block = fortran_read_block(body, open->label);
-    bool is_fragile = !take_terminal(body, parser->line, block);
+    bool must_reprint = !take_terminal(body, parser->line, block);
     body->scope = scope;
     if (!stmt || !parser_is_done(parser)) {
         const char *form = "a DO statement that is not understood";
         /* An EXIT or a CYCLE counts this loop, which the tree would not show. */
-        stmt_walk(block, find_leave, &is_fragile);
+        stmt_walk(block, find_leave, &must_reprint);
         const Stmt **blocks = arena_copy(reader->arena, (const void *)&block, sizeof(Stmt *));
-        return is_fragile ? fortran_read_opaque(body, first, reader->next, form)
-                          : fortran_make_opaque(body, first, (StmtList){blocks, 1, 0}, form);
+        return must_reprint ? fortran_read_opaque(body, first, reader->next, form)
+                            : fortran_make_opaque(body, first, (StmtList){blocks, 1, 0}, form);
     }
     *slot = block;
     stmt->span = parser->line->span;
@@ -168,7 +168,7 @@ Stmt *fortran_read_do(Body *body, Parser *parser)
             MAX(part->span.end, reader->scanned->lines.items[reader->next - 1].span.end);
         Construct *construct = fortran_construct(body, part);
         construct->attached = stmt_child(part, 0) != block;
-        construct->is_fragile = is_fragile;
+        construct->must_reprint = must_reprint;
         construct->name = part == stmt ? open->name : NULL;
         construct->label = open->label;
     }

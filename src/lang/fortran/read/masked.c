@@ -1,5 +1,5 @@
 /* WHERE and FORALL. Their assignments are not statements that a pass could treat like others, so
- * each is opaque, with its meaning on the side for the passes that know array syntax. */
+ * each is opaque, with its meaning kept separately for the passes that know array syntax. */
 #include "lang/fortran/read/body.h"
 
 static bool starts_masked(const char *text)

@@ -93,7 +93,7 @@ const Expr *parser_finish(Parser *parser, Expr *expr, const char *begin)
                 span = line->macros.items[i].span;
         }
     expr->is_verbatim &= !is_macro;
-    parser->is_loose |= expr->kind == EXPR_OPAQUE && !expr->is_verbatim;
+    parser->is_unprintable |= expr->kind == EXPR_OPAQUE && !expr->is_verbatim;
     if (!is_macro || !span.source)
         return expr;
     Expr *macro =
@@ -107,7 +107,7 @@ const Expr *parser_finish(Parser *parser, Expr *expr, const char *begin)
 bool parser_is_done(const Parser *parser)
 {
     const LogicalLine *line = parser->line;
-    return !*parser->at && !parser->is_loose && !line->is_interrupted &&
+    return !*parser->at && !parser->is_unprintable && !line->is_interrupted &&
            __builtin_popcountll(parser->matched) == line->macros.count;
 }
 

@@ -187,7 +187,7 @@ static Entity *read_result(Parser *parser, const char *name)
     return result;
 }
 
-/* entry name [( dummies )]. Whichever way in was taken, the other dummies are not there. */
+/* entry name [( dummies )]. Dummies of the entries that were not called are absent. */
 static void read_entry(Parser *parser)
 {
     Scope *scope = parser->scope;

@@ -86,8 +86,7 @@ static const Stmt *read_body(Reader *reader, Scope *scope, bool is_sealed)
         block->span = all->span;
     }
     if (fortran_peek(&body))
-        fortran_fail(reader, fortran_peek(&body)->span,
-                     "no construct that is open ends in this way");
+        fortran_fail(reader, fortran_peek(&body)->span, "this END matches no open construct");
     if (last) {
         VECTOR_PUSH(reader->arena, &block->as.block.items, last);
         block->span = span_join(block->span, last->span);

@@ -45,7 +45,7 @@ typedef struct {
     const char *at;
     int depth;
     uint64_t matched;      /* the macro uses that have become nodes */
-    bool is_loose;         /* the tree would not print as what was written */
+    bool is_unprintable;   /* the tree would not print as what was written */
     const char *malformed; /* where no Fortran could go on as the logical line does */
 } Parser;
 
@@ -62,7 +62,7 @@ Parser parser_at(Reader *reader, Scope *scope, const LogicalLine *line);
 bool parser_take(Parser *parser, const char *text);
 /* The next name in lower case, or NULL. */
 const char *parser_name(Parser *parser);
-/* The letters from `begin` up to the position, in the user's case. */
+/* The characters from `begin` up to the position, in the user's case. */
 const char *parser_written(const Parser *parser, const char *begin);
 Span parser_span(const Parser *parser, const char *begin);
 /* Gives a node the text from `begin` up to the position. Returns it, or a macro around it. */

@@ -182,8 +182,8 @@ static void define_statement_function(Parser *caller, Entity *function)
             break;
         bool is_unseen = false;
         parser.at = begin;
-        const Entity *namesake = scope_find(function->scope, parser_name(&parser), &is_unseen);
-        dummy->base = namesake    ? fortran_element(namesake->symbol.type)
+        const Entity *same_name = scope_find(function->scope, parser_name(&parser), &is_unseen);
+        dummy->base = same_name   ? fortran_element(same_name->symbol.type)
                       : is_unseen ? &type_unknown
                                   : NULL;
         entity_settle(dummy);

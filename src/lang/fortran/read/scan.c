@@ -24,7 +24,7 @@ typedef struct {
     int depth;
     LogicalLine line;
     char quote;
-    int hollerith;     /* letters still to come */
+    int hollerith;     /* characters still to come */
     int padding;       /* blanks that the last fixed-form line lacked */
     bool is_continued; /* the last free-form line ended in & */
     bool is_in_c_comment;
@@ -209,7 +209,7 @@ static bool opens_hollerith(File *file)
     return true;
 }
 
-static void add_letter(File *file, int at, char letter)
+static void add_character(File *file, int at, char letter)
 {
     LogicalLine *line = &file->line;
     bool is_literal = true;
@@ -251,7 +251,7 @@ static int skip_blanks(const char *text, int at, int end)
     return at;
 }
 
-/* Returns how many letters at `at` belong to a comment of the preprocessor's. */
+/* Returns how many characters at `at` belong to a comment of the preprocessor's. */
 static int c_comment_length(File *file, int at)
 {
     const char *text = file->source->text + at;
@@ -301,7 +301,7 @@ static void add_code(File *file, int at, int end, int line_end)
         } else if (g_ascii_isdigit(text[at]) && !file->line.span.source) {
             add_label_digit(file, at);
         } else {
-            add_letter(file, at, text[at]);
+            add_character(file, at, text[at]);
         }
     }
 }
@@ -425,7 +425,7 @@ static void scan_fixed_line(File *file, Span physical)
     }
     bool continues = mark != ' ';
     for (; continues && file->padding > 0 && (file->quote || file->hollerith); file->padding--)
-        add_letter(file, file->line.span.end - 1, ' ');
+        add_character(file, file->line.span.end - 1, ' ');
     start_line(file, continues, is_conditional);
     if (!continues)
         read_label_field(file, physical.begin + 2 * is_conditional,

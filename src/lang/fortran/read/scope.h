@@ -96,7 +96,7 @@ void entity_forget(Entity *entity);
 /* Notes that two variables may share storage. `overlays` counts the sets. */
 void entity_overlay(Entity *a, Entity *b, int *overlays);
 
-/* Has it outlive its routine's call. */
+/* Gives it static storage. */
 void entity_save(Entity *entity);
 
 #endif

@@ -11,7 +11,7 @@ typedef struct {
     Workspace *workspace;
     GHashTable *symbols;    /* by name; each is a routine until something assigns to it */
     VECTOR(Expr *) indexed; /* name(...), which is an element or a call */
-    int loops;              /* around the statement in hand */
+    int loops;              /* around the current statement */
 } Scope;
 
 typedef struct {

@@ -108,8 +108,8 @@ static bool decode(csh capstone, cs_insn *scratch, const uint8_t *bytes, size_t 
     return cs_disasm_iter(capstone, &bytes, &size, &address, scratch);
 }
 
-/* Capstone 4 lacks much of AVX-512. Most of it has an AVX twin with the same opcode and operand
- * bytes, which is decoded instead. For the rest, a shuffle of the same length stands in. */
+/* Capstone 4 lacks much of AVX-512. Most of it has an AVX equivalent with the same opcode and
+ * operand bytes, which is decoded instead. For the rest, a shuffle of the same length stands in. */
 static bool decode_twin(csh capstone, cs_insn *scratch, const uint8_t *bytes, size_t size,
                         Instruction *instruction)
 {

@@ -1,4 +1,4 @@
-/* Blocks, edges and rooms. */
+/* Blocks, edges, and the slots in which instrumentation goes. */
 #include "profile/paths/cfg/builder.h"
 
 #include "base/diag.h"
@@ -8,20 +8,20 @@ bool cfg_is_back_edge(const CfgEdge *edge)
     return edge->to != CFG_EXIT && edge->to <= edge->from;
 }
 
-void cfg_fill(Arena *arena, CfgRoom room, const Expr *effect)
+void cfg_fill(Arena *arena, CfgSlot slot, const Expr *effect)
 {
-    if (room.sequence) {
+    if (slot.sequence) {
         bool assigns = effect->kind == EXPR_ASSIGN;
         Stmt *stmt = assigns
                          ? build_assign(arena, effect->operands.items[0], effect->operands.items[1])
                          : build_stmt(arena, STMT_EVALUATE);
         if (!assigns)
             stmt->as.evaluate = effect;
-        VECTOR_PUSH(arena, &room.sequence->as.block.items, stmt);
+        VECTOR_PUSH(arena, &slot.sequence->as.block.items, stmt);
         return;
     }
-    ASSERT(room.parentheses);
-    const Expr **value = &room.parentheses->operands.items[0];
+    ASSERT(slot.parentheses);
+    const Expr **value = &slot.parentheses->operands.items[0];
     const Expr *constant = *value;
     if (constant->kind == EXPR_BINARY) {
         effect = build_binary(arena, OP_COMMA, constant->operands.items[0], effect);
@@ -90,20 +90,20 @@ void cfg_lead(CfgBuilder *builder, const IntList *edges, int to)
         builder->graph->edges.items[edges->items[i]].to = to;
 }
 
-Stmt *cfg_new_room(CfgBuilder *builder)
+Stmt *cfg_new_slot(CfgBuilder *builder)
 {
     return build_sequence(builder->arena, NULL, 0);
 }
 
 Stmt *cfg_end_path(CfgBuilder *builder, int to)
 {
-    Stmt *room = cfg_new_room(builder);
+    Stmt *slot = cfg_new_slot(builder);
     if (builder->open != CFG_NO_BLOCK || builder->pending.count) {
-        CfgEdge edge = {.from = cfg_current(builder), .to = to, .room = {.sequence = room}};
+        CfgEdge edge = {.from = cfg_current(builder), .to = to, .slot = {.sequence = slot}};
         cfg_add_edge(builder, edge, &(IntList){0});
     }
     builder->open = CFG_NO_BLOCK;
-    return room;
+    return slot;
 }
 
 Stmt *cfg_outcome(CfgBuilder *builder, CfgEdge edge)
@@ -111,10 +111,10 @@ Stmt *cfg_outcome(CfgBuilder *builder, CfgEdge edge)
     if (builder->open == edge.from)
         builder->open = CFG_NO_BLOCK;
     IntList edges = {0};
-    edge.room.sequence = cfg_new_room(builder);
+    edge.slot.sequence = cfg_new_slot(builder);
     cfg_add_edge(builder, edge, &edges);
     cfg_join(builder, &edges);
-    return edge.room.sequence;
+    return edge.slot.sequence;
 }
 
 static const Expr *flag_of(CfgBuilder *builder)
@@ -134,8 +134,8 @@ const Expr *cfg_test_flag(CfgBuilder *builder, Operator op, int value)
     return build_binary(builder->arena, op, flag_of(builder), build_integer(builder->arena, value));
 }
 
-const Stmt *cfg_if_flag(CfgBuilder *builder, int value, const Stmt *room)
+const Stmt *cfg_if_flag(CfgBuilder *builder, int value, const Stmt *slot)
 {
     return build_if(builder->arena, cfg_test_flag(builder, OP_EQUAL, value),
-                    CFG_SEQUENCE(builder, cfg_set_flag(builder, 0), room), NULL);
+                    CFG_SEQUENCE(builder, cfg_set_flag(builder, 0), slot), NULL);
 }

@@ -7,13 +7,13 @@
 
 enum { CFG_NO_BLOCK = -1 };
 
-/* A loop or a switch around the statement at hand. */
+/* A loop or a switch around the current statement. */
 typedef struct CfgTarget CfgTarget;
 struct CfgTarget {
     CfgTarget *outer;
     bool is_switch, has_default;
     bool is_apart;   /* a loop whose iterations are all that the graph describes */
-    bool is_flagged; /* a loop with no room in its test: a break says that it was one */
+    bool is_flagged; /* a loop with no slot in its test: a break says that it was one */
     int head, line;  /* the block that tests or selects */
     int loop;        /* its place among the graph's loops */
     int flag;        /* the flag's value that stands for it */
@@ -30,8 +30,8 @@ typedef struct {
 typedef struct {
     int from, line;
     StringList labels; /* none means all */
-    int flag;          /* if it is 0 there is one label, and the room stands before the jump */
-    CfgRoom room;
+    int flag;          /* if it is 0 there is one label, and the slot stands before the jump */
+    CfgSlot slot;
 } CfgJump;
 
 /* Where an edge has no place of its own in the text, as from a switch to a case that can also be
@@ -71,22 +71,22 @@ void cfg_leave(CfgBuilder *builder, IntList *edges);
 void cfg_join(CfgBuilder *builder, const IntList *edges);
 void cfg_lead(CfgBuilder *builder, const IntList *edges, int to);
 
-/* Ends the current block with an edge to an earlier one or the exit, and returns its room. */
+/* Ends the current block with an edge to an earlier one or the exit, and returns its slot. */
 Stmt *cfg_end_path(CfgBuilder *builder, int to);
 
-/* Joins an edge from a branching block to what follows, and returns its room. */
+/* Joins an edge from a branching block to what follows, and returns its slot. */
 Stmt *cfg_outcome(CfgBuilder *builder, CfgEdge edge);
 
-Stmt *cfg_new_room(CfgBuilder *builder);
+Stmt *cfg_new_slot(CfgBuilder *builder);
 const Stmt *cfg_set_flag(CfgBuilder *builder, int value);
 const Expr *cfg_test_flag(CfgBuilder *builder, Operator op, int value);
 
-/* if (flag == value) { flag = 0; room } */
-const Stmt *cfg_if_flag(CfgBuilder *builder, int value, const Stmt *room);
+/* if (flag == value) { flag = 0; slot } */
+const Stmt *cfg_if_flag(CfgBuilder *builder, int value, const Stmt *slot);
 
 /* expressions.c */
 
-/* Each returns the expression with its rooms. A test leaves what follows unreached. */
+/* Each returns the expression with its slots. A test leaves what follows unreached. */
 const Expr *cfg_value(CfgBuilder *builder, const Expr *expr);
 const Expr *cfg_test(CfgBuilder *builder, const Expr *expr, IntList *if_true, IntList *if_false);
 

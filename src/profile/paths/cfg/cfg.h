@@ -1,4 +1,4 @@
-/* A routine's control-flow graph, with a copy of its body that has room for code on the edges.
+/* A routine's control-flow graph, with a copy of its body that has slots for code on the edges.
  *
  * Blocks are numbered in the order of the text, and an edge that does not lead to a higher number
  * is a back edge. So the other edges form no cycle, whether or not the flow is reducible. */
@@ -9,12 +9,12 @@
 
 typedef VECTOR(int) IntList;
 
-/* Where code can be added: an empty sequence, or parentheses around a constant. Both may be NULL.
+/* A slot for added code: an empty sequence, or parentheses around a constant. Both may be NULL.
  */
 typedef struct {
     Stmt *sequence;
     Expr *parentheses;
-} CfgRoom;
+} CfgSlot;
 
 enum { CFG_EXIT = -1 };
 
@@ -23,7 +23,7 @@ typedef struct {
     int line;            /* of the branch; 0 if `from` has no other way out */
     const char *test;    /* what is asked there; may be NULL */
     const char *outcome; /* "true", "case 3", "to 20"; NULL without a line */
-    CfgRoom room;        /* every edge has one, but for a block's only edge if that leads forward */
+    CfgSlot slot;        /* every edge has one, but for a block's only edge if that leads forward */
     bool is_unordered; /* the language leaves open whether it runs before or after its neighbours */
 } CfgEdge;
 
@@ -50,7 +50,7 @@ typedef struct {
 /* A block that an exception may lead to from anywhere. */
 typedef struct {
     int block;
-    CfgRoom room;
+    CfgSlot slot;
 } CfgHandler;
 
 typedef struct Cfg Cfg;
@@ -63,9 +63,9 @@ struct Cfg {
     VECTOR(CfgHandler) handlers;
     VECTOR(Cfg *) parts; /* graphs of the code in it that other threads may run, at any depth */
     IntList unsplit;     /* lines with branches that are not in the graph */
-    const Stmt *body;    /* does what the original does, and holds the rooms */
+    const Stmt *body;    /* does what the original does, and holds the slots */
     Stmt *declarations;  /* an empty sequence at its start */
-    CfgRoom entry;
+    CfgSlot entry;
 };
 
 /* What to make of an opaque statement or a loop. */
@@ -89,7 +89,7 @@ Cfg *cfg_build(const Unit *unit, const Routine *routine, CfgClassifier *classify
 
 bool cfg_is_back_edge(const CfgEdge *edge);
 
-/* Adds an expression that is run for its effect, after any that the room has. */
-void cfg_fill(Arena *arena, CfgRoom room, const Expr *effect);
+/* Adds an expression that is run for its effect, after any that the slot has. */
+void cfg_fill(Arena *arena, CfgSlot slot, const Expr *effect);
 
 #endif

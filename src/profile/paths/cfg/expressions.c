@@ -1,4 +1,4 @@
-/* Branches inside expressions. Each simple test T becomes T ? (1) : (0), with a room on either
+/* Branches inside expressions. Each simple test T becomes T ? (1) : (0), with a slot on either
  * side. */
 #include "profile/paths/cfg/builder.h"
 
@@ -66,15 +66,15 @@ bool cfg_ends_in_order(const CfgBuilder *builder, const Expr *expr)
 static const Expr *side(CfgBuilder *builder, const Expr *test, bool holds, IntList *edges)
 {
     const Expr *constant = build_integer(builder->arena, holds);
-    Expr *room = build_expr(builder->arena, EXPR_PAREN, &type_int, &constant, 1);
+    Expr *slot = build_expr(builder->arena, EXPR_PAREN, &type_int, &constant, 1);
     CfgEdge edge = {.from = builder->open,
                     .line = builder->line,
                     .test = expr_describe(builder->arena, test),
                     .outcome = holds ? "true" : "false",
-                    .room = {.parentheses = room},
+                    .slot = {.parentheses = slot},
                     .is_unordered = builder->unordered > 0};
     cfg_add_edge(builder, edge, edges);
-    return room;
+    return slot;
 }
 
 static const Expr *connective(CfgBuilder *builder, const Expr *expr, IntList *if_true,

@@ -67,7 +67,7 @@ static While as_while(Arena *arena, const Stmt *stmt)
                    .body = loop->body};
 }
 
-/* A loop with rooms in its header. */
+/* A loop with slots in its header. */
 static const Stmt *open_header_loop(CfgBuilder *builder, const Stmt *stmt)
 {
     While loop = as_while(builder->arena, stmt);

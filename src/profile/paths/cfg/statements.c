@@ -44,25 +44,25 @@ static const Stmt *branch(CfgBuilder *builder, const Stmt *stmt)
 {
     const Expr *condition = stmt->as.branch.condition;
     const Stmt *bodies[] = {stmt->as.branch.then, stmt->as.branch.otherwise};
-    bool has_rooms = builder->unit->rules.short_circuits;
+    bool has_slots = builder->unit->rules.short_circuits;
     IntList ends = {0};
     cfg_step(builder, stmt->span);
     CfgBranch fork = {.line = builder->line, .block = builder->open};
     IntList *sides = fork.edges;
     CfgEdge edge = {.from = builder->open, .line = builder->line};
-    if (has_rooms)
+    if (has_slots)
         condition = cfg_test(builder, condition, &sides[0], &sides[1]);
     else
         edge.test = whole_test(builder, condition);
     for (int i = 0; i < 2; i++) {
         edge.outcome = i ? "false" : "true";
-        const Stmt *room = has_rooms ? NULL : cfg_outcome(builder, edge);
+        const Stmt *slot = has_slots ? NULL : cfg_outcome(builder, edge);
         cfg_join(builder, &sides[i]);
-        if (room)
+        if (slot)
             VECTOR_PUSH(builder->arena, &sides[i], builder->graph->edges.count - 1);
         fork.starts[i] = builder->graph->blocks.count;
         const Stmt *body = bodies[i] ? cfg_stmt(builder, bodies[i]) : NULL;
-        bodies[i] = room ? CFG_SEQUENCE(builder, room, body) : body;
+        bodies[i] = slot ? CFG_SEQUENCE(builder, slot, body) : body;
         cfg_leave(builder, &ends);
     }
     fork.starts[2] = builder->graph->blocks.count;
@@ -112,7 +112,7 @@ static const Stmt *selection(CfgBuilder *builder, const Stmt *stmt)
 static const Stmt *label(CfgBuilder *builder, const Stmt *stmt)
 {
     if (stmt->as.label.name) {
-        CfgLabel known = {stmt->as.label.name, cfg_start_block(builder), cfg_new_room(builder)};
+        CfgLabel known = {stmt->as.label.name, cfg_start_block(builder), cfg_new_slot(builder)};
         VECTOR_PUSH(builder->arena, &builder->labels, known);
         return CFG_SEQUENCE(builder, stmt, known.arrivals);
     }
@@ -147,10 +147,10 @@ static const Stmt *go_to(CfgBuilder *builder, const Stmt *stmt)
     if (jump->value)
         return scatter(builder, stmt, jump->labels, jump->may_fall);
     CfgJump known = {.from = builder->open, .labels = jump->labels};
-    known.room.sequence = cfg_new_room(builder);
+    known.slot.sequence = cfg_new_slot(builder);
     VECTOR_PUSH(builder->arena, &builder->jumps, known);
     builder->open = CFG_NO_BLOCK;
-    return CFG_SEQUENCE(builder, known.room.sequence, stmt);
+    return CFG_SEQUENCE(builder, known.slot.sequence, stmt);
 }
 
 /* The path ends before the result is computed, or else with the last branch in it. */
@@ -162,8 +162,8 @@ static const Stmt *leave_routine(CfgBuilder *builder, const Stmt *stmt)
     else
         VECTOR_PUSH(builder->arena, &builder->graph->unsplit, builder->line);
     if (builder->open != CFG_NO_BLOCK) {
-        const Stmt *room = cfg_end_path(builder, CFG_EXIT);
-        return CFG_SEQUENCE(builder, room, stmt);
+        const Stmt *slot = cfg_end_path(builder, CFG_EXIT);
+        return CFG_SEQUENCE(builder, slot, stmt);
     }
     IntList ends = {0};
     cfg_leave(builder, &ends);
@@ -210,9 +210,9 @@ static const Stmt *enclosure(CfgBuilder *builder, const Stmt *stmt)
     for (int i = 0; i < stmt_child_count(stmt); i++) {
         const Stmt *arrival = NULL;
         if (i > 0) {
-            CfgHandler handler = {cfg_current(builder), {.sequence = cfg_new_room(builder)}};
+            CfgHandler handler = {cfg_current(builder), {.sequence = cfg_new_slot(builder)}};
             VECTOR_PUSH(builder->arena, &builder->graph->handlers, handler);
-            arrival = CFG_SEQUENCE(builder, cfg_set_flag(builder, 0), handler.room.sequence);
+            arrival = CFG_SEQUENCE(builder, cfg_set_flag(builder, 0), handler.slot.sequence);
         }
         const Stmt *body = cfg_stmt(builder, stmt_child(stmt, i));
         stmt = stmt_with_child(builder->arena, stmt, i, CFG_SEQUENCE(builder, arrival, body));
@@ -240,7 +240,7 @@ static const Stmt *classified(CfgBuilder *builder, const Stmt *stmt)
     case FLOW_IDLE:
         return stmt;
     case FLOW_DROP:
-        return cfg_new_room(builder);
+        return cfg_new_slot(builder);
     case FLOW_UNWRAP:
         return cfg_stmt(builder, stmt_child(stmt, 0));
     case FLOW_LOOP:
@@ -305,12 +305,12 @@ static void resolve(CfgBuilder *builder, const CfgJump *jump)
         const CfgLabel *known = &builder->labels.items[i];
         if (!may_reach(builder, jump, known))
             continue;
-        CfgEdge edge = {.from = jump->from, .to = known->block, .room = jump->room};
+        CfgEdge edge = {.from = jump->from, .to = known->block, .slot = jump->slot};
         if (jump->flag) {
             edge.line = jump->line;
             edge.outcome = arena_printf(builder->arena, "to %s", known->name);
-            edge.room.sequence = cfg_new_room(builder);
-            const Stmt *arrival = cfg_if_flag(builder, jump->flag, edge.room.sequence);
+            edge.slot.sequence = cfg_new_slot(builder);
+            const Stmt *arrival = cfg_if_flag(builder, jump->flag, edge.slot.sequence);
             VECTOR_PUSH(builder->arena, &known->arrivals->as.block.items, arrival);
         }
         cfg_add_edge(builder, edge, &(IntList){0});
@@ -321,8 +321,8 @@ void cfg_finish(CfgBuilder *builder, const Stmt *body)
 {
     Cfg *graph = builder->graph;
     graph->line = builder->line;
-    graph->declarations = cfg_new_room(builder);
-    graph->entry.sequence = cfg_new_room(builder);
+    graph->declarations = cfg_new_slot(builder);
+    graph->entry.sequence = cfg_new_slot(builder);
     builder->open = CFG_NO_BLOCK;
     cfg_current(builder);
     body = cfg_stmt(builder, body);

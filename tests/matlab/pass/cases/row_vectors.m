@@ -4,7 +4,7 @@
 % expect: remark 'A(i, :) * w' would be added up in another order
 % expect: remark 'S(:, i)' may be the 'S(i, :)' that another iteration writes
 % expect: remark 'S(i - 1, :)' may be the 'S(i, :)' that another iteration writes
-% expect: remark 'f(k)' may have effects, or has captured
+% expect: remark 'f(k)' may have side effects, or has captured
 1;
 function show(varargin)
   for v = varargin

@@ -2,7 +2,7 @@
 // run: paths --json --flags -O0
 // expect: json .routines[0].lines | map(select(.line == 18 or .line == 25 or .line == 28) | .count) == [1, 1, 1]
 // expect: json .routines[1].loops == [{"line": 37, "entries": 1, "iterations": 3}]
-// expect: remark 'divided' is skipped: line 47 divides a statement between two builds
+// expect: remark 'divided' is skipped: line 47 splits a statement across the branches of an #if
 int hinted(int x), divided(int x);
 
 /* The status is 0 only if every statement of this build runs. */
