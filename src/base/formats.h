@@ -13,7 +13,7 @@
 #define RECORDING_VERSION 1
 #define LEDGER_VERSION 1
 #define STORE_VERSION 1
-#define BUNDLE_VERSION 1
+#define BUNDLE_VERSION 2
 
 /* NULL, or the message that a newer whet wrote the file, which must then not be replaced. It goes
  * by the content. Stores and bundles are left to their own modules. */

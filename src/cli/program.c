@@ -3,7 +3,7 @@
 
 #include "base/files.h"
 #include "cli/project_file.h"
-#include "pass/table.h"
+#include "driver/table.h"
 #include "profile/paths/forest.h"
 
 #include <poll.h>

@@ -28,10 +28,13 @@ typedef enum {
     EXPR_ABSENT,      /* an omitted part of a range */
     EXPR_MACRO,       /* expansion; as.macro. Text that stands for another tree: a macro call, a
                          statement function, an inline accessor */
-    EXPR_OPAQUE,      /* the parts that the reader made out; as.opaque. Printed from its text, with
+    EXPR_OPAQUE,      /* the parts that the reader parsed; as.opaque. Printed from its text, with
                          changed parts spliced in */
 } ExprKind;
 
+/* The order is relied on: code picks ranges of these. Binary operators come first: arithmetic from
+ * the cheapest, bits, comparisons, then those that sequence. The unary ones start at OP_NEGATE, and
+ * end with those that need pointers or write. */
 typedef enum {
     OP_NONE,
     OP_ADD,
@@ -66,6 +69,8 @@ typedef enum {
     OP_POST_DECREMENT,
 } Operator;
 
+/* The order is relied on: extremes, the rest of the arithmetic, questions about storage, and from
+ * INTRINSIC_AWAIT on whole statements. */
 typedef enum {
     INTRINSIC_MIN, /* two integers, each of which may be evaluated twice */
     INTRINSIC_MAX,

@@ -13,7 +13,8 @@ typedef enum {
     SYMBOL_ROUTINE,
 } SymbolKind;
 
-/* What a call does besides giving its result. */
+/* What a call does besides giving its result. The order is relied on: each promises more than the
+ * last. */
 typedef enum {
     PURITY_UNKNOWN,
     PURITY_READS, /* writes nothing, but may read any memory */
@@ -21,7 +22,7 @@ typedef enum {
 } Purity;
 
 struct Symbol {
-    const char *name; /* of a generated symbol, a wish that the printer makes unique */
+    const char *name; /* of a generated symbol, a hint that the printer makes unique */
     SymbolKind kind;
     const Type *type;  /* of a routine, its result */
     Span span;         /* the declaration */

@@ -1,11 +1,11 @@
 /* Gives each sample to the innermost nest on its call stack. */
 #include "job/survey.h"
 
-#include "analysis/summaries.h"
 #include "base/files.h"
+#include "effects/summaries.h"
 #include "lang/c/details.h"
-#include "lang/c/read.h"
-#include "profile/hot/script.h"
+#include "lang/c/read/read.h"
+#include "profile/hot/matlab.h"
 #include "project/interpreted.h"
 
 #include <stdlib.h>
@@ -277,7 +277,7 @@ static void rank(const Surveyor *surveyor)
 
 bool survey_take(Arena *arena, Project *project, Analysis *analysis, Survey *survey, Diag *diag)
 {
-    HotProfile profile = interpreted_is(project_spec(project)) ? hot_profile_script(arena, project)
+    HotProfile profile = interpreted_is(project_spec(project)) ? hot_profile_matlab(arena, project)
                                                                : hot_profile(arena, project);
     if (profile.error) {
         diag_error(diag, NOWHERE, "%s", profile.error);

@@ -2,17 +2,19 @@
 #ifndef WHET_LANG_LANGUAGE_H
 #define WHET_LANG_LANGUAGE_H
 
+#include "base/confine.h"
 #include "base/diag.h"
 #include "il/unit.h"
 
 /* How the user's build compiles a file. All zeroes means the language's defaults. */
 typedef struct {
     const char *compiler;
-    StringList flags;      /* all of them; a reader picks those that change the meaning */
-    const char *directory; /* where relative paths in flags start */
-    const char *includer;  /* for a header: the file to compile, which includes it */
-    StringList companions; /* the program's other source files, which may define modules */
-    bool is_literal;       /* see through no call, reference or template: for instrumenting */
+    StringList flags;         /* all of them; a reader picks those that change the meaning */
+    const char *directory;    /* where relative paths in flags start */
+    const char *includer;     /* for a header: the file to compile, which includes it */
+    StringList companions;    /* the program's other source files, which may define modules */
+    const Confinement *guard; /* for the compiler when it is asked about the file; may be NULL */
+    bool is_literal;          /* look through no call, reference or template: for instrumenting */
 } ReadOptions;
 
 struct Language {
@@ -20,6 +22,7 @@ struct Language {
     const char *const *extensions; /* with the dot; ends with NULL */
     const char *compiler;          /* the default one */
     bool has_concurrent_loops;     /* it can print RUN_CONCURRENT */
+    bool has_vector_math;          /* its compilers call vector exp, sin and the like unasked */
     bool hides_reductions;         /* a variable called max hides that reduction from OpenMP */
     bool calls_c_library;          /* new code can include a C header and call what it declares */
     bool scopes_names_by_routine;  /* a routine does not see all that the file declares above it */
@@ -38,6 +41,10 @@ struct Language {
     /* May be NULL; see language_name_carries. */
     bool (*name_carries)(const Unit *unit, const Routine *from, const Routine *to,
                          const char *name);
+
+    /* Only for a language whose arrays grow, so that its loops have no affine model: whether a
+     * statement is a nest, if none around it is. */
+    bool (*is_nest)(const Stmt *stmt);
 
     /* Only for a language with array statements; the functions below of the same names ask them. */
     const Stmt *(*masked)(const Unit *unit, const Stmt *stmt);

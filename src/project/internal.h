@@ -2,7 +2,7 @@
 #ifndef WHET_PROJECT_INTERNAL_H
 #define WHET_PROJECT_INTERNAL_H
 
-#include "project/calls.h"
+#include "project/command_lines.h"
 #include "project/project.h"
 
 typedef struct {

@@ -3,6 +3,7 @@
 
 #include "base/files.h"
 #include "project/internal.h"
+#include "project/runtime.h"
 
 #include <string.h>
 
@@ -148,8 +149,8 @@ static const char *build(Project *project, Built *built, bool afresh)
         runner[0],
         {"whet_start.m", start->str},
         {"whet_finish.m", "function whet_finish()\n  whet_run('end');\nend\n"}};
-    for (size_t i = 0; i < G_N_ELEMENTS(files) && !problem; i++)
-        problem = file_write(arena, path_join(arena, folder, files[i].name), files[i].text, -1);
+    if (!problem)
+        problem = runtime_write(arena, files, G_N_ELEMENTS(files), folder);
     write_command(project, built, path);
     return problem;
 }

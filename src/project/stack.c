@@ -4,7 +4,7 @@
  * the local arrays of the routines that they call. */
 #include "project/stack.h"
 
-#include "project/calls.h"
+#include "project/command_lines.h"
 
 #include <sys/resource.h>
 

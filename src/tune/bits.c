@@ -2,12 +2,11 @@
  * contraction, with the hooks of runtime/replay/bits.c around the nest, and run. */
 #include "tune/bits.h"
 
-#include "analysis/effects.h"
 #include "base/files.h"
+#include "effects/effects.h"
+#include "probe/probe.h"
 #include "tune/assembly.h"
 #include "tune/replay/capture.h"
-#include "tune/replay/dialect.h"
-#include "tune/replay/hooks.h"
 #include "tune/trial.h"
 
 #include <string.h>
@@ -38,8 +37,7 @@ static bool find_math(const Expr *expr, void *context)
 
 const char *bits_vector_function(const Subject *subject)
 {
-    const Dialect *dialect = subject->site.stmt ? dialect_of(subject->site.unit) : NULL;
-    if (!dialect || !dialect->has_vector_math)
+    if (!subject->site.stmt || !subject->site.unit->language->has_vector_math)
         return NULL;
     g_autoptr(GHashTable) entered = g_hash_table_new(NULL, NULL);
     MathSearch search = {.unit = subject->site.unit, .entered = entered};
@@ -199,11 +197,11 @@ static bool needs_comparing(const Subject *subject)
 /* Finds what the nest writes. Returns why it can have no hooks, or NULL. */
 static const char *prepare(const Tuner *tuner, Subject *subject)
 {
-    if (!dialect_of(subject->site.unit))
+    if (!probe_can_link(subject->site.unit))
         return "whet cannot look inside a run in its language";
     if (subject->nest >= CAPTURE_MAX_NESTS)
         return subject->not_timed;
-    const char *problem = hooks_problem(&subject->site);
+    const char *problem = probe_obstacle(&subject->site);
     if (problem)
         return problem;
     if (subject->not_timed && !subject->result->nest.is_judged_by_runs)

@@ -5,7 +5,7 @@
  * Is the program faster? Only plain builds answer that, and nothing is kept unless it is. */
 #include "tune/confirm.h"
 
-#include "analysis/effects.h"
+#include "effects/effects.h"
 #include "tune/bits.h"
 #include "tune/evidence.h"
 #include "tune/replay/capture.h"

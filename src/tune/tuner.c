@@ -1,10 +1,9 @@
 /* What the parts of one tuning job share, and turning settings into a version of the program. */
 #include "tune/tuner.h"
 
-#include "base/background.h"
-#include "base/embedded.h"
 #include "base/files.h"
 #include "base/wordlist.h"
+#include "project/runtime.h"
 
 #include <errno.h>
 #include <string.h>
@@ -17,23 +16,6 @@ void tuner_add_runtime(Arena *arena, Delivery *delivery)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(runtime_files); i++)
         delivery_add(arena, delivery, runtime_files[i].name, runtime_files[i].text);
-}
-
-static const char *write_runtime(Arena *arena, const char *folder)
-{
-    const char *problem = NULL;
-    for (size_t i = 0; i < G_N_ELEMENTS(runtime_files) && !problem; i++)
-        problem = file_write(arena, path_join(arena, folder, runtime_files[i].name),
-                             runtime_files[i].text, -1);
-    return problem;
-}
-
-static Background *compile_runtime(const Tuner *tuner, const char *source, const char *object)
-{
-    Command command = process_command(tuner->arena, "cc", "-std=gnu11", "-D_GNU_SOURCE", "-O1",
-                                      "-fPIC", "-c", source, "-o", object, NULL);
-    command.directory = tuner->folder;
-    return background_start(tuner->arena, &command);
 }
 
 void tuner_select(Tuner *tuner, int workload)
@@ -74,22 +56,15 @@ const char *tuner_open(Tuner *tuner)
         return arena_printf(arena, "cannot make %s: %s", folder,
                             disk_explain(arena, folder, errno));
     tuner->folder = folder;
-    tuner->capture_object = path_join(arena, folder, "capture.o");
-    tuner->driver_object = path_join(arena, folder, "driver.o");
-    tuner->bits_object = path_join(arena, folder, "bits.o");
+    tuner->capture_object = path_join(arena, folder, "capture.c.o");
+    tuner->driver_object = path_join(arena, folder, "driver.c.o");
+    tuner->bits_object = path_join(arena, folder, "bits.c.o");
     const char *problem = open_store(tuner);
-    if (!problem)
-        problem = write_runtime(arena, folder);
-    if (problem)
-        return problem;
-    Background *compilers[] = {compile_runtime(tuner, "capture.c", tuner->capture_object),
-                               compile_runtime(tuner, "driver.c", tuner->driver_object),
-                               compile_runtime(tuner, "bits.c", tuner->bits_object)};
-    for (size_t i = 0; i < G_N_ELEMENTS(compilers); i++) {
-        const char *failure = background_finish(compilers[i], NULL);
-        problem = problem ? problem : failure;
-    }
-    return problem;
+    const Runtime runtime = {runtime_files,
+                             G_N_ELEMENTS(runtime_files),
+                             RUNTIME_OBJECT,
+                             {"-std=gnu11", "-D_GNU_SOURCE"}};
+    return problem ? problem : runtime_build(arena, &runtime, folder, NULL);
 }
 
 const char *tuner_new_path(Tuner *tuner, const char *stem, const char *extension)

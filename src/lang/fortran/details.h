@@ -2,14 +2,14 @@
 #ifndef WHET_LANG_FORTRAN_DETAILS_H
 #define WHET_LANG_FORTRAN_DETAILS_H
 
-#include "lang/fortran/scope.h"
+#include "lang/fortran/read/scope.h"
 
 /* How a statement with others in it was written. */
 typedef struct {
     const Stmt *as_read;
     const char *name;
     int label;          /* that ends a DO loop */
-    bool is_fragile;    /* its text cannot be kept if anything in it changes */
+    bool must_reprint;  /* its text cannot be kept if anything in it changes */
     int attached;       /* 1 + the child that has no lines of its own, such as an ELSE IF; or 0 */
     const Stmt *masked; /* of a WHERE or a FORALL; see fortran.h */
 } Construct;
@@ -21,7 +21,7 @@ typedef struct {
 } Spelling;
 
 typedef struct {
-    const Deck *deck;
+    const ScannedFile *scanned;
     GHashTable *constructs;    /* by construct_key */
     GHashTable *spellings;     /* by the address of a type's spelling */
     GHashTable *allocatables;  /* the set of their types, each of which is one entity's own */

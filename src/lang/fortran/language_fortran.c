@@ -1,6 +1,6 @@
 /* Fortran's row in the table of languages. */
 #include "lang/fortran/fortran.h"
-#include "lang/fortran/reader.h"
+#include "lang/fortran/read/reader.h"
 
 const Language language_fortran = {
     .name = "Fortran",
@@ -8,6 +8,7 @@ const Language language_fortran = {
         (const char *const[]){".f", ".F", ".for", ".FOR", ".ftn", ".FTN", ".f77", ".fpp", ".f90",
                               ".F90", ".f95", ".F95", ".f03", ".F03", ".f08", ".F08", NULL},
     .compiler = "gfortran",
+    .has_vector_math = true,
     .has_concurrent_loops = true,
     .hides_reductions = true,
     .scopes_names_by_routine = true,

@@ -3,8 +3,8 @@
  *     for i: a[i] = ...;  for i: b[i] = a[i];    ->    for i: { a[i] = ...; b[i] = a[i]; }
  *
  * The later loop lags by a few iterations where that keeps every dependence running forward. */
-#include "analysis/pairs.h"
-#include "pass/order.h"
+#include "model/pairs.h"
+#include "schedule/order.h"
 
 enum { LEVELS, SHIFT };
 
@@ -94,7 +94,7 @@ static Verdict propose(const PassContext *context, const Site *site, const PassA
     if (fuser.refusal)
         return (Verdict){.refusal = fuser.refusal};
     return pass_refuse(site, site->stmt->span, "not-applicable",
-                       "no two counted loops stand side by side here");
+                       "there are no adjacent counted loops here");
 }
 
 const Pass pass_fuse = {

@@ -1,16 +1,16 @@
 /* register-tile: runs a contraction from packed operands, with a tile of its results in registers.
  *
- *     for i: for j: for k: c[i][j] += a[i][k] * b[k][j]    ->    see pass/kernel.c
+ *     for i: for j: for k: c[i][j] += a[i][k] * b[k][j]    ->    see schedule/microkernel.c
  *
  * Legal if the only dependences are those of each element's own updates. Every element still starts
  * from its value in memory and takes the same updates in the same order, so results are the same to
  * the bit. */
-#include "analysis/linear.h"
-#include "analysis/needs.h"
-#include "analysis/render.h"
 #include "il/build.h"
-#include "pass/generate.h"
-#include "pass/kernel.h"
+#include "il/tidy.h"
+#include "model/needs.h"
+#include "model/render.h"
+#include "schedule/generate.h"
+#include "schedule/microkernel.h"
 
 enum { ROWS, VECTORS, DEPTH, WIDTH, THREADS };
 
@@ -30,7 +30,7 @@ static isl_set *on_axes(const NestModel *model, const Contraction *contraction)
 }
 
 /* Fills in the box, and returns the points that the kernel's loops can reach. */
-static isl_set *measure(KernelPlan *plan, isl_set *instances, isl_set *context)
+static isl_set *measure(MicrokernelPlan *plan, isl_set *instances, isl_set *context)
 {
     NestModel *model = plan->model;
     Arena *arena = model->site.unit->arena;
@@ -41,9 +41,8 @@ static isl_set *measure(KernelPlan *plan, isl_set *instances, isl_set *context)
             poly_extreme(isl_set_copy(instances), poly_dimension(instances, axis), false);
         g_autoptr(isl_pw_aff) end = poly_offset(
             poly_extreme(isl_set_copy(instances), poly_dimension(instances, axis), true), 1);
-        plan->first[axis] =
-            linear_tidy(arena, render_value(model, isl_pw_aff_copy(least), context));
-        plan->end[axis] = linear_tidy(arena, render_value(model, isl_pw_aff_copy(end), context));
+        plan->first[axis] = tidy_sums(arena, render_value(model, isl_pw_aff_copy(least), context));
+        plan->end[axis] = tidy_sums(arena, render_value(model, isl_pw_aff_copy(end), context));
         reached = isl_set_intersect(
             reached, isl_pw_aff_ge_set(poly_dimension(reached, axis),
                                        isl_pw_aff_insert_domain(isl_pw_aff_copy(least),
@@ -67,7 +66,7 @@ static isl_set *measure(KernelPlan *plan, isl_set *instances, isl_set *context)
     return isl_set_coalesce(reached);
 }
 
-static bool read_shape(KernelPlan *plan, isl_set *instances, isl_set *reached)
+static bool read_shape(MicrokernelPlan *plan, isl_set *instances, isl_set *reached)
 {
     NestModel *model = plan->model;
     Facets *all[] = {&plan->operands[AXIS_ROW], &plan->operands[AXIS_COLUMN], &plan->instances};
@@ -104,29 +103,29 @@ static Verdict build(const PassContext *context, NestModel *model, const Contrac
     const Site *site = &model->site;
     const int lanes = MAX(1, context->vector_bytes / MAX(1, contraction->target->type->size));
     const PassValue *threads = &args->values[THREADS];
-    KernelPlan plan = {.model = model,
-                       .contraction = contraction,
-                       .rows = args->values[ROWS].integers[0],
-                       .columns = args->values[VECTORS].integers[0] * lanes,
-                       .vectors = (int)args->values[VECTORS].integers[0],
-                       .lanes = pass_wide_lanes(context, contraction->target->type->size),
-                       .depth = args->values[DEPTH].integers[0],
-                       .width = args->values[WIDTH].integers[0],
-                       .uses_threads =
-                           (threads->is_set ? threads->integers[0] : context->threads > 1) &&
-                           !is_in_parallel(site)};
+    MicrokernelPlan plan = {.model = model,
+                            .contraction = contraction,
+                            .rows = args->values[ROWS].integers[0],
+                            .columns = args->values[VECTORS].integers[0] * lanes,
+                            .vectors = (int)args->values[VECTORS].integers[0],
+                            .lanes = pass_wide_lanes(context, contraction->target->type->size),
+                            .depth = args->values[DEPTH].integers[0],
+                            .width = args->values[WIDTH].integers[0],
+                            .uses_threads =
+                                (threads->is_set ? threads->integers[0] : context->threads > 1) &&
+                                !is_in_parallel(site)};
     const Stmt *last_values = generate_last_values(model);
     g_autoptr(isl_set) instances = on_axes(model, contraction);
     g_autoptr(isl_set) runs = isl_set_params(isl_set_copy(instances));
     g_autoptr(isl_set) reached = measure(&plan, instances, runs);
     if (!read_shape(&plan, instances, reached) && !model_refusal(model))
         return pass_refuse(site, site->stmt->span, "shape",
-                           "the iterations do not form a solid with flat sides");
+                           "the iteration space is not convex, or has a stride");
     Verdict verdict = {.needs = needs_guard(model)};
     if (model_refusal(model))
         return (Verdict){.refusal = model->refusal};
     Arena *arena = site->unit->arena;
-    const Stmt *kernel = kernel_build(&plan);
+    const Stmt *kernel = microkernel_build(&plan);
     if (!poly_is_subset(model->context, runs))
         kernel = build_if(arena, render_condition(model, isl_set_copy(runs), model->context),
                           kernel, NULL);

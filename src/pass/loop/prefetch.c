@@ -1,9 +1,9 @@
-/* Software prefetch of what the hardware cannot foresee: elements behind an index array, or a row
+/* Software prefetch of what the hardware cannot predict: elements behind an index array, or a row
  * apart. It asks only for what a later iteration will certainly touch, so the subscripts that it
  * evaluates are ones that the loop evaluates too. */
+#include "il/polynomial.h"
 #include "lang/language.h"
-#include "pass/counted.h"
-#include "pass/terms.h"
+#include "rewrite/counted.h"
 
 enum { DISTANCE };
 
@@ -18,11 +18,11 @@ static bool is_irregular(const Counted *loop, const Expr *element)
     int rank = element->operands.count - 1;
     for (int i = 0; i < rank; i++) {
         const Expr *subscript = unit_subscript(loop->unit, element, i);
-        Terms terms = terms_of_difference(loop->unit, subscript, NULL);
-        if (terms_take(&terms, loop->counter) && i < rank - 1)
+        Polynomial sum = polynomial_of_difference(loop->unit, subscript, NULL);
+        if (polynomial_take(&sum, loop->counter) && i < rank - 1)
             return true;
-        for (int k = 0; k < terms.list.count; k++) {
-            const Expr *atom = expr_strip(terms.list.items[k].atom);
+        for (int k = 0; k < sum.terms.count; k++) {
+            const Expr *atom = expr_strip(sum.terms.items[k].atom);
             bool jumps = atom->kind == EXPR_ELEMENT ||
                          (atom->kind == EXPR_BINARY && atom->as.op == OP_MULTIPLY);
             if (jumps && expr_mentions(atom, loop->counter))
@@ -77,8 +77,7 @@ static Verdict propose(const PassContext *context, const Site *site, const PassA
     Wanted wanted = {&loop, effects_of_stmt(loop.unit, loop.body), {0}};
     rewrite_walk_certain(loop.body, find_element, &wanted);
     if (!wanted.elements.count)
-        return rewrite_nothing_to_do(site,
-                                     "touches nothing that the hardware does not fetch ahead");
+        return rewrite_nothing_to_do(site, "has no access that the hardware prefetcher would miss");
     int64_t distance = args->values[DISTANCE].integers[0];
     StmtList requests = {0}, items = {0}, body = stmt_items(arena, loop.body);
     const char *names = NULL;
@@ -97,7 +96,7 @@ static Verdict propose(const PassContext *context, const Site *site, const PassA
 
 const Pass pass_prefetch = {
     .name = "prefetch",
-    .summary = "ask early for elements that lie behind an index array or a long stride",
+    .summary = "prefetch elements that are accessed through an index array or with a long stride",
     .reach = REACH_INNERMOST,
     .parameters = {{"distance", ARGUMENT_INTEGER, "16", 1, 4096, NULL, "iterations ahead"}},
     .before = "for (i = 0; i < n; i++)\n    sum += x[index[i]];",

@@ -3,13 +3,13 @@
  *     m[0][0] = t * a[0][0] + d;  m[0][1] = t * a[0][1];  ...  m[4][4] = t * a[4][4] + d;
  *       ->    for r: for c: m[r][c] = t * a[r][c];    m[0][0] = t * a[0][0] + d;  ...
  *
- * Written-out code for small blocks is too long for the processor's decoders, and a few odd
+ * Written-out code for small blocks is too long for the processor's decoders, and a few irregular
  * statements keep compilers from seeing its vectors. Legal if the statements of a run do not depend
- * on each other. The loops may also store to the places of the odd statements, which follow them
- * and store there again; what the loops read for that, the run reads anyway. */
-#include "analysis/dependence.h"
+ * on each other. The loops may also store to the targets of the irregular statements, which follow
+ * them and store there again; what the loops read for that, the run reads anyway. */
 #include "base/diag.h"
-#include "pass/counted.h"
+#include "model/dependence.h"
+#include "rewrite/counted.h"
 
 enum { LEAST, UNROLL };
 enum { MOST_LOOPS = 3, LONGEST_LOOP = 1024 };
@@ -152,7 +152,8 @@ static const Stmt *instance(const Family *family, const Expr *const *counters)
     return stmt;
 }
 
-/* Whether the value can be computed in vain: it cannot trap, and reads only what the run reads. */
+/* Whether the value can be computed speculatively: it cannot trap, and reads only what the run
+ * reads. */
 static bool is_harmless(const Family *family, const Expr *expr)
 {
     if (rewrite_is_access(expr)) {
@@ -281,34 +282,34 @@ typedef struct {
     int rolled;
 } Roller;
 
-static const Refusal *find_tie(Roller *roller, const Forms *run)
+static const Refusal *dependence_obstacle(Roller *roller, const Forms *run)
 {
     if (!roller->is_analysed)
         roller->dependences = dependence_list(roller->context->analysis, roller->loop->site);
     roller->is_analysed = true;
     for (int i = 0; i < roller->dependences.list.count; i++) {
-        const Dependence *tie = &roller->dependences.list.items[i];
-        if (tie->carrier < 0 && tie->source_stmt != tie->sink_stmt &&
-            run_has(run, tie->source_stmt) && run_has(run, tie->sink_stmt))
-            return refusal_new(roller->loop->arena, tie->sink_stmt->span, "dependence",
+        const Dependence *dependence = &roller->dependences.list.items[i];
+        if (dependence->carrier < 0 && dependence->source_stmt != dependence->sink_stmt &&
+            run_has(run, dependence->source_stmt) && run_has(run, dependence->sink_stmt))
+            return refusal_new(roller->loop->arena, dependence->sink_stmt->span, "dependence",
                                "this must stay after line %d, which touches the same element of "
                                "'%s'",
-                               span_line(tie->source_stmt->span),
-                               expr_describe(roller->loop->arena, tie->variable));
+                               span_line(dependence->source_stmt->span),
+                               expr_describe(roller->loop->arena, dependence->variable));
     }
     return roller->dependences.refusal;
 }
 
-/* Appends the run, as loops and odd statements if it can. */
+/* Appends the run, as loops and irregular statements if it can. */
 static void add_run(Roller *roller, const Forms *run, StmtList *items)
 {
     Arena *arena = roller->loop->arena;
     Family family = largest_family(roller->loop, run);
     bool rolls = family.members >= roller->args->values[LEAST].integers[0] && find_box(&family) &&
                  fills_box(&family);
-    const Refusal *tie = rolls ? find_tie(roller, run) : NULL;
-    roller->refusal = roller->refusal ? roller->refusal : tie;
-    rolls &= !tie;
+    const Refusal *obstacle = rolls ? dependence_obstacle(roller, run) : NULL;
+    roller->refusal = roller->refusal ? roller->refusal : obstacle;
+    rolls &= !obstacle;
     if (rolls) {
         VECTOR_PUSH(arena, items, build_loops(&family, roller->args->values[UNROLL].integers[0]));
         roller->rolled += family.members;

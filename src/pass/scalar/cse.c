@@ -1,6 +1,6 @@
 /* Common subexpressions in a loop's body: arithmetic that one assignment certainly does, and that
  * it or later ones repeat while its operands stay the same, is done once. */
-#include "pass/counted.h"
+#include "rewrite/counted.h"
 
 enum { MOST_SUBEXPRESSIONS = 64 };
 
@@ -75,7 +75,7 @@ static Verdict propose(const PassContext *context, const Site *site, const PassA
         shared++;
     }
     if (!names)
-        return rewrite_nothing_to_do(site, "computes nothing twice");
+        return rewrite_nothing_to_do(site, "has no common subexpression");
     return pass_accept(site, rewrite_with_body(arena, site->stmt, &items), "computed %s once",
                        names);
 }

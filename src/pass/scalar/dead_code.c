@@ -1,12 +1,12 @@
 /* Removes assignments to local scalars that nothing reads, and branches that cannot be taken. */
-#include "pass/rewrite.h"
-#include "pass/sweep.h"
+#include "rewrite/dead_code.h"
+#include "rewrite/rewrite.h"
 
 static Verdict propose(const PassContext *context, const Site *site, const PassArgs *args)
 {
     (void)context;
     (void)args;
-    const Stmt *swept = sweep_replacement(site, site->stmt, NULL);
+    const Stmt *swept = dead_code_remove(site, site->stmt, NULL);
     return swept == site->stmt ? rewrite_not_applicable(site)
                                : pass_accept(site, swept, "removed dead code");
 }

@@ -1,9 +1,9 @@
 /* Induction variables. An integer or pointer that every iteration moves by the same amount is
- * computed from the counter instead, which frees the iterations from each other. */
-#include "analysis/liveness.h"
-#include "pass/counted.h"
-#include "pass/sweep.h"
-#include "pass/values.h"
+ * computed from the counter instead, which removes its loop-carried dependence. */
+#include "effects/liveness.h"
+#include "rewrite/counted.h"
+#include "rewrite/dead_code.h"
+#include "rewrite/values.h"
 
 typedef struct {
     Arena *arena;
@@ -216,7 +216,7 @@ static const Stmt *assemble(Inductions *inductions)
     Forwarded forwarded = values_forward(&trial, false, is_integer_or_copy, &inductions->copies);
     for (int i = 0; i < inductions->copies.count; i++)
         symbol_list_add(arena, &forwarded.replaced, inductions->copies.items[i]);
-    const Stmt *result = sweep_replacement(loop->site, forwarded.stmt, &forwarded.replaced);
+    const Stmt *result = dead_code_remove(loop->site, forwarded.stmt, &forwarded.replaced);
     for (int i = 0; i < inductions->narrowed.count; i++)
         result = stmt_map_exprs(arena, result, widen_subscripts,
                                 &(Widening){arena, inductions->narrowed.items[i]});
@@ -249,14 +249,14 @@ static Verdict propose(const PassContext *context, const Site *site, const PassA
             substitute(&inductions, symbol, stride);
     }
     if (!inductions.names)
-        return rewrite_nothing_to_do(site, "moves no variable by the same amount each time");
+        return rewrite_nothing_to_do(site, "has no induction variable to replace");
     return pass_accept(site, assemble(&inductions), "computed %s from %s", inductions.names,
                        loop.counter->name);
 }
 
 const Pass pass_induction = {
     .name = "induction",
-    .summary = "compute integers and pointers that move in fixed steps from the counter",
+    .summary = "compute induction variables, integers or pointers, from the loop counter",
     .reach = REACH_EVERY_LOOP,
     .before = "for (i = 0; i < n; i++) {\n    a[k] = *p++;\n    k += 2;\n}",
     .after = "for (i = 0; i < n; i++)\n    a[k + (long)i * 2] = p[i];",

@@ -1,7 +1,7 @@
 /* Privatization: a scalar or a small array moves into a loop's body if each iteration writes what
  * it reads of it, and nothing reads it afterwards. */
-#include "analysis/liveness.h"
-#include "pass/counted.h"
+#include "effects/liveness.h"
+#include "rewrite/counted.h"
 
 enum { LARGEST_ARRAY_BYTES = 32 * 1024 };
 
@@ -200,7 +200,7 @@ static Verdict propose(const PassContext *context, const Site *site, const PassA
         names = rewrite_list(loop.arena, names, symbol->name);
     }
     if (!names)
-        return rewrite_nothing_to_do(site, "writes nothing that lives for one iteration only");
+        return rewrite_nothing_to_do(site, "writes no variable that can be privatized");
     StmtList rest = stmt_items(loop.arena, body);
     rewrite_append(loop.arena, &items, &rest);
     return pass_accept(site, rewrite_with_body(loop.arena, site->stmt, &items), "privatized %s",

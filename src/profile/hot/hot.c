@@ -27,29 +27,15 @@ static gboolean record_equal(const void *a, const void *b)
                   sizeof(uint64_t) * STACK_DEPTH) == 0;
 }
 
-static Frames frames_of(Arena *arena, Symbols *symbols, const StackRecord *record)
+static Frames frames_of(Arena *arena, FrameFinder *finder, const StackRecord *record)
 {
     Frames frames = {0};
     for (int i = 0; i < STACK_DEPTH && record->addresses[i]; i++) {
-        const Frames *found = symbols_find(symbols, record->addresses[i]);
+        const Frames *found = frames_find(finder, record->addresses[i]);
         for (int j = 0; j < found->count; j++)
             VECTOR_PUSH(arena, &frames, found->items[j]);
     }
     return frames;
-}
-
-/* Makes a copy of /proc/PID/maps name each file by where we can read it. */
-static void locate_files(Arena *arena, const Sandbox *sandbox, const char *maps)
-{
-    const char *text = file_read(arena, maps, NULL);
-    GString *located = arena_string(arena);
-    g_auto(GStrv) lines = g_strsplit(text ? text : "", "\n", -1);
-    for (char **line = lines; *line && **line; line++) {
-        const int start = (int)strcspn(*line, "/");
-        g_string_append_printf(located, "%.*s%s\n", start, *line,
-                               (*line)[start] ? sandbox_locate(arena, sandbox, *line + start) : "");
-    }
-    file_write(arena, maps, located->str, -1);
 }
 
 /* Adds one process's samples, with their weights as shares. */
@@ -60,14 +46,16 @@ static void read_process(Arena *arena, const Sandbox *sandbox, const char *stem,
     size_t size = 0;
     const StackRecord *records =
         (const StackRecord *)file_read(work, arena_printf(work, "%s.stacks", stem), &size);
-    const char *maps = arena_printf(work, "%s.maps", stem);
-    locate_files(work, sandbox, maps);
-    Symbols *symbols = symbols_open(work, arena, maps);
+    Mappings mappings = mappings_read(work, arena_printf(work, "%s.maps", stem));
+    for (int i = 0; i < mappings.count; i++)
+        mappings.items[i].path =
+            arena_strdup(work, sandbox_locate(work, sandbox, mappings.items[i].path));
+    FrameFinder *finder = frames_finder(work, arena, mappings);
     g_autoptr(GHashTable) seen = g_hash_table_new(record_hash, record_equal);
     for (size_t i = 0; i < size / sizeof(StackRecord); i++) {
         int number = GPOINTER_TO_INT(g_hash_table_lookup(seen, &records[i]));
         if (number == 0) {
-            Frames frames = frames_of(arena, symbols, &records[i]);
+            Frames frames = frames_of(arena, finder, &records[i]);
             VECTOR_PUSH(arena, &profile->stacks, (HotStack){frames, 0});
             number = profile->stacks.count;
             g_hash_table_insert(seen, (void *)&records[i], GINT_TO_POINTER(number));

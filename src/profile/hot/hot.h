@@ -2,7 +2,7 @@
 #ifndef WHET_PROFILE_HOT_HOT_H
 #define WHET_PROFILE_HOT_HOT_H
 
-#include "profile/hot/symbols.h"
+#include "profile/elf/frames.h"
 #include "project/project.h"
 
 typedef struct {
@@ -18,7 +18,7 @@ typedef struct {
     ProcessUsage usage;
 } HotProfile;
 
-/* Runs the original, once unless it is short. That also teaches the project's reference. */
+/* Runs the original, once unless it is short. That also records the project's reference output. */
 HotProfile hot_profile(Arena *arena, Project *project);
 
 #endif

@@ -5,7 +5,7 @@
 #define WHET_PROFILE_METER_METER_H
 
 #include "base/diag.h"
-#include "engine/explain.h"
+#include "matlab/engine/explain.h"
 #include "project/sandbox/sandbox.h"
 
 typedef struct {

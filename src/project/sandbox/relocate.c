@@ -2,7 +2,7 @@
 #include "project/sandbox/relocate.h"
 
 #include "base/files.h"
-#include "project/calls.h"
+#include "project/command_lines.h"
 
 #include <fcntl.h>
 #include <string.h>

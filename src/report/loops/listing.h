@@ -2,8 +2,8 @@
 #ifndef WHET_REPORT_LOOPS_LISTING_H
 #define WHET_REPORT_LOOPS_LISTING_H
 
-#include "analysis/dependence.h"
-#include "pass/pass.h"
+#include "model/dependence.h"
+#include "rewrite/pass.h"
 
 #include <jansson.h>
 
@@ -16,7 +16,7 @@ typedef struct {
 typedef VECTOR(Remedy) RemedyList;
 
 typedef struct {
-    const Refusal *refusal; /* NULL if the iterations may run at once */
+    const Refusal *refusal; /* NULL if the iterations may run concurrently */
     SymbolList privates;
     SymbolList reductions;
     Guard needs;

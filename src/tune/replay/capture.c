@@ -2,8 +2,8 @@
 #include "tune/replay/capture.h"
 
 #include "base/files.h"
-#include "tune/replay/dialect.h"
-#include "tune/replay/hooks.h"
+#include "probe/probe.h"
+#include "tune/replay/capture_probes.h"
 
 #include <string.h>
 
@@ -16,7 +16,8 @@ typedef enum { HOOKS_TIME, HOOKS_CAPTURE, HOOKS_BITS } Hooks;
 static Version hooked_version(Arena *arena, const Tuner *tuner, const Rewrite *rewrite,
                               const SubjectList *subjects, Hooks hooks)
 {
-    GHashTable *dialects = arena_string_table(arena);
+    Version version = tuner_version(arena, tuner, rewrite);
+    bool has_probes = false;
     for (int i = 0; i < subjects->count; i++) {
         const Subject *subject = subjects->items[i];
         if (subject->not_timed && hooks != HOOKS_BITS)
@@ -27,20 +28,14 @@ static Version hooked_version(Arena *arena, const Tuner *tuner, const Rewrite *r
             continue;
         bool saves = hooks == HOOKS_CAPTURE && !subject->result->not_replayed;
         if (hooks == HOOKS_BITS)
-            hooks_insert_bits(&site, subject->nest, &subject->bits.written);
+            capture_probes_insert_bits(&site, subject->nest, &subject->bits.written);
         else
-            hooks_insert(&site, subject->nest, saves ? &subject->interface : NULL);
-        g_hash_table_insert(dialects, (void *)tuner_file(tuner, nest->unit)->path,
-                            (void *)dialect_of(nest->unit));
+            capture_probes_insert(&site, subject->nest, saves ? &subject->interface : NULL);
+        probe_install(arena, &version, tuner_file(tuner, nest->unit)->path, nest->unit,
+                      capture_probes_declarations);
+        has_probes = true;
     }
-    Version version = tuner_version(arena, tuner, rewrite);
-    for (int i = 0; i < version.files.count; i++) {
-        FileText *file = &version.files.items[i];
-        const Dialect *dialect = g_hash_table_lookup(dialects, file->path);
-        if (dialect)
-            file->text = dialect->declare_hooks(arena, file->text);
-    }
-    if (g_hash_table_size(dialects) > 0)
+    if (has_probes)
         VECTOR_PUSH(arena, &version.link_objects,
                     hooks == HOOKS_BITS ? tuner->bits_object : tuner->capture_object);
     return version;
@@ -283,7 +278,7 @@ const char *capture_subjects(Tuner *tuner, const SubjectList *subjects)
 {
     for (int i = 0; i < subjects->count; i++) {
         Subject *subject = subjects->items[i];
-        subject->not_timed = subject->nest < CAPTURE_MAX_NESTS ? hooks_problem(&subject->site)
+        subject->not_timed = subject->nest < CAPTURE_MAX_NESTS ? probe_obstacle(&subject->site)
                                                                : "there are too many nests";
         if (subject->result->nest.is_judged_by_runs)
             subject->not_timed = "a change to it shows in other code's time";

@@ -1,11 +1,13 @@
 /* What passes into and out of a nest: the variables that it names and the memory behind them. */
 #include "tune/replay/interface.h"
 
-#include "analysis/effects.h"
-#include "analysis/liveness.h"
+#include "effects/effects.h"
+#include "effects/liveness.h"
 #include "il/build.h"
 #include "lang/fortran/fortran.h"
-#include "tune/replay/dialect.h"
+#include "probe/probe.h"
+
+#include <string.h>
 
 typedef struct {
     const Site *site;
@@ -73,7 +75,7 @@ static const Expr *name_bound(const Collector *collector, const Expr *array, con
     const Unit *unit = collector->site->unit;
     Arena *arena = unit->arena;
     const Dimension *own = &type->dimensions[dimension];
-    const Expr *value = dialect_of(unit)->bound(unit, array, type, dimension, is_lower);
+    const Expr *value = probe_bound(unit, array, type, dimension, is_lower);
     if (!value)
         return is_lower ? own->lower : own->extent;
     const char *name = arena_printf(arena, "whet_bound_%d", collector->interface->variables.count);
@@ -233,8 +235,8 @@ static const Expr *corner(const Unit *unit, const Expr *array, bool is_last)
     const Type *type = array->type;
     const Expr **subscripts = ARENA_ARRAY(arena, const Expr *, type->rank);
     for (int i = 0; i < type->rank; i++) {
-        const Expr *lower = dialect_of(unit)->bound(unit, array, type, i, true);
-        const Expr *extent = dialect_of(unit)->bound(unit, array, type, i, false);
+        const Expr *lower = probe_bound(unit, array, type, i, true);
+        const Expr *extent = probe_bound(unit, array, type, i, false);
         lower = lower ? lower : type->dimensions[i].lower;
         lower = lower ? lower : build_integer(arena, 0);
         extent = extent ? extent : type->dimensions[i].extent;
@@ -298,4 +300,18 @@ Interface interface_of(Analysis *analysis, const Site *site)
     stmt_walk(site->stmt, collect_stmt, &collector);
     interface.problem = find_problem(site->unit->arena, &interface);
     return interface;
+}
+
+int64_t interface_slot_integer(const Slot *slot)
+{
+    union {
+        int8_t byte;
+        int16_t half;
+        int32_t word;
+        int64_t wide;
+    } value;
+    memcpy(&value, slot->value, sizeof value);
+    if (slot->size <= (int64_t)sizeof value.half)
+        return slot->size == sizeof value.half ? value.half : value.byte;
+    return slot->size == sizeof value.word ? value.word : value.wide;
 }

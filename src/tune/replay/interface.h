@@ -2,7 +2,8 @@
 #ifndef WHET_TUNE_REPLAY_INTERFACE_H
 #define WHET_TUNE_REPLAY_INTERFACE_H
 
-#include "analysis/footprint.h"
+#include "model/footprint.h"
+#include "replay_format.h"
 
 /* A variable from outside the nest. Its place in the list is its slot in a sample. */
 typedef struct {
@@ -38,5 +39,8 @@ bool interface_holds(const Interface *interface, const Piece *piece);
 
 /* The type of the piece's elements; of a table, those of its rows. */
 const Type *interface_element(const Piece *piece);
+
+/* The value of an integer slot. */
+int64_t interface_slot_integer(const Slot *slot);
 
 #endif
