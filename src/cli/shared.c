@@ -64,11 +64,11 @@ bool cli_read_options(Cli *cli, ReadOptions *options)
 Unit *cli_read_unit(Cli *cli, ReadOptions *options)
 {
     const CompiledFile own = {cli->operands.items[0], options};
-    options->companions = cli_texts(cli, "with");
+    options->other_sources = cli_texts(cli, "with");
     CompiledFiles all = {0};
     VECTOR_PUSH(cli->arena, &all, own);
-    for (int i = 0; i < options->companions.count; i++) {
-        const char *path = options->companions.items[i];
+    for (int i = 0; i < options->other_sources.count; i++) {
+        const char *path = options->other_sources.items[i];
         if (!g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
             cli_fail(cli, "--with: there is no file %s", path);
             return NULL;

@@ -61,9 +61,9 @@ Unit *language_read(Arena *arena, const char *path, const ReadOptions *options, 
     }
     /* A header is read as the first of the program's other files sees it. */
     ReadOptions own = *options;
-    if (!own.includer && own.companions.count &&
+    if (!own.includer && own.other_sources.count &&
         g_regex_match_simple("\\.h(h|pp|xx)?$", path, 0, 0))
-        own.includer = own.companions.items[0];
+        own.includer = own.other_sources.items[0];
     options = &own;
     const Language *language = language_of_path(options->includer ? options->includer : path);
     if (!language) {

@@ -12,7 +12,7 @@ typedef struct {
     StringList flags;         /* all of them; a reader picks those that change the meaning */
     const char *directory;    /* where relative paths in flags start */
     const char *includer;     /* for a header: the file to compile, which includes it */
-    StringList companions;    /* the program's other source files, which may define modules */
+    StringList other_sources; /* the program's other source files, which may define modules */
     const Confinement *guard; /* for the compiler when it is asked about the file; may be NULL */
     bool is_literal;          /* look through no call, reference or template: for instrumenting */
 } ReadOptions;

@@ -196,7 +196,7 @@ static const char *open_sandbox(Project *project)
     return problem;
 }
 
-static void introduce_companions(Project *project)
+static void list_other_sources(Project *project)
 {
     StringList all = {0};
     for (int i = 0; i < project->files.count; i++)
@@ -206,7 +206,7 @@ static void introduce_companions(Project *project)
         ProjectFile *file = &project->files.items[i];
         for (int j = 0; j < all.count && file_kind(file->path) == FILE_FORTRAN; j++)
             if (all.items[j] != file->full_path)
-                VECTOR_PUSH(project->arena, &file->options.companions, all.items[j]);
+                VECTOR_PUSH(project->arena, &file->options.other_sources, all.items[j]);
     }
 }
 
@@ -226,7 +226,7 @@ static const char *build_original(Project *project)
                            project->exposed);
     if (!problem && builder->learn)
         problem = builder->learn(project);
-    introduce_companions(project);
+    list_other_sources(project);
     Command guarded = {0};
     sandbox_guard(arena, project->sandbox, &guarded);
     for (int i = 0; i < project->files.count; i++)

@@ -32,7 +32,7 @@ void facets_widen(Facets *facets, const Type *type);
 typedef enum {
     FACETS_ALL,
     FACETS_ACROSS /* without the depth */,
-    FACETS_SLANTED /* over two axes or more */
+    FACETS_COUPLED /* over two axes or more */
 } FacetChoice;
 
 /* Whether the chosen facets hold all over the box, or each holds somewhere in it; NULL is true. */

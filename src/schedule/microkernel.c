@@ -356,7 +356,7 @@ static const Stmt *run_tile(const Kernel *kernel)
 static const Stmt *if_any_work(const Kernel *kernel, int tiled, const Stmt *body)
 {
     const Box box = block_box(kernel, tiled);
-    return when(kernel, facets_test(&kernel->plan->instances, FACETS_SLANTED, &box, false), body,
+    return when(kernel, facets_test(&kernel->plan->instances, FACETS_COUPLED, &box, false), body,
                 NULL);
 }
 

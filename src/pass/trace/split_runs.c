@@ -6,25 +6,25 @@
 
 enum { BRANCH, BLOCK };
 
-static Verdict split(const PassContext *context, const Fork *fork, const PassArgs *args)
+static Verdict split(const PassContext *context, const Branch *branch, const PassArgs *args)
 {
-    const Counted *loop = fork->loop;
-    const Foresight foresight = fork_foresee(context, fork);
-    if (foresight.refusal)
-        return (Verdict){.refusal = foresight.refusal};
-    const Runs runs = runs_new(fork, foresight.test, args->values[BLOCK].integers[0]);
+    const Counted *loop = branch->loop;
+    const Lookahead lookahead = branch_look_ahead(context, branch);
+    if (lookahead.refusal)
+        return (Verdict){.refusal = lookahead.refusal};
+    const Runs runs = runs_new(branch, lookahead.test, args->values[BLOCK].integers[0]);
     const Stmt *round = REWRITE_BLOCK(loop->arena, runs_take(&runs, &(bool){true}, 1),
                                       runs_take(&runs, &(bool){false}, 1));
     Verdict verdict =
         pass_accept(loop->site, runs_repeat(&runs, round), "split %s wherever %s changes",
-                    loop->counter->name, expr_describe(loop->arena, fork->test));
-    verdict.needs = foresight.needs;
+                    loop->counter->name, expr_describe(loop->arena, branch->test));
+    verdict.needs = lookahead.needs;
     return verdict;
 }
 
 static Verdict propose(const PassContext *context, const Site *site, const PassArgs *args)
 {
-    return fork_propose(context, site, args, &args->values[BRANCH], split);
+    return branch_propose(context, site, args, &args->values[BRANCH], split);
 }
 
 const Pass pass_split_runs = {

@@ -27,11 +27,11 @@ static Pattern read_pattern(const char *text)
     return pattern;
 }
 
-static const Stmt *with_scan(const Fork *fork, const Pattern *pattern, const Expr *test,
+static const Stmt *with_scan(const Branch *branch, const Pattern *pattern, const Expr *test,
                              int64_t block)
 {
-    const Counted *loop = fork->loop;
-    const Runs runs = runs_new(fork, test, block);
+    const Counted *loop = branch->loop;
+    const Runs runs = runs_new(branch, test, block);
     const Stmt *single = REWRITE_BLOCK(loop->arena, counted_instance(loop, runs.start.value),
                                        cursor_advance(&runs.start, 1));
     return runs_repeat(
@@ -40,62 +40,63 @@ static const Stmt *with_scan(const Fork *fork, const Pattern *pattern, const Exp
 }
 
 /* One iteration of the trace, and the step to the next. */
-static const Stmt *trace_step(const Fork *fork, const Cursor *next, bool expected)
+static const Stmt *trace_step(const Branch *branch, const Cursor *next, bool expected)
 {
-    Counted copy = *fork->loop;
+    Counted copy = *branch->loop;
     Arena *arena = copy.arena;
-    const StmtList usual = fork_rest(fork, expected), other = fork_rest(fork, !expected);
+    const StmtList usual = branch_rest(branch, expected), other = branch_rest(branch, !expected);
     const Stmt *leave = REWRITE_BLOCK(arena, rewrite_block(arena, &other), cursor_advance(next, 1),
                                       cursor_jump(next, JUMP_CONTINUE));
-    StmtList items = rewrite_slice(&fork->items, 0, fork->index);
-    VECTOR_PUSH(
-        arena, &items,
-        build_if(arena, expected ? rewrite_negate(arena, fork->test) : fork->test, leave, NULL));
+    StmtList items = rewrite_slice(&branch->items, 0, branch->index);
+    VECTOR_PUSH(arena, &items,
+                build_if(arena, expected ? rewrite_negate(arena, branch->test) : branch->test,
+                         leave, NULL));
     rewrite_append(arena, &items, &usual);
     copy.body = rewrite_block(arena, &items);
     return REWRITE_BLOCK(arena, counted_instance(&copy, next->value), cursor_advance(next, 1));
 }
 
-static const Stmt *with_exits(const Fork *fork, const Pattern *pattern)
+static const Stmt *with_exits(const Branch *branch, const Pattern *pattern)
 {
-    const Counted *loop = fork->loop;
+    const Counted *loop = branch->loop;
     Arena *arena = loop->arena;
     const Cursor next = cursor_new(loop, "next");
     StmtList steps = {0};
     for (int i = 0; i < pattern->period; i++)
-        VECTOR_PUSH(arena, &steps, trace_step(fork, &next, pattern->outcomes[i]));
+        VECTOR_PUSH(arena, &steps, trace_step(branch, &next, pattern->outcomes[i]));
     const Stmt *trace =
         CURSOR_WHILE(&next, rewrite_block(arena, &steps), cursor_has(&next, pattern->period));
     return counted_if_runs(loop, cursor_walk(&next, trace, loop));
 }
 
-static Verdict unroll(const PassContext *context, const Fork *fork, const PassArgs *args)
+static Verdict unroll(const PassContext *context, const Branch *branch, const PassArgs *args)
 {
-    const Counted *loop = fork->loop;
+    const Counted *loop = branch->loop;
     const char *text = args->values[PATTERN].text;
     const Pattern pattern = read_pattern(text);
     if (pattern.period == 0)
         return pass_refuse(loop->site, loop->stmt->span, "bad-pattern",
                            "a pattern is up to %d of the letters t and f, not '%s'", LONGEST_PERIOD,
                            text);
-    if (!type_is_scalar(fork->test->type))
-        return pass_refuse(loop->site, fork->test->span, "opaque", "'%s' is no plain value",
-                           expr_describe(loop->arena, fork->test));
-    const Foresight foresight =
-        args->values[AHEAD].integers[0] ? fork_foresee(context, fork) : (Foresight){0};
-    Verdict verdict = pass_accept(
-        loop->site,
-        foresight.test ? with_scan(fork, &pattern, foresight.test, args->values[BLOCK].integers[0])
-                       : with_exits(fork, &pattern),
-        "unrolled %s by %d along the pattern %s of %s", loop->counter->name, pattern.period, text,
-        expr_describe(loop->arena, fork->test));
-    verdict.needs = foresight.needs;
+    if (!type_is_scalar(branch->test->type))
+        return pass_refuse(loop->site, branch->test->span, "opaque", "'%s' is no plain value",
+                           expr_describe(loop->arena, branch->test));
+    const Lookahead lookahead =
+        args->values[AHEAD].integers[0] ? branch_look_ahead(context, branch) : (Lookahead){0};
+    Verdict verdict =
+        pass_accept(loop->site,
+                    lookahead.test ? with_scan(branch, &pattern, lookahead.test,
+                                               args->values[BLOCK].integers[0])
+                                   : with_exits(branch, &pattern),
+                    "unrolled %s by %d along the pattern %s of %s", loop->counter->name,
+                    pattern.period, text, expr_describe(loop->arena, branch->test));
+    verdict.needs = lookahead.needs;
     return verdict;
 }
 
 static Verdict propose(const PassContext *context, const Site *site, const PassArgs *args)
 {
-    return fork_propose(context, site, args, &args->values[BRANCH], unroll);
+    return branch_propose(context, site, args, &args->values[BRANCH], unroll);
 }
 
 const Pass pass_unroll_trace = {

@@ -13,7 +13,7 @@ typedef struct {
     StringList skipped;  /* likewise */
     StringList files;    /* the only ones to read, as ProjectFile's paths; none means all */
     bool only_hot;
-    bool is_glance;  /* a run is not compared with the original's, and a merge may lack routines */
+    bool is_quick;   /* a run is not compared with the original's, and a merge may lack routines */
     double seconds;  /* a quick profile stops the run after this long; 0: the project's own limit */
     bool uses_slabs; /* instead of the automaton */
     int64_t memory;  /* bytes */

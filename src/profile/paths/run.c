@@ -102,7 +102,7 @@ const char *paths_run(Arena *arena, Project *project, PathProfile *profile, Diag
     Version version = profile->instrumented;
     const PathOptions *options = &profile->options;
     const char *problem =
-        options->only_hot || options->is_glance ? NULL : run_original(arena, project);
+        options->only_hot || options->is_quick ? NULL : run_original(arena, project);
     if (problem || (problem = folder_make(arena, counts)) ||
         (problem = build_collector(arena, profile, folder, counts, &version.link_objects)))
         return problem;
@@ -118,11 +118,11 @@ const char *paths_run(Arena *arena, Project *project, PathProfile *profile, Diag
     if ((problem = folder_make(arena, counts)))
         return problem;
     Outcome outcome = project_run(arena, project, build, NULL, options->seconds);
-    if (options->is_glance && outcome.process.end == PROCESS_TIMED_OUT)
+    if (options->is_quick && outcome.process.end == PROCESS_TIMED_OUT)
         return paths_collect(arena, profile, counts);
     if ((problem = project_describe_failure(arena, project, build, &outcome)))
         return arena_printf(arena, "with its paths counted, %s", problem);
-    const char *difference = options->is_glance ? NULL : project_check(arena, project, &outcome);
+    const char *difference = options->is_quick ? NULL : project_check(arena, project, &outcome);
     if (difference)
         diag_warning(diag, NOWHERE, "the counts are of a run that differs from the original's: %s",
                      difference);

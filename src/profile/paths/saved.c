@@ -140,7 +140,7 @@ const char *paths_merge(Arena *arena, PathProfile *profile, const char *path)
         return arena_printf(arena, "%s was made with -k %d, so it lacks longer sequences", path, k);
     for (int i = 0; i < profile->routines.count; i++) {
         PathRoutine *routine = &profile->routines.items[i];
-        if (!routine->skipped && profile->options.is_glance && !has_name(routines, routine))
+        if (!routine->skipped && profile->options.is_quick && !has_name(routines, routine))
             routine->skipped = arena_printf(arena, "%s has no counts of it", path);
         if (routine->skipped)
             continue;

@@ -1,9 +1,9 @@
 /* A scan for the end of a stretch, and the loop that runs it. */
 #include "rewrite/trace/runs.h"
 
-Runs runs_new(const Fork *fork, const Expr *test, int64_t block)
+Runs runs_new(const Branch *branch, const Expr *test, int64_t block)
 {
-    return (Runs){fork, test, cursor_new(fork->loop, "start"), cursor_new(fork->loop, "end"),
+    return (Runs){branch, test, cursor_new(branch->loop, "start"), cursor_new(branch->loop, "end"),
                   block};
 }
 
@@ -15,7 +15,7 @@ static const Expr *agrees(const Runs *runs, const Cursor *cursor, const bool *pa
 
 static const Stmt *scan_blocks(const Runs *runs, const bool *pattern, int period)
 {
-    const Counted *loop = runs->fork->loop;
+    const Counted *loop = runs->branch->loop;
     Arena *arena = loop->arena;
     const int64_t length = runs->block * period;
     const Symbol *misses = symbol_fresh(arena, "misses", &type_int);
@@ -46,7 +46,7 @@ static const Stmt *scan_blocks(const Runs *runs, const bool *pattern, int period
 
 static const Stmt *scan_singly(const Runs *runs, const bool *pattern, int period)
 {
-    Arena *arena = runs->fork->loop->arena;
+    Arena *arena = runs->branch->loop->arena;
     ExprList conditions = {0};
     VECTOR_PUSH(arena, &conditions, cursor_has(&runs->end, period));
     for (int i = 0; i < period; i++)
@@ -57,12 +57,12 @@ static const Stmt *scan_singly(const Runs *runs, const bool *pattern, int period
 /* NULL if its iterations have nothing to do. */
 static const Stmt *stretch(const Runs *runs, const bool *pattern, int period)
 {
-    const Counted *loop = runs->fork->loop;
+    const Counted *loop = runs->branch->loop;
     Arena *arena = loop->arena;
     const Expr *counter = build_variable(arena, loop->counter);
     StmtList copies = {0};
     for (int i = 0; i < period; i++) {
-        const Counted side = fork_side(runs->fork, pattern[i]);
+        const Counted side = branch_side(runs->branch, pattern[i]);
         if (stmt_items(arena, side.body).count > 0)
             VECTOR_PUSH(arena, &copies,
                         counted_instance(&side, build_offset(arena, counter, i * loop->step)));
@@ -80,7 +80,7 @@ static const Stmt *stretch(const Runs *runs, const bool *pattern, int period)
 
 const Stmt *runs_take(const Runs *runs, const bool *pattern, int period)
 {
-    Arena *arena = runs->fork->loop->arena;
+    Arena *arena = runs->branch->loop->arena;
     return REWRITE_BLOCK(arena, runs->block > 1 ? scan_blocks(runs, pattern, period) : NULL,
                          scan_singly(runs, pattern, period), stretch(runs, pattern, period),
                          rewrite_set(arena, runs->start.symbol, runs->end.value));
@@ -88,9 +88,9 @@ const Stmt *runs_take(const Runs *runs, const bool *pattern, int period)
 
 const Stmt *runs_repeat(const Runs *runs, const Stmt *round)
 {
-    Arena *arena = runs->fork->loop->arena;
+    Arena *arena = runs->branch->loop->arena;
     const Stmt *body =
         REWRITE_BLOCK(arena, build_declare(arena, runs->end.symbol, runs->start.value), round);
     const Stmt *rounds = CURSOR_WHILE(&runs->start, body, cursor_has(&runs->start, 1));
-    return fork_tidy(runs->fork, cursor_walk(&runs->start, rounds, NULL));
+    return branch_tidy(runs->branch, cursor_walk(&runs->start, rounds, NULL));
 }

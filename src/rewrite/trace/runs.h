@@ -2,12 +2,12 @@
 #ifndef WHET_REWRITE_TRACE_RUNS_H
 #define WHET_REWRITE_TRACE_RUNS_H
 
+#include "rewrite/trace/branch.h"
 #include "rewrite/trace/cursor.h"
-#include "rewrite/trace/fork.h"
 
 typedef struct {
-    const Fork *fork;
-    const Expr *test; /* from fork_foresee */
+    const Branch *branch;
+    const Expr *test; /* from branch_look_ahead */
     Cursor start, end;
     int64_t block; /* periods to test at once, in a loop without an exit; 0 or 1: singly */
 } Runs;
@@ -21,7 +21,7 @@ typedef struct {
      NULL,                                                                                         \
      "test this many at once while that works, which can use vectors"}
 
-Runs runs_new(const Fork *fork, const Expr *test, int64_t block);
+Runs runs_new(const Branch *branch, const Expr *test, int64_t block);
 
 /* With both cursors at one iteration: runs as many whole periods of the pattern as follow, without
  * the branch, and leaves both cursors behind them. */

@@ -4,7 +4,7 @@
 
 #include "base/diag.h"
 #include "il/build.h"
-#include "lang/c/steady.h"
+#include "lang/c/invariant.h"
 
 /* How many intrinsics that repeat an operand may nest before variables are used. */
 enum { DEEPEST_REPEATING = 2 };
@@ -206,7 +206,7 @@ const Stmt *print_hoist_bounds(Printer *printer, const Stmt *loop, StmtList *bef
     /* OpenMP evaluates the limit once anyway. */
     bool is_fixed = header->mode == RUN_SIMD || header->mode == RUN_THREADS;
     if (repeating_depth(header->limit) &&
-        (is_fixed || steady_value(&printer->unit->rules, header->limit, loop)))
+        (is_fixed || invariant_value(&printer->unit->rules, header->limit, loop)))
         hoisted->as.loop.limit = hoist(&limit, header->limit, false);
     return hoisted;
 }

@@ -234,7 +234,7 @@ static Expr *read_method_call(Reader *reader, CXCursor method, const ExprList *o
         self = address_of(reader->arena, self);
     /* A derived class may hide the names of the members. */
     CXType owner = clang->getCursorType(clang->getCursorSemanticParent(method));
-    if (!self || self->type->kind != TYPE_POINTER || !steady_is_pure(self) ||
+    if (!self || self->type->kind != TYPE_POINTER || !invariant_is_pure(self) ||
         !type_equal(self->type->element, read_type(reader, owner)))
         return NULL;
     if (container_kind(clang, owner) != CONTAINER_NONE)
@@ -256,7 +256,7 @@ static const Expr *read_extreme(Reader *reader, CXCursor function, const ExprLis
         return NULL;
     const Expr *sides[2];
     for (int i = 0; i < 2; i++) {
-        if (!steady_is_pure(arguments->items[i]) ||
+        if (!invariant_is_pure(arguments->items[i]) ||
             !type_is_arithmetic(arguments->items[i]->type) || !read_is_small(arguments->items[i]))
             return NULL;
         sides[i] = build_convert(reader->arena, type, arguments->items[i]);

@@ -65,7 +65,7 @@ Stmt *read_declaration(Reader *reader, const Part *part)
                                    read_initializer(reader, declarations.items[i], is_exact));
         if (declarations.count == 1)
             return item;
-        VECTOR_PUSH(reader->clang->arena, &items, read_loosen(reader, item, part->span));
+        VECTOR_PUSH(reader->clang->arena, &items, read_mark_textless(reader, item, part->span));
     }
     return build_sequence(reader->arena, items.items, items.count);
 }

@@ -183,7 +183,7 @@ static int count_below(const Reader *reader, const Stmt *stmt)
     return count;
 }
 
-bool read_is_torn(const Reader *reader, const Stmt *stmt, Span span)
+bool read_has_inner_directive(const Reader *reader, const Stmt *stmt, Span span)
 {
     int count = count_directives(reader->text, span);
     return count > 0 && count > count_below(reader, stmt);

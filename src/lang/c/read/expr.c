@@ -489,7 +489,7 @@ static const Expr *read_stand_in(Reader *reader, CXCursor cursor, bool is_exact)
         return g_hash_table_lookup(reader->frame->arguments, identity);
     const Symbol *symbol = g_hash_table_lookup(reader->symbols, identity);
     if (symbol && g_hash_table_contains(reader->iterators, symbol))
-        g_hash_table_add(reader->unsteady, (void *)symbol);
+        g_hash_table_add(reader->varying, (void *)symbol);
     if (!symbol || !g_hash_table_contains(reader->aliases, symbol))
         return NULL;
     return read_alias_use(reader, symbol, text_extent(reader->text, cursor), is_exact);

@@ -100,7 +100,7 @@ static bool bind_arguments(Reader *reader, CXCursor definition, const ExprList *
         const void *identity = libclang_identity(clang, parameter);
         const Expr *value = passed_as(reader, clang->getCursorType(parameter), arguments->items[i]);
         bool is_copy = !libclang_is_reference(libclang_canonical_type(clang, parameter));
-        if (!value || !steady_is_pure(value) ||
+        if (!value || !invariant_is_pure(value) ||
             (is_copy && g_hash_table_contains(reader->uses.exposed, identity)))
             return false;
         g_hash_table_insert(frame->arguments, (void *)identity, (void *)value);
@@ -154,7 +154,7 @@ const Expr *read_inline(Reader *reader, CXCursor function, const Expr *self,
     reader->is_unprintable = false;
     reader->frame = &frame;
     const Expr *body = read_expr(reader, value, false);
-    bool is_usable = !reader->is_unprintable && read_is_small(body) && steady_is_pure(body) &&
+    bool is_usable = !reader->is_unprintable && read_is_small(body) && invariant_is_pure(body) &&
                      !drops_variable(body, self, arguments);
     reader->frame = outer;
     reader->is_unprintable = was_unprintable;

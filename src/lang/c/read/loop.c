@@ -123,7 +123,7 @@ static const Stmt *read_step(Reader *reader, const Part *part)
     Stmt *stmt = part->cursor.kind == CXCursor_DeclStmt
                      ? read_declaration(reader, part)
                      : read_effect(reader, read_clause(reader, part), part->span);
-    return stmt ? read_loosen(reader, stmt, part->span) : NULL;
+    return stmt ? read_mark_textless(reader, stmt, part->span) : NULL;
 }
 
 static bool read_for_header(Reader *reader, const Part *part, const PartList *parts, While *repeat)

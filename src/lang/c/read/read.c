@@ -331,7 +331,7 @@ static bool read_unit(const Clang *clang, Unit *unit, const ReadOptions *options
                             .hidden = arena_pointer_table(clang->arena),
                             .aliases = arena_pointer_table(clang->arena),
                             .iterators = arena_pointer_table(clang->arena),
-                            .unsteady = arena_pointer_table(clang->arena),
+                            .varying = arena_pointer_table(clang->arena),
                             .symbols = arena_pointer_table(clang->arena)},
                  .diag = diag,
                  .declared = arena_string_table(clang->arena)};

@@ -10,7 +10,7 @@
 #include "lang/c/clang/text.h"
 #include "lang/c/clang/uses.h"
 #include "lang/c/details.h"
-#include "lang/c/steady.h"
+#include "lang/c/invariant.h"
 
 /* A small function whose body is being read in place of a call. */
 typedef struct {
@@ -42,7 +42,7 @@ typedef struct {
     GHashTable *hidden;    /* the set of name strings of members that the routine cannot name */
     GHashTable *aliases;   /* by symbol: the expression that a reference stands for */
     GHashTable *iterators; /* by symbol: the element that an iterator points at */
-    GHashTable *unsteady;  /* the set of references that turned out not to stand for one */
+    GHashTable *varying;   /* the set of references that turned out not to stand for one */
     int loops;             /* how many are open */
     int pinned_loops;      /* how many more of the loops inside a directive takes in */
     bool pins_all;         /* a directive forbids any change below it */
@@ -173,7 +173,7 @@ const Stmt *read_stmt(Reader *reader, const Part *part);
 Stmt *read_effect(Reader *reader, const Expr *expr, Span span);
 
 /* Records a statement as having no text of its own. */
-Stmt *read_loosen(Reader *reader, Stmt *stmt, Span span);
+Stmt *read_mark_textless(Reader *reader, Stmt *stmt, Span span);
 Stmt *read_opaque_stmt(Reader *reader, Span span, const char *form);
 
 /* declaration.c: a DECLARE, or a sequence of them. NULL if it has to stay opaque. */
@@ -226,7 +226,7 @@ Binding read_binding(const Reader *reader, Span statement, bool is_loop);
 const Stmt *read_gap(Reader *reader, int begin, int end);
 
 /* Whether a directive stands in the statement's own text, outside the statements in it. */
-bool read_is_torn(const Reader *reader, const Stmt *stmt, Span span);
+bool read_has_inner_directive(const Reader *reader, const Stmt *stmt, Span span);
 
 /* flow.c */
 

@@ -34,7 +34,7 @@ static bool stays_in_place(const Reader *reader, const Expr *place, const Stmt *
     bool has_opaque = false;
     stmt_walk(code, find_opaque, &has_opaque);
     stmt_walk_exprs(code, find_opaque_expr, &has_opaque);
-    return !has_opaque && steady_place(&reader->unit->rules, place, code);
+    return !has_opaque && invariant_place(&reader->unit->rules, place, code);
 }
 
 const Symbol *read_alias(Reader *reader, const Part *declaration)
@@ -49,7 +49,7 @@ const Symbol *read_alias(Reader *reader, const Part *declaration)
         return NULL;
     const Symbol *symbol = read_symbol(reader, variables.items[0]);
     if (!symbol->is_indirect || symbol->kind != SYMBOL_LOCAL ||
-        g_hash_table_contains(reader->unsteady, symbol))
+        g_hash_table_contains(reader->varying, symbol))
         return NULL;
     CXCursor value = clang->Cursor_getVarDeclInitializer(variables.items[0]);
     Span span = text_extent(text, value);
@@ -65,7 +65,7 @@ const Symbol *read_alias(Reader *reader, const Part *declaration)
         libclang_written(clang, value).kind == CXCursor_CallExpr &&
         !libclang_is_reference(clang->getCanonicalType(clang->getCursorResultType(callee)));
     if (is_copy || !is_place(place) || !read_is_small(place) ||
-        !type_equal(place->type, symbol->type) || !steady_is_pure(place))
+        !type_equal(place->type, symbol->type) || !invariant_is_pure(place))
         return NULL;
     g_hash_table_insert(reader->aliases, (void *)symbol, (void *)place);
     return symbol;
@@ -77,7 +77,7 @@ bool read_aliases_hold(Reader *reader, const SymbolList *aliases, const Stmt *co
     for (int i = 0; i < aliases->count; i++) {
         const Symbol *alias = aliases->items[i];
         if (!stays_in_place(reader, g_hash_table_lookup(reader->aliases, alias), code)) {
-            g_hash_table_add(reader->unsteady, (void *)alias);
+            g_hash_table_add(reader->varying, (void *)alias);
             all_hold = false;
         }
         g_hash_table_remove(reader->aliases, alias);
@@ -130,11 +130,11 @@ static Walked walk(Reader *reader, CXCursor range, const Symbol *variable)
 static Stmt *count_through(Reader *reader, const Walked *walked, const Stmt *body, int uses)
 {
     Arena *arena = reader->arena;
-    if (!g_hash_table_contains(reader->unsteady, walked->variable) &&
+    if (!g_hash_table_contains(reader->varying, walked->variable) &&
         stays_in_place(reader, walked->element, body))
         return build_loop(arena, walked->counter, build_integer(arena, 0), walked->size,
                           build_integer(arena, 1), body);
-    g_hash_table_add(reader->unsteady, (void *)walked->variable);
+    g_hash_table_add(reader->varying, (void *)walked->variable);
     reader->details->aliases.count = uses;
     return NULL;
 }
@@ -151,8 +151,9 @@ static const Stmt *read_range_body(Reader *reader, const Part *body, const Symbo
     if (variable->is_indirect)
         return stmt;
     const Stmt *items[] = {
-        read_loosen(reader, build_declare(reader->arena, variable, element), variable->span), stmt};
-    return read_loosen(reader, build_scope(reader->arena, items, 2), body->span);
+        read_mark_textless(reader, build_declare(reader->arena, variable, element), variable->span),
+        stmt};
+    return read_mark_textless(reader, build_scope(reader->arena, items, 2), body->span);
 }
 
 Stmt *read_range_loop(Reader *reader, const Part *part)
@@ -164,7 +165,7 @@ Stmt *read_range_loop(Reader *reader, const Part *part)
     const Part *range = &parts.items[1];
     const Symbol *variable = read_symbol(reader, parts.items[0].cursor);
     /* libclang does not show a statement before the variable. */
-    if (g_hash_table_contains(reader->unsteady, variable) ||
+    if (g_hash_table_contains(reader->varying, variable) ||
         strchr(text_between(text, part->span.begin, range->span.begin), ';') ||
         !text_token_is(text, text_token_at(text, range->span.begin) - 1, ":") ||
         !text_token_is(text, text_token_at(text, range->span.end), ")"))
@@ -250,7 +251,7 @@ Stmt *read_iterator_loop(Reader *reader, const Part *part)
     CXType own = libclang_canonical_type(clang, declared.items[0]);
     const Symbol *iterator = read_symbol(reader, declared.items[0]);
     if (own.kind != CXType_Record || !libclang_is_system(clang, clang->getTypeDeclaration(own)) ||
-        g_hash_table_contains(reader->unsteady, iterator))
+        g_hash_table_contains(reader->varying, iterator))
         return NULL;
     CXCursor container = walked_container(reader, part, &parts, declared.items[0]);
     Walked walked =

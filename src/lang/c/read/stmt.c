@@ -3,7 +3,7 @@
 
 #include "il/build.h"
 
-Stmt *read_loosen(Reader *reader, Stmt *stmt, Span span)
+Stmt *read_mark_textless(Reader *reader, Stmt *stmt, Span span)
 {
     stmt->text = TEXT_GENERATED;
     stmt->span = span;
@@ -16,7 +16,7 @@ static Stmt *place(Reader *reader, Stmt *stmt, Span span, bool has_text)
     stmt->span = span;
     stmt->text = TEXT_VERBATIM;
     stmt->is_directed |= reader->pins_all;
-    return has_text ? stmt : read_loosen(reader, stmt, span);
+    return has_text ? stmt : read_mark_textless(reader, stmt, span);
 }
 
 Stmt *read_opaque_stmt(Reader *reader, Span span, const char *form)
@@ -59,7 +59,7 @@ Stmt *read_effect(Reader *reader, const Expr *expr, Span span)
     if (root->kind == EXPR_BINARY && root->as.op == OP_COMMA) {
         const Stmt *items[2];
         for (int i = 0; i < 2; i++)
-            items[i] = read_loosen(reader, read_effect(reader, operands[i], span), span);
+            items[i] = read_mark_textless(reader, read_effect(reader, operands[i], span), span);
         return build_sequence(arena, items, 2);
     }
     Stmt *stmt = NULL;
@@ -119,7 +119,7 @@ static const Stmt *read_group(Reader *reader, const Part *parts, int count)
     bool has_text = parts[0].has_head && parts[count - 1].has_tail;
     Stmt *group =
         place(reader, build_sequence(reader->arena, items.items, items.count), span, has_text);
-    if (has_text && (reader->is_unprintable || read_is_torn(reader, group, span) ||
+    if (has_text && (reader->is_unprintable || read_has_inner_directive(reader, group, span) ||
                      read_binding(reader, span, part_is_loop(parts[0].cursor)).is_bound)) {
         group = read_opaque_stmt(reader, span, "a macro that holds statements");
         for (int i = 0; i < count; i++) {
@@ -399,7 +399,7 @@ static Stmt *read_exact(Reader *reader, const Part *part)
     reader->is_unprintable = false;
     Stmt *stmt = read_kind(reader, part);
     bool is_unprintable = reader->is_unprintable,
-         has_inner_directive = stmt && read_is_torn(reader, stmt, part->span);
+         has_inner_directive = stmt && read_has_inner_directive(reader, stmt, part->span);
     reader->is_unprintable = was_unprintable;
     if (!stmt)
         return read_unseen(reader, part);

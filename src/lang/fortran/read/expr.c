@@ -53,7 +53,7 @@ static const Infix infixes[] = {
 
 static const Type type_text = {.kind = TYPE_TEXT};
 
-const Type fortran_type_vague = {.kind = TYPE_UNKNOWN, .spelling = ""};
+const Type fortran_type_unknown_kind = {.kind = TYPE_UNKNOWN, .spelling = ""};
 
 const Type *fortran_element(const Type *type)
 {
@@ -74,7 +74,7 @@ const Type *fortran_shaped(Arena *arena, const Type *element, int rank)
 const Type *fortran_common_type(Reader *reader, const Type *a, const Type *b)
 {
     if (!type_is_arithmetic(a) || !type_is_arithmetic(b))
-        return &fortran_type_vague;
+        return &fortran_type_unknown_kind;
     if (a->kind == b->kind)
         return a->size >= b->size ? a : b;
     const Type *wider = a->kind > b->kind ? a : b, *other = wider == a ? b : a;
@@ -189,8 +189,8 @@ static const Expr *read_constructor(Parser *parser)
     is_pure &= !g_regex_match_simple(",\\w+=[^=]", text, G_REGEX_RAW, 0);
     for (int i = 0; i < parts.count; i++)
         is_pure &= fortran_is_intrinsic_type(parts.items[i]->type);
-    const Type *type =
-        fortran_shaped(parser->reader->arena, is_pure ? &fortran_type_vague : &type_unknown, 1);
+    const Type *type = fortran_shaped(parser->reader->arena,
+                                      is_pure ? &fortran_type_unknown_kind : &type_unknown, 1);
     return fortran_opaque(parser, begin, "an array constructor", type, parts, is_pure);
 }
 
@@ -221,7 +221,7 @@ static const Expr *read_primary(Parser *parser)
         return read_number(parser);
     if (*begin == '"' || (*begin && strchr("bozx", *begin) && begin[1] == '"')) {
         parser->at += 1 + strspn(begin + 1, "\"");
-        return literal(parser, begin, *begin == '"' ? &type_text : &fortran_type_vague);
+        return literal(parser, begin, *begin == '"' ? &type_text : &fortran_type_unknown_kind);
     }
     if (parser_take(parser, ".true.") || parser_take(parser, ".false.")) {
         Expr *expr = build_boolean(parser->reader->arena, begin[1] == 't');

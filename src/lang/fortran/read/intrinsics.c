@@ -127,7 +127,7 @@ static const Type *default_element(Reader *reader, const char *key, Gives gives,
     case GIVES_INTEGER:
         return reader->integer;
     case GIVES_REAL:
-        return first->kind == TYPE_UNKNOWN ? &fortran_type_vague : reader->real;
+        return first->kind == TYPE_UNKNOWN ? &fortran_type_unknown_kind : reader->real;
     case GIVES_DOUBLE:
         return reader->double_precision;
     case GIVES_COMPLEX:
@@ -139,7 +139,7 @@ static const Type *default_element(Reader *reader, const char *key, Gives gives,
     case GIVES_UNKNOWN_KIND:
         break;
     }
-    return &fortran_type_vague;
+    return &fortran_type_unknown_kind;
 }
 
 static const Type *result_type(Parser *parser, const char *key, const Arguments *arguments)
@@ -158,11 +158,11 @@ static const Type *result_type(Parser *parser, const char *key, const Arguments 
     for (int i = 0; i < values->count && family->shape != SHAPE_SCALAR; i++) {
         rank = MAX(rank, values->items[i]->type->rank);
         if (values->items[i]->type->kind == TYPE_UNKNOWN)
-            return &fortran_type_vague;
+            return &fortran_type_unknown_kind;
     }
     if (family->shape == SHAPE_UNKNOWN ||
         (arguments->keywords.items[0] && family->gives <= GIVES_PART))
-        return &fortran_type_vague;
+        return &fortran_type_unknown_kind;
     if (family->shape == SHAPE_REDUCED) {
         const Expr *dimension = argument(arguments, 2, "dim");
         rank = dimension && dimension->type->kind == TYPE_INTEGER ? MAX(rank - 1, 0) : 0;

@@ -94,11 +94,11 @@ static void index_file(Arena *arena, const char *path, GHashTable *index)
     }
 }
 
-static GHashTable *index_companions(Arena *arena, const ReadOptions *options)
+static GHashTable *index_other_sources(Arena *arena, const ReadOptions *options)
 {
     GHashTable *index = arena_string_table(arena);
-    for (int i = 0; i < options->companions.count; i++)
-        index_file(arena, path_absolute(arena, NULL, options->companions.items[i]), index);
+    for (int i = 0; i < options->other_sources.count; i++)
+        index_file(arena, path_absolute(arena, NULL, options->other_sources.items[i]), index);
     return index;
 }
 
@@ -119,9 +119,9 @@ static GHashTable *index_neighbours(Arena *arena, const StringList *folders)
 static const char *module_path(Reader *reader, const char *name)
 {
     Library *library = reader->library;
-    if (!library->companions)
-        library->companions = index_companions(reader->arena, library->options);
-    const char *path = g_hash_table_lookup(library->companions, name);
+    if (!library->other_sources)
+        library->other_sources = index_other_sources(reader->arena, library->options);
+    const char *path = g_hash_table_lookup(library->other_sources, name);
     if (path)
         return path;
     if (!library->neighbours)

@@ -13,8 +13,8 @@ typedef struct {
     Unit *unit;
     UnitDetails *details;
     const ReadOptions *options;
-    GHashTable *modules;                 /* scopes by name */
-    GHashTable *companions, *neighbours; /* paths by module name, once they have been sought */
+    GHashTable *modules;                    /* scopes by name */
+    GHashTable *other_sources, *neighbours; /* paths by module name, once they have been sought */
     GHashTable *files_read;
     GHashTable *externals;  /* entities of the routines outside any module */
     GHashTable *intrinsics; /* entities by name */
@@ -50,7 +50,7 @@ typedef struct {
 } Parser;
 
 /* An intrinsic type of which no more is known. */
-extern const Type fortran_type_vague;
+extern const Type fortran_type_unknown_kind;
 
 /* read.c */
 void fortran_fail(Reader *reader, Span span, const char *format, ...) G_GNUC_PRINTF(3, 4);

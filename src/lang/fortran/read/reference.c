@@ -57,7 +57,8 @@ static const Expr *subscripted(Parser *parser, const char *begin, const Expr *ar
         const Type *type = subscripts->items[i]->type;
         rank += type->rank;
         if (type->kind == TYPE_UNKNOWN) /* it may be a vector */
-            element = fortran_is_intrinsic_type(element) ? &fortran_type_vague : &type_unknown;
+            element =
+                fortran_is_intrinsic_type(element) ? &fortran_type_unknown_kind : &type_unknown;
     }
     ExprList operands = prepend(arena, array, subscripts);
     const Type *type = fortran_shaped(arena, element, MIN(rank, MOST_RANK));

@@ -48,7 +48,7 @@ const Type *fortran_plain_type(Reader *reader, TypeKind type, int64_t kind, cons
     bool is_real = type == TYPE_REAL || type == TYPE_COMPLEX;
     bool is_known = kind == 4 || kind == 8 || (is_real ? kind == 16 : kind == 1 || kind == 2);
     if (!is_known || type == TYPE_UNKNOWN)
-        return &fortran_type_vague;
+        return &fortran_type_unknown_kind;
     Type plain = {
         .kind = type, .size = (int)kind * (type == TYPE_COMPLEX ? 2 : 1), .spelling = spelling};
     return arena_copy(reader->arena, &plain, sizeof plain);

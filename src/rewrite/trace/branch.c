@@ -1,13 +1,13 @@
 /* Finding a loop's branches, and telling how early their tests can be evaluated. */
-#include "rewrite/trace/fork.h"
+#include "rewrite/trace/branch.h"
 
 #include "model/dependence.h"
 #include "rewrite/dead_code.h"
 #include "rewrite/values.h"
 
 typedef struct {
-    Fork fork;
-    ForkList found;
+    Branch branch;
+    BranchList found;
 } Search;
 
 static bool is_constant(const Expr *test)
@@ -21,48 +21,48 @@ static bool find_choice(const Expr *expr, void *context)
     Search *search = context;
     if (expr->kind == EXPR_CONDITIONAL && type_is_arithmetic(expr->type) &&
         !is_constant(expr->operands.items[0])) {
-        Fork fork = search->fork;
-        fork.choice = expr;
-        fork.test = expr->operands.items[0];
-        VECTOR_PUSH(fork.loop->arena, &search->found, fork);
+        Branch branch = search->branch;
+        branch.choice = expr;
+        branch.test = expr->operands.items[0];
+        VECTOR_PUSH(branch.loop->arena, &search->found, branch);
     }
     return true;
 }
 
-static ForkList find_forks(const Counted *loop)
+static BranchList find_forks(const Counted *loop)
 {
-    Search search = {.fork = {.loop = loop, .items = stmt_items(loop->arena, loop->body)}};
-    for (Fork *fork = &search.fork; fork->index < fork->items.count; fork->index++) {
-        const Stmt *item = fork->items.items[fork->index];
-        fork->test = item->kind == STMT_IF ? item->as.branch.condition : NULL;
-        if (fork->test && !item->is_directed && !is_constant(fork->test))
-            VECTOR_PUSH(loop->arena, &search.found, *fork);
+    Search search = {.branch = {.loop = loop, .items = stmt_items(loop->arena, loop->body)}};
+    for (Branch *branch = &search.branch; branch->index < branch->items.count; branch->index++) {
+        const Stmt *item = branch->items.items[branch->index];
+        branch->test = item->kind == STMT_IF ? item->as.branch.condition : NULL;
+        if (branch->test && !item->is_directed && !is_constant(branch->test))
+            VECTOR_PUSH(loop->arena, &search.found, *branch);
         else if (rewrite_is_simple(loop->unit, item))
             rewrite_walk_certain(item, find_choice, &search);
     }
     return search.found;
 }
 
-static bool stands_on(const Fork *fork, int line)
+static bool stands_on(const Branch *branch, int line)
 {
-    Span span = fork->items.items[fork->index]->span;
+    Span span = branch->items.items[branch->index]->span;
     return span.source && span_line(span) <= line &&
-           line <= (fork->choice ? span_last_line(span) : span_line(span));
+           line <= (branch->choice ? span_last_line(span) : span_line(span));
 }
 
-Verdict fork_propose(const PassContext *context, const Site *site, const PassArgs *args,
-                     const PassValue *branch, ForkRewrite *rewrite)
+Verdict branch_propose(const PassContext *context, const Site *site, const PassArgs *args,
+                       const PassValue *branch, BranchRewrite *rewrite)
 {
     Counted loop = counted_loop(context, site, COUNTED_TO_COPY);
     if (loop.refusal)
         return (Verdict){.refusal = loop.refusal};
-    const ForkList forks = find_forks(&loop);
+    const BranchList branches = find_forks(&loop);
     const int line = span_line(site->stmt->span) + (int)branch->integers[0];
     Verdict first = {0};
-    for (int i = 0; i < forks.count; i++) {
-        if (branch->is_set && !stands_on(&forks.items[i], line))
+    for (int i = 0; i < branches.count; i++) {
+        if (branch->is_set && !stands_on(&branches.items[i], line))
             continue;
-        Verdict verdict = rewrite(context, &forks.items[i], args);
+        Verdict verdict = rewrite(context, &branches.items[i], args);
         if (!verdict.refusal)
             return verdict;
         first = first.refusal ? first : verdict;
@@ -72,44 +72,44 @@ Verdict fork_propose(const PassContext *context, const Site *site, const PassArg
 }
 
 typedef struct {
-    const Fork *fork;
+    const Branch *branch;
     bool outcome;
 } Taking;
 
 static const Expr *take_choice(const Expr *expr, void *context)
 {
     const Taking *taking = context;
-    if (expr != taking->fork->choice)
+    if (expr != taking->branch->choice)
         return NULL;
-    return build_convert(taking->fork->loop->arena, expr->type,
+    return build_convert(taking->branch->loop->arena, expr->type,
                          expr->operands.items[taking->outcome ? 1 : 2]);
 }
 
-StmtList fork_rest(const Fork *fork, bool outcome)
+StmtList branch_rest(const Branch *branch, bool outcome)
 {
-    Arena *arena = fork->loop->arena;
-    const Stmt *item = fork->items.items[fork->index];
-    const Stmt *taken = fork->choice
-                            ? stmt_map_exprs(arena, item, take_choice, &(Taking){fork, outcome})
+    Arena *arena = branch->loop->arena;
+    const Stmt *item = branch->items.items[branch->index];
+    const Stmt *taken = branch->choice
+                            ? stmt_map_exprs(arena, item, take_choice, &(Taking){branch, outcome})
                         : outcome ? item->as.branch.then
                                   : item->as.branch.otherwise;
     StmtList rest = {0};
-    if (taken && !fork->choice) {
+    if (taken && !branch->choice) {
         const StmtList inside = stmt_items(arena, taken);
         taken = rewrite_block(arena, &inside);
     }
     if (taken)
         VECTOR_PUSH(arena, &rest, taken);
-    const StmtList after = rewrite_slice(&fork->items, fork->index + 1, fork->items.count);
+    const StmtList after = rewrite_slice(&branch->items, branch->index + 1, branch->items.count);
     rewrite_append(arena, &rest, &after);
     return rest;
 }
 
-Counted fork_side(const Fork *fork, bool outcome)
+Counted branch_side(const Branch *branch, bool outcome)
 {
-    Counted side = *fork->loop;
-    StmtList items = rewrite_slice(&fork->items, 0, fork->index);
-    const StmtList rest = fork_rest(fork, outcome);
+    Counted side = *branch->loop;
+    StmtList items = rewrite_slice(&branch->items, 0, branch->index);
+    const StmtList rest = branch_rest(branch, outcome);
     rewrite_append(side.arena, &items, &rest);
     if (items.count == 1)
         items = stmt_items(side.arena, items.items[0]);
@@ -118,13 +118,13 @@ Counted fork_side(const Fork *fork, bool outcome)
     return side;
 }
 
-const Expr *fork_early_test(const Fork *fork)
+const Expr *branch_early_test(const Branch *branch)
 {
-    const Counted *loop = fork->loop;
-    const StmtList before = rewrite_slice(&fork->items, 0, fork->index);
-    if (!effects_expr_is_pure(loop->unit, fork->test))
+    const Counted *loop = branch->loop;
+    const StmtList before = rewrite_slice(&branch->items, 0, branch->index);
+    if (!effects_expr_is_pure(loop->unit, branch->test))
         return NULL;
-    const Expr *test = values_rewind(loop->unit, &before, fork->test);
+    const Expr *test = values_rewind(loop->unit, &before, branch->test);
     if (!test || rewrite_uses_local(loop->body, test))
         return NULL;
     /* A call may end the program before a test that would trap. */
@@ -132,12 +132,12 @@ const Expr *fork_early_test(const Fork *fork)
     return effects.unknown_call && !rewrite_can_speculate(loop->unit, test) ? NULL : test;
 }
 
-static Foresight refuse_lookahead(const Fork *fork, const char *code, const char *why)
+static Lookahead refuse_lookahead(const Branch *branch, const char *code, const char *why)
 {
-    const Counted *loop = fork->loop;
-    return (Foresight){.refusal = refusal_new(loop->arena, fork->items.items[fork->index]->span,
+    const Counted *loop = branch->loop;
+    return (Lookahead){.refusal = refusal_new(loop->arena, branch->items.items[branch->index]->span,
                                               code, "'%s' cannot be tested ahead, as %s",
-                                              expr_describe(loop->arena, fork->test), why)};
+                                              expr_describe(loop->arena, branch->test), why)};
 }
 
 /* What reals are computed from has no bearing on where a body writes, and the less it reads, the
@@ -153,59 +153,60 @@ static const Stmt *without_real_values(const Stmt *stmt, void *context)
 }
 
 /* Asks whether any iteration writes what a later one's test reads. */
-static Foresight lookahead_by_model(const PassContext *context, const Fork *fork, const Expr *test)
+static Lookahead lookahead_by_model(const PassContext *context, const Branch *branch,
+                                    const Expr *test)
 {
-    const Counted *loop = fork->loop;
+    const Counted *loop = branch->loop;
     Arena *arena = loop->arena;
     const Stmt *probe = build_declare(arena, symbol_fresh(arena, "answer", test->type), test);
     StmtList items = {0};
     VECTOR_PUSH(arena, &items, probe);
-    for (int i = 0; i < fork->items.count; i++)
+    for (int i = 0; i < branch->items.count; i++)
         VECTOR_PUSH(arena, &items,
-                    stmt_map(arena, fork->items.items[i], without_real_values, (void *)loop));
+                    stmt_map(arena, branch->items.items[i], without_real_values, (void *)loop));
     const Site trial = rewrite_trial(loop->site, rewrite_with_body(arena, loop->stmt, &items));
     const Dependences dependences = dependence_list(context->analysis, &trial);
     if (dependences.refusal)
-        return (Foresight){.refusal = dependences.refusal};
+        return (Lookahead){.refusal = dependences.refusal};
     for (int i = 0; i < dependences.list.count; i++) {
         const Dependence *dependence = &dependences.list.items[i];
         if (dependence->kind == DEPENDENCE_FLOW && dependence->sink_stmt == probe)
-            return refuse_lookahead(fork, "dependence",
+            return refuse_lookahead(branch, "dependence",
                                     arena_printf(arena, "an earlier iteration may write '%s'",
                                                  expr_describe(arena, dependence->variable)));
     }
-    return (Foresight){.test = test, .needs = dependences.needs};
+    return (Lookahead){.test = test, .needs = dependences.needs};
 }
 
-Foresight fork_foresee(const PassContext *context, const Fork *fork)
+Lookahead branch_look_ahead(const PassContext *context, const Branch *branch)
 {
-    const Counted *loop = fork->loop;
+    const Counted *loop = branch->loop;
     const Effects body = effects_of_stmt(loop->unit, loop->body);
     if (body.unknown_call)
-        return refuse_lookahead(fork, "call",
+        return refuse_lookahead(branch, "call",
                                 arena_printf(loop->arena, "'%s' may have side effects",
                                              expr_describe(loop->arena, body.unknown_call)));
-    const Expr *test = fork_early_test(fork);
+    const Expr *test = branch_early_test(branch);
     if (!test || body.volatile_access)
-        return refuse_lookahead(fork, "dependence",
+        return refuse_lookahead(branch, "dependence",
                                 "it depends on earlier statements of its own iteration");
     if (effects_leave_alone(loop->unit, &body, test))
-        return (Foresight){.test = test};
+        return (Lookahead){.test = test};
     for (int i = 0; i < body.writes.count; i++)
         if (type_is_scalar(body.writes.items[i]->type) && expr_mentions(test, body.writes.items[i]))
-            return refuse_lookahead(fork, "dependence",
+            return refuse_lookahead(branch, "dependence",
                                     arena_printf(loop->arena, "an earlier iteration may write '%s'",
                                                  body.writes.items[i]->name));
-    return lookahead_by_model(context, fork, test);
+    return lookahead_by_model(context, branch, test);
 }
 
-const Stmt *fork_tidy(const Fork *fork, const Stmt *replacement)
+const Stmt *branch_tidy(const Branch *branch, const Stmt *replacement)
 {
-    const Counted *loop = fork->loop;
+    const Counted *loop = branch->loop;
     SymbolList inputs = {0};
-    for (int i = 0; i < fork->index; i++) {
-        const Symbol *symbol = rewrite_defined(fork->items.items[i]);
-        if (symbol && expr_mentions(fork->test, symbol))
+    for (int i = 0; i < branch->index; i++) {
+        const Symbol *symbol = rewrite_defined(branch->items.items[i]);
+        if (symbol && expr_mentions(branch->test, symbol))
             symbol_list_add(loop->arena, &inputs, symbol);
     }
     return inputs.count ? dead_code_remove(loop->site, replacement, &inputs) : replacement;

@@ -1,5 +1,5 @@
 /* Whether an expression is invariant in some code. */
-#include "lang/c/steady.h"
+#include "lang/c/invariant.h"
 
 #include <string.h>
 
@@ -21,7 +21,7 @@ static bool find_effect(const Expr *expr, void *found)
     return true;
 }
 
-bool steady_is_pure(const Expr *expr)
+bool invariant_is_pure(const Expr *expr)
 {
     bool has_effect = false;
     expr_walk(expr, find_effect, &has_effect);
@@ -111,12 +111,12 @@ static bool inputs_are_unchanged(const Rules *rules, const Expr *expr, const Stm
     return !watch.is_clobbered;
 }
 
-bool steady_value(const Rules *rules, const Expr *expr, const Stmt *code)
+bool invariant_value(const Rules *rules, const Expr *expr, const Stmt *code)
 {
-    return steady_is_pure(expr) && inputs_are_unchanged(rules, expr, code, true);
+    return invariant_is_pure(expr) && inputs_are_unchanged(rules, expr, code, true);
 }
 
-bool steady_place(const Rules *rules, const Expr *place, const Stmt *code)
+bool invariant_place(const Rules *rules, const Expr *place, const Stmt *code)
 {
-    return steady_is_pure(place) && inputs_are_unchanged(rules, place, code, false);
+    return invariant_is_pure(place) && inputs_are_unchanged(rules, place, code, false);
 }
