@@ -1,0 +1,118 @@
+/* Runs the recipe and the passes of `whet apply`, and prints the stages that are asked for. */
+#include "base/files.h"
+#include "base/ledger.h"
+#include "cli/apply/apply.h"
+#include "il/facts.h"
+
+#include <string.h>
+
+static bool has_value(const Cli *cli, const char *option, const char *value)
+{
+    StringList values = cli_texts(cli, option);
+    for (int i = 0; i < values.count; i++)
+        if (strcmp(values.items[i], value) == 0)
+            return true;
+    return false;
+}
+
+Status apply_parse_passes(Rewrite *rewrite)
+{
+    Cli *cli = rewrite->cli;
+    Status status = cli_pass_calls(cli, &rewrite->run.passes, &rewrite->calls);
+    StringList wanted = cli_texts(cli, "print-after");
+    for (int i = 0; status == STATUS_OK && i < wanted.count; i++) {
+        const char *name = wanted.items[i];
+        bool is_listed = !strcmp(name, "all") || (rewrite->recipe && !strcmp(name, "recipe"));
+        for (int k = 0; k < rewrite->calls.count; k++)
+            is_listed |= strcmp(rewrite->calls.items[k].pass->name, name) == 0;
+        if (!is_listed)
+            status =
+                cli_wrong_call(cli, "--print-after: %s",
+                               pass_list_find(&rewrite->run.passes, name)
+                                   ? arena_printf(cli->arena, "%s is not in the list", name)
+                                   : pass_list_unknown(cli->arena, &rewrite->run.passes, name));
+    }
+    return status;
+}
+
+Status apply_read_input(Rewrite *rewrite)
+{
+    rewrite->unit = cli_read_unit(rewrite->cli, &rewrite->options);
+    return rewrite->unit ? STATUS_OK : STATUS_FAILED;
+}
+
+const char *apply_current_text(const Rewrite *rewrite)
+{
+    Unit *noted = unit_fork(rewrite->cli->arena, rewrite->unit);
+    pass_log_annotate_unit(&rewrite->log, noted);
+    return language_print(rewrite->cli->arena, noted)->str;
+}
+
+static Status print_stage(const Rewrite *rewrite, Stage stage)
+{
+    Cli *cli = rewrite->cli;
+    const char *folder = cli_text(cli, "print-to"), *text = apply_current_text(rewrite);
+    const char *name = arena_printf(cli->arena, "%02d-%s-%s", stage.number, stage.name,
+                                    path_name(rewrite->unit->source->path));
+    if (folder) {
+        Delivery delivery = {.folder = folder, .keeps_others = true};
+        delivery_add(cli->arena, &delivery, name, text);
+        const char *problem = ledger_write(cli->arena, &delivery);
+        return problem ? cli_fail(cli, "%s", problem) : STATUS_OK;
+    }
+    diag_remark(&cli->diag, NOWHERE, "the file after step %d, %s:", stage.number, stage.name);
+    fputs(text, stdout);
+    fflush(stdout);
+    return STATUS_OK;
+}
+
+static Status end_stage(Rewrite *rewrite, Stage stage, bool has_changed)
+{
+    Cli *cli = rewrite->cli;
+    if (has_changed && cli_is_given(cli, "bisect")) {
+        const char *text = apply_current_text(rewrite);
+        VECTOR_PUSH(cli->arena, &rewrite->stages, stage);
+        VECTOR_PUSH(cli->arena, &rewrite->texts, text);
+    }
+    if (has_value(cli, "print-after", "all") || has_value(cli, "print-after", stage.name))
+        return print_stage(rewrite, stage);
+    return STATUS_OK;
+}
+
+Status apply_run_recipe(Rewrite *rewrite)
+{
+    Cli *cli = rewrite->cli;
+    RecipeRun *run = &rewrite->run;
+    *run = recipe_run(cli->arena, rewrite->recipe, &rewrite->context,
+                      &(UnitList){&rewrite->unit, 1, 0}, &rewrite->settings, NULL);
+    recipe_print_messages(run, &cli->diag);
+    const char *unused =
+        run->error ? NULL : recipe_unused_setting(cli->arena, run, &rewrite->settings);
+    if (unused)
+        return cli_wrong_call(cli, "%s", unused);
+    for (int i = 0; i < run->nests.count; i++)
+        pass_log_print(&run->nests.items[i].log, 0, &cli->diag);
+    if (run->error)
+        return cli_fail(cli, "%s", run->error);
+    const char *wishes = recipe_describe_build(cli->arena, &run->build);
+    if (wishes)
+        diag_remark(&cli->diag, NOWHERE, "the recipe asks for %s", wishes);
+    return STATUS_OK;
+}
+
+Status apply_run_passes(Rewrite *rewrite)
+{
+    Status status = STATUS_OK;
+    if (rewrite->recipe)
+        status = end_stage(rewrite, (Stage){0, "recipe"}, unit_is_changed(rewrite->unit));
+    for (int i = 0; status == STATUS_OK && i < rewrite->calls.count; i++) {
+        const PassCall *call = &rewrite->calls.items[i];
+        int first = rewrite->log.events.count;
+        int fired = pass_apply_unit(&rewrite->context, call, rewrite->unit, &rewrite->log, NULL);
+        pass_log_print(&rewrite->log, first, &rewrite->cli->diag);
+        status = rewrite->log.fault ? cli_fail(rewrite->cli, "%s", rewrite->log.fault)
+                                    : end_stage(rewrite, (Stage){i + 1, call->pass->name}, fired);
+    }
+    facts_report(rewrite->unit, &rewrite->cli->diag);
+    return status;
+}
