@@ -66,9 +66,11 @@ static bool mount_overlay(const Mount *wanted)
 {
     const int folders[] = {open(wanted->source, O_PATH), open(wanted->upper, O_PATH),
                            open(wanted->work, O_PATH)};
-    unlinkat(folders[2], "work/incompat/volatile/dirty", 0);
-    unlinkat(folders[2], "work/incompat/volatile", AT_REMOVEDIR);
-    unlinkat(folders[2], "work/incompat", AT_REMOVEDIR);
+    if (folders[2] >= 0) {
+        unlinkat(folders[2], "work/incompat/volatile/dirty", 0);
+        unlinkat(folders[2], "work/incompat/volatile", AT_REMOVEDIR);
+        unlinkat(folders[2], "work/incompat", AT_REMOVEDIR);
+    }
     char options[192];
     snprintf(options, sizeof options,
              "lowerdir=/proc/self/fd/%d,upperdir=/proc/self/fd/%d,workdir=/proc/self/fd/%d,"

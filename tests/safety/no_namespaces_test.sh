@@ -21,6 +21,10 @@ assert_json whet-out/result.json '.changed and (.caveats | any(contains("/data/l
 assert_equal "$(cat ../data/log.txt)" mine
 [[ ! -e mine.txt && ! -e a.out ]]
 
+# The current folder may be any, even the root.
+(cd / && whet profile "$SCRATCH/project/p.c") >stdout
+assert_contains stdout project/p.c:
+
 # A build folder that is configured already names the tree by absolute paths, spaces and all.
 need cmake
 mkdir '../my project'

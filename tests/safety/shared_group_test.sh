@@ -13,7 +13,7 @@ echo mine | tee out/old.txt >../group/results/old.txt
 printf 'out/app: p.c\n\tcc -O2 p.c -o $@\n' >Makefile
 make -s
 touch stdout stderr
-drop_root
+drop_root .
 chown -R 0:54322 out ../group
 chmod -R g+w out ../group
 need_confinement overlays

@@ -51,12 +51,13 @@ typedef struct {
     Limits left;
 } Survey;
 
-static bool is_whets_own(const Sandbox *sandbox, const char *path)
+static bool is_passed_over(const Sandbox *sandbox, const char *path)
 {
     for (int i = 0; i < sandbox->order.shared.count; i++)
         if (strcmp(sandbox->order.shared.items[i], path) == 0)
             return true;
-    return g_strcmp0(path, sandbox->order.hidden) == 0;
+    return g_strcmp0(path, sandbox->order.hidden) == 0 || strcmp(path_name(path), ".git") == 0 ||
+           view_is_kernel_folder(path);
 }
 
 static bool fits(Limits *left, const Entry *entry)
@@ -81,8 +82,8 @@ static bool survey_entry(Arena *arena, Entry *entry, void *context)
     (void)arena;
     Survey *survey = context;
     Sandbox *sandbox = survey->sandbox;
-    if (--survey->left.entries < 0 || is_whets_own(sandbox, entry->path) ||
-        strcmp(path_name(entry->path), ".git") == 0 || access(entry->path, R_OK) != 0)
+    if (--survey->left.entries < 0 || is_passed_over(sandbox, entry->path) ||
+        access(entry->path, R_OK) != 0)
         return false;
     if (S_ISREG(entry->mode) && sandbox->order.is_tree)
         VECTOR_PUSH(sandbox->arena, &sandbox->tree_files,

@@ -67,15 +67,20 @@ static void add_mount(Planner *planner, MountKind kind, const char *source, cons
     VECTOR_PUSH(arena, planner->mounts, mount);
 }
 
-static bool is_shared(const Planner *planner, const char *path)
+bool view_is_kernel_folder(const char *path)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(kernel_folders); i++)
         if (strcmp(kernel_folders[i], path) == 0)
             return true;
+    return false;
+}
+
+static bool is_shared(const Planner *planner, const char *path)
+{
     for (int i = 0; i < planner->order->shared.count; i++)
         if (strcmp(planner->order->shared.items[i], path) == 0)
             return true;
-    return false;
+    return view_is_kernel_folder(path);
 }
 
 static bool is_unmounted(const Planner *planner, const char *folder, const char *path)

@@ -13,6 +13,9 @@ typedef struct {
     StringList shared;  /* folders that children really write to */
 } ViewOrder;
 
+/* Whether it is /proc, /sys or /dev, which children see as they are. */
+bool view_is_kernel_folder(const char *path);
+
 /* Adds to the layer's base what the mounts need. Returns a problem or NULL. */
 const char *view_plan(Arena *arena, Layer *layer, const ViewOrder *order, Mounts *mounts);
 
