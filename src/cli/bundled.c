@@ -3,6 +3,7 @@
 
 #include "base/files.h"
 #include "base/wordlist.h"
+#include "job/units.h"
 #include "project/command_lines.h"
 #include "project/headers.h"
 #include "tune/bundle/bundle.h"
@@ -90,7 +91,7 @@ static bool read_hot_files(Cli *cli, const Bundle *bundle, Job *job)
         if (!hot.includer && file_kind(hot.path) == FILE_HEADER)
             hot.includer = find_includer(cli->arena, job->project, hot.path);
         const ProjectFile *file = project_find_file(job->project, hot.path, hot.includer);
-        if (!file || !survey_read(cli->arena, job->project, &job->survey, file, &cli->diag)) {
+        if (!file || !units_read(cli->arena, job->project, &job->survey.units, file, &cli->diag)) {
             cli_fail(cli,
                      file ? "the bundle's %s cannot be read on this machine"
                           : "the build here does not use the bundle's %s",

@@ -1,13 +1,13 @@
 /* The main job. */
 #include "job/job.h"
 
-#include "il/facts.h"
 #include "il/rewritten.h"
 #include "job/memory.h"
 #include "job/paths/paths.h"
+#include "job/results.h"
+#include "job/threads.h"
+#include "job/units.h"
 #include "plan/plan.h"
-#include "project/interpreted.h"
-#include "project/stack.h"
 
 #include <string.h>
 
@@ -16,44 +16,11 @@ enum { MOST_PLANNED = 24 };
 /* Below this share even a large gain in a nest is lost in the noise of the whole program. */
 static const double WORTH_PLANNING = 0.015;
 
-/* Where the limit cannot be lifted, only a run shows whether the arrays fit on the stack. */
-static bool overflows_stack(const Job *job)
-{
-    Project *project = job->project;
-    if (!stack_is_at_risk(project) || strcmp(stack_limit(job->arena), "unlimited") == 0)
-        return false;
-    ProcessResult run =
-        project_run(job->arena, project, project_original(project), NULL, 0).process;
-    return !process_succeeded(&run) && (run.end == PROCESS_KILLED || run.end == PROCESS_EXITED);
-}
-
-/* A program that fails without -fopenmp too is left to the survey, which says how. */
-static void go_serial(Job *job, ProjectSpec spec)
-{
-    Arena *arena = job->arena;
-    spec.threads = 0;
-    Project *serial = project_open(arena, &spec, &(Diag){0});
-    if (!serial)
-        return;
-    ProcessResult run = project_run(arena, serial, project_original(serial), NULL, 0).process;
-    if (!process_succeeded(&run))
-        return;
-    job->project = serial;
-    job->context.threads = 0;
-    job->not_threaded = arena_printf(
-        arena,
-        "--threads was left out: the program fails with -fopenmp, which moves Fortran's large "
-        "arrays to a stack that is limited to %s KiB here (`ulimit -Hs`). Have that limit raised, "
-        "or make those arrays ALLOCATABLE or SAVE; until then build without -fopenmp",
-        stack_limit(arena));
-    diag_warning(job->diag, NOWHERE, "%s", job->not_threaded);
-}
-
 bool job_open(Job *job, const ProjectSpec *spec)
 {
     job->project = project_open(job->arena, spec, job->diag);
-    if (job->project && overflows_stack(job))
-        go_serial(job, *spec);
+    if (job->project)
+        threads_check_stack(job, spec);
     return job->project &&
            survey_take(job->arena, job->project, job->context.analysis, &job->survey, job->diag);
 }
@@ -108,7 +75,7 @@ static void read_named(Job *job, const char *name)
     for (int i = 0; i < files->count; i++) {
         g_autofree char *own = g_path_get_basename(files->items[i].path);
         if (file ? file == &files->items[i] : strcmp(own, wanted) == 0)
-            survey_read(job->arena, job->project, &job->survey, &files->items[i], job->diag);
+            units_read(job->arena, job->project, &job->survey.units, &files->items[i], job->diag);
     }
 }
 
@@ -116,7 +83,7 @@ bool job_adopt(Job *job, Recipe *recipe)
 {
     const ProjectFiles *files = project_files(job->project);
     if (job->survey.units.count == 0)
-        survey_read(job->arena, job->project, &job->survey, &files->items[0], job->diag);
+        units_read(job->arena, job->project, &job->survey.units, &files->items[0], job->diag);
     UnitList forks = {0};
     for (int i = 0; i < job->survey.units.count; i++)
         VECTOR_PUSH(job->arena, &forks, unit_fork(job->arena, job->survey.units.items[i]));
@@ -127,109 +94,6 @@ bool job_adopt(Job *job, Recipe *recipe)
     job->recipe = recipe;
     job->has_plan = true;
     return true;
-}
-
-static bool overlap(Span a, Span b)
-{
-    return a.source && a.source == b.source && a.begin < b.end && b.begin < a.end;
-}
-
-static Routine *routine_around(Unit *unit, Span span)
-{
-    Routine *found = NULL;
-    for (int i = 0; i < unit->routines.count; i++)
-        if (overlap(unit->routines.items[i].span, span))
-            found = &unit->routines.items[i];
-    return found;
-}
-
-/* A recipe written by hand may cut the code differently from the survey, or tune what is cold. */
-static void attach_result(Job *job, const NestResult *result)
-{
-    Span span = result->nest.span;
-    const Routine *attached = NULL; /* the instances of a template have a result each */
-    const bool is_apart = result->nest.is_judged_by_runs;
-    const bool was_surveyed = job->survey.samples > 0 || job->survey.is_guessed;
-    for (int i = 0; i < job->survey.nests.count && !is_apart; i++) {
-        HotNest *hot = &job->survey.nests.items[i];
-        if (!hot->result && overlap(span, hot->nest.span) &&
-            (!attached || attached == hot->nest.routine) &&
-            (!hot->nest.refusal || span_contains(span, hot->nest.span))) {
-            hot->result = result;
-            attached = hot->nest.routine;
-        }
-    }
-    for (int i = 0; i < job->survey.units.count && !attached; i++) {
-        Unit *unit = job->survey.units.items[i];
-        Routine *routine = routine_around(unit, span);
-        if (routine)
-            VECTOR_PUSH(job->arena, &job->survey.nests,
-                        (HotNest){.unit = unit,
-                                  .nest = {.routine = routine, .span = span},
-                                  .share = is_apart || !was_surveyed ? result->nest.share : 0,
-                                  .result = result});
-    }
-}
-
-static void note_facts(Job *job, const Unit *unit)
-{
-    json_t *facts = facts_json(unit);
-    for (size_t i = 0; i < json_array_size(facts); i++) {
-        const json_t *fact = json_array_get(facts, i);
-        VECTOR_PUSH(job->arena, &job->result.assumptions,
-                    arena_printf(job->arena, "taken on trust, from %s:%d: %s", unit->source->path,
-                                 (int)json_integer_value(json_object_get(fact, "line")),
-                                 json_string_value(json_object_get(fact, "fact"))));
-    }
-    json_decref(facts);
-}
-
-static void record_result(Job *job)
-{
-    StringList not_kept = {0};
-    for (int i = 0; i < job->result.nests.count; i++) {
-        const NestResult *result = &job->result.nests.items[i];
-        attach_result(job, result);
-        if (!result->is_kept)
-            VECTOR_PUSH(job->arena, &not_kept, result->nest.name);
-    }
-    job->recipe_text = recipe_record(job->arena, job->recipe, &job->result.settings, &not_kept);
-    for (int i = 0; i < job->survey.nests.count; i++) {
-        HotNest *hot = &job->survey.nests.items[i];
-        if (!hot->result && !hot->not_tuned)
-            hot->not_tuned = "the recipe does not name it";
-    }
-}
-
-static void add_unless_set(Arena *arena, StringList *environment, const char *name,
-                           const char *value)
-{
-    const char *start = arena_printf(arena, "%s=", name);
-    for (int i = 0; i < environment->count; i++)
-        if (g_str_has_prefix(environment->items[i], start))
-            return;
-    environment->capacity = 0;
-    VECTOR_PUSH(arena, environment, arena_printf(arena, "%s%s", start, value));
-}
-
-/* The user's own build needs what whet's had, or the patch is not what was checked and timed. */
-static void note_threads(Job *job)
-{
-    Arena *arena = job->arena;
-    TuneResult *result = &job->result;
-    const ProjectSpec *spec = project_spec(job->project);
-    if (job->not_threaded)
-        VECTOR_PUSH(arena, &result->assumptions, job->not_threaded);
-    if (spec->threads == 0 || result->speedup.runs == 0 || interpreted_is(spec))
-        return;
-    result->build.flags.capacity = 0;
-    VECTOR_PUSH(arena, &result->build.flags, "-fopenmp");
-    add_unless_set(arena, &result->build.environment, "OMP_NUM_THREADS",
-                   arena_printf(arena, "%d", spec->threads));
-    if (!stack_is_at_risk(job->project))
-        return;
-    add_unless_set(arena, &result->build.environment, "OMP_STACKSIZE", g_getenv("OMP_STACKSIZE"));
-    result->stack_limit = stack_limit(arena);
 }
 
 bool job_tune(Job *job, const TuneOptions *options)
@@ -248,13 +112,8 @@ bool job_tune(Job *job, const TuneOptions *options)
         diag_error(job->diag, NOWHERE, "%s", job->result.error);
         return false;
     }
-    note_threads(job);
-    const StringList *notes = project_notes(job->project);
-    for (int i = 0; i < notes->count; i++)
-        VECTOR_PUSH(job->arena, &job->result.assumptions, notes->items[i]);
-    for (int i = 0; i < job->survey.units.count; i++)
-        note_facts(job, job->survey.units.items[i]);
-    record_result(job);
+    threads_add_requirements(job);
+    results_record(job);
     return true;
 }
 

@@ -3,6 +3,7 @@
 
 #include "effects/effects.h"
 #include "job/trips.h"
+#include "job/units.h"
 
 typedef struct {
     const Unit *unit;
@@ -40,7 +41,7 @@ static void add_routine(Arena *arena, Survey *survey, Unit *unit, Routine *routi
 bool mean_trips_measure(Arena *arena, Project *project, SizeFacts *facts, Diag *diag)
 {
     Survey survey = {0};
-    Unit *unit = survey_read(arena, project, &survey, &project_files(project)->items[0], diag);
+    Unit *unit = units_read(arena, project, &survey.units, &project_files(project)->items[0], diag);
     if (!unit)
         return false;
     GHashTable *cut_short = arena_pointer_table(arena);

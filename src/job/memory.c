@@ -2,6 +2,7 @@
  * out beyond the peak had been there before. */
 #include "job/memory.h"
 
+#include "job/units.h"
 #include "lang/language.h"
 #include "project/interpreted.h"
 
@@ -46,7 +47,8 @@ bool job_add_memory_target(Job *job, PlanTargets *targets)
     if (share < LEAST_SHARE || interpreted_is(project_spec(job->project)))
         return false;
     const ProjectFile *file = job->survey.entry;
-    Unit *unit = file ? survey_read(job->arena, job->project, &job->survey, file, job->diag) : NULL;
+    Unit *unit =
+        file ? units_read(job->arena, job->project, &job->survey.units, file, job->diag) : NULL;
     for (int i = 0; unit && unit->language->calls_c_library && i < unit->routines.count; i++) {
         Routine *routine = &unit->routines.items[i];
         const Stmt *place =

@@ -2,7 +2,7 @@
 #include "job/survey.h"
 
 #include "base/files.h"
-#include "effects/summaries.h"
+#include "job/units.h"
 #include "lang/c/details.h"
 #include "lang/c/read/read.h"
 #include "profile/hot/matlab.h"
@@ -35,46 +35,6 @@ typedef struct {
     GHashTable *by_name; /* debug information's paths to files, or to NULL */
     VECTOR(HotFile *) files;
 } Surveyor;
-
-static void import_summaries(const Project *project, const ProjectFile *file, const Unit *unit)
-{
-    const ProjectFiles *files = project_files(project);
-    CompiledFiles all = {0};
-    for (int i = 0; i < files->count; i++)
-        if (!files->items[i].options.includer)
-            VECTOR_PUSH(unit->arena, &all,
-                        (CompiledFile){files->items[i].full_path, &files->items[i].options});
-    summaries_import(unit, (CompiledFile){file->full_path, &file->options}, &all);
-}
-
-Unit *survey_read(Arena *arena, const Project *project, Survey *survey, const ProjectFile *file,
-                  Diag *diag)
-{
-    for (int i = 0; i < survey->units.count; i++)
-        if (strcmp(survey->units.items[i]->source->path, file->path) == 0)
-            return survey->units.items[i];
-    char *messages = NULL;
-    size_t size = 0;
-    Diag own = {.stream = open_memstream(&messages, &size)};
-    const ReadOptions *options = arena_copy(arena, &file->options, sizeof file->options);
-    Unit *unit = language_read(arena, file->full_path, options, &own);
-    fclose(own.stream);
-    g_autoptr(GString) text = g_string_new(messages);
-    free(messages);
-    g_string_replace(text, file->full_path, file->path, 0);
-    if (!unit) {
-        diag_warning(diag, NOWHERE, "%s is left alone, as whet cannot read it:\n%s", file->path,
-                     g_strchomp(text->str));
-        return NULL;
-    }
-    if (diag->stream)
-        fputs(text->str, diag->stream);
-    import_summaries(project, file, unit);
-    /* It may have been read from scratch space, whose path means nothing to the user. */
-    ((Source *)unit->source)->path = file->path;
-    VECTOR_PUSH(arena, &survey->units, unit);
-    return unit;
-}
 
 static HotFile *hot_file(Surveyor *surveyor, const ProjectFile *file)
 {
@@ -119,8 +79,8 @@ static void weigh_files(Surveyor *surveyor, const HotProfile *profile)
 static bool open_file(Surveyor *surveyor, HotFile *file)
 {
     if (!file->is_read) {
-        Unit *unit = survey_read(surveyor->arena, surveyor->project, surveyor->survey, &file->file,
-                                 surveyor->diag);
+        Unit *unit = units_read(surveyor->arena, surveyor->project, &surveyor->survey->units,
+                                &file->file, surveyor->diag);
         file->marked = unit ? unit_fork(surveyor->arena, unit) : NULL;
         file->is_read = true;
     }

@@ -46,11 +46,6 @@ typedef struct {
 /* Profiles the original and reads its hot files. Returns false after reporting why it cannot. */
 bool survey_take(Arena *arena, Project *project, Analysis *analysis, Survey *survey, Diag *diag);
 
-/* Adds a file to the units unless it is there. Returns NULL after a warning if it cannot be read.
- */
-Unit *survey_read(Arena *arena, const Project *project, Survey *survey, const ProjectFile *file,
-                  Diag *diag);
-
 /* How many times faster the program would be if this share of its time vanished. */
 double survey_ceiling(double share);
 

@@ -5,6 +5,9 @@
 #include "project/command_lines.h"
 #include "project/project.h"
 
+/* Added to the time limit of a run that is derived from the original's time. */
+enum { TIMEOUT_SLACK_SECONDS = 20 };
+
 typedef struct {
     Build build; /* first, so that the two convert */
     Arena *arena;
@@ -54,6 +57,12 @@ void direct_choose_root(Project *project);
 /* After a run of .m files: adds the final variables to its results, and takes the engine's start
  * out of its time. */
 void interpreted_collect(Arena *arena, const Build *build, Outcome *outcome);
+
+/* Builds the original and learns its files. Returns a problem or NULL. */
+const char *project_build_original(Project *project);
+
+/* Tells each Fortran file of the others, in which its modules may be defined. */
+void project_list_other_sources(Project *project);
 
 /* The original, compiled anew. */
 const Build *project_rebuild(Arena *arena, Project *project);

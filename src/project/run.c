@@ -1,4 +1,4 @@
-/* Running a built version, gathering its results, and judging them against the original's. */
+/* Running a built version and gathering its results. */
 #include "project/internal.h"
 
 #include "base/files.h"
@@ -10,97 +10,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const EmbeddedFile false_clock[] = {
-#include "project_clock.inc"
-};
-
 /* A changed version that takes this much longer than the original is taken to hang. */
-static const double PATIENCE_FACTOR = 10, PATIENCE_SECONDS = 20;
-
-static ProcessResult not_started(const char *problem)
-{
-    return (ProcessResult){.end = PROCESS_NOT_STARTED,
-                           .output = "",
-                           .errors = problem,
-                           .errors_size = strlen(problem)};
-}
-
-/* The executables, libraries and objects among the files that the user's own build made. */
-static StringList list_products(Arena *arena, const Project *project)
-{
-    const StringList made =
-        snapshot_new_files(arena, project->original->build.state, project->pristine);
-    StringList products = {0};
-    for (int i = 0; i < made.count; i++) {
-        g_autoptr(GMappedFile) file = g_mapped_file_new(
-            arena_printf(arena, "%s%s", project->exposed, made.items[i]), FALSE, NULL);
-        const char *bytes =
-            file && g_mapped_file_get_length(file) > 8 ? g_mapped_file_get_contents(file) : NULL;
-        if (bytes && (memcmp(bytes, "\177ELF", 4) == 0 || memcmp(bytes, "!<arch>", 7) == 0))
-            VECTOR_PUSH(arena, &products, made.items[i]);
-    }
-    return products;
-}
-
-/* Otherwise every version would run the same stale program, as fast as the original and alike. */
-static void check_products_ran(Project *project, const StringList *products)
-{
-    Arena *arena = project->arena;
-    if (!sandbox_found(arena, project->sandbox, &project->programs) || project->programs.count > 0)
-        return;
-    const char *example = NULL;
-    for (int i = 0; i < products->count; i++)
-        if (!example || (!strstr(products->items[i], "/CMakeFiles/") &&
-                         file_kind(products->items[i]) != FILE_OBJECT))
-            example = sandbox_name(arena, project->sandbox, products->items[i]);
-    project->fault = arena_printf(
-        arena, "`%s` runs nothing that `%s` has just built%s%s, so no change would reach it",
-        project->spec.run, project->spec.build, example ? ", such as " : "",
-        example ? example : "");
-}
-
-static ProcessResult run_once(Arena *arena, Project *project, const Build *build,
-                              const Command *command, const StringList *sought,
-                              SandboxReview *review)
-{
-    *review = (SandboxReview){0};
-    const char *problem = sandbox_enter(arena, project->sandbox, build->state);
-    if (problem) {
-        project->fault = arena_strdup(project->arena, problem);
-        return not_started(problem);
-    }
-    if (sought)
-        sandbox_seek(project->sandbox, sought);
-    const ProcessResult result = process_run(arena, command);
-    *review = sandbox_review(arena, project->sandbox);
-    return result;
-}
-
-ProcessResult project_execute(Arena *arena, Project *project, const Build *build,
-                              const Command *command)
-{
-    if (project->fault || build->error)
-        return not_started(project->fault ? project->fault : build->error);
-    const bool seeks =
-        project->spec.build && !project->has_run && build == project_original(project);
-    const StringList products = seeks ? list_products(arena, project) : (StringList){0};
-    SandboxReview review = {.must_repeat = true};
-    ProcessResult result;
-    while (review.must_repeat)
-        result = run_once(arena, project, build, command, seeks ? &products : NULL, &review);
-    const char *cause =
-        project_take_review(project, &review, !process_succeeded(&result) || review.escape);
-    project->has_run |= seeks;
-    if (seeks && !project->fault && process_succeeded(&result))
-        check_products_ran(project, &products);
-    if (project->fault)
-        return not_started(project->fault);
-    if (cause) {
-        result.errors = arena_printf(arena, "%s%s\n", result.errors, cause);
-        result.errors_size = strlen(result.errors);
-    }
-    return result;
-}
+static const double TIMEOUT_FACTOR = 10;
 
 /* A pattern that leads out of the current folder is held against the file's absolute path. */
 static bool matches(const char *pattern, const char *path)
@@ -159,7 +70,7 @@ static double time_limit(const Project *project, const Built *built)
     const Reference *reference = project->reference;
     if (built->version.files.count == 0 || reference_runs(reference) == 0)
         return project->spec.timeout;
-    return PATIENCE_SECONDS + (PATIENCE_FACTOR * reference_seconds(reference));
+    return TIMEOUT_SLACK_SECONDS + (TIMEOUT_FACTOR * reference_seconds(reference));
 }
 
 static void gather_files(Arena *arena, const Project *project, const Built *built, Outcome *outcome)
@@ -246,59 +157,4 @@ const char *project_describe_failure(Arena *arena, const Project *project, const
         return arena_printf(arena, "the program wrote no file that matches --compare %s",
                             unwritten);
     return NULL;
-}
-
-/* One run of the original, compiled anew and with its clocks running fast, shows both the compile
- * dates and the timers. */
-static void look_for_timers(Project *project)
-{
-    Arena *arena = arena_new();
-    const Build *again = project_rebuild(arena, project);
-    StringList environment = {0};
-    GString *places = arena_string(arena);
-    g_string_printf(places, "WHET_CLOCK_PLACES=%s/",
-                    sandbox_path(arena, project->sandbox, project->home));
-    for (int i = 0; i < project->programs.count; i++)
-        g_string_append_printf(places, "\n%s", project->programs.items[i]);
-    VECTOR_PUSH(arena, &environment, places->str);
-    Outcome outcome = {.process.end = PROCESS_NOT_STARTED};
-    if (!project_preload(arena, project, false_clock, &environment))
-        outcome = project_run(arena, project, again, &environment,
-                              PATIENCE_SECONDS + (3 * reference_seconds(project->reference)));
-    if (!process_succeeded(&outcome.process))
-        outcome = project_run(arena, project, again, NULL, 0);
-    outcome.process.seconds = 0;
-    if (process_succeeded(&outcome.process))
-        reference_learn(project->reference, &outcome);
-    arena_free(arena);
-}
-
-static Comparison compare(Arena *arena, const Project *project, const Outcome *expected,
-                          const Outcome *actual)
-{
-    const Reference *reference = project->reference;
-    return reference_compare(
-        arena, expected ? reference_like(arena, reference, expected) : reference, actual);
-}
-
-const char *project_check_pair(Arena *arena, Project *project, const Outcome *expected,
-                               const Outcome *actual)
-{
-    if (reference_runs(project->reference) == 0) {
-        Outcome first = project_run(arena, project, project_original(project), NULL, 0);
-        if (reference_runs(project->reference) == 0)
-            return project_describe_failure(arena, project, project_original(project), &first);
-    }
-    Comparison comparison = compare(arena, project, expected, actual);
-    if (!comparison.may_be_timer || project->has_no_more_timers)
-        return comparison.difference;
-    look_for_timers(project);
-    comparison = compare(arena, project, expected, actual);
-    project->has_no_more_timers = comparison.difference && !process_is_interrupted();
-    return comparison.difference;
-}
-
-const char *project_check(Arena *arena, Project *project, const Outcome *outcome)
-{
-    return project_check_pair(arena, project, NULL, outcome);
 }

@@ -82,7 +82,7 @@ static const char *take_rewrite(Tuner *tuner, Subject *subject, const Rewrite *r
 {
     const RecipeRun *run = &rewrite->run;
     if (run->error && !run->is_rejected)
-        subject->recipe_fault = arena_strdup(tuner->arena, run->error);
+        subject->progress.recipe_fault = arena_strdup(tuner->arena, run->error);
     if (run->error)
         return run->error;
     if (subject->nest >= run->nests.count ||
@@ -93,7 +93,7 @@ static const char *take_rewrite(Tuner *tuner, Subject *subject, const Rewrite *r
         candidate->is_unproven |= run->nests.items[i].is_unproven;
     candidate->wishes = copy_wishes(tuner->arena, &run->build);
     measure_text(tuner->arena, rewrite, candidate);
-    if (subject->sample_count > 0)
+    if (subject->replay.sample_count > 0)
         return replay_write(tuner, subject, &run->nests.items[subject->nest], candidate);
     whole_prepare(tuner, subject, rewrite, candidate);
     return NULL;

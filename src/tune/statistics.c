@@ -81,3 +81,9 @@ const char *speedup_describe(Arena *arena, const Speedup *speedup)
 {
     return arena_printf(arena, "%.2fx (%.2f to %.2f)", speedup->ratio, speedup->low, speedup->high);
 }
+
+Speedup speedup_decisive(Speedup first, Speedup other)
+{
+    bool is_better = speedup_wins(&other) && !speedup_wins(&first);
+    return first.high >= 1 && (other.high < 1 || is_better) ? other : first;
+}

@@ -32,4 +32,7 @@ bool speedup_is_settled(const Speedup *speedup);
 /* "1.02x (0.97 to 1.07)" */
 const char *speedup_describe(Arena *arena, const Speedup *speedup);
 
+/* Which of the speedups on two workloads decides: a loss, else a win, else the first. */
+Speedup speedup_decisive(Speedup first, Speedup other);
+
 #endif

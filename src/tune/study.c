@@ -90,9 +90,9 @@ static const char *describe_workloads(const Tuner *tuner, const Subject *subject
                                spec->run ? spec->run : process_describe(tuner->arena, &words));
     }
     goffset largest = 0;
-    for (int i = 0; i < subject->sample_count; i++) {
+    for (int i = 0; i < subject->replay.sample_count; i++) {
         GStatBuf status;
-        if (g_stat(subject->samples[i].input, &status) == 0)
+        if (g_stat(subject->replay.samples[i].input, &status) == 0)
             largest = MAX(largest, status.st_size);
     }
     g_autofree char *size = g_format_size((guint64)largest);

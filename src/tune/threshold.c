@@ -18,19 +18,20 @@ static const double noticeable_weight = 0.02;
 /* Of the lightest saved call, taking time to go with volume; 0 if it is not known. */
 static double least_volume(const Tuner *tuner, const Subject *subject)
 {
-    if (subject->sample_count == 0 || !subject->slots || subject->samples->seconds <= 0)
+    if (subject->replay.sample_count == 0 || !subject->replay.slots ||
+        subject->replay.samples->seconds <= 0)
         return 0;
     g_autoptr(NestModel) model =
         model_build(tuner->context->analysis, &subject->site, MODEL_TO_REORDER);
     const Expr *formula = model->refusal ? NULL : volume_of_nest(model);
     Sizes sizes = saved_sizes(subject);
-    double volume = 0, seconds = subject->samples->seconds;
+    double volume = 0, seconds = subject->replay.samples->seconds;
     if (!formula || model_refusal(model) || !sizes_know(&sizes, formula, &volume))
         return 0;
-    for (int i = 1; i < subject->sample_count; i++)
-        if (subject->samples[i].weight >= noticeable_weight)
-            seconds = fmin(seconds, subject->samples[i].seconds);
-    return volume * seconds / subject->samples->seconds;
+    for (int i = 1; i < subject->replay.sample_count; i++)
+        if (subject->replay.samples[i].weight >= noticeable_weight)
+            seconds = fmin(seconds, subject->replay.samples[i].seconds);
+    return volume * seconds / subject->replay.samples->seconds;
 }
 
 /* The largest value within the bound, or else the least. */

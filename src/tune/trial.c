@@ -2,8 +2,8 @@
 #include "tune/trial.h"
 
 #include "base/background.h"
-#include "tune/bits.h"
 #include "tune/candidate.h"
+#include "tune/confirm/bits.h"
 #include "tune/replay/compile.h"
 #include "tune/replay/remote.h"
 #include "tune/replay/replay.h"
@@ -71,7 +71,7 @@ void trial_fail(Subject *subject, Candidate *candidate, TrialEnd end, const char
     Trial *trial = &subject->result->trials.items[candidate->trial];
     *trial = (Trial){.settings = trial->settings, .end = end, .at = trial->at, .detail = detail};
     candidate->cost = INFINITY;
-    search_score(subject->search, candidate->point, INFINITY);
+    search_score(subject->progress.search, candidate->point, INFINITY);
     find_best(subject);
 }
 
@@ -90,12 +90,12 @@ static Measurement differed(Tuner *tuner, Subject *subject, const Candidate *can
     const char *detail = arena_printf(
         tuner->arena, "%" G_GINT64_FORMAT " of %" G_GINT64_FORMAT " elements differ, by up to %.2g",
         measurement->differing, measurement->compared, measurement->error);
-    if (!subject->has_differed) {
+    if (!subject->progress.has_differed) {
         detail = arena_printf(tuner->arena, "%s; see %s", detail,
                               reproducer_save(tuner, subject, candidate, form));
         trial_report_difference(tuner, subject, candidate->is_unproven, detail);
     }
-    subject->has_differed = true;
+    subject->progress.has_differed = true;
     return measurement_failure(TRIAL_DIFFERED, detail);
 }
 
@@ -123,7 +123,7 @@ Measurement trial_measure(Tuner *tuner, Subject *subject, Candidate *candidate, 
     const char *problem = is_ready ? NULL : candidate_prepare(tuner, subject, candidate, NULL);
     if (problem)
         return measurement_failure(TRIAL_REFUSED, problem);
-    if (subject->sample_count == 0)
+    if (subject->replay.sample_count == 0)
         return whole_measure(tuner, subject, candidate, limit);
     return replay_in_form(tuner, subject, candidate, replay_ranking_form(subject), limit);
 }
@@ -147,7 +147,7 @@ static Measurement prove(Tuner *tuner, Subject *subject, Candidate *candidate)
 
 bool trial_verify(Tuner *tuner, Subject *subject, Candidate *candidate)
 {
-    if (subject->sample_count == 0)
+    if (subject->replay.sample_count == 0)
         return true;
     Measurement proof = prove(tuner, subject, candidate);
     if (proof.end == TRIAL_MEASURED)
@@ -173,7 +173,7 @@ static void enter(Tuner *tuner, Subject *subject, Entry *entry)
 {
     Candidate *candidate = entry->candidate;
     candidate->settings = search_settings(tuner->arena, &entry->met);
-    candidate->point = search_visit(subject->search, &entry->met);
+    candidate->point = search_visit(subject->progress.search, &entry->met);
     if (entry->measurement.end == TRIAL_REFUSED)
         return;
     entry->twin = find_twin(subject, candidate);
@@ -188,19 +188,19 @@ static bool is_to_measure(const Entry *entry)
 
 static bool is_remote(const Tuner *tuner, const Subject *subject)
 {
-    return tuner->options->slurm && subject->sample_count > 0;
+    return tuner->options->slurm && subject->replay.sample_count > 0;
 }
 
 static bool propose(Tuner *tuner, Subject *subject, Entry *entry)
 {
     *entry = (Entry){.candidate = ARENA_NEW(tuner->arena, Candidate)};
-    if (!search_next(subject->search, &entry->candidate->settings))
+    if (!search_next(subject->progress.search, &entry->candidate->settings))
         return false;
     const char *problem = candidate_prepare(tuner, subject, entry->candidate, &entry->met);
     if (problem)
         entry->measurement = measurement_failure(TRIAL_REFUSED, problem);
     enter(tuner, subject, entry);
-    if (is_to_measure(entry) && subject->sample_count > 0 && !is_remote(tuner, subject)) {
+    if (is_to_measure(entry) && subject->replay.sample_count > 0 && !is_remote(tuner, subject)) {
         Command command =
             replay_compiler(tuner, subject, entry->candidate, replay_ranking_form(subject));
         entry->compile = background_start(tuner->arena, &command);
@@ -220,7 +220,8 @@ static void await_compiler(const Subject *subject, Entry *entry)
 
 static double best_call_seconds(const Subject *subject)
 {
-    return subject->baselines[replay_ranking_form(subject)].seconds[0] * subject_best_cost(subject);
+    return subject->replay.baselines[replay_ranking_form(subject)].seconds[0] *
+           subject_best_cost(subject);
 }
 
 /* The longer a call takes, the sooner a loser is stopped. */
@@ -235,8 +236,8 @@ static Measurement measure_locally(Tuner *tuner, Subject *subject, Candidate *ca
 {
     Measurement first = trial_measure(tuner, subject, candidate, cut_limit(subject));
     double behind = first.cost / subject_best_cost(subject);
-    if (first.end != TRIAL_MEASURED || subject->sample_count == 0 || behind < 1 || behind > 1.25 ||
-        best_call_seconds(subject) > 0.2)
+    if (first.end != TRIAL_MEASURED || subject->replay.sample_count == 0 || behind < 1 ||
+        behind > 1.25 || best_call_seconds(subject) > 0.2)
         return first;
     Measurement second = trial_measure(tuner, subject, candidate, cut_limit(subject));
     return second.end == TRIAL_MEASURED && second.cost < first.cost ? second : first;
@@ -246,15 +247,16 @@ static Measurement measure_locally(Tuner *tuner, Subject *subject, Candidate *ca
 static Measurement look_into(Tuner *tuner, Subject *subject, Candidate *candidate,
                              Measurement measurement)
 {
-    if (measurement.end == TRIAL_DIFFERED && !measurement.is_rounding && !subject->has_differed) {
+    if (measurement.end == TRIAL_DIFFERED && !measurement.is_rounding &&
+        !subject->progress.has_differed) {
         trial_report_difference(tuner, subject, candidate->is_unproven, measurement.detail);
-        subject->has_differed = true;
+        subject->progress.has_differed = true;
     }
     if (measurement.end != TRIAL_MEASURED || measurement.error <= rounding_error ||
-        (subject->amplifies_rounding && !candidate->is_unproven))
+        (subject->replay.amplifies_rounding && !candidate->is_unproven))
         return measurement;
     Measurement exact = compare_exactly(tuner, subject, candidate, replay_ranking_form(subject));
-    subject->amplifies_rounding |= exact.end == TRIAL_MEASURED;
+    subject->replay.amplifies_rounding |= exact.end == TRIAL_MEASURED;
     return exact.end == TRIAL_MEASURED ? measurement : exact;
 }
 
@@ -285,13 +287,13 @@ static void record(Tuner *tuner, Subject *subject, const Entry *entry)
     candidate->trial = subject->result->trials.count;
     VECTOR_PUSH(tuner->arena, &subject->result->trials, trial);
     if (tuner->store && !entry->is_recalled)
-        store_add(tuner->store, subject->study,
+        store_add(tuner->store, subject->progress.study,
                   &(StoredTrial){entry->met, candidate->digest, trial, measurement->cost});
-    search_score(subject->search, candidate->point, measurement->cost);
+    search_score(subject->progress.search, candidate->point, measurement->cost);
     double before = subject_best_cost(subject);
     find_best(subject);
-    subject->trials_since_gain =
-        candidate->cost < 0.97 * before ? 0 : subject->trials_since_gain + 1;
+    subject->progress.trials_since_gain =
+        candidate->cost < 0.97 * before ? 0 : subject->progress.trials_since_gain + 1;
     if (entry->twin || candidate->cost > 1.1 * before)
         whole_drop(candidate);
 }
@@ -312,21 +314,22 @@ static int propose_batch(Tuner *tuner, Subject *subject, Entry *entries, double 
 {
     int done = subject->result->trials.count;
     int most = tuner->options->trials > 0 ? tuner->options->trials - done : INT_MAX;
-    int wanted = subject->sample_count > 0 ? (int)MIN(g_get_num_processors(), MOST_COMPILERS) : 1;
+    int wanted =
+        subject->replay.sample_count > 0 ? (int)MIN(g_get_num_processors(), MOST_COMPILERS) : 1;
     if (is_remote(tuner, subject))
         wanted = REMOTE_BATCH;
     int total = 0;
     for (; total < MIN(most, BATCH_MAX) && wanted > 0; total++) {
         if (total > 0 && (tuner_now() > deadline || process_is_interrupted() ||
-                          (done == 0 && !search_is_opening(subject->search))))
+                          (done == 0 && !search_is_opening(subject->progress.search))))
             break;
         if (!propose(tuner, subject, &entries[total])) {
-            subject->is_exhausted = true;
+            subject->progress.is_exhausted = true;
             break;
         }
         wanted -= is_to_measure(&entries[total]);
     }
-    subject->is_exhausted |= total >= most;
+    subject->progress.is_exhausted |= total >= most;
     return total;
 }
 
@@ -354,8 +357,9 @@ void trial_run_batch(Tuner *tuner, Subject *subject, double deadline)
 {
     Entry entries[BATCH_MAX];
     /* It costs about two trials, which pays once the search has shown that it goes on. */
-    if (subject->sample_count > 0 && subject->candidates.count >= 2 && !is_remote(tuner, subject) &&
-        deadline - tuner_now() > 5 * subject->spent / subject->candidates.count)
+    if (subject->replay.sample_count > 0 && subject->candidates.count >= 2 &&
+        !is_remote(tuner, subject) &&
+        deadline - tuner_now() > 5 * subject->progress.spent / subject->candidates.count)
         replay_precompile(tuner, subject);
     int count = propose_batch(tuner, subject, entries, deadline);
     for (int i = 0; i < count; i++)
@@ -381,8 +385,8 @@ void trial_recall(Tuner *tuner, Subject *subject)
     if (!tuner->store)
         return;
     Study study = study_of(tuner, subject);
-    subject->study = store_study(tuner->store, &study);
-    StoredTrials trials = store_trials(tuner->store, subject->study, false);
+    subject->progress.study = store_study(tuner->store, &study);
+    StoredTrials trials = store_trials(tuner->store, subject->progress.study, false);
     for (int i = 0; i < trials.count; i++) {
         const StoredTrial *stored = &trials.items[i];
         if (stored->trial.end == TRIAL_DIFFERED)
@@ -400,7 +404,7 @@ void trial_recall(Tuner *tuner, Subject *subject)
     if (subject->result->trials.count > 0)
         diag_remark(tuner->diag, subject->result->nest.span, "resuming after %d trials from %s",
                     subject->result->trials.count, tuner->options->store);
-    SettingsList winners = store_winners(tuner->store, subject->study, MOST_SUGGESTIONS);
+    SettingsList winners = store_winners(tuner->store, subject->progress.study, MOST_SUGGESTIONS);
     for (int i = 0; i < winners.count; i++)
-        search_suggest(subject->search, &winners.items[i]);
+        search_suggest(subject->progress.search, &winners.items[i]);
 }

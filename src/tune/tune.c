@@ -1,12 +1,13 @@
 /* The tuner's stages in order: find the subjects, capture, search, pick winners, confirm. */
 #include "tune/tune.h"
 
+#include "tune/budget.h"
 #include "tune/candidate.h"
-#include "tune/confirm.h"
-#include "tune/contest.h"
+#include "tune/confirm/confirm.h"
 #include "tune/replay/capture.h"
 #include "tune/replay/replay.h"
 #include "tune/replay/roofline.h"
+#include "tune/selection.h"
 #include "tune/threshold.h"
 #include "tune/trial.h"
 #include "tune/whole.h"
@@ -20,7 +21,8 @@ static Subject *new_subject(Tuner *tuner, int nest, NestResult *result)
 {
     Subject *subject = ARENA_NEW(tuner->arena, Subject);
     *subject = (Subject){.nest = nest, .result = result};
-    subject->search = search_new(tuner->arena, tuner->options->strategy, tuner->options->seed);
+    subject->progress.search =
+        search_new(tuner->arena, tuner->options->strategy, tuner->options->seed);
     if (nest == WHOLE_PROGRAM)
         subject->not_timed = "it is the whole program";
     else
@@ -32,7 +34,7 @@ static Subject *new_subject(Tuner *tuner, int nest, NestResult *result)
 static void give_up(Subject *subject, const char *why)
 {
     subject->result->why_not = why;
-    subject->is_exhausted = subject->is_decided = true;
+    subject->progress.is_exhausted = subject->is_decided = true;
 }
 
 static void open_subject(Tuner *tuner, Subject *subject)
@@ -41,14 +43,14 @@ static void open_subject(Tuner *tuner, Subject *subject)
         give_up(subject, "the program does not run it");
         return;
     }
-    if (tuner->measure.pattern && subject->sample_count > 0) {
-        subject->sample_count = 0;
+    if (tuner->measure.pattern && subject->replay.sample_count > 0) {
+        subject->replay.sample_count = 0;
         subject->result->not_replayed = "the recipe judges by a number that the program prints";
     }
-    if (subject->sample_count > 0)
+    if (subject->replay.sample_count > 0)
         replay_open(tuner, subject);
     threshold_fix(tuner, subject);
-    const char *problem = subject->sample_count == 0 ? whole_open(tuner, subject) : NULL;
+    const char *problem = subject->replay.sample_count == 0 ? whole_open(tuner, subject) : NULL;
     if (problem)
         give_up(subject,
                 arena_printf(tuner->arena, "the original cannot be measured: %s", problem));
@@ -80,8 +82,8 @@ static bool pick_winners(Tuner *tuner, const SubjectList *subjects, TuneResult *
             if (!carries_on(tuner, result))
                 return false;
             tuner_show(tuner, "checking the best variants");
-            contest_final(tuner, subjects->items[i],
-                          final_part * tuner->options->budget / subjects->count);
+            selection_pick_winner(tuner, subjects->items[i],
+                                  final_part * tuner->options->budget / subjects->count);
         }
     return true;
 }
@@ -109,7 +111,7 @@ static Subject *tune_program(Tuner *tuner, double seconds, TuneResult *result)
     open_subject(tuner, subject);
     if (subject->is_decided && !process_is_interrupted())
         result->error = subject->result->why_not;
-    contest_search(tuner, &alone, tuner->search_start + seconds);
+    budget_spend(tuner, &alone, tuner->search_start + seconds);
     if (pick_winners(tuner, &alone, result) && subject->best)
         for (int i = 0; i < subject->best->settings.count; i++)
             VECTOR_PUSH(tuner->arena, &tuner->fixed, subject->best->settings.items[i]);
@@ -135,7 +137,7 @@ static void tune_nests(Tuner *tuner, const SubjectList *subjects)
     for (int i = 0; i < subjects->count && !process_is_interrupted(); i++)
         open_subject(tuner, subjects->items[i]);
     tuner->search_start += tuner_now() - before;
-    contest_search(tuner, subjects, tuner->search_start + tuner->options->budget);
+    budget_spend(tuner, subjects, tuner->search_start + tuner->options->budget);
 }
 
 /* A nest that is not kept still tells what the passes said of it. */
@@ -161,8 +163,8 @@ static void explain_losers(const Tuner *tuner, const SubjectList *subjects)
 static const char *find_recipe_fault(const SubjectList *subjects)
 {
     for (int i = 0; i < subjects->count; i++)
-        if (subjects->items[i]->recipe_fault && subjects->items[i]->candidates.count == 0)
-            return subjects->items[i]->recipe_fault;
+        if (subjects->items[i]->progress.recipe_fault && subjects->items[i]->candidates.count == 0)
+            return subjects->items[i]->progress.recipe_fault;
     return NULL;
 }
 

@@ -219,7 +219,7 @@ static Measurement judge_run(Arena *arena, Tuner *tuner, const Subject *subject,
                                                                              : TRIAL_CRASHED,
                                    arena_printf(tuner->arena, "the program %s",
                                                 process_describe_end(arena, &outcome->process)));
-    if (!subject->stop_after && !candidate->is_verified && candidate != &subject->original) {
+    if (!subject->whole.stop_after && !candidate->is_verified && candidate != &subject->original) {
         Likeness likeness = whole_compare(tuner, &candidate->version, &candidate->wishes, outcome);
         if (likeness.difference) {
             Measurement failure = measurement_failure(TRIAL_DIFFERED, likeness.difference);
@@ -237,7 +237,7 @@ static Measurement judge_run(Arena *arena, Tuner *tuner, const Subject *subject,
                 ? arena_printf(tuner->arena, "the program printed no positive number for '%s'",
                                tuner->measure.pattern)
                 : "the program did not come to the nest");
-    return (Measurement){.cost = cost / subject->run_cost};
+    return (Measurement){.cost = cost / subject->whole.run_cost};
 }
 
 Measurement whole_measure(Tuner *tuner, Subject *subject, Candidate *candidate, double limit)
@@ -249,10 +249,11 @@ Measurement whole_measure(Tuner *tuner, Subject *subject, Candidate *candidate, 
                                    arena_strdup(tuner->arena, candidate->build->error));
     bool is_cut = limit > 0 && !tuner->measure.pattern;
     Arena *arena = arena_new();
-    TimedRun run = capture_run(arena, tuner, candidate->build, &candidate->wishes,
-                               subject->stop_after, is_cut ? 3 + (2 * subject->run_seconds) : 0);
+    TimedRun run =
+        capture_run(arena, tuner, candidate->build, &candidate->wishes, subject->whole.stop_after,
+                    is_cut ? 3 + (2 * subject->whole.run_seconds) : 0);
     if (candidate == &subject->original)
-        subject->run_seconds = run.outcome.process.seconds;
+        subject->whole.run_seconds = run.outcome.process.seconds;
     Measurement measurement = judge_run(arena, tuner, subject, candidate, &run);
     arena_free(arena);
     return measurement;
@@ -261,7 +262,7 @@ Measurement whole_measure(Tuner *tuner, Subject *subject, Candidate *candidate, 
 const char *whole_open(Tuner *tuner, Subject *subject)
 {
     if (has_timer(tuner, subject) && subject->seconds > 4 * trial_seconds && subject->calls >= 8)
-        subject->stop_after =
+        subject->whole.stop_after =
             1 + (int64_t)((double)subject->calls * trial_seconds / subject->seconds);
     Arena *arena = arena_new();
     Rewrite rewrite = tuner_rewrite(arena, tuner, NULL, &(StringList){0});
@@ -269,11 +270,11 @@ const char *whole_open(Tuner *tuner, Subject *subject)
         rewrite.run.build = (RecipeBuild){0};
     whole_prepare(tuner, subject, &rewrite, &subject->original);
     arena_free(arena);
-    subject->run_cost = 1;
+    subject->whole.run_cost = 1;
     Measurement first = whole_measure(tuner, subject, &subject->original, 0);
-    subject->run_cost = first.cost;
+    subject->whole.run_cost = first.cost;
     if (subject->not_timed)
-        subject->seconds = subject->run_seconds *
+        subject->seconds = subject->whole.run_seconds *
                            (subject->result->nest.share > 0 ? subject->result->nest.share : 1);
     return first.detail;
 }

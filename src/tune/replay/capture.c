@@ -30,7 +30,7 @@ static Version hooked_version(Arena *arena, const Tuner *tuner, const Rewrite *r
         if (hooks == HOOKS_BITS)
             capture_probes_insert_bits(&site, subject->nest, &subject->bits.written);
         else
-            capture_probes_insert(&site, subject->nest, saves ? &subject->interface : NULL);
+            capture_probes_insert(&site, subject->nest, saves ? &subject->replay.interface : NULL);
         probe_install(arena, &version, tuner_file(tuner, nest->unit)->path, nest->unit,
                       capture_probes_declarations);
         has_probes = true;
@@ -148,7 +148,7 @@ static const char *why_unsaved(Arena *arena, const CallClass *class)
 static void take_samples(const Tuner *tuner, Subject *subject, Tally *tally, const char *folder)
 {
     Arena *arena = tuner->arena;
-    Sample *samples = &subject->samples[subject->sample_count];
+    Sample *samples = &subject->replay.samples[subject->replay.sample_count];
     double total = tally_seconds(tally);
     double cover = 0;
     int count = 0;
@@ -166,7 +166,7 @@ static void take_samples(const Tuner *tuner, Subject *subject, Tally *tally, con
     }
     for (int i = 0; i < count; i++)
         samples[i].weight /= cover;
-    subject->sample_count += count;
+    subject->replay.sample_count += count;
     const CallClass *unsaved = heaviest(tally, false);
     if (count == 0 || (unsaved && cover < least_cover))
         subject->result->not_replayed = why_unsaved(arena, unsaved);
@@ -190,12 +190,12 @@ static void read_capture(const Tuner *tuner, Subject *subject, const char *folde
 static void weigh_workloads(Subject *subject)
 {
     if (subject->result->not_replayed)
-        subject->sample_count = 0;
+        subject->replay.sample_count = 0;
     double total = 0;
-    for (int i = 0; i < subject->sample_count; i++)
-        total += subject->samples[i].weight;
-    for (int i = 0; i < subject->sample_count; i++)
-        subject->samples[i].weight /= total;
+    for (int i = 0; i < subject->replay.sample_count; i++)
+        total += subject->replay.samples[i].weight;
+    for (int i = 0; i < subject->replay.sample_count; i++)
+        subject->replay.samples[i].weight /= total;
 }
 
 static const Build *build_hooked(Arena *arena, const Tuner *tuner, const SubjectList *subjects)
@@ -283,9 +283,9 @@ const char *capture_subjects(Tuner *tuner, const SubjectList *subjects)
         if (subject->result->nest.is_judged_by_runs)
             subject->not_timed = "a change to it shows in other code's time";
         if (!subject->not_timed)
-            subject->interface = interface_of(tuner->context->analysis, &subject->site);
+            subject->replay.interface = interface_of(tuner->context->analysis, &subject->site);
         subject->result->not_replayed =
-            subject->not_timed ? subject->not_timed : subject->interface.problem;
+            subject->not_timed ? subject->not_timed : subject->replay.interface.problem;
     }
     const char *folder = capture_workload(tuner, subjects);
     for (int i = 1; i < tuner->workload_count; i++) {

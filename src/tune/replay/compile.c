@@ -23,8 +23,8 @@ static const char *write_form(Tuner *tuner, const Subject *subject, const Recipe
     Unit *unit = unit_fork(arena, nest->unit);
     const ReadOptions *options = &tuner_file(tuner, unit)->options;
     Outline outline = {.original = &subject->site,
-                       .interface = &subject->interface,
-                       .slots = subject->slots,
+                       .interface = &subject->replay.interface,
+                       .slots = subject->replay.slots,
                        .variant = unit_find_handle(unit, nest->handle)};
     if (options->includer)
         outline.includer =
@@ -32,7 +32,7 @@ static const char *write_form(Tuner *tuner, const Subject *subject, const Recipe
     if (!outline.variant.stmt)
         return "the recipe has merged the nest with code around it";
     if (form & FORM_SHORT)
-        outline.variant = shorten_apply(&outline.variant, &subject->shortening);
+        outline.variant = shorten_apply(&outline.variant, &subject->replay.shortening);
     const char *text = (unit->rules.has_pointers ? outline_c : outline_fortran)(arena, &outline);
     if (!text)
         return "it cannot be taken out of its routine";
@@ -48,7 +48,7 @@ const char *replay_write(Tuner *tuner, const Subject *subject, const RecipeNest 
                          Candidate *candidate)
 {
     const char *problem = write_form(tuner, subject, nest, candidate, 0);
-    if (!problem && subject->shortening.steps)
+    if (!problem && subject->replay.shortening.steps)
         problem = write_form(tuner, subject, nest, candidate, FORM_SHORT);
     return problem;
 }
@@ -95,14 +95,14 @@ static void add_files(Arena *arena, Command *command, const RecipeBuild *wishes,
 /* The last step proves that the compiler takes the result. */
 void replay_precompile(Tuner *tuner, Subject *subject)
 {
-    if (subject->prefix)
+    if (subject->replay.prefix)
         return;
     Arena *arena = tuner->arena;
     const char *source = subject->original.sources[0];
     const char *text = file_read(arena, source, NULL);
     const char *end = text ? strstr(text, OUTLINE_PREFIX_END) : NULL;
     const char *header = tuner_new_path(tuner, "prefix", ".h");
-    subject->prefix = "";
+    subject->replay.prefix = "";
     if (!end || file_write(arena, header, text, end - text + (gssize)strlen(OUTLINE_PREFIX_END)))
         return;
     const char *const steps[][6] = {
@@ -116,13 +116,13 @@ void replay_precompile(Tuner *tuner, Subject *subject)
         if (!process_succeeded(&result))
             return;
     }
-    subject->prefix = header;
+    subject->replay.prefix = header;
 }
 
 /* A header that is compiled ahead holds only under the flags that it was compiled with. */
 static bool can_use_prefix(const Subject *subject, const Candidate *candidate, int form)
 {
-    return subject->prefix && *subject->prefix && !(form & FORM_EXACT) &&
+    return subject->replay.prefix && *subject->replay.prefix && !(form & FORM_EXACT) &&
            candidate->wishes.flags.count == subject->original.wishes.flags.count &&
            g_strcmp0(candidate->wishes.compiler, subject->original.wishes.compiler) == 0;
 }
@@ -132,7 +132,7 @@ Command replay_compiler(Tuner *tuner, const Subject *subject, Candidate *candida
     Command command = compiler_of(tuner, subject, &candidate->wishes, form);
     if (can_use_prefix(subject, candidate, form)) {
         VECTOR_PUSH(tuner->arena, &command.arguments, "-include");
-        VECTOR_PUSH(tuner->arena, &command.arguments, subject->prefix);
+        VECTOR_PUSH(tuner->arena, &command.arguments, subject->replay.prefix);
     }
     candidate->programs[form] = tuner_new_path(tuner, "replay", "");
     add_files(tuner->arena, &command, &candidate->wishes, candidate->sources[form & FORM_SHORT],

@@ -22,9 +22,9 @@ static void add_candidate(Tuner *tuner, const Subject *subject, const Candidate 
     int form = replay_ranking_form(subject);
     Candidate there = *candidate;
     VECTOR_PUSH(tuner->arena, &task->commands, replay_compiler(tuner, subject, &there, form));
-    for (int i = 0; i < subject->sample_count; i++) {
-        const Sample *sample = &subject->samples[i];
-        double seconds = subject->baselines[form].seconds[i];
+    for (int i = 0; i < subject->replay.sample_count; i++) {
+        const Sample *sample = &subject->replay.samples[i];
+        double seconds = subject->replay.baselines[form].seconds[i];
         ReplayOrder order = {.candidate = &there,
                              .form = form,
                              .sample = sample,
@@ -39,7 +39,7 @@ static void add_candidate(Tuner *tuner, const Subject *subject, const Candidate 
 /* A node that cannot build or run the original tells nothing about the candidates. */
 static const char *check_original(const Tuner *tuner, const Subject *subject, const SlurmTask *task)
 {
-    for (int step = 0; step <= subject->sample_count; step++) {
+    for (int step = 0; step <= subject->replay.sample_count; step++) {
         const ProcessResult *result = &task->results[step];
         if (process_succeeded(result) &&
             (step == 0 || replay_read(tuner->arena, result, INFINITY).end == TRIAL_MEASURED))
@@ -57,18 +57,18 @@ static const char *check_original(const Tuner *tuner, const Subject *subject, co
 static Measurement read_candidate(const Tuner *tuner, const Subject *subject, const SlurmTask *task,
                                   int position)
 {
-    int first = position * (1 + subject->sample_count);
+    int first = position * (1 + subject->replay.sample_count);
     if (!process_succeeded(&task->results[first]))
         return measurement_failure(
             TRIAL_NOT_COMPILED, process_describe_failure(tuner->arena, &task->commands.items[first],
                                                          &task->results[first]));
     ReplaySum sum = {0};
-    for (int i = 0; i < subject->sample_count; i++) {
+    for (int i = 0; i < subject->replay.sample_count; i++) {
         Measurement original = replay_read(tuner->arena, &task->results[1 + i], INFINITY);
         Measurement own = replay_read(tuner->arena, &task->results[first + 1 + i], INFINITY);
         if (own.end != TRIAL_MEASURED)
             return own;
-        replay_add(&sum, &subject->samples[i], &own, original.cost);
+        replay_add(&sum, &subject->replay.samples[i], &own, original.cost);
     }
     return replay_total(&sum);
 }
@@ -78,7 +78,7 @@ const char *remote_measure(Tuner *tuner, const Subject *subject, const Candidate
 {
     int count = (candidates->count + CANDIDATES_A_TASK - 1) / CANDIDATES_A_TASK;
     SlurmTask *tasks = ARENA_ARRAY(tuner->arena, SlurmTask, count);
-    const char *(*expected)[SUBJECT_MAX_SAMPLES] =
+    const char *(*expected)[REPLAY_MAX_SAMPLES] =
         arena_alloc(tuner->arena, sizeof *expected * (size_t)count);
     for (int i = 0; i < candidates->count; i++) {
         int task = i / CANDIDATES_A_TASK;
@@ -98,7 +98,7 @@ const char *remote_measure(Tuner *tuner, const Subject *subject, const Candidate
                               : (Measurement){0};
     }
     for (int task = 0; task < count; task++)
-        for (int i = 0; i < subject->sample_count; i++)
+        for (int i = 0; i < subject->replay.sample_count; i++)
             folder_remove(expected[task][i]);
     return problem;
 }

@@ -17,7 +17,7 @@ static const double faithful_error = 1e-3;
 
 int replay_ranking_form(const Subject *subject)
 {
-    return subject->shortening.steps ? FORM_SHORT : 0;
+    return subject->replay.shortening.steps ? FORM_SHORT : 0;
 }
 
 static void add_option(Arena *arena, Command *command, const char *option, const char *value)
@@ -36,7 +36,7 @@ Command replay_driver(const Tuner *tuner, const Subject *subject, const ReplayOr
     add_option(arena, &command, "-o", order->results);
     if (order->form == replay_ranking_form(subject))
         add_option(arena, &command, "-s",
-                   arena_printf(arena, "%g", repeat_seconds / sqrt(subject->sample_count)));
+                   arena_printf(arena, "%g", repeat_seconds / sqrt(subject->replay.sample_count)));
     add_option(arena, &command, "-l", arena_printf(arena, "%g", order->limit));
     if (order->form != replay_ranking_form(subject))
         VECTOR_PUSH(arena, &command.arguments, "-a");
@@ -107,8 +107,8 @@ static double hang_seconds(const Sample *sample)
  */
 static const char *run_original(Tuner *tuner, Subject *subject, int form, int index)
 {
-    Baseline *baseline = &subject->baselines[form];
-    const Sample *sample = &subject->samples[index];
+    Baseline *baseline = &subject->replay.baselines[form];
+    const Sample *sample = &subject->replay.samples[index];
     bool is_known = form == 0 && sample->seconds > long_call_seconds && !tuner->options->captured;
     ReplayOrder order = {.candidate = &subject->original,
                          .form = form,
@@ -131,11 +131,11 @@ static const char *run_original(Tuner *tuner, Subject *subject, int form, int in
 
 static const Baseline *baseline_of(Tuner *tuner, Subject *subject, int form)
 {
-    Baseline *baseline = &subject->baselines[form];
+    Baseline *baseline = &subject->replay.baselines[form];
     if (baseline->is_ready)
         return baseline;
     baseline->problem = NULL;
-    for (int i = 0; i < subject->sample_count && !baseline->problem; i++)
+    for (int i = 0; i < subject->replay.sample_count && !baseline->problem; i++)
         baseline->problem = run_original(tuner, subject, form, i);
     baseline->is_ready = !process_is_interrupted();
     return baseline;
@@ -148,8 +148,8 @@ Measurement replay_measure(Tuner *tuner, Subject *subject, const Candidate *cand
     if (baseline->problem)
         return measurement_failure(TRIAL_CRASHED, baseline->problem);
     ReplaySum sum = {0};
-    for (int i = 0; i < subject->sample_count; i++) {
-        const Sample *sample = &subject->samples[i];
+    for (int i = 0; i < subject->replay.sample_count; i++) {
+        const Sample *sample = &subject->replay.samples[i];
         double unit = baseline->seconds[i] / sample->weight;
         ReplayOrder order = {.candidate = candidate,
                              .form = form,
@@ -183,11 +183,11 @@ static bool read_slots(const char *path, Slot *slots, int count)
  * so it knows only what all samples share. */
 static const Slot *common_slots(Arena *arena, const Subject *subject)
 {
-    int count = subject->interface.variables.count;
+    int count = subject->replay.interface.variables.count;
     Slot *slots = ARENA_ARRAY(arena, Slot, count);
     Slot *other = ARENA_ARRAY(arena, Slot, count);
-    for (int i = 0; i < subject->sample_count; i++) {
-        if (!read_slots(subject->samples[i].input, i == 0 ? slots : other, count))
+    for (int i = 0; i < subject->replay.sample_count; i++) {
+        if (!read_slots(subject->replay.samples[i].input, i == 0 ? slots : other, count))
             return NULL;
         for (int k = 0; i > 0 && k < count; k++)
             if (memcmp(&slots[k], &other[k], sizeof *slots) != 0)
@@ -198,12 +198,13 @@ static const Slot *common_slots(Arena *arena, const Subject *subject)
 
 static const char *open_replay(Tuner *tuner, Subject *subject)
 {
-    subject->slots = common_slots(tuner->arena, subject);
-    if (!subject->slots)
+    subject->replay.slots = common_slots(tuner->arena, subject);
+    if (!subject->replay.slots)
         return "its saved data cannot be read";
-    if (subject->sample_count == 1)
-        subject->shortening = shorten_find(&subject->site, &subject->interface, subject->slots,
-                                           subject->samples[0].seconds);
+    if (subject->replay.sample_count == 1)
+        subject->replay.shortening =
+            shorten_find(&subject->site, &subject->replay.interface, subject->replay.slots,
+                         subject->replay.samples[0].seconds);
     int form = replay_ranking_form(subject);
     const char *problem = replay_write(tuner, subject, &subject->result->nest, &subject->original);
     if (problem)
@@ -218,5 +219,5 @@ void replay_open(Tuner *tuner, Subject *subject)
 {
     subject->result->not_replayed = open_replay(tuner, subject);
     if (subject->result->not_replayed)
-        subject->sample_count = 0;
+        subject->replay.sample_count = 0;
 }

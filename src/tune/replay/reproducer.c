@@ -47,9 +47,9 @@ const char *reproducer_save(Tuner *tuner, const Subject *subject, const Candidat
         problem =
             delivery_add_copy(arena, &delivery, names[i],
                               (i ? candidate : &subject->original)->sources[form & FORM_SHORT]);
-    for (int i = 0; i < subject->sample_count && !problem; i++)
+    for (int i = 0; i < subject->replay.sample_count && !problem; i++)
         problem = delivery_add_copy(arena, &delivery, arena_printf(arena, "call-%d.in", i + 1),
-                                    subject->samples[i].input);
+                                    subject->replay.samples[i].input);
     if (!ledger_exists(arena, folder) || ledger_obstacle(arena, &delivery))
         delivery.folder = path_unused(arena, folder);
     if (!problem)

@@ -38,15 +38,16 @@ static Counts count_work(const Subject *subject)
 /* A bundle's own times are another machine's. Saved ranges include what a strided nest skips. */
 static NestWork work_of(const Tuner *tuner, const Subject *subject)
 {
-    const Baseline *full = &subject->baselines[0];
-    if (subject->sample_count == 0 || !subject->slots ||
+    const Baseline *full = &subject->replay.baselines[0];
+    if (subject->replay.sample_count == 0 || !subject->replay.slots ||
         (tuner->options->captured && !full->is_ready))
         return (NestWork){0};
     const Counts counts = count_work(subject);
     const NestWork work = {
         .operations = counts.operations,
-        .bytes = fmin(saved_bytes(subject->samples->input), counts.accesses * sizeof(double)),
-        .seconds = full->is_ready ? full->seconds[0] : subject->samples->seconds};
+        .bytes =
+            fmin(saved_bytes(subject->replay.samples->input), counts.accesses * sizeof(double)),
+        .seconds = full->is_ready ? full->seconds[0] : subject->replay.samples->seconds};
     return work.operations > 0 && work.bytes > 0 && work.seconds > 0 ? work : (NestWork){0};
 }
 

@@ -13,9 +13,9 @@ static bool find_saved(const Expr *expr, void *context)
     Finder *finder = context;
     const Subject *subject = finder->subject;
     Arena *arena = finder->sizes.arena;
-    for (int i = 0; i < subject->interface.variables.count; i++) {
-        const Variable *variable = &subject->interface.variables.items[i];
-        const Slot *slot = &subject->slots[i];
+    for (int i = 0; i < subject->replay.interface.variables.count; i++) {
+        const Variable *variable = &subject->replay.interface.variables.items[i];
+        const Slot *slot = &subject->replay.slots[i];
         const Expr *saved = variable->value->kind == EXPR_CONVERT
                                 ? variable->value->operands.items[0]
                                 : variable->value;

@@ -1,6 +1,6 @@
 /* Comparing, inside the program, the bits of the winners that no replay vouches for. */
-#ifndef WHET_TUNE_BITS_H
-#define WHET_TUNE_BITS_H
+#ifndef WHET_TUNE_CONFIRM_BITS_H
+#define WHET_TUNE_CONFIRM_BITS_H
 
 #include "tune/subject.h"
 

@@ -1,11 +1,11 @@
 /* Compares bits inside the program. The original and the rewrite are both built without
  * contraction, with the hooks of runtime/replay/bits.c around the nest, and run. */
-#include "tune/bits.h"
+#include "tune/confirm/bits.h"
 
 #include "base/files.h"
 #include "effects/effects.h"
 #include "probe/probe.h"
-#include "tune/assembly.h"
+#include "tune/confirm/assembly.h"
 #include "tune/replay/capture.h"
 #include "tune/trial.h"
 
@@ -115,7 +115,7 @@ static bool agree(const BitsDigest *a, const BitsDigest *b)
 /* A replay has compared the nest already, so only a difference would have been news. */
 static void leave_uncompared(const Tuner *tuner, Subject *subject, const char *why)
 {
-    if (subject->sample_count > 0)
+    if (subject->replay.sample_count > 0)
         return;
     subject->result->not_compared = why;
     const char *function = bits_vector_function(subject);
@@ -191,7 +191,7 @@ static bool needs_comparing(const Subject *subject)
         return false;
     if (subject->result->nest.is_judged_by_runs && stmt_loop_depth(subject->site.stmt) == 0)
         return false;
-    return subject->sample_count == 0 || bits_vector_function(subject);
+    return subject->replay.sample_count == 0 || bits_vector_function(subject);
 }
 
 /* Finds what the nest writes. Returns why it can have no hooks, or NULL. */
@@ -219,7 +219,7 @@ void bits_check(Tuner *tuner, const SubjectList *subjects)
             continue;
         subject->bits = (Bits){0};
         if (tuner->context->may_reassociate) {
-            if (subject->sample_count == 0)
+            if (subject->replay.sample_count == 0)
                 subject->result->not_compared = "--reassociate lets them change";
             continue;
         }

@@ -1,5 +1,5 @@
-/* Spending the budget across subjects, and picking each one's winner. */
-#include "tune/contest.h"
+/* Selecting a subject's winner from the best variants of its search. */
+#include "tune/selection.h"
 
 #include "tune/replay/replay.h"
 #include "tune/statistics.h"
@@ -14,54 +14,6 @@ static const double worthwhile_cost = 0.985; /* the confirmation asks for more, 
 
 /* A round of the final that would take longer is left to the confirmation. */
 static const double longest_round = 2.5;
-
-/* The time that is left in a subject, for each second spent on it, and less when it is stuck. */
-static double promise(const Subject *subject)
-{
-    double left = subject->seconds * subject_best_cost(subject);
-    double hope =
-        search_is_opening(subject->search) ? 4 : 1 / (1 + (subject->trials_since_gain / 12.0));
-    return hope * left / (1 + subject->spent);
-}
-
-static Subject *choose(const SubjectList *subjects, bool is_late)
-{
-    Subject *chosen = NULL;
-    for (int i = 0; i < subjects->count; i++) {
-        Subject *subject = subjects->items[i];
-        if (subject->is_exhausted)
-            continue;
-        if (subject->result->trials.count == 0)
-            return subject;
-        if (!is_late && (!chosen || promise(subject) > promise(chosen)))
-            chosen = subject;
-    }
-    return chosen;
-}
-
-static void show_progress(const Tuner *tuner, const Subject *subject)
-{
-    g_autofree char *status = g_strdup_printf(
-        "tuning %s: %.0f of %.0f s, %d trials, best %.2fx", subject->result->nest.name,
-        tuner_now() - tuner->search_start, tuner->options->budget, subject->result->trials.count,
-        1 / subject_best_cost(subject));
-    tuner_show(tuner, status);
-}
-
-void contest_search(Tuner *tuner, const SubjectList *subjects, double deadline)
-{
-
-    Subject *subject = NULL;
-    while (!process_is_interrupted() && !tuner->error &&
-           (subject = choose(subjects, tuner_now() > deadline))) {
-        show_progress(tuner, subject);
-        double start = tuner_now();
-        trial_run_batch(tuner, subject, deadline);
-        subject->spent += tuner_now() - start;
-    }
-    for (int i = 0; tuner->store && i < subjects->count && !process_is_interrupted(); i++)
-        store_finish(tuner->store, subjects->items[i]->study);
-}
 
 typedef struct {
     Candidate *candidate;
@@ -89,11 +41,11 @@ static int pick_finalists(Subject *subject, Finalist *finalists)
 
 static double round_seconds(const Subject *subject, int finalists)
 {
-    if (subject->sample_count == 0)
-        return subject->run_seconds * (1 + finalists);
+    if (subject->replay.sample_count == 0)
+        return subject->whole.run_seconds * (1 + finalists);
     double original = 0;
-    for (int i = 0; i < subject->sample_count; i++)
-        original += subject->baselines[replay_ranking_form(subject)].seconds[i];
+    for (int i = 0; i < subject->replay.sample_count; i++)
+        original += subject->replay.baselines[replay_ranking_form(subject)].seconds[i];
     return original * (1 + (finalists * subject->best->cost));
 }
 
@@ -176,7 +128,7 @@ static const char *why_no_winner(Arena *arena, const Subject *subject)
     return result->trials.count ? "no pass of the recipe changes it" : "it was not tried";
 }
 
-void contest_final(Tuner *tuner, Subject *subject, double seconds)
+void selection_pick_winner(Tuner *tuner, Subject *subject, double seconds)
 {
     const char *open = NULL;
     for (int failures = 0; subject->best && failures < MOST_FAILURES; failures++) {

@@ -1,6 +1,6 @@
 /* The program with the present winners in it. */
-#ifndef WHET_TUNE_ASSEMBLY_H
-#define WHET_TUNE_ASSEMBLY_H
+#ifndef WHET_TUNE_CONFIRM_ASSEMBLY_H
+#define WHET_TUNE_CONFIRM_ASSEMBLY_H
 
 #include "tune/whole.h"
 
@@ -25,5 +25,8 @@ Assembly assembly_sound(Tuner *tuner, const SubjectList *subjects);
 
 /* Takes away a subject's winner. */
 void assembly_drop(Subject *subject, const char *why);
+
+/* The same, with the reason that `what` runs at a speedup that is too small. */
+void assembly_drop_loser(Arena *arena, Subject *subject, const char *what, const Speedup *speedup);
 
 #endif

@@ -1,6 +1,6 @@
 /* Interleaved runs of two builds, until it is clear which is faster. */
-#ifndef WHET_TUNE_RACE_H
-#define WHET_TUNE_RACE_H
+#ifndef WHET_TUNE_CONFIRM_RACE_H
+#define WHET_TUNE_CONFIRM_RACE_H
 
 #include "tune/statistics.h"
 #include "tune/subject.h"

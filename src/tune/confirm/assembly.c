@@ -1,5 +1,7 @@
 /* Building the winners into the whole program, and finding those that spoil its results. */
-#include "tune/assembly.h"
+#include "tune/confirm/assembly.h"
+
+#include "tune/statistics.h"
 
 #include "tune/trial.h"
 
@@ -85,4 +87,14 @@ Assembly assembly_sound(Tuner *tuner, const SubjectList *subjects)
             sound = more;
     }
     return sound;
+}
+
+void assembly_drop_loser(Arena *arena, Subject *subject, const char *what, const Speedup *speedup)
+{
+    subject->result->is_inconclusive = speedup_is_inconclusive(speedup);
+    const char *verdict = speedup->high < 1 ? "slower" : "no gain";
+    assembly_drop(subject,
+                  arena_printf(arena, "%s runs at %s, which is %s", what,
+                               speedup_describe(arena, speedup),
+                               subject->result->is_inconclusive ? "inconclusive" : verdict));
 }

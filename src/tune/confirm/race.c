@@ -1,5 +1,5 @@
 /* Interleaved runs of two builds, until it is clear which is faster. */
-#include "tune/race.h"
+#include "tune/confirm/race.h"
 
 #include "tune/replay/capture.h"
 #include "tune/whole.h"

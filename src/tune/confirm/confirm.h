@@ -1,6 +1,6 @@
 /* Building the winners into the whole program, and keeping those that are the same and faster. */
-#ifndef WHET_TUNE_CONFIRM_H
-#define WHET_TUNE_CONFIRM_H
+#ifndef WHET_TUNE_CONFIRM_CONFIRM_H
+#define WHET_TUNE_CONFIRM_CONFIRM_H
 
 #include "tune/subject.h"
 

@@ -1,5 +1,5 @@
 /* Telling what was checked of the winners that are kept, and what was not. */
-#include "tune/evidence.h"
+#include "tune/confirm/evidence.h"
 
 #include <inttypes.h>
 
@@ -10,12 +10,12 @@ static const char *describe_bits(const Tuner *tuner, const Subject *subject)
 {
     const Bits *bits = &subject->bits;
     const char *name = subject->result->nest.name, *plural = bits->calls == 1 ? "" : "s";
-    if (subject->sample_count > 0)
+    if (subject->replay.sample_count > 0)
         return arena_printf(tuner->arena,
                             "%s: all %" PRId64
                             " elements that %d saved call%s may write are the original's, %s",
-                            name, subject->result->elements_compared, subject->sample_count,
-                            subject->sample_count == 1 ? "" : "s",
+                            name, subject->result->elements_compared, subject->replay.sample_count,
+                            subject->replay.sample_count == 1 ? "" : "s",
                             tuner->context->may_reassociate ? "within the tolerance" : exactly);
     if (bits->calls == 0)
         return NULL;
@@ -36,7 +36,7 @@ static void describe_winner(const Tuner *tuner, const Subject *subject, TuneResu
     Arena *arena = tuner->arena;
     NestResult *own = subject->result;
     const char *check = describe_bits(tuner, subject);
-    if (subject->sample_count == 0)
+    if (subject->replay.sample_count == 0)
         own->elements_compared = subject->bits.elements;
     if (check)
         VECTOR_PUSH(arena, &result->checks, check);

@@ -1,0 +1,84 @@
+/* The project's list of source files: finding one by any spelling of its path, and adding headers.
+ */
+#include "project/internal.h"
+
+#include "base/files.h"
+
+#include <string.h>
+
+void project_list_other_sources(Project *project)
+{
+    StringList all = {0};
+    for (int i = 0; i < project->files.count; i++)
+        if (file_kind(project->files.items[i].path) == FILE_FORTRAN)
+            VECTOR_PUSH(project->arena, &all, project->files.items[i].full_path);
+    for (int i = 0; i < project->files.count; i++) {
+        ProjectFile *file = &project->files.items[i];
+        for (int j = 0; j < all.count && file_kind(file->path) == FILE_FORTRAN; j++)
+            if (all.items[j] != file->full_path)
+                VECTOR_PUSH(project->arena, &file->options.other_sources, all.items[j]);
+    }
+}
+
+const char *project_real_path(Arena *arena, const Project *project, const char *path)
+{
+    const size_t skipped = strlen(project->exposed);
+    if (!path_inside(project->exposed, path))
+        path = arena_printf(arena, "%s%s", project->exposed,
+                            sandbox_real_path(arena, project->sandbox, path));
+    const char *real = path_real(arena, path);
+    return real && path_inside(project->exposed, real) ? real + skipped : real;
+}
+
+static const ProjectFile *find_known(const Project *project, const char *path)
+{
+    Arena *arena = arena_new();
+    const char *real = project_real_path(arena, project, path_join(arena, project->home, path));
+    const ProjectFile *found = NULL;
+    for (int i = 0; i < project->files.count && !found; i++) {
+        const ProjectFile *file = &project->files.items[i];
+        if (strcmp(file->path, path) == 0 ||
+            (real && g_strcmp0(path_inside(project->root, real), file->patch_path) == 0))
+            found = file;
+    }
+    arena_free(arena);
+    return found;
+}
+
+/* The first compiled file that mentions the header's name; failing that, the first of all. */
+static const ProjectFile *guess_includer(const Project *project, const char *header)
+{
+    for (int i = 0; i < project->compiled_count; i++) {
+        g_autofree char *text = NULL;
+        if (g_file_get_contents(project->files.items[i].full_path, &text, NULL, NULL) &&
+            strstr(text, path_name(header)))
+            return &project->files.items[i];
+    }
+    return &project->files.items[0];
+}
+
+const ProjectFile *project_find_file(Project *project, const char *path, const char *includer)
+{
+    Arena *arena = project->arena;
+    const ProjectFile *file = find_known(project, path);
+    const char *full =
+        file ? NULL : project_real_path(arena, project, path_join(arena, project->home, path));
+    if (!full)
+        return file;
+    const char *inside = path_inside(project->root, full);
+    if (!inside || g_str_has_prefix(full, "/usr/include/") || g_str_has_prefix(full, "/usr/lib/") ||
+        !g_file_test(path_join(arena, project->root, inside), G_FILE_TEST_IS_REGULAR))
+        return NULL;
+    const ProjectFile *source = includer ? find_known(project, includer) : NULL;
+    if (!source)
+        source = guess_includer(project, full);
+    if (file_kind(source->path) == FILE_FORTRAN)
+        return NULL;
+    const char *near = path_inside(project->home, full);
+    ProjectFile header = {near ? near : full, full, inside, source->options};
+    if (project->spec.build)
+        header.full_path = arena_printf(arena, "%s%s", project->exposed, full);
+    header.options.includer = source->full_path;
+    VECTOR_PUSH(arena, &project->files, header);
+    return &project->files.items[project->files.count - 1];
+}

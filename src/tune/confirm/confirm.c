@@ -1,0 +1,156 @@
+/* Keeping the winners that are the same and faster in the whole program.
+ *
+ * A nest may be a small part of a run, so there are two questions. Does each nest win where it
+ * stands? Builds with timers around the nests answer that, as long as they agree with the profile.
+ * Is the program faster? Only plain builds answer that, and nothing is kept unless it is. */
+#include "tune/confirm/confirm.h"
+
+#include "tune/confirm/bits.h"
+#include "tune/confirm/evidence.h"
+#include "tune/confirm/nest_timing.h"
+
+static const double large_gain = 1.1;
+static const double busy_load = 0.25;
+
+static void keep(Tuner *tuner, const Assembly *assembly, const Race *races, TuneResult *result)
+{
+    result->speedup = pairs_speedup(&races[0].whole);
+    if (tuner->measure.pattern && tuner->measure.is_maximized) {
+        result->speedup.before = 1 / result->speedup.before;
+        result->speedup.after = 1 / result->speedup.after;
+    }
+    result->version = assembly->version;
+    result->settings = assembly->settings;
+    result->build = assembly->rewrite.run.build;
+    for (int i = 0; i < assembly->winners.count; i++) {
+        const Subject *subject = assembly->winners.items[i];
+        NestResult *own = subject->result;
+        own->is_kept = true;
+        own->best = subject->best->settings;
+        if (subject->nest != WHOLE_PROGRAM)
+            own->nest = assembly->rewrite.run.nests.items[subject->nest];
+        for (int k = 0; k < own->nest.assumptions.count; k++)
+            VECTOR_PUSH(tuner->arena, &result->assumptions, own->nest.assumptions.items[k]);
+        if (own->speedup.runs == 0 || subject->nest == WHOLE_PROGRAM)
+            own->speedup = result->speedup;
+    }
+    evidence_describe(tuner, assembly, races, result);
+    nest_timing_check(tuner, &assembly->winners, result);
+}
+
+/* Drops all winners unless the program gains on one workload and loses on none. Returns whether
+ * they stay. */
+static bool judge_program(const Tuner *tuner, const SubjectList *winners, const Race *races,
+                          TuneResult *result)
+{
+    const char *problem = NULL;
+    for (int i = 0; i < tuner->workload_count && !problem; i++)
+        problem = races[i].problem;
+    Speedup telling = problem ? (Speedup){0} : pairs_speedup(&races[0].whole);
+    for (int i = 1; i < tuner->workload_count && telling.high >= 1; i++)
+        telling = speedup_decisive(telling, pairs_speedup(&races[i].whole));
+    if (speedup_wins(&telling))
+        return true;
+    result->rejected = telling;
+    for (int i = 0; i < winners->count && !problem; i++)
+        if (winners->items[i]->is_mistimed)
+            nest_timing_correct(tuner, winners->items[i], &telling);
+    for (int i = 0; i < winners->count; i++)
+        if (problem)
+            assembly_drop(winners->items[i], problem);
+        else
+            assembly_drop_loser(tuner->arena, winners->items[i], "with it the whole program",
+                                &telling);
+    return false;
+}
+
+static void note_load(const Tuner *tuner, const Race *races, TuneResult *result)
+{
+    for (int i = 0; i < tuner->workload_count; i++)
+        result->load = fmax(result->load, races[i].load);
+}
+
+/* An assembly for each workload, all with the same winners. Returns whether there are any. */
+static bool assemble_all(Tuner *tuner, const SubjectList *subjects, Assembly *assemblies)
+{
+    tuner_show(tuner, "checking the whole program");
+    for (int i = 0; i < tuner->workload_count;) {
+        tuner_select(tuner, i);
+        assemblies[i] = assembly_sound(tuner, subjects);
+        if (process_is_interrupted() || assemblies[i].winners.count == 0)
+            return false;
+        i = assemblies[i].winners.count < assemblies[0].winners.count ? 0 : i + 1;
+    }
+    tuner_show(tuner, "timing the whole program");
+    return true;
+}
+
+/* A nest that cannot be timed in the program must not ride on the gains of others, nor sink them.
+ * So among several it needs a clear win from its own final or, where that was too long to run, a
+ * large one from its trial. */
+static void drop_doubtful(const Tuner *tuner, const SubjectList *subjects)
+{
+    int winners = assembly_plan(tuner, subjects).winners.count;
+    for (int i = 0; i < subjects->count && winners > 1; i++) {
+        Subject *subject = subjects->items[i];
+        const Speedup *speedup = &subject->result->speedup;
+        if (!subject->best || subject->nest == WHOLE_PROGRAM ||
+            nest_timing_is_possible(tuner, subject) || speedup_wins(speedup) ||
+            (speedup->runs == 0 && speedup->ratio > large_gain))
+            continue;
+        subject->result->is_inconclusive = true;
+        assembly_drop(
+            subject, arena_printf(tuner->arena,
+                                  "its best variant ran at %.2fx alone, but not clear of the noise",
+                                  speedup->ratio));
+    }
+}
+
+static void confirm(Tuner *tuner, const SubjectList *subjects, TuneResult *result)
+{
+    Assembly assemblies[TUNE_MAX_WORKLOADS] = {0};
+    Race races[TUNE_MAX_WORKLOADS] = {0};
+    drop_doubtful(tuner, subjects);
+    bits_check(tuner, subjects);
+    if (!assemble_all(tuner, subjects, assemblies))
+        return;
+    for (int i = 0; i < tuner->workload_count; i++) {
+        tuner_select(tuner, i);
+        races[i] = nest_timing_run(tuner, &assemblies[i]);
+    }
+    tuner_select(tuner, 0);
+    if (process_is_interrupted())
+        return;
+    note_load(tuner, races, result);
+    nest_timing_judge(tuner, assemblies, races);
+    bool has_dropped = assembly_plan(tuner, subjects).winners.count < assemblies->winners.count;
+    if (has_dropped && !assemble_all(tuner, subjects, assemblies))
+        return;
+    for (int i = 0; i < tuner->workload_count; i++) {
+        tuner_select(tuner, i);
+        races[i] = (Race){.builds = {project_original(tuner->project), assemblies[i].build},
+                          .wishes = {NULL, &assemblies[i].rewrite.run.build}};
+        race_run(tuner, &races[i]);
+    }
+    tuner_select(tuner, 0);
+    if (process_is_interrupted())
+        return;
+    note_load(tuner, races, result);
+    if (judge_program(tuner, &assemblies->winners, races, result))
+        keep(tuner, assemblies, races, result);
+}
+
+bool confirm_winners(Tuner *tuner, const SubjectList *subjects, TuneResult *result)
+{
+    confirm(tuner, subjects, result);
+    tuner_select(tuner, 0);
+    if (process_is_interrupted() && result->speedup.runs == 0)
+        return false;
+    if (result->load > busy_load)
+        VECTOR_PUSH(tuner->arena, &result->assumptions,
+                    arena_printf(tuner->arena,
+                                 "the machine was busy: other work took %.0f%% of its processors "
+                                 "during the timing, so the figures may differ when it is quiet",
+                                 100 * result->load));
+    return true;
+}

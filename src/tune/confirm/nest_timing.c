@@ -1,0 +1,189 @@
+/* Each winner's own speedup, from builds with timers around the nests. Where a timer contradicts
+ * the profile, plain builds with and without the nest decide. */
+#include "tune/confirm/nest_timing.h"
+
+#include "effects/effects.h"
+#include "tune/replay/capture.h"
+
+static const double shortest_call = 2e-6; /* that a timer can judge */
+
+/* A timer contradicts the profile if it gives a nest this many times its share, and so much of the
+ * whole run besides. */
+static const double profile_factor = 1.5, profile_slack = 0.03;
+
+bool nest_timing_is_possible(const Tuner *tuner, const Subject *subject)
+{
+    return !subject->not_timed && !tuner->measure.pattern &&
+           subject->seconds > shortest_call * (double)subject->calls;
+}
+
+static const Build *build_timed(Tuner *tuner, const Rewrite *rewrite, const SubjectList *timed)
+{
+    Version version = capture_timed_version(tuner->arena, tuner, rewrite, timed);
+    return capture_build(tuner->arena, tuner, &version);
+}
+
+Race nest_timing_run(Tuner *tuner, const Assembly *assembly)
+{
+    Arena *arena = tuner->arena;
+    Race race = {.wishes = {NULL, &assembly->rewrite.run.build},
+                 .is_brief = assembly->winners.count == 1};
+    for (int i = 0; i < assembly->winners.count; i++)
+        if (nest_timing_is_possible(tuner, assembly->winners.items[i]))
+            VECTOR_PUSH(arena, &race.timed, assembly->winners.items[i]);
+    if (race.timed.count == 0)
+        return race;
+    Rewrite before = tuner_rewrite(arena, tuner, NULL, &(StringList){0});
+    Rewrite after = tuner_fork_rewrite(arena, &assembly->rewrite);
+    before.run.build = (RecipeBuild){0};
+    race.builds[0] = build_timed(tuner, &before, &race.timed);
+    race.builds[1] = build_timed(tuner, &after, &race.timed);
+    if (!race.builds[0]->error && !race.builds[1]->error)
+        race_run(tuner, &race);
+    return race.problem || race.whole.count == 0 ? (Race){0} : race;
+}
+
+static Speedup decisive_speedup(const Tuner *tuner, const Race *races, int nest)
+{
+    Speedup telling = pairs_speedup(&races[0].nests[nest]);
+    for (int i = 1; i < tuner->workload_count; i++)
+        if (races[i].timed.count > 0)
+            telling = speedup_decisive(telling, pairs_speedup(&races[i].nests[nest]));
+    return telling;
+}
+
+typedef struct {
+    const Unit *unit;
+    bool is_found;
+} LoopSearch;
+
+static bool find_called_loop(const Expr *expr, void *context)
+{
+    LoopSearch *search = context;
+    const Routine *callee = expr->kind == EXPR_CALL ? effects_callee(search->unit, expr) : NULL;
+    search->is_found |= callee && stmt_loop_depth(callee->body) > 0;
+    return true;
+}
+
+/* A nest's share of the profile; 0 if that is not known. The loops that it calls have their own. */
+static double profiled_share(const Tuner *tuner, const Subject *subject)
+{
+    if (!subject->site.stmt)
+        return 0;
+    LoopSearch search = {.unit = subject->site.unit};
+    stmt_walk_exprs(subject->site.stmt, find_called_loop, &search);
+    double share = 0;
+    for (int i = 0; i < tuner->options->profile.count && !search.is_found; i++) {
+        const ProfiledLoop *loop = &tuner->options->profile.items[i];
+        share += span_contains(subject->result->nest.span, loop->span) ? loop->share : 0;
+    }
+    return share;
+}
+
+/* The most that the profile lets a nest have of a plain run's time. */
+static double profiled_seconds(const Tuner *tuner, const Subject *subject)
+{
+    double share = profiled_share(tuner, subject);
+    return reference_seconds(project_reference(tuner->project)) * (share > 0 ? share : 1);
+}
+
+/* A timer is a call, and may change how the code around it is compiled. The profile is rough, so
+ * the whole run has to be slower too. The fastest runs are compared, which other work disturbed
+ * least. */
+static bool contradicts_profile(const Tuner *tuner, const Race *race, int nest)
+{
+    double plain = reference_seconds(project_reference(tuner->project));
+    double profiled = profiled_seconds(tuner, race->timed.items[nest]);
+    double timed = INFINITY, whole = INFINITY;
+    for (int i = 0; i < race->whole.count; i++) {
+        timed = fmin(timed, race->nests[nest].before[i]);
+        whole = fmin(whole, race->whole.before[i]);
+    }
+    return plain > 0 && timed > (profile_factor * profiled) + (profile_slack * plain) &&
+           whole > plain + ((timed - profiled) / 2);
+}
+
+void nest_timing_correct(const Tuner *tuner, Subject *subject, const Speedup *gain)
+{
+    Speedup *own = &subject->result->speedup;
+    double before = profiled_seconds(tuner, subject);
+    const double gains[] = {gain->low, gain->ratio, gain->high};
+    double *figures[] = {&own->low, &own->ratio, &own->high};
+    for (size_t i = 0; i < G_N_ELEMENTS(gains); i++) {
+        double after = before - (gain->before * (1 - (1 / gains[i])));
+        *figures[i] = fmax(gains[i], after > 0 ? fmin(*figures[i], before / after) : *figures[i]);
+    }
+    own->before = before;
+    own->after = before / own->ratio;
+    own->runs = gain->runs;
+}
+
+/* Races plain builds with and without one of the winners, unless it is the last. */
+static void judge_by_absence(Tuner *tuner, const SubjectList *subjects, Subject *subject)
+{
+    SubjectList others = {0};
+    for (int i = 0; i < subjects->count; i++)
+        if (subjects->items[i] != subject && subjects->items[i]->best)
+            VECTOR_PUSH(tuner->arena, &others, subjects->items[i]);
+    if (others.count == 0)
+        return;
+    Assembly without = assembly_build(tuner, &others), with = assembly_build(tuner, subjects);
+    Race race = {.builds = {without.build, with.build},
+                 .wishes = {&without.rewrite.run.build, &with.rewrite.run.build},
+                 .problem = with.likeness.difference ? with.likeness.difference
+                                                     : without.likeness.difference};
+    race_run(tuner, &race);
+    if (process_is_interrupted())
+        return;
+    if (race.problem) {
+        assembly_drop(subject, race.problem);
+        return;
+    }
+    Speedup gain = pairs_speedup(&race.whole);
+    nest_timing_correct(tuner, subject, &gain);
+    if (gain.low <= 1)
+        assembly_drop_loser(tuner->arena, subject,
+                            "a timer slows it, and without one the program with it", &gain);
+}
+
+void nest_timing_judge(Tuner *tuner, const Assembly *assembly, const Race *races)
+{
+    const SubjectList *timed = &races[0].timed;
+    const bool is_alone = assembly->winners.count == 1;
+    for (int i = 0; i < timed->count; i++) {
+        Subject *subject = timed->items[i];
+        subject->result->speedup = decisive_speedup(tuner, races, i);
+        subject->is_mistimed = contradicts_profile(tuner, races, i);
+        const Speedup *speedup = &subject->result->speedup;
+        if (!subject->is_mistimed && !speedup_wins(speedup) &&
+            !(is_alone && speedup_is_inconclusive(speedup)))
+            assembly_drop_loser(tuner->arena, subject, "in the program its best variant", speedup);
+    }
+    for (int i = 0; i < timed->count && !process_is_interrupted(); i++)
+        if (timed->items[i]->is_mistimed)
+            judge_by_absence(tuner, &assembly->winners, timed->items[i]);
+}
+
+void nest_timing_check(const Tuner *tuner, const SubjectList *winners, TuneResult *result)
+{
+    Arena *arena = tuner->arena;
+    double left = 1;
+    for (int i = 0; i < winners->count; i++) {
+        Subject *subject = winners->items[i];
+        const NestResult *own = subject->result;
+        if (subject->is_mistimed && winners->count == 1)
+            nest_timing_correct(tuner, subject, &result->speedup);
+        if (subject->is_mistimed)
+            VECTOR_PUSH(arena, &result->assumptions,
+                        arena_printf(arena,
+                                     "%s: a timer around it slows it, so its speedup is worked out "
+                                     "from plain runs and the profile",
+                                     own->nest.name));
+        left -= profiled_share(tuner, subject) * (1 - (1 / own->speedup.ratio));
+    }
+    /* By these figures the program would save twice what it does at most. */
+    if (!tuner->measure.pattern && 1 - left > 2 * (1 - (1 / result->speedup.high)))
+        VECTOR_PUSH(
+            arena, &result->assumptions,
+            "the nests' speedups promise more than the whole program gains; go by the whole");
+}

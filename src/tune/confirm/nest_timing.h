@@ -1,0 +1,23 @@
+/* Each winner's own speedup, measured inside the whole program. */
+#ifndef WHET_TUNE_CONFIRM_NEST_TIMING_H
+#define WHET_TUNE_CONFIRM_NEST_TIMING_H
+
+#include "tune/confirm/assembly.h"
+#include "tune/confirm/race.h"
+
+bool nest_timing_is_possible(const Tuner *tuner, const Subject *subject);
+
+/* Times each winner inside the program. No pairs means that this could not be done. */
+Race nest_timing_run(Tuner *tuner, const Assembly *assembly);
+
+/* A nest's speedup from what it saves in plain runs, `gain`, and its time in the profile. That time
+ * is rough, so the timer's figure stays as a ceiling. */
+void nest_timing_correct(const Tuner *tuner, Subject *subject, const Speedup *gain);
+
+/* Drops the nests that did not win. A lone winner is left to the plain builds unless it lost. */
+void nest_timing_judge(Tuner *tuner, const Assembly *assembly, const Race *races);
+
+/* Holds the nests' figures against the whole program's, which is the one to trust. */
+void nest_timing_check(const Tuner *tuner, const SubjectList *winners, TuneResult *result);
+
+#endif
