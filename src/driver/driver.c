@@ -7,6 +7,7 @@
 #include "base/suggest.h"
 #include "driver/guards.h"
 #include "driver/minimal_edit.h"
+#include "driver/output_check.h"
 #include "driver/postconditions.h"
 #include "il/verify.h"
 #include "model/limits.h"
@@ -40,6 +41,25 @@ static void refuse_at(Walk *walk, Span span, const char *code, const char *messa
     refuse(walk, refusal_new(walk->unit->arena, span, code, "%s", message));
 }
 
+/* *replaced may be narrowed to the text that really changes. */
+static Site put_in_place(const Site *site, const Verdict *verdict, Span *replaced)
+{
+    return guard_is_empty(&verdict->needs)
+               ? minimal_edit_install(site, verdict->replacement, replaced)
+               : guards_install(site, verdict);
+}
+
+/* Tries the proposal on a fork. */
+static const Refusal *check_output(const Site *site, const Verdict *verdict)
+{
+    Site trial = *site;
+    trial.unit = unit_fork(site->unit->arena, site->unit);
+    trial.routine = trial.unit->routines.items + (site->routine - site->unit->routines.items);
+    put_in_place(&trial, verdict, &(Span){0});
+    const bool is_broken = verify_routine(trial.unit, trial.routine); /* walk_target reports it */
+    return is_broken ? NULL : output_check_routine(trial.unit, trial.routine);
+}
+
 /* The pass's verdict, turned into a refusal if the driver cannot install it. All zeroes if it would
  * change nothing. */
 static Verdict ask(const Walk *walk, const Site *site)
@@ -61,6 +81,9 @@ static Verdict ask(const Walk *walk, const Site *site)
         postconditions_check(site, &verdict, filter_is_aimed(&walk->call->filter));
     if (!refusal && needs_guard)
         refusal = guards_check(site, &verdict);
+    if (!refusal && !walk->context->only_asks &&
+        output_check_suspects(walk->context, site->routine))
+        refusal = check_output(site, &verdict);
     return refusal ? (Verdict){.refusal = refusal} : verdict;
 }
 
@@ -95,9 +118,7 @@ static Site install(Walk *walk, const Site *site, const Verdict *verdict)
 {
     PassEvent event = {walk->name, span_near(site), verdict->summary,
                        .replaced = minimal_edit_span(site)};
-    Site result = guard_is_empty(&verdict->needs)
-                      ? minimal_edit_install(site, verdict->replacement, &event.replaced)
-                      : guards_install(site, verdict);
+    Site result = put_in_place(site, verdict, &event.replaced);
     VECTOR_PUSH(walk->unit->arena, &walk->log->events, event);
     walk->fired++;
     return result;

@@ -71,5 +71,7 @@ static int vector_bytes(void)
 
 PassContext pass_context_new(Arena *arena)
 {
-    return (PassContext){.analysis = analysis_new(arena), .vector_bytes = vector_bytes()};
+    return (PassContext){.analysis = analysis_new(arena),
+                         .suspects = arena_pointer_table(arena),
+                         .vector_bytes = vector_bytes()};
 }

@@ -4,6 +4,7 @@
 
 #include "base/confine.h"
 #include "base/diag.h"
+#include "il/refusal.h"
 #include "il/unit.h"
 
 /* How the user's build compiles a file. All zeroes means the language's defaults. */
@@ -16,6 +17,19 @@ typedef struct {
     const Confinement *guard; /* for the compiler when it is asked about the file; may be NULL */
     bool is_literal;          /* look through no call, reference or template: for instrumenting */
 } ReadOptions;
+
+/* A place where the printed text does not mean the tree. The refusal's span is in the user's text,
+ * or nowhere, and its code is one of these three. */
+typedef struct {
+    const Routine *routine; /* whose new code is to blame, in the unit; NULL if it may be any's */
+    const Refusal *refusal;
+} Mismatch;
+
+typedef VECTOR(Mismatch) Mismatches;
+
+#define MISMATCH_NAME "output-name"       /* a name or a call would mean another declaration */
+#define MISMATCH_TYPE "output-type"       /* an expression or a variable would have another type */
+#define MISMATCH_INVALID "output-invalid" /* the text would not compile */
 
 struct Language {
     const char *name;
@@ -34,6 +48,13 @@ struct Language {
 
     /* Appends the whole file: the user's bytes, but for the statements that were replaced. */
     void (*print)(const Unit *unit, GString *out);
+
+    /* Prints the unit, parses that text as `read` would, and appends at least one mismatch for
+     * each routine in which a name, old or new, binds to another declaration than the tree's, or an
+     * expression has another type. They go in the unit's arena. It may instead repair one, by
+     * leaving a note in the details that makes `print` spell the name otherwise from then on, in
+     * all forks. Called only on a changed unit (driver/output_check.h). May be NULL. */
+    void (*check)(const Unit *unit, Mismatches *found);
 
     /* Appends one expression, on one line. */
     void (*print_expr)(const Unit *unit, const Expr *expr, GString *out);

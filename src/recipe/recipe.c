@@ -1,6 +1,7 @@
 /* Loading and running a recipe. */
 #include "base/embedded.h"
 #include "base/suggest.h"
+#include "driver/output_check.h"
 #include "recipe/session.h"
 
 #include <string.h>
@@ -167,6 +168,28 @@ RecipeRun recipe_run(Arena *arena, const Recipe *recipe, const PassContext *cont
         finish_nest(arena, &run->nests.items[i]);
     list_assumptions(session);
     return *run;
+}
+
+static bool run_once(void *state)
+{
+    const Session *call = state;
+    *call->run = recipe_run(call->arena, call->recipe, call->context, call->units, call->settings,
+                            call->only);
+    return !call->run->error;
+}
+
+RecipeRun recipe_run_checked(Arena *arena, const Recipe *recipe, const PassContext *context,
+                             const UnitList *units, const Settings *settings,
+                             const StringList *only)
+{
+    RecipeRun run = {0};
+    Session call = {arena, recipe, context, units, settings, only, .run = &run};
+    const char *problem = output_check_run(context, units->items, units->count, run_once, &call);
+    if (problem) {
+        run.error = problem;
+        run.is_rejected = true;
+    }
+    return run;
 }
 
 void recipe_print_messages(const RecipeRun *run, Diag *diag)

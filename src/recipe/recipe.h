@@ -119,6 +119,11 @@ StringList recipe_shipped_names(Arena *arena);
 RecipeRun recipe_run(Arena *arena, const Recipe *recipe, const PassContext *context,
                      const UnitList *units, const Settings *settings, const StringList *only);
 
+/* The same with the output check (driver/output_check.h), for text that a user may get. */
+RecipeRun recipe_run_checked(Arena *arena, const Recipe *recipe, const PassContext *context,
+                             const UnitList *units, const Settings *settings,
+                             const StringList *only);
+
 void recipe_print_messages(const RecipeRun *run, Diag *diag);
 
 /* The build settings on one line; NULL if there are none. */

@@ -59,6 +59,7 @@ typedef struct {
 /* What holds for a whole run of passes. */
 typedef struct {
     Analysis *analysis;
+    GHashTable *suspects; /* the driver's: see driver/output_check.h */
     bool may_reassociate;
     int threads;      /* 0 unless the user asked for threads */
     int vector_bytes; /* of the machine */

@@ -86,8 +86,8 @@ bool tuner_is_fixed(const Tuner *tuner, const char *parameter)
     return false;
 }
 
-Rewrite tuner_rewrite(Arena *arena, const Tuner *tuner, const Settings *settings,
-                      const StringList *only)
+static Rewrite rewrite_by(__typeof__(recipe_run) *run, Arena *arena, const Tuner *tuner,
+                          const Settings *settings, const StringList *only)
 {
     Rewrite rewrite = {0};
     for (int i = 0; i < tuner->units->count; i++)
@@ -97,8 +97,20 @@ Rewrite tuner_rewrite(Arena *arena, const Tuner *tuner, const Settings *settings
     for (int i = 0; settings && i < settings->count; i++)
         if (!tuner_is_fixed(tuner, settings->items[i].name))
             VECTOR_PUSH(arena, &all, settings->items[i]);
-    rewrite.run = recipe_run(arena, tuner->recipe, tuner->context, &rewrite.units, &all, only);
+    rewrite.run = run(arena, tuner->recipe, tuner->context, &rewrite.units, &all, only);
     return rewrite;
+}
+
+Rewrite tuner_rewrite(Arena *arena, const Tuner *tuner, const Settings *settings,
+                      const StringList *only)
+{
+    return rewrite_by(recipe_run, arena, tuner, settings, only);
+}
+
+Rewrite tuner_rewrite_checked(Arena *arena, const Tuner *tuner, const Settings *settings,
+                              const StringList *only)
+{
+    return rewrite_by(recipe_run_checked, arena, tuner, settings, only);
 }
 
 Rewrite tuner_fork_rewrite(Arena *arena, const Rewrite *rewrite)

@@ -60,6 +60,10 @@ double tuner_now(void);
 Rewrite tuner_rewrite(Arena *arena, const Tuner *tuner, const Settings *settings,
                       const StringList *only);
 
+/* The same with the output check, which costs a parse of each changed file. */
+Rewrite tuner_rewrite_checked(Arena *arena, const Tuner *tuner, const Settings *settings,
+                              const StringList *only);
+
 /* A copy whose units can be changed. */
 Rewrite tuner_fork_rewrite(Arena *arena, const Rewrite *rewrite);
 

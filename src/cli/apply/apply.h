@@ -10,6 +10,9 @@
 typedef struct {
     int number; /* of the pass in the list, from 1; 0 for the recipe */
     const char *name;
+    const Unit *unit;
+    PassLog log; /* of the passes so far */
+    bool has_changed;
 } Stage;
 
 typedef struct {
@@ -22,6 +25,7 @@ typedef struct {
     RecipeRun run;
     PassCalls calls;
     PassLog log;          /* of the calls */
+    VECTOR(Stage) steps;  /* one for each call that was made */
     VECTOR(Stage) stages; /* with --bisect, those that changed the text */
     StringList texts;     /* one for each of those */
     Bisection bisection;

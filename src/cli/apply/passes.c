@@ -2,6 +2,7 @@
 #include "base/files.h"
 #include "base/ledger.h"
 #include "cli/apply/apply.h"
+#include "driver/output_check.h"
 #include "il/facts.h"
 
 #include <string.h>
@@ -41,17 +42,23 @@ Status apply_read_input(Rewrite *rewrite)
     return rewrite->unit ? STATUS_OK : STATUS_FAILED;
 }
 
+static const char *noted_text(Arena *arena, const Unit *unit, const PassLog *log)
+{
+    Unit *noted = unit_fork(arena, unit);
+    pass_log_annotate_unit(log, noted);
+    return language_print(arena, noted)->str;
+}
+
 const char *apply_current_text(const Rewrite *rewrite)
 {
-    Unit *noted = unit_fork(rewrite->cli->arena, rewrite->unit);
-    pass_log_annotate_unit(&rewrite->log, noted);
-    return language_print(rewrite->cli->arena, noted)->str;
+    return noted_text(rewrite->cli->arena, rewrite->unit, &rewrite->log);
 }
 
 static Status print_stage(const Rewrite *rewrite, Stage stage)
 {
     Cli *cli = rewrite->cli;
-    const char *folder = cli_text(cli, "print-to"), *text = apply_current_text(rewrite);
+    const char *folder = cli_text(cli, "print-to"),
+               *text = noted_text(cli->arena, stage.unit, &stage.log);
     const char *name = arena_printf(cli->arena, "%02d-%s-%s", stage.number, stage.name,
                                     path_name(rewrite->unit->source->path));
     if (folder) {
@@ -66,11 +73,11 @@ static Status print_stage(const Rewrite *rewrite, Stage stage)
     return STATUS_OK;
 }
 
-static Status end_stage(Rewrite *rewrite, Stage stage, bool has_changed)
+static Status end_stage(Rewrite *rewrite, Stage stage)
 {
     Cli *cli = rewrite->cli;
-    if (has_changed && cli_is_given(cli, "bisect")) {
-        const char *text = apply_current_text(rewrite);
+    if (stage.has_changed && cli_is_given(cli, "bisect")) {
+        const char *text = noted_text(cli->arena, stage.unit, &stage.log);
         VECTOR_PUSH(cli->arena, &rewrite->stages, stage);
         VECTOR_PUSH(cli->arena, &rewrite->texts, text);
     }
@@ -83,8 +90,8 @@ Status apply_run_recipe(Rewrite *rewrite)
 {
     Cli *cli = rewrite->cli;
     RecipeRun *run = &rewrite->run;
-    *run = recipe_run(cli->arena, rewrite->recipe, &rewrite->context,
-                      &(UnitList){&rewrite->unit, 1, 0}, &rewrite->settings, NULL);
+    *run = recipe_run_checked(cli->arena, rewrite->recipe, &rewrite->context,
+                              &(UnitList){&rewrite->unit, 1, 0}, &rewrite->settings, NULL);
     recipe_print_messages(run, &cli->diag);
     const char *unused =
         run->error ? NULL : recipe_unused_setting(cli->arena, run, &rewrite->settings);
@@ -100,19 +107,42 @@ Status apply_run_recipe(Rewrite *rewrite)
     return STATUS_OK;
 }
 
+static bool call_passes(void *state)
+{
+    Rewrite *rewrite = state;
+    Arena *arena = rewrite->cli->arena;
+    bool has_changed = false;
+    rewrite->log = (PassLog){0};
+    rewrite->steps.count = 0;
+    for (int i = 0; !rewrite->log.fault && i < rewrite->calls.count; i++) {
+        const PassCall *call = &rewrite->calls.items[i];
+        int fired = pass_apply_unit(&rewrite->context, call, rewrite->unit, &rewrite->log, NULL);
+        Stage stage = {i + 1, call->pass->name, unit_fork(arena, rewrite->unit), rewrite->log,
+                       fired};
+        VECTOR_PUSH(arena, &rewrite->steps, stage);
+        has_changed |= fired > 0;
+    }
+    return has_changed && !rewrite->log.fault;
+}
+
+/* The output check may run the passes again, so nothing is reported until it is over. */
 Status apply_run_passes(Rewrite *rewrite)
 {
+    Cli *cli = rewrite->cli;
     Status status = STATUS_OK;
     if (rewrite->recipe)
-        status = end_stage(rewrite, (Stage){0, "recipe"}, unit_is_changed(rewrite->unit));
-    for (int i = 0; status == STATUS_OK && i < rewrite->calls.count; i++) {
-        const PassCall *call = &rewrite->calls.items[i];
-        int first = rewrite->log.events.count;
-        int fired = pass_apply_unit(&rewrite->context, call, rewrite->unit, &rewrite->log, NULL);
-        pass_log_print(&rewrite->log, first, &rewrite->cli->diag);
-        status = rewrite->log.fault ? cli_fail(rewrite->cli, "%s", rewrite->log.fault)
-                                    : end_stage(rewrite, (Stage){i + 1, call->pass->name}, fired);
+        status = end_stage(rewrite, (Stage){0, "recipe", unit_fork(cli->arena, rewrite->unit),
+                                            .has_changed = unit_is_changed(rewrite->unit)});
+    const char *problem =
+        output_check_run(&rewrite->context, &rewrite->unit, 1, call_passes, rewrite);
+    for (int i = 0, first = 0; status == STATUS_OK && i < rewrite->steps.count; i++) {
+        const Stage stage = rewrite->steps.items[i];
+        pass_log_print(&stage.log, first, &cli->diag);
+        first = stage.log.events.count;
+        status = stage.log.fault ? cli_fail(cli, "%s", stage.log.fault) : end_stage(rewrite, stage);
     }
+    if (problem && status == STATUS_OK)
+        status = cli_fail(cli, "%s", problem);
     facts_report(rewrite->unit, &rewrite->cli->diag);
     return status;
 }

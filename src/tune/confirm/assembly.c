@@ -29,7 +29,7 @@ Assembly assembly_build(Tuner *tuner, const SubjectList *subjects)
     Assembly assembly = assembly_plan(tuner, subjects);
     if (assembly.winners.count == 0)
         return assembly;
-    assembly.rewrite = tuner_rewrite(arena, tuner, &assembly.settings, &assembly.names);
+    assembly.rewrite = tuner_rewrite_checked(arena, tuner, &assembly.settings, &assembly.names);
     assembly.likeness.difference = assembly.rewrite.run.error;
     if (assembly.likeness.difference)
         return assembly;
