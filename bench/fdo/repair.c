@@ -1,4 +1,5 @@
-/* repair GCNO GCDA: thins an exact profile at each of the study's rates, and times its repair. */
+/* repair GCNO GCDA: subsamples an exact profile at each of the study's rates, and times its repair.
+ */
 #include "profile/fdo/accuracy.h"
 #include "profile/fdo/stored.h"
 
@@ -15,7 +16,7 @@ static int time_repair(Arena *arena, const char *notes, const char *counts, doub
         return 1;
     }
     Flows flows = stored_flows(arena, &unit, 1);
-    accuracy_thin(&flows, rate, 1);
+    accuracy_subsample(&flows, rate, 1);
     gint64 start = g_get_monotonic_time();
     FlowErrors found = rectify(&flows, &(CounterGroups){0}, ALL_REPAIRS);
     double seconds = (double)(g_get_monotonic_time() - start) * 1e-6;

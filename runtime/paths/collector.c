@@ -183,7 +183,7 @@ static WhetNode *child(WhetNode *parent, unsigned path)
 }
 
 /* At the cap: counts the path with the one before it, if there is room for that. */
-static WhetNode *start_afresh(WhetNode *node, unsigned path)
+static WhetNode *restart(WhetNode *node, unsigned path)
 {
     WhetNode *root = whet_roots[node->routine];
     __atomic_fetch_add(&totals->lost[node->routine], 1, __ATOMIC_RELAXED);
@@ -202,14 +202,14 @@ WhetNode *whet_find_successor(WhetNode *node, unsigned path)
     unsigned deepest = WHET_SLABS && WHET_K > 1 ? 2 * (WHET_K - 1) : WHET_K;
     WhetNode *next = child(node->depth == deepest ? &nodes[node->shorter] : node, path);
     if (!next)
-        return start_afresh(node, path);
+        return restart(node, path);
     node->successors[path % WHET_SUCCESSORS] = next;
     next->count++;
     return next;
 }
 
 /* For Fortran, which passes addresses, under each way that compilers have of naming routines. */
-#define FORTRAN_HOOKS(enter, step)                                                                 \
+#define FORTRAN_PROBES(enter, step)                                                                \
     WHET_PRIVATE void(enter)(WhetNode * *cursor, const int *routine)                               \
     {                                                                                              \
         *cursor = whet_start((unsigned)*routine);                                                  \
@@ -219,5 +219,5 @@ WhetNode *whet_find_successor(WhetNode *node, unsigned path)
         *cursor = whet_step(*cursor, (unsigned)*path);                                             \
     }
 
-FORTRAN_HOOKS(whet_enter, whet_path)
-FORTRAN_HOOKS(whet_enter_, whet_path_) /* NOLINT(readability-identifier-naming) */
+FORTRAN_PROBES(whet_enter, whet_path)
+FORTRAN_PROBES(whet_enter_, whet_path_) /* NOLINT(readability-identifier-naming) */

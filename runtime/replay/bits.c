@@ -1,4 +1,4 @@
-/* The hooks of capture.c once more, for a nest that is compared inside the program. They keep a
+/* The probes of capture.c once more, for a nest that is compared inside the program. They keep a
  * checksum of what it leaves in the memory that it may write, and in its scalars.
  *
  *     whet_select(nest); [whet_enter();] whet_range(...)...; whet_rows(...)...;
@@ -13,7 +13,7 @@
 #ifndef _GNU_SOURCE
 #define _GNU_SOURCE
 #endif
-#include "hook.h"
+#include "probe.h"
 #include "replay_format.h"
 
 #include <errno.h>
@@ -153,7 +153,7 @@ static bool read_maps(char *maps)
     return size > 0 && maps[size - 1] == '\n' && size < MAPS_BYTES - 1;
 }
 
-/* All that is private and writable, but for these hooks' own state and this thread's stack, on
+/* All that is private and writable, but for these probes' own state and this thread's stack, on
  * which each build keeps other temporaries. */
 static uint64_t sum_memory(Follower *follower)
 {
@@ -191,7 +191,7 @@ static BitsDigest *open_digest(long nest)
     return mapping == MAP_FAILED ? NULL : mapping;
 }
 
-HOOK(whet_select, (long nest))
+PROBE(whet_select, (long nest))
 {
     state()->nest = nest;
     Follower *follower = described();
@@ -204,7 +204,7 @@ HOOK(whet_select, (long nest))
 }
 
 /* A scan is costly, so only the calls 1, 2, 8, 32 and so on get one. */
-HOOK(whet_enter, (void))
+PROBE(whet_enter, (void))
 {
     Follower *follower = described();
     uint64_t call = follower->calls;
@@ -212,7 +212,7 @@ HOOK(whet_enter, (void))
     follower->is_taken &= call == 1 || ((call & (call - 1)) == 0 && __builtin_ctzll(call) % 2 == 1);
 }
 
-HOOK(whet_range, (long first, long last, long element_size, long flags))
+PROBE(whet_range, (long first, long last, long element_size, long flags))
 {
     Follower *follower = described();
     if (!follower->is_taken || !(flags & DATA_WRITTEN))
@@ -231,8 +231,8 @@ HOOK(whet_range, (long first, long last, long element_size, long flags))
     follower->cost += size + LEAST_COST;
 }
 
-HOOK(whet_rows,
-     (long first, long last, long entry_size, long from, long to, long element_size, long flags))
+PROBE(whet_rows,
+      (long first, long last, long entry_size, long from, long to, long element_size, long flags))
 {
     if (described()->is_taken)
         each_row(whet_range, first, last, entry_size, from, to, element_size, flags);
@@ -249,7 +249,7 @@ static void take_sums(Follower *follower, uint64_t *of_ranges)
     errno = saved_errno;
 }
 
-TIMER_HOOK(whet_start)
+TIMER_PROBE(whet_start)
 {
     Follower *follower = &state()->followers[nest];
     follower->scanned = 0;
@@ -257,7 +257,7 @@ TIMER_HOOK(whet_start)
     return 0;
 }
 
-TIMER_HOOK(whet_stop)
+TIMER_PROBE(whet_stop)
 {
     state()->nest = nest;
     Follower *follower = described();
@@ -265,7 +265,7 @@ TIMER_HOOK(whet_stop)
     return 0;
 }
 
-HOOK(whet_slot, (long address, long size, long flags))
+PROBE(whet_slot, (long address, long size, long flags))
 {
     Follower *follower = described();
     Range scalar = {.flags = flags, .element_size = size};
@@ -278,7 +278,7 @@ HOOK(whet_slot, (long address, long size, long flags))
     follower->elements++;
 }
 
-HOOK(whet_leave, (long nest))
+PROBE(whet_leave, (long nest))
 {
     Follower *follower = &state()->followers[nest];
     if (!follower->is_taken)

@@ -1,4 +1,4 @@
-/* The hooks that whet puts around hot nests. They time each call, and save the data of a few.
+/* The probes that whet puts around hot nests. They time each call, and save the data of a few.
  *
  *     whet_enter(); whet_size(n)...; whet_select(nest);
  *     whet_slot(...)...; whet_range(...)...; whet_rows(...)...;
@@ -7,7 +7,7 @@
  *
  * whet_start and whet_stop alone only time. Each nest is followed in one thread of one process: the
  * first to reach it. */
-#include "hook.h"
+#include "probe.h"
 #include "replay_format.h"
 #include "stopwatch.h"
 
@@ -231,20 +231,20 @@ static bool is_saving(long nest)
     return state()->call.is_saving && state()->call.nest == nest;
 }
 
-HOOK(whet_enter, (void))
+PROBE(whet_enter, (void))
 {
     state()->call.key = 0;
 }
 
 /* Sizes of one octave fall into one class. */
-HOOK(whet_size, (long size))
+PROBE(whet_size, (long size))
 {
     uint64_t octave = size > 0 ? 64 - (uint64_t)__builtin_clzl((unsigned long)size) : 0;
     state()->call.key = (state()->call.key * 67) + octave;
 }
 
 /* A first call often works on zeroes, so later ones replace it for as long as that is cheap. */
-HOOK(whet_select, (long nest))
+PROBE(whet_select, (long nest))
 {
     Call *call = &state()->call;
     Follower *follower = follow(nest);
@@ -263,7 +263,7 @@ HOOK(whet_select, (long nest))
     call->slot_count = call->range_count = 0;
 }
 
-HOOK(whet_slot, (long address, long size, long flags))
+PROBE(whet_slot, (long address, long size, long flags))
 {
     Call *call = &state()->call;
     if (!call->is_open)
@@ -274,15 +274,15 @@ HOOK(whet_slot, (long address, long size, long flags))
 }
 
 /* first and last are the addresses of elements. */
-HOOK(whet_range, (long first, long last, long element_size, long flags))
+PROBE(whet_range, (long first, long last, long element_size, long flags))
 {
     if (state()->call.is_open && last >= first)
         add_range(&state()->call, (Range){(uint64_t)first, (uint64_t)(last - first + element_size),
                                           flags, element_size});
 }
 
-HOOK(whet_rows,
-     (long first, long last, long entry_size, long from, long to, long element_size, long flags))
+PROBE(whet_rows,
+      (long first, long last, long entry_size, long from, long to, long element_size, long flags))
 {
     if (!state()->call.is_open)
         return;
@@ -298,7 +298,7 @@ static bool reads_cpu_clock(const Follower *follower)
     return class->calls < CPU_CLOCK_CALLS || class->seconds > 1e-4 * (double)class->calls;
 }
 
-TIMER_HOOK(whet_start)
+TIMER_PROBE(whet_start)
 {
     Follower *follower = follow(nest);
     if (!follower)
@@ -315,7 +315,7 @@ TIMER_HOOK(whet_start)
     return 0;
 }
 
-TIMER_HOOK(whet_stop)
+TIMER_PROBE(whet_stop)
 {
     Follower *follower = follow(nest);
     if (!follower)
@@ -330,14 +330,14 @@ TIMER_HOOK(whet_stop)
     return 0;
 }
 
-HOOK(whet_result, (long nest, long index, long address))
+PROBE(whet_result, (long nest, long index, long address))
 {
     Call *call = &state()->call;
     if (is_saving(nest))
         memcpy(call->slots[index].value, at((uint64_t)address), (size_t)call->slots[index].size);
 }
 
-HOOK(whet_leave, (long nest))
+PROBE(whet_leave, (long nest))
 {
     if (!is_saving(nest))
         return;

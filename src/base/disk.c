@@ -1,4 +1,4 @@
-/* Telling that a disk is full, and which one. */
+/* Detecting that a disk is full, and which one. */
 #include "base/files.h"
 
 #include <errno.h>

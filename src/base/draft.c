@@ -1,4 +1,4 @@
-/* A file that is written beside its place, and takes that place whole or not at all. */
+/* Atomic file replacement, through a temporary file and rename. */
 #include "base/draft.h"
 
 #include "base/diag.h"

@@ -1,5 +1,5 @@
-/* A file that is written beside its place, and takes that place whole or not at all. Functions
- * return a problem, or NULL. */
+/* Atomic file replacement. A draft is a temporary file beside its destination, and is renamed to
+ * that once it is complete. Functions return a problem, or NULL. */
 #ifndef WHET_BASE_DRAFT_H
 #define WHET_BASE_DRAFT_H
 
@@ -26,7 +26,7 @@ const char *draft_commit(Draft *draft);
 /* Does nothing to a draft that has been committed or dropped. */
 void draft_drop(Draft *draft);
 
-/* Drops the draft, and words the errno as a problem. */
+/* Drops the draft, and returns the message for the errno. */
 const char *draft_fail(Draft *draft, int error);
 
 /* Writes all the bytes at the file's position. Returns 0 or an errno. */

@@ -1,4 +1,4 @@
-/* Telling a file of a newer version. */
+/* Recognizing a file of a newer version. */
 #include "base/formats.h"
 
 #include "base/json.h"

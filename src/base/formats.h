@@ -1,4 +1,4 @@
-/* The versions of the files that whet stores, and telling a file of a newer version. */
+/* The versions of the files that whet stores, and recognizing a file of a newer version. */
 #ifndef WHET_BASE_FORMATS_H
 #define WHET_BASE_FORMATS_H
 

@@ -1,6 +1,6 @@
-/* Changing the user's own files. Only writing into a file keeps all that hangs on its inode, and
- * that is not atomic. So a copy of each original is on the disk first, and no file gives up a block
- * until all have their new text: going back then needs no space. */
+/* Changing the user's own files. Only writing into a file keeps its links, owner and attributes,
+ * and that is not atomic. So a copy of each original is on the disk first, and no file gives up a
+ * block until all have their new text: going back then needs no space. */
 #include "base/in_place.h"
 
 #include "base/diag.h"

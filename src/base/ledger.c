@@ -145,7 +145,7 @@ const char *ledger_obstacle(Arena *arena, const Delivery *delivery)
     return find_obstacle(&ledger);
 }
 
-/* Only a write tells of a quota. */
+/* Only a write detects a full quota. */
 static const char *try_writing(Arena *arena, const char *folder)
 {
     Draft draft;

@@ -1,7 +1,7 @@
-/* Child processes: starting a keeper, and collecting what the child prints. */
+/* Child processes: starting a supervisor, and collecting what the child prints. */
 #include "base/process.h"
 
-#include "base/keeper.h"
+#include "base/supervisor.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -161,8 +161,8 @@ static char **child_environment(const Command *command)
     return environment;
 }
 
-static pid_t start_keeper(const Command *command, const Capture captures[2], const int line[2],
-                          const FileWatch *watch)
+static pid_t start_supervisor(const Command *command, const Capture captures[2], const int line[2],
+                              const FileWatch *watch)
 {
     g_autofree char **arguments = g_new0(char *, command->arguments.count + 1);
     memcpy((void *)arguments, (const void *)command->arguments.items,
@@ -170,19 +170,19 @@ static pid_t start_keeper(const Command *command, const Capture captures[2], con
     g_auto(GStrv) environment = child_environment(command);
     posix_spawn_file_actions_t actions;
     plan_streams(&actions, command, captures);
-    pid_t keeper = fork();
-    if (keeper == 0) {
+    pid_t supervisor = fork();
+    if (supervisor == 0) {
         close(line[0]);
-        keeper_run(&(KeeperOrder){arguments, environment, &actions, command->confinement, watch,
-                                  command->timeout, line[1]});
+        supervisor_run(&(SupervisorOrder){arguments, environment, &actions, command->confinement,
+                                          watch, command->timeout, line[1]});
     }
     posix_spawn_file_actions_destroy(&actions);
-    return keeper;
+    return supervisor;
 }
 
-/* Collects output until the keeper reports. Waking for each small write would slow a program that
- * is being timed, so the pipes are left to fill for a moment after a short read. */
-static KeeperReport follow(const Command *command, Capture captures[2], int line)
+/* Collects output until the supervisor reports. Waking for each small write would slow a program
+ * that is being timed, so the pipes are left to fill for a moment after a short read. */
+static SupervisorReport follow(const Command *command, Capture captures[2], int line)
 {
     for (;;) {
         if (process_is_interrupted() && !command->ignores_interrupt)
@@ -195,26 +195,26 @@ static KeeperReport follow(const Command *command, Capture captures[2], int line
         if (capture_read(&captures[0]) + capture_read(&captures[1]) < CHUNK_BYTES / 4)
             poll(watched, 1, 1);
     }
-    KeeperReport report;
+    SupervisorReport report;
     if (read(line, &report, sizeof report) != sizeof report)
-        return (KeeperReport){.end = PROCESS_KILLED, .status = SIGKILL};
+        return (SupervisorReport){.end = PROCESS_KILLED, .status = SIGKILL};
     return report;
 }
 
-static KeeperReport supervise(Arena *arena, const Command *command, Capture captures[2])
+static SupervisorReport supervise(Arena *arena, const Command *command, Capture captures[2])
 {
     int line[2];
     if (captures[0].ends[0] < 0 || captures[1].ends[0] < 0 ||
         socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, line) != 0)
-        return (KeeperReport){.end = PROCESS_NOT_STARTED, .status = errno};
+        return (SupervisorReport){.end = PROCESS_NOT_STARTED, .status = errno};
     FileWatch *watch =
         command->confinement ? file_watch_start(arena, &command->confinement->judge) : NULL;
-    pid_t keeper = start_keeper(command, captures, line, watch);
-    KeeperReport report = {.end = PROCESS_NOT_STARTED, .status = errno};
+    pid_t supervisor = start_supervisor(command, captures, line, watch);
+    SupervisorReport report = {.end = PROCESS_NOT_STARTED, .status = errno};
     close(line[1]);
-    if (keeper > 0) {
+    if (supervisor > 0) {
         report = follow(command, captures, line[0]);
-        waitpid(keeper, NULL, 0);
+        waitpid(supervisor, NULL, 0);
     }
     close(line[0]);
     file_watch_stop(watch);
@@ -228,7 +228,7 @@ ProcessResult process_run(Arena *arena, const Command *command)
     Capture captures[2];
     capture_open(arena, &captures[0]);
     capture_open(arena, &captures[1]);
-    KeeperReport report = supervise(arena, command, captures);
+    SupervisorReport report = supervise(arena, command, captures);
     capture_close(&captures[0]);
     capture_close(&captures[1]);
     if (report.end == PROCESS_NOT_STARTED)

@@ -67,7 +67,7 @@ const char *process_describe_failure(Arena *arena, const Command *command,
 
 /* From now on SIGINT and SIGTERM end the running child and set a flag instead of ending whet. While
  * it is set no child starts, and another signal, a second or more later, does end whet. SIGHUP
- * and SIGPIPE, unless they are ignored, set the flag for good: nobody is left to report to. */
+ * and SIGPIPE, unless they are ignored, set the flag permanently: nobody is left to report to. */
 void process_catch_interrupts(void);
 bool process_is_interrupted(void);
 

@@ -1,7 +1,8 @@
 /* Scratch folders: making them, removing them, and removing those that a killed whet left.
  *
- * Each holds a mark that names its process. A lock would not do: many shared file systems have
- * none, or only within one host. A folder is removed only when its process is known to be gone. */
+ * Each holds a marker file that names its process. A lock would not do: many shared file systems
+ * have none, or only within one host. A folder is removed only when its process is known to be
+ * gone. */
 #include "base/files.h"
 
 #include <dirent.h>
@@ -16,7 +17,7 @@
 
 static const char MARK[] = ".whet-owner";
 
-/* A mark's lines. Its folder's name is among them, so that a copy is nobody's. */
+/* A marker's lines. Its folder's name is among them, so that a copy is nobody's. */
 enum { MARK_FOLDER, MARK_HOST, MARK_BOOT, MARK_NAMESPACE, MARK_PID, MARK_START, MARK_LINES };
 
 /* In /proc/PID/stat, counted from the field after the program's name. */
@@ -40,7 +41,7 @@ typedef struct {
     struct stat status;
 } Level;
 
-/* The mark goes last, so that a removal that is cut short can be taken up again. */
+/* The marker goes last, so that a removal that is cut short can be resumed. */
 static Level read_level(Arena *arena, int folder)
 {
     Level level = {0};

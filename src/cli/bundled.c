@@ -26,22 +26,22 @@ static Status override_spec(Cli *cli, Bundle *bundle)
     ProjectSpec *spec = &bundle->spec;
     for (size_t i = 0; i < G_N_ELEMENTS(settled); i++)
         if (cli_is_given(cli, settled[i]))
-            return cli_wrong_call(cli, "--%s cannot be used with a bundle", settled[i]);
+            return cli_usage_error(cli, "--%s cannot be used with a bundle", settled[i]);
     if (spec->build && (cli_is_given(cli, "cc") || cli_is_given(cli, "flags") ||
                         cli_is_given(cli, "args") || cli_is_given(cli, "launcher")))
-        return cli_wrong_call(cli, "this bundle has its own build; choose its compiler in the "
-                                   "environment, as with CC=clang");
+        return cli_usage_error(cli, "this bundle has its own build; choose its compiler in the "
+                                    "environment, as with CC=clang");
     StringList flags = {0};
     if (!cli_words(cli, "flags", &flags) ||
         (cli_is_given(cli, "args") &&
          !wordlist_split(cli->arena, cli_text(cli, "args"), &spec->arguments)) ||
         (cli_is_given(cli, "launcher") &&
          !wordlist_split(cli->arena, cli_text(cli, "launcher"), &spec->launcher)))
-        return cli_wrong_call(cli, "an option has an unclosed quote");
+        return cli_usage_error(cli, "an option has an unclosed quote");
     for (int i = 0; i < flags.count; i++) {
         if (g_regex_match_simple("^-([DUI]|include|fwrapv|fno-strict-|std=)", flags.items[i], 0, 0))
-            return cli_wrong_call(cli, "%s changes what the source means; give it to `whet bundle`",
-                                  flags.items[i]);
+            return cli_usage_error(
+                cli, "%s changes what the source means; give it to `whet bundle`", flags.items[i]);
         VECTOR_PUSH(cli->arena, &spec->flags, flags.items[i]);
     }
     if (cli_is_given(cli, "cc")) {

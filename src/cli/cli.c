@@ -74,14 +74,14 @@ Status cli_fail(Cli *cli, const char *format, ...)
     return STATUS_FAILED;
 }
 
-Status cli_wrong_call(Cli *cli, const char *format, ...)
+Status cli_usage_error(Cli *cli, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
     diag_error(&cli->diag, NOWHERE, "%s\nSee 'whet %s --help'.",
                arena_vprintf(cli->arena, format, arguments), cli->command->name);
     va_end(arguments);
-    return STATUS_WRONG_CALL;
+    return STATUS_USAGE_ERROR;
 }
 
 static GOptionEntry entry_for(Arena *arena, const CliOption *option, Slot *slot)
@@ -127,7 +127,7 @@ static Status refuse_option(Cli *cli, const OptionList *options, const GError *e
 {
     const char *argument = strstr(error->message, " -");
     if (error->code != G_OPTION_ERROR_UNKNOWN_OPTION || !argument)
-        return cli_wrong_call(cli, "%c%s", g_ascii_tolower(error->message[0]), error->message + 1);
+        return cli_usage_error(cli, "%c%s", g_ascii_tolower(error->message[0]), error->message + 1);
     const char *word = arena_strndup(cli->arena, argument + 1, strcspn(argument + 1, "="));
     StringList names = {0};
     bool takes_flags = false;
@@ -137,10 +137,11 @@ static Status refuse_option(Cli *cli, const OptionList *options, const GError *e
     }
     const char *nearest = suggest_nearest(word + strspn(word, "-"), &names);
     if (takes_flags && !nearest && g_regex_match_simple("^-([ODIl]|[fm]\\w|std)", word, 0, 0))
-        return cli_wrong_call(cli, "unknown option '%s'; the compiler's go in --flags '...'", word);
+        return cli_usage_error(cli, "unknown option '%s'; the compiler's go in --flags '...'",
+                               word);
     if (nearest)
-        return cli_wrong_call(cli, "unknown option '%s'; did you mean '--%s'?", word, nearest);
-    return cli_wrong_call(cli, "unknown option '%s'", word);
+        return cli_usage_error(cli, "unknown option '%s'; did you mean '--%s'?", word, nearest);
+    return cli_usage_error(cli, "unknown option '%s'", word);
 }
 
 /* Fills in the operands and the options, or prints the help if that is asked for. */
@@ -189,9 +190,9 @@ static bool check_number(Cli *cli, const CliOption *option)
     const char *text = cli_text(cli, option->name);
     if (!is_numeric || !cli_is_given(cli, option->name) || is_in_range(option, text))
         return true;
-    cli_wrong_call(cli, "--%s takes a %s from %.15g to %.15g, not '%s'", option->name,
-                   option->kind == OPTION_INTEGER ? "whole number" : "number", option->least,
-                   option->most, text);
+    cli_usage_error(cli, "--%s takes a %s from %.15g to %.15g, not '%s'", option->name,
+                    option->kind == OPTION_INTEGER ? "whole number" : "number", option->least,
+                    option->most, text);
     return false;
 }
 
@@ -211,12 +212,12 @@ static Status check(Cli *cli)
     OptionList options = cli_options_of(cli->arena, cli->command);
     for (int i = 0; i < options.count; i++)
         if (!check_number(cli, options.items[i]))
-            return STATUS_WRONG_CALL;
+            return STATUS_USAGE_ERROR;
     if (cli->operands.count < cli->command->least_operands)
-        return cli_wrong_call(cli, "missing %s", cli->command->operands);
+        return cli_usage_error(cli, "missing %s", cli->command->operands);
     if (cli->operands.count > cli->command->most_operands)
-        return cli_wrong_call(cli, "unexpected argument '%s'",
-                              cli->operands.items[cli->command->most_operands]);
+        return cli_usage_error(cli, "unexpected argument '%s'",
+                               cli->operands.items[cli->command->most_operands]);
     return STATUS_OK;
 }
 

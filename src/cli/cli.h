@@ -17,7 +17,7 @@
 #include <limits.h>
 #include <stdint.h>
 
-typedef enum { STATUS_OK, STATUS_FAILED, STATUS_WRONG_CALL } Status;
+typedef enum { STATUS_OK, STATUS_FAILED, STATUS_USAGE_ERROR } Status;
 
 typedef enum {
     OPTION_FLAG,
@@ -78,12 +78,12 @@ double cli_number(const Cli *cli, const char *name);
 /* NULL if the command lacks it. */
 const CliOption *cli_option(const Cli *cli, const char *name);
 
-/* Acts as if --name value had been typed; a flag takes NULL. Returns false after reporting a wrong
- * call. */
+/* Acts as if --name value had been typed; a flag takes NULL. Returns false after reporting a usage
+ * error. */
 bool cli_supply(Cli *cli, const char *name, const char *value);
 
-/* Each reports an error and returns its status. A wrong call also points to --help. */
-Status cli_wrong_call(Cli *cli, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* Each reports an error and returns its status. A usage error also points to --help. */
+Status cli_usage_error(Cli *cli, const char *format, ...) G_GNUC_PRINTF(2, 3);
 Status cli_fail(Cli *cli, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /* Parses the arguments after the command's name, then runs it or prints its help. */

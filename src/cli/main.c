@@ -38,7 +38,7 @@ static Status refuse_command(const char *word)
     diag_error(&diag, NOWHERE, "unknown %s '%s'%s\nSee 'whet --help'.",
                word[0] == '-' ? "option" : "command", word, hint);
     arena_free(arena);
-    return STATUS_WRONG_CALL;
+    return STATUS_USAGE_ERROR;
 }
 
 static Status run_command(const char *name, int count, char **arguments)
@@ -53,7 +53,7 @@ static Status dispatch(int argc, char **argv)
 {
     if (argc < 2) {
         print_usage(stderr);
-        return STATUS_WRONG_CALL;
+        return STATUS_USAGE_ERROR;
     }
     if (strcmp(argv[1], "--version") == 0) {
         puts("whet " WHET_VERSION);

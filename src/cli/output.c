@@ -22,12 +22,12 @@ static Status check_file(Cli *cli, const char *option, const char *path)
     if (path_exists(path) && !g_file_test(path, G_FILE_TEST_IS_REGULAR | G_FILE_TEST_IS_DIR))
         return STATUS_OK;
     if (has_file(&cli->operands, path))
-        return cli_wrong_call(cli, "--%s would overwrite the input %s", option, path);
+        return cli_usage_error(cli, "--%s would overwrite the input %s", option, path);
     for (size_t i = 0; i < G_N_ELEMENTS(inputs); i++) {
         const StringList paths =
             cli_option(cli, inputs[i]) ? cli_texts(cli, inputs[i]) : (StringList){0};
         if (has_file(&paths, path))
-            return cli_wrong_call(cli, "--%s would overwrite the file of --%s", option, inputs[i]);
+            return cli_usage_error(cli, "--%s would overwrite the file of --%s", option, inputs[i]);
     }
     const char *problem = format_check_older(cli->arena, path);
     if (!problem)

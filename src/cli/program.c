@@ -46,15 +46,15 @@ static Status check_form(Cli *cli)
     static const char *const for_files[] = {"cc", "flags", "args", "launcher"};
     bool builds = cli_is_given(cli, "build");
     if (builds != cli_is_given(cli, "run"))
-        return cli_wrong_call(cli, "--build and --run go together");
+        return cli_usage_error(cli, "--build and --run go together");
     if (builds && cli->operands.count > 0)
-        return cli_wrong_call(cli, "give files or --build, not both");
+        return cli_usage_error(cli, "give files or --build, not both");
     if (!builds && cli->operands.count == 0)
-        return cli_wrong_call(cli, "give the program's files, or --build and --run");
+        return cli_usage_error(cli, "give the program's files, or --build and --run");
     for (size_t i = 0; builds && i < G_N_ELEMENTS(for_files); i++)
         if (cli_is_given(cli, for_files[i]))
-            return cli_wrong_call(cli, "--%s is for files; put it in the --build or --run command",
-                                  for_files[i]);
+            return cli_usage_error(cli, "--%s is for files; put it in the --build or --run command",
+                                   for_files[i]);
     return STATUS_OK;
 }
 
@@ -105,7 +105,7 @@ Status cli_program(Cli *cli, ProjectSpec *spec)
     };
     if (!cli_words(cli, "flags", &spec->flags) || !cli_words(cli, "args", &spec->arguments) ||
         !cli_words(cli, "launcher", &spec->launcher))
-        return STATUS_WRONG_CALL;
+        return STATUS_USAGE_ERROR;
     process_catch_interrupts();
     return cli_is_given(cli, "save") ? project_file_save(cli) : STATUS_OK;
 }

@@ -51,7 +51,7 @@ bool cli_words(Cli *cli, const char *name, StringList *words)
     const char *text = cli_text(cli, name);
     if (wordlist_split(cli->arena, text, words))
         return true;
-    cli_wrong_call(cli, "--%s has a quote or a backslash that is not closed: %s", name, text);
+    cli_usage_error(cli, "--%s has a quote or a backslash that is not closed: %s", name, text);
     return false;
 }
 
@@ -113,13 +113,13 @@ Status cli_pass_calls(Cli *cli, const PassList *known, PassCalls *calls)
         if (!source)
             return cli_fail(cli, "cannot read %s: %s", files.items[i], problem);
         if (!pass_calls_parse(cli->arena, source, known, calls, &cli->diag))
-            return STATUS_WRONG_CALL;
+            return STATUS_USAGE_ERROR;
     }
     for (int i = 0; i < lists.count; i++) {
         const char *text = lists.items[i];
         const Source *source = source_new(cli->arena, "--passes", text, (int)strlen(text));
         if (!pass_calls_parse(cli->arena, source, known, calls, &cli->diag))
-            return STATUS_WRONG_CALL;
+            return STATUS_USAGE_ERROR;
     }
     return STATUS_OK;
 }
@@ -155,7 +155,7 @@ bool cli_settings(Cli *cli, Settings *settings)
     for (int i = 0; i < texts.count; i++) {
         const char *text = texts.items[i], *sign = strchr(text, '=');
         if (!sign || sign == text) {
-            cli_wrong_call(cli, "--set takes NAME=VALUE, not '%s'", text);
+            cli_usage_error(cli, "--set takes NAME=VALUE, not '%s'", text);
             return false;
         }
         const char *name = arena_strndup(cli->arena, text, (size_t)(sign - text));

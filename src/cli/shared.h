@@ -1,5 +1,5 @@
 /* Groups of options that several commands take, and their values. A function that returns false has
- * reported a wrong call. */
+ * reported a usage error. */
 #ifndef WHET_CLI_SHARED_H
 #define WHET_CLI_SHARED_H
 
@@ -34,8 +34,8 @@ Tolerance cli_tolerance(const Cli *cli);
 extern const CliOption cli_pass_list_options[];
 Status cli_pass_calls(Cli *cli, const PassList *known, PassCalls *calls);
 
-/* --recipe, --trust-recipe, --profile. *recipe is NULL without one; false is a failure, not a wrong
- * call. */
+/* --recipe, --trust-recipe, --profile. *recipe is NULL without one; false is a failure, not a usage
+ * error. */
 extern const CliOption cli_recipe_options[];
 bool cli_recipe(Cli *cli, Recipe **recipe);
 

@@ -26,7 +26,7 @@ static Status read_tune_options(Cli *cli, TuneOptions *options)
                              .seed = (unsigned)cli_integer(cli, "seed"),
                              .output = cli_text(cli, "output"),
                              .shows_progress = isatty(STDERR_FILENO)};
-    return cli_settings(cli, &options->pinned) ? cli_tuning(cli, options) : STATUS_WRONG_CALL;
+    return cli_settings(cli, &options->pinned) ? cli_tuning(cli, options) : STATUS_USAGE_ERROR;
 }
 
 static bool wants_feedback(const Cli *cli)

@@ -28,8 +28,8 @@ static Status read_strategy(Cli *cli, Strategy *strategy)
             *strategy = (Strategy)i;
             return STATUS_OK;
         }
-    return cli_wrong_call(cli, "--search takes one of %s, not '%s'", STRATEGY_NAMES,
-                          cli_text(cli, "search"));
+    return cli_usage_error(cli, "--search takes one of %s, not '%s'", STRATEGY_NAMES,
+                           cli_text(cli, "search"));
 }
 
 /* A cluster's nodes share the user's folders but not /tmp, so scratch files go beside the results.
@@ -38,7 +38,7 @@ static Status read_slurm(Cli *cli, TuneOptions *options)
 {
     StringList *words = ARENA_NEW(cli->arena, StringList);
     if (!cli_words(cli, "slurm", words))
-        return STATUS_WRONG_CALL;
+        return STATUS_USAGE_ERROR;
     g_autofree char *sbatch = g_find_program_in_path("sbatch");
     if (!sbatch)
         return cli_fail(cli, "--slurm needs Slurm's sbatch, which is not on the PATH");
@@ -58,11 +58,11 @@ Status cli_tuning(Cli *cli, TuneOptions *options)
                          ? cli_text(cli, "store")
                          : path_join(cli->arena, options->output, "trials.db");
     if (cli_texts(cli, "workload").count >= TUNE_MAX_WORKLOADS)
-        return cli_wrong_call(cli, "--workload can be given at most %d times",
-                              TUNE_MAX_WORKLOADS - 1);
+        return cli_usage_error(cli, "--workload can be given at most %d times",
+                               TUNE_MAX_WORKLOADS - 1);
     if (cli_is_given(cli, "kernel") &&
         (cli_is_given(cli, "workload") || cli_is_given(cli, "build")))
-        return cli_wrong_call(cli, "--kernel goes with files alone, not --build or --workload");
+        return cli_usage_error(cli, "--kernel goes with files alone, not --build or --workload");
     Status status = read_strategy(cli, &options->strategy);
     return status == STATUS_OK && cli_is_given(cli, "slurm") ? read_slurm(cli, options) : status;
 }
@@ -90,7 +90,7 @@ Status cli_add_kernel(Cli *cli, const TuneOptions *options, ProjectSpec *spec)
     problem = timer_build(cli->arena, &units, cli_text(cli, "kernel"), options->flushes_caches,
                           folder, &object);
     if (problem)
-        return cli_wrong_call(cli, "--kernel: %s", problem);
+        return cli_usage_error(cli, "--kernel: %s", problem);
     spec->files.capacity = 0;
     VECTOR_PUSH(cli->arena, &spec->files, object);
     return STATUS_OK;
@@ -108,7 +108,7 @@ Status cli_open_workloads(Cli *cli, const Project *first, TuneOptions *options)
         if (spec->build)
             other.run = texts.items[i];
         else if (!wordlist_split(cli->arena, texts.items[i], &other.arguments))
-            return cli_wrong_call(cli, "--workload has an unclosed quote: %s", texts.items[i]);
+            return cli_usage_error(cli, "--workload has an unclosed quote: %s", texts.items[i]);
         Project *project = cli_open_and_run(cli, &other, &seconds);
         if (!project)
             return STATUS_FAILED;

@@ -232,6 +232,6 @@ void facts_report(const Unit *unit, Diag *diag)
 {
     for (int i = 0; i < unit->facts.count; i++)
         if (unit->facts.items[i]->is_relied_on)
-            diag_remark(diag, unit->facts.items[i]->span, "taken on trust: %s [assumed]",
+            diag_remark(diag, unit->facts.items[i]->span, "assumed without proof: %s [assumed]",
                         unit->facts.items[i]->text);
 }

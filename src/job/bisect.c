@@ -27,7 +27,7 @@ static const char *difference_of(const Bench *bench, const char *text)
 }
 
 /* Runs the original. Returns why that fails, or NULL. */
-static const char *prepare(Bench *bench, const char *path, bool *is_telling)
+static const char *prepare(Bench *bench, const char *path, bool *is_informative)
 {
     Arena *arena = bench->arena;
     const ProjectFile *file = project_find_file(bench->project, path, NULL);
@@ -42,7 +42,7 @@ static const char *prepare(Bench *bench, const char *path, bool *is_telling)
     bench->timeout = SLOWDOWN * bench->expected.process.seconds + GRACE_SECONDS;
     Reference *reference = reference_new(arena, project_tolerance(bench->project));
     reference_learn(reference, &bench->expected);
-    *is_telling = reference_is_telling(reference);
+    *is_informative = reference_is_informative(reference);
     return project_describe_failure(arena, bench->project, baseline, &bench->expected);
 }
 
@@ -51,7 +51,7 @@ Bisection bisect_texts(Arena *arena, const ProjectSpec *spec, const char *path,
 {
     Bench bench = {arena, .project = project_open(arena, spec, diag)};
     Bisection found = {.first = -1};
-    found.error = bench.project ? prepare(&bench, path, &found.is_telling)
+    found.error = bench.project ? prepare(&bench, path, &found.is_informative)
                                 : "the original does not build into a program";
     int last_same = -1;
     for (int next = texts->count - 1; !found.error && next > last_same;
@@ -68,6 +68,6 @@ Bisection bisect_texts(Arena *arena, const ProjectSpec *spec, const char *path,
     }
     /* A comparison may have shown that every number varies from run to run. */
     if (!found.error && reference_runs(project_reference(bench.project)) > 0)
-        found.is_telling &= reference_is_telling(project_reference(bench.project));
+        found.is_informative &= reference_is_informative(project_reference(bench.project));
     return found;
 }

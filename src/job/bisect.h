@@ -8,11 +8,11 @@ typedef struct {
     const char *error; /* why the original could not be built or run; else NULL */
     int first;         /* the first text that differs or fails; -1 if the last one does not */
     const char *difference;
-    bool is_telling; /* the program's output holds numbers */
+    bool is_informative; /* the program's output holds numbers */
 } Bisection;
 
 /* Builds and runs the program with each of a few of `texts` in place of the file at `path`, all
- * without fused arithmetic. It takes a difference, once there, to stay. */
+ * without fused arithmetic. It assumes that once a text differs, all later ones do. */
 Bisection bisect_texts(Arena *arena, const ProjectSpec *spec, const char *path,
                        const StringList *texts, Diag *diag);
 

@@ -30,7 +30,7 @@ typedef struct {
     Speedup raw, instrumented;
     Speedup collecting, instrumenting; /* the builds that are trained */
     Share raw_share, share;
-    bool has_shares; /* the instrumented gain is beyond the noise */
+    bool has_shares; /* the instrumented gain is significant */
 } Baselines;
 
 typedef struct {
@@ -56,7 +56,7 @@ const char *fdo_run(Feedback *feedback, const FdoOptions *options, Diag *diag, F
 const char *fdo_rectify_files(Arena *arena, const char *from, const FdoOptions *options,
                               FdoResult *result);
 
-/* One thinned profile, raw or rectified. */
+/* One subsampled profile, raw or rectified. */
 typedef struct {
     Accuracy accuracy;
     Speedup speedup;

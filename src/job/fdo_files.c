@@ -8,7 +8,7 @@
 #include <math.h>
 #include <string.h>
 
-/* Counts that were not scaled up by the rate give themselves away by being smaller than one sample.
+/* Counts that were not scaled up by the rate can be recognized by being smaller than one sample.
  * Returns whether any count is positive. */
 static bool set_sampling(const Flows *flows, double unit)
 {

@@ -1,5 +1,5 @@
-/* The study: thins an exact profile at several rates, and sees what that does to its accuracy and
- * to its benefit, raw and rectified. */
+/* The study: subsamples an exact profile at several rates, and sees what that does to its accuracy
+ * and to its benefit, raw and rectified. */
 #include "job/fdo_steps.h"
 
 #include <math.h>
@@ -30,7 +30,7 @@ static void make_profile(Session *session, double rate, int seed, bool is_rectif
         for (int j = 0; j < feedback->flows.items[i]->arcs.count; j++)
             feedback->flows.items[i]->arcs.items[j] = session->exact.items[i]->arcs.items[j];
     if (rate < 1)
-        accuracy_thin(&feedback->flows, rate, session->options->seed + (unsigned)seed);
+        accuracy_subsample(&feedback->flows, rate, session->options->seed + (unsigned)seed);
     feedback->repairs = is_rectified ? session->options->repairs : (Repairs){0};
     if (is_rectified)
         rectify(&feedback->flows, &session->groups, feedback->repairs);

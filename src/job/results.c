@@ -51,7 +51,8 @@ static void note_facts(Job *job, const Unit *unit)
     for (size_t i = 0; i < json_array_size(facts); i++) {
         const json_t *fact = json_array_get(facts, i);
         VECTOR_PUSH(job->arena, &job->result.assumptions,
-                    arena_printf(job->arena, "taken on trust, from %s:%d: %s", unit->source->path,
+                    arena_printf(job->arena, "assumed without proof, from %s:%d: %s",
+                                 unit->source->path,
                                  (int)json_integer_value(json_object_get(fact, "line")),
                                  json_string_value(json_object_get(fact, "fact"))));
     }

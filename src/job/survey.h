@@ -1,4 +1,4 @@
-/* The survey: a profile laid over the program's loop nests. */
+/* The survey: the program's run time, attributed to its loop nests. */
 #ifndef WHET_JOB_SURVEY_H
 #define WHET_JOB_SURVEY_H
 
@@ -40,7 +40,7 @@ typedef struct {
     int samples;
     ProcessUsage usage;
     const ProjectFile *entry; /* the file with the routine "main", if the samples show it */
-    bool is_guessed;          /* there were too few samples, so all nests were given like shares */
+    bool is_guessed; /* there were too few samples, so all nests were given guessed shares */
 } Survey;
 
 /* Profiles the original and reads its hot files. Returns false after reporting why it cannot. */

@@ -1,4 +1,4 @@
-/* Counting how often the loops of hot nests go round. */
+/* Measuring the trip counts of the loops in hot nests. */
 #ifndef WHET_JOB_TRIPS_H
 #define WHET_JOB_TRIPS_H
 

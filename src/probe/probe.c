@@ -38,9 +38,9 @@ bool probe_can_link(const Unit *unit)
 const char *probe_obstacle(const Site *site)
 {
     if (!probe_can_link(site->unit))
-        return "its language is timed by whole runs";
+        return "code in its language can only be timed by whole runs";
     if (site->stmt->is_directed && site->unit->language == &language_fortran)
-        return "a directive is bound to it";
+        return "a directive applies to it, so no probe can be put before it";
     return effects_of_stmt(site->unit, site->stmt).jump ? "a jump leaves it" : NULL;
 }
 

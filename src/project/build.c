@@ -32,7 +32,7 @@ static const Builder *builder_of(const Project *project)
 {
     if (interpreted_is(&project->spec))
         return &builder_interpreted;
-    return project->spec.build ? &builder_watched : &builder_direct;
+    return project->spec.build ? &builder_intercept : &builder_direct;
 }
 
 Command project_shell(Arena *arena, const Project *project, const char *text)
@@ -85,14 +85,14 @@ const char *project_take_review(Project *project, const SandboxReview *review, b
     return has_failed ? review->blocked : NULL;
 }
 
-static const char *build_and_save(Project *project, Built *built, bool afresh)
+static const char *build_and_save(Project *project, Built *built, bool from_scratch)
 {
     Arena *arena = built->arena;
     const char *problem = NULL;
     SandboxReview review = {.must_repeat = true};
     while (review.must_repeat) {
         built->build.command = (Command){0};
-        problem = builder_of(project)->build(project, built, afresh);
+        problem = builder_of(project)->build(project, built, from_scratch);
         review = sandbox_review(arena, project->sandbox);
     }
     const char *cause = project_take_review(project, &review, problem != NULL);
@@ -109,7 +109,7 @@ static const char *build_and_save(Project *project, Built *built, bool afresh)
     return problem;
 }
 
-static Built *build(Arena *arena, Project *project, const Version *version, bool afresh)
+static Built *build(Arena *arena, Project *project, const Version *version, bool from_scratch)
 {
     Built *built = ARENA_NEW(arena, Built);
     char *directory = arena_printf(arena, "%s/build-%d", project->scratch, project->builds++);
@@ -118,7 +118,7 @@ static Built *build(Arena *arena, Project *project, const Version *version, bool
                      .version = *version};
     built->build.error = project->fault ? project->fault : folder_make(arena, directory);
     if (!built->build.error)
-        built->build.error = build_and_save(project, built, afresh);
+        built->build.error = build_and_save(project, built, from_scratch);
     Command *command = &built->build.command;
     sandbox_confine(arena, project->sandbox, command);
     command->input = project->spec.input;

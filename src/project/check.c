@@ -7,7 +7,7 @@ static const EmbeddedFile false_clock[] = {
 #include "project_clock.inc"
 };
 
-/* One run of the original, compiled anew and with its clocks running fast, shows both the compile
+/* One run of the original, recompiled and with its clocks running fast, shows both the compile
  * dates and the timers. */
 static void look_for_timers(Project *project)
 {

@@ -4,7 +4,8 @@
 
 #include "lang/language.h"
 
-/* By the extensions that compiler drivers know, whether or not whet reads the language. */
+/* By the extensions that compiler drivers know, whether or not whet reads the language. The order
+ * is relied on: the kinds from FILE_C to FILE_OBJECT have extensions. */
 typedef enum { FILE_OTHER, FILE_C, FILE_CXX, FILE_FORTRAN, FILE_HEADER, FILE_OBJECT } FileKind;
 
 FileKind file_kind(const char *path);
@@ -31,8 +32,8 @@ typedef struct {
 
 typedef VECTOR(CompileCall) CompileCalls;
 
-/* From the log that runtime/project/watch.c writes, and from a compile_commands.json. A file that
- * is missing or malformed gives none. */
+/* From the log that runtime/project/intercept.c writes, and from a compile_commands.json. A file
+ * that is missing or malformed gives none. */
 CompileCalls calls_from_log(Arena *arena, const char *path);
 CompileCalls calls_from_database(Arena *arena, const char *path);
 

@@ -136,7 +136,7 @@ static Coverage coverage_of(const Reference *reference)
     return coverage;
 }
 
-bool reference_is_telling(const Reference *reference)
+bool reference_is_informative(const Reference *reference)
 {
     Coverage coverage = coverage_of(reference);
     return coverage.numbers + coverage.bytes > 0;
@@ -195,7 +195,7 @@ static const char *describe_match(Arena *arena, const Reference *reference, cons
 void reference_describe_as(Arena *arena, const Reference *reference, const char *closeness,
                            StringList *checks, StringList *assumptions)
 {
-    if (reference_is_telling(reference))
+    if (reference_is_informative(reference))
         VECTOR_PUSH(arena, checks, describe_match(arena, reference, closeness));
     else
         VECTOR_PUSH(arena, assumptions, "the program's output says nothing about its result");

@@ -37,14 +37,14 @@ Comparison reference_compare_within(Arena *arena, const Reference *reference,
 
 /* Whether the results hold a number that is compared. If not, they say nothing of the arithmetic.
  */
-bool reference_is_telling(const Reference *reference);
+bool reference_is_informative(const Reference *reference);
 
 /* Appends sentences for the user: to `checks` what is compared, and how closely; to `assumptions`
  * what is masked, and that the output says nothing if so. */
 void reference_describe(Arena *arena, const Reference *reference, StringList *checks,
                         StringList *assumptions);
 
-/* The same for runs that matched in another way, which `closeness` words. */
+/* The same for runs that matched in another way, which `closeness` describes. */
 void reference_describe_as(Arena *arena, const Reference *reference, const char *closeness,
                            StringList *checks, StringList *assumptions);
 

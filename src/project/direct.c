@@ -267,11 +267,11 @@ static const char *share_modules(Project *project)
     return NULL;
 }
 
-static const char *compile_version(const Project *project, const Built *built, bool afresh,
+static const char *compile_version(const Project *project, const Built *built, bool from_scratch,
                                    bool *is_reused)
 {
     const Version *version = &built->version;
-    bool needs_all = afresh || version->compiler || version->flags.count > 0 ||
+    bool needs_all = from_scratch || version->compiler || version->flags.count > 0 ||
                      version_has_header(project, version);
     const char *problem = NULL;
     for (int i = 0; i < project->order.count && !problem; i++) {
@@ -283,7 +283,7 @@ static const char *compile_version(const Project *project, const Built *built, b
     return problem;
 }
 
-static const char *build(Project *project, Built *built, bool afresh)
+static const char *build(Project *project, Built *built, bool from_scratch)
 {
     Arena *arena = built->arena;
     const Built *original = project->original;
@@ -291,7 +291,7 @@ static const char *build(Project *project, Built *built, bool afresh)
     const char *problem =
         project_put_version(project, built, original ? original->build.state : NULL, false);
     if (!problem)
-        problem = original ? compile_version(project, built, afresh, is_reused)
+        problem = original ? compile_version(project, built, from_scratch, is_reused)
                            : compile_original(project, built);
     if (!problem)
         problem = link_program(project, built, is_reused);

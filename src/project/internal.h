@@ -42,14 +42,14 @@ struct Project {
 /* A way to build. Each step returns a problem or NULL. */
 typedef struct {
     const char *(*prepare)(Project *project);
-    /* Leaves its products in the sandbox, and sets the command. `afresh` compiles even what has not
-     * changed. There is no project->original while that is being built. */
-    const char *(*build)(Project *project, Built *built, bool afresh);
+    /* Leaves its products in the sandbox, and sets the command. `from_scratch` compiles even what
+     * has not changed. There is no project->original while that is being built. */
+    const char *(*build)(Project *project, Built *built, bool from_scratch);
     /* Once the original is built and exposed. By then project->files is filled. May be NULL. */
     const char *(*learn)(Project *project);
 } Builder;
 
-extern const Builder builder_direct, builder_watched, builder_interpreted;
+extern const Builder builder_direct, builder_intercept, builder_interpreted;
 
 /* Sets the project's root and its files' patch paths. */
 void direct_choose_root(Project *project);
@@ -64,7 +64,7 @@ const char *project_build_original(Project *project);
 /* Tells each Fortran file of the others, in which its modules may be defined. */
 void project_list_other_sources(Project *project);
 
-/* The original, compiled anew. */
+/* The original, recompiled from scratch. */
 const Build *project_rebuild(Arena *arena, Project *project);
 
 /* Enters a snapshot and puts the version's files in it. With `touches_all` the other files count as
@@ -79,7 +79,7 @@ const char *project_place_of(Arena *arena, const Project *project, const Project
  * followed. It may name what only the build made. NULL if there is no such file. */
 const char *project_real_path(Arena *arena, const Project *project, const char *path);
 
-/* Takes in what the sandbox did to a build or run that has ended. Returns a sentence to add to its
+/* Records what the sandbox did to a build or run that has ended. Returns a sentence to add to its
  * failure, or NULL. */
 const char *project_take_review(Project *project, const SandboxReview *review, bool has_failed);
 

@@ -129,9 +129,9 @@ static void write_command(const Project *project, Built *built, const char *star
     strings_append(arena, words, &spec->arguments);
 }
 
-static const char *build(Project *project, Built *built, bool afresh)
+static const char *build(Project *project, Built *built, bool from_scratch)
 {
-    (void)afresh;
+    (void)from_scratch;
     Arena *arena = built->arena;
     const char *folder = built->build.directory, *path = path_join(arena, folder, "whet_start.m");
     const Tolerance *tolerance = &project->spec.tolerance;

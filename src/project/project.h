@@ -104,7 +104,7 @@ const Build *project_build(Arena *arena, Project *project, const Version *versio
 const Build *project_original(Project *project);
 
 /* Every run starts from the same files. `environment` may be NULL, and a timeout of 0 is the
- * project's own limit. A run of the original with no environment teaches the reference. */
+ * project's own limit. A run of the original with no environment is added to the reference. */
 Outcome project_run(Arena *arena, Project *project, const Build *build,
                     const StringList *environment, double timeout);
 

@@ -13,7 +13,7 @@
 /* A changed version that takes this much longer than the original is taken to hang. */
 static const double TIMEOUT_FACTOR = 10;
 
-/* A pattern that leads out of the current folder is held against the file's absolute path. */
+/* A pattern that leads out of the current folder is matched against the file's absolute path. */
 static bool matches(const char *pattern, const char *path)
 {
     while (g_str_has_prefix(pattern, "./"))

@@ -13,10 +13,10 @@
 enum { WHOLE_LINE = (1 << 30) - 1, QUOTED_BYTES = 100, SHOWN_LINES = 4, LONGEST_NUMBER = 80 };
 
 /* A number that varies this little is taken for a sum whose order varies, as with threads, and is
- * still held to the wider bound. */
-static const double JITTER_SEEN = 1e-9, JITTER_ALLOWED = 1e-6;
+ * still compared, with the wider tolerance. */
+static const double ROUNDING_SEEN = 1e-9, ROUNDING_ALLOWED = 1e-6;
 
-typedef enum { MASK_NONE, MASK_JITTER, MASK_ANY } Mask;
+typedef enum { MASK_NONE, MASK_ROUNDING, MASK_ANY } Mask;
 
 typedef struct {
     const char *begin, *end;
@@ -71,7 +71,7 @@ static Lines split_lines(Arena *arena, const FileText *output, bool sorts)
     return lines;
 }
 
-/* Takes in 1.5D-3, 0x1.8p+1 and 12:30:59. Every line is followed by a newline or a NUL. */
+/* Accepts 1.5D-3, 0x1.8p+1 and 12:30:59. Every line is followed by a newline or a NUL. */
 static const char *skip_number(const char *at)
 {
     bool is_hex = at[0] == '0' && at[1] == 'x';
@@ -251,7 +251,7 @@ static void learn_line(Stream *stream, int line, Piece theirs)
     for (int word = 0; next_word(&ours, &x) && next_word(&theirs, &y); word++) {
         if (piece_order(&x, &y) == 0 || mask_at(stream, line, word) == MASK_ANY)
             continue;
-        Mask mask = is_close(x, y, (Tolerance){0, JITTER_SEEN}) ? MASK_JITTER : MASK_ANY;
+        Mask mask = is_close(x, y, (Tolerance){0, ROUNDING_SEEN}) ? MASK_ROUNDING : MASK_ANY;
         g_hash_table_insert(stream->masks, place(stream, line, word), GINT_TO_POINTER(mask));
     }
 }
@@ -301,7 +301,7 @@ static const char *compare_line(Arena *arena, const Stream *stream, int line, Pi
                                 Tolerance tolerance, Deviation *moved)
 {
     Piece ours = stream->lines.items[line], theirs = other, x, y;
-    Tolerance wider = {tolerance.absolute, fmax(tolerance.relative, JITTER_ALLOWED)};
+    Tolerance wider = {tolerance.absolute, fmax(tolerance.relative, ROUNDING_ALLOWED)};
     for (int word = 0;; word++) {
         bool has_x = next_word(&ours, &x), has_y = next_word(&theirs, &y);
         if (!has_x && !has_y)
@@ -309,7 +309,7 @@ static const char *compare_line(Arena *arena, const Stream *stream, int line, Pi
         Mask mask = mask_at(stream, line, word);
         if (has_x && has_y && (mask == MASK_ANY || piece_order(&x, &y) == 0))
             continue;
-        if (has_x && has_y && is_close(x, y, mask == MASK_JITTER ? wider : tolerance)) {
+        if (has_x && has_y && is_close(x, y, mask == MASK_ROUNDING ? wider : tolerance)) {
             if (mask == MASK_NONE)
                 note_deviation(moved, word_value(x), word_value(y));
             continue;
@@ -384,7 +384,8 @@ void stream_add_coverage(const Stream *stream, Coverage *coverage)
     }
 }
 
-/* The line with # for each masked word and ~ before each that jitters; NULL if it has neither. */
+/* The line with # for each masked word and ~ before each that varies by rounding; NULL if it has
+ * neither. */
 static const char *show_masks(Arena *arena, const Stream *stream, int index)
 {
     Piece line = stream->lines.items[index], x;
@@ -398,7 +399,7 @@ static const char *show_masks(Arena *arena, const Stream *stream, int index)
         if (mask != MASK_NONE && first < 0)
             first = (gssize)text->len;
         g_string_append(text, x.begin > previous ? " " : "");
-        g_string_append(text, mask == MASK_JITTER ? "~" : "");
+        g_string_append(text, mask == MASK_ROUNDING ? "~" : "");
         g_string_append_len(text, mask == MASK_ANY ? "#" : x.begin,
                             mask == MASK_ANY ? 1 : x.end - x.begin);
     }
@@ -421,7 +422,7 @@ static void describe_words(Arena *arena, const Stream *stream, StringList *sente
         VECTOR_PUSH(arena, sentences,
                     arena_printf(arena, "masked in %s, as it varies in the original (#%s): %s",
                                  stream->first.path,
-                                 strchr(text->str, '~') ? "; ~ is held to 6 digits" : "",
+                                 strchr(text->str, '~') ? "; ~ is compared to 6 digits" : "",
                                  text->str));
 }
 

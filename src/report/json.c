@@ -79,15 +79,15 @@ static json_t *work_json(const NestWork *work)
                : json_null();
 }
 
-static json_t *roofs_json(const Roofs *roofs)
+static json_t *peaks_json(const MachinePeaks *peaks)
 {
-    if (roofs->count == 0)
+    if (peaks->count == 0)
         return json_null();
     json_t *reads = json_array();
-    for (int i = 0; i < roofs->count; i++)
-        json_array_append_new(reads, json_pack("{so so}", "bytes", real(roofs->reads[i].bytes),
-                                               "rate", real(roofs->reads[i].rate)));
-    return json_pack("{so so}", "operations", real(roofs->operations), "reads", reads);
+    for (int i = 0; i < peaks->count; i++)
+        json_array_append_new(reads, json_pack("{so so}", "bytes", real(peaks->reads[i].bytes),
+                                               "rate", real(peaks->reads[i].rate)));
+    return json_pack("{so so}", "operations", real(peaks->operations), "reads", reads);
 }
 
 static json_t *nest_json(Arena *arena, const HotNest *hot)
@@ -153,7 +153,7 @@ json_t *report_json(const Report *report)
         "assumptions", facts, "caveats", report_texts_json(&result->assumptions), "nests", nests,
         "elsewhere", rest_json(&job->survey), "settings", settings_json(&result->settings),
         "measure", text(result->measure.pattern), "build", build_json(result), "trials",
-        trials_json(&result->program), "roofs", roofs_json(&result->roofs), "fdo",
+        trials_json(&result->program), "roofs", peaks_json(&result->peaks), "fdo",
         report->fdo ? report_fdo_json(report->fdo) : json_null());
     json_object_update_new(object,
                            json_pack("{ss so so so}", "verdict", words_verdict_name(result),

@@ -53,7 +53,7 @@ static double y_of(Axes axes, double rate)
 
 static Axes axes_for(const TuneResult *result)
 {
-    const Roofs *roofs = &result->roofs;
+    const MachinePeaks *peaks = &result->peaks;
     Axes axes = {{-1, 1}, {0, 1}};
     for (int i = 0; i < result->nests.count; i++) {
         if (result->nests.items[i].work.operations == 0)
@@ -63,10 +63,10 @@ static Axes axes_for(const TuneResult *result)
         include(&axes.rate, point.before);
         include(&axes.rate, point.after);
     }
-    include(&axes.rate, roofs->operations / giga);
-    for (int i = 0; i < roofs->count; i++)
-        include(&axes.intensity, roofs->operations / roofs->reads[i].rate);
-    include(&axes.rate, pow(10, axes.intensity.low) * roofs->reads[0].rate / giga);
+    include(&axes.rate, peaks->operations / giga);
+    for (int i = 0; i < peaks->count; i++)
+        include(&axes.intensity, peaks->operations / peaks->reads[i].rate);
+    include(&axes.rate, pow(10, axes.intensity.low) * peaks->reads[0].rate / giga);
     return axes;
 }
 
@@ -93,20 +93,20 @@ static void add_axes(Axes axes, GString *page)
                 (LEFT + WIDTH - RIGHT) / 2, HEIGHT - 4, (TOP + HEIGHT - BOTTOM) / 2);
 }
 
-static void add_roofs(Axes axes, const Roofs *roofs, GString *page)
+static void add_peaks(Axes axes, const MachinePeaks *peaks, GString *page)
 {
-    const double least = pow(10, axes.intensity.low), top = y_of(axes, roofs->operations / giga);
-    for (int i = 0; i < roofs->count; i++) {
-        const double rate = roofs->reads[i].rate, y = y_of(axes, least * rate / giga);
-        g_autofree char *size = g_format_size((guint64)roofs->reads[i].bytes);
+    const double least = pow(10, axes.intensity.low), top = y_of(axes, peaks->operations / giga);
+    for (int i = 0; i < peaks->count; i++) {
+        const double rate = peaks->reads[i].rate, y = y_of(axes, least * rate / giga);
+        g_autofree char *size = g_format_size((guint64)peaks->reads[i].bytes);
         page_printf(page,
                     "<path class=\"roof\" d=\"M%d %.1fL%.1f %.1fH%d\"/>"
                     "<text x=\"%d\" y=\"%.1f\">reading %s: %.0f GB/s</text>\n",
-                    LEFT, y, x_of(axes, roofs->operations / rate), top, WIDTH - RIGHT, LEFT + 16,
+                    LEFT, y, x_of(axes, peaks->operations / rate), top, WIDTH - RIGHT, LEFT + 16,
                     y + 8, size, rate / giga);
     }
     page_printf(page, "<text x=\"%d\" y=\"%.1f\" text-anchor=\"end\">peak: %.0f</text>\n",
-                WIDTH - RIGHT - 4, top - 5, roofs->operations / giga);
+                WIDTH - RIGHT - 4, top - 5, peaks->operations / giga);
 }
 
 static void add_point(Axes axes, Point point, int number, GString *page)
@@ -136,7 +136,7 @@ static void add_row(const NestResult *nest, int number, GString *page)
 
 void roofline_add(Arena *arena, const TuneResult *result, GString *page)
 {
-    if (result->roofs.count == 0) {
+    if (result->peaks.count == 0) {
         if (result->nests.count > 0 && !result->was_interrupted)
             page_printf(page,
                         "<h2>Roofline</h2>\n<p class=\"faint\">There is none: it needs a nest "
@@ -146,14 +146,15 @@ void roofline_add(Arena *arena, const TuneResult *result, GString *page)
     }
     const Axes axes = axes_for(result);
     page_printf(page,
-                "<h2>Roofline</h2>\n<p class=\"faint\">The roofs are one core's, measured here in "
+                "<h2>Roofline</h2>\n<p class=\"faint\">The lines are one core's peak arithmetic "
+                "rate and memory bandwidth, measured here in "
                 "double precision. Operations are estimated from the source, and each byte counts "
                 "once. A nest is left out if its saved variables do not tell its trip counts.</p>\n"
                 "<svg width=\"%d\" height=\"%d\" viewBox=\"0 0 %d %d\" role=\"img\" "
                 "aria-label=\"Rate of each nest, before and after, under the machine's limits\">\n",
                 WIDTH, HEIGHT, WIDTH, HEIGHT);
     add_axes(axes, page);
-    add_roofs(axes, &result->roofs, page);
+    add_peaks(axes, &result->peaks, page);
     GString *rows = arena_string(arena);
     for (int i = 0, number = 0; i < result->nests.count; i++) {
         const NestResult *nest = &result->nests.items[i];

@@ -4,7 +4,7 @@
 
 #include "tune/tune.h"
 
-/* Adds nothing if no roofs were measured. */
+/* Adds nothing if no peaks were measured. */
 void roofline_add(Arena *arena, const TuneResult *result, GString *page);
 
 #endif

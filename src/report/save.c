@@ -18,7 +18,7 @@ static bool has_quoted_recipe(Arena *arena, const char *folder)
     const char *recipe = file_read(arena, path_join(arena, folder, "recipe.lua"), NULL);
     const char *page = file_read(arena, path_join(arena, folder, "report.html"), NULL);
     if (!recipe || !page)
-        return recipe != NULL; /* there is no telling, and it is kept */
+        return recipe != NULL; /* that cannot be known, and it is kept */
     GString *quoted = arena_string(arena);
     page_printf(quoted, "<pre>%s</pre>", recipe);
     return strstr(page, quoted->str) != NULL;

@@ -93,7 +93,7 @@ const char *words_verdict(Arena *arena, const Job *job)
     const TuneResult *result = &job->result;
     const Speedup *speedup = &result->speedup;
     const char *cut = result->was_interrupted ? " The search was interrupted." : "";
-    const char *why = "No rewrite was faster than the original, beyond the noise.";
+    const char *why = "No rewrite was significantly faster than the original.";
     if (has_won(result)) {
         why = arena_printf(arena,
                            "%s went from %s to %s (95%% interval %.2fx to %.2fx, %d interleaved "
@@ -107,7 +107,7 @@ const char *words_verdict(Arena *arena, const Job *job)
     } else if (has_other_results(result)) {
         why = "No rewrite was both faster and sure to give the same results.";
     } else if (result->program.trials.count > 0) {
-        why = "No setting was better than the original, beyond the noise.";
+        why = "No setting was significantly better than the original.";
     } else if (job->survey.nests.count == 0) {
         why = "The program spends its time in no loop that whet can read.";
     } else if (result->nests.count == 0) {

@@ -1,52 +1,53 @@
-/* Dividing the time budget of the search among the subjects. */
+/* Dividing the time budget of the search among the targets. */
 #include "tune/budget.h"
 
 #include "tune/trial.h"
 
-/* The time that is left in a subject, for each second spent on it, and less when it is stuck. */
-static double priority(const Subject *subject)
+/* The run time that a target still takes, for each second spent on tuning it; less when its search
+ * has stalled. */
+static double priority(const TuneTarget *target)
 {
-    double left = subject->seconds * subject_best_cost(subject);
-    double weight = search_is_opening(subject->progress.search)
+    double left = target->seconds * target_best_cost(target);
+    double weight = search_is_opening(target->progress.search)
                         ? 4
-                        : 1 / (1 + (subject->progress.trials_since_gain / 12.0));
-    return weight * left / (1 + subject->progress.spent);
+                        : 1 / (1 + (target->progress.trials_since_gain / 12.0));
+    return weight * left / (1 + target->progress.spent);
 }
 
-static Subject *choose(const SubjectList *subjects, bool is_late)
+static TuneTarget *choose(const TuneTargets *targets, bool is_late)
 {
-    Subject *chosen = NULL;
-    for (int i = 0; i < subjects->count; i++) {
-        Subject *subject = subjects->items[i];
-        if (subject->progress.is_exhausted)
+    TuneTarget *chosen = NULL;
+    for (int i = 0; i < targets->count; i++) {
+        TuneTarget *target = targets->items[i];
+        if (target->progress.is_exhausted)
             continue;
-        if (subject->result->trials.count == 0)
-            return subject;
-        if (!is_late && (!chosen || priority(subject) > priority(chosen)))
-            chosen = subject;
+        if (target->result->trials.count == 0)
+            return target;
+        if (!is_late && (!chosen || priority(target) > priority(chosen)))
+            chosen = target;
     }
     return chosen;
 }
 
-static void show_progress(const Tuner *tuner, const Subject *subject)
+static void show_progress(const Tuner *tuner, const TuneTarget *target)
 {
     g_autofree char *status = g_strdup_printf(
-        "tuning %s: %.0f of %.0f s, %d trials, best %.2fx", subject->result->nest.name,
-        tuner_now() - tuner->search_start, tuner->options->budget, subject->result->trials.count,
-        1 / subject_best_cost(subject));
+        "tuning %s: %.0f of %.0f s, %d trials, best %.2fx", target->result->nest.name,
+        tuner_now() - tuner->search_start, tuner->options->budget, target->result->trials.count,
+        1 / target_best_cost(target));
     tuner_show(tuner, status);
 }
 
-void budget_spend(Tuner *tuner, const SubjectList *subjects, double deadline)
+void budget_spend(Tuner *tuner, const TuneTargets *targets, double deadline)
 {
-    Subject *subject = NULL;
+    TuneTarget *target = NULL;
     while (!process_is_interrupted() && !tuner->error &&
-           (subject = choose(subjects, tuner_now() > deadline))) {
-        show_progress(tuner, subject);
+           (target = choose(targets, tuner_now() > deadline))) {
+        show_progress(tuner, target);
         double start = tuner_now();
-        trial_run_batch(tuner, subject, deadline);
-        subject->progress.spent += tuner_now() - start;
+        trial_run_batch(tuner, target, deadline);
+        target->progress.spent += tuner_now() - start;
     }
-    for (int i = 0; tuner->store && i < subjects->count && !process_is_interrupted(); i++)
-        store_finish(tuner->store, subjects->items[i]->progress.study);
+    for (int i = 0; tuner->store && i < targets->count && !process_is_interrupted(); i++)
+        store_finish(tuner->store, targets->items[i]->progress.study);
 }

@@ -1,10 +1,10 @@
-/* Dividing the time budget of the search among the subjects. */
+/* Dividing the time budget of the search among the targets. */
 #ifndef WHET_TUNE_BUDGET_H
 #define WHET_TUNE_BUDGET_H
 
-#include "tune/subject.h"
+#include "tune/target.h"
 
-/* Gives each subject one trial, and then goes on until the deadline, or until nothing is left. */
-void budget_spend(Tuner *tuner, const SubjectList *subjects, double deadline);
+/* Gives each target one trial, and then goes on until the deadline, or until nothing is left. */
+void budget_spend(Tuner *tuner, const TuneTargets *targets, double deadline);
 
 #endif

@@ -1,4 +1,4 @@
-/* Running the recipe for one subject's settings. */
+/* Running the recipe for one target's settings. */
 #include "tune/candidate.h"
 
 #include "tune/replay/compile.h"
@@ -6,20 +6,21 @@
 
 #include <string.h>
 
-static bool is_searched(const Tuner *tuner, const Subject *subject, const Parameter *parameter)
+static bool is_searched(const Tuner *tuner, const TuneTarget *target, const Parameter *parameter)
 {
-    return (parameter->nest == subject->nest ||
-            (parameter->nest == WHOLE_PROGRAM && subject->takes_shared_parameters)) &&
+    return (parameter->nest == target->nest ||
+            (parameter->nest == WHOLE_PROGRAM && target->takes_shared_parameters)) &&
            !tuner_is_fixed(tuner, parameter->name);
 }
 
-ParameterList candidate_parameters(const Tuner *tuner, const Subject *subject, const RecipeRun *run)
+ParameterList candidate_parameters(const Tuner *tuner, const TuneTarget *target,
+                                   const RecipeRun *run)
 {
     Arena *arena = tuner->arena;
     ParameterList list = {0};
     for (int i = 0; i < run->parameters.count; i++) {
         Parameter copy = run->parameters.items[i];
-        if (!is_searched(tuner, subject, &copy))
+        if (!is_searched(tuner, target, &copy))
             continue;
         copy.name = arena_strdup(arena, copy.name);
         copy.fallback = arena_strdup(arena, copy.fallback);
@@ -30,13 +31,13 @@ ParameterList candidate_parameters(const Tuner *tuner, const Subject *subject, c
     return list;
 }
 
-static RecipeBuild copy_wishes(Arena *arena, const RecipeBuild *wishes)
+static RecipeBuild copy_build_options(Arena *arena, const RecipeBuild *build_options)
 {
-    return (RecipeBuild){.compiler =
-                             wishes->compiler ? arena_strdup(arena, wishes->compiler) : NULL,
-                         .flags = tuner_copy_strings(arena, &wishes->flags),
-                         .libraries = tuner_copy_strings(arena, &wishes->libraries),
-                         .environment = tuner_copy_strings(arena, &wishes->environment)};
+    return (RecipeBuild){
+        .compiler = build_options->compiler ? arena_strdup(arena, build_options->compiler) : NULL,
+        .flags = tuner_copy_strings(arena, &build_options->flags),
+        .libraries = tuner_copy_strings(arena, &build_options->libraries),
+        .environment = tuner_copy_strings(arena, &build_options->environment)};
 }
 
 static void add_text(GChecksum *checksum, const char *text)
@@ -48,10 +49,11 @@ static void add_text(GChecksum *checksum, const char *text)
 static void measure_text(Arena *arena, const Rewrite *rewrite, Candidate *candidate)
 {
     g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
-    const RecipeBuild *wishes = &rewrite->run.build;
-    const StringList *lists[] = {&wishes->flags, &wishes->libraries, &wishes->environment};
+    const RecipeBuild *build_options = &rewrite->run.build;
+    const StringList *lists[] = {&build_options->flags, &build_options->libraries,
+                                 &build_options->environment};
     candidate->growth = 0;
-    add_text(checksum, wishes->compiler ? wishes->compiler : "");
+    add_text(checksum, build_options->compiler ? build_options->compiler : "");
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
         for (int k = 0; k < lists[i]->count; k++)
             add_text(checksum, lists[i]->items[k]);
@@ -65,50 +67,50 @@ static void measure_text(Arena *arena, const Rewrite *rewrite, Candidate *candid
     candidate->digest = arena_strdup(arena, g_checksum_get_string(checksum));
 }
 
-void candidate_describe_original(Tuner *tuner, Subject *subject)
+void candidate_describe_original(Tuner *tuner, TuneTarget *target)
 {
     Arena *arena = arena_new();
     Rewrite rewrite = tuner_rewrite(arena, tuner, NULL, &(StringList){0});
-    if (subject->nest == WHOLE_PROGRAM)
+    if (target->nest == WHOLE_PROGRAM)
         rewrite.run.build = (RecipeBuild){0};
-    subject->original =
-        (Candidate){.wishes = copy_wishes(tuner->arena, &rewrite.run.build), .cost = 1};
-    measure_text(tuner->arena, &rewrite, &subject->original);
+    target->original = (Candidate){
+        .build_options = copy_build_options(tuner->arena, &rewrite.run.build), .cost = 1};
+    measure_text(tuner->arena, &rewrite, &target->original);
     arena_free(arena);
 }
 
-static const char *take_rewrite(Tuner *tuner, Subject *subject, const Rewrite *rewrite,
+static const char *take_rewrite(Tuner *tuner, TuneTarget *target, const Rewrite *rewrite,
                                 Candidate *candidate)
 {
     const RecipeRun *run = &rewrite->run;
     if (run->error && !run->is_rejected)
-        subject->progress.recipe_fault = arena_strdup(tuner->arena, run->error);
+        target->progress.recipe_fault = arena_strdup(tuner->arena, run->error);
     if (run->error)
         return run->error;
-    if (subject->nest >= run->nests.count ||
-        (subject->nest >= 0 &&
-         strcmp(run->nests.items[subject->nest].name, subject->result->nest.name) != 0))
+    if (target->nest >= run->nests.count ||
+        (target->nest >= 0 &&
+         strcmp(run->nests.items[target->nest].name, target->result->nest.name) != 0))
         return "with these settings the recipe selects other nests";
     for (int i = 0; i < run->nests.count; i++)
         candidate->is_unproven |= run->nests.items[i].is_unproven;
-    candidate->wishes = copy_wishes(tuner->arena, &run->build);
+    candidate->build_options = copy_build_options(tuner->arena, &run->build);
     measure_text(tuner->arena, rewrite, candidate);
-    if (subject->replay.sample_count > 0)
-        return replay_write(tuner, subject, &run->nests.items[subject->nest], candidate);
-    whole_prepare(tuner, subject, rewrite, candidate);
+    if (target->replay.sample_count > 0)
+        return replay_write(tuner, target, &run->nests.items[target->nest], candidate);
+    whole_prepare(tuner, target, rewrite, candidate);
     return NULL;
 }
 
-const char *candidate_prepare(Tuner *tuner, Subject *subject, Candidate *candidate,
+const char *candidate_prepare(Tuner *tuner, TuneTarget *target, Candidate *candidate,
                               ParameterList *met)
 {
     Arena *arena = arena_new();
-    StringList only = {.items = &subject->result->nest.name, .count = 1};
+    StringList only = {.items = &target->result->nest.name, .count = 1};
     Rewrite rewrite = tuner_rewrite(arena, tuner, &candidate->settings,
-                                    subject->nest == WHOLE_PROGRAM ? NULL : &only);
+                                    target->nest == WHOLE_PROGRAM ? NULL : &only);
     if (met)
-        *met = candidate_parameters(tuner, subject, &rewrite.run);
-    const char *problem = take_rewrite(tuner, subject, &rewrite, candidate);
+        *met = candidate_parameters(tuner, target, &rewrite.run);
+    const char *problem = take_rewrite(tuner, target, &rewrite, candidate);
     problem = problem ? arena_strdup(tuner->arena, problem) : NULL;
     arena_free(arena);
     return problem;

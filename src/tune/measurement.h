@@ -8,7 +8,7 @@
 typedef struct {
     TrialEnd end;
     double cost;
-    bool was_cut;     /* stopped as a clear loser, so the cost is a lower bound */
+    bool was_cut;     /* stopped early for being slow, so the cost is a lower bound */
     bool is_rounding; /* it differed only as the user's own flags allow */
     int64_t compared, differing;
     double error; /* the largest, relative to the largest magnitude in its array */

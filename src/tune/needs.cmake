@@ -1,6 +1,6 @@
 set(replay ${PROJECT_SOURCE_DIR}/runtime/replay)
 whet_embed(replay_runtime ${replay}/capture.c ${replay}/driver.c ${replay}/*.h)
-whet_embed(replay_roofs ${replay}/roofs.c ${replay}/stopwatch.h)
+whet_embed(replay_peaks ${replay}/peaks.c ${replay}/stopwatch.h)
 target_include_directories(whetcore PUBLIC ${replay})
 
 # whet compiles these on the user's machine. Building them here too puts them under our warnings.

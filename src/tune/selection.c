@@ -1,4 +1,4 @@
-/* Selecting a subject's winner from the best variants of its search. */
+/* Selecting a target's winner from the best variants of its search. */
 #include "tune/selection.h"
 
 #include "tune/replay/replay.h"
@@ -6,13 +6,14 @@
 #include "tune/trial.h"
 
 #include <math.h>
+#include <string.h>
 
 enum { FINALISTS = 4, LEAST_ROUNDS = 3, MOST_ROUNDS = 7, MOST_FAILURES = 3 };
 
 static const double finalist_margin = 1.2;   /* of the best cost */
 static const double worthwhile_cost = 0.985; /* the confirmation asks for more, and knows better */
 
-/* A round of the final that would take longer is left to the confirmation. */
+/* A round of timing the finalists that would take longer is left to the confirmation. */
 static const double longest_round = 2.5;
 
 typedef struct {
@@ -27,53 +28,53 @@ static int by_cost(const void *left, const void *right)
     return (a->cost > b->cost) - (a->cost < b->cost);
 }
 
-static int pick_finalists(Subject *subject, Finalist *finalists)
+static int pick_finalists(TuneTarget *target, Finalist *finalists)
 {
-    CandidateList *all = &subject->candidates;
+    CandidateList *all = &target->candidates;
     qsort((void *)all->items, (size_t)all->count, sizeof(Candidate *), by_cost);
     int count = 0;
     for (int i = 0; i < all->count && count < FINALISTS; i++)
         if (all->items[i]->cost > 0 &&
-            all->items[i]->cost < fmin(1, finalist_margin * subject->best->cost))
+            all->items[i]->cost < fmin(1, finalist_margin * target->best->cost))
             finalists[count++] = (Finalist){.candidate = all->items[i]};
     return count;
 }
 
-static double round_seconds(const Subject *subject, int finalists)
+static double round_seconds(const TuneTarget *target, int finalists)
 {
-    if (subject->replay.sample_count == 0)
-        return subject->whole.run_seconds * (1 + finalists);
+    if (target->replay.sample_count == 0)
+        return target->whole.run_seconds * (1 + finalists);
     double original = 0;
-    for (int i = 0; i < subject->replay.sample_count; i++)
-        original += subject->replay.baselines[replay_ranking_form(subject)].seconds[i];
-    return original * (1 + (finalists * subject->best->cost));
+    for (int i = 0; i < target->replay.sample_count; i++)
+        original += target->replay.baselines[replay_ranking_form(target)].seconds[i];
+    return original * (1 + (finalists * target->best->cost));
 }
 
-static bool run_round(Tuner *tuner, Subject *subject, Finalist *finalists, int count)
+static bool run_round(Tuner *tuner, TuneTarget *target, Finalist *finalists, int count)
 {
-    Measurement original = trial_measure(tuner, subject, &subject->original, 0);
+    Measurement original = trial_measure(tuner, target, &target->original, 0);
     for (int i = 0; i < count && original.end == TRIAL_MEASURED; i++) {
         Candidate *candidate = finalists[i].candidate;
         if (isinf(candidate->cost))
             continue;
-        Measurement again = trial_measure(tuner, subject, candidate, 0);
+        Measurement again = trial_measure(tuner, target, candidate, 0);
         if (process_is_interrupted())
             return false;
         if (again.end == TRIAL_MEASURED)
             pairs_add(&finalists[i].pairs, original.cost, again.cost);
         else
-            trial_fail(subject, candidate, again.end, again.detail);
+            trial_fail(target, candidate, again.end, again.detail);
     }
     return original.end == TRIAL_MEASURED;
 }
 
-static Speedup speedup_of(const Subject *subject, const Finalist *finalist)
+static Speedup speedup_of(const TuneTarget *target, const Finalist *finalist)
 {
     Speedup speedup = {.ratio = 1 / finalist->candidate->cost};
     if (finalist->pairs.count >= 2)
         speedup = pairs_speedup(&finalist->pairs);
-    speedup.before = subject->seconds;
-    speedup.after = subject->seconds / speedup.ratio;
+    speedup.before = target->seconds;
+    speedup.after = target->seconds / speedup.ratio;
     return speedup;
 }
 
@@ -86,41 +87,93 @@ static double merit(const Candidate *candidate, double speedup)
 }
 
 /* The best of many noisy trials is partly the luckiest, so the choice is made on new runs. */
-static Candidate *race(Tuner *tuner, Subject *subject, double seconds)
+static Candidate *race(Tuner *tuner, TuneTarget *target, double seconds)
 {
     Finalist finalists[FINALISTS];
-    int count = pick_finalists(subject, finalists);
+    int count = pick_finalists(target, finalists);
     double deadline = tuner_now() + seconds;
-    bool runs = !tuner->is_hurried && round_seconds(subject, count) < longest_round;
+    bool runs = !tuner->is_hurried && round_seconds(target, count) < longest_round;
     for (int round = 0; runs && round < MOST_ROUNDS; round++)
         runs = (round < LEAST_ROUNDS || tuner_now() < deadline) &&
-               run_round(tuner, subject, finalists, count);
+               run_round(tuner, target, finalists, count);
     Candidate *winner = NULL;
     for (int i = 0; i < count; i++) {
         if (isinf(finalists[i].candidate->cost))
             continue;
-        Speedup speedup = speedup_of(subject, &finalists[i]);
+        Speedup speedup = speedup_of(target, &finalists[i]);
         if (!winner || merit(finalists[i].candidate, speedup.ratio) >
-                           merit(winner, subject->result->speedup.ratio)) {
+                           merit(winner, target->result->speedup.ratio)) {
             winner = finalists[i].candidate;
-            subject->result->speedup = speedup;
+            target->result->speedup = speedup;
         }
     }
     return winner;
 }
 
-static const char *why_no_winner(Arena *arena, const Subject *subject)
+/* A variant is named by the steps that make it or, if there are none, by its settings. */
+static const char *name_variant(Tuner *tuner, const TuneTarget *target, const Candidate *candidate)
 {
-    const NestResult *result = subject->result;
-    for (int i = 0; i < subject->candidates.count; i++) {
-        const Candidate *candidate = subject->candidates.items[i];
-        if (candidate->cost > 0 && (isfinite(candidate->cost) ||
-                                    result->trials.items[candidate->trial].end == TRIAL_TIMED_OUT))
-            return subject->candidates.count == 1
-                       ? "its one variant was no faster"
-                       : arena_printf(arena, "none of %d variants was faster",
-                                      subject->candidates.count);
+    GString *name = arena_string(tuner->arena);
+    Arena *arena = arena_new();
+    if (target->nest != WHOLE_PROGRAM) {
+        const StringList only = {.items = &target->result->nest.name, .count = 1};
+        const RecipeRun run = tuner_rewrite(arena, tuner, &candidate->settings, &only).run;
+        const StringList steps =
+            target->nest < run.nests.count ? run.nests.items[target->nest].steps : (StringList){0};
+        for (int i = 0; i < steps.count; i++)
+            if (i == 0 || strcmp(steps.items[i], steps.items[i - 1]) != 0)
+                g_string_append_printf(name, "%s%s", i > 0 ? "; " : "", steps.items[i]);
     }
+    arena_free(arena);
+    const Settings settings = name->len == 0 ? candidate->settings : (Settings){0};
+    for (int i = 0; i < settings.count; i++)
+        g_string_append_printf(name, "%s%s=%s", i > 0 ? ", " : "", settings.items[i].name,
+                               settings.items[i].value);
+    return name->len > 0 ? name->str : "the recipe's defaults";
+}
+
+/* `speedup` is 0 for a variant that was stopped before its end. */
+static const char *describe_loser(Tuner *tuner, const TuneTarget *target,
+                                  const Candidate *candidate, double speedup)
+{
+    Arena *arena = tuner->arena;
+    const int count = target->candidates.count;
+    const char *name = name_variant(tuner, target, candidate);
+    if (speedup == 0)
+        return count == 1
+                   ? arena_printf(
+                         arena, "its only variant (%s) was no faster, and was stopped early", name)
+                   : arena_printf(
+                         arena, "none of %d variants was faster; those that ran were stopped early",
+                         count);
+    return count == 1
+               ? arena_printf(arena, "its only variant (%s) was no faster: it ran at %.2fx", name,
+                              speedup)
+               : arena_printf(arena, "none of %d variants was faster: the best (%s) ran at %.2fx",
+                              count, name, speedup);
+}
+
+/* The fastest candidate that gained nothing in its trial, or else one that was stopped early. */
+static const Candidate *best_loser(const TuneTarget *target)
+{
+    const Candidate *best = NULL;
+    for (int i = 0; i < target->candidates.count; i++) {
+        const Candidate *candidate = target->candidates.items[i];
+        if (candidate->cost > worthwhile_cost && (!best || candidate->cost < best->cost) &&
+            (isfinite(candidate->cost) ||
+             target->result->trials.items[candidate->trial].end == TRIAL_TIMED_OUT))
+            best = candidate;
+    }
+    return best;
+}
+
+static const char *why_no_winner(Tuner *tuner, const TuneTarget *target)
+{
+    Arena *arena = tuner->arena;
+    const NestResult *result = target->result;
+    const Candidate *loser = best_loser(target);
+    if (loser)
+        return describe_loser(tuner, target, loser, 1 / loser->cost);
     for (int i = 0; i < result->trials.count; i++)
         if (result->trials.items[i].end != TRIAL_MEASURED && result->trials.items[i].detail)
             return arena_printf(arena, "no variant could be used: %s",
@@ -128,32 +181,35 @@ static const char *why_no_winner(Arena *arena, const Subject *subject)
     return result->trials.count ? "no pass of the recipe changes it" : "it was not tried";
 }
 
-void selection_pick_winner(Tuner *tuner, Subject *subject, double seconds)
+void selection_pick_winner(Tuner *tuner, TuneTarget *target, double seconds)
 {
-    const char *open = NULL;
-    for (int failures = 0; subject->best && failures < MOST_FAILURES; failures++) {
-        Candidate *winner = race(tuner, subject, seconds);
+    const char *why_not = NULL;
+    bool is_inconclusive = false;
+    for (int failures = 0; target->best && failures < MOST_FAILURES; failures++) {
+        Candidate *winner = race(tuner, target, seconds);
         if (process_is_interrupted())
             return;
-        const Speedup *speedup = &subject->result->speedup;
+        const Speedup *speedup = &target->result->speedup;
         if (winner && 1 / speedup->ratio > worthwhile_cost) {
-            if (speedup_is_inconclusive(speedup))
-                open =
-                    arena_printf(tuner->arena, "its best variant runs at %s, which is inconclusive",
-                                 speedup_describe(tuner->arena, speedup));
+            is_inconclusive = speedup_is_inconclusive(speedup);
+            why_not = is_inconclusive
+                          ? arena_printf(tuner->arena,
+                                         "its best variant runs at %s, which is inconclusive",
+                                         speedup_describe(tuner->arena, speedup))
+                          : describe_loser(tuner, target, winner, speedup->ratio);
             break;
         }
-        if (winner && trial_verify(tuner, subject, winner)) {
-            subject->best = winner;
-            subject->is_decided = true;
+        if (winner && trial_verify(tuner, target, winner)) {
+            target->best = winner;
+            target->is_decided = true;
             return;
         }
         if (process_is_interrupted())
             return;
     }
-    subject->best = NULL;
-    subject->is_decided = true;
-    subject->result->speedup = (Speedup){0};
-    subject->result->is_inconclusive = open != NULL;
-    subject->result->why_not = open ? open : why_no_winner(tuner->arena, subject);
+    target->best = NULL;
+    target->is_decided = true;
+    target->result->speedup = (Speedup){0};
+    target->result->is_inconclusive = is_inconclusive;
+    target->result->why_not = why_not ? why_not : why_no_winner(tuner, target);
 }

@@ -10,7 +10,7 @@ enum { COMMAND_SECONDS = 120 }; /* they retry by themselves */
 static const char ENDED_BADLY[] =
     "BOOT_FAIL CANCELLED DEADLINE FAILED NODE_FAIL OUT_OF_MEMORY PREEMPTED TIMEOUT";
 
-/* Ctrl-C must not end sbatch between its submitting and its telling the job's number. A site's
+/* Ctrl-C must not end sbatch between submitting a job and printing the job's number. A site's
  * wrapper may print notices around that line. */
 const char *slurm_submit(Arena *arena, const StringList *options, const char *script, int tasks,
                          SlurmJob *job)

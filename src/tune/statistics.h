@@ -20,7 +20,8 @@ void pairs_set(Pairs *pairs, bool is_after, double cost);
 /* The geometric mean of the pairs' ratios, with Student's interval. Needs two pairs. */
 Speedup pairs_speedup(const Pairs *pairs);
 
-/* Whether the gain is beyond the noise, and large enough to be worth a change to the source. */
+/* Whether the gain is statistically significant, and large enough to be worth a change to the
+ * source. */
 bool speedup_wins(const Speedup *speedup);
 
 /* Whether it does not win, but its interval reaches a gain that would. */

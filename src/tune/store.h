@@ -44,7 +44,7 @@ void store_add(Store *store, int64_t study, const StoredTrial *stored);
  * one that was cut off or is still going on. */
 StoredTrials store_trials(Store *store, int64_t study, bool are_finished);
 
-/* Ends the search, so that the next one measures afresh. */
+/* Ends the search, so that the next one measures everything again. */
 void store_finish(Store *store, int64_t study);
 
 /* The fastest settings of each finished search in the study's family, its own study's first. */

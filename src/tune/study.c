@@ -1,4 +1,4 @@
-/* What a subject's trials are filed under in the store. */
+/* What a target's trials are filed under in the store. */
 #include "tune/study.h"
 
 #include "base/files.h"
@@ -80,7 +80,7 @@ static const char *describe_flags(const Tuner *tuner, const ProjectFile *file)
 }
 
 /* Sizes may come from a header or an input file, so the size of the saved data is a part of it. */
-static const char *describe_workloads(const Tuner *tuner, const Subject *subject)
+static const char *describe_workloads(const Tuner *tuner, const TuneTarget *target)
 {
     GString *text = arena_string(tuner->arena);
     for (int i = 0; i < tuner->workload_count; i++) {
@@ -90,9 +90,9 @@ static const char *describe_workloads(const Tuner *tuner, const Subject *subject
                                spec->run ? spec->run : process_describe(tuner->arena, &words));
     }
     goffset largest = 0;
-    for (int i = 0; i < subject->replay.sample_count; i++) {
+    for (int i = 0; i < target->replay.sample_count; i++) {
         GStatBuf status;
-        if (g_stat(subject->replay.samples[i].input, &status) == 0)
+        if (g_stat(target->replay.samples[i].input, &status) == 0)
             largest = MAX(largest, status.st_size);
     }
     g_autofree char *size = g_format_size((guint64)largest);
@@ -100,10 +100,10 @@ static const char *describe_workloads(const Tuner *tuner, const Subject *subject
     return text->str;
 }
 
-Study study_of(const Tuner *tuner, const Subject *subject)
+Study study_of(const Tuner *tuner, const TuneTarget *target)
 {
     Arena *arena = tuner->arena;
-    const RecipeNest *nest = &subject->result->nest;
+    const RecipeNest *nest = &target->result->nest;
     const ProjectFiles *files = project_files(tuner->workloads[0].project);
     const ProjectFile *file = nest->unit ? tuner_file(tuner, nest->unit) : files->items;
     GString *sources = arena_string(arena);
@@ -121,5 +121,5 @@ Study study_of(const Tuner *tuner, const Subject *subject)
                    .compiler = describe_compiler(arena, file ? file->options.compiler : NULL),
                    .flags = describe_flags(tuner, file ? file : &(ProjectFile){0}),
                    .machine = describe_machine(tuner),
-                   .workload = describe_workloads(tuner, subject)};
+                   .workload = describe_workloads(tuner, target)};
 }

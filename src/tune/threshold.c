@@ -16,22 +16,22 @@ enum { MARGIN = 8 };
 static const double noticeable_weight = 0.02;
 
 /* Of the lightest saved call, taking time to go with volume; 0 if it is not known. */
-static double least_volume(const Tuner *tuner, const Subject *subject)
+static double least_volume(const Tuner *tuner, const TuneTarget *target)
 {
-    if (subject->replay.sample_count == 0 || !subject->replay.slots ||
-        subject->replay.samples->seconds <= 0)
+    if (target->replay.sample_count == 0 || !target->replay.slots ||
+        target->replay.samples->seconds <= 0)
         return 0;
     g_autoptr(NestModel) model =
-        model_build(tuner->context->analysis, &subject->site, MODEL_TO_REORDER);
+        model_build(tuner->context->analysis, &target->site, MODEL_TO_REORDER);
     const Expr *formula = model->refusal ? NULL : volume_of_nest(model);
-    Sizes sizes = saved_sizes(subject);
-    double volume = 0, seconds = subject->replay.samples->seconds;
+    Sizes sizes = saved_sizes(target);
+    double volume = 0, seconds = target->replay.samples->seconds;
     if (!formula || model_refusal(model) || !sizes_know(&sizes, formula, &volume))
         return 0;
-    for (int i = 1; i < subject->replay.sample_count; i++)
-        if (subject->replay.samples[i].weight >= noticeable_weight)
-            seconds = fmin(seconds, subject->replay.samples[i].seconds);
-    return volume * seconds / subject->replay.samples->seconds;
+    for (int i = 1; i < target->replay.sample_count; i++)
+        if (target->replay.samples[i].weight >= noticeable_weight)
+            seconds = fmin(seconds, target->replay.samples[i].seconds);
+    return volume * seconds / target->replay.samples->seconds;
 }
 
 /* The largest value within the bound, or else the least. */
@@ -48,19 +48,19 @@ static const char *value_for(const Parameter *parameter, double volume)
     return best;
 }
 
-void threshold_fix(Tuner *tuner, const Subject *subject)
+void threshold_fix(Tuner *tuner, const TuneTarget *target)
 {
-    const char *name = arena_printf(tuner->arena, "%s.least_work", subject->result->nest.name);
-    if (subject->nest == WHOLE_PROGRAM || tuner_is_fixed(tuner, name) ||
+    const char *name = arena_printf(tuner->arena, "%s.least_work", target->result->nest.name);
+    if (target->nest == WHOLE_PROGRAM || tuner_is_fixed(tuner, name) ||
         tuner_is_fixed(tuner, "least_work") ||
         !strstr(recipe_source(tuner->recipe)->text, "least_work"))
         return;
     Arena *arena = arena_new();
-    const StringList only = {.items = &subject->result->nest.name, .count = 1};
+    const StringList only = {.items = &target->result->nest.name, .count = 1};
     const RecipeRun run = tuner_rewrite(arena, tuner, NULL, &only).run;
     for (int i = 0; i < run.parameters.count; i++)
         if (g_str_equal(run.parameters.items[i].name, name)) {
-            const char *value = value_for(&run.parameters.items[i], least_volume(tuner, subject));
+            const char *value = value_for(&run.parameters.items[i], least_volume(tuner, target));
             VECTOR_PUSH(tuner->arena, &tuner->fixed,
                         (Setting){name, arena_strdup(tuner->arena, value)});
         }

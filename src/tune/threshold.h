@@ -2,10 +2,10 @@
 #ifndef WHET_TUNE_THRESHOLD_H
 #define WHET_TUNE_THRESHOLD_H
 
-#include "tune/subject.h"
+#include "tune/target.h"
 
 /* Fixes it, if the nest has it and the user has not: at its largest value that lies well below the
  * volume of the saved calls or, where that is not known, at its default. */
-void threshold_fix(Tuner *tuner, const Subject *subject);
+void threshold_fix(Tuner *tuner, const TuneTarget *target);
 
 #endif

@@ -32,23 +32,23 @@ typedef struct {
     bool is_recalled;        /* from the store */
 } Entry;
 
-static void find_best(Subject *subject)
+static void find_best(TuneTarget *target)
 {
-    subject->best = NULL;
-    for (int i = 0; i < subject->candidates.count; i++) {
-        Candidate *candidate = subject->candidates.items[i];
-        if (candidate->cost > 0 && candidate->cost < subject_best_cost(subject))
-            subject->best = candidate;
+    target->best = NULL;
+    for (int i = 0; i < target->candidates.count; i++) {
+        Candidate *candidate = target->candidates.items[i];
+        if (candidate->cost > 0 && candidate->cost < target_best_cost(target))
+            target->best = candidate;
     }
 }
 
-const char *trial_blame(const Tuner *tuner, const Subject *subject, bool is_unproven)
+const char *trial_blame(const Tuner *tuner, const TuneTarget *target, bool is_unproven)
 {
-    if (is_unproven || subject->nest == WHOLE_PROGRAM)
+    if (is_unproven || target->nest == WHOLE_PROGRAM)
         return "the recipe asks for a change that whet cannot prove";
     if (tuner->context->may_reassociate)
         return "reassociation moves them by more than the tolerance";
-    const char *function = bits_vector_function(subject);
+    const char *function = bits_vector_function(target);
     if (function)
         return arena_printf(tuner->arena,
                             "the compiler has probably switched to or from a vector `%s`, which "
@@ -57,22 +57,22 @@ const char *trial_blame(const Tuner *tuner, const Subject *subject, bool is_unpr
     return "this is a bug in whet or in the compiler, please report it";
 }
 
-void trial_report_difference(const Tuner *tuner, const Subject *subject, bool is_unproven,
+void trial_report_difference(const Tuner *tuner, const TuneTarget *target, bool is_unproven,
                              const char *evidence)
 {
-    const char *blame = trial_blame(tuner, subject, is_unproven);
+    const char *blame = trial_blame(tuner, target, is_unproven);
     tuner_show(tuner, NULL);
-    diag_warning(tuner->diag, subject->result->nest.span,
+    diag_warning(tuner->diag, target->result->nest.span,
                  "a variant gives different results and is left out; %s: %s", blame, evidence);
 }
 
-void trial_fail(Subject *subject, Candidate *candidate, TrialEnd end, const char *detail)
+void trial_fail(TuneTarget *target, Candidate *candidate, TrialEnd end, const char *detail)
 {
-    Trial *trial = &subject->result->trials.items[candidate->trial];
+    Trial *trial = &target->result->trials.items[candidate->trial];
     *trial = (Trial){.settings = trial->settings, .end = end, .at = trial->at, .detail = detail};
     candidate->cost = INFINITY;
-    search_score(subject->progress.search, candidate->point, INFINITY);
-    find_best(subject);
+    search_score(target->progress.search, candidate->point, INFINITY);
+    find_best(target);
 }
 
 static bool is_tolerated(const Tuner *tuner, const Measurement *measurement)
@@ -84,101 +84,100 @@ static bool is_tolerated(const Tuner *tuner, const Measurement *measurement)
 }
 
 /* Only the first difference of a nest is shown and saved: the others are likely the same. */
-static Measurement differed(Tuner *tuner, Subject *subject, const Candidate *candidate, int form,
+static Measurement differed(Tuner *tuner, TuneTarget *target, const Candidate *candidate, int form,
                             const Measurement *measurement)
 {
     const char *detail = arena_printf(
         tuner->arena, "%" G_GINT64_FORMAT " of %" G_GINT64_FORMAT " elements differ, by up to %.2g",
         measurement->differing, measurement->compared, measurement->error);
-    if (!subject->progress.has_differed) {
+    if (!target->progress.has_differed) {
         detail = arena_printf(tuner->arena, "%s; see %s", detail,
-                              reproducer_save(tuner, subject, candidate, form));
-        trial_report_difference(tuner, subject, candidate->is_unproven, detail);
+                              reproducer_save(tuner, target, candidate, form));
+        trial_report_difference(tuner, target, candidate->is_unproven, detail);
     }
-    subject->progress.has_differed = true;
+    target->progress.has_differed = true;
     return measurement_failure(TRIAL_DIFFERED, detail);
 }
 
-static Measurement replay_in_form(Tuner *tuner, Subject *subject, Candidate *candidate, int form,
+static Measurement replay_in_form(Tuner *tuner, TuneTarget *target, Candidate *candidate, int form,
                                   double limit)
 {
-    const char *problem = replay_build(tuner, subject, candidate, form);
+    const char *problem = replay_build(tuner, target, candidate, form);
     if (problem)
         return measurement_failure(TRIAL_NOT_COMPILED, problem);
-    return replay_measure(tuner, subject, candidate, form, limit);
+    return replay_measure(tuner, target, candidate, form, limit);
 }
 
 /* The verdict: both built without contraction, and compared bit for bit. */
-static Measurement compare_exactly(Tuner *tuner, Subject *subject, Candidate *candidate, int form)
+static Measurement compare_exactly(Tuner *tuner, TuneTarget *target, Candidate *candidate, int form)
 {
-    Measurement exact = replay_in_form(tuner, subject, candidate, form | FORM_EXACT, 0);
+    Measurement exact = replay_in_form(tuner, target, candidate, form | FORM_EXACT, 0);
     if (exact.end == TRIAL_MEASURED && !is_tolerated(tuner, &exact))
-        return differed(tuner, subject, candidate, form, &exact);
+        return differed(tuner, target, candidate, form, &exact);
     return exact;
 }
 
-Measurement trial_measure(Tuner *tuner, Subject *subject, Candidate *candidate, double limit)
+Measurement trial_measure(Tuner *tuner, TuneTarget *target, Candidate *candidate, double limit)
 {
-    bool is_ready = candidate == &subject->original || candidate_is_prepared(candidate);
-    const char *problem = is_ready ? NULL : candidate_prepare(tuner, subject, candidate, NULL);
+    bool is_ready = candidate == &target->original || candidate_is_prepared(candidate);
+    const char *problem = is_ready ? NULL : candidate_prepare(tuner, target, candidate, NULL);
     if (problem)
         return measurement_failure(TRIAL_REFUSED, problem);
-    if (subject->replay.sample_count == 0)
-        return whole_measure(tuner, subject, candidate, limit);
-    return replay_in_form(tuner, subject, candidate, replay_ranking_form(subject), limit);
+    if (target->replay.sample_count == 0)
+        return whole_measure(tuner, target, candidate, limit);
+    return replay_in_form(tuner, target, candidate, replay_ranking_form(target), limit);
 }
 
 /* Results that are the original's bits under the user's own flags need no second proof in full. */
-static Measurement prove(Tuner *tuner, Subject *subject, Candidate *candidate)
+static Measurement prove(Tuner *tuner, TuneTarget *target, Candidate *candidate)
 {
-    const char *problem = candidate_is_prepared(candidate)
-                              ? NULL
-                              : candidate_prepare(tuner, subject, candidate, NULL);
+    const char *problem =
+        candidate_is_prepared(candidate) ? NULL : candidate_prepare(tuner, target, candidate, NULL);
     if (problem)
         return measurement_failure(TRIAL_REFUSED, problem);
-    Measurement proof = compare_exactly(tuner, subject, candidate, replay_ranking_form(subject));
-    if (proof.end != TRIAL_MEASURED || replay_ranking_form(subject) == 0)
+    Measurement proof = compare_exactly(tuner, target, candidate, replay_ranking_form(target));
+    if (proof.end != TRIAL_MEASURED || replay_ranking_form(target) == 0)
         return proof;
-    proof = replay_in_form(tuner, subject, candidate, 0, 0);
+    proof = replay_in_form(tuner, target, candidate, 0, 0);
     if (proof.end != TRIAL_MEASURED || is_tolerated(tuner, &proof))
         return proof;
-    return compare_exactly(tuner, subject, candidate, 0);
+    return compare_exactly(tuner, target, candidate, 0);
 }
 
-bool trial_verify(Tuner *tuner, Subject *subject, Candidate *candidate)
+bool trial_verify(Tuner *tuner, TuneTarget *target, Candidate *candidate)
 {
-    if (subject->replay.sample_count == 0)
+    if (target->replay.sample_count == 0)
         return true;
-    Measurement proof = prove(tuner, subject, candidate);
+    Measurement proof = prove(tuner, target, candidate);
     if (proof.end == TRIAL_MEASURED)
-        subject->result->elements_compared = proof.compared;
+        target->result->elements_compared = proof.compared;
     else if (!process_is_interrupted())
-        trial_fail(subject, candidate, proof.end,
+        trial_fail(target, candidate, proof.end,
                    proof.detail ? proof.detail : "its replay does not end");
     return proof.end == TRIAL_MEASURED;
 }
 
-static const Candidate *find_twin(const Subject *subject, const Candidate *candidate)
+static const Candidate *find_twin(const TuneTarget *target, const Candidate *candidate)
 {
-    if (strcmp(subject->original.digest, candidate->digest) == 0)
-        return &subject->original;
-    for (int i = 0; i < subject->candidates.count; i++)
-        if (strcmp(subject->candidates.items[i]->digest, candidate->digest) == 0)
-            return subject->candidates.items[i];
+    if (strcmp(target->original.digest, candidate->digest) == 0)
+        return &target->original;
+    for (int i = 0; i < target->candidates.count; i++)
+        if (strcmp(target->candidates.items[i]->digest, candidate->digest) == 0)
+            return target->candidates.items[i];
     return NULL;
 }
 
-/* Makes the entry known to the search and, if its text is new, to the subject. */
-static void enter(Tuner *tuner, Subject *subject, Entry *entry)
+/* Makes the entry known to the search and, if its text is new, to the target. */
+static void enter(Tuner *tuner, TuneTarget *target, Entry *entry)
 {
     Candidate *candidate = entry->candidate;
     candidate->settings = search_settings(tuner->arena, &entry->met);
-    candidate->point = search_visit(subject->progress.search, &entry->met);
+    candidate->point = search_visit(target->progress.search, &entry->met);
     if (entry->measurement.end == TRIAL_REFUSED)
         return;
-    entry->twin = find_twin(subject, candidate);
+    entry->twin = find_twin(target, candidate);
     if (!entry->twin)
-        VECTOR_PUSH(tuner->arena, &subject->candidates, candidate);
+        VECTOR_PUSH(tuner->arena, &target->candidates, candidate);
 }
 
 static bool is_to_measure(const Entry *entry)
@@ -186,155 +185,155 @@ static bool is_to_measure(const Entry *entry)
     return !entry->twin && entry->measurement.end == TRIAL_MEASURED && entry->measurement.cost == 0;
 }
 
-static bool is_remote(const Tuner *tuner, const Subject *subject)
+static bool is_remote(const Tuner *tuner, const TuneTarget *target)
 {
-    return tuner->options->slurm && subject->replay.sample_count > 0;
+    return tuner->options->slurm && target->replay.sample_count > 0;
 }
 
-static bool propose(Tuner *tuner, Subject *subject, Entry *entry)
+static bool propose(Tuner *tuner, TuneTarget *target, Entry *entry)
 {
     *entry = (Entry){.candidate = ARENA_NEW(tuner->arena, Candidate)};
-    if (!search_next(subject->progress.search, &entry->candidate->settings))
+    if (!search_next(target->progress.search, &entry->candidate->settings))
         return false;
-    const char *problem = candidate_prepare(tuner, subject, entry->candidate, &entry->met);
+    const char *problem = candidate_prepare(tuner, target, entry->candidate, &entry->met);
     if (problem)
         entry->measurement = measurement_failure(TRIAL_REFUSED, problem);
-    enter(tuner, subject, entry);
-    if (is_to_measure(entry) && subject->replay.sample_count > 0 && !is_remote(tuner, subject)) {
+    enter(tuner, target, entry);
+    if (is_to_measure(entry) && target->replay.sample_count > 0 && !is_remote(tuner, target)) {
         Command command =
-            replay_compiler(tuner, subject, entry->candidate, replay_ranking_form(subject));
+            replay_compiler(tuner, target, entry->candidate, replay_ranking_form(target));
         entry->compile = background_start(tuner->arena, &command);
     }
     return true;
 }
 
-static void await_compiler(const Subject *subject, Entry *entry)
+static void await_compiler(const TuneTarget *target, Entry *entry)
 {
     ProcessEnd end = PROCESS_EXITED;
     const char *problem = entry->compile ? background_finish(entry->compile, &end) : NULL;
     if (!problem)
         return;
-    entry->candidate->programs[replay_ranking_form(subject)] = NULL;
+    entry->candidate->programs[replay_ranking_form(target)] = NULL;
     entry->measurement = measurement_failure(TRIAL_NOT_COMPILED, problem);
 }
 
-static double best_call_seconds(const Subject *subject)
+static double best_call_seconds(const TuneTarget *target)
 {
-    return subject->replay.baselines[replay_ranking_form(subject)].seconds[0] *
-           subject_best_cost(subject);
+    return target->replay.baselines[replay_ranking_form(target)].seconds[0] *
+           target_best_cost(target);
 }
 
 /* The longer a call takes, the sooner a loser is stopped. */
-static double cut_limit(const Subject *subject)
+static double cut_limit(const TuneTarget *target)
 {
-    return subject_best_cost(subject) * (best_call_seconds(subject) > 0.5 ? 1.2 : 2);
+    return target_best_cost(target) * (best_call_seconds(target) > 0.5 ? 1.2 : 2);
 }
 
 /* Noise could hide a winner just behind the best, and a short replay costs less than its compile.
  */
-static Measurement measure_locally(Tuner *tuner, Subject *subject, Candidate *candidate)
+static Measurement measure_locally(Tuner *tuner, TuneTarget *target, Candidate *candidate)
 {
-    Measurement first = trial_measure(tuner, subject, candidate, cut_limit(subject));
-    double behind = first.cost / subject_best_cost(subject);
-    if (first.end != TRIAL_MEASURED || subject->replay.sample_count == 0 || behind < 1 ||
-        behind > 1.25 || best_call_seconds(subject) > 0.2)
+    Measurement first = trial_measure(tuner, target, candidate, cut_limit(target));
+    double behind = first.cost / target_best_cost(target);
+    if (first.end != TRIAL_MEASURED || target->replay.sample_count == 0 || behind < 1 ||
+        behind > 1.25 || best_call_seconds(target) > 0.2)
         return first;
-    Measurement second = trial_measure(tuner, subject, candidate, cut_limit(subject));
+    Measurement second = trial_measure(tuner, target, candidate, cut_limit(target));
     return second.end == TRIAL_MEASURED && second.cost < first.cost ? second : first;
 }
 
 /* A large difference is looked into at once, so that a wrong variant does not lead the search. */
-static Measurement look_into(Tuner *tuner, Subject *subject, Candidate *candidate,
+static Measurement look_into(Tuner *tuner, TuneTarget *target, Candidate *candidate,
                              Measurement measurement)
 {
     if (measurement.end == TRIAL_DIFFERED && !measurement.is_rounding &&
-        !subject->progress.has_differed) {
-        trial_report_difference(tuner, subject, candidate->is_unproven, measurement.detail);
-        subject->progress.has_differed = true;
+        !target->progress.has_differed) {
+        trial_report_difference(tuner, target, candidate->is_unproven, measurement.detail);
+        target->progress.has_differed = true;
     }
     if (measurement.end != TRIAL_MEASURED || measurement.error <= rounding_error ||
-        (subject->replay.amplifies_rounding && !candidate->is_unproven))
+        (target->replay.amplifies_rounding && !candidate->is_unproven))
         return measurement;
-    Measurement exact = compare_exactly(tuner, subject, candidate, replay_ranking_form(subject));
-    subject->replay.amplifies_rounding |= exact.end == TRIAL_MEASURED;
+    Measurement exact = compare_exactly(tuner, target, candidate, replay_ranking_form(target));
+    target->replay.amplifies_rounding |= exact.end == TRIAL_MEASURED;
     return exact.end == TRIAL_MEASURED ? measurement : exact;
 }
 
-static Measurement copy_twin(const Subject *subject, const Candidate *twin)
+static Measurement copy_twin(const TuneTarget *target, const Candidate *twin)
 {
-    if (twin == &subject->original)
+    if (twin == &target->original)
         return (Measurement){.cost = 1, .detail = "the same as the original"};
-    const Trial *trial = &subject->result->trials.items[twin->trial];
+    const Trial *trial = &target->result->trials.items[twin->trial];
     return (Measurement){.end = trial->end,
                          .cost = twin->cost,
                          .detail = trial->detail ? trial->detail : "the same as an earlier trial"};
 }
 
-static void record(Tuner *tuner, Subject *subject, const Entry *entry)
+static void record(Tuner *tuner, TuneTarget *target, const Entry *entry)
 {
     const Measurement *measurement = &entry->measurement;
     Candidate *candidate = entry->candidate;
     Trial trial = {.settings = candidate->settings,
                    .end = measurement->end,
                    .at = tuner_now() - tuner->search_start,
-                   .detail =
-                       measurement->was_cut ? "stopped as a clear loser" : measurement->detail};
+                   .detail = measurement->was_cut ? "stopped early, as it was clearly slower"
+                                                  : measurement->detail};
     if (measurement->end == TRIAL_MEASURED) {
-        trial.seconds = measurement->cost * subject->seconds;
+        trial.seconds = measurement->cost * target->seconds;
         trial.speedup = 1 / measurement->cost;
     }
     candidate->cost = measurement->end == TRIAL_MEASURED ? measurement->cost : INFINITY;
-    candidate->trial = subject->result->trials.count;
-    VECTOR_PUSH(tuner->arena, &subject->result->trials, trial);
+    candidate->trial = target->result->trials.count;
+    VECTOR_PUSH(tuner->arena, &target->result->trials, trial);
     if (tuner->store && !entry->is_recalled)
-        store_add(tuner->store, subject->progress.study,
+        store_add(tuner->store, target->progress.study,
                   &(StoredTrial){entry->met, candidate->digest, trial, measurement->cost});
-    search_score(subject->progress.search, candidate->point, measurement->cost);
-    double before = subject_best_cost(subject);
-    find_best(subject);
-    subject->progress.trials_since_gain =
-        candidate->cost < 0.97 * before ? 0 : subject->progress.trials_since_gain + 1;
+    search_score(target->progress.search, candidate->point, measurement->cost);
+    double before = target_best_cost(target);
+    find_best(target);
+    target->progress.trials_since_gain =
+        candidate->cost < 0.97 * before ? 0 : target->progress.trials_since_gain + 1;
     if (entry->twin || candidate->cost > 1.1 * before)
         whole_drop(candidate);
 }
 
-static void measure(Tuner *tuner, Subject *subject, Entry *entry)
+static void measure(Tuner *tuner, TuneTarget *target, Entry *entry)
 {
     if (entry->twin) {
-        entry->measurement = copy_twin(subject, entry->twin);
+        entry->measurement = copy_twin(target, entry->twin);
         return;
     }
     if (is_to_measure(entry))
-        entry->measurement = measure_locally(tuner, subject, entry->candidate);
-    entry->measurement = look_into(tuner, subject, entry->candidate, entry->measurement);
+        entry->measurement = measure_locally(tuner, target, entry->candidate);
+    entry->measurement = look_into(tuner, target, entry->candidate, entry->measurement);
 }
 
 /* The first batch has no costs to go by, so it holds only what the recipe and the store suggest. */
-static int propose_batch(Tuner *tuner, Subject *subject, Entry *entries, double deadline)
+static int propose_batch(Tuner *tuner, TuneTarget *target, Entry *entries, double deadline)
 {
-    int done = subject->result->trials.count;
+    int done = target->result->trials.count;
     int most = tuner->options->trials > 0 ? tuner->options->trials - done : INT_MAX;
     int wanted =
-        subject->replay.sample_count > 0 ? (int)MIN(g_get_num_processors(), MOST_COMPILERS) : 1;
-    if (is_remote(tuner, subject))
+        target->replay.sample_count > 0 ? (int)MIN(g_get_num_processors(), MOST_COMPILERS) : 1;
+    if (is_remote(tuner, target))
         wanted = REMOTE_BATCH;
     int total = 0;
     for (; total < MIN(most, BATCH_MAX) && wanted > 0; total++) {
         if (total > 0 && (tuner_now() > deadline || process_is_interrupted() ||
-                          (done == 0 && !search_is_opening(subject->progress.search))))
+                          (done == 0 && !search_is_opening(target->progress.search))))
             break;
-        if (!propose(tuner, subject, &entries[total])) {
-            subject->progress.is_exhausted = true;
+        if (!propose(tuner, target, &entries[total])) {
+            target->progress.is_exhausted = true;
             break;
         }
         wanted -= is_to_measure(&entries[total]);
     }
-    subject->progress.is_exhausted |= total >= most;
+    target->progress.is_exhausted |= total >= most;
     return total;
 }
 
-/* However long the queue is, a subject's first batch is waited for. */
-static void measure_remotely(Tuner *tuner, Subject *subject, Entry *entries, int count,
+/* However long the queue is, a target's first batch is waited for. */
+static void measure_remotely(Tuner *tuner, TuneTarget *target, Entry *entries, int count,
                              double deadline)
 {
     CandidateList candidates = {0};
@@ -344,8 +343,8 @@ static void measure_remotely(Tuner *tuner, Subject *subject, Entry *entries, int
             VECTOR_PUSH(tuner->arena, &candidates, entries[i].candidate);
     if (candidates.count == 0)
         return;
-    tuner->error = remote_measure(tuner, subject, &candidates, cut_limit(subject),
-                                  subject->result->trials.count > 0 ? deadline : 0, measurements);
+    tuner->error = remote_measure(tuner, target, &candidates, cut_limit(target),
+                                  target->result->trials.count > 0 ? deadline : 0, measurements);
     for (int i = 0, next = 0; i < count; i++)
         if (is_to_measure(&entries[i]) && measurements[next++].cost > 0)
             entries[i].measurement = measurements[next - 1];
@@ -353,40 +352,40 @@ static void measure_remotely(Tuner *tuner, Subject *subject, Entry *entries, int
 
 /* Candidates compile side by side while later ones are still being written, but none is timed until
  * all compilers have ended. */
-void trial_run_batch(Tuner *tuner, Subject *subject, double deadline)
+void trial_run_batch(Tuner *tuner, TuneTarget *target, double deadline)
 {
     Entry entries[BATCH_MAX];
     /* It costs about two trials, which pays once the search has shown that it goes on. */
-    if (subject->replay.sample_count > 0 && subject->candidates.count >= 2 &&
-        !is_remote(tuner, subject) &&
-        deadline - tuner_now() > 5 * subject->progress.spent / subject->candidates.count)
-        replay_precompile(tuner, subject);
-    int count = propose_batch(tuner, subject, entries, deadline);
+    if (target->replay.sample_count > 0 && target->candidates.count >= 2 &&
+        !is_remote(tuner, target) &&
+        deadline - tuner_now() > 5 * target->progress.spent / target->candidates.count)
+        replay_precompile(tuner, target);
+    int count = propose_batch(tuner, target, entries, deadline);
     for (int i = 0; i < count; i++)
-        await_compiler(subject, &entries[i]);
-    if (is_remote(tuner, subject))
-        measure_remotely(tuner, subject, entries, count, deadline);
+        await_compiler(target, &entries[i]);
+    if (is_remote(tuner, target))
+        measure_remotely(tuner, target, entries, count, deadline);
     for (int i = 0; i < count; i++) {
         Entry *entry = &entries[i];
-        bool is_late = tuner_now() > deadline + 1 && subject->result->trials.count > 0;
+        bool is_late = tuner_now() > deadline + 1 && target->result->trials.count > 0;
         if (entry->twin ? entry->twin->cost == 0
-                        : is_to_measure(entry) && (is_late || is_remote(tuner, subject)))
+                        : is_to_measure(entry) && (is_late || is_remote(tuner, target)))
             continue;
-        measure(tuner, subject, entry);
+        measure(tuner, target, entry);
         if (process_is_interrupted())
             return;
-        record(tuner, subject, entry);
+        record(tuner, target, entry);
     }
 }
 
 /* A trial that differed is run again, so that its reproducer is made again. */
-void trial_recall(Tuner *tuner, Subject *subject)
+void trial_recall(Tuner *tuner, TuneTarget *target)
 {
     if (!tuner->store)
         return;
-    Study study = study_of(tuner, subject);
-    subject->progress.study = store_study(tuner->store, &study);
-    StoredTrials trials = store_trials(tuner->store, subject->progress.study, false);
+    Study study = study_of(tuner, target);
+    target->progress.study = store_study(tuner->store, &study);
+    StoredTrials trials = store_trials(tuner->store, target->progress.study, false);
     for (int i = 0; i < trials.count; i++) {
         const StoredTrial *stored = &trials.items[i];
         if (stored->trial.end == TRIAL_DIFFERED)
@@ -398,13 +397,13 @@ void trial_recall(Tuner *tuner, Subject *subject)
                                        .detail = stored->trial.detail},
                        .is_recalled = true};
         entry.candidate->digest = stored->digest;
-        enter(tuner, subject, &entry);
-        record(tuner, subject, &entry);
+        enter(tuner, target, &entry);
+        record(tuner, target, &entry);
     }
-    if (subject->result->trials.count > 0)
-        diag_remark(tuner->diag, subject->result->nest.span, "resuming after %d trials from %s",
-                    subject->result->trials.count, tuner->options->store);
-    SettingsList winners = store_winners(tuner->store, subject->progress.study, MOST_SUGGESTIONS);
+    if (target->result->trials.count > 0)
+        diag_remark(tuner->diag, target->result->nest.span, "resuming after %d trials from %s",
+                    target->result->trials.count, tuner->options->store);
+    SettingsList winners = store_winners(tuner->store, target->progress.study, MOST_SUGGESTIONS);
     for (int i = 0; i < winners.count; i++)
-        search_suggest(subject->progress.search, &winners.items[i]);
+        search_suggest(target->progress.search, &winners.items[i]);
 }

@@ -1,4 +1,4 @@
-/* The tuner's stages in order: find the subjects, capture, search, pick winners, confirm. */
+/* The tuner's stages in order: find the targets, capture, search, pick winners, confirm. */
 #include "tune/tune.h"
 
 #include "tune/budget.h"
@@ -12,50 +12,49 @@
 #include "tune/trial.h"
 #include "tune/whole.h"
 
-/* Of the budget: what parameters outside nests get when nests have their own, and what the finals
- * may take besides. */
+/* Of the budget: what parameters outside nests get when nests have their own, and what selecting
+ * the winners may take besides. */
 static const double program_part = 0.4;
 static const double final_part = 0.06;
 
-static Subject *new_subject(Tuner *tuner, int nest, NestResult *result)
+static TuneTarget *new_target(Tuner *tuner, int nest, NestResult *result)
 {
-    Subject *subject = ARENA_NEW(tuner->arena, Subject);
-    *subject = (Subject){.nest = nest, .result = result};
-    subject->progress.search =
+    TuneTarget *target = ARENA_NEW(tuner->arena, TuneTarget);
+    *target = (TuneTarget){.nest = nest, .result = result};
+    target->progress.search =
         search_new(tuner->arena, tuner->options->strategy, tuner->options->seed);
     if (nest == WHOLE_PROGRAM)
-        subject->not_timed = "it is the whole program";
+        target->not_timed = "it is the whole program";
     else
-        subject->site = unit_find_handle(result->nest.unit, result->nest.handle);
-    candidate_describe_original(tuner, subject);
-    return subject;
+        target->site = unit_find_handle(result->nest.unit, result->nest.handle);
+    candidate_describe_original(tuner, target);
+    return target;
 }
 
-static void give_up(Subject *subject, const char *why)
+static void give_up(TuneTarget *target, const char *why)
 {
-    subject->result->why_not = why;
-    subject->progress.is_exhausted = subject->is_decided = true;
+    target->result->why_not = why;
+    target->progress.is_exhausted = target->is_decided = true;
 }
 
-static void open_subject(Tuner *tuner, Subject *subject)
+static void open_target(Tuner *tuner, TuneTarget *target)
 {
-    if (!subject->not_timed && subject->calls == 0) {
-        give_up(subject, "the program does not run it");
+    if (!target->not_timed && target->calls == 0) {
+        give_up(target, "the program does not run it");
         return;
     }
-    if (tuner->measure.pattern && subject->replay.sample_count > 0) {
-        subject->replay.sample_count = 0;
-        subject->result->not_replayed = "the recipe judges by a number that the program prints";
+    if (tuner->measure.pattern && target->replay.sample_count > 0) {
+        target->replay.sample_count = 0;
+        target->result->not_replayed = "the recipe judges by a number that the program prints";
     }
-    if (subject->replay.sample_count > 0)
-        replay_open(tuner, subject);
-    threshold_fix(tuner, subject);
-    const char *problem = subject->replay.sample_count == 0 ? whole_open(tuner, subject) : NULL;
+    if (target->replay.sample_count > 0)
+        replay_open(tuner, target);
+    threshold_fix(tuner, target);
+    const char *problem = target->replay.sample_count == 0 ? whole_open(tuner, target) : NULL;
     if (problem)
-        give_up(subject,
-                arena_printf(tuner->arena, "the original cannot be measured: %s", problem));
+        give_up(target, arena_printf(tuner->arena, "the original cannot be measured: %s", problem));
     else
-        trial_recall(tuner, subject);
+        trial_recall(tuner, target);
 }
 
 /* The first Ctrl-C asks for the best result so far. Returns false at the second. */
@@ -75,22 +74,23 @@ static bool carries_on(Tuner *tuner, TuneResult *result)
     return true;
 }
 
-static bool pick_winners(Tuner *tuner, const SubjectList *subjects, TuneResult *result)
+static bool pick_winners(Tuner *tuner, const TuneTargets *targets, TuneResult *result)
 {
-    for (int i = 0; i < subjects->count; i++)
-        while (!subjects->items[i]->is_decided) {
+    for (int i = 0; i < targets->count; i++)
+        while (!targets->items[i]->is_decided) {
             if (!carries_on(tuner, result))
                 return false;
             tuner_show(tuner, "checking the best variants");
-            selection_pick_winner(tuner, subjects->items[i],
-                                  final_part * tuner->options->budget / subjects->count);
+            selection_pick_winner(tuner, targets->items[i],
+                                  final_part * tuner->options->budget / targets->count);
         }
     return true;
 }
 
-static bool has_wishes(const RecipeBuild *wishes)
+static bool changes_build(const RecipeBuild *build_options)
 {
-    return wishes->compiler || wishes->flags.count > 0 || wishes->environment.count > 0;
+    return build_options->compiler || build_options->flags.count > 0 ||
+           build_options->environment.count > 0;
 }
 
 static bool has_shared_parameters(const Tuner *tuner, const RecipeRun *run)
@@ -103,95 +103,95 @@ static bool has_shared_parameters(const Tuner *tuner, const RecipeRun *run)
 }
 
 /* Parameters outside nests are searched first, by whole runs, and then hold for the nests. */
-static Subject *tune_program(Tuner *tuner, double seconds, TuneResult *result)
+static TuneTarget *tune_program(Tuner *tuner, double seconds, TuneResult *result)
 {
     result->program.nest.name = "program";
-    Subject *subject = new_subject(tuner, WHOLE_PROGRAM, &result->program);
-    SubjectList alone = {.items = &subject, .count = 1};
-    open_subject(tuner, subject);
-    if (subject->is_decided && !process_is_interrupted())
-        result->error = subject->result->why_not;
+    TuneTarget *target = new_target(tuner, WHOLE_PROGRAM, &result->program);
+    TuneTargets alone = {.items = &target, .count = 1};
+    open_target(tuner, target);
+    if (target->is_decided && !process_is_interrupted())
+        result->error = target->result->why_not;
     budget_spend(tuner, &alone, tuner->search_start + seconds);
-    if (pick_winners(tuner, &alone, result) && subject->best)
-        for (int i = 0; i < subject->best->settings.count; i++)
-            VECTOR_PUSH(tuner->arena, &tuner->fixed, subject->best->settings.items[i]);
-    return subject;
+    if (pick_winners(tuner, &alone, result) && target->best)
+        for (int i = 0; i < target->best->settings.count; i++)
+            VECTOR_PUSH(tuner->arena, &tuner->fixed, target->best->settings.items[i]);
+    return target;
 }
 
-static SubjectList find_nests(Tuner *tuner, TuneResult *result)
+static TuneTargets find_nests(Tuner *tuner, TuneResult *result)
 {
     Rewrite found = tuner_rewrite(tuner->arena, tuner, NULL, &(StringList){0});
     for (int i = 0; i < found.run.nests.count; i++)
         VECTOR_PUSH(tuner->arena, &result->nests, (NestResult){.nest = found.run.nests.items[i]});
-    SubjectList subjects = {0};
+    TuneTargets targets = {0};
     for (int i = 0; i < result->nests.count; i++)
-        VECTOR_PUSH(tuner->arena, &subjects, new_subject(tuner, i, &result->nests.items[i]));
-    return subjects;
+        VECTOR_PUSH(tuner->arena, &targets, new_target(tuner, i, &result->nests.items[i]));
+    return targets;
 }
 
-static void tune_nests(Tuner *tuner, const SubjectList *subjects)
+static void tune_nests(Tuner *tuner, const TuneTargets *targets)
 {
     double before = tuner_now();
     tuner_show(tuner, "saving the data of the hot nests");
-    capture_subjects(tuner, subjects);
-    for (int i = 0; i < subjects->count && !process_is_interrupted(); i++)
-        open_subject(tuner, subjects->items[i]);
+    capture_targets(tuner, targets);
+    for (int i = 0; i < targets->count && !process_is_interrupted(); i++)
+        open_target(tuner, targets->items[i]);
     tuner->search_start += tuner_now() - before;
-    budget_spend(tuner, subjects, tuner->search_start + tuner->options->budget);
+    budget_spend(tuner, targets, tuner->search_start + tuner->options->budget);
 }
 
 /* A nest that is not kept still tells what the passes said of it. */
-static void explain_losers(const Tuner *tuner, const SubjectList *subjects)
+static void explain_losers(const Tuner *tuner, const TuneTargets *targets)
 {
-    for (int i = 0; i < subjects->count; i++) {
-        const Subject *subject = subjects->items[i];
-        NestResult *result = subject->result;
+    for (int i = 0; i < targets->count; i++) {
+        const TuneTarget *target = targets->items[i];
+        NestResult *result = target->result;
         if (result->is_kept)
             continue;
         if (!result->why_not)
             result->why_not = "the job was interrupted";
-        if (subject->nest == WHOLE_PROGRAM || tuner->is_hurried)
+        if (target->nest == WHOLE_PROGRAM || tuner->is_hurried)
             continue;
         StringList only = {.items = &result->nest.name, .count = 1};
         Rewrite defaults = tuner_rewrite(tuner->arena, tuner, NULL, &only);
-        if (subject->nest < defaults.run.nests.count)
-            result->nest.refusals = defaults.run.nests.items[subject->nest].refusals;
+        if (target->nest < defaults.run.nests.count)
+            result->nest.refusals = defaults.run.nests.items[target->nest].refusals;
     }
 }
 
 /* A recipe that fails for every setting is the user's to mend, and no verdict on the program. */
-static const char *find_recipe_fault(const SubjectList *subjects)
+static const char *find_recipe_fault(const TuneTargets *targets)
 {
-    for (int i = 0; i < subjects->count; i++)
-        if (subjects->items[i]->progress.recipe_fault && subjects->items[i]->candidates.count == 0)
-            return subjects->items[i]->progress.recipe_fault;
+    for (int i = 0; i < targets->count; i++)
+        if (targets->items[i]->progress.recipe_fault && targets->items[i]->candidates.count == 0)
+            return targets->items[i]->progress.recipe_fault;
     return NULL;
 }
 
 static void run_stages(Tuner *tuner, const RecipeRun *outline, TuneResult *result)
 {
     bool is_shared = has_shared_parameters(tuner, outline);
-    bool tunes_program = has_wishes(&outline->build) || (is_shared && outline->nests.count != 1);
-    Subject *program = NULL;
+    bool tunes_program = changes_build(&outline->build) || (is_shared && outline->nests.count != 1);
+    TuneTarget *program = NULL;
     tuner->search_start = tuner_now();
     if (tunes_program)
         program = tune_program(
             tuner, tuner->options->budget * (outline->nests.count > 0 ? program_part : 1), result);
-    SubjectList subjects = find_nests(tuner, result);
-    if (subjects.count == 1)
-        subjects.items[0]->takes_shared_parameters = !tunes_program;
-    if (subjects.count > 0 && !result->error && !result->was_interrupted)
-        tune_nests(tuner, &subjects);
+    TuneTargets targets = find_nests(tuner, result);
+    if (targets.count == 1)
+        targets.items[0]->takes_shared_parameters = !tunes_program;
+    if (targets.count > 0 && !result->error && !result->was_interrupted)
+        tune_nests(tuner, &targets);
     if (program)
-        VECTOR_PUSH(tuner->arena, &subjects, program);
+        VECTOR_PUSH(tuner->arena, &targets, program);
     if (!result->error)
-        result->error = tuner->error ? tuner->error : find_recipe_fault(&subjects);
-    if (!result->error && pick_winners(tuner, &subjects, result))
-        while (carries_on(tuner, result) && !confirm_winners(tuner, &subjects, result))
+        result->error = tuner->error ? tuner->error : find_recipe_fault(&targets);
+    if (!result->error && pick_winners(tuner, &targets, result))
+        while (carries_on(tuner, result) && !confirm_winners(tuner, &targets, result))
             continue;
-    explain_losers(tuner, &subjects);
+    explain_losers(tuner, &targets);
     if (!result->error && !result->was_interrupted)
-        result->roofs = roofline_measure(tuner, &subjects);
+        result->peaks = roofline_measure(tuner, &targets);
 }
 
 TuneResult tune_run(Arena *arena, Project *project, const Recipe *recipe,
@@ -235,7 +235,7 @@ const char *tune_capture(Arena *arena, Project *project, const Recipe *recipe,
         problem = tuner_open(&tuner);
     if (problem)
         return problem;
-    SubjectList subjects = find_nests(&tuner, &(TuneResult){0});
-    *folder = capture_subjects(&tuner, &subjects);
+    TuneTargets targets = find_nests(&tuner, &(TuneResult){0});
+    *folder = capture_targets(&tuner, &targets);
     return process_is_interrupted() ? "interrupted" : NULL;
 }

@@ -61,14 +61,14 @@ typedef struct {
     double operations, bytes, seconds;
 } NestWork;
 
-/* What one core can do in a second. */
+/* One core's peak arithmetic rate and memory bandwidth, per second: the limits of a roofline. */
 typedef struct {
     double operations;
     struct {
         double bytes, rate; /* the size of the data, the largest first, and how fast it is read */
     } reads[2];
     int count; /* of reads; 0 if nothing was measured */
-} Roofs;
+} MachinePeaks;
 
 typedef struct {
     RecipeNest nest; /* as the best settings left it */
@@ -99,7 +99,7 @@ typedef struct {
     RecipeMeasure measure;     /* with a pattern, a Speedup's before and after are that number */
     StringList checks;         /* what was verified, a sentence each */
     StringList assumptions;
-    Roofs roofs;
+    MachinePeaks peaks;
     const char *not_stored; /* why not all trials are in the store; else NULL */
     bool was_interrupted;
 } TuneResult;

@@ -149,9 +149,10 @@ const ProjectFile *tuner_file(const Tuner *tuner, const Unit *unit)
 
 Version tuner_version(Arena *arena, const Tuner *tuner, const Rewrite *rewrite)
 {
-    const RecipeBuild *wishes = &rewrite->run.build;
-    Version version = {
-        .compiler = wishes->compiler, .flags = wishes->flags, .link_objects = wishes->libraries};
+    const RecipeBuild *build_options = &rewrite->run.build;
+    Version version = {.compiler = build_options->compiler,
+                       .flags = build_options->flags,
+                       .link_objects = build_options->libraries};
     version.flags.capacity = version.link_objects.capacity = 0;
     for (int i = 0; i < rewrite->units.count; i++) {
         const Unit *unit = rewrite->units.items[i];
@@ -163,14 +164,14 @@ Version tuner_version(Arena *arena, const Tuner *tuner, const Rewrite *rewrite)
     return version;
 }
 
-void tuner_add_exact_flags(Arena *arena, const RecipeBuild *wishes, StringList *flags)
+void tuner_add_exact_flags(Arena *arena, const RecipeBuild *build_options, StringList *flags)
 {
-    bool wishes_speed = false;
-    for (int i = 0; i < wishes->flags.count; i++)
-        wishes_speed |=
-            strstr(wishes->flags.items[i], "fast") || strstr(wishes->flags.items[i], "-math");
+    bool wants_speed = false;
+    for (int i = 0; i < build_options->flags.count; i++)
+        wants_speed |= strstr(build_options->flags.items[i], "fast") ||
+                       strstr(build_options->flags.items[i], "-math");
     flags->capacity = 0;
-    if (!wishes_speed)
+    if (!wants_speed)
         VECTOR_PUSH(arena, flags, "-fno-fast-math");
     VECTOR_PUSH(arena, flags, "-ffp-contract=off");
 }

@@ -73,12 +73,12 @@ StringList tuner_copy_strings(Arena *arena, const StringList *strings);
 
 const ProjectFile *tuner_file(const Tuner *tuner, const Unit *unit);
 
-/* The program with the files that the rewrite changed, and built as it wishes. */
+/* The program with the files that the rewrite changed, and built as it asks. */
 Version tuner_version(Arena *arena, const Tuner *tuner, const Rewrite *rewrite);
 
 /* Appends the flags that make a compiler do the arithmetic as it is written. They do not undo what
- * a recipe wishes, since that is under test. */
-void tuner_add_exact_flags(Arena *arena, const RecipeBuild *wishes, StringList *flags);
+ * a recipe asks, since that is under test. */
+void tuner_add_exact_flags(Arena *arena, const RecipeBuild *build_options, StringList *flags);
 
 /* The flag in the user's own build that lets the compiler reorder arithmetic, such as -Ofast; else
  * NULL. */

@@ -95,17 +95,17 @@ static Outcome level_with_original(Arena *arena, Tuner *tuner, const Outcome *ou
 
 /* Runs a version that is built without contraction. Returns why it does not build, or NULL. */
 static const char *run_exactly(Arena *arena, const Tuner *tuner, Version version,
-                               const RecipeBuild *wishes, Outcome *outcome)
+                               const RecipeBuild *build_options, Outcome *outcome)
 {
-    tuner_add_exact_flags(arena, wishes, &version.flags);
+    tuner_add_exact_flags(arena, build_options, &version.flags);
     const Build *build = capture_build(arena, tuner, &version);
     if (!build->error)
-        *outcome = project_run(arena, tuner->project, build, &wishes->environment, 0);
+        *outcome = project_run(arena, tuner->project, build, &build_options->environment, 0);
     return build->error;
 }
 
 static const char *compare_exactly(Arena *arena, Tuner *tuner, const Version *version,
-                                   const RecipeBuild *wishes)
+                                   const RecipeBuild *build_options)
 {
     Workload *workload = &tuner->workloads[tuner->workload];
     Outcome outcome = {0};
@@ -116,7 +116,7 @@ static const char *compare_exactly(Arena *arena, Tuner *tuner, const Version *ve
             return error ? error : "the job was interrupted";
         workload->exact_original = arena_copy(tuner->arena, &outcome, sizeof outcome);
     }
-    error = run_exactly(arena, tuner, *version, wishes, &outcome);
+    error = run_exactly(arena, tuner, *version, build_options, &outcome);
     if (error)
         return error;
     outcome = level_outcome(arena, tuner, workload->exact_original, outcome);
@@ -129,18 +129,18 @@ Tolerance whole_loose_tolerance(const Tuner *tuner)
     return given.absolute > 0 || given.relative > 0 ? given : TOLERANCE_REORDERED;
 }
 
-const char *whole_describe_rounding(Arena *arena, const Likeness *likeness)
+const char *whole_describe_rounding(Arena *arena, const OutputMatch *match)
 {
-    if (!likeness->is_numeric)
+    if (!match->is_numeric)
         return arena_printf(arena, "the output differs by an amount that cannot be measured (%s)",
-                            likeness->rounding);
+                            match->rounding);
     return arena_printf(arena, "numbers in the output move by up to %.2g relative, %.2g absolute",
-                        likeness->moved.relative, likeness->moved.absolute);
+                        match->moved.relative, match->moved.absolute);
 }
 
 /* Why a difference that is only rounding cannot pass, or NULL. */
 static const char *hold_to_tolerance(const Tuner *tuner, const Outcome *outcome,
-                                     const Likeness *likeness)
+                                     const OutputMatch *match)
 {
     Arena *arena = tuner->arena;
     const char *flag = tuner_fast_math_flag(tuner);
@@ -149,39 +149,38 @@ static const char *hold_to_tolerance(const Tuner *tuner, const Outcome *outcome,
         !reference_compare_within(arena, project_reference(tuner->project), outcome, tolerance)
              .difference)
         return NULL;
-    return arena_printf(
-        arena, "under your %s %s, and must stay %s%s", flag,
-        whole_describe_rounding(arena, likeness), tolerance_describe(arena, tolerance),
-        likeness->is_numeric ? "; --tolerance and --absolute-tolerance allow more" : "");
+    return arena_printf(arena, "under your %s %s, and must stay %s%s", flag,
+                        whole_describe_rounding(arena, match), tolerance_describe(arena, tolerance),
+                        match->is_numeric ? "; --tolerance and --absolute-tolerance allow more"
+                                          : "");
 }
 
-Likeness whole_compare(Tuner *tuner, const Version *version, const RecipeBuild *wishes,
-                       const Outcome *outcome)
+OutputMatch whole_compare(Tuner *tuner, const Version *version, const RecipeBuild *build_options,
+                          const Outcome *outcome)
 {
     Outcome level = level_with_original(tuner->arena, tuner, outcome);
     const char *difference = project_check(tuner->arena, tuner->project, &level);
     const Reference *reference = project_reference(tuner->project);
     if (reference_runs(reference) == 0 || !process_succeeded(&outcome->process) ||
         outcome->failed_check || process_is_interrupted())
-        return (Likeness){.difference = difference};
+        return (OutputMatch){.difference = difference};
     Arena *arena = arena_new();
     Comparison any = reference_compare_within(arena, reference, &level, (Tolerance){INFINITY, 0});
-    Likeness likeness = {.is_numeric = !any.difference, .moved = any.moved};
-    const char *exact = difference ? compare_exactly(arena, tuner, version, wishes) : NULL;
+    OutputMatch match = {.is_numeric = !any.difference, .moved = any.moved};
+    const char *exact = difference ? compare_exactly(arena, tuner, version, build_options) : NULL;
     if (exact) {
-        likeness.difference = arena_strdup(tuner->arena, exact);
+        match.difference = arena_strdup(tuner->arena, exact);
     } else if (difference) {
-        likeness.rounding =
-            arena_strdup(tuner->arena, any.difference ? any.difference : difference);
-        likeness.difference = hold_to_tolerance(tuner, &level, &likeness);
+        match.rounding = arena_strdup(tuner->arena, any.difference ? any.difference : difference);
+        match.difference = hold_to_tolerance(tuner, &level, &match);
     }
     arena_free(arena);
-    return likeness;
+    return match;
 }
 
-static bool has_timer(const Tuner *tuner, const Subject *subject)
+static bool has_timer(const Tuner *tuner, const TuneTarget *target)
 {
-    return !subject->not_timed && !tuner->measure.pattern;
+    return !target->not_timed && !tuner->measure.pattern;
 }
 
 static void drop_candidate(void *candidate)
@@ -189,11 +188,11 @@ static void drop_candidate(void *candidate)
     whole_drop(candidate);
 }
 
-void whole_prepare(Tuner *tuner, Subject *subject, const Rewrite *rewrite, Candidate *candidate)
+void whole_prepare(Tuner *tuner, TuneTarget *target, const Rewrite *rewrite, Candidate *candidate)
 {
     Arena *arena = candidate->arena = arena_new();
     arena_defer(tuner->arena, candidate, drop_candidate);
-    SubjectList timed = {.items = &subject, .count = has_timer(tuner, subject)};
+    TuneTargets timed = {.items = &target, .count = has_timer(tuner, target)};
     Version *version = &candidate->version;
     *version = capture_timed_version(arena, tuner, rewrite, &timed);
     version->compiler = version->compiler ? arena_strdup(arena, version->compiler) : NULL;
@@ -210,7 +209,7 @@ void whole_drop(Candidate *candidate)
 }
 
 /* The first complete run of a candidate has its results compared. */
-static Measurement judge_run(Arena *arena, Tuner *tuner, const Subject *subject,
+static Measurement judge_run(Arena *arena, Tuner *tuner, const TuneTarget *target,
                              Candidate *candidate, const TimedRun *run)
 {
     const Outcome *outcome = &run->outcome;
@@ -219,28 +218,29 @@ static Measurement judge_run(Arena *arena, Tuner *tuner, const Subject *subject,
                                                                              : TRIAL_CRASHED,
                                    arena_printf(tuner->arena, "the program %s",
                                                 process_describe_end(arena, &outcome->process)));
-    if (!subject->whole.stop_after && !candidate->is_verified && candidate != &subject->original) {
-        Likeness likeness = whole_compare(tuner, &candidate->version, &candidate->wishes, outcome);
-        if (likeness.difference) {
-            Measurement failure = measurement_failure(TRIAL_DIFFERED, likeness.difference);
-            failure.is_rounding = likeness.rounding != NULL;
+    if (!target->whole.stop_after && !candidate->is_verified && candidate != &target->original) {
+        OutputMatch match =
+            whole_compare(tuner, &candidate->version, &candidate->build_options, outcome);
+        if (match.difference) {
+            Measurement failure = measurement_failure(TRIAL_DIFFERED, match.difference);
+            failure.is_rounding = match.rounding != NULL;
             return failure;
         }
         candidate->is_verified = true;
     }
-    double cost = has_timer(tuner, subject) ? capture_seconds(arena, run, subject)
-                                            : whole_cost(tuner, outcome);
+    double cost =
+        has_timer(tuner, target) ? capture_seconds(arena, run, target) : whole_cost(tuner, outcome);
     if (!(cost > 0))
         return measurement_failure(
             TRIAL_CRASHED,
             tuner->measure.pattern
                 ? arena_printf(tuner->arena, "the program printed no positive number for '%s'",
                                tuner->measure.pattern)
-                : "the program did not come to the nest");
-    return (Measurement){.cost = cost / subject->whole.run_cost};
+                : "the program did not reach the nest");
+    return (Measurement){.cost = cost / target->whole.run_cost};
 }
 
-Measurement whole_measure(Tuner *tuner, Subject *subject, Candidate *candidate, double limit)
+Measurement whole_measure(Tuner *tuner, TuneTarget *target, Candidate *candidate, double limit)
 {
     if (!candidate->build)
         candidate->build = capture_build(candidate->arena, tuner, &candidate->version);
@@ -250,31 +250,31 @@ Measurement whole_measure(Tuner *tuner, Subject *subject, Candidate *candidate, 
     bool is_cut = limit > 0 && !tuner->measure.pattern;
     Arena *arena = arena_new();
     TimedRun run =
-        capture_run(arena, tuner, candidate->build, &candidate->wishes, subject->whole.stop_after,
-                    is_cut ? 3 + (2 * subject->whole.run_seconds) : 0);
-    if (candidate == &subject->original)
-        subject->whole.run_seconds = run.outcome.process.seconds;
-    Measurement measurement = judge_run(arena, tuner, subject, candidate, &run);
+        capture_run(arena, tuner, candidate->build, &candidate->build_options,
+                    target->whole.stop_after, is_cut ? 3 + (2 * target->whole.run_seconds) : 0);
+    if (candidate == &target->original)
+        target->whole.run_seconds = run.outcome.process.seconds;
+    Measurement measurement = judge_run(arena, tuner, target, candidate, &run);
     arena_free(arena);
     return measurement;
 }
 
-const char *whole_open(Tuner *tuner, Subject *subject)
+const char *whole_open(Tuner *tuner, TuneTarget *target)
 {
-    if (has_timer(tuner, subject) && subject->seconds > 4 * trial_seconds && subject->calls >= 8)
-        subject->whole.stop_after =
-            1 + (int64_t)((double)subject->calls * trial_seconds / subject->seconds);
+    if (has_timer(tuner, target) && target->seconds > 4 * trial_seconds && target->calls >= 8)
+        target->whole.stop_after =
+            1 + (int64_t)((double)target->calls * trial_seconds / target->seconds);
     Arena *arena = arena_new();
     Rewrite rewrite = tuner_rewrite(arena, tuner, NULL, &(StringList){0});
-    if (subject->nest == WHOLE_PROGRAM)
+    if (target->nest == WHOLE_PROGRAM)
         rewrite.run.build = (RecipeBuild){0};
-    whole_prepare(tuner, subject, &rewrite, &subject->original);
+    whole_prepare(tuner, target, &rewrite, &target->original);
     arena_free(arena);
-    subject->whole.run_cost = 1;
-    Measurement first = whole_measure(tuner, subject, &subject->original, 0);
-    subject->whole.run_cost = first.cost;
-    if (subject->not_timed)
-        subject->seconds = subject->whole.run_seconds *
-                           (subject->result->nest.share > 0 ? subject->result->nest.share : 1);
+    target->whole.run_cost = 1;
+    Measurement first = whole_measure(tuner, target, &target->original, 0);
+    target->whole.run_cost = first.cost;
+    if (target->not_timed)
+        target->seconds = target->whole.run_seconds *
+                          (target->result->nest.share > 0 ? target->result->nest.share : 1);
     return first.detail;
 }

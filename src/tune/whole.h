@@ -3,7 +3,7 @@
 #define WHET_TUNE_WHOLE_H
 
 #include "project/compare.h"
-#include "tune/subject.h"
+#include "tune/target.h"
 
 /* The run's time, or the number that the recipe measures, turned so that less is better. NAN if the
  * program did not print a positive one. */
@@ -14,30 +14,30 @@ typedef struct {
     const char *rounding;   /* a difference that goes when both are built without contraction */
     bool is_numeric;        /* only numbers in text differ, so that `moved` is its whole size */
     Deviation moved;
-} Likeness;
+} OutputMatch;
 
 /* Compares a run of a version with the original's. Where digits differ, that may be the compiler's
  * choice of fused operations, so both are built without those and compared again. If the user's
  * flags let it reorder as well, that build says too little of theirs: the difference must then also
  * lie within whole_loose_tolerance. */
-Likeness whole_compare(Tuner *tuner, const Version *version, const RecipeBuild *wishes,
-                       const Outcome *outcome);
+OutputMatch whole_compare(Tuner *tuner, const Version *version, const RecipeBuild *build_options,
+                          const Outcome *outcome);
 
 /* The user's tolerance or, if they gave none, that of --reassociate. */
 Tolerance whole_loose_tolerance(const Tuner *tuner);
 
 /* "numbers in the output move by up to 2e-09 of their size (4e-07 at most)" */
-const char *whole_describe_rounding(Arena *arena, const Likeness *likeness);
+const char *whole_describe_rounding(Arena *arena, const OutputMatch *match);
 
 /* Measures the original as its variants will be. Returns a problem. */
-const char *whole_open(Tuner *tuner, Subject *subject);
+const char *whole_open(Tuner *tuner, TuneTarget *target);
 
-/* Keeps the rewrite's program in the candidate, and spoils the rewrite. */
-void whole_prepare(Tuner *tuner, Subject *subject, const Rewrite *rewrite, Candidate *candidate);
+/* Keeps the rewrite's program in the candidate, and modifies the rewrite. */
+void whole_prepare(Tuner *tuner, TuneTarget *target, const Rewrite *rewrite, Candidate *candidate);
 
 /* Builds a prepared candidate unless that has been done, and runs it. `limit` is
  * replay_measure's. */
-Measurement whole_measure(Tuner *tuner, Subject *subject, Candidate *candidate, double limit);
+Measurement whole_measure(Tuner *tuner, TuneTarget *target, Candidate *candidate, double limit);
 
 /* Releases what whole_prepare and whole_measure made. */
 void whole_drop(Candidate *candidate);

@@ -1,5 +1,5 @@
 #!/bin/bash
-# Help, wrong calls, odd arguments and write errors, which all commands share.
+# Help, usage errors, odd arguments and write errors, which all commands share.
 . "$(dirname "$0")/../support/lib.sh"
 
 run whet --version

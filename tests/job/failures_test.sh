@@ -1,5 +1,5 @@
 #!/bin/bash
-# A program that does not build or run, or a wrong call, gets a message that names the cause.
+# A program that does not build or run, or a usage error, gets a message that names the cause.
 . "$(dirname "$0")/../support/lib.sh"
 mkdir temporary
 export TMPDIR=$PWD/temporary

@@ -46,13 +46,13 @@ static void masks_a_timer_but_not_its_line(void **state)
     assert_non_null(difference(*state, reference, "sum=1.25 in 9.5s\nFAILED\n"));
     assert_non_null(difference(*state, reference, ""));
     assert_contains(assumptions(*state, reference), "`sum=1.25 in #s`");
-    assert_true(reference_is_telling(reference));
+    assert_true(reference_is_informative(reference));
 }
 
 static void says_when_only_a_time_is_printed(void **state)
 {
     Reference *reference = learnt(*state, (Tolerance){0}, "0.51\n", "0.52\n");
-    assert_false(reference_is_telling(reference));
+    assert_false(reference_is_informative(reference));
     assert_contains(assumptions(*state, reference), "says nothing");
 }
 

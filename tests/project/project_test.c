@@ -104,7 +104,7 @@ static void files_keep_their_names_and_neighbours(void **state)
     check_versions(*state, &spec, " src/f.c");
 }
 
-static void recursive_make_is_watched_though_up_to_date(void **state)
+static void recursive_make_is_intercepted_though_up_to_date(void **state)
 {
     enter_folder(*state);
     put_program(*state);
@@ -141,7 +141,7 @@ static void a_cmake_folder_for_make_is_used_despite_its_space(void **state)
     check_versions(*state, &(ProjectSpec){.build = "make -C out", .run = "out/app"}, "/src/f.c");
 }
 
-static void a_build_that_cannot_be_repeated_starts_afresh(void **state)
+static void a_build_that_cannot_be_repeated_starts_from_scratch(void **state)
 {
     enter_folder(*state);
     put_program(*state);
@@ -194,10 +194,11 @@ static void every_run_starts_from_the_users_files(void **state)
     put(*state, "in", "typed ");
     put(*state, "a.c", "int main(void) { return 0; }\n");
     const char *before = snapshot(*state);
-    Project *project = open_project(*state, &(ProjectSpec){.build = "cc a.c",
-                                                           .run = "cat ../above - >>log; ./a.out; echo 7",
-                                                           .input = "in",
-                                                           .check = "grep 8"});
+    Project *project =
+        open_project(*state, &(ProjectSpec){.build = "cc a.c",
+                                            .run = "cat ../above - >>log; ./a.out; echo 7",
+                                            .input = "in",
+                                            .check = "grep 8"});
     for (int i = 0; i < 2; i++) {
         Outcome outcome = project_run(*state, project, project_original(project), NULL, 0);
         assert_int_equal(outcome.files.count, 1);
@@ -248,10 +249,10 @@ int main(void)
     unsetenv("MAKEFLAGS");
     const struct CMUnitTest tests[] = {
         ARENA_TEST(files_keep_their_names_and_neighbours),
-        ARENA_TEST(recursive_make_is_watched_though_up_to_date),
+        ARENA_TEST(recursive_make_is_intercepted_though_up_to_date),
         ARENA_TEST(a_configured_cmake_folder_is_used),
         ARENA_TEST(a_cmake_folder_for_make_is_used_despite_its_space),
-        ARENA_TEST(a_build_that_cannot_be_repeated_starts_afresh),
+        ARENA_TEST(a_build_that_cannot_be_repeated_starts_from_scratch),
         ARENA_TEST(an_unknown_compiler_is_learnt_from_the_database),
         ARENA_TEST(fortran_modules_compile_in_any_order_beside_c),
         ARENA_TEST(every_run_starts_from_the_users_files),

@@ -15,7 +15,7 @@ run whet tune p.f90 --recipe turn.lua --json
 assert_json stdout '(.changed | not) and .nests[0].not_replayed != null'
 assert_json stdout '.nests[0].reason | test("writes other bits.*vector")'
 
-# No hook can be called from a pure routine, so the doubt remains.
+# No probe can be called from a pure routine, so the doubt remains.
 sed 's/^  subroutine step/  pure subroutine step/' p.f90 >pure.f90
 run whet tune pure.f90 --recipe turn.lua --json
 assert_json stdout '(.changed | not) and (.nests[0].reason | test("cannot be compared.*vector"))'

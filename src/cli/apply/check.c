@@ -33,15 +33,15 @@ static Status bisect(Rewrite *rewrite)
     Cli *cli = rewrite->cli;
     ProjectSpec spec;
     if (!read_program(rewrite, &spec))
-        return STATUS_WRONG_CALL;
+        return STATUS_USAGE_ERROR;
     rewrite->bisection =
         bisect_texts(cli->arena, &spec, cli->operands.items[0], &rewrite->texts, &cli->diag);
     if (rewrite->bisection.error)
         return cli_fail(cli, "cannot bisect: %s", rewrite->bisection.error);
-    if (!rewrite->bisection.is_telling)
+    if (!rewrite->bisection.is_informative)
         diag_warning(&cli->diag, NOWHERE,
-                     "the program prints no numbers that stay the same from run to run, so this "
-                     "shows little");
+                     "the program prints no numbers that stay the same from run to run, so a wrong "
+                     "result could go unnoticed");
     return STATUS_OK;
 }
 
@@ -56,7 +56,8 @@ static bool is_unproven(const Rewrite *rewrite)
     return is;
 }
 
-/* Nothing has proven a pass that a recipe wrote, so its result is run against the original. */
+/* Nothing has proven a pass that a recipe wrote, so its result is run and compared with the
+ * original. */
 Status apply_check_by_running(Rewrite *rewrite)
 {
     Cli *cli = rewrite->cli;
@@ -66,7 +67,7 @@ Status apply_check_by_running(Rewrite *rewrite)
     if (!is_unproven(rewrite))
         return STATUS_OK;
     if (!read_program(rewrite, &spec))
-        return STATUS_WRONG_CALL;
+        return STATUS_USAGE_ERROR;
     const char *text = apply_current_text(rewrite);
     Bisection found = bisect_texts(cli->arena, &spec, cli->operands.items[0],
                                    &(StringList){&text, 1, 0}, &(Diag){0});
@@ -75,7 +76,7 @@ Status apply_check_by_running(Rewrite *rewrite)
     if (found.difference)
         return cli_fail(cli, "an unproven pass changed what the program does: %s",
                         found.difference);
-    if (found.error || !found.is_telling)
+    if (found.error || !found.is_informative)
         diag_warning(&cli->diag, NOWHERE,
                      "the unproven passes are not checked, because %s; say how to run the program "
                      "with --with and --args, or use 'whet tune'",

@@ -28,10 +28,10 @@ Status apply_parse_passes(Rewrite *rewrite)
             is_listed |= strcmp(rewrite->calls.items[k].pass->name, name) == 0;
         if (!is_listed)
             status =
-                cli_wrong_call(cli, "--print-after: %s",
-                               pass_list_find(&rewrite->run.passes, name)
-                                   ? arena_printf(cli->arena, "%s is not in the list", name)
-                                   : pass_list_unknown(cli->arena, &rewrite->run.passes, name));
+                cli_usage_error(cli, "--print-after: %s",
+                                pass_list_find(&rewrite->run.passes, name)
+                                    ? arena_printf(cli->arena, "%s is not in the list", name)
+                                    : pass_list_unknown(cli->arena, &rewrite->run.passes, name));
     }
     return status;
 }
@@ -96,7 +96,7 @@ Status apply_run_recipe(Rewrite *rewrite)
     const char *unused =
         run->error ? NULL : recipe_unused_setting(cli->arena, run, &rewrite->settings);
     if (unused)
-        return cli_wrong_call(cli, "%s", unused);
+        return cli_usage_error(cli, "%s", unused);
     for (int i = 0; i < run->nests.count; i++)
         pass_log_print(&run->nests.items[i].log, 0, &cli->diag);
     if (run->error)

@@ -41,8 +41,8 @@ static Status read_machines(Request *request)
 {
     Cli *cli = request->cli;
     if (cli_is_given(cli, "dot") && (cli_is_given(cli, "json") || wants_estimates(cli)))
-        return cli_wrong_call(cli,
-                              "--dot shows dependences only, so leave out --json and --machine");
+        return cli_usage_error(cli,
+                               "--dot shows dependences only, so leave out --json and --machine");
     const char *path = cli_text(cli, "machine-file"), *problem = NULL;
     if (path) {
         const Source *file = source_load(cli->arena, path, &problem);
@@ -62,7 +62,7 @@ static Status read_machines(Request *request)
         if (path || !is_uniprocessor)
             *machine = changed;
     }
-    return problem ? cli_wrong_call(cli, "--processors: %s", problem) : STATUS_OK;
+    return problem ? cli_usage_error(cli, "--processors: %s", problem) : STATUS_OK;
 }
 
 /* Splits NAME=NUMBER at its last sign. Returns NULL if the text is not of that form. */
@@ -85,16 +85,16 @@ static Status read_sizes(Request *request)
     for (int i = 0; i < sizes.count; i++) {
         const char *name = split_number(cli->arena, sizes.items[i], &number);
         if (!name)
-            return cli_wrong_call(cli, "--size takes NAME=NUMBER, up to %g, not '%s'", LARGEST_SIZE,
-                                  sizes.items[i]);
+            return cli_usage_error(cli, "--size takes NAME=NUMBER, up to %g, not '%s'",
+                                   LARGEST_SIZE, sizes.items[i]);
         VECTOR_PUSH(cli->arena, &request->facts.values, (SizeValue){name, number, SIZE_GIVEN});
     }
     for (int i = 0; i < trips.count; i++) {
         const char *text = split_number(cli->arena, trips.items[i], &number);
         guint64 line = 0;
         if (!text || number < 0 || !g_ascii_string_to_unsigned(text, 10, 1, INT_MAX, &line, NULL))
-            return cli_wrong_call(cli, "--trips takes LINE=COUNT, up to %g, not '%s'", LARGEST_SIZE,
-                                  trips.items[i]);
+            return cli_usage_error(cli, "--trips takes LINE=COUNT, up to %g, not '%s'",
+                                   LARGEST_SIZE, trips.items[i]);
         VECTOR_PUSH(cli->arena, &request->facts.trips, (MeanTrips){(int)line, number});
     }
     return STATUS_OK;
@@ -105,7 +105,7 @@ static Status read_input(Request *request)
     Cli *cli = request->cli;
     ReadOptions options;
     if (!cli_read_options(cli, &options))
-        return STATUS_WRONG_CALL;
+        return STATUS_USAGE_ERROR;
     Unit *unit = request->unit = cli_read_unit(cli, &options);
     if (!unit)
         return STATUS_FAILED;
@@ -125,7 +125,7 @@ static Status run_program(Request *request)
 {
     Cli *cli = request->cli;
     if (!cli_is_given(cli, "profile"))
-        return cli_is_given(cli, "args") ? cli_wrong_call(cli, "--args needs --profile")
+        return cli_is_given(cli, "args") ? cli_usage_error(cli, "--args needs --profile")
                                          : STATUS_OK;
     ProjectSpec spec = {.compiler = cli_text(cli, "cc"),
                         .is_unconfined = cli_is_given(cli, "unconfined")};
@@ -134,7 +134,7 @@ static Status run_program(Request *request)
     for (int i = 0; i < others.count; i++)
         VECTOR_PUSH(cli->arena, &spec.files, others.items[i]);
     if (!cli_words(cli, "flags", &spec.flags) || !cli_words(cli, "args", &spec.arguments))
-        return STATUS_WRONG_CALL;
+        return STATUS_USAGE_ERROR;
     process_catch_interrupts();
     Project *project = project_open(cli->arena, &spec, &cli->diag);
     return project && mean_trips_measure(cli->arena, project, &request->facts, &cli->diag)

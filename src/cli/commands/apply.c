@@ -7,9 +7,9 @@ static Status check_output(Cli *cli)
 {
     const char *output = cli_text(cli, "output");
     if (output && cli_is_given(cli, "in-place"))
-        return cli_wrong_call(cli, "give -o or --in-place, not both");
+        return cli_usage_error(cli, "give -o or --in-place, not both");
     if (output && path_is_same_file(output, cli->operands.items[0]))
-        return cli_wrong_call(cli, "-o names the input; pass --in-place to overwrite it");
+        return cli_usage_error(cli, "-o names the input; pass --in-place to overwrite it");
     return g_strcmp0(output, "-") == 0 ? STATUS_OK : output_check(cli, "output");
 }
 
@@ -19,10 +19,10 @@ static Status check_call(Cli *cli)
         {"set", "recipe"}, {"print-to", "print-after"}, {"build", "run"}, {"run", "build"}};
     for (size_t i = 0; i < G_N_ELEMENTS(needs); i++)
         if (cli_is_given(cli, needs[i][0]) && !cli_is_given(cli, needs[i][1]))
-            return cli_wrong_call(cli, "--%s needs --%s", needs[i][0], needs[i][1]);
+            return cli_usage_error(cli, "--%s needs --%s", needs[i][0], needs[i][1]);
     if (cli_is_given(cli, "json") && cli_is_given(cli, "print-after") &&
         !cli_is_given(cli, "print-to"))
-        return cli_wrong_call(cli, "with --json, --print-after needs --print-to");
+        return cli_usage_error(cli, "with --json, --print-after needs --print-to");
     return check_output(cli);
 }
 
@@ -45,7 +45,7 @@ static Status run(Cli *cli)
     if (status != STATUS_OK)
         return status;
     if (!cli_settings(cli, &rewrite.settings) || !cli_read_options(cli, &rewrite.options))
-        return STATUS_WRONG_CALL;
+        return STATUS_USAGE_ERROR;
     status = cli_recipe(cli, &rewrite.recipe) ? STATUS_OK : STATUS_FAILED;
     for (Step *const *step = rewrite.recipe ? with_recipe : without; *step && status == STATUS_OK;
          step++)

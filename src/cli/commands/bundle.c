@@ -49,7 +49,7 @@ static Status run(Cli *cli)
     Recipe *recipe = NULL;
     const char *path = cli_text(cli, "output");
     if (!g_str_has_suffix(path, BUNDLE_SUFFIX))
-        return cli_wrong_call(cli, "a bundle's name ends in %s", BUNDLE_SUFFIX);
+        return cli_usage_error(cli, "a bundle's name ends in %s", BUNDLE_SUFFIX);
     Status status = cli_program(cli, &spec);
     if (status != STATUS_OK || (status = output_check(cli, "output")) != STATUS_OK)
         return status;
@@ -68,8 +68,9 @@ const CliCommand command_bundle = {
     .operands = "[FILE...]",
     .most_operands = CLI_ANY,
     .summary = "pack a program, its recipe and its data, to be tuned elsewhere",
-    .description = "Without --recipe one is planned. `whet tune` takes the bundle on any machine "
-                   "that has whet and a compiler. It does not need your folder.",
+    .description =
+        "Without --recipe one is planned. `whet tune` takes the bundle on any machine "
+        "that has whet, a compiler and, for C and C++, libclang. It does not need your folder.",
     .example = "whet bundle solver.c --args 2000 -o solver.whet\n"
                "whet tune solver.whet --cc clang",
     .options = {options, cli_recipe_options, cli_compile_options, cli_program_options,

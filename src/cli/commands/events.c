@@ -74,7 +74,7 @@ static Status print_mark_source(Cli *cli)
 {
     const char *source = marks_source(cli_text(cli, "mark-source"));
     if (!source)
-        return cli_wrong_call(cli, "--mark-source takes c, fortran, octave or matlab");
+        return cli_usage_error(cli, "--mark-source takes c, fortran, octave or matlab");
     fputs(source, stdout);
     return STATUS_OK;
 }
@@ -93,14 +93,14 @@ static Status check_call(Cli *cli)
 {
     const char *loaded = cli_text(cli, "load");
     if ((cli->operands.count > 0) + cli_is_given(cli, "pid") + (loaded != NULL) != 1)
-        return cli_wrong_call(cli, "give one of: a command after --, --pid, or --load");
+        return cli_usage_error(cli, "give one of: a command after --, --pid, or --load");
     for (const CliOption *option = recording_options; loaded && option->name; option++)
         if (cli_is_given(cli, option->name))
-            return cli_wrong_call(cli, "--%s cannot change a saved recording", option->name);
+            return cli_usage_error(cli, "--%s cannot change a saved recording", option->name);
     StringList pairs = cli_texts(cli, "correlate");
     for (int i = 0; i < pairs.count; i++)
         if (split_commas(cli->arena, pairs.items[i], (StringList){0}).count != 2)
-            return cli_wrong_call(cli, "--correlate takes two series, as in page-faults,kernel");
+            return cli_usage_error(cli, "--correlate takes two series, as in page-faults,kernel");
     return output_check(cli, "save csv svg html trace");
 }
 
@@ -210,8 +210,8 @@ static Status run(Cli *cli)
     if (status != STATUS_OK || (status = check(cli, read_kinds(cli, &kinds), status)) != STATUS_OK)
         return status;
     Recorded recorded = obtain(cli);
-    if (recorded.is_wrong_call)
-        return cli_wrong_call(cli, "%s", recorded.problem);
+    if (recorded.is_usage_error)
+        return cli_usage_error(cli, "%s", recorded.problem);
     if (recorded.recording)
         status = report(cli, recorded.recording, kinds);
     return check(cli, recorded.problem, status);

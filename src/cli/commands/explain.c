@@ -11,7 +11,7 @@ static const CliOption options[] = {
              "engine's"},
     {"trees", 0, OPTION_FLAG, .help = "also draw each instruction tree before its blocks merge"},
     {"html", 0, OPTION_TEXT, "FILE", .help = "also write a page with the chains and the trees"},
-    {"check", 0, OPTION_FLAG, .help = "run the file, and hold each chain against what is measured"},
+    {"check", 0, OPTION_FLAG, .help = "run the file, and compare each chain with what is measured"},
     {"calibrate", 0, OPTION_FLAG, .help = "deduce the model by running probes in the engine"},
     {"output", 'o', OPTION_TEXT, "FILE", .help = "where --calibrate saves the model"},
     {"engine", 0, OPTION_TEXT, "PROGRAM", "what --check and --calibrate run",
@@ -70,9 +70,9 @@ static Status run(Cli *cli)
     bool calibrates = cli_is_given(cli, "calibrate"), has_file = cli->operands.count > 0;
     if (has_file ? !g_str_has_suffix(cli->operands.items[0], ".m")
                  : !calibrates || cli_is_given(cli, "check") || cli_is_given(cli, "html"))
-        return cli_wrong_call(cli, "give a .m file to explain");
+        return cli_usage_error(cli, "give a .m file to explain");
     if (calibrates ? cli_is_given(cli, "model") : cli_is_given(cli, "output"))
-        return cli_wrong_call(cli, "give either --model, or --calibrate with its --output");
+        return cli_usage_error(cli, "give either --model, or --calibrate with its --output");
     const Status status = output_check(cli, "output html");
     if (status != STATUS_OK)
         return status;

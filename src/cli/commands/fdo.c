@@ -53,15 +53,15 @@ static Status read_trainings(Cli *cli, Collection *collection)
     g_auto(GStrv) weights =
         cli_is_given(cli, "weights") ? g_strsplit(cli_text(cli, "weights"), ",", -1) : NULL;
     if (texts.count > MOST_TRAININGS)
-        return cli_wrong_call(cli, "--train can be given at most %d times", MOST_TRAININGS);
+        return cli_usage_error(cli, "--train can be given at most %d times", MOST_TRAININGS);
     if (weights && (int)g_strv_length(weights) != texts.count)
-        return cli_wrong_call(cli, "--weights needs one number for each --train");
+        return cli_usage_error(cli, "--weights needs one number for each --train");
     for (int i = 0; i < texts.count; i++) {
         gint64 weight = 1;
         if (weights &&
             !g_ascii_string_to_signed(g_strstrip(weights[i]), 10, 1, HEAVIEST, &weight, NULL))
-            return cli_wrong_call(cli, "a weight is a whole number from 1 to %d, not '%s'",
-                                  HEAVIEST, weights[i]);
+            return cli_usage_error(cli, "a weight is a whole number from 1 to %d, not '%s'",
+                                   HEAVIEST, weights[i]);
         VECTOR_PUSH(cli->arena, &collection->trainings, (Training){texts.items[i], (int)weight});
     }
     return STATUS_OK;
@@ -78,10 +78,10 @@ static Status read_collection(Cli *cli, Collection *collection)
         if (strcmp(name, collector_names[i]) == 0)
             collection->collector = (Collector)i;
     if (name && collection->collector == COLLECT_USUAL)
-        return cli_wrong_call(cli, "--collect is bursty, uniform, exact or timer, not '%s'", name);
+        return cli_usage_error(cli, "--collect is bursty, uniform, exact or timer, not '%s'", name);
     if (name && collection->event && collection->collector != COLLECT_TIMER)
-        return cli_wrong_call(cli, "--event stands in for the timer, and --collect %s has none",
-                              name);
+        return cli_usage_error(cli, "--event stands in for the timer, and --collect %s has none",
+                               name);
     if (cli_is_given(cli, "study"))
         collection->collector = COLLECT_EXACT;
     else if (cli_is_given(cli, "rectify") && !cli_is_given(cli, "rate"))
@@ -94,7 +94,7 @@ static Status refuse_with(Cli *cli, const char *mode, const char *others)
     g_auto(GStrv) names = g_strsplit(others, " ", -1);
     for (char **name = names; *name && cli_is_given(cli, mode); name++)
         if (cli_is_given(cli, *name))
-            return cli_wrong_call(cli, "--%s does not go with --%s", *name, mode);
+            return cli_usage_error(cli, "--%s does not go with --%s", *name, mode);
     return STATUS_OK;
 }
 
@@ -110,7 +110,7 @@ static Status read_options(Cli *cli, FdoOptions *chosen)
     chosen->seed = (unsigned)cli_integer(cli, "seed");
     chosen->seeds = (int)cli_integer(cli, "seeds");
     if (cli_is_given(cli, "rectify") && cli->operands.count > 0)
-        return cli_wrong_call(cli, "give files or --rectify, not both");
+        return cli_usage_error(cli, "give files or --rectify, not both");
     Status status = refuse_with(cli, "rectify", "build run study train collect event baselines");
     if (status == STATUS_OK)
         status = refuse_with(cli, "study", "collect rate warm event frequency baselines");
@@ -149,7 +149,7 @@ static Status run_study(Cli *cli, Feedback *feedback, const FdoOptions *chosen)
 static Status run_verify(Cli *cli)
 {
     if (cli->operands.count > 0)
-        return cli_wrong_call(cli, "give files or --verify, not both");
+        return cli_usage_error(cli, "give files or --verify, not both");
     Status status = refuse_with(cli, "verify", "build run rectify study train baselines html");
     if (status != STATUS_OK)
         return status;

@@ -59,7 +59,7 @@ static void print_manual(Arena *arena)
     for (const CliCommand *const *command = cli_commands; *command; command++)
         print_command(arena, *command);
     puts(".SH EXIT STATUS\n"
-         "0 for success, even with nothing to gain; 1 for a failure; 2 for a wrong call.");
+         "0 for success, even with nothing to gain; 1 for a failure; 2 for a usage error.");
 }
 
 static void print_completion(Arena *arena)

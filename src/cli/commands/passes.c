@@ -82,7 +82,7 @@ static Status run(Cli *cli)
         const char *name = cli->operands.items[i];
         const Pass *pass = pass_list_find(&known, name);
         if (!pass)
-            return cli_wrong_call(cli, "%s", pass_list_unknown(cli->arena, &known, name));
+            return cli_usage_error(cli, "%s", pass_list_unknown(cli->arena, &known, name));
         VECTOR_PUSH(cli->arena, &named, pass);
     }
     if (cli_is_given(cli, "json"))

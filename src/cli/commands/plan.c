@@ -31,7 +31,8 @@ static Status run(Cli *cli)
     Job job;
     const char *output = cli_text(cli, "output");
     if (output && language_of_path(output))
-        return cli_wrong_call(cli, "-o names the recipe to write, and %s is a source file", output);
+        return cli_usage_error(cli, "-o names the recipe to write, and %s is a source file",
+                               output);
     Status status = cli_program(cli, &spec);
     if (status != STATUS_OK || (status = output_check(cli, "output")) != STATUS_OK)
         return status;

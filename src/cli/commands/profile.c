@@ -4,7 +4,7 @@
 #include "report/report.h"
 
 static const CliOption options[] = {
-    {"no-trips", 0, OPTION_FLAG, .help = "skip the second run, which counts loops' trips"},
+    {"no-trips", 0, OPTION_FLAG, .help = "skip the second run, which measures trip counts"},
     {0},
 };
 

@@ -1,7 +1,7 @@
 /* Replaces short nests by the loops around them. */
 #include "job/paths/widen.h"
 
-#include "job/paths/prospect.h"
+#include "job/paths/benefit.h"
 #include "model/model.h"
 
 /* Lines that a nest runs each time, up to which a branch around it matters more than its loops. */
@@ -56,7 +56,7 @@ static Site wider_site(const Survey *survey, const HotNest *hot)
     const LoopPattern *own = pattern_at(hot, hot->nest.span);
     bool has_use = own && own->usual_trips > 0;
     Site widest = {0}, site = unit_find_handle(hot->unit, hot->nest.handle);
-    while ((site = prospect_loop_around(&site)).stmt && !holds_long_nest(survey, site.stmt->span)) {
+    while ((site = benefit_loop_around(&site)).stmt && !holds_long_nest(survey, site.stmt->span)) {
         has_use |= has_regular_branch(pattern_at(hot, site.stmt->span));
         widest = site;
     }

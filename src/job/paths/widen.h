@@ -1,4 +1,4 @@
-/* Choosing nests anew once their paths are known. */
+/* Choosing nests again once their paths are known. */
 #ifndef WHET_JOB_PATHS_WIDEN_H
 #define WHET_JOB_PATHS_WIDEN_H
 

@@ -6,19 +6,22 @@
 #include <string.h>
 
 /* start-end permissions offset device inode path */
-Mappings mappings_read(Arena *arena, const char *path)
+Mappings mappings_read(Arena *arena, const char *path, MappingKind kind)
 {
     Mappings mappings = {0};
     const char *text = file_read(arena, path, NULL);
     g_auto(GStrv) lines = g_strsplit(text ? text : "", "\n", -1);
     for (char **line = lines; *line; line++) {
-        char *at = NULL, *file = strchr(*line, '/');
-        if (!file)
+        g_auto(GStrv) fields = g_strsplit(*line, " ", 6);
+        if (g_strv_length(fields) < 6 ||
+            !(kind == MAPPING_CODE ? strchr(fields[1], 'x') : strchr(fields[5], '/')))
             continue;
-        MapRecord map = {.start = g_ascii_strtoull(*line, &at, 16)};
-        map.size = g_ascii_strtoull(at + 1, &at, 16) - map.start;
-        map.offset = g_ascii_strtoull(at + strlen(" r-xp"), NULL, 16);
-        map.path = arena_strdup(arena, file);
+        char *end = NULL;
+        MapRecord map = {.start = g_ascii_strtoull(fields[0], &end, 16),
+                         .offset = g_ascii_strtoull(fields[2], NULL, 16),
+                         .inode = g_ascii_strtoull(fields[4], NULL, 10),
+                         .path = arena_strdup(arena, g_strchug(fields[5]))};
+        map.size = g_ascii_strtoull(end + 1, NULL, 16) - map.start;
         VECTOR_PUSH(arena, &mappings, map);
     }
     return mappings;

@@ -13,8 +13,13 @@ typedef struct {
 
 typedef VECTOR(MapRecord) Mappings;
 
-/* From a copy of /proc/PID/maps, without inodes. */
-Mappings mappings_read(Arena *arena, const char *path);
+typedef enum {
+    MAPPING_FILE, /* backed by a file */
+    MAPPING_CODE, /* executable, with or without a file */
+} MappingKind;
+
+/* The mappings of one kind, from /proc/PID/maps or a copy of it. */
+Mappings mappings_read(Arena *arena, const char *path, MappingKind kind);
 
 /* The last mapping that holds the address, since it hides earlier ones; or NULL. */
 const MapRecord *mappings_find(const Mappings *mappings, uint64_t address);

@@ -1,4 +1,4 @@
-/* Groups of events opened with perf_event_open: one for each watched thread on each processor,
+/* Groups of events opened with perf_event_open: one for each profiled thread on each processor,
  * inherited by the threads and processes that it starts. */
 #ifndef WHET_PROFILE_EVENTS_COUNTERS_H
 #define WHET_PROFILE_EVENTS_COUNTERS_H

@@ -31,7 +31,7 @@ static uint64_t now_ns(void)
 
 static bool refuse(Session *session, const char *problem)
 {
-    session->outcome = (Recorded){.problem = problem, .is_wrong_call = true};
+    session->outcome = (Recorded){.problem = problem, .is_usage_error = true};
     return false;
 }
 

@@ -26,7 +26,7 @@ typedef struct {
 typedef struct {
     Recording *recording; /* NULL if nothing ran */
     const char *problem;  /* may come with a recording, as when the program failed */
-    bool is_wrong_call;
+    bool is_usage_error;
     ProcessResult result; /* how the command ended: only `end` and `status` */
 } Recorded;
 

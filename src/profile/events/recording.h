@@ -7,7 +7,8 @@
 
 #include <stdint.h>
 
-/* A bin holds milliseconds for each of these, and then a count for each event. */
+/* A bin holds milliseconds for each of these, and then a count for each event. The order is relied
+ * on: code picks ranges of these, and events follow from SERIES_CLOCK on. */
 typedef enum {
     SERIES_SAMPLED, /* the processor time that samples stand for; not shown */
     SERIES_CPU,

@@ -50,7 +50,7 @@ static bool settle(const Command *command, const FileWatch *watch)
     return !command->directory || chdir(command->directory) == 0;
 }
 
-/* Says on the line that it is ready, by an errno of 0, and waits for the word that the counters are
+/* Reports to whet that it is ready, by an errno of 0, and waits for the reply that the counters are
  * open. If exec fails, errno goes back too. */
 static _Noreturn void become(char **arguments, const Command *command, const FileWatch *watch,
                              int line)
@@ -122,23 +122,13 @@ const char *target_start(Arena *arena, Target *target, const RecordOrder *order,
     return problem;
 }
 
-/* start-end permissions offset device inode path */
 static void add_mappings(Arena *arena, pid_t pid, GArray *records)
 {
-    const char *maps = file_read(arena, arena_printf(arena, "/proc/%d/maps", pid), NULL);
-    g_auto(GStrv) lines = g_strsplit(maps ? maps : "", "\n", -1);
-    for (char **line = lines; *line; line++) {
-        g_auto(GStrv) fields = g_strsplit(*line, " ", 6);
-        if (g_strv_length(fields) < 6 || !strchr(fields[1], 'x'))
-            continue;
-        char *end = NULL;
-        uint64_t start = g_ascii_strtoull(fields[0], &end, 16);
-        Record record = {.kind = RECORD_MAP,
-                         .pid = (uint32_t)pid,
-                         .map = {start, g_ascii_strtoull(end + 1, NULL, 16) - start,
-                                 g_ascii_strtoull(fields[2], NULL, 16),
-                                 g_ascii_strtoull(fields[4], NULL, 10),
-                                 g_strdup(g_strchug(fields[5]))}};
+    const Mappings mappings =
+        mappings_read(arena, arena_printf(arena, "/proc/%d/maps", pid), MAPPING_CODE);
+    for (int i = 0; i < mappings.count; i++) {
+        Record record = {.kind = RECORD_MAP, .pid = (uint32_t)pid, .map = mappings.items[i]};
+        record.map.path = g_strdup(record.map.path);
         g_array_append_val(records, record);
     }
 }
@@ -152,7 +142,7 @@ static char state_of(pid_t thread)
     return name_end ? name_end[2] : 'X';
 }
 
-/* Children are listed before their parent is watched, since later ones inherit its counters. */
+/* Children are listed before their parent is attached to, since later ones inherit its counters. */
 static int attach_tree(Arena *arena, pid_t pid, Counters *counters, GArray *records)
 {
     StringList threads = folder_list(arena, arena_printf(arena, "/proc/%d/task", pid));

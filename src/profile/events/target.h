@@ -1,4 +1,4 @@
-/* The process that is watched: one that whet starts, or one that is running already. */
+/* The process that is profiled: one that whet starts, or one that is running already. */
 #ifndef WHET_PROFILE_EVENTS_TARGET_H
 #define WHET_PROFILE_EVENTS_TARGET_H
 
@@ -14,7 +14,7 @@ typedef struct {
     ProcessResult result; /* only `end` and `status`, once ours has ended */
 } Target;
 
-/* Each has the counters watch the process, appends to an array of Record what stands for its past,
+/* Each has the counters follow the process, appends to an array of Record what stands for its past,
  * and returns a problem or NULL. */
 const char *target_start(Arena *arena, Target *target, const RecordOrder *order,
                          const char *marks_path, Counters *counters, GArray *records);

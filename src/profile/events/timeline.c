@@ -10,7 +10,7 @@ typedef enum { THREAD_ASLEEP, THREAD_READY, THREAD_RUNNING } ThreadState;
 typedef struct {
     uint32_t tid;
     ThreadState state;
-    double since;        /* its processor time is booked up to here */
+    double since;        /* its processor time is accounted for up to here */
     double counted_from; /* the last count that came apart from a sample */
     uint64_t counts[];   /* as last read, for each processor and event */
 } Thread;
@@ -71,9 +71,9 @@ static void advance(Timeline *timeline, uint64_t time)
     timeline->now = now;
 }
 
-/* Books the thread's processor time up to now, and returns since when a sample can speak for it.
- * Without permission to see the kernel, the timer's samples there are dropped, so the time of those
- * that are missing was spent in it. */
+/* Accounts for the thread's processor time up to now, and returns since when a sample can represent
+ * it. Without permission to see the kernel, the timer's samples there are dropped, so the time of
+ * those that are missing was spent in it. */
 static double book_time(Timeline *timeline, Thread *thread)
 {
     Recording *recording = timeline->recording;

@@ -1,4 +1,4 @@
-/* Thinning exact counts, and judging the result by them. */
+/* Subsampling exact counts, and judging the result by them. */
 #include "profile/fdo/accuracy.h"
 
 #include <math.h>
@@ -28,7 +28,7 @@ static double binomial(GRand *generator, double trials, double chance)
     return kept;
 }
 
-void accuracy_thin(const Flows *flows, double rate, uint32_t seed)
+void accuracy_subsample(const Flows *flows, double rate, uint32_t seed)
 {
     g_autoptr(GRand) generator = g_rand_new_with_seed(seed);
     for (int i = 0; i < flows->count; i++) {

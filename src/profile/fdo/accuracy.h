@@ -11,7 +11,7 @@ typedef struct {
 } Accuracy;
 
 /* Keeps each increment of each counter with the chance `rate`, and scales the counts back up. */
-void accuracy_thin(const Flows *flows, double rate, uint32_t seed);
+void accuracy_subsample(const Flows *flows, double rate, uint32_t seed);
 
 /* Both have the same routines. */
 Accuracy accuracy_of(const Flows *flows, const Flows *exact);

@@ -1,4 +1,4 @@
-/* What the compilers' routes share: building versions, and training runs. */
+/* What feedback for gcc and for clang shares: building versions, and training runs. */
 #include "profile/fdo/feedback.h"
 
 #include "base/files.h"

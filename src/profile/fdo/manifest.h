@@ -1,5 +1,5 @@
 /* profile.json, which says what a folder's profile was made from. clang takes a stale profile
- * without a word, so this is the only way to tell. */
+ * without a warning, so this is the only way to tell. */
 #ifndef WHET_PROFILE_FDO_MANIFEST_H
 #define WHET_PROFILE_FDO_MANIFEST_H
 

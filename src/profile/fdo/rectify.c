@@ -10,7 +10,7 @@
 /* An exact count gives way only to other exact ones, as when threads have raced for a counter. */
 static const double EXACT_SPREAD = 0.5;
 
-/* A derived count says nothing that its counters do not, so its own target only breaks ties. */
+/* A derived count adds nothing to its counters, so its own target only breaks ties. */
 static const double DERIVED_SLACK = 8;
 
 /* In standard deviations: what noise can explain, and what leaves a ranking in doubt. */

@@ -141,7 +141,8 @@ static void read_stacks(Arena *arena, Sampler *sampler, int weight, Samples *sam
         if (!g_str_has_suffix(name, ".maps"))
             continue;
         size_t size = 0;
-        Mappings mappings = mappings_read(work, path_join(work, sampler->folder, name));
+        Mappings mappings =
+            mappings_read(work, path_join(work, sampler->folder, name), MAPPING_FILE);
         const StackRecord *stacks = (const StackRecord *)file_read(
             work,
             arena_printf(work, "%s/%.*s.stacks", sampler->folder, (int)strcspn(name, "."), name),

@@ -46,7 +46,7 @@ static void read_process(Arena *arena, const Sandbox *sandbox, const char *stem,
     size_t size = 0;
     const StackRecord *records =
         (const StackRecord *)file_read(work, arena_printf(work, "%s.stacks", stem), &size);
-    Mappings mappings = mappings_read(work, arena_printf(work, "%s.maps", stem));
+    Mappings mappings = mappings_read(work, arena_printf(work, "%s.maps", stem), MAPPING_FILE);
     for (int i = 0; i < mappings.count; i++)
         mappings.items[i].path =
             arena_strdup(work, sandbox_locate(work, sandbox, mappings.items[i].path));

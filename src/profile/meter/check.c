@@ -1,4 +1,4 @@
-/* Holds predicted chains against a run. Before each statement its value is evaluated once more
+/* Compares predicted chains with a run. Before each statement its value is evaluated once more
  * under the meter, and then each step of its chain, to learn that step's size. */
 #include "profile/meter/meter.h"
 

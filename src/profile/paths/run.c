@@ -32,7 +32,8 @@ static const char *build_collector(Arena *arena, const PathProfile *profile, con
     return runtime_build(arena, &collector, folder, objects);
 }
 
-/* The program may have written over its nodes. A path beyond the numbering spoils one routine. */
+/* The program may have written over its nodes. A path beyond the numbering invalidates one
+ * routine's counts. */
 static bool add_nodes(PathProfile *profile, const WhetNode *nodes, size_t room)
 {
     if (room == 0)

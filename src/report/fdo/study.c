@@ -41,7 +41,7 @@ static const char *introduction(Arena *arena, const FdoStudy *study)
 {
     return arena_printf(arena,
                         "The exact profile has %.3g counts on %d arcs of %d routines. Its speedup: "
-                        "%s.\nThinned, on average over %d seeds:",
+                        "%s.\nSubsampled, on average over %d seeds:",
                         study->counted, study->arcs, study->routines,
                         speedup_text(arena, &study->exact), study->rates[0].raw.seeds.count);
 }

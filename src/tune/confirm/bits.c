@@ -1,5 +1,5 @@
 /* Compares bits inside the program. The original and the rewrite are both built without
- * contraction, with the hooks of runtime/replay/bits.c around the nest, and run. */
+ * contraction, with the probes of runtime/replay/bits.c around the nest, and run. */
 #include "tune/confirm/bits.h"
 
 #include "base/files.h"
@@ -35,20 +35,20 @@ static bool find_math(const Expr *expr, void *context)
     return true;
 }
 
-const char *bits_vector_function(const Subject *subject)
+const char *bits_vector_function(const TuneTarget *target)
 {
-    if (!subject->site.stmt || !subject->site.unit->language->has_vector_math)
+    if (!target->site.stmt || !target->site.unit->language->has_vector_math)
         return NULL;
     g_autoptr(GHashTable) entered = g_hash_table_new(NULL, NULL);
-    MathSearch search = {.unit = subject->site.unit, .entered = entered};
-    stmt_walk_exprs(subject->site.stmt, find_math, &search);
+    MathSearch search = {.unit = target->site.unit, .entered = entered};
+    stmt_walk_exprs(target->site.stmt, find_math, &search);
     return search.found;
 }
 
-/* A hooked build. */
+/* An instrumented build. */
 typedef struct {
     const Build *build;
-    RecipeBuild wishes;
+    RecipeBuild build_options;
     bool has_buffers; /* a rewritten nest allocates memory of its own */
 } Side;
 
@@ -59,16 +59,16 @@ static bool find_buffers(const Stmt *stmt, void *found)
 }
 
 /* A symbol that is bound at its first call would show as a change to memory. */
-static Side build_side(Arena *arena, const Tuner *tuner, const SubjectList *group, bool is_changed)
+static Side build_side(Arena *arena, const Tuner *tuner, const TuneTargets *group, bool is_changed)
 {
     Assembly plan = is_changed ? assembly_plan(tuner, group) : (Assembly){0};
     Rewrite rewrite = tuner_rewrite(arena, tuner, &plan.settings, &plan.names);
     if (rewrite.run.error)
         return (Side){.build =
                           arena_copy(arena, &(Build){.error = rewrite.run.error}, sizeof(Build))};
-    Side side = {.wishes = rewrite.run.build};
-    side.wishes.environment.capacity = 0;
-    VECTOR_PUSH(arena, &side.wishes.environment, "LD_BIND_NOW=1");
+    Side side = {.build_options = rewrite.run.build};
+    side.build_options.environment.capacity = 0;
+    VECTOR_PUSH(arena, &side.build_options.environment, "LD_BIND_NOW=1");
     for (int i = 0; i < group->count; i++) {
         const RecipeNest *nest = &rewrite.run.nests.items[group->items[i]->nest];
         const Stmt *stmt = unit_find_handle(nest->unit, nest->handle).stmt;
@@ -76,19 +76,19 @@ static Side build_side(Arena *arena, const Tuner *tuner, const SubjectList *grou
             stmt_walk(stmt, find_buffers, &side.has_buffers);
     }
     Version version = capture_bits_version(arena, tuner, &rewrite, group);
-    tuner_add_exact_flags(arena, &side.wishes, &version.flags);
+    tuner_add_exact_flags(arena, &side.build_options, &version.flags);
     side.build = capture_build(arena, tuner, &version);
     return side;
 }
 
 /* One for each of the group; all zeroes where nothing was recorded. */
-static const BitsDigest *run_side(Arena *arena, Tuner *tuner, const SubjectList *group,
+static const BitsDigest *run_side(Arena *arena, Tuner *tuner, const TuneTargets *group,
                                   const Side *side)
 {
     BitsDigest *digests = ARENA_ARRAY(arena, BitsDigest, group->count);
     if (side->build->error)
         return digests;
-    TimedRun run = capture_run(arena, tuner, side->build, &side->wishes, 0, 0);
+    TimedRun run = capture_run(arena, tuner, side->build, &side->build_options, 0, 0);
     for (int i = 0; i < group->count && process_succeeded(&run.outcome.process); i++) {
         size_t size = 0;
         const char *path = arena_printf(arena, "%s/%d.bits", run.folder, group->items[i]->nest);
@@ -112,38 +112,38 @@ static bool agree(const BitsDigest *a, const BitsDigest *b)
            (a->left == b->left || a->changed == b->changed);
 }
 
-/* A replay has compared the nest already, so only a difference would have been news. */
-static void leave_uncompared(const Tuner *tuner, Subject *subject, const char *why)
+/* A replay has compared the nest already, so nothing is lost if this comparison cannot be made. */
+static void leave_uncompared(const Tuner *tuner, TuneTarget *target, const char *why)
 {
-    if (subject->replay.sample_count > 0)
+    if (target->replay.sample_count > 0)
         return;
-    subject->result->not_compared = why;
-    const char *function = bits_vector_function(subject);
+    target->result->not_compared = why;
+    const char *function = bits_vector_function(target);
     if (function)
-        assembly_drop(subject, arena_printf(tuner->arena,
-                                            "its bits cannot be compared (%s), and the compiler "
-                                            "may switch to a vector `%s` that rounds differently; "
-                                            "--reassociate allows that",
-                                            why, function));
+        assembly_drop(target, arena_printf(tuner->arena,
+                                           "its bits cannot be compared (%s), and the compiler "
+                                           "may switch to a vector `%s` that rounds differently; "
+                                           "--reassociate allows that",
+                                           why, function));
 }
 
-static void reject(const Tuner *tuner, Subject *subject)
+static void reject(const Tuner *tuner, TuneTarget *target)
 {
     const char *detail = "in the program it writes other bits, also under -ffp-contract=off";
-    trial_report_difference(tuner, subject, subject->best->is_unproven, detail);
+    trial_report_difference(tuner, target, target->best->is_unproven, detail);
     const char *why = arena_printf(tuner->arena, "its best variant gives other results: %s; %s",
-                                   detail, trial_blame(tuner, subject, subject->best->is_unproven));
-    trial_fail(subject, subject->best, TRIAL_DIFFERED, detail);
-    assembly_drop(subject, why);
+                                   detail, trial_blame(tuner, target, target->best->is_unproven));
+    trial_fail(target, target->best, TRIAL_DIFFERED, detail);
+    assembly_drop(target, why);
 }
 
 /* For one nest whose digests do not agree. */
-static void look_into(Arena *arena, Tuner *tuner, const SubjectList *alone, const Side *sides,
+static void look_into(Arena *arena, Tuner *tuner, const TuneTargets *alone, const Side *sides,
                       const BitsDigest *before, const BitsDigest *after)
 {
     const char *why = NULL;
     if (sides[0].build->error || sides[1].build->error)
-        why = "the program does not build with hooks around it";
+        why = "the program does not build with probes around it";
     else if (before->unreadable + after->unreadable > 0)
         why = "some of the memory that it might write cannot be read";
     else if (!is_usable(before) || !is_usable(after))
@@ -152,7 +152,8 @@ static void look_into(Arena *arena, Tuner *tuner, const SubjectList *alone, cons
         why = "they vary from run to run in the original";
     else if (alone->items[0]->bits.written.is_partial &&
              (sides[1].has_buffers || tuner->context->threads > 1))
-        why = "what it writes cannot be told from the memory of its new buffers or threads";
+        why =
+            "what it writes cannot be distinguished from the memory of its new buffers or threads";
     if (process_is_interrupted())
         return;
     if (why)
@@ -162,7 +163,7 @@ static void look_into(Arena *arena, Tuner *tuner, const SubjectList *alone, cons
 }
 
 /* One nest's difference spreads to those after it, so where a group differs each is tried alone. */
-static void compare_group(Tuner *tuner, const SubjectList *group)
+static void compare_group(Tuner *tuner, const TuneTargets *group)
 {
     Arena *arena = arena_new();
     const Side sides[] = {build_side(arena, tuner, group, false),
@@ -170,12 +171,12 @@ static void compare_group(Tuner *tuner, const SubjectList *group)
     const BitsDigest *before = run_side(arena, tuner, group, &sides[0]);
     const BitsDigest *after = run_side(arena, tuner, group, &sides[1]);
     for (int i = 0; i < group->count && !process_is_interrupted(); i++) {
-        Subject *subject = group->items[i];
+        TuneTarget *target = group->items[i];
         if (agree(&before[i], &after[i])) {
-            subject->bits.calls += (int64_t)before[i].calls;
-            subject->bits.elements += (int64_t)before[i].elements;
+            target->bits.calls += (int64_t)before[i].calls;
+            target->bits.elements += (int64_t)before[i].elements;
         } else if (group->count > 1) {
-            compare_group(tuner, &(SubjectList){.items = &subject, .count = 1});
+            compare_group(tuner, &(TuneTargets){.items = &target, .count = 1});
         } else if (tuner->workload == 0 || before->calls + after->calls > 0) {
             look_into(arena, tuner, group, sides, before, after);
         }
@@ -185,52 +186,52 @@ static void compare_group(Tuner *tuner, const SubjectList *group)
 
 /* A replay is compiled apart from the program, and may stay scalar where the program does not. A
  * statement that is no loop and is judged by runs is only the place for a setting. */
-static bool needs_comparing(const Subject *subject)
+static bool needs_comparing(const TuneTarget *target)
 {
-    if (!subject->best || subject->nest == WHOLE_PROGRAM || subject->bits.is_done)
+    if (!target->best || target->nest == WHOLE_PROGRAM || target->bits.is_done)
         return false;
-    if (subject->result->nest.is_judged_by_runs && stmt_loop_depth(subject->site.stmt) == 0)
+    if (target->result->nest.is_judged_by_runs && stmt_loop_depth(target->site.stmt) == 0)
         return false;
-    return subject->replay.sample_count == 0 || bits_vector_function(subject);
+    return target->replay.sample_count == 0 || bits_vector_function(target);
 }
 
-/* Finds what the nest writes. Returns why it can have no hooks, or NULL. */
-static const char *prepare(const Tuner *tuner, Subject *subject)
+/* Finds what the nest writes. Returns why it can have no probes, or NULL. */
+static const char *prepare(const Tuner *tuner, TuneTarget *target)
 {
-    if (!probe_can_link(subject->site.unit))
+    if (!probe_can_link(target->site.unit))
         return "whet cannot look inside a run in its language";
-    if (subject->nest >= CAPTURE_MAX_NESTS)
-        return subject->not_timed;
-    const char *problem = probe_obstacle(&subject->site);
+    if (target->nest >= CAPTURE_MAX_NESTS)
+        return target->not_timed;
+    const char *problem = probe_obstacle(&target->site);
     if (problem)
         return problem;
-    if (subject->not_timed && !subject->result->nest.is_judged_by_runs)
-        return "the program does not build or run with hooks around it";
-    subject->bits.written = interface_written(tuner->context->analysis, &subject->site);
+    if (target->not_timed && !target->result->nest.is_judged_by_runs)
+        return "the program does not build or run with probes around it";
+    target->bits.written = interface_written(tuner->context->analysis, &target->site);
     return NULL;
 }
 
-void bits_check(Tuner *tuner, const SubjectList *subjects)
+void bits_check(Tuner *tuner, const TuneTargets *targets)
 {
-    SubjectList group = {0};
-    for (int i = 0; i < subjects->count; i++) {
-        Subject *subject = subjects->items[i];
-        if (!needs_comparing(subject))
+    TuneTargets group = {0};
+    for (int i = 0; i < targets->count; i++) {
+        TuneTarget *target = targets->items[i];
+        if (!needs_comparing(target))
             continue;
-        subject->bits = (Bits){0};
+        target->bits = (Bits){0};
         if (tuner->context->may_reassociate) {
-            if (subject->replay.sample_count == 0)
-                subject->result->not_compared = "--reassociate lets them change";
+            if (target->replay.sample_count == 0)
+                target->result->not_compared = "--reassociate lets them change";
             continue;
         }
-        const char *problem = prepare(tuner, subject);
+        const char *problem = prepare(tuner, target);
         if (problem)
-            leave_uncompared(tuner, subject, problem);
+            leave_uncompared(tuner, target, problem);
         else
-            VECTOR_PUSH(tuner->arena, &group, subject);
+            VECTOR_PUSH(tuner->arena, &group, target);
     }
     for (int i = 0; i < tuner->workload_count; i++) {
-        SubjectList winners = assembly_plan(tuner, &group).winners;
+        TuneTargets winners = assembly_plan(tuner, &group).winners;
         if (winners.count == 0)
             break;
         tuner_show(tuner, "comparing bits in the program");

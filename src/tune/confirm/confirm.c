@@ -23,15 +23,15 @@ static void keep(Tuner *tuner, const Assembly *assembly, const Race *races, Tune
     result->settings = assembly->settings;
     result->build = assembly->rewrite.run.build;
     for (int i = 0; i < assembly->winners.count; i++) {
-        const Subject *subject = assembly->winners.items[i];
-        NestResult *own = subject->result;
+        const TuneTarget *target = assembly->winners.items[i];
+        NestResult *own = target->result;
         own->is_kept = true;
-        own->best = subject->best->settings;
-        if (subject->nest != WHOLE_PROGRAM)
-            own->nest = assembly->rewrite.run.nests.items[subject->nest];
+        own->best = target->best->settings;
+        if (target->nest != WHOLE_PROGRAM)
+            own->nest = assembly->rewrite.run.nests.items[target->nest];
         for (int k = 0; k < own->nest.assumptions.count; k++)
             VECTOR_PUSH(tuner->arena, &result->assumptions, own->nest.assumptions.items[k]);
-        if (own->speedup.runs == 0 || subject->nest == WHOLE_PROGRAM)
+        if (own->speedup.runs == 0 || target->nest == WHOLE_PROGRAM)
             own->speedup = result->speedup;
     }
     evidence_describe(tuner, assembly, races, result);
@@ -40,27 +40,27 @@ static void keep(Tuner *tuner, const Assembly *assembly, const Race *races, Tune
 
 /* Drops all winners unless the program gains on one workload and loses on none. Returns whether
  * they stay. */
-static bool judge_program(const Tuner *tuner, const SubjectList *winners, const Race *races,
+static bool judge_program(const Tuner *tuner, const TuneTargets *winners, const Race *races,
                           TuneResult *result)
 {
     const char *problem = NULL;
     for (int i = 0; i < tuner->workload_count && !problem; i++)
         problem = races[i].problem;
-    Speedup telling = problem ? (Speedup){0} : pairs_speedup(&races[0].whole);
-    for (int i = 1; i < tuner->workload_count && telling.high >= 1; i++)
-        telling = speedup_decisive(telling, pairs_speedup(&races[i].whole));
-    if (speedup_wins(&telling))
+    Speedup decisive = problem ? (Speedup){0} : pairs_speedup(&races[0].whole);
+    for (int i = 1; i < tuner->workload_count && decisive.high >= 1; i++)
+        decisive = speedup_decisive(decisive, pairs_speedup(&races[i].whole));
+    if (speedup_wins(&decisive))
         return true;
-    result->rejected = telling;
+    result->rejected = decisive;
     for (int i = 0; i < winners->count && !problem; i++)
         if (winners->items[i]->is_mistimed)
-            nest_timing_correct(tuner, winners->items[i], &telling);
+            nest_timing_correct(tuner, winners->items[i], &decisive);
     for (int i = 0; i < winners->count; i++)
         if (problem)
             assembly_drop(winners->items[i], problem);
         else
             assembly_drop_loser(tuner->arena, winners->items[i], "with it the whole program",
-                                &telling);
+                                &decisive);
     return false;
 }
 
@@ -71,12 +71,12 @@ static void note_load(const Tuner *tuner, const Race *races, TuneResult *result)
 }
 
 /* An assembly for each workload, all with the same winners. Returns whether there are any. */
-static bool assemble_all(Tuner *tuner, const SubjectList *subjects, Assembly *assemblies)
+static bool assemble_all(Tuner *tuner, const TuneTargets *targets, Assembly *assemblies)
 {
     tuner_show(tuner, "checking the whole program");
     for (int i = 0; i < tuner->workload_count;) {
         tuner_select(tuner, i);
-        assemblies[i] = assembly_sound(tuner, subjects);
+        assemblies[i] = assembly_sound(tuner, targets);
         if (process_is_interrupted() || assemblies[i].winners.count == 0)
             return false;
         i = assemblies[i].winners.count < assemblies[0].winners.count ? 0 : i + 1;
@@ -85,34 +85,35 @@ static bool assemble_all(Tuner *tuner, const SubjectList *subjects, Assembly *as
     return true;
 }
 
-/* A nest that cannot be timed in the program must not ride on the gains of others, nor sink them.
- * So among several it needs a clear win from its own final or, where that was too long to run, a
- * large one from its trial. */
-static void drop_doubtful(const Tuner *tuner, const SubjectList *subjects)
+/* A nest that cannot be timed in the program must not be kept for the gains of others, nor cancel
+ * them. So among several it needs a clear win from the selection of its winner or, where that was
+ * too long to run, a large one from its trial. */
+static void drop_doubtful(const Tuner *tuner, const TuneTargets *targets)
 {
-    int winners = assembly_plan(tuner, subjects).winners.count;
-    for (int i = 0; i < subjects->count && winners > 1; i++) {
-        Subject *subject = subjects->items[i];
-        const Speedup *speedup = &subject->result->speedup;
-        if (!subject->best || subject->nest == WHOLE_PROGRAM ||
-            nest_timing_is_possible(tuner, subject) || speedup_wins(speedup) ||
+    int winners = assembly_plan(tuner, targets).winners.count;
+    for (int i = 0; i < targets->count && winners > 1; i++) {
+        TuneTarget *target = targets->items[i];
+        const Speedup *speedup = &target->result->speedup;
+        if (!target->best || target->nest == WHOLE_PROGRAM ||
+            nest_timing_is_possible(tuner, target) || speedup_wins(speedup) ||
             (speedup->runs == 0 && speedup->ratio > large_gain))
             continue;
-        subject->result->is_inconclusive = true;
+        target->result->is_inconclusive = true;
         assembly_drop(
-            subject, arena_printf(tuner->arena,
-                                  "its best variant ran at %.2fx alone, but not clear of the noise",
-                                  speedup->ratio));
+            target,
+            arena_printf(tuner->arena,
+                         "its best variant ran at %.2fx alone, which is not significantly faster",
+                         speedup->ratio));
     }
 }
 
-static void confirm(Tuner *tuner, const SubjectList *subjects, TuneResult *result)
+static void confirm(Tuner *tuner, const TuneTargets *targets, TuneResult *result)
 {
     Assembly assemblies[TUNE_MAX_WORKLOADS] = {0};
     Race races[TUNE_MAX_WORKLOADS] = {0};
-    drop_doubtful(tuner, subjects);
-    bits_check(tuner, subjects);
-    if (!assemble_all(tuner, subjects, assemblies))
+    drop_doubtful(tuner, targets);
+    bits_check(tuner, targets);
+    if (!assemble_all(tuner, targets, assemblies))
         return;
     for (int i = 0; i < tuner->workload_count; i++) {
         tuner_select(tuner, i);
@@ -123,13 +124,13 @@ static void confirm(Tuner *tuner, const SubjectList *subjects, TuneResult *resul
         return;
     note_load(tuner, races, result);
     nest_timing_judge(tuner, assemblies, races);
-    bool has_dropped = assembly_plan(tuner, subjects).winners.count < assemblies->winners.count;
-    if (has_dropped && !assemble_all(tuner, subjects, assemblies))
+    bool has_dropped = assembly_plan(tuner, targets).winners.count < assemblies->winners.count;
+    if (has_dropped && !assemble_all(tuner, targets, assemblies))
         return;
     for (int i = 0; i < tuner->workload_count; i++) {
         tuner_select(tuner, i);
         races[i] = (Race){.builds = {project_original(tuner->project), assemblies[i].build},
-                          .wishes = {NULL, &assemblies[i].rewrite.run.build}};
+                          .build_options = {NULL, &assemblies[i].rewrite.run.build}};
         race_run(tuner, &races[i]);
     }
     tuner_select(tuner, 0);
@@ -140,9 +141,9 @@ static void confirm(Tuner *tuner, const SubjectList *subjects, TuneResult *resul
         keep(tuner, assemblies, races, result);
 }
 
-bool confirm_winners(Tuner *tuner, const SubjectList *subjects, TuneResult *result)
+bool confirm_winners(Tuner *tuner, const TuneTargets *targets, TuneResult *result)
 {
-    confirm(tuner, subjects, result);
+    confirm(tuner, targets, result);
     tuner_select(tuner, 0);
     if (process_is_interrupted() && result->speedup.runs == 0)
         return false;

@@ -2,10 +2,10 @@
 #ifndef WHET_TUNE_CONFIRM_CONFIRM_H
 #define WHET_TUNE_CONFIRM_CONFIRM_H
 
-#include "tune/subject.h"
+#include "tune/target.h"
 
-/* Takes each subject's best. Fills in what is kept, in the result and in the subjects' results.
+/* Takes each target's best. Fills in what is kept, in the result and in the targets' results.
  * Returns false, with nothing kept, if it was interrupted. */
-bool confirm_winners(Tuner *tuner, const SubjectList *subjects, TuneResult *result);
+bool confirm_winners(Tuner *tuner, const TuneTargets *targets, TuneResult *result);
 
 #endif

@@ -1,4 +1,4 @@
-/* Telling what was checked of the winners that are kept, and what was not. */
+/* Describing what was checked of the winners that are kept, and what was not. */
 #include "tune/confirm/evidence.h"
 
 #include <inttypes.h>
@@ -6,16 +6,16 @@
 static const char exactly[] = "bit for bit under -ffp-contract=off";
 
 /* What was compared of a nest's own results, or NULL. */
-static const char *describe_bits(const Tuner *tuner, const Subject *subject)
+static const char *describe_bits(const Tuner *tuner, const TuneTarget *target)
 {
-    const Bits *bits = &subject->bits;
-    const char *name = subject->result->nest.name, *plural = bits->calls == 1 ? "" : "s";
-    if (subject->replay.sample_count > 0)
+    const Bits *bits = &target->bits;
+    const char *name = target->result->nest.name, *plural = bits->calls == 1 ? "" : "s";
+    if (target->replay.sample_count > 0)
         return arena_printf(tuner->arena,
                             "%s: all %" PRId64
                             " elements that %d saved call%s may write are the original's, %s",
-                            name, subject->result->elements_compared, subject->replay.sample_count,
-                            subject->replay.sample_count == 1 ? "" : "s",
+                            name, target->result->elements_compared, target->replay.sample_count,
+                            target->replay.sample_count == 1 ? "" : "s",
                             tuner->context->may_reassociate ? "within the tolerance" : exactly);
     if (bits->calls == 0)
         return NULL;
@@ -31,22 +31,22 @@ static const char *describe_bits(const Tuner *tuner, const Subject *subject)
                         name, bits->elements, bits->calls, plural, exactly);
 }
 
-static void describe_winner(const Tuner *tuner, const Subject *subject, TuneResult *result)
+static void describe_winner(const Tuner *tuner, const TuneTarget *target, TuneResult *result)
 {
     Arena *arena = tuner->arena;
-    NestResult *own = subject->result;
-    const char *check = describe_bits(tuner, subject);
-    if (subject->replay.sample_count == 0)
-        own->elements_compared = subject->bits.elements;
+    NestResult *own = target->result;
+    const char *check = describe_bits(tuner, target);
+    if (target->replay.sample_count == 0)
+        own->elements_compared = target->bits.elements;
     if (check)
         VECTOR_PUSH(arena, &result->checks, check);
-    if (subject->nest == WHOLE_PROGRAM)
+    if (target->nest == WHOLE_PROGRAM)
         VECTOR_PUSH(arena, &result->assumptions,
                     "the new settings were checked by the program's output alone");
 }
 
 /* One sentence for all the nests that have the same reason. */
-static void describe_uncompared(Arena *arena, const SubjectList *winners, StringList *caveats)
+static void describe_uncompared(Arena *arena, const TuneTargets *winners, StringList *caveats)
 {
     GHashTable *told = arena_string_table(arena);
     for (int i = 0; i < winners->count; i++) {
@@ -66,10 +66,10 @@ static void describe_uncompared(Arena *arena, const SubjectList *winners, String
     }
 }
 
-static const char *describe_closeness(const Tuner *tuner, const Likeness *likeness)
+static const char *describe_closeness(const Tuner *tuner, const OutputMatch *match)
 {
     Tolerance tolerance = project_tolerance(tuner->project);
-    if (!likeness->rounding)
+    if (!match->rounding)
         return tolerance_describe(tuner->arena, tolerance);
     if (tuner_fast_math_flag(tuner))
         return tolerance_describe(tuner->arena, whole_loose_tolerance(tuner));
@@ -77,21 +77,21 @@ static const char *describe_closeness(const Tuner *tuner, const Likeness *likene
                         tolerance_describe(tuner->arena, tolerance));
 }
 
-static void describe_output(const Tuner *tuner, const Likeness *likeness, StringList *checks,
+static void describe_output(const Tuner *tuner, const OutputMatch *match, StringList *checks,
                             StringList *caveats)
 {
     Arena *arena = tuner->arena;
     reference_describe_as(arena, project_reference(tuner->project),
-                          describe_closeness(tuner, likeness), checks, caveats);
-    if (!likeness->rounding && likeness->moved.absolute == 0)
+                          describe_closeness(tuner, match), checks, caveats);
+    if (!match->rounding && match->moved.absolute == 0)
         return;
     const char *flag = tuner_fast_math_flag(tuner), *cause = "";
-    if (likeness->rounding)
+    if (match->rounding)
         cause = flag ? arena_printf(arena, ", since %s lets the compiler reorder operations", flag)
                      : ", since the compiler fuses other multiplications and additions";
-    VECTOR_PUSH(arena, caveats,
-                arena_printf(arena, "with your flags %s%s",
-                             whole_describe_rounding(arena, likeness), cause));
+    VECTOR_PUSH(
+        arena, caveats,
+        arena_printf(arena, "with your flags %s%s", whole_describe_rounding(arena, match), cause));
 }
 
 static void append_for_workload(const Tuner *tuner, StringList *list, const StringList *sentences)
@@ -112,17 +112,17 @@ void evidence_describe(Tuner *tuner, const Assembly *assemblies, const Race *rac
     describe_uncompared(arena, &assemblies->winners, &result->assumptions);
     for (int i = 0; i < tuner->workload_count; i++) {
         tuner_select(tuner, i);
-        const Likeness *likeness = &assemblies[i].likeness;
+        const OutputMatch *match = &assemblies[i].match;
         StringList checks = {0}, caveats = {0};
-        describe_output(tuner, likeness, &checks, &caveats);
+        describe_output(tuner, match, &checks, &caveats);
         Speedup speedup = pairs_speedup(&races[i].whole);
         if (i > 0)
             VECTOR_PUSH(arena, &checks,
                         arena_printf(arena, "it runs at %s", speedup_describe(arena, &speedup)));
         append_for_workload(tuner, &result->checks, &checks);
         append_for_workload(tuner, &result->assumptions, &caveats);
-        result->largest_difference = fmax(
-            result->largest_difference, likeness->is_numeric ? likeness->moved.relative : INFINITY);
+        result->largest_difference =
+            fmax(result->largest_difference, match->is_numeric ? match->moved.relative : INFINITY);
     }
     tuner_select(tuner, 0);
 }

@@ -1,4 +1,4 @@
-/* Telling what was checked of the winners that are kept, and what was not. */
+/* Describing what was checked of the winners that are kept, and what was not. */
 #ifndef WHET_TUNE_CONFIRM_EVIDENCE_H
 #define WHET_TUNE_CONFIRM_EVIDENCE_H
 

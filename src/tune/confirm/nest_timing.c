@@ -11,13 +11,13 @@ static const double shortest_call = 2e-6; /* that a timer can judge */
  * whole run besides. */
 static const double profile_factor = 1.5, profile_slack = 0.03;
 
-bool nest_timing_is_possible(const Tuner *tuner, const Subject *subject)
+bool nest_timing_is_possible(const Tuner *tuner, const TuneTarget *target)
 {
-    return !subject->not_timed && !tuner->measure.pattern &&
-           subject->seconds > shortest_call * (double)subject->calls;
+    return !target->not_timed && !tuner->measure.pattern &&
+           target->seconds > shortest_call * (double)target->calls;
 }
 
-static const Build *build_timed(Tuner *tuner, const Rewrite *rewrite, const SubjectList *timed)
+static const Build *build_timed(Tuner *tuner, const Rewrite *rewrite, const TuneTargets *timed)
 {
     Version version = capture_timed_version(tuner->arena, tuner, rewrite, timed);
     return capture_build(tuner->arena, tuner, &version);
@@ -26,7 +26,7 @@ static const Build *build_timed(Tuner *tuner, const Rewrite *rewrite, const Subj
 Race nest_timing_run(Tuner *tuner, const Assembly *assembly)
 {
     Arena *arena = tuner->arena;
-    Race race = {.wishes = {NULL, &assembly->rewrite.run.build},
+    Race race = {.build_options = {NULL, &assembly->rewrite.run.build},
                  .is_brief = assembly->winners.count == 1};
     for (int i = 0; i < assembly->winners.count; i++)
         if (nest_timing_is_possible(tuner, assembly->winners.items[i]))
@@ -45,11 +45,11 @@ Race nest_timing_run(Tuner *tuner, const Assembly *assembly)
 
 static Speedup decisive_speedup(const Tuner *tuner, const Race *races, int nest)
 {
-    Speedup telling = pairs_speedup(&races[0].nests[nest]);
+    Speedup decisive = pairs_speedup(&races[0].nests[nest]);
     for (int i = 1; i < tuner->workload_count; i++)
         if (races[i].timed.count > 0)
-            telling = speedup_decisive(telling, pairs_speedup(&races[i].nests[nest]));
-    return telling;
+            decisive = speedup_decisive(decisive, pairs_speedup(&races[i].nests[nest]));
+    return decisive;
 }
 
 typedef struct {
@@ -66,24 +66,24 @@ static bool find_called_loop(const Expr *expr, void *context)
 }
 
 /* A nest's share of the profile; 0 if that is not known. The loops that it calls have their own. */
-static double profiled_share(const Tuner *tuner, const Subject *subject)
+static double profiled_share(const Tuner *tuner, const TuneTarget *target)
 {
-    if (!subject->site.stmt)
+    if (!target->site.stmt)
         return 0;
-    LoopSearch search = {.unit = subject->site.unit};
-    stmt_walk_exprs(subject->site.stmt, find_called_loop, &search);
+    LoopSearch search = {.unit = target->site.unit};
+    stmt_walk_exprs(target->site.stmt, find_called_loop, &search);
     double share = 0;
     for (int i = 0; i < tuner->options->profile.count && !search.is_found; i++) {
         const ProfiledLoop *loop = &tuner->options->profile.items[i];
-        share += span_contains(subject->result->nest.span, loop->span) ? loop->share : 0;
+        share += span_contains(target->result->nest.span, loop->span) ? loop->share : 0;
     }
     return share;
 }
 
 /* The most that the profile lets a nest have of a plain run's time. */
-static double profiled_seconds(const Tuner *tuner, const Subject *subject)
+static double profiled_seconds(const Tuner *tuner, const TuneTarget *target)
 {
-    double share = profiled_share(tuner, subject);
+    double share = profiled_share(tuner, target);
     return reference_seconds(project_reference(tuner->project)) * (share > 0 ? share : 1);
 }
 
@@ -103,10 +103,10 @@ static bool contradicts_profile(const Tuner *tuner, const Race *race, int nest)
            whole > plain + ((timed - profiled) / 2);
 }
 
-void nest_timing_correct(const Tuner *tuner, Subject *subject, const Speedup *gain)
+void nest_timing_correct(const Tuner *tuner, TuneTarget *target, const Speedup *gain)
 {
-    Speedup *own = &subject->result->speedup;
-    double before = profiled_seconds(tuner, subject);
+    Speedup *own = &target->result->speedup;
+    double before = profiled_seconds(tuner, target);
     const double gains[] = {gain->low, gain->ratio, gain->high};
     double *figures[] = {&own->low, &own->ratio, &own->high};
     for (size_t i = 0; i < G_N_ELEMENTS(gains); i++) {
@@ -119,71 +119,72 @@ void nest_timing_correct(const Tuner *tuner, Subject *subject, const Speedup *ga
 }
 
 /* Races plain builds with and without one of the winners, unless it is the last. */
-static void judge_by_absence(Tuner *tuner, const SubjectList *subjects, Subject *subject)
+static void judge_by_absence(Tuner *tuner, const TuneTargets *targets, TuneTarget *target)
 {
-    SubjectList others = {0};
-    for (int i = 0; i < subjects->count; i++)
-        if (subjects->items[i] != subject && subjects->items[i]->best)
-            VECTOR_PUSH(tuner->arena, &others, subjects->items[i]);
+    TuneTargets others = {0};
+    for (int i = 0; i < targets->count; i++)
+        if (targets->items[i] != target && targets->items[i]->best)
+            VECTOR_PUSH(tuner->arena, &others, targets->items[i]);
     if (others.count == 0)
         return;
-    Assembly without = assembly_build(tuner, &others), with = assembly_build(tuner, subjects);
+    Assembly without = assembly_build(tuner, &others), with = assembly_build(tuner, targets);
     Race race = {.builds = {without.build, with.build},
-                 .wishes = {&without.rewrite.run.build, &with.rewrite.run.build},
-                 .problem = with.likeness.difference ? with.likeness.difference
-                                                     : without.likeness.difference};
+                 .build_options = {&without.rewrite.run.build, &with.rewrite.run.build},
+                 .problem =
+                     with.match.difference ? with.match.difference : without.match.difference};
     race_run(tuner, &race);
     if (process_is_interrupted())
         return;
     if (race.problem) {
-        assembly_drop(subject, race.problem);
+        assembly_drop(target, race.problem);
         return;
     }
     Speedup gain = pairs_speedup(&race.whole);
-    nest_timing_correct(tuner, subject, &gain);
+    nest_timing_correct(tuner, target, &gain);
     if (gain.low <= 1)
-        assembly_drop_loser(tuner->arena, subject,
-                            "a timer slows it, and without one the program with it", &gain);
+        assembly_drop_loser(
+            tuner->arena, target,
+            "a timer slows it, so it was judged without one: with it the whole program", &gain);
 }
 
 void nest_timing_judge(Tuner *tuner, const Assembly *assembly, const Race *races)
 {
-    const SubjectList *timed = &races[0].timed;
+    const TuneTargets *timed = &races[0].timed;
     const bool is_alone = assembly->winners.count == 1;
     for (int i = 0; i < timed->count; i++) {
-        Subject *subject = timed->items[i];
-        subject->result->speedup = decisive_speedup(tuner, races, i);
-        subject->is_mistimed = contradicts_profile(tuner, races, i);
-        const Speedup *speedup = &subject->result->speedup;
-        if (!subject->is_mistimed && !speedup_wins(speedup) &&
+        TuneTarget *target = timed->items[i];
+        target->result->speedup = decisive_speedup(tuner, races, i);
+        target->is_mistimed = contradicts_profile(tuner, races, i);
+        const Speedup *speedup = &target->result->speedup;
+        if (!target->is_mistimed && !speedup_wins(speedup) &&
             !(is_alone && speedup_is_inconclusive(speedup)))
-            assembly_drop_loser(tuner->arena, subject, "in the program its best variant", speedup);
+            assembly_drop_loser(tuner->arena, target, "in the program its best variant", speedup);
     }
     for (int i = 0; i < timed->count && !process_is_interrupted(); i++)
         if (timed->items[i]->is_mistimed)
             judge_by_absence(tuner, &assembly->winners, timed->items[i]);
 }
 
-void nest_timing_check(const Tuner *tuner, const SubjectList *winners, TuneResult *result)
+void nest_timing_check(const Tuner *tuner, const TuneTargets *winners, TuneResult *result)
 {
     Arena *arena = tuner->arena;
     double left = 1;
     for (int i = 0; i < winners->count; i++) {
-        Subject *subject = winners->items[i];
-        const NestResult *own = subject->result;
-        if (subject->is_mistimed && winners->count == 1)
-            nest_timing_correct(tuner, subject, &result->speedup);
-        if (subject->is_mistimed)
+        TuneTarget *target = winners->items[i];
+        const NestResult *own = target->result;
+        if (target->is_mistimed && winners->count == 1)
+            nest_timing_correct(tuner, target, &result->speedup);
+        if (target->is_mistimed)
             VECTOR_PUSH(arena, &result->assumptions,
                         arena_printf(arena,
                                      "%s: a timer around it slows it, so its speedup is worked out "
                                      "from plain runs and the profile",
                                      own->nest.name));
-        left -= profiled_share(tuner, subject) * (1 - (1 / own->speedup.ratio));
+        left -= profiled_share(tuner, target) * (1 - (1 / own->speedup.ratio));
     }
     /* By these figures the program would save twice what it does at most. */
     if (!tuner->measure.pattern && 1 - left > 2 * (1 - (1 / result->speedup.high)))
-        VECTOR_PUSH(
-            arena, &result->assumptions,
-            "the nests' speedups promise more than the whole program gains; go by the whole");
+        VECTOR_PUSH(arena, &result->assumptions,
+                    "the nests' speedups promise more than the whole program gains; trust the "
+                    "whole program's figure");
 }

@@ -5,19 +5,19 @@
 #include "tune/confirm/assembly.h"
 #include "tune/confirm/race.h"
 
-bool nest_timing_is_possible(const Tuner *tuner, const Subject *subject);
+bool nest_timing_is_possible(const Tuner *tuner, const TuneTarget *target);
 
 /* Times each winner inside the program. No pairs means that this could not be done. */
 Race nest_timing_run(Tuner *tuner, const Assembly *assembly);
 
 /* A nest's speedup from what it saves in plain runs, `gain`, and its time in the profile. That time
  * is rough, so the timer's figure stays as a ceiling. */
-void nest_timing_correct(const Tuner *tuner, Subject *subject, const Speedup *gain);
+void nest_timing_correct(const Tuner *tuner, TuneTarget *target, const Speedup *gain);
 
 /* Drops the nests that did not win. A lone winner is left to the plain builds unless it lost. */
 void nest_timing_judge(Tuner *tuner, const Assembly *assembly, const Race *races);
 
-/* Holds the nests' figures against the whole program's, which is the one to trust. */
-void nest_timing_check(const Tuner *tuner, const SubjectList *winners, TuneResult *result);
+/* Compares the nests' figures with the whole program's, which is the one to trust. */
+void nest_timing_check(const Tuner *tuner, const TuneTargets *winners, TuneResult *result);
 
 #endif

@@ -20,15 +20,16 @@ static const struct {
 /* Returns the processor time that the run took. */
 static double run_side(Tuner *tuner, Race *race, int side)
 {
-    static const RecipeBuild no_wishes;
+    static const RecipeBuild no_options;
     Arena *arena = arena_new();
-    const RecipeBuild *wishes = race->wishes[side];
+    const RecipeBuild *build_options = race->build_options[side];
     TimedRun run = {0};
     if (race->timed.count > 0)
-        run = capture_run(arena, tuner, race->builds[side], wishes ? wishes : &no_wishes, 0, 0);
+        run = capture_run(arena, tuner, race->builds[side],
+                          build_options ? build_options : &no_options, 0, 0);
     else
         run.outcome = project_run(arena, tuner->project, race->builds[side],
-                                  wishes ? &wishes->environment : NULL, 0);
+                                  build_options ? &build_options->environment : NULL, 0);
     double cost = whole_cost(tuner, &run.outcome);
     if (!process_succeeded(&run.outcome.process) || isnan(cost))
         race->problem = arena_printf(tuner->arena, "when it was timed the %s program %s",

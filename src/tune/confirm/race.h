@@ -3,13 +3,13 @@
 #define WHET_TUNE_CONFIRM_RACE_H
 
 #include "tune/statistics.h"
-#include "tune/subject.h"
+#include "tune/target.h"
 
 typedef struct {
-    const Build *builds[2];       /* before and after a change */
-    const RecipeBuild *wishes[2]; /* each may be NULL */
-    SubjectList timed; /* if the builds have timers, the nests decide and not the whole */
-    bool is_brief;     /* no verdict hangs on it */
+    const Build *builds[2];              /* before and after a change */
+    const RecipeBuild *build_options[2]; /* each may be NULL */
+    TuneTargets timed; /* if the builds have timers, the nests decide and not the whole */
+    bool is_brief;     /* no verdict depends on it */
 
     Pairs *nests; /* for each of timed */
     Pairs whole;

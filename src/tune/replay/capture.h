@@ -1,24 +1,24 @@
-/* Whole runs with hooks around the nests: to time them, and once to save their data. */
+/* Whole runs with probes around the nests: to time them, and once to save their data. */
 #ifndef WHET_TUNE_REPLAY_CAPTURE_H
 #define WHET_TUNE_REPLAY_CAPTURE_H
 
-#include "tune/subject.h"
+#include "tune/target.h"
 
-/* Runs the original once for each workload, and sets each subject's time, calls and samples. A
- * subject that gets no samples gets the reason instead. Returns the folder of the first workload's
+/* Runs the original once for each workload, and sets each target's time, calls and samples. A
+ * target that gets no samples gets the reason instead. Returns the folder of the first workload's
  * files, or NULL. */
-const char *capture_subjects(Tuner *tuner, const SubjectList *subjects);
+const char *capture_targets(Tuner *tuner, const TuneTargets *targets);
 
-/* The rewritten program with timers around those subjects that can have them. It spoils the
+/* The rewritten program with timers around those targets that can have them. It modifies the
  * rewrite's units. */
 Version capture_timed_version(Arena *arena, const Tuner *tuner, const Rewrite *rewrite,
-                              const SubjectList *subjects);
+                              const TuneTargets *targets);
 
-/* The same with the hooks that compare bits, around all of the subjects. */
+/* The same with the probes that compare bits, around all of the targets. */
 Version capture_bits_version(Arena *arena, const Tuner *tuner, const Rewrite *rewrite,
-                             const SubjectList *subjects);
+                             const TuneTargets *targets);
 
-/* project_build, for a version with hooks. */
+/* project_build, for a version with probes. */
 const Build *capture_build(Arena *arena, const Tuner *tuner, const Version *version);
 
 typedef struct {
@@ -26,11 +26,11 @@ typedef struct {
     const char *folder; /* of the tallies; removed with the arena */
 } TimedRun;
 
-/* `stop_after` is Subject's. */
-TimedRun capture_run(Arena *arena, Tuner *tuner, const Build *build, const RecipeBuild *wishes,
-                     int64_t stop_after, double timeout);
+/* `stop_after` is TuneTarget's. */
+TimedRun capture_run(Arena *arena, Tuner *tuner, const Build *build,
+                     const RecipeBuild *build_options, int64_t stop_after, double timeout);
 
-/* The seconds that the run spent in a subject; 0 if it never came there. */
-double capture_seconds(Arena *arena, const TimedRun *run, const Subject *subject);
+/* The seconds that the run spent in a target; 0 if it never came there. */
+double capture_seconds(Arena *arena, const TimedRun *run, const TuneTarget *target);
 
 #endif

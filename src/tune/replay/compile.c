@@ -16,15 +16,15 @@ const char *replay_extension(const ProjectFile *file)
     return dot ? dot : "";
 }
 
-static const char *write_form(Tuner *tuner, const Subject *subject, const RecipeNest *nest,
+static const char *write_form(Tuner *tuner, const TuneTarget *target, const RecipeNest *nest,
                               Candidate *candidate, int form)
 {
     Arena *arena = nest->unit->arena;
     Unit *unit = unit_fork(arena, nest->unit);
     const ReadOptions *options = &tuner_file(tuner, unit)->options;
-    Outline outline = {.original = &subject->site,
-                       .interface = &subject->replay.interface,
-                       .slots = subject->replay.slots,
+    Outline outline = {.original = &target->site,
+                       .interface = &target->replay.interface,
+                       .slots = target->replay.slots,
                        .variant = unit_find_handle(unit, nest->handle)};
     if (options->includer)
         outline.includer =
@@ -32,7 +32,7 @@ static const char *write_form(Tuner *tuner, const Subject *subject, const Recipe
     if (!outline.variant.stmt)
         return "the recipe has merged the nest with code around it";
     if (form & FORM_SHORT)
-        outline.variant = shorten_apply(&outline.variant, &subject->replay.shortening);
+        outline.variant = shorten_apply(&outline.variant, &target->replay.shortening);
     const char *text = (unit->rules.has_pointers ? outline_c : outline_fortran)(arena, &outline);
     if (!text)
         return "it cannot be taken out of its routine";
@@ -44,24 +44,24 @@ static const char *write_form(Tuner *tuner, const Subject *subject, const Recipe
     return file_write(tuner->arena, candidate->sources[form], text, -1);
 }
 
-const char *replay_write(Tuner *tuner, const Subject *subject, const RecipeNest *nest,
+const char *replay_write(Tuner *tuner, const TuneTarget *target, const RecipeNest *nest,
                          Candidate *candidate)
 {
-    const char *problem = write_form(tuner, subject, nest, candidate, 0);
-    if (!problem && subject->replay.shortening.steps)
-        problem = write_form(tuner, subject, nest, candidate, FORM_SHORT);
+    const char *problem = write_form(tuner, target, nest, candidate, 0);
+    if (!problem && target->replay.shortening.steps)
+        problem = write_form(tuner, target, nest, candidate, FORM_SHORT);
     return problem;
 }
 
 /* The compiler and its flags, without files. */
-static Command compiler_of(const Tuner *tuner, const Subject *subject, const RecipeBuild *wishes,
-                           int form)
+static Command compiler_of(const Tuner *tuner, const TuneTarget *target,
+                           const RecipeBuild *build_options, int form)
 {
     Arena *arena = tuner->arena;
-    const Unit *unit = subject->site.unit;
+    const Unit *unit = target->site.unit;
     const ProjectFile *file = tuner_file(tuner, unit);
     const ReadOptions *options = &file->options;
-    const char *compiler = wishes->compiler ? wishes->compiler : options->compiler;
+    const char *compiler = build_options->compiler ? build_options->compiler : options->compiler;
     Command command = process_command(arena, compiler ? compiler : unit->language->compiler, NULL);
     command.directory = options->directory;
     sandbox_guard(arena, project_sandbox(tuner->project), &command);
@@ -72,87 +72,91 @@ static Command compiler_of(const Tuner *tuner, const Subject *subject, const Rec
         VECTOR_PUSH(arena, &command.arguments, for_c[i]);
     for (int i = 0; i < options->flags.count; i++)
         VECTOR_PUSH(arena, &command.arguments, options->flags.items[i]);
-    for (int i = 0; i < wishes->flags.count; i++)
-        VECTOR_PUSH(arena, &command.arguments, wishes->flags.items[i]);
+    for (int i = 0; i < build_options->flags.count; i++)
+        VECTOR_PUSH(arena, &command.arguments, build_options->flags.items[i]);
     if (form & FORM_EXACT)
-        tuner_add_exact_flags(arena, wishes, &command.arguments);
+        tuner_add_exact_flags(arena, build_options, &command.arguments);
     return command;
 }
 
 /* The rest of the nest's file may name things that live in other files, but none of it runs. */
-static void add_files(Arena *arena, Command *command, const RecipeBuild *wishes, const char *source,
-                      const char *driver, const char *program)
+static void add_files(Arena *arena, Command *command, const RecipeBuild *build_options,
+                      const char *source, const char *driver, const char *program)
 {
     const char *const words[] = {"-w",   source, "-x",    "none",
                                  driver, "-o",   program, "-Wl,--unresolved-symbols=ignore-all",
                                  "-lm",  "-lrt"};
     for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
         VECTOR_PUSH(arena, &command->arguments, words[i]);
-    for (int i = 0; i < wishes->libraries.count; i++)
-        VECTOR_PUSH(arena, &command->arguments, wishes->libraries.items[i]);
+    for (int i = 0; i < build_options->libraries.count; i++)
+        VECTOR_PUSH(arena, &command->arguments, build_options->libraries.items[i]);
 }
 
 /* The last step proves that the compiler takes the result. */
-void replay_precompile(Tuner *tuner, Subject *subject)
+void replay_precompile(Tuner *tuner, TuneTarget *target)
 {
-    if (subject->replay.prefix)
+    if (target->replay.prefix)
         return;
     Arena *arena = tuner->arena;
-    const char *source = subject->original.sources[0];
+    const char *source = target->original.sources[0];
     const char *text = file_read(arena, source, NULL);
     const char *end = text ? strstr(text, OUTLINE_PREFIX_END) : NULL;
     const char *header = tuner_new_path(tuner, "prefix", ".h");
-    subject->replay.prefix = "";
+    target->replay.prefix = "";
     if (!end || file_write(arena, header, text, end - text + (gssize)strlen(OUTLINE_PREFIX_END)))
         return;
     const char *const steps[][6] = {
         {"-w", "-xc++-header", header, "-o", arena_printf(arena, "%s.gch", header)},
         {"-w", "-fsyntax-only", "-include", header, source}};
     for (size_t i = 0; i < G_N_ELEMENTS(steps); i++) {
-        Command command = compiler_of(tuner, subject, &subject->original.wishes, 0);
+        Command command = compiler_of(tuner, target, &target->original.build_options, 0);
         for (const char *const *word = steps[i]; *word; word++)
             VECTOR_PUSH(arena, &command.arguments, *word);
         ProcessResult result = process_run(arena, &command);
         if (!process_succeeded(&result))
             return;
     }
-    subject->replay.prefix = header;
+    target->replay.prefix = header;
 }
 
 /* A header that is compiled ahead holds only under the flags that it was compiled with. */
-static bool can_use_prefix(const Subject *subject, const Candidate *candidate, int form)
+static bool can_use_prefix(const TuneTarget *target, const Candidate *candidate, int form)
 {
-    return subject->replay.prefix && *subject->replay.prefix && !(form & FORM_EXACT) &&
-           candidate->wishes.flags.count == subject->original.wishes.flags.count &&
-           g_strcmp0(candidate->wishes.compiler, subject->original.wishes.compiler) == 0;
+    return target->replay.prefix && *target->replay.prefix && !(form & FORM_EXACT) &&
+           candidate->build_options.flags.count == target->original.build_options.flags.count &&
+           g_strcmp0(candidate->build_options.compiler, target->original.build_options.compiler) ==
+               0;
 }
 
-Command replay_compiler(Tuner *tuner, const Subject *subject, Candidate *candidate, int form)
+Command replay_compiler(Tuner *tuner, const TuneTarget *target, Candidate *candidate, int form)
 {
-    Command command = compiler_of(tuner, subject, &candidate->wishes, form);
-    if (can_use_prefix(subject, candidate, form)) {
+    Command command = compiler_of(tuner, target, &candidate->build_options, form);
+    if (can_use_prefix(target, candidate, form)) {
         VECTOR_PUSH(tuner->arena, &command.arguments, "-include");
-        VECTOR_PUSH(tuner->arena, &command.arguments, subject->replay.prefix);
+        VECTOR_PUSH(tuner->arena, &command.arguments, target->replay.prefix);
     }
     candidate->programs[form] = tuner_new_path(tuner, "replay", "");
-    add_files(tuner->arena, &command, &candidate->wishes, candidate->sources[form & FORM_SHORT],
-              tuner->driver_object, candidate->programs[form]);
+    add_files(tuner->arena, &command, &candidate->build_options,
+              candidate->sources[form & FORM_SHORT], tuner->driver_object,
+              candidate->programs[form]);
     return command;
 }
 
-Command replay_exact_compiler(const Tuner *tuner, const Subject *subject, const RecipeBuild *wishes,
-                              const char *source, const char *program)
+Command replay_exact_compiler(const Tuner *tuner, const TuneTarget *target,
+                              const RecipeBuild *build_options, const char *source,
+                              const char *program)
 {
-    Command command = compiler_of(tuner, subject, wishes, FORM_EXACT);
-    add_files(tuner->arena, &command, wishes, source, "driver.o", program);
+    Command command = compiler_of(tuner, target, build_options, FORM_EXACT);
+    add_files(tuner->arena, &command, build_options, source, "driver.o", program);
     return command;
 }
 
-static Background *start_build(Tuner *tuner, const Subject *subject, Candidate *candidate, int form)
+static Background *start_build(Tuner *tuner, const TuneTarget *target, Candidate *candidate,
+                               int form)
 {
     if (candidate->programs[form])
         return NULL;
-    Command command = replay_compiler(tuner, subject, candidate, form);
+    Command command = replay_compiler(tuner, target, candidate, form);
     command.timeout *= 3;
     return background_start(tuner->arena, &command);
 }
@@ -165,11 +169,11 @@ static const char *finish_build(Background *background, Candidate *candidate, in
     return problem;
 }
 
-const char *replay_build(Tuner *tuner, Subject *subject, Candidate *candidate, int form)
+const char *replay_build(Tuner *tuner, TuneTarget *target, Candidate *candidate, int form)
 {
-    Background *original = start_build(tuner, subject, &subject->original, form);
+    Background *original = start_build(tuner, target, &target->original, form);
     const char *problem =
-        finish_build(start_build(tuner, subject, candidate, form), candidate, form);
-    const char *other = finish_build(original, &subject->original, form);
+        finish_build(start_build(tuner, target, candidate, form), candidate, form);
+    const char *other = finish_build(original, &target->original, form);
     return other ? other : problem;
 }

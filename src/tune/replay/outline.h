@@ -11,7 +11,7 @@ typedef struct {
     const Interface *interface;
     const Slot *slots;    /* of a saved call. DATA_CONSTANT holds for every call */
     const char *includer; /* of a header: the text of the file that includes it; else NULL */
-    Site variant;         /* the nest to put there, in a unit that may be spoilt */
+    Site variant;         /* the nest to put there, in a unit that may be modified */
 } Outline;
 
 /* Ends the part of a replay's source that is worth compiling ahead, as a C++ header. */

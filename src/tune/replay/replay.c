@@ -15,9 +15,9 @@ static const double tolerated_loss = 1.02; /* on one workload: no more than nois
 /* The same source compiled in other surroundings may be contracted otherwise. */
 static const double faithful_error = 1e-3;
 
-int replay_ranking_form(const Subject *subject)
+int replay_ranking_form(const TuneTarget *target)
 {
-    return subject->replay.shortening.steps ? FORM_SHORT : 0;
+    return target->replay.shortening.steps ? FORM_SHORT : 0;
 }
 
 static void add_option(Arena *arena, Command *command, const char *option, const char *value)
@@ -28,17 +28,17 @@ static void add_option(Arena *arena, Command *command, const char *option, const
     }
 }
 
-Command replay_driver(const Tuner *tuner, const Subject *subject, const ReplayOrder *order)
+Command replay_driver(const Tuner *tuner, const TuneTarget *target, const ReplayOrder *order)
 {
     Arena *arena = tuner->arena;
     Command command = process_command(arena, order->candidate->programs[order->form], NULL);
     add_option(arena, &command, "-c", order->expected);
     add_option(arena, &command, "-o", order->results);
-    if (order->form == replay_ranking_form(subject))
+    if (order->form == replay_ranking_form(target))
         add_option(arena, &command, "-s",
-                   arena_printf(arena, "%g", repeat_seconds / sqrt(subject->replay.sample_count)));
+                   arena_printf(arena, "%g", repeat_seconds / sqrt(target->replay.sample_count)));
     add_option(arena, &command, "-l", arena_printf(arena, "%g", order->limit));
-    if (order->form != replay_ranking_form(subject))
+    if (order->form != replay_ranking_form(target))
         VECTOR_PUSH(arena, &command.arguments, "-a");
     if (tuner->options->flushes_caches)
         VECTOR_PUSH(arena, &command.arguments, "-f");
@@ -46,9 +46,9 @@ Command replay_driver(const Tuner *tuner, const Subject *subject, const ReplayOr
     if (tuner->context->threads > 0)
         VECTOR_PUSH(arena, &command.environment,
                     arena_printf(arena, "OMP_NUM_THREADS=%d", tuner->context->threads));
-    const StringList *wished = &order->candidate->wishes.environment;
-    for (int i = 0; i < wished->count; i++)
-        VECTOR_PUSH(arena, &command.environment, wished->items[i]);
+    const StringList *variables = &order->candidate->build_options.environment;
+    for (int i = 0; i < variables->count; i++)
+        VECTOR_PUSH(arena, &command.environment, variables->items[i]);
     command.timeout = 60 + (20 * order->limit);
     return command;
 }
@@ -70,9 +70,10 @@ Measurement replay_read(Arena *arena, const ProcessResult *result, double limit)
     return measurement;
 }
 
-static Measurement run_driver(const Tuner *tuner, const Subject *subject, const ReplayOrder *order)
+static Measurement run_driver(const Tuner *tuner, const TuneTarget *target,
+                              const ReplayOrder *order)
 {
-    Command command = replay_driver(tuner, subject, order);
+    Command command = replay_driver(tuner, target, order);
     sandbox_guard(tuner->arena, project_sandbox(tuner->project), &command);
     ProcessResult result = process_run(tuner->arena, &command);
     return replay_read(tuner->arena, &result, order->limit);
@@ -105,22 +106,22 @@ static double hang_seconds(const Sample *sample)
 
 /* A long call has been timed, and its results saved, by the capture. Its replay only has to start.
  */
-static const char *run_original(Tuner *tuner, Subject *subject, int form, int index)
+static const char *run_original(Tuner *tuner, TuneTarget *target, int form, int index)
 {
-    Baseline *baseline = &subject->replay.baselines[form];
-    const Sample *sample = &subject->replay.samples[index];
+    Baseline *baseline = &target->replay.baselines[form];
+    const Sample *sample = &target->replay.samples[index];
     bool is_known = form == 0 && sample->seconds > long_call_seconds && !tuner->options->captured;
-    ReplayOrder order = {.candidate = &subject->original,
+    ReplayOrder order = {.candidate = &target->original,
                          .form = form,
                          .sample = sample,
                          .expected = form == 0 ? sample->output : NULL,
                          .results = form == 0 ? NULL : tuner_new_path(tuner, "results", ""),
                          .limit = is_known ? 0.05 : hang_seconds(sample)};
-    Measurement run = run_driver(tuner, subject, &order);
+    Measurement run = run_driver(tuner, target, &order);
     is_known &= run.was_cut;
     if (form == 0 && run.differing > 0) {
         order.results = tuner_new_path(tuner, "results", "");
-        run = run_driver(tuner, subject, &order);
+        run = run_driver(tuner, target, &order);
     }
     baseline->results[index] = order.results ? order.results : sample->output;
     baseline->seconds[index] = is_known ? sample->seconds : run.cost;
@@ -129,27 +130,27 @@ static const char *run_original(Tuner *tuner, Subject *subject, int form, int in
     return run.error > faithful_error ? "its replay does not give what the program gave" : NULL;
 }
 
-static const Baseline *baseline_of(Tuner *tuner, Subject *subject, int form)
+static const Baseline *baseline_of(Tuner *tuner, TuneTarget *target, int form)
 {
-    Baseline *baseline = &subject->replay.baselines[form];
+    Baseline *baseline = &target->replay.baselines[form];
     if (baseline->is_ready)
         return baseline;
     baseline->problem = NULL;
-    for (int i = 0; i < subject->replay.sample_count && !baseline->problem; i++)
-        baseline->problem = run_original(tuner, subject, form, i);
+    for (int i = 0; i < target->replay.sample_count && !baseline->problem; i++)
+        baseline->problem = run_original(tuner, target, form, i);
     baseline->is_ready = !process_is_interrupted();
     return baseline;
 }
 
-Measurement replay_measure(Tuner *tuner, Subject *subject, const Candidate *candidate, int form,
+Measurement replay_measure(Tuner *tuner, TuneTarget *target, const Candidate *candidate, int form,
                            double limit)
 {
-    const Baseline *baseline = baseline_of(tuner, subject, form);
+    const Baseline *baseline = baseline_of(tuner, target, form);
     if (baseline->problem)
         return measurement_failure(TRIAL_CRASHED, baseline->problem);
     ReplaySum sum = {0};
-    for (int i = 0; i < subject->replay.sample_count; i++) {
-        const Sample *sample = &subject->replay.samples[i];
+    for (int i = 0; i < target->replay.sample_count; i++) {
+        const Sample *sample = &target->replay.samples[i];
         double unit = baseline->seconds[i] / sample->weight;
         ReplayOrder order = {.candidate = candidate,
                              .form = form,
@@ -157,7 +158,7 @@ Measurement replay_measure(Tuner *tuner, Subject *subject, const Candidate *cand
                              .expected = baseline->results[i],
                              .limit = limit > 0 ? 0.1 + (fmax(limit - sum.all.cost, 0) * unit)
                                                 : hang_seconds(sample)};
-        Measurement one = run_driver(tuner, subject, &order);
+        Measurement one = run_driver(tuner, target, &order);
         if (one.end != TRIAL_MEASURED) {
             one.cost = sum.all.cost + (one.cost / unit);
             return one;
@@ -181,13 +182,13 @@ static bool read_slots(const char *path, Slot *slots, int count)
 
 /* A compiler may keep a copy of a routine for each of several constants. The replay has one copy,
  * so it knows only what all samples share. */
-static const Slot *common_slots(Arena *arena, const Subject *subject)
+static const Slot *common_slots(Arena *arena, const TuneTarget *target)
 {
-    int count = subject->replay.interface.variables.count;
+    int count = target->replay.interface.variables.count;
     Slot *slots = ARENA_ARRAY(arena, Slot, count);
     Slot *other = ARENA_ARRAY(arena, Slot, count);
-    for (int i = 0; i < subject->replay.sample_count; i++) {
-        if (!read_slots(subject->replay.samples[i].input, i == 0 ? slots : other, count))
+    for (int i = 0; i < target->replay.sample_count; i++) {
+        if (!read_slots(target->replay.samples[i].input, i == 0 ? slots : other, count))
             return NULL;
         for (int k = 0; i > 0 && k < count; k++)
             if (memcmp(&slots[k], &other[k], sizeof *slots) != 0)
@@ -196,28 +197,28 @@ static const Slot *common_slots(Arena *arena, const Subject *subject)
     return slots;
 }
 
-static const char *open_replay(Tuner *tuner, Subject *subject)
+static const char *open_replay(Tuner *tuner, TuneTarget *target)
 {
-    subject->replay.slots = common_slots(tuner->arena, subject);
-    if (!subject->replay.slots)
+    target->replay.slots = common_slots(tuner->arena, target);
+    if (!target->replay.slots)
         return "its saved data cannot be read";
-    if (subject->replay.sample_count == 1)
-        subject->replay.shortening =
-            shorten_find(&subject->site, &subject->replay.interface, subject->replay.slots,
-                         subject->replay.samples[0].seconds);
-    int form = replay_ranking_form(subject);
-    const char *problem = replay_write(tuner, subject, &subject->result->nest, &subject->original);
+    if (target->replay.sample_count == 1)
+        target->replay.shortening =
+            shorten_find(&target->site, &target->replay.interface, target->replay.slots,
+                         target->replay.samples[0].seconds);
+    int form = replay_ranking_form(target);
+    const char *problem = replay_write(tuner, target, &target->result->nest, &target->original);
     if (problem)
         return problem;
-    problem = replay_build(tuner, subject, &subject->original, form);
+    problem = replay_build(tuner, target, &target->original, form);
     if (problem)
         return arena_printf(tuner->arena, "its replay does not build: %s", problem);
-    return baseline_of(tuner, subject, form)->problem;
+    return baseline_of(tuner, target, form)->problem;
 }
 
-void replay_open(Tuner *tuner, Subject *subject)
+void replay_open(Tuner *tuner, TuneTarget *target)
 {
-    subject->result->not_replayed = open_replay(tuner, subject);
-    if (subject->result->not_replayed)
-        subject->replay.sample_count = 0;
+    target->result->not_replayed = open_replay(tuner, target);
+    if (target->result->not_replayed)
+        target->replay.sample_count = 0;
 }

@@ -2,18 +2,18 @@
 #ifndef WHET_TUNE_REPLAY_REPLAY_H
 #define WHET_TUNE_REPLAY_REPLAY_H
 
-#include "tune/subject.h"
+#include "tune/target.h"
 
-/* Replays the original, which must give what it gave in the program. If not, the subject loses its
+/* Replays the original, which must give what it gave in the program. If not, the target loses its
  * samples and gets the reason. */
-void replay_open(Tuner *tuner, Subject *subject);
+void replay_open(Tuner *tuner, TuneTarget *target);
 
 /* The form in which variants are ranked. */
-int replay_ranking_form(const Subject *subject);
+int replay_ranking_form(const TuneTarget *target);
 
 /* Runs a built candidate on every sample, and compares with the original in that form. It is cut
  * short once its cost must be above `limit`; 0 allows it many times the original's time. */
-Measurement replay_measure(Tuner *tuner, Subject *subject, const Candidate *candidate, int form,
+Measurement replay_measure(Tuner *tuner, TuneTarget *target, const Candidate *candidate, int form,
                            double limit);
 
 /* One run of the driver. */
@@ -25,7 +25,7 @@ typedef struct {
     double limit;                   /* seconds a call */
 } ReplayOrder;
 
-Command replay_driver(const Tuner *tuner, const Subject *subject, const ReplayOrder *order);
+Command replay_driver(const Tuner *tuner, const TuneTarget *target, const ReplayOrder *order);
 
 /* What such a run found. Its cost is the seconds of one call. */
 Measurement replay_read(Arena *arena, const ProcessResult *result, double limit);

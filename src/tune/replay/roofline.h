@@ -2,10 +2,10 @@
 #ifndef WHET_TUNE_REPLAY_ROOFLINE_H
 #define WHET_TUNE_REPLAY_ROOFLINE_H
 
-#include "tune/subject.h"
+#include "tune/target.h"
 
-/* Sets the work of each subject whose trip counts follow from its saved variables, and measures the
- * roofs at the sizes of their data. There are none if no work is known, or the probe fails. */
-Roofs roofline_measure(const Tuner *tuner, const SubjectList *subjects);
+/* Sets the work of each target whose trip counts follow from its saved variables, and measures the
+ * peaks at the sizes of their data. There are none if no work is known, or the benchmark fails. */
+MachinePeaks roofline_measure(const Tuner *tuner, const TuneTargets *targets);
 
 #endif

@@ -2,7 +2,7 @@
 #include "tune/replay/saved_sizes.h"
 
 typedef struct {
-    const Subject *subject;
+    const TuneTarget *target;
     Sizes sizes;
     SizeFacts *facts;
 } Finder;
@@ -11,11 +11,11 @@ typedef struct {
 static bool find_saved(const Expr *expr, void *context)
 {
     Finder *finder = context;
-    const Subject *subject = finder->subject;
+    const TuneTarget *target = finder->target;
     Arena *arena = finder->sizes.arena;
-    for (int i = 0; i < subject->replay.interface.variables.count; i++) {
-        const Variable *variable = &subject->replay.interface.variables.items[i];
-        const Slot *slot = &subject->replay.slots[i];
+    for (int i = 0; i < target->replay.interface.variables.count; i++) {
+        const Variable *variable = &target->replay.interface.variables.items[i];
+        const Slot *slot = &target->replay.slots[i];
         const Expr *saved = variable->value->kind == EXPR_CONVERT
                                 ? variable->value->operands.items[0]
                                 : variable->value;
@@ -32,10 +32,10 @@ static bool find_saved(const Expr *expr, void *context)
     return true;
 }
 
-Sizes saved_sizes(const Subject *subject)
+Sizes saved_sizes(const TuneTarget *target)
 {
-    SizeFacts *facts = ARENA_NEW(subject->site.unit->arena, SizeFacts);
-    Finder finder = {subject, sizes_new(subject->site.unit, facts), facts};
-    stmt_walk_exprs(subject->site.stmt, find_saved, &finder);
+    SizeFacts *facts = ARENA_NEW(target->site.unit->arena, SizeFacts);
+    Finder finder = {target, sizes_new(target->site.unit, facts), facts};
+    stmt_walk_exprs(target->site.stmt, find_saved, &finder);
     return finder.sizes;
 }

@@ -3,9 +3,9 @@
 #define WHET_TUNE_REPLAY_SAVED_SIZES_H
 
 #include "model/estimate/sizes.h"
-#include "tune/subject.h"
+#include "tune/target.h"
 
-/* The subject must have slots. */
-Sizes saved_sizes(const Subject *subject);
+/* The target must have slots. */
+Sizes saved_sizes(const TuneTarget *target);
 
 #endif

@@ -1,7 +1,7 @@
 /* The default strategy: a Gaussian process over the logarithm of the cost, and the candidate with
  * the largest expected improvement.
  *
- * Two points are alike if they share a plan. Within a plan, part of their likeness is a sum over
+ * Two points are alike if they share a plan. Within a plan, part of their covariance is a sum over
  * the parameters, which lets one trial teach about every point with that value; the rest is a
  * product, which allows for parameters that act together. */
 #include "tune/search/surrogate.h"
@@ -21,7 +21,7 @@ static const double worst_ratio = 2.5;
 typedef struct {
     const Point *points[MODEL_POINTS];
     int count;
-    double factor[MODEL_POINTS][MODEL_POINTS]; /* Cholesky's, of the points' likenesses */
+    double factor[MODEL_POINTS][MODEL_POINTS]; /* Cholesky's, of the points' covariances */
     double whitened[MODEL_POINTS];             /* their scores, solved through the factor */
     double best;                               /* the least score */
 } Model;
@@ -45,7 +45,7 @@ static const Coordinate *counterpart(const Point *point, const Coordinate *coord
     return NULL;
 }
 
-static double likeness(const Point *a, const Point *b)
+static double covariance(const Point *a, const Point *b)
 {
     if (point_plan(a) != point_plan(b))
         return 0;
@@ -120,7 +120,7 @@ static void fit(Model *model, const Space *space)
     for (int i = 0; i < model->count; i++) {
         double *row = model->factor[i];
         for (int k = 0; k < i; k++)
-            row[k] = likeness(model->points[i], model->points[k]);
+            row[k] = covariance(model->points[i], model->points[k]);
         row[i] = sqrt(fmax(1 + noise - solve(model, row, i), noise));
     }
     solve(model, model->whitened, model->count);
@@ -130,7 +130,7 @@ static double expected_improvement(const Model *model, const Point *point)
 {
     double row[MODEL_POINTS];
     for (int i = 0; i < model->count; i++)
-        row[i] = likeness(point, model->points[i]);
+        row[i] = covariance(point, model->points[i]);
     double deviation = sqrt(fmax(1 - solve(model, row, model->count), 1e-6));
     double gain = model->best;
     for (int i = 0; i < model->count; i++)

@@ -1,7 +1,7 @@
 // run: analyze --json --routine scatter
 // expect: json [.loops[].parallel] == [true, false, false] and .loops[0].private == ["t"]
 // expect: json [.assumptions[].fact] == ["independent(i)"]
-// expect: remark taken on trust: independent(i) [assumed]
+// expect: remark assumed without proof: independent(i) [assumed]
 // run: analyze --json --routine gather
 // expect: json .loops[0] | .parallel and .checks == []
 // expect: json [.assumptions[].fact] == ["disjoint(to, from)"]
@@ -17,7 +17,7 @@
 // expect: json .loops[0].parallel and [.assumptions[].fact] == ["pure(abs_of)"]
 // run: apply --passes parallelize --threads 2
 // expect: fired parallelize 4
-// expect: remark taken on trust: pure(abs_of) [assumed]
+// expect: remark assumed without proof: pure(abs_of) [assumed]
 #include <stdio.h>
 
 static double x[40], y[40];

@@ -116,7 +116,7 @@ static void repair_conserves_flow_whatever_else_is_repaired(void **state)
     int broken = 0;
     for (uint32_t seed = 0; seed < 4 * SEEDS; seed++) {
         Flow flow = random_flow(*state, seed);
-        accuracy_thin(ONLY(&flow), pow(10, -1.0 - (seed % 5)), seed);
+        accuracy_subsample(ONLY(&flow), pow(10, -1.0 - (seed % 5)), seed);
         if (seed % 3 == 0)
             flow_set_sampling(&flow, &(Sampling){flow.unit, 0.1, 5000});
         broken +=
@@ -136,7 +136,7 @@ static void each_switch_removes_its_kind_of_error(void **state)
     double raw_overlap = 0, overlap = 0;
     for (uint32_t seed = 0; seed < SEEDS; seed++) {
         Flow exact = random_flow(*state, seed), raw = flow_copy(*state, &exact);
-        accuracy_thin(ONLY(&raw), 1e-4, seed);
+        accuracy_subsample(ONLY(&raw), 1e-4, seed);
         Flow none = flow_copy(*state, &raw), some = flow_copy(*state, &raw),
              all = flow_copy(*state, &raw);
         rectify(ONLY(&none), NO_GROUPS, (Repairs){0});
@@ -212,13 +212,13 @@ static void the_surer_count_gives_way_less(void **state)
     assert_conserved(&flow);
 }
 
-static void thinning_has_the_mean_and_variance_of_sampling(void **state)
+static void subsampling_has_the_mean_and_variance_of_sampling(void **state)
 {
     for (int samples = 4; samples <= 400; samples *= 100) {
         double sum = 0, squares = 0, seeds = 1000;
         for (uint32_t seed = 0; seed < seeds; seed++) {
             Flow flow = loop(*state, samples * 1000, 0, 1);
-            accuracy_thin(ONLY(&flow), 1e-3, seed);
+            accuracy_subsample(ONLY(&flow), 1e-3, seed);
             sum += (double)flow.arcs.items[1].count / 1000;
             squares += pow(((double)flow.arcs.items[1].count / 1000) - samples, 2);
         }
@@ -237,7 +237,7 @@ int main(void)
         ARENA_TEST(usual_counts_outweigh_the_shape),
         ARENA_TEST(groups_are_learnt_across_routines_and_dropped_if_refuted),
         ARENA_TEST(the_surer_count_gives_way_less),
-        ARENA_TEST(thinning_has_the_mean_and_variance_of_sampling),
+        ARENA_TEST(subsampling_has_the_mean_and_variance_of_sampling),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

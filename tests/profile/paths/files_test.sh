@@ -1,5 +1,5 @@
 #!/bin/bash
-# Saving and merging, exports, routines that must be cut, and wrong calls.
+# Saving and merging, exports, routines that must be cut, and usage errors.
 . "$(dirname "$0")/../../support/lib.sh"
 need dot
 

@@ -1,4 +1,4 @@
-/* Follows the code from a sampled address until it comes round again. A loop copies if what it
+/* Follows the code from a sampled address until it returns there. A loop copies if what it
  * stores is what it loaded, and fills if it stores without loading. */
 #include "profile/events/code/mix.h"
 

@@ -1,4 +1,4 @@
-/* The address spaces of the watched processes: what code lies at a sampled address. */
+/* The address spaces of the profiled processes: what code lies at a sampled address. */
 #ifndef WHET_PROFILE_EVENTS_CODE_SPACES_H
 #define WHET_PROFILE_EVENTS_CODE_SPACES_H
 

@@ -1,4 +1,4 @@
-/* roofs BYTES...: prints one core's peak of operations a second, and then for each size the bytes a
+/* peaks BYTES...: prints one core's peak of operations a second, and then for each size the bytes a
  * second at which it reads that much data over and over. */
 #include "stopwatch.h"
 

@@ -1,9 +1,9 @@
 /* Preloaded into every process of the user's build. In a compiler driver it logs the command line
  * and restarts the driver with whet's additions; elsewhere it does nothing.
  *
- *     WHET_WATCH_LOG       gets the number of words, the directory and the words, each with a NUL
- *     WHET_WATCH_FLAGS     words to add to every call, one a line
- *     WHET_WATCH_OBJECTS   words to add to calls that link
+ *     WHET_INTERCEPT_LOG       gets the number of words, the directory and the words, each with a
+ * NUL WHET_INTERCEPT_FLAGS     words to add to every call, one a line WHET_INTERCEPT_OBJECTS words
+ * to add to calls that link
  */
 #ifndef _GNU_SOURCE
 #define _GNU_SOURCE
@@ -95,7 +95,7 @@ static void restart(const char *program, int count, char **words)
     bool links = !has_word(words, "-c") && !has_word(words, "-E") && !has_word(words, "-S") &&
                  !has_word(words, "-r") && !has_word(words, "-M") && !has_word(words, "-MM") &&
                  !has_word(words, "-fsyntax-only") && (has_prefix(words, "-o") || has_input(words));
-    char *flags = variable("WHET_WATCH_FLAGS"), *objects = variable("WHET_WATCH_OBJECTS");
+    char *flags = variable("WHET_INTERCEPT_FLAGS"), *objects = variable("WHET_INTERCEPT_OBJECTS");
     char **all = (char **)calloc((size_t)count + strlen(flags) + strlen(objects) + 2, sizeof *all);
     int total = 0;
     for (int i = 0; all && i < count; i++)
@@ -113,14 +113,14 @@ static void restart(const char *program, int count, char **words)
 }
 
 /* glibc gives constructors the arguments of main. */
-__attribute__((constructor)) static void watch(int count, char **words)
+__attribute__((constructor)) static void intercept(int count, char **words)
 {
-    const char *log = getenv("WHET_WATCH_LOG");
+    const char *log = getenv("WHET_INTERCEPT_LOG");
     char program[PATH_MAX] = "";
     if (!log || count < 2 || readlink("/proc/self/exe", program, sizeof program - 1) < 0 ||
         !is_driver(program))
         return;
     log_call(log, count, words);
-    unsetenv("WHET_WATCH_LOG");
+    unsetenv("WHET_INTERCEPT_LOG");
     restart(program, count, words);
 }

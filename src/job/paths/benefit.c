@@ -1,12 +1,12 @@
 /* Counting paths takes a build and a run, so it is done only for nests that may gain by it. */
-#include "job/paths/prospect.h"
+#include "job/paths/benefit.h"
 
 #include "effects/effects.h"
 
 typedef struct {
     const Unit *unit;
     StmtList around; /* the counted loops above the statement at hand */
-    Prospect prospect;
+    PathBenefit benefit;
 } Look;
 
 static bool is_known(const Expr *expr)
@@ -30,31 +30,31 @@ static bool branches(const Stmt *stmt)
 }
 
 /* A loop that runs as far as one around it, or up to its counter, is not short. */
-static Prospect trips_prospect(const Look *look, const Loop *loop)
+static PathBenefit trips_benefit(const Look *look, const Loop *loop)
 {
     if (look->around.count == 0 || (is_known(loop->first) && is_known(loop->limit)))
-        return PROSPECT_NONE;
+        return BENEFIT_NONE;
     if (expr_strip(loop->limit)->kind == EXPR_ELEMENT)
-        return PROSPECT_PATHS;
+        return BENEFIT_PATHS;
     for (int i = 0; i < look->around.count; i++) {
         const Loop *outer = &look->around.items[i]->as.loop;
         const int sliding =
             expr_mentions(loop->first, outer->counter) + expr_mentions(loop->limit, outer->counter);
         if (sliding == 2)
-            return PROSPECT_PATHS;
+            return BENEFIT_PATHS;
         if (sliding == 1 || (i == 0 && expr_equal(loop->limit, outer->limit)))
-            return PROSPECT_NONE;
+            return BENEFIT_NONE;
     }
-    return PROSPECT_SIZES;
+    return BENEFIT_SIZES;
 }
 
 static void look_at(Look *look, const Stmt *stmt)
 {
     const bool is_loop = stmt->kind == STMT_LOOP && !effects_of_stmt(look->unit, stmt).opaque;
     if (look->around.count > 0 && branches(stmt))
-        look->prospect = PROSPECT_PATHS;
+        look->benefit = BENEFIT_PATHS;
     if (is_loop && stmt_loop_depth(stmt) == 1)
-        look->prospect = MAX(look->prospect, trips_prospect(look, &stmt->as.loop));
+        look->benefit = MAX(look->benefit, trips_benefit(look, &stmt->as.loop));
     if (is_loop)
         VECTOR_PUSH(look->unit->arena, &look->around, stmt);
     for (int i = 0, count = stmt_child_count(stmt); i < count; i++)
@@ -62,7 +62,7 @@ static void look_at(Look *look, const Stmt *stmt)
     look->around.count -= is_loop;
 }
 
-Site prospect_loop_around(const Site *site)
+Site benefit_loop_around(const Site *site)
 {
     for (int levels = 1; levels < site->path.count; levels++) {
         const Stmt *stmt = site->path.items[site->path.count - 1 - levels];
@@ -76,12 +76,12 @@ Site prospect_loop_around(const Site *site)
     return (Site){0};
 }
 
-Prospect prospect_of(const HotNest *hot)
+PathBenefit benefit_of(const HotNest *hot)
 {
     Site site = unit_find_handle(hot->unit, hot->nest.handle);
-    for (Site around; (around = prospect_loop_around(&site)).stmt;)
+    for (Site around; (around = benefit_loop_around(&site)).stmt;)
         site = around;
     Look look = {.unit = hot->unit};
     look_at(&look, site.stmt);
-    return look.prospect;
+    return look.benefit;
 }

@@ -1,5 +1,5 @@
-/* Builds a program by the user's own command, and learns from the compiler calls
- * that it makes which files there are and how each is compiled. */
+/* Builds a program by the user's own command, and intercepts its compiler calls to learn which
+ * files there are and how each is compiled. */
 #include "project/internal.h"
 
 #include "base/files.h"
@@ -7,8 +7,8 @@
 #include <string.h>
 #include <unistd.h>
 
-static const EmbeddedFile watcher[] = {
-#include "project_watch.inc"
+static const EmbeddedFile interceptor[] = {
+#include "project_intercept.inc"
 };
 
 /* Every source counts as changed, so that the build compiles it even if it was up to date. */
@@ -50,13 +50,13 @@ static const char *run_build(Project *project, Built *built)
     strings_append(arena, &flags, &built->version.flags);
     if (project->spec.threads > 0)
         VECTOR_PUSH(arena, &flags, "-fopenmp");
-    VECTOR_PUSH(arena, environment, arena_printf(arena, "WHET_WATCH_LOG=%s", log));
-    VECTOR_PUSH(arena, environment, lines_variable(arena, "WHET_WATCH_FLAGS", &flags));
+    VECTOR_PUSH(arena, environment, arena_printf(arena, "WHET_INTERCEPT_LOG=%s", log));
+    VECTOR_PUSH(arena, environment, lines_variable(arena, "WHET_INTERCEPT_FLAGS", &flags));
     VECTOR_PUSH(arena, environment,
-                lines_variable(arena, "WHET_WATCH_OBJECTS", &built->version.link_objects));
+                lines_variable(arena, "WHET_INTERCEPT_OBJECTS", &built->version.link_objects));
     VECTOR_PUSH(arena, environment, "CCACHE_DISABLE=1");
     VECTOR_PUSH(arena, environment, "GIT_OPTIONAL_LOCKS=0");
-    const char *problem = project_preload(arena, project, watcher, environment);
+    const char *problem = project_preload(arena, project, interceptor, environment);
     if (problem)
         return problem;
     command.merges_errors = true;
@@ -138,7 +138,7 @@ static void add_files(Project *project, const CompileCall *call)
     }
 }
 
-/* For compilers that the watcher cannot see into or does not know by name. */
+/* For compilers that the interceptor cannot see into or does not know by name. */
 static void add_files_from_databases(Project *project, const StringList *paths)
 {
     for (int i = 0; i < paths->count; i++) {
@@ -189,7 +189,7 @@ static const char *learn_files(Project *project)
                         project->spec.build);
 }
 
-/* Whether the build that just ended made anew something that the program runs. */
+/* Whether the build that just ended rebuilt something that the program runs. */
 static bool has_remade_program(Arena *arena, const Project *project)
 {
     const StringList made =
@@ -204,13 +204,13 @@ static bool has_remade_program(Arena *arena, const Project *project)
 /* Goes on from the built original. Some commands cannot be repeated, as `mkdir build && ...`, and
  * some rules lack a prerequisite: a build that compiles nothing, or leaves the old program in
  * place, starts again from the user's own files. */
-static const char *build_version(Project *project, Built *built, bool afresh)
+static const char *build_version(Project *project, Built *built, bool from_scratch)
 {
     const Version *version = &built->version;
     if (version->compiler)
         return "whet cannot change the compiler of a program that is built by --build";
-    bool touches_all = afresh || version->flags.count > 0 || version_has_header(project, version) ||
-                       version->files.count == 0;
+    bool touches_all = from_scratch || version->flags.count > 0 ||
+                       version_has_header(project, version) || version->files.count == 0;
     const char *problem =
         project_put_version(project, built, project->original->build.state, touches_all);
     if (problem)
@@ -222,14 +222,14 @@ static const char *build_version(Project *project, Built *built, bool afresh)
     return problem ? problem : run_build(project, built);
 }
 
-static const char *build(Project *project, Built *built, bool afresh)
+static const char *build(Project *project, Built *built, bool from_scratch)
 {
     Arena *arena = built->arena;
     built->build.command.arguments = project_shell(arena, project, project->spec.run).arguments;
     if (project->original)
-        return build_version(project, built, afresh);
+        return build_version(project, built, from_scratch);
     const char *problem = sandbox_enter(arena, project->sandbox, project->pristine);
     return problem ? problem : run_build(project, built);
 }
 
-const Builder builder_watched = {prepare, build, learn_files};
+const Builder builder_intercept = {prepare, build, learn_files};

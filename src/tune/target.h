@@ -1,6 +1,6 @@
-/* A subject is one thing that is tuned: a nest, or the program's build as a whole. */
-#ifndef WHET_TUNE_SUBJECT_H
-#define WHET_TUNE_SUBJECT_H
+/* A tuning target is one thing that is tuned: a nest, or the program's build as a whole. */
+#ifndef WHET_TUNE_TARGET_H
+#define WHET_TUNE_TARGET_H
 
 #include "tune/measurement.h"
 #include "tune/replay/state.h"
@@ -8,13 +8,13 @@
 
 enum { WHOLE_PROGRAM = -1 };
 
-/* One text of a subject, and what is known of it. */
+/* One text of a target, and what is known of it. */
 typedef struct {
     Settings settings;
     int point;          /* in the search */
     int trial;          /* among the result's trials */
     const char *digest; /* of its text; NULL until the recipe has been run for it */
-    RecipeBuild wishes;
+    RecipeBuild build_options;
     size_t growth;                    /* how many bytes longer its files are than the originals */
     const char *sources[FORM_EXACT];  /* of its replay, in full and shortened */
     const char *programs[FORM_COUNT]; /* those that have been built */
@@ -28,7 +28,7 @@ typedef struct {
 
 typedef VECTOR(Candidate *) CandidateList;
 
-/* For a subject that is tuned by runs of the whole program. */
+/* For a target that is tuned by runs of the whole program. */
 typedef struct {
     int64_t stop_after; /* the calls after which a trial ends; 0: none */
     double run_seconds; /* how long the original's trial takes */
@@ -58,7 +58,7 @@ typedef struct {
     NestResult *result;
     bool takes_shared_parameters; /* as the only nest, it has those outside nests too */
 
-    const char *not_timed; /* why it has no hooks; else NULL */
+    const char *not_timed; /* why it has no probes; else NULL */
     double seconds;        /* that the program spends in it */
     int64_t calls;
 
@@ -72,13 +72,13 @@ typedef struct {
     Candidate *best;          /* NULL unless one is faster than the original */
     bool is_mistimed;         /* a timer around it gives far more than the profile */
     bool is_decided;          /* its best will not change */
-} Subject;
+} TuneTarget;
 
-typedef VECTOR(Subject *) SubjectList;
+typedef VECTOR(TuneTarget *) TuneTargets;
 
-static inline double subject_best_cost(const Subject *subject)
+static inline double target_best_cost(const TuneTarget *target)
 {
-    return subject->best ? subject->best->cost : 1;
+    return target->best ? target->best->cost : 1;
 }
 
 #endif

@@ -1,22 +1,22 @@
-/* What the two sets of hooks share. */
-#ifndef WHET_RUNTIME_HOOK_H
-#define WHET_RUNTIME_HOOK_H
+/* What the two sets of probes share. */
+#ifndef WHET_RUNTIME_PROBE_H
+#define WHET_RUNTIME_PROBE_H
 
 #include <stdint.h>
 #include <stdlib.h>
 
 /* The second name is the one that Fortran compilers look for. */
-#define HOOK_GIVING(type, name, parameters)                                                        \
+#define PROBE_GIVING(type, name, parameters)                                                       \
     type name parameters;                                                                          \
     type name##_ parameters __attribute__((alias(#name)));                                         \
     type name parameters
 
-#define HOOK(name, parameters) HOOK_GIVING(void, name, parameters)
+#define PROBE(name, parameters) PROBE_GIVING(void, name, parameters)
 
 /* C is told that whet_start and whet_stop are pure functions, and those need a result. */
-#define TIMER_HOOK(name) HOOK_GIVING(long, name, (long nest))
+#define TIMER_PROBE(name) PROBE_GIVING(long, name, (long nest))
 
-/* The hooks are called from code that has no context to pass. It starts as zeroes. */
+/* The probes are called from code that has no context to pass. It starts as zeroes. */
 static inline void *thread_state(size_t size)
 {
     static _Thread_local void *own;

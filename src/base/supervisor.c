@@ -1,5 +1,5 @@
-/* The keeper. It runs in a fork that never calls exec, so it does not allocate. */
-#include "base/keeper.h"
+/* The supervisor. It runs in a fork that never calls exec, so it does not allocate. */
+#include "base/supervisor.h"
 
 #include <fcntl.h>
 #include <math.h>
@@ -21,7 +21,7 @@ static double now(void)
     return (double)g_get_monotonic_time() * 1e-6;
 }
 
-static int start(const KeeperOrder *order, pid_t *child)
+static int start(const SupervisorOrder *order, pid_t *child)
 {
     sigset_t none, all;
     sigemptyset(&none);
@@ -37,7 +37,7 @@ static int start(const KeeperOrder *order, pid_t *child)
 }
 
 /* Leaves the child a zombie, so that no other process can be given its group's number. */
-static bool has_ended(pid_t child, KeeperReport *report)
+static bool has_ended(pid_t child, SupervisorReport *report)
 {
     siginfo_t info = {0};
     if (waitid(P_PID, (id_t)child, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || !info.si_pid)
@@ -47,18 +47,18 @@ static bool has_ended(pid_t child, KeeperReport *report)
     return true;
 }
 
-/* Waits for the child's end, the deadline or the closing of the line, which may be -1. */
-static KeeperReport await(pid_t child, int signals, int line, double deadline)
+/* Waits for the child's end, the deadline or the closing of the socket to whet, which may be -1. */
+static SupervisorReport await(pid_t child, int signals, int channel, double deadline)
 {
-    KeeperReport report = {0};
+    SupervisorReport report = {0};
     while (!has_ended(child, &report)) {
         double left = deadline - now();
         if (left <= 0)
-            return (KeeperReport){.end = PROCESS_TIMED_OUT};
-        struct pollfd watched[] = {{signals, POLLIN, 0}, {line, POLLIN, 0}};
+            return (SupervisorReport){.end = PROCESS_TIMED_OUT};
+        struct pollfd watched[] = {{signals, POLLIN, 0}, {channel, POLLIN, 0}};
         poll(watched, 2, (int)ceil(fmin(left, 60) * 1000));
         if (watched[1].revents)
-            return (KeeperReport){.end = PROCESS_INTERRUPTED};
+            return (SupervisorReport){.end = PROCESS_INTERRUPTED};
         struct signalfd_siginfo signal;
         while (read(signals, &signal, sizeof signal) > 0)
             continue;
@@ -66,7 +66,7 @@ static KeeperReport await(pid_t child, int signals, int line, double deadline)
     return report;
 }
 
-/* Orphans come to the keeper, also those that left the child's group. Returns how many. */
+/* Orphans come to the supervisor, also those that left the child's group. Returns how many. */
 static int kill_children(int children)
 {
     char list[4096] = "";
@@ -116,18 +116,18 @@ static void close_others(int first, int second, int third)
 }
 
 /* The list of children is opened ahead: once whet is gone, a watched open would fail. */
-static KeeperReport keep(const KeeperOrder *order, int signals)
+static SupervisorReport keep(const SupervisorOrder *order, int signals)
 {
     pid_t child;
     const int children = open("/proc/thread-self/children", O_RDONLY | O_CLOEXEC);
     int error = order->confinement ? confine_enter(order->confinement, order->watch) : 0;
     double began = now();
     if (error || (error = start(order, &child)))
-        return (KeeperReport){.end = PROCESS_NOT_STARTED, .status = error};
-    /* Keepers that were started side by side must not hold each other's lines open. */
-    close_others(signals, order->line, children);
-    KeeperReport report =
-        await(child, signals, order->line, order->timeout > 0 ? began + order->timeout : INFINITY);
+        return (SupervisorReport){.end = PROCESS_NOT_STARTED, .status = error};
+    /* Supervisors that were started side by side must not hold each other's sockets open. */
+    close_others(signals, order->channel, children);
+    SupervisorReport report = await(child, signals, order->channel,
+                                    order->timeout > 0 ? began + order->timeout : INFINITY);
     report.seconds = now() - began;
     if (report.end == PROCESS_TIMED_OUT || report.end == PROCESS_INTERRUPTED) {
         kill(-child, SIGTERM);
@@ -138,7 +138,7 @@ static KeeperReport keep(const KeeperOrder *order, int signals)
     return report;
 }
 
-noreturn void keeper_run(const KeeperOrder *order)
+noreturn void supervisor_run(const SupervisorOrder *order)
 {
     sigset_t all, child_ended;
     sigfillset(&all);
@@ -149,6 +149,6 @@ noreturn void keeper_run(const KeeperOrder *order)
     setrlimit(RLIMIT_CORE, &(struct rlimit){0});
     sigemptyset(&child_ended);
     sigaddset(&child_ended, SIGCHLD);
-    KeeperReport report = keep(order, signalfd(-1, &child_ended, SFD_CLOEXEC | SFD_NONBLOCK));
-    _exit(write(order->line, &report, sizeof report) == sizeof report ? 0 : 1);
+    SupervisorReport report = keep(order, signalfd(-1, &child_ended, SFD_CLOEXEC | SFD_NONBLOCK));
+    _exit(write(order->channel, &report, sizeof report) == sizeof report ? 0 : 1);
 }

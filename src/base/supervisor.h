@@ -1,7 +1,7 @@
-/* The keeper: a process between whet and each child, which times the child and ends it and all its
- * descendants. Being a process of its own, it does so even when whet is killed. */
-#ifndef WHET_BASE_KEEPER_H
-#define WHET_BASE_KEEPER_H
+/* The supervisor: a process between whet and each child, which times the child and ends it and all
+ * its descendants. Being a process of its own, it does so even when whet is killed. */
+#ifndef WHET_BASE_SUPERVISOR_H
+#define WHET_BASE_SUPERVISOR_H
 
 #include "base/process.h"
 
@@ -14,17 +14,17 @@ typedef struct {
     const Confinement *confinement; /* these two may be NULL */
     const FileWatch *watch;
     double timeout;
-    int line; /* a socket to whet: its closing ends the child, and the report goes back on it */
-} KeeperOrder;
+    int channel; /* a socket to whet: its closing ends the child, and the report goes back on it */
+} SupervisorOrder;
 
 typedef struct {
     ProcessEnd end;
     int status; /* errno if it was not started */
     double seconds;
     ProcessUsage usage;
-} KeeperReport;
+} SupervisorReport;
 
 /* To be called in a fresh fork. */
-noreturn void keeper_run(const KeeperOrder *order);
+noreturn void supervisor_run(const SupervisorOrder *order);
 
 #endif
