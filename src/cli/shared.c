@@ -4,7 +4,7 @@
 #include "base/suggest.h"
 #include "base/wordlist.h"
 #include "driver/table.h"
-#include "effects/summaries.h"
+#include "lang/summaries.h"
 #include "project/compare.h"
 
 #include <string.h>

@@ -55,7 +55,8 @@ static bool fold(const Expr *expr, double *value)
 static bool is_risky_call(const Unit *unit, const Expr *call)
 {
     double value = 0;
-    if (!fold(call, &value) || effects_callee(unit, call) || effects_call_is_plain(unit, call))
+    if (!fold(call, &value) || effects_callee(unit, call) ||
+        effects_calls_library(unit, call, LIBRARY_PLAIN))
         return false;
     if (library_is_named(call, LIBRARY_ROOT))
         return fold(call->operands.items[1], &value) && value < 0;

@@ -16,24 +16,9 @@ typedef struct {
     Effects fast;
 } Join;
 
-static bool is_disjoint(const Expr *expr)
-{
-    return expr->kind == EXPR_INTRINSIC && expr->as.intrinsic == INTRINSIC_DISJOINT;
-}
-
 static bool is_operator(const Expr *expr, Operator op)
 {
     return (expr->kind == EXPR_BINARY || expr->kind == EXPR_UNARY) && expr->as.op == op;
-}
-
-/* Whether the operand is only located, not read, given whether the expression is. */
-static bool is_located(const Expr *expr, bool located, int operand)
-{
-    if (is_disjoint(expr) || is_operator(expr, OP_ADDRESS))
-        return true;
-    if (expr->kind == EXPR_PAREN || expr->kind == EXPR_MACRO)
-        return located;
-    return located && operand == 0 && expr->operands.items[0]->type->kind != TYPE_POINTER;
 }
 
 /* Whether evaluating `whole` is sure to evaluate `part`. */
@@ -44,42 +29,31 @@ static bool evaluates(const Expr *whole, bool located, const Expr *part)
     bool is_lazy =
         whole->kind == EXPR_CONDITIONAL || is_operator(whole, OP_OR) || is_operator(whole, OP_AND);
     for (int i = 0; i < (is_lazy ? 1 : whole->operands.count); i++)
-        if (evaluates(whole->operands.items[i], is_located(whole, located, i), part))
+        if (evaluates(whole->operands.items[i], speculation_only_locates(whole, located, i), part))
             return true;
     return false;
 }
 
-/* Whether the node cannot fail once its operands are known. */
-static bool is_total(const Expr *expr, bool located)
+static bool guard_evaluates(const Expr *part, const void *context)
 {
-    if (expr->kind == EXPR_ELEMENT || expr->kind == EXPR_MEMBER ||
-        is_operator(expr, OP_DEREFERENCE))
-        return located && !(expr->kind == EXPR_MEMBER && expr->as.member.is_indirect);
-    int64_t divisor = 0;
-    if (is_operator(expr, OP_DIVIDE) || is_operator(expr, OP_REMAINDER))
-        return expr_constant(expr->operands.items[1], &divisor) && divisor > 0;
-    return expr->operands.count > 0 && expr->kind != EXPR_CALL && expr->kind != EXPR_OPAQUE &&
-           expr->kind != EXPR_ASSIGN;
+    const Guard *guard = context;
+    for (int i = 0; i < guard->conditions.count; i++)
+        if (evaluates(guard->conditions.items[i], false, part))
+            return true;
+    return false;
 }
 
-static bool is_safe_at_guard(const Join *join, const Expr *expr, bool located)
+static bool can_run_at_guard(const Join *join, const Expr *expr)
 {
-    if (join->is_reached || effects_expr_is_safe(join->site->unit, expr))
-        return true;
-    for (int i = 0; i < join->guard->conditions.count; i++)
-        if (evaluates(join->guard->conditions.items[i], false, expr))
-            return true;
-    bool is_safe = is_total(expr, located);
-    for (int i = 0; is_safe && i < expr->operands.count; i++)
-        is_safe = is_safe_at_guard(join, expr->operands.items[i], is_located(expr, located, i));
-    return is_safe;
+    return join->is_reached ||
+           can_speculate_given(join->site->unit, expr, guard_evaluates, join->guard);
 }
 
 static bool can_move(const Join *join, const Expr *expr)
 {
     return !rewrite_uses_local(join->site->path.items[join->level], expr) &&
            (join->is_whole || (effects_leave_alone(join->site->unit, &join->fast, expr) &&
-                               is_safe_at_guard(join, expr, false)));
+                               can_run_at_guard(join, expr)));
 }
 
 static bool has_condition(const Guard *guard, const Expr *condition)

@@ -2,7 +2,8 @@
 #ifndef WHET_EFFECTS_EFFECTS_H
 #define WHET_EFFECTS_EFFECTS_H
 
-#include "il/unit.h"
+#include "effects/library.h"
+#include "effects/speculation.h"
 
 typedef VECTOR(const Type *) TypeList;
 
@@ -32,25 +33,21 @@ bool effects_may_read(const Unit *unit, const Effects *effects, const Symbol *sy
 /* Whether anything but its own name in its own routine can reach the variable. */
 bool effects_escapes(const Symbol *symbol);
 
-/* Whether a call is of a library function that is defined for all numbers and rounds as arithmetic
- * does: a conversion, abs, min. */
-bool effects_call_is_plain(const Unit *unit, const Expr *call);
+/* Whether a call is of the library's own function of the family, which depends on its arguments'
+ * values alone. */
+bool effects_calls_library(const Unit *unit, const Expr *call, LibraryFamily family);
 
 /* Whether the language lets one place be reached as both types. */
 bool effects_types_overlap(const Unit *unit, const Type *a, const Type *b);
 
-/* Whether two pieces of code may give another result when they are swapped. */
-bool effects_conflict(const Unit *unit, const Effects *a, const Effects *b);
+/* Whether two pieces of code surely give the same result in either order. */
+bool effects_commute(const Unit *unit, const Effects *a, const Effects *b);
 
 /* Whether evaluating the expression writes nothing and does nothing else that can be seen. */
 bool effects_expr_is_pure(const Unit *unit, const Expr *expr);
 
 /* Whether a pure expression has the same value before and after code with these effects. */
 bool effects_leave_alone(const Unit *unit, const Effects *effects, const Expr *expr);
-
-/* Whether a pure expression can be evaluated where the program did not evaluate it: it follows no
- * pointer, takes no element, and divides by no integer that may be zero. */
-bool effects_expr_is_safe(const Unit *unit, const Expr *expr);
 
 /* What a call does, from the language's own knowledge or from the callee's body. */
 Purity effects_call_purity(const Unit *unit, const Expr *call);

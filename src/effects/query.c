@@ -1,6 +1,5 @@
 /* Questions about effects: which names may stand for the same storage, and what may be moved. */
 #include "effects/effects.h"
-#include "effects/library.h"
 
 /* One side of an Effects: what is read, or what is written. */
 typedef struct {
@@ -107,11 +106,11 @@ static bool may_clobber(const Unit *unit, const Effects *writer, Touches touches
     return writes_unnamed(unit, written(writer), touches);
 }
 
-bool effects_conflict(const Unit *unit, const Effects *a, const Effects *b)
+bool effects_commute(const Unit *unit, const Effects *a, const Effects *b)
 {
-    return a->jump || b->jump || a->label || b->label ||
-           (a->volatile_access && b->volatile_access) || may_clobber(unit, a, fetched(b)) ||
-           may_clobber(unit, b, fetched(a)) || may_clobber(unit, a, written(b));
+    return !a->jump && !b->jump && !a->label && !b->label &&
+           !(a->volatile_access && b->volatile_access) && !may_clobber(unit, a, fetched(b)) &&
+           !may_clobber(unit, b, fetched(a)) && !may_clobber(unit, a, written(b));
 }
 
 bool effects_expr_is_pure(const Unit *unit, const Expr *expr)
@@ -127,61 +126,9 @@ bool effects_leave_alone(const Unit *unit, const Effects *effects, const Expr *e
     return !own.volatile_access && !own.unknown_call && !may_clobber(unit, effects, fetched(&own));
 }
 
-bool effects_call_is_plain(const Unit *unit, const Expr *call)
+bool effects_calls_library(const Unit *unit, const Expr *call, LibraryFamily family)
 {
     const Symbol *callee = expr_variable(call->operands.items[0]);
     return callee && callee->purity == PURITY_PURE && !effects_callee(unit, call) &&
-           library_is_named(call, LIBRARY_PLAIN);
-}
-
-static bool division_is_safe(const Expr *expr)
-{
-    int64_t divisor = 0;
-    return expr->type->kind == TYPE_REAL || expr->type->kind == TYPE_COMPLEX ||
-           (expr_current_value(expr->operands.items[1], &divisor) && divisor > 0);
-}
-
-static bool node_is_safe(const Expr *expr)
-{
-    switch (expr->kind) {
-    case EXPR_VARIABLE:
-        return !expr->as.symbol->may_be_absent && !expr->as.symbol->is_indirect &&
-               !expr->type->is_volatile;
-    case EXPR_MEMBER:
-        return !expr->as.member.through_pointer && !expr->as.member.is_indirect;
-    case EXPR_UNARY:
-        return expr->as.op != OP_DEREFERENCE && !operator_steps(expr->as.op);
-    case EXPR_BINARY:
-        return (expr->as.op != OP_DIVIDE && expr->as.op != OP_REMAINDER) || division_is_safe(expr);
-    case EXPR_CALL: {
-        /* The library's functions on reals never trap; one on integers may divide by zero. */
-        const Symbol *callee = expr_variable(expr->operands.items[0]);
-        return callee && callee->purity == PURITY_PURE && expr->type->kind == TYPE_REAL;
-    }
-    case EXPR_ELEMENT:
-    case EXPR_ASSIGN:
-    case EXPR_OPAQUE:
-        return false;
-    case EXPR_INTEGER:
-    case EXPR_LITERAL:
-    case EXPR_CONDITIONAL:
-    case EXPR_INTRINSIC:
-    case EXPR_CONVERT:
-    case EXPR_PAREN:
-    case EXPR_RANGE:
-    case EXPR_ABSENT:
-    case EXPR_MACRO:
-        break;
-    }
-    return true;
-}
-
-bool effects_expr_is_safe(const Unit *unit, const Expr *expr)
-{
-    if (!node_is_safe(expr) || (expr->kind == EXPR_CALL && effects_callee(unit, expr)))
-        return false;
-    for (int i = 0; i < expr->operands.count; i++)
-        if (!effects_expr_is_safe(unit, expr->operands.items[i]))
-            return false;
-    return true;
+           library_is_named(call, family);
 }

@@ -1,7 +1,7 @@
 /* Reads the program's source files into units, each with the summaries of the routines it calls. */
 #include "job/units.h"
 
-#include "effects/summaries.h"
+#include "lang/summaries.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -63,31 +63,18 @@ static void add_operand(const Matcher *matcher, const Expr *expr, ContractionAxi
     VECTOR_PUSH(matcher->model->arena, &contraction->operands, (Operand){expr, axis});
 }
 
-static bool is_integer_division(const Expr *expr)
+/* An operand's loads are checked apart from what it computes. */
+static bool is_checked_load(const Expr *expr, const void *context)
 {
-    return expr->kind == EXPR_BINARY && expr->type->kind == TYPE_INTEGER &&
-           (expr->as.op == OP_DIVIDE || expr->as.op == OP_REMAINDER);
+    (void)context;
+    return is_load(expr);
 }
 
-/* Whether a call has a result for any arguments. */
-static bool is_total(const Unit *unit, const Expr *call)
+/* Whether a call is harmless in the lanes beyond the edge. */
+static bool accepts_zeroes(const Unit *unit, const Expr *call)
 {
-    return effects_call_is_plain(unit, call) ||
-           (!effects_callee(unit, call) && library_is_named(call, LIBRARY_TOTAL));
-}
-
-/* Whether it can be evaluated where the source would skip it, given that its loads can. */
-static bool is_harmless(const Unit *unit, const Expr *expr)
-{
-    if (is_load(expr))
-        return true;
-    if (!has_load(expr))
-        return effects_expr_is_safe(unit, expr);
-    bool is = expr->kind == EXPR_CALL ? is_total(unit, expr)
-                                      : expr->kind != EXPR_OPAQUE && !is_integer_division(expr);
-    for (int i = expr->kind == EXPR_CALL; is && i < expr->operands.count; i++)
-        is = is_harmless(unit, expr->operands.items[i]);
-    return is;
+    return effects_calls_library(unit, call, LIBRARY_PLAIN) ||
+           effects_calls_library(unit, call, LIBRARY_TOTAL);
 }
 
 static bool find_lazy_operator(const Expr *expr, void *found)
@@ -118,7 +105,8 @@ static bool find_operand(const Expr *expr, void *context)
         (operator_compares(expr->as.op) || expr->as.op == OP_AND || expr->as.op == OP_OR);
     const bool is_fixed = !is_changing(contraction, expr);
     if (by_row != by_column && is_number && !is_comparison && is_fixed && has_load(expr)) {
-        if (matcher->has_choice && !is_harmless(matcher->model->site.unit, expr))
+        if (matcher->has_choice &&
+            !can_speculate_given(matcher->model->site.unit, expr, is_checked_load, NULL))
             matcher->obstacle = expr;
         add_operand(matcher, expr, by_row ? AXIS_ROW : AXIS_COLUMN);
         return false;
@@ -130,7 +118,7 @@ static bool find_operand(const Expr *expr, void *context)
                           depends_on(contraction, expr->operands.items[1], AXIS_COLUMN) ||
                           is_changing(contraction, expr->operands.items[1]));
     const bool may_fail = expr->kind == EXPR_CALL && (by_row || by_column || !is_fixed) &&
-                          !is_total(matcher->model->site.unit, expr);
+                          !accepts_zeroes(matcher->model->site.unit, expr);
     if (divides || may_fail || (is_load(expr) && (by_row || by_column || !is_fixed)) ||
         expr->kind == EXPR_OPAQUE)
         matcher->obstacle = expr;
@@ -139,7 +127,8 @@ static bool find_operand(const Expr *expr, void *context)
 
 static bool find_integer_division(const Expr *expr, void *found)
 {
-    *(bool *)found |= is_integer_division(expr);
+    *(bool *)found |= expr->kind == EXPR_BINARY && expr->type->kind == TYPE_INTEGER &&
+                      (expr->as.op == OP_DIVIDE || expr->as.op == OP_REMAINDER);
     return !is_load(expr);
 }
 
@@ -164,7 +153,7 @@ static bool is_always_made(const Unit *unit, const ModelStatement *statement, co
         }
     }
     return access->array->is_hidden ||
-           (!access->array->rank && (!access->expr || effects_expr_is_safe(unit, access->expr)));
+           (!access->array->rank && (!access->expr || can_speculate(unit, access->expr)));
 }
 
 static const Access *find_target(const ModelStatement *statement)

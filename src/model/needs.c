@@ -129,7 +129,7 @@ void needs_assume(NestModel *model, isl_set *condition)
 void needs_touch(NestModel *model, const Array *array)
 {
     isl_set *touches = isl_set_empty(isl_set_get_space(model->known));
-    bool needs_certainty = array->is_table || !effects_expr_is_safe(model->site.unit, array->base);
+    bool needs_certainty = array->is_table || !can_speculate(model->site.unit, array->base);
     for (int i = 0; i < model->accesses.count; i++) {
         const Access *access = model->accesses.items[i];
         if (access->array == array && (access->is_certain || !needs_certainty))

@@ -336,31 +336,6 @@ bool rewrite_is_concurrent(const Site *site)
     return false;
 }
 
-/* Programs that trap on floating-point exceptions guard their divisions and calls. */
-static bool may_fail(const Expr *expr)
-{
-    int64_t value = 0;
-    if (expr_current_value(expr, &value))
-        return false;
-    for (int i = 0; i < expr->operands.count; i++)
-        if (may_fail(expr->operands.items[i]))
-            return true;
-    if (expr->type->kind != TYPE_INTEGER)
-        return expr->kind == EXPR_CALL ||
-               (expr->kind == EXPR_BINARY && (expr->as.op == OP_DIVIDE || expr->as.op == OP_POWER));
-    if (expr->kind == EXPR_CONVERT)
-        return expr->operands.items[0]->type->kind == TYPE_REAL;
-    Operator op = expr->kind == EXPR_BINARY || expr->kind == EXPR_UNARY ? expr->as.op : OP_NONE;
-    return op == OP_SHIFT_LEFT || op == OP_SHIFT_RIGHT || op == OP_POWER ||
-           (!expr->type->is_unsigned &&
-            (op == OP_ADD || op == OP_SUBTRACT || op == OP_MULTIPLY || op == OP_NEGATE));
-}
-
-bool rewrite_can_speculate(const Unit *unit, const Expr *expr)
-{
-    return effects_expr_is_safe(unit, expr) && !may_fail(expr);
-}
-
 bool rewrite_is_simple(const Unit *unit, const Stmt *stmt)
 {
     if ((stmt->kind != STMT_ASSIGN && stmt->kind != STMT_DECLARE) || stmt->is_directed)

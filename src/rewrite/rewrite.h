@@ -57,10 +57,6 @@ bool rewrite_can_hold(const Type *type);
 /* Whether an expression is an element, a member or a dereference. */
 bool rewrite_is_access(const Expr *expr);
 
-/* Whether a pure expression can be evaluated where the program did not, without a trap or an
- * overflow. */
-bool rewrite_can_speculate(const Unit *unit, const Expr *expr);
-
 /* Whether all that a statement does besides its own assignment is to read. */
 bool rewrite_is_simple(const Unit *unit, const Stmt *stmt);
 

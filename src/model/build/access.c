@@ -230,9 +230,9 @@ static void write_lvalue(Builder *builder, const Expr *target, bool reads_too)
 }
 
 /* The place where a condition has the given outcome. */
-static Place place_if(Builder *builder, const Expr *condition, bool outcome)
+static Position place_if(Builder *builder, const Expr *condition, bool outcome)
 {
-    Place place = builder->place;
+    Position place = builder->place;
     condition = builder_resolve(builder, condition);
     if (!affine_is_condition(builder, condition) || affine_is_invariant(builder, condition)) {
         place.is_certain = false;
@@ -248,7 +248,7 @@ static Place place_if(Builder *builder, const Expr *condition, bool outcome)
 
 static void read_if(Builder *builder, const Expr *condition, bool outcome, const Expr *expr)
 {
-    Place place = builder->place;
+    Position place = builder->place;
     builder->place = place_if(builder, condition, outcome);
     access_add_reads(builder, expr);
     builder->place = place;
@@ -339,7 +339,7 @@ static void add_declaration(Builder *builder, const Stmt *stmt)
 
 static void add_branch(Builder *builder, const Stmt *stmt)
 {
-    const Place place = builder->place;
+    const Position place = builder->place;
     access_add_reads(builder, stmt->as.branch.condition);
     for (int i = 0; i < stmt_child_count(stmt); i++) {
         builder->place = place_if(builder, stmt->as.branch.condition, i == 0);
@@ -378,7 +378,7 @@ static void add_uncertain(Builder *builder, const Stmt *stmt)
 
 void access_add_stmt(Builder *builder, const Stmt *stmt)
 {
-    const Place place = builder->place;
+    const Position place = builder->place;
     builder->place.stmt = stmt;
     switch (stmt->kind) {
     case STMT_ASSIGN:

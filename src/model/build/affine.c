@@ -71,7 +71,7 @@ static bool is_size(const Builder *builder, const Expr *expr)
 {
     if (!affine_is_invariant(builder, expr) || !effects_expr_is_pure(builder->unit, expr))
         return false;
-    return builder->place.is_certain || effects_expr_is_safe(builder->unit, expr) ||
+    return builder->place.is_certain || can_speculate(builder->unit, expr) ||
            builder_find_size(builder->model, expr);
 }
 
@@ -259,11 +259,11 @@ static isl_pw_aff *use_size(Builder *builder, const Expr *expr, bool is_flag)
     }
     if (!size->is_used && !builder->is_outside) {
         size->is_used = true;
-        if (!effects_expr_is_safe(builder->unit, expr))
+        if (!can_speculate(builder->unit, expr))
             size->evaluated =
                 model_keep_set(model, isl_set_params(isl_set_copy(builder->place.domain)));
-        Place place = builder->place;
-        builder->place = (Place){.is_certain = true, .stmt = place.stmt};
+        Position place = builder->place;
+        builder->place = (Position){.is_certain = true, .stmt = place.stmt};
         builder->place.domain =
             model_keep_set(model, isl_set_from_params(isl_set_params(isl_set_copy(place.domain))));
         isl_set *wraps = g_steal_pointer(&builder->wraps);

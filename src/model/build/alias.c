@@ -120,7 +120,7 @@ static bool is_guarded(Builder *builder, const Array *a, const Array *b)
 static bool can_be_checked(const Builder *builder, const Array *array)
 {
     const NestModel *model = builder->model;
-    bool is_reached = effects_expr_is_safe(builder->unit, array->base) && !array->is_table;
+    bool is_reached = can_speculate(builder->unit, array->base) && !array->is_table;
     for (int i = 0; i < model->accesses.count; i++) {
         const Access *access = model->accesses.items[i];
         if (access->array == array &&

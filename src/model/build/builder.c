@@ -299,7 +299,7 @@ static void note_inner_counters(Builder *builder, const SiteList *items, int ind
 static void add_group(Builder *builder, const SiteList *items, int first, int last)
 {
     Arena *arena = builder->unit->arena;
-    const Place place = builder->place;
+    const Position place = builder->place;
     StmtList parts = {0};
     for (int i = first; i <= last; i++) {
         const Stmt *part = lift_declaration(builder, items->items[i].stmt);
@@ -334,7 +334,7 @@ static bool add_loop(Builder *builder, const Site *site)
     ModelLoop *loop = domain_of_loop(builder, stmt);
     if (!loop)
         return false;
-    const Place place = builder->place;
+    const Position place = builder->place;
     loop->serial = builder->serial++;
     VECTOR_PUSH(builder->model->arena, &builder->model->loops, loop);
     symbol_list_add(builder->model->arena, &builder->counters, loop->counter);
@@ -351,7 +351,7 @@ static bool add_branch(Builder *builder, const Site *site)
     const Expr *condition = builder_resolve(builder, site->stmt->as.branch.condition);
     if (!affine_is_condition(builder, condition))
         return false;
-    const Place place = builder->place;
+    const Position place = builder->place;
     if (builder->mode == MODEL_AS_WRITTEN) {
         begin_statement(builder, site->stmt);
         builder->place.stmt = site->stmt;
@@ -575,7 +575,7 @@ void builder_fill(NestModel *model, ModelMode mode)
     builder.place.is_certain = true;
     builder.place.domain =
         model_keep_set(model, isl_set_universe(isl_space_set_alloc(model->isl, 0, 0)));
-    const Place top = builder.place;
+    const Position top = builder.place;
     for (int i = 0; i < model->site.path.count - 1; i++)
         if (model->site.path.items[i]->kind == STMT_LOOP)
             symbol_list_add(model->arena, &builder.enclosing,

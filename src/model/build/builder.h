@@ -19,7 +19,7 @@ typedef struct {
     bool is_conditional;
     ModelStatement *statement;
     const Stmt *stmt;
-} Place;
+} Position;
 
 /* How an lvalue is reached. */
 typedef struct {
@@ -33,7 +33,7 @@ typedef struct {
 typedef struct {
     Access *access;
     Path path;
-    Place place;
+    Position place;
     bool seemed_fixed; /* reads an index or a pointer that was taken for invariant */
 } PendingAccess;
 
@@ -41,7 +41,7 @@ typedef struct {
     NestModel *model;
     const Unit *unit;
     ModelMode mode;
-    Place place;
+    Position place;
     ExprList targets;     /* every lvalue that the nest writes */
     SymbolList counters;  /* of the loops in the model */
     SymbolList enclosing; /* the counters of the loops around the nest */

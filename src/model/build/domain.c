@@ -182,7 +182,7 @@ ModelLoop *domain_of_loop(Builder *builder, const Stmt *stmt)
 {
     NestModel *model = builder->model;
     Arena *arena = builder->unit->arena;
-    const Place outside = builder->place;
+    const Position outside = builder->place;
     Header header = {0};
     bool has_header = stmt->kind == STMT_LOOP ? read_counted(arena, &stmt->as.loop, &header)
                                               : read_general(arena, &stmt->as.repeat, &header);

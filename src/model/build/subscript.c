@@ -195,7 +195,7 @@ static bool can_be_flat(const Path *path)
 /* The strides that the accesses along this path agree on. */
 static ExprList find_strides(Builder *builder, const Array *array)
 {
-    const Place place = builder->place;
+    const Position place = builder->place;
     const ExprList none = {0};
     ExprList strides = {0};
     Flattened all = {.builder = builder, .strides = &none};

@@ -73,8 +73,7 @@ static bool make_ranges(Nesting *nesting, Expr *section)
     for (int i = 1; i < section->operands.count; i++) {
         const Expr **subscript = &section->operands.items[i];
         int count = count_counters(nesting, *subscript, &loop);
-        nesting->may_trap |=
-            count == 0 || !effects_expr_is_safe(nesting->loops[0].unit, *subscript);
+        nesting->may_trap |= count == 0 || !can_speculate(nesting->loops[0].unit, *subscript);
         if (count == 0)
             continue;
         if (count > 1 || (seen & (1U << loop)) ||
@@ -92,7 +91,7 @@ static const Expr *widen(Nesting *nesting, const Expr *expr)
 {
     Arena *arena = nesting->arena;
     if (!count_counters(nesting, expr, &(int){0})) {
-        nesting->may_trap |= !effects_expr_is_safe(nesting->loops[0].unit, expr);
+        nesting->may_trap |= !can_speculate(nesting->loops[0].unit, expr);
         nesting->obstacle = expr->type->rank ? expr : nesting->obstacle;
         return expr;
     }

@@ -277,7 +277,7 @@ static Verdict propose(const PassContext *context, const Site *site, const PassA
     Effects effects = effects_of_stmt(site->unit, result);
     for (int i = 0; i < shapes.fits.count; i++) {
         const Expr *extent = sections_without_shapes(shapes.arena, shapes.fits.items[i].source);
-        if (!effects_expr_is_safe(site->unit, extent) || rewrite_uses_local(site->stmt, extent) ||
+        if (!can_speculate(site->unit, extent) || rewrite_uses_local(site->stmt, extent) ||
             !effects_leave_alone(site->unit, &effects, extent))
             return pass_refuse(site, shapes.fits.items[i].span, "reshapes",
                                "the size of this section may change, and its target's with it");

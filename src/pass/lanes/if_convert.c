@@ -13,26 +13,20 @@ typedef struct {
 typedef struct {
     const Converting *converting;
     const Stmt *branch;
-    bool is_safe;
-} Speculation;
+} Choice;
 
-/* Where a conditional evaluates both values, each must be speculatable or read on both paths.
- */
-static bool check_access(const Expr *expr, void *context)
+/* Whether both paths evaluate it, or the rest of the body does. */
+static bool is_evaluated(const Expr *part, const void *context)
 {
-    Speculation *check = context;
-    const Unit *unit = check->converting->unit;
-    if (rewrite_can_speculate(unit, expr) || rewrite_always_evaluates(check->branch, expr))
+    const Choice *choice = context;
+    const Unit *unit = choice->converting->unit;
+    const Stmt *body = choice->converting->body;
+    if (rewrite_always_evaluates(choice->branch, part))
+        return true;
+    if (!rewrite_is_access(part))
         return false;
-    bool is_real_arithmetic =
-        expr->type->kind == TYPE_REAL &&
-        ((expr->kind == EXPR_BINARY && expr->as.op <= OP_MULTIPLY) || expr->kind == EXPR_PAREN ||
-         (expr->kind == EXPR_UNARY && !rewrite_is_access(expr)));
-    Effects effects = effects_of_stmt(unit, check->converting->body);
-    check->is_safe &= is_real_arithmetic ||
-                      (rewrite_is_access(expr) && rewrite_address_is_fixed(unit, &effects, expr) &&
-                       rewrite_always_evaluates(check->converting->body, expr));
-    return is_real_arithmetic;
+    const Effects effects = effects_of_stmt(unit, body);
+    return rewrite_address_is_fixed(unit, &effects, part) && rewrite_always_evaluates(body, part);
 }
 
 static const Stmt *choose(const Converting *converting, const Stmt *branch)
@@ -60,17 +54,17 @@ static const Stmt *choose(const Converting *converting, const Stmt *branch)
         return NULL;
     value = build_convert(arena, target->type, value);
     other = build_convert(arena, target->type, other);
-    Speculation check = {converting, branch, true};
-    if (!unit->rules.short_circuits) {
-        expr_walk(value, check_access, &check);
-        expr_walk(other, check_access, &check);
-    }
+    const Choice both = {converting, branch};
+    /* Without short circuits, a conditional may evaluate both of its values. */
+    if (!unit->rules.short_circuits && !(can_speculate_given(unit, value, is_evaluated, &both) &&
+                                         can_speculate_given(unit, other, is_evaluated, &both)))
+        return NULL;
     Expr *choice = build_conditional(arena, branch->as.branch.condition, value, other);
     if (target->type->kind == TYPE_BOOLEAN)
         choice->type = target->type;
     Stmt *assign = build_assign(arena, target, choice);
     assign->span = branch->span;
-    return check.is_safe ? assign : NULL;
+    return assign;
 }
 
 static void add_guarded(const Converting *converting, StmtList *result, const Expr *flag,

@@ -63,7 +63,7 @@ static bool is_arithmetic(const Expr *expr)
 static const Expr *from_buffers(Masking *masking, Way *way, const Expr *expr)
 {
     const Counted *loop = masking->loop;
-    if (counted_is_invariant(loop, expr) && rewrite_can_speculate(loop->unit, expr) &&
+    if (counted_is_invariant(loop, expr) && can_speculate(loop->unit, expr) &&
         rewrite_size(expr_strip(expr)) <= 2)
         return expr;
     if (!is_arithmetic(expr) && expr->kind != EXPR_PAREN)

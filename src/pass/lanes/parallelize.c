@@ -31,7 +31,7 @@ static bool count_operation(const Expr *expr, void *operations)
 
 static bool is_known_outside(const Counted *outer, const Expr *bound)
 {
-    return bound->type->kind == TYPE_INTEGER && effects_expr_is_safe(outer->unit, bound) &&
+    return bound->type->kind == TYPE_INTEGER && can_speculate(outer->unit, bound) &&
            counted_is_invariant(outer, bound);
 }
 
@@ -87,8 +87,8 @@ static Work repeat_inner(Estimate *estimate, Work work, const Stmt *stmt)
         }
     }
     estimate->is_unbalanced = true;
-    bool is_triangle = stmt->kind == STMT_LOOP && effects_expr_is_safe(outer->unit, loop->first) &&
-                       effects_expr_is_safe(outer->unit, loop->limit);
+    bool is_triangle = stmt->kind == STMT_LOOP && can_speculate(outer->unit, loop->first) &&
+                       can_speculate(outer->unit, loop->limit);
     if (is_triangle)
         return repeat(outer->arena, work, outer->first, outer->limit, outer->step > 0 ? 2 : -2);
     work.operations *= GUESSED_TRIPS;

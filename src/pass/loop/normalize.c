@@ -93,7 +93,7 @@ static void sink_start(Shape *shape, const Symbol *counter)
         const Stmt *own = start.items[i], *other = start.items[i + 1];
         Effects first = effects_of_stmt(unit, own), second = effects_of_stmt(unit, other);
         if (rewrite_defined(own) == counter && !stmt_mentions(other, counter) &&
-            !effects_conflict(unit, &first, &second)) {
+            effects_commute(unit, &first, &second)) {
             start.items[i] = other;
             start.items[i + 1] = own;
         }

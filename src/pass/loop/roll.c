@@ -152,24 +152,13 @@ static const Stmt *instance(const Family *family, const Expr *const *counters)
     return stmt;
 }
 
-/* Whether the value can be computed speculatively: it cannot trap, and reads only what the run
- * reads. */
-static bool is_harmless(const Family *family, const Expr *expr)
+static bool run_evaluates(const Expr *part, const void *context)
 {
-    if (rewrite_is_access(expr)) {
-        for (int i = 0; i < family->run->count; i++)
-            if (rewrite_always_evaluates(family->run->items[i].stmt, expr))
-                return true;
-        return false;
-    }
-    const bool is_plain =
-        !expr->operands.count || expr->kind == EXPR_PAREN || expr->kind == EXPR_MACRO ||
-        (expr->type->kind == TYPE_REAL && (expr->kind == EXPR_UNARY || expr->kind == EXPR_BINARY) &&
-         expr->as.op != OP_DIVIDE && expr->as.op != OP_POWER);
-    bool is = is_plain && expr->kind != EXPR_OPAQUE;
-    for (int i = 0; is && i < expr->operands.count; i++)
-        is = is_harmless(family, expr->operands.items[i]);
-    return is;
+    const Family *family = context;
+    for (int i = 0; i < family->run->count; i++)
+        if (rewrite_always_evaluates(family->run->items[i].stmt, part))
+            return true;
+    return false;
 }
 
 /* A pointer that the loop sets may be another name for any array. */
@@ -205,7 +194,8 @@ static bool is_accounted_for(const Family *family, const Expr *const *point)
     }
     return found && (is_alike(found, family->model) ||
                      (overwrites(family->loop, made) && overwrites(family->loop, found->stmt) &&
-                      is_harmless(family, made->as.assign.value)));
+                      can_speculate_given(family->loop->unit, made->as.assign.value, run_evaluates,
+                                          family)));
 }
 
 static bool fills_box(const Family *family)

@@ -29,7 +29,7 @@ static bool set_point(const Counted *loop, Polynomial sum, int64_t divisor, Cut 
         const Expr *atom = sum.terms.items[i].atom;
         if (atom->type->kind != TYPE_INTEGER || atom->type->is_unsigned != type->is_unsigned ||
             atom->type->size > type->size || !counted_is_invariant(loop, atom) ||
-            !rewrite_can_speculate(loop->unit, atom))
+            !can_speculate(loop->unit, atom))
             return false;
     }
     bool is_lone = sum.terms.count == 1 && sum.terms.items[0].scale == 1;

@@ -18,7 +18,7 @@ static const Expr *find_test(const Expr *expr, void *context)
     const Counted *loop = switching->loop;
     bool is_first = !switching->test && expr->kind != EXPR_INTEGER && type_is_scalar(expr->type);
     if (is_first && counted_is_invariant(loop, expr) &&
-        (rewrite_can_speculate(loop->unit, expr) ||
+        (can_speculate(loop->unit, expr) ||
          (!loop->effects.unknown_call && rewrite_always_evaluates(switching->body, expr))))
         switching->test = expr;
     return NULL;
@@ -48,8 +48,7 @@ static const Stmt *unswitch(const Counted *loop, const Stmt *body, int64_t most,
     }
     *first = switching.test;
     const Stmt *choice = build_if(arena, switching.test, versions[true], versions[false]);
-    return rewrite_can_speculate(loop->unit, switching.test) ? choice
-                                                             : counted_if_runs(loop, choice);
+    return can_speculate(loop->unit, switching.test) ? choice : counted_if_runs(loop, choice);
 }
 
 static Verdict propose(const PassContext *context, const Site *site, const PassArgs *args)

@@ -32,7 +32,7 @@ static const Expr *hoist(const Expr *expr, void *context)
     for (int i = 0; i < hoisting->values.count; i++)
         if (expr_equal(hoisting->values.items[i], expr))
             return hoisting->scalars.items[i];
-    bool is_harmless = rewrite_can_speculate(loop->unit, expr);
+    bool is_harmless = can_speculate(loop->unit, expr);
     if (!is_harmless && !rewrite_always_evaluates(loop->body, expr))
         return NULL;
     const Symbol *scalar = symbol_fresh(loop->arena, "invariant", expr->type);

@@ -80,7 +80,7 @@ static const Expr *stride_of(const Counted *loop, const Symbol *symbol, const Ex
     const Expr *term = value->operands.items[!side];
     const Expr *rest = stride_of(loop, symbol, value->operands.items[side]);
     if (!rest || term->type->kind != TYPE_INTEGER || !counted_is_invariant(loop, term) ||
-        !effects_expr_is_safe(loop->unit, term))
+        !can_speculate(loop->unit, term))
         return NULL;
     if (term->kind != EXPR_INTEGER || !type_equal(term->type, &type_int))
         term = build_convert(arena, stride_type(symbol), term);

@@ -19,7 +19,7 @@ static const Expr *factor_of(const Counted *loop, const Expr *expr)
     int side = expr_variable(expr->operands.items[1]) == loop->counter;
     const Expr *factor = expr->operands.items[!side];
     bool fits = expr_variable(expr->operands.items[side]) == loop->counter &&
-                counted_is_invariant(loop, factor) && rewrite_can_speculate(loop->unit, factor);
+                counted_is_invariant(loop, factor) && can_speculate(loop->unit, factor);
     return fits ? factor : NULL;
 }
 

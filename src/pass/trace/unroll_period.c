@@ -32,7 +32,7 @@ static bool follows_counter(const Counted *loop, const Expr *dividend)
     for (int i = 0; i < sum.terms.count; i++)
         if (!counted_is_invariant(loop, sum.terms.items[i].atom))
             return false;
-    return rewrite_can_speculate(loop->unit, dividend) ||
+    return can_speculate(loop->unit, dividend) ||
            (!loop->effects.unknown_call && rewrite_always_evaluates(loop->body, dividend));
 }
 
@@ -43,7 +43,7 @@ static int64_t divisor_of(const Unrolling *unrolling, const Expr *expr)
     const bool is_mask = expr->as.op == OP_BIT_AND;
     int64_t value = 0;
     if (!counted_is_invariant(unrolling->loop, right) ||
-        !rewrite_can_speculate(unrolling->loop->unit, right))
+        !can_speculate(unrolling->loop->unit, right))
         return 0;
     if (!expr_current_value(right, &value))
         value = unrolling->wanted - is_mask;

@@ -34,7 +34,7 @@ static bool is_wanted(Versioning *versioning, const Stmt *stmt)
 static bool is_fixed(const Versioning *versioning, const Expr *atom)
 {
     const Unit *unit = versioning->nest->unit;
-    return rewrite_can_speculate(unit, atom) && !rewrite_uses_local(versioning->nest->stmt, atom) &&
+    return can_speculate(unit, atom) && !rewrite_uses_local(versioning->nest->stmt, atom) &&
            effects_leave_alone(unit, &versioning->effects, atom);
 }
 

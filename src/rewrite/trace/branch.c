@@ -129,7 +129,7 @@ const Expr *branch_early_test(const Branch *branch)
         return NULL;
     /* A call may end the program before a test that would trap. */
     const Effects effects = effects_of_stmt(loop->unit, rewrite_block(loop->arena, &before));
-    return effects.unknown_call && !rewrite_can_speculate(loop->unit, test) ? NULL : test;
+    return effects.unknown_call && !can_speculate(loop->unit, test) ? NULL : test;
 }
 
 static Lookahead refuse_lookahead(const Branch *branch, const char *code, const char *why)

@@ -57,6 +57,8 @@ static const Expr *ends_before(Printer *printer, const Expr *last, const Expr *f
 {
     Arena *arena = printer->arena;
     const Type *address = print_address_type(printer);
+    last = print_unchecked(printer, last);
+    first = print_unchecked(printer, first);
     const Expr *end =
         build_binary(arena, OP_ADD, build_unary(arena, OP_ADDRESS, last), build_integer(arena, 1));
     return build_binary(arena, OP_LESS_EQUAL, build_convert(arena, address, end),

@@ -105,6 +105,26 @@ void print_element(Printer *printer, const Expr *expr)
     put(printer, is_row(expr) ? "." CONTAINER_DATA : "");
 }
 
+const Expr *print_unchecked(const Printer *printer, const Expr *place)
+{
+    const bool is_element = place->kind == EXPR_ELEMENT;
+    if (!is_element && (place->kind != EXPR_MEMBER || place->as.member.through_pointer))
+        return place;
+    const Expr *whole = place->operands.items[0];
+    const bool is_container =
+        is_element && !is_row(place) && !route_of(printer, whole) &&
+        (is_row(whole) ||
+         (whole->kind == EXPR_MEMBER && strcmp(whole->as.member.name, CONTAINER_DATA) == 0));
+    if (is_element && !is_container)
+        return place;
+    const Expr **operands = ARENA_ARRAY(printer->arena, const Expr *, place->operands.count);
+    operands[0] = is_element ? build_expr(printer->arena, EXPR_PAREN, whole->type, &whole, 1)
+                             : print_unchecked(printer, whole);
+    for (int i = 1; i < place->operands.count; i++)
+        operands[i] = place->operands.items[i];
+    return expr_with_operands(printer->arena, place, operands);
+}
+
 const Expr *print_addressable(const Printer *printer, const Expr *expr)
 {
     const Expr *part = expr_strip(expr);

@@ -101,6 +101,9 @@ bool print_true_address(Printer *printer, const Expr *conversion);
 
 /* What to take the address of: the object, for a member that has no address of its own. */
 const Expr *print_addressable(const Printer *printer, const Expr *expr);
+/* An element of a container as (v.data())[i], whose subscript a debugging library does not check.
+ */
+const Expr *print_unchecked(const Printer *printer, const Expr *place);
 
 /* intrinsic.c */
 

@@ -10,35 +10,17 @@
  */
 #include "lang/fortran/print/printer.h"
 
-static bool find_trap(const Expr *expr, void *found)
-{
-    bool divides =
-        expr->kind == EXPR_BINARY && (expr->as.op == OP_DIVIDE || expr->as.op == OP_REMAINDER);
-    int64_t divisor = 0;
-    *(bool *)found |=
-        (divides && !(expr_current_value(expr->operands.items[1], &divisor) && divisor > 0)) ||
-        expr->kind == EXPR_ELEMENT || expr->kind == EXPR_CALL || expr->kind == EXPR_OPAQUE ||
-        (expr->kind == EXPR_MEMBER && expr->as.member.is_indirect) ||
-        (expr->kind == EXPR_INTRINSIC && expr->as.intrinsic > INTRINSIC_FLOOR_DIVIDE) ||
-        (expr->kind == EXPR_VARIABLE &&
-         (expr->as.symbol->may_be_absent || expr->as.symbol->is_indirect));
-    return true;
-}
+#include "effects/speculation.h"
 
-bool emit_cannot_trap(const Expr *expr)
+/* Joins a condition to the last test, or makes it the next if it needs those before it to hold:
+ * Fortran may evaluate both sides of .AND. */
+static void add_test(const FortranPrinter *printer, ExprList *tests, const Expr *condition)
 {
-    bool may_trap = false;
-    expr_walk(expr, find_trap, &may_trap);
-    return !may_trap;
-}
-
-/* Joins a condition to the last test, or makes it the next if it needs those before it to hold. */
-static void add_test(Arena *arena, ExprList *tests, const Expr *condition)
-{
+    Arena *arena = printer->arena;
     if (condition->kind == EXPR_BINARY && condition->as.op == OP_AND) {
-        add_test(arena, tests, condition->operands.items[0]);
-        add_test(arena, tests, condition->operands.items[1]);
-    } else if (tests->count && emit_cannot_trap(condition)) {
+        add_test(printer, tests, condition->operands.items[0]);
+        add_test(printer, tests, condition->operands.items[1]);
+    } else if (tests->count && can_speculate(printer->unit, condition)) {
         tests->items[tests->count - 1] =
             build_and(arena, tests->items[tests->count - 1], condition);
     } else {
@@ -52,7 +34,7 @@ static const Expr *emit_tests(FortranPrinter *printer, const Guard *guard)
     Arena *arena = printer->arena;
     ExprList tests = {0};
     for (int i = 0; i < guard->conditions.count; i++)
-        add_test(arena, &tests, guard->conditions.items[i]);
+        add_test(printer, &tests, guard->conditions.items[i]);
     if (!guard->flag && tests.count <= 1)
         return tests.count ? tests.items[0] : NULL;
     const Symbol *symbol = guard->flag ? guard->flag : symbol_fresh(arena, "ok", &type_boolean);

@@ -115,7 +115,5 @@ bool emit_is_left_from_inside(const Stmt *loop, JumpKind kind);
 
 /* guard.c */
 void emit_guard(FortranPrinter *printer, const Stmt *stmt);
-/* Whether evaluating it cannot fail. Fortran may evaluate both sides of .AND. */
-bool emit_cannot_trap(const Expr *expr);
 
 #endif

@@ -1,4 +1,5 @@
 /* Prints statements from the tree. */
+#include "effects/speculation.h"
 #include "lang/fortran/print/printer.h"
 
 #include <string.h>
@@ -80,7 +81,7 @@ static void emit_assignment(FortranPrinter *printer, const Expr *target, const E
     Arena *arena = printer->arena;
     const Expr *const *operands = value->operands.items;
     if (value->kind == EXPR_CONDITIONAL &&
-        !(emit_cannot_trap(operands[1]) && emit_cannot_trap(operands[2])))
+        !(can_speculate(printer->unit, operands[1]) && can_speculate(printer->unit, operands[2])))
         emit_stmt(printer, build_if(arena, operands[0], build_assign(arena, target, operands[1]),
                                     build_assign(arena, target, operands[2])));
     else

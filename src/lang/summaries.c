@@ -1,5 +1,5 @@
 /* Follows calls into other files, and reads only those files that hold a callee's name. */
-#include "effects/summaries.h"
+#include "lang/summaries.h"
 
 #include "base/files.h"
 #include "effects/effects.h"

@@ -1,6 +1,6 @@
 /* What calls do whose bodies are in other files. */
-#ifndef WHET_EFFECTS_SUMMARIES_H
-#define WHET_EFFECTS_SUMMARIES_H
+#ifndef WHET_LANG_SUMMARIES_H
+#define WHET_LANG_SUMMARIES_H
 
 #include "lang/language.h"
 
