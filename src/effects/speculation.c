@@ -4,8 +4,10 @@
 #include "base/diag.h"
 #include "effects/effects.h"
 #include "effects/library.h"
+#include "il/build.h"
 
 #include <limits.h>
+#include <math.h>
 
 typedef struct {
     const Unit *unit;
@@ -18,34 +20,65 @@ static int value_bits(const Type *type)
     return type->size * CHAR_BIT - !type->is_unsigned;
 }
 
-/* A b such that an integer's magnitude is at most 2^b, were its last operation done exactly. */
-static int magnitude_bits(const Expr *expr)
+typedef struct {
+    long double least, most;
+} Interval;
+
+static Interval interval_of_type(const Type *type)
+{
+    const long double limit = ldexpl(1, type->kind == TYPE_BOOLEAN ? 1 : value_bits(type));
+    return (Interval){type->is_unsigned ? 0 : -limit, limit - 1};
+}
+
+static Interval combine(Operator op, Interval a, Interval b)
+{
+    if (op == OP_ADD)
+        return (Interval){a.least + b.least, a.most + b.most};
+    if (op == OP_SUBTRACT)
+        return (Interval){a.least - b.most, a.most - b.least};
+    const long double size = fmaxl(-a.least, a.most);
+    const long double most = op == OP_MULTIPLY ? size * fmaxl(-b.least, b.most)
+                             : op == OP_DIVIDE ? size / fmaxl(b.least, 1)
+                                               : fmaxl(-b.least, b.most);
+    return (Interval){-most, most};
+}
+
+/* The values that an integer may have, were its arithmetic done exactly. */
+static Interval interval_of(const Expr *expr)
 {
     expr = expr_strip(expr);
     const Expr *const *operands = expr->operands.items;
     int64_t value = 0;
     if (expr_current_value(expr, &value))
-        return (int)g_bit_storage(value < 0 ? -(gulong)value : (gulong)value);
-    if (expr->type->kind == TYPE_BOOLEAN)
-        return 1;
-    const int own = expr->type->kind == TYPE_INTEGER ? value_bits(expr->type) : INT16_MAX;
+        return (Interval){(long double)value, (long double)value};
+    if (expr->type->kind != TYPE_INTEGER || !expr->type->size)
+        return interval_of_type(expr->type->kind == TYPE_BOOLEAN ? expr->type : &type_long);
+    const Interval own = interval_of_type(expr->type);
     if (expr->type->is_unsigned)
         return own;
-    if (expr->kind == EXPR_CONVERT)
-        return MIN(own, magnitude_bits(operands[0]));
+    if (expr->kind == EXPR_CONVERT) {
+        const Interval before = interval_of(operands[0]);
+        return before.least >= own.least && before.most <= own.most ? before : own;
+    }
     if (expr->kind == EXPR_UNARY && expr->as.op == OP_NEGATE)
-        return magnitude_bits(operands[0]);
-    if (expr->kind != EXPR_BINARY || expr->as.op > OP_MULTIPLY)
+        return combine(OP_SUBTRACT, (Interval){0, 0}, interval_of(operands[0]));
+    if (expr->kind == EXPR_BINARY && expr->as.op <= OP_REMAINDER)
+        return combine(expr->as.op, interval_of(operands[0]), interval_of(operands[1]));
+    if (expr->kind != EXPR_INTRINSIC || expr->as.intrinsic > INTRINSIC_MAX)
         return own;
-    const int left = magnitude_bits(operands[0]), right = magnitude_bits(operands[1]);
-    return expr->as.op == OP_MULTIPLY ? left + right : MAX(left, right) + 1;
+    const Interval a = interval_of(operands[0]), b = interval_of(operands[1]);
+    long double (*pick)(long double, long double) =
+        expr->as.intrinsic == INTRINSIC_MIN ? fminl : fmaxl;
+    return (Interval){pick(a.least, b.least), pick(a.most, b.most)};
 }
 
 static bool cannot_overflow(const Unit *unit, const Expr *expr)
 {
-    return expr->type->kind != TYPE_INTEGER || expr->type->is_unsigned ||
-           unit->rules.signed_overflow_wraps || expr_current_value(expr, &(int64_t){0}) ||
-           magnitude_bits(expr) < value_bits(expr->type);
+    if (expr->type->kind != TYPE_INTEGER || expr->type->is_unsigned ||
+        unit->rules.signed_overflow_wraps)
+        return true;
+    const Interval values = interval_of(expr), fits = interval_of_type(expr->type);
+    return values.least >= fits.least && values.most <= fits.most;
 }
 
 /* A macro or a named constant may be zero in another configuration. */
@@ -158,4 +191,24 @@ bool can_speculate_given(const Unit *unit, const Expr *expr, IsEvaluated *is_eva
 bool can_speculate(const Unit *unit, const Expr *expr)
 {
     return can_speculate_given(unit, expr, NULL, NULL);
+}
+
+static const Expr *widen(Arena *arena, const Expr *expr, const Type *type)
+{
+    const Expr *bare = expr_strip(expr), *const *operands = bare->operands.items;
+    const bool is_binary = bare->kind == EXPR_BINARY && bare->as.op <= OP_DIVIDE;
+    const bool is_extreme = bare->kind == EXPR_INTRINSIC && bare->as.intrinsic <= INTRINSIC_MAX;
+    if (expr->kind == EXPR_MACRO || bare->type->kind != TYPE_INTEGER || bare->type->is_unsigned ||
+        (!is_binary && !is_extreme))
+        return build_convert(arena, type, expr);
+    const Expr *left = widen(arena, operands[0], type), *right = operands[1];
+    if (is_extreme || right->operands.count || right->type->is_unsigned)
+        right = widen(arena, right, type);
+    return is_binary ? build_binary(arena, bare->as.op, left, right)
+                     : build_intrinsic(arena, bare->as.intrinsic, left, right);
+}
+
+const Expr *speculation_widen(const Unit *unit, const Expr *expr, const Type *type)
+{
+    return can_speculate(unit, expr) ? expr : widen(unit->arena, expr, type);
 }

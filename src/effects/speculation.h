@@ -16,6 +16,10 @@ typedef bool IsEvaluated(const Expr *part, const void *context);
 bool can_speculate_given(const Unit *unit, const Expr *expr, IsEvaluated *is_evaluated,
                          const void *context);
 
+/* The integer expression itself if it can be speculated; else with its arithmetic done in a wider
+ * type, where it may not overflow. In a real type, a quotient keeps its fraction. */
+const Expr *speculation_widen(const Unit *unit, const Expr *expr, const Type *type);
+
 /* Whether an operand is only located, not read, given whether the expression is. */
 bool speculation_only_locates(const Expr *expr, bool is_located, int operand);
 

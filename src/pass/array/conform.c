@@ -116,9 +116,11 @@ static const Expr *lower_of(const Shapes *shapes, const WholeDimension *axis)
 static void note_fit(Shapes *shapes, const WholeDimension *target, const Expr *source, int position)
 {
     Triplet range = sections_triplets(shapes->site->unit, source).items[position];
+    const Expr *extent = sections_extent(shapes->arena, range);
+    if (!can_speculate(shapes->site->unit, sections_without_shapes(shapes->arena, extent)))
+        extent = speculation_widen(shapes->site->unit, extent, &type_long);
     VECTOR_PUSH(shapes->arena, &shapes->fits,
-                (Fit){extent_of(shapes->arena, target), sections_extent(shapes->arena, range),
-                      source->span});
+                (Fit){extent_of(shapes->arena, target), extent, source->span});
 }
 
 /* Returns whether the guard makes sure that the target has the shape of the value. */

@@ -31,13 +31,15 @@ static bool count_operation(const Expr *expr, void *operations)
 
 static bool is_known_outside(const Counted *outer, const Expr *bound)
 {
-    return bound->type->kind == TYPE_INTEGER && can_speculate(outer->unit, bound) &&
+    return bound->type->kind == TYPE_INTEGER &&
+           can_speculate(outer->unit, speculation_widen(outer->unit, bound, &type_double)) &&
            counted_is_invariant(outer, bound);
 }
 
 /* In reals, where neither an empty range nor the product can overflow. */
-static Work repeat(Arena *arena, Work work, const Expr *first, const Expr *limit, int64_t step)
+static Work repeat(const Unit *unit, Work work, const Expr *first, const Expr *limit, int64_t step)
 {
+    Arena *arena = unit->arena;
     const Expr *high = step > 0 ? limit : first, *low = step > 0 ? first : limit;
     int64_t from = 0, to = 0;
     work.operations /= (double)ABS(step);
@@ -46,9 +48,10 @@ static Work repeat(Arena *arena, Work work, const Expr *first, const Expr *limit
         work.operations *= MAX((double)to - (double)from, 1);
         return work;
     }
-    const Expr *span = build_convert(arena, &type_double, high);
+    const Expr *span =
+        build_convert(arena, &type_double, speculation_widen(unit, high, &type_double));
     if (!starts_fixed)
-        span = build_binary(arena, OP_SUBTRACT, span, low);
+        span = build_binary(arena, OP_SUBTRACT, span, speculation_widen(unit, low, &type_double));
     work.trips = work.trips ? build_binary(arena, OP_MULTIPLY, span, work.trips) : span;
     work.factors++;
     return work;
@@ -70,6 +73,13 @@ static int64_t tile_length(const Loop *loop)
     return 0;
 }
 
+static bool find_data(const Expr *expr, void *found)
+{
+    const bool is_own_member = expr->kind == EXPR_MEMBER && !expr->as.member.through_pointer;
+    *(bool *)found |= expr->kind == EXPR_CALL || (rewrite_is_access(expr) && !is_own_member);
+    return true;
+}
+
 static Work repeat_inner(Estimate *estimate, Work work, const Stmt *stmt)
 {
     const Counted *outer = estimate->outer;
@@ -80,17 +90,18 @@ static Work repeat_inner(Estimate *estimate, Work work, const Stmt *stmt)
             step = 1;
         if (!tile_length(loop) && is_known_outside(outer, loop->first) &&
             is_known_outside(outer, loop->limit))
-            return repeat(outer->arena, work, loop->first, loop->limit, step);
+            return repeat(outer->unit, work, loop->first, loop->limit, step);
         if (tile_length(loop)) {
             work.operations *= (double)tile_length(loop) / (double)ABS(step);
             return work;
         }
     }
     estimate->is_unbalanced = true;
-    bool is_triangle = stmt->kind == STMT_LOOP && can_speculate(outer->unit, loop->first) &&
-                       can_speculate(outer->unit, loop->limit);
-    if (is_triangle)
-        return repeat(outer->arena, work, outer->first, outer->limit, outer->step > 0 ? 2 : -2);
+    bool depends_on_data = stmt->kind != STMT_LOOP;
+    for (int i = 0; !depends_on_data && i < stmt_expr_count(stmt); i++)
+        expr_walk(stmt_expr(stmt, i), find_data, &depends_on_data);
+    if (!depends_on_data) /* a triangle */
+        return repeat(outer->unit, work, outer->first, outer->limit, outer->step > 0 ? 2 : -2);
     work.operations *= GUESSED_TRIPS;
     return work;
 }
@@ -136,8 +147,7 @@ static Verdict propose(const PassContext *context, const Site *site, const PassA
     if (refusal)
         return (Verdict){.refusal = refusal};
     Estimate estimate = {.outer = &loop};
-    Work work =
-        repeat(loop.arena, work_of(&estimate, loop.body), loop.first, loop.limit, loop.step);
+    Work work = repeat(loop.unit, work_of(&estimate, loop.body), loop.first, loop.limit, loop.step);
     double least = (double)args->values[LEAST_WORK].integers[0] / MAX(work.operations, 1e-3);
     Stmt *marked = counted_part(&loop, NULL, NULL);
     marked->as.loop.mode = RUN_THREADS;

@@ -79,8 +79,10 @@ static const Expr *stride_of(const Counted *loop, const Symbol *symbol, const Ex
     int side = value->as.op == OP_ADD && expr_mentions(value->operands.items[1], symbol);
     const Expr *term = value->operands.items[!side];
     const Expr *rest = stride_of(loop, symbol, value->operands.items[side]);
-    if (!rest || term->type->kind != TYPE_INTEGER || !counted_is_invariant(loop, term) ||
-        !can_speculate(loop->unit, term))
+    if (!rest || term->type->kind != TYPE_INTEGER || !counted_is_invariant(loop, term))
+        return NULL;
+    term = speculation_widen(loop->unit, term, stride_type(symbol));
+    if (!can_speculate(loop->unit, term))
         return NULL;
     if (term->kind != EXPR_INTEGER || !type_equal(term->type, &type_int))
         term = build_convert(arena, stride_type(symbol), term);
