@@ -89,7 +89,7 @@ GString *language_print(Arena *arena, const Unit *unit)
 bool language_name_carries(const Unit *unit, const Routine *from, const Routine *to,
                            const char *name)
 {
-    return unit->language->name_carries && unit->language->name_carries(unit, from, to, name);
+    return !unit->language->name_carries || unit->language->name_carries(unit, from, to, name);
 }
 
 const Stmt *language_masked(const Unit *unit, const Stmt *stmt)

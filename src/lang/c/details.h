@@ -30,6 +30,7 @@ typedef struct {
         *inlined; /* by where the text of a call that was looked through ends: where it begins */
     GHashTable *assigning; /* by details_key: the Expr of a macro call that is a whole assignment */
     VECTOR(AliasUse) aliases;
+    struct Bindings *bindings; /* for the output check; NULL in a literal reading */
     /* Of a literal reading: */
     bool is_literal;
     GHashTable *shapes;       /* by opaque statement */
@@ -52,7 +53,13 @@ typedef struct {
     const char *instance;
     int number;            /* from 0. The instances of a template are routines with the same text */
     const char *link_name; /* of such an instance */
+    /* The output check's repairs: the spelling to print, by a key of Bindings.intended or by the
+     * address of a name in the user's text. */
+    GHashTable *respelt;
 } RoutineDetails;
+
+/* A key of RoutineDetails.respelt: the routine hides the library's names, so use the compiler's. */
+#define RESPELT_LIBRARY NULL
 
 /* What stands for an offset in UnitDetails.opaque and .assigning, which hold a routine's nodes. */
 static inline void *details_key(const RoutineDetails *routine, Span span)

@@ -1,5 +1,5 @@
 /* C's row in the table of languages. */
-#include "lang/c/names.h"
+#include "lang/c/bind/check.h"
 #include "lang/c/print/print.h"
 #include "lang/c/read/read.h"
 
@@ -16,5 +16,5 @@ const Language language_c = {
     .read = read_file,
     .print = c_print,
     .print_expr = c_print_expr,
-    .name_carries = c_name_carries,
+    .check = c_check,
 };

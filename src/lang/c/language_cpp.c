@@ -1,5 +1,5 @@
 /* C++'s row in the table of languages. */
-#include "lang/c/names.h"
+#include "lang/c/bind/check.h"
 #include "lang/c/print/print.h"
 #include "lang/c/read/read.h"
 
@@ -17,5 +17,5 @@ const Language language_cpp = {
     .read = read_file,
     .print = c_print,
     .print_expr = c_print_expr,
-    .name_carries = c_name_carries,
+    .check = c_check,
 };

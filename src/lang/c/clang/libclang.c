@@ -154,6 +154,48 @@ StringList libclang_words(const Clang *clang, CXSourceRange range)
     return words;
 }
 
+TypeKind libclang_type_kind(CXType canonical)
+{
+    if (canonical.kind >= CXType_Char_U && canonical.kind < CXType_Int128 &&
+        canonical.kind != CXType_UInt128)
+        return TYPE_INTEGER;
+    switch (canonical.kind) {
+    case CXType_Void:
+        return TYPE_VOID;
+    case CXType_Bool:
+        return TYPE_BOOLEAN;
+    case CXType_Enum:
+        return TYPE_INTEGER;
+    case CXType_Float:
+    case CXType_Double:
+    case CXType_LongDouble:
+        return TYPE_REAL;
+    case CXType_Complex:
+        return TYPE_COMPLEX;
+    case CXType_Pointer:
+        return TYPE_POINTER;
+    case CXType_Record:
+        return TYPE_RECORD;
+    default:
+        return TYPE_UNKNOWN;
+    }
+}
+
+bool libclang_is_unsigned(const Clang *clang, CXType canonical)
+{
+    if (canonical.kind == CXType_Enum)
+        canonical = clang->getCanonicalType(
+            clang->getEnumDeclIntegerType(clang->getTypeDeclaration(canonical)));
+    return canonical.kind >= CXType_Char_U && canonical.kind <= CXType_UInt128;
+}
+
+bool libclang_is_function(CXCursor cursor)
+{
+    return cursor.kind == CXCursor_FunctionDecl || cursor.kind == CXCursor_CXXMethod ||
+           cursor.kind == CXCursor_FunctionTemplate ||
+           (cursor.kind >= CXCursor_Constructor && cursor.kind <= CXCursor_ConversionFunction);
+}
+
 CXType libclang_canonical_type(const Clang *clang, CXCursor cursor)
 {
     return clang->getCanonicalType(clang->getCursorType(cursor));

@@ -4,6 +4,7 @@
 #define WHET_LANG_C_CLANG_LIBCLANG_H
 
 #include "base/diag.h"
+#include "il/type.h"
 
 #include <clang-c/Index.h>
 
@@ -91,8 +92,11 @@ CXCursor libclang_body(const Clang *clang, CXCursor definition);
 /* Whether a declaration stands directly in namespace std. */
 bool libclang_is_standard(const Clang *clang, CXCursor declaration);
 
+TypeKind libclang_type_kind(CXType canonical); /* unknown for an array */
+bool libclang_is_unsigned(const Clang *clang, CXType canonical);
 CXType libclang_canonical_type(const Clang *clang, CXCursor cursor);
 bool libclang_is_complex(const Clang *clang, CXType type); /* std::complex, or a reference to it */
+bool libclang_is_function(CXCursor cursor);
 bool libclang_is_array(CXType type);
 bool libclang_is_reference(CXType type);
 bool libclang_is_system(const Clang *clang, CXCursor cursor);

@@ -257,16 +257,22 @@ static enum CXErrorCode run_clang(Clang *clang, CXIndex index, const char *compi
     return status;
 }
 
+static CXIndex new_index(Clang *clang)
+{
+    CXIndex index = arena_defer(clang->arena, clang->createIndex(0, 0), clang->disposeIndex);
+    arena_defer(clang->arena, clang, release_unit);
+    return index;
+}
+
 bool c_parse(Clang *clang, const Source *source, const ReadOptions *options, const Dialect *dialect,
-             Diag *diag)
+             Arena *kept, ClangCall *call, Diag *diag)
 {
     Arena *arena = clang->arena;
     const char *path = absolute(arena, source->path),
                *compiled = compiled_path(arena, source, options);
     StringList arguments = arguments_for(arena, options, dialect);
     struct CXUnsavedFile text = {path, source->text, (unsigned long)source->size};
-    CXIndex index = arena_defer(arena, clang->createIndex(0, 0), clang->disposeIndex);
-    arena_defer(arena, clang, release_unit);
+    CXIndex index = new_index(clang);
     enum CXErrorCode status = run_clang(clang, index, compiled, &arguments, &text);
     if (status == CXError_Success && has_fatal_error(clang)) {
         add_compiler_folders(arena, &arguments, options, dialect);
@@ -279,6 +285,43 @@ bool c_parse(Clang *clang, const Source *source, const ReadOptions *options, con
                        : " with these flags");
         return false;
     }
+    *call = (ClangCall){arena_strdup(kept, path), .compiled = arena_strdup(kept, compiled)};
+    for (int i = 0; i < arguments.count; i++)
+        VECTOR_PUSH(kept, &call->arguments, arena_strdup(kept, arguments.items[i]));
     clang->file = clang->getFile(clang->unit, path);
     return report_errors(clang, source, diag) == 0;
+}
+
+ClangErrors c_parse_again(Clang *clang, const Source *source, const ClangCall *call,
+                          bool obeys_openmp)
+{
+    Arena *arena = clang->arena;
+    StringList arguments = {0};
+    VECTOR_PUSH(arena, &arguments, "-ferror-limit=0");
+    if (obeys_openmp) {
+        VECTOR_PUSH(arena, &arguments, "-fopenmp");
+        VECTOR_PUSH(arena, &arguments, "-U_OPENMP"); /* the user's flags decide that */
+    }
+    for (int i = 0; i < call->arguments.count; i++)
+        VECTOR_PUSH(arena, &arguments, call->arguments.items[i]);
+    struct CXUnsavedFile text = {call->path, source->text, (unsigned long)source->size};
+    ClangErrors errors = {0};
+    CXIndex index = new_index(clang);
+    if (run_clang(clang, index, call->compiled, &arguments, &text) != CXError_Success) {
+        VECTOR_PUSH(arena, &errors, (ClangError){-1, "clang cannot read it", true});
+        return errors;
+    }
+    clang->file = clang->getFile(clang->unit, call->path);
+    for (unsigned i = 0, count = clang->getNumDiagnostics(clang->unit); i < count; i++) {
+        CXDiagnostic diagnostic = clang->getDiagnostic(clang->unit, i);
+        const enum CXDiagnosticSeverity severity = clang->getDiagnosticSeverity(diagnostic);
+        const ClangError error = {
+            libclang_expansion_offset(clang, clang->getDiagnosticLocation(diagnostic)),
+            libclang_string(clang, clang->getDiagnosticSpelling(diagnostic)),
+            severity == CXDiagnostic_Fatal};
+        if (severity >= CXDiagnostic_Error)
+            VECTOR_PUSH(arena, &errors, error);
+        clang->disposeDiagnostic(diagnostic);
+    }
+    return errors;
 }

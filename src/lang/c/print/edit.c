@@ -199,9 +199,12 @@ static void print_for_instance(Printer *printer, const Stmt *stmt, Span place,
     }
     writer_line(writer);
     int begin = (int)writer->out->len;
-    g_string_append_printf(writer->out, "if %s(%s) ",
-                           printer->details->is_before_cpp17 ? "" : "constexpr ",
-                           printer->routine->instance);
+    const int first_ink = ink(printer);
+    put(printer, printer->details->is_before_cpp17 ? "if (" : "if constexpr (");
+    const int test = ink(printer);
+    put(printer, printer->routine->instance);
+    writer_mark(writer, MARK_INSTANCE_TEST, test, NULL, NULL);
+    put(printer, ") ");
     int scope = print_open_brace(printer);
     printer->is_in_instance = true;
     print_comments_above(printer, left_over);
@@ -213,8 +216,11 @@ static void print_for_instance(Printer *printer, const Stmt *stmt, Span place,
         const Source *text =
             source_new(printer->arena, "", writer->out->str, (int)writer->out->len);
         VECTOR_PUSH(printer->arena, printer->branches,
-                    (InstanceBranch){
-                        {text, begin, text->size}, place, printer->routine->number, wants_braces});
+                    (InstanceBranch){{text, begin, text->size},
+                                     place,
+                                     printer->routine->number,
+                                     wants_braces,
+                                     marks_since(writer->marks, first_ink)});
     }
     scope = print_open_brace(printer);
     writer_line(writer);

@@ -180,6 +180,22 @@ static void print_infix(Printer *printer, const char *text, Binds binds)
     writer_blank(&printer->writer, printer->depth + (int)binds);
 }
 
+static void print_operation(Printer *printer, Operator op, const Expr *left, const Expr *right)
+{
+    print_expr(printer, left, least_for(op, left, false));
+    print_infix(printer, operator_text(op), binds_of_operator(op));
+    print_expr(printer, right, least_for(op, right, true));
+}
+
+void print_canonical_test(Printer *printer, const Expr *expr)
+{
+    if (expr->kind == EXPR_BINARY)
+        print_operation(printer, expr->as.op, expr->operands.items[0],
+                        without_warning(printer, expr->operands.items[1], expr->operands.items[0]));
+    else
+        print_expr(printer, expr, BINDS_ASSIGN);
+}
+
 static void print_binary(Printer *printer, const Expr *expr)
 {
     Operator op = expr->as.op;
@@ -188,9 +204,7 @@ static void print_binary(Printer *printer, const Expr *expr)
         left = without_warning(printer, left, right);
         right = without_warning(printer, right, left);
     }
-    print_expr(printer, left, least_for(op, left, false));
-    print_infix(printer, operator_text(op), binds_of_operator(op));
-    print_expr(printer, right, least_for(op, right, true));
+    print_operation(printer, op, left, right);
 }
 
 static void print_conditional(Printer *printer, const Expr *expr)
@@ -281,7 +295,7 @@ static void print_node(Printer *printer, const Expr *expr)
         put(printer, expr->as.text);
         break;
     case EXPR_VARIABLE:
-        put(printer, namer_name(printer->namer, expr->as.symbol));
+        put_symbol(printer, expr->as.symbol);
         break;
     case EXPR_ELEMENT:
         print_element(printer, expr);
@@ -346,10 +360,16 @@ static const Expr *printable(Printer *printer, const Expr *expr)
 void print_expr(Printer *printer, const Expr *expr, Binds least)
 {
     expr = printable(printer, expr);
-    if (binds_of(printer, expr) < least)
+    if (binds_of(printer, expr) < least) {
         print_parenthesized(printer, expr);
-    else if (is_copied(printer, expr))
+        return;
+    }
+    const int begin = ink(printer);
+    if (is_copied(printer, expr))
         writer_copy_moved(&printer->writer, expr->span);
     else
         print_node(printer, expr);
+    if (expr->kind == EXPR_MACRO && expr->is_verbatim && expr->span.source != printer->unit->source)
+        writer_mark(&printer->writer, MARK_NAME, begin, expr->span.source, NULL);
+    writer_mark(&printer->writer, MARK_EXPRESSION, begin, NULL, expr->type);
 }

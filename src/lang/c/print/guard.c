@@ -69,12 +69,14 @@ static const Expr *literal(Printer *printer, const Type *type, const char *text)
 
 static const Expr *element_size(Printer *printer, const Type *element)
 {
-    GString *out = printer->writer.out, *text = arena_string(printer->arena);
-    printer->writer.out = text;
+    const Writer outer = printer->writer;
+    GString *text = printer->writer.out = arena_string(printer->arena);
+    printer->writer.marks = NULL;
+    printer->writer.never_wraps = true;
     put(printer, "sizeof(");
     print_declarator(printer, element, "");
     put(printer, ")");
-    printer->writer.out = out;
+    printer->writer = outer;
     return literal(printer, print_size_type(printer), text->str);
 }
 
@@ -111,7 +113,9 @@ static ExprList size_checks(Printer *printer, const Type *array)
 
 static const char *library_name(const Printer *printer, const char *name)
 {
-    return printer->routine->has_malloc ? name : arena_printf(printer->arena, "__builtin_%s", name);
+    return print_may_use(printer, printer->routine->has_malloc)
+               ? name
+               : arena_printf(printer->arena, "__builtin_%s", name);
 }
 
 static void print_allocation(Printer *printer, const Symbol *buffer, const Expr *block)
@@ -162,7 +166,7 @@ static void print_buffer(Printer *printer, const Symbol *buffer, const Expr *blo
         .kind = TYPE_POINTER, .element = target_of(printer, buffer), .is_restrict = true};
     const char *name = namer_name(printer->namer, block->as.symbol);
     writer_line(writer);
-    print_declarator(printer, &pointer, namer_declare(printer->namer, buffer));
+    print_declared(printer, buffer, &pointer);
     put(printer, " =");
     writer_blank(writer, 0);
     pointer.is_restrict = false;
@@ -182,7 +186,8 @@ static ExprList declare_blocks(Printer *printer, const Guard *guard)
         const char *name = arena_printf(arena, "%s_block", guard->buffers.items[i]->name);
         const Symbol *block = symbol_fresh(arena, name, &type_address);
         const Expr *none =
-            literal(printer, &type_address, printer->routine->has_malloc ? "NULL" : "0");
+            literal(printer, &type_address,
+                    print_may_use(printer, printer->routine->has_malloc) ? "NULL" : "0");
         print_stmt(printer, build_declare(arena, block, none));
         VECTOR_PUSH(arena, &blocks, build_variable(arena, block));
     }
@@ -195,7 +200,7 @@ static ExprList print_probe(Printer *printer, const Guard *guard)
     ExprList flag = {0};
     VECTOR_PUSH(printer->arena, &flag, build_variable(printer->arena, guard->flag));
     writer_line(&printer->writer);
-    print_declarator(printer, guard->flag->type, namer_declare(printer->namer, guard->flag));
+    print_declared(printer, guard->flag, guard->flag->type);
     put(printer, " = ");
     print_conditions(printer, &guard->conditions);
     put(printer, ";");

@@ -50,8 +50,10 @@ static void print_chain(Overlay *overlay)
         writer_line(writer);
     }
     for (; overlay->next < overlay->end && span_contains(overlay->next->place, place);
-         overlay->next++)
+         overlay->next++) {
+        marks_add_at(writer->marks, &overlay->next->marks, ink(printer));
         writer_copy_moved(writer, overlay->next->text);
+    }
     int scope = print_open_brace(printer);
     writer_line(writer);
     writer->shift = writer->indent - edit_indentation(place.source, place.begin);

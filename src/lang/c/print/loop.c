@@ -26,7 +26,7 @@ static void print_private_clause(Printer *printer, const Loop *loop)
     stmt_walk(loop->body, find_outer_counter, &search);
     for (int i = 0; i < search.privates.count; i++) {
         put(printer, i ? ", " : " private(");
-        put(printer, namer_name(printer->namer, search.privates.items[i]));
+        put_symbol(printer, search.privates.items[i]);
     }
     put(printer, search.privates.count ? ")" : "");
 }
@@ -34,6 +34,7 @@ static void print_private_clause(Printer *printer, const Loop *loop)
 static void print_openmp(Printer *printer, const Loop *loop)
 {
     Writer *writer = &printer->writer;
+    printer->has_openmp = true;
     writer_own_line(writer);
     put(printer, loop->mode == RUN_SIMD ? "#pragma omp simd" : "#pragma omp parallel for");
     if (loop->mode == RUN_SIMD && loop->lanes)
@@ -202,17 +203,25 @@ static void print_counted(Printer *printer, const Stmt *stmt, bool declares)
     Stmt *next = build_assign(arena, counter, fall ? fall : loop->step);
     next->as.assign.op = fall ? OP_SUBTRACT : OP_ADD;
     int scope = namer_open(printer->namer);
+    const int begin = ink(printer);
+    printer->has_openmp = false;
     print_pragmas(printer, stmt);
+    const bool has_openmp = printer->has_openmp;
     writer_line(&printer->writer);
     put(printer, "for (");
     print_simple(printer, declares ? build_declare(arena, loop->counter, loop->first)
                                    : build_assign(arena, counter, loop->first));
     print_separator(printer, true);
-    print_expr(printer, loop_condition(arena, loop), BINDS_ASSIGN);
+    if (loop->mode == RUN_SERIAL && !stmt->is_directed)
+        print_expr(printer, loop_condition(arena, loop), BINDS_ASSIGN);
+    else
+        print_canonical_test(printer, loop_condition(arena, loop));
     print_separator(printer, true);
     print_simple(printer, next);
     put(printer, ")");
     print_body(printer, loop->body, false);
+    if (has_openmp)
+        writer_mark(&printer->writer, MARK_OPENMP, begin, NULL, NULL);
     namer_close(printer->namer, scope);
 }
 

@@ -36,7 +36,7 @@ void print_member(Printer *printer, const Expr *expr)
     if (!route) {
         print_expr(printer, expr->operands.items[0], BINDS_POSTFIX);
         put(printer, expr->as.member.through_pointer ? "->" : ".");
-        put(printer, expr->as.member.name);
+        writer_name(&printer->writer, expr->as.member.name, expr->as.member.name);
         return;
     }
     for (const char *text = route->value ? route->value : "whet_cannot_name_this_member"; *text;

@@ -52,7 +52,8 @@ static SymbolList newly_unused(Arena *arena, const Routine *routine)
     return unused;
 }
 
-static Printer new_printer(Arena *arena, const Unit *unit, const Routine *routine, GString *out)
+static Printer new_printer(Arena *arena, const Unit *unit, const Routine *routine, GString *out,
+                           Marks *marks)
 {
     Printer printer = {.arena = arena,
                        .unit = unit,
@@ -61,42 +62,54 @@ static Printer new_printer(Arena *arena, const Unit *unit, const Routine *routin
                        .writer = {.arena = arena,
                                   .out = out,
                                   .newline = source_newline(unit->source),
-                                  .never_wraps = !routine},
+                                  .never_wraps = !routine,
+                                  .marks = marks,
+                                  .owner = routine},
                        .namer = namer_new(arena, unit, routine ? routine->body : NULL),
                        .widths = arena_pointer_table(arena)};
+    printer.writer.respelt = printer.routine->respelt;
     writer_imitate(&printer.writer, routine ? stmt_place(routine->body) : NOWHERE);
     return printer;
 }
 
-static void print_routine(Arena *arena, const Unit *unit, const Routine *routine,
-                          InstanceBranches *branches, bool as_one_edit, GString *out)
+static void print_routine(Printer printer, InstanceBranches *branches, bool as_one_edit)
 {
-    Printer printer = new_printer(arena, unit, routine, out);
-    printer.unused = newly_unused(arena, routine);
+    const Routine *routine = printer.writer.owner;
+    printer.unused = newly_unused(printer.arena, routine);
     printer.branches = branches;
     print_routine_body(&printer, routine->body, as_one_edit);
+}
+
+/* A printer of text that goes nowhere as a whole. */
+static Printer new_draft(Arena *arena, const Unit *unit, const Routine *routine, const Marks *marks)
+{
+    GString *out = arena_string(arena);
+    const Marks own = {arena, unit->source, .out = out};
+    return new_printer(arena, unit, routine, out,
+                       marks ? arena_copy(arena, &own, sizeof own) : NULL);
 }
 
 typedef VECTOR(const Routine *) Routines;
 
 /* The changed routines that share one text. */
 static void print_shared_body(Arena *arena, const Unit *unit, const Routines *routines,
-                              GString *out)
+                              GString *out, Marks *marks)
 {
+    Printer printer = new_printer(arena, unit, routines->items[0], out, marks);
     if (routines->count == 1) {
-        print_routine(arena, unit, routines->items[0], NULL, false, out);
+        print_routine(printer, NULL, false);
         return;
     }
     InstanceBranches branches = {0};
     for (int i = 0; i < routines->count; i++) {
         int first = branches.count;
-        print_routine(arena, unit, routines->items[i], &branches, false, arena_string(arena));
+        print_routine(new_draft(arena, unit, routines->items[i], marks), &branches, false);
         if (print_branches_cross(&branches, first)) {
             branches.count = first;
-            print_routine(arena, unit, routines->items[i], &branches, true, arena_string(arena));
+            print_routine(new_draft(arena, unit, routines->items[i], marks), &branches, true);
         }
     }
-    Printer printer = new_printer(arena, unit, routines->items[0], out);
+    printer.writer.owner = NULL;
     print_branches(&printer, stmt_place(routines->items[0]->body), &branches);
 }
 
@@ -117,8 +130,9 @@ static bool note_header(const Expr *expr, void *context)
 }
 
 /* Prints the top of the file with the headers that a recipe's calls need. Returns where it ends. */
-static int print_includes(const Unit *unit, GString *out)
+static int print_includes(const Unit *unit, Writer *writer)
 {
+    GString *out = writer->out;
     const Source *source = unit->source;
     g_autoptr(GPtrArray) headers = g_ptr_array_new();
     Includes includes = {.headers = headers};
@@ -127,7 +141,7 @@ static int print_includes(const Unit *unit, GString *out)
         if (unit->routines.items[i].body->text != TEXT_VERBATIM)
             stmt_walk_exprs(unit->routines.items[i].body, note_header, &includes);
     int end = ((const UnitDetails *)unit->details)->includes_end;
-    g_string_append_len(out, source->text, end);
+    writer_copy(writer, (Span){source, 0, end});
     for (guint i = 0; i < headers->len; i++) {
         g_autofree char *name = g_strdup_printf("<%s>", (const char *)headers->pdata[i]);
         if (!g_strstr_len(source->text, end, name))
@@ -139,10 +153,11 @@ static int print_includes(const Unit *unit, GString *out)
     return end;
 }
 
-void c_print(const Unit *unit, GString *out)
+void c_print_marked(const Unit *unit, GString *out, Marks *marks)
 {
     const Source *source = unit->source;
-    int from = print_includes(unit, out);
+    Writer between = {.out = out, .marks = marks};
+    int from = print_includes(unit, &between);
     const Routine *routine = unit->routines.items;
     for (int left = unit->routines.count; left > 0;) {
         Arena *arena = arena_new();
@@ -152,20 +167,28 @@ void c_print(const Unit *unit, GString *out)
             if (routine->body->text != TEXT_VERBATIM)
                 VECTOR_PUSH(arena, &changed, routine);
         if (changed.count > 0) {
-            g_string_append_len(out, source->text + from, place.begin - from);
-            print_shared_body(arena, unit, &changed, out);
+            writer_copy(&between, (Span){source, from, place.begin});
+            const int begin = marks_ink(marks);
+            print_shared_body(marks ? marks->arena : arena, unit, &changed, out, marks);
+            if (changed.count == 1)
+                marks_add(marks, (Mark){MARK_ROUTINE, begin, .owner = changed.items[0]});
             from = place.end;
         }
         arena_free(arena);
     }
-    g_string_append_len(out, source->text + from, source->size - from);
+    writer_copy(&between, (Span){source, from, source->size});
+}
+
+void c_print(const Unit *unit, GString *out)
+{
+    c_print_marked(unit, out, NULL);
 }
 
 void c_print_expr(const Unit *unit, const Expr *expr, GString *out)
 {
     Arena *arena = arena_new();
     gsize start = out->len;
-    Printer printer = new_printer(arena, unit, NULL, out);
+    Printer printer = new_printer(arena, unit, NULL, out, NULL);
     print_expr(&printer, expr, BINDS_ASSIGN);
     g_strdelimit(out->str + start, "\r\n", ' ');
     arena_free(arena);
@@ -174,7 +197,7 @@ void c_print_expr(const Unit *unit, const Expr *expr, GString *out)
 void c_declare(const Unit *unit, const Type *type, const char *name, GString *out)
 {
     Arena *arena = arena_new();
-    Printer printer = new_printer(arena, unit, NULL, out);
+    Printer printer = new_printer(arena, unit, NULL, out, NULL);
     print_declarator(&printer, type, name);
     arena_free(arena);
 }

@@ -2,11 +2,14 @@
 #ifndef WHET_LANG_C_PRINT_PRINT_H
 #define WHET_LANG_C_PRINT_PRINT_H
 
-#include "il/unit.h"
+#include "lang/c/print/marks.h"
 
 /* As Language.print and Language.print_expr. */
 void c_print(const Unit *unit, GString *out);
 void c_print_expr(const Unit *unit, const Expr *expr, GString *out);
+
+/* As c_print, with marks on the output. */
+void c_print_marked(const Unit *unit, GString *out, Marks *marks);
 
 /* Appends a declaration without its semicolon, such as `double (*name)[n]`. An empty name gives the
  * type's name. An extent that is not known comes out as []. */

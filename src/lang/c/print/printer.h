@@ -18,6 +18,7 @@ typedef struct {
     Span text, place;
     int instance;
     bool wants_braces;
+    MarkList marks; /* counted from the start of the text */
 } InstanceBranch;
 
 typedef VECTOR(InstanceBranch) InstanceBranches;
@@ -37,6 +38,7 @@ typedef struct {
     InstanceBranches *branches; /* collects those that are printed; may be NULL */
     bool is_in_plain_build;     /* so has the #else that keeps skipped pragmas out */
     bool is_in_instance; /* the test for the template's instance has been printed around it */
+    bool has_openmp;     /* among the pragmas that were printed last */
     enum {
         WIDE_UNUSED,
         WIDE_WANTED,
@@ -69,6 +71,16 @@ static inline void put(Printer *printer, const char *text)
     writer_put(&printer->writer, text);
 }
 
+static inline void put_symbol(Printer *printer, const Symbol *symbol)
+{
+    writer_name(&printer->writer, symbol, namer_name(printer->namer, symbol));
+}
+
+static inline int ink(const Printer *printer)
+{
+    return marks_ink(printer->writer.marks);
+}
+
 /* instances.c */
 
 /* Whether the place of one from `first_new` on lies partly in that of an earlier one. */
@@ -78,6 +90,12 @@ void print_branches(Printer *printer, Span body, InstanceBranches *branches);
 /* type.c */
 void print_declarator(Printer *printer, const Type *type, const char *name);
 
+/* Names the symbol in the current scope, and prints it with a type; alone if that is NULL. */
+void print_declared(Printer *printer, const Symbol *symbol, const Type *type);
+
+/* Whether the routine can use a library's name that was `declared` above it. */
+bool print_may_use(const Printer *printer, bool is_declared);
+
 /* Unsigned types as wide as a size and as an address, under names that the routine can use. */
 const Type *print_size_type(Printer *printer);
 const Type *print_address_type(Printer *printer);
@@ -86,6 +104,9 @@ const Type *print_address_type(Printer *printer);
 
 /* In parentheses unless it binds at least as tightly as `least`. */
 void print_expr(Printer *printer, const Expr *expr, Binds least);
+
+/* A loop's condition without a cast of the counter, which OpenMP forbids. */
+void print_canonical_test(Printer *printer, const Expr *expr);
 bool print_mentions_renamed(const Printer *printer, const Expr *expr);
 
 /* Whether a constant is declared as an enumerator. */

@@ -56,14 +56,13 @@ static void print_assignment(Printer *printer, const Stmt *stmt)
 
 static void print_declaration(Printer *printer, const Symbol *symbol, const Expr *value)
 {
-    const char *name = namer_declare(printer->namer, symbol);
     bool is_enumerator = print_is_enumerator(printer, symbol);
     if (is_enumerator) {
         put(printer, "enum { ");
-        put(printer, name);
+        print_declared(printer, symbol, NULL);
     } else {
         put(printer, symbol->kind == SYMBOL_CONSTANT && !symbol->type->is_const ? "const " : "");
-        print_declarator(printer, symbol->type, name);
+        print_declared(printer, symbol, symbol->type);
     }
     if (value) {
         put(printer, " =");

@@ -68,7 +68,8 @@ static void print_before_name(Printer *printer, const Type *type)
 {
     if (!is_derived(type)) {
         print_qualifiers(printer, type);
-        put(printer, base_name(printer, type));
+        const char *name = base_name(printer, type);
+        writer_name(&printer->writer, name, name);
         put(printer, " ");
         return;
     }
@@ -104,6 +105,23 @@ void print_declarator(Printer *printer, const Type *type, const char *name)
     print_after_name(printer, type);
 }
 
+void print_declared(Printer *printer, const Symbol *symbol, const Type *type)
+{
+    const char *name = namer_declare(printer->namer, symbol);
+    if (type)
+        print_before_name(printer, type);
+    const int begin = ink(printer);
+    put(printer, name);
+    writer_mark(&printer->writer, MARK_DECLARATION, begin, symbol, type);
+    if (type)
+        print_after_name(printer, type);
+}
+
+bool print_may_use(const Printer *printer, bool is_declared)
+{
+    return is_declared && !g_hash_table_contains(printer->routine->respelt, RESPELT_LIBRARY);
+}
+
 static const Type *wide_unsigned(Printer *printer, const char *spelling)
 {
     Type type = {
@@ -113,13 +131,15 @@ static const Type *wide_unsigned(Printer *printer, const char *spelling)
 
 const Type *print_size_type(Printer *printer)
 {
-    return wide_unsigned(printer, printer->routine->has_size_t ? "size_t" : "__SIZE_TYPE__");
+    return wide_unsigned(
+        printer, print_may_use(printer, printer->routine->has_size_t) ? "size_t" : "__SIZE_TYPE__");
 }
 
 const Type *print_address_type(Printer *printer)
 {
-    if (printer->routine->has_uintptr_t)
+    if (print_may_use(printer, printer->routine->has_uintptr_t))
         return wide_unsigned(printer, "uintptr_t");
-    return printer->routine->has_size_t ? print_size_type(printer)
-                                        : wide_unsigned(printer, "__UINTPTR_TYPE__");
+    return print_may_use(printer, printer->routine->has_size_t)
+               ? print_size_type(printer)
+               : wide_unsigned(printer, "__UINTPTR_TYPE__");
 }

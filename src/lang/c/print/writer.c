@@ -30,6 +30,24 @@ void writer_put(Writer *writer, const char *text)
     g_string_append(writer->out, text);
 }
 
+void writer_mark(Writer *writer, MarkKind kind, int begin, const void *key, const Type *type)
+{
+    marks_add(writer->marks, (Mark){kind, begin, .key = key, .type = type, .owner = writer->owner});
+}
+
+static const char *respelling(const Writer *writer, const void *key)
+{
+    return writer->respelt ? g_hash_table_lookup(writer->respelt, key) : NULL;
+}
+
+void writer_name(Writer *writer, const void *key, const char *name)
+{
+    const int begin = marks_ink(writer->marks);
+    const char *repaired = respelling(writer, key);
+    writer_put(writer, repaired ? repaired : name);
+    writer_mark(writer, MARK_NAME, begin, key, NULL);
+}
+
 void writer_blank(Writer *writer, int depth)
 {
     if (!writer->never_wraps)
@@ -107,8 +125,10 @@ void writer_finish(Writer *writer)
         from = chosen.offset + 1;
     }
     g_string_append(wrapped, out->str + from);
+    marks_ink(writer->marks);
     g_string_truncate(out, (gsize)start);
     g_string_append(out, wrapped->str);
+    marks_rewrapped(writer->marks);
     writer->breaks.count = 0;
 }
 
@@ -167,7 +187,7 @@ static bool may_move_line(Span span, int offset)
            text[offset] != '#';
 }
 
-void writer_copy(Writer *writer, Span span)
+static void copy_lines(Writer *writer, Span span)
 {
     const char *text = span.source->text;
     int size = span.end - span.begin;
@@ -184,6 +204,33 @@ void writer_copy(Writer *writer, Span span)
             i += (int)strspn(text + i, " \t");
         }
     }
+}
+
+/* Text of another source is a constant's name, or has marks of its own. */
+static void copy_marked(Writer *writer, Span span)
+{
+    const int begin = marks_ink(writer->marks);
+    copy_lines(writer, span);
+    if (writer->marks && span.source == writer->marks->source)
+        writer_mark(writer, MARK_COPY, begin, span.source->text + span.begin, NULL);
+}
+
+void writer_copy(Writer *writer, Span span)
+{
+    const char *text = span.source->text;
+    const bool has_repairs = writer->respelt && g_hash_table_size(writer->respelt);
+    for (int i = span.begin; has_repairs && i < span.end; i++) {
+        const char *repaired = respelling(writer, text + i);
+        if (!repaired)
+            continue;
+        copy_marked(writer, (Span){span.source, span.begin, i});
+        const int begin = marks_ink(writer->marks);
+        writer_put(writer, writer->out->str[writer->out->len - 1] == ':' ? " " : "");
+        writer_put(writer, repaired);
+        writer_mark(writer, MARK_RESPELT, begin, text + i, NULL);
+        span.begin = i + (int)strlen(strrchr(repaired, ':') + 1);
+    }
+    copy_marked(writer, span);
 }
 
 void writer_copy_moved(Writer *writer, Span span)

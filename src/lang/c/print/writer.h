@@ -2,7 +2,7 @@
 #ifndef WHET_LANG_C_PRINT_WRITER_H
 #define WHET_LANG_C_PRINT_WRITER_H
 
-#include "base/source.h"
+#include "lang/c/print/marks.h"
 
 /* A blank at which a line may be broken; the shallower the better. */
 typedef struct {
@@ -23,6 +23,9 @@ typedef struct {
     bool is_fresh;   /* the next line starts right here */
     bool must_break; /* the line ends in a comment or a directive */
     VECTOR(Break) breaks;
+    Marks *marks;         /* may be NULL */
+    const Routine *owner; /* of new marks */
+    GHashTable *respelt;  /* RoutineDetails.respelt; may be NULL */
 } Writer;
 
 /* Takes the indentation from the lines of `sample`, which may be nowhere. */
@@ -30,6 +33,12 @@ void writer_imitate(Writer *writer, Span sample);
 
 void writer_put(Writer *writer, const char *text);
 void writer_blank(Writer *writer, int depth);
+
+/* Marks what was written since marks_ink gave `begin`. */
+void writer_mark(Writer *writer, MarkKind kind, int begin, const void *key, const Type *type);
+
+/* Writes a name, or what the output check has put in its place. */
+void writer_name(Writer *writer, const void *key, const char *name);
 
 /* Wraps the line so far. */
 void writer_finish(Writer *writer);

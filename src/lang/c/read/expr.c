@@ -162,6 +162,7 @@ static Expr *read_member(Reader *reader, const Node *node)
         type_equal(declared, node->type) && declared->is_volatile == node->type->is_volatile;
     Expr *member = read_member_of(reader, object, libclang_name(clang, field),
                                   is_same ? declared : node->type);
+    bindings_intend(reader->details->bindings, clang, member->as.member.name, field);
     member->as.member.is_bit_field = clang->Cursor_isBitField(field);
     /* Arithmetic promotes a narrow bit-field to int, even an unsigned one. */
     if (member->as.member.is_bit_field && member->type->kind == TYPE_INTEGER &&

@@ -132,13 +132,9 @@ const Expr *read_named_constant(Reader *reader, CXCursor cursor, const Expr *exp
         is_one_piece ? text_constant_at(reader->text, libclang_begin(clang, cursor)) : NULL;
     if (!macro || (expr->kind == EXPR_PAREN && read_mentions(reader, cursor).count))
         return expr;
-    if (reader->frame) {
-        const char *undefines = arena_printf(clang->arena, "#\\s*undef\\s+%s\\b", macro->name);
-        reader->is_unprintable |=
-            libclang_file_matches(clang, libclang_begin(clang, cursor), undefines) ||
-            libclang_file_matches(clang, libclang_begin(clang, reader->current.cursor), undefines);
-    }
-    return read_name_for(reader, macro->name, expr);
+    const Expr *named = read_name_for(reader, macro->name, expr);
+    bindings_intend_macro(reader->details->bindings, named->span.source, macro->name, &macro->body);
+    return named;
 }
 
 typedef struct {

@@ -131,7 +131,8 @@ static void enter_routine(Walk *walk, CXCursor function)
     RoutineDetails details = {.has_malloc = can_use(walk, "malloc") && can_use(walk, "free"),
                               .has_size_t = can_use(walk, "size_t"),
                               .has_uintptr_t = can_use(walk, "uintptr_t"),
-                              .routes = arena_string_table(reader->arena)};
+                              .routes = arena_string_table(reader->arena),
+                              .respelt = arena_pointer_table(reader->arena)};
     reader->current = (Current){.cursor = function,
                                 .details = arena_copy(reader->arena, &details, sizeof details),
                                 .self = this_of(reader, function),
@@ -227,13 +228,6 @@ static void read_routine(Walk *walk, CXCursor named, CXCursor function)
     add_routine(walk, named, function, whole, body);
 }
 
-static bool is_function(CXCursor cursor)
-{
-    return cursor.kind == CXCursor_FunctionDecl || cursor.kind == CXCursor_CXXMethod ||
-           cursor.kind == CXCursor_FunctionTemplate ||
-           (cursor.kind >= CXCursor_Constructor && cursor.kind <= CXCursor_ConversionFunction);
-}
-
 static bool holds_functions(CXCursor cursor)
 {
     return cursor.kind == CXCursor_Namespace || cursor.kind == CXCursor_LinkageSpec ||
@@ -260,7 +254,7 @@ static void read_declaration_here(Walk *walk, CXCursor cursor)
     CXCursor value = cursor.kind == CXCursor_VarDecl && children.count
                          ? libclang_written(clang, children.items[children.count - 1])
                          : cursor;
-    if (is_function(cursor) || value.kind == CXCursor_LambdaExpr)
+    if (libclang_is_function(cursor) || value.kind == CXCursor_LambdaExpr)
         read_routine(walk, cursor, value);
     else if (holds_functions(cursor))
         read_declarations(walk, &children, false);
@@ -314,7 +308,7 @@ static Unit *new_unit(Arena *arena, const Language *language, const Source *sour
 }
 
 static bool read_unit(const Clang *clang, Unit *unit, const ReadOptions *options,
-                      const Dialect *dialect, Diag *diag)
+                      const Dialect *dialect, const ClangCall *call, Diag *diag)
 {
     CursorList top = libclang_children(clang, clang->getTranslationUnitCursor(clang->unit));
     UnitDetails *details = (UnitDetails *)unit->details;
@@ -344,6 +338,11 @@ static bool read_unit(const Clang *clang, Unit *unit, const ReadOptions *options
     if (details->is_cpp)
         clang->visitChildren(clang->getTranslationUnitCursor(clang->unit), note_inner,
                              &walk.reader);
+    if (!details->is_literal) {
+        details->bindings =
+            bindings_scan(unit->arena, clang, &top, walk.reader.uses.instances, NULL);
+        details->bindings->call = *call;
+    }
     details->includes_end = find_includes_end(walk.reader.text);
     read_declarations(&walk, &top, true);
     return true;
@@ -356,8 +355,9 @@ Unit *c_read(Arena *arena, const Language *language, const Source *source,
     Unit *unit = new_unit(arena, language, source, &dialect);
     Arena *scratch = arena_new();
     Clang *clang = libclang_load(scratch, diag);
-    bool is_read = clang && c_parse(clang, source, options, &dialect, diag) &&
-                   read_unit(clang, unit, options, &dialect, diag);
+    ClangCall call = {0};
+    bool is_read = clang && c_parse(clang, source, options, &dialect, arena, &call, diag) &&
+                   read_unit(clang, unit, options, &dialect, &call, diag);
     arena_free(scratch);
     return is_read ? unit : NULL;
 }

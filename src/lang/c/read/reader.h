@@ -6,6 +6,7 @@
 #ifndef WHET_LANG_C_READ_READER_H
 #define WHET_LANG_C_READ_READER_H
 
+#include "lang/c/bind/bindings.h"
 #include "lang/c/clang/complex.h"
 #include "lang/c/clang/text.h"
 #include "lang/c/clang/uses.h"

@@ -220,6 +220,7 @@ const Symbol *read_symbol(Reader *reader, CXCursor declaration)
     g_hash_table_insert(reader->symbols, identity, symbol);
     symbol->name = arena_strdup(reader->arena, name_of(reader, declaration));
     g_hash_table_add(reader->unit->names, (void *)symbol->name);
+    bindings_intend(reader->details->bindings, clang, symbol, declaration);
     symbol->span = text_extent(reader->text, declaration);
     symbol->type = &type_unknown;
     if (declaration.kind == CXCursor_VarDecl || declaration.kind == CXCursor_ParmDecl) {

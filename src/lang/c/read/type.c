@@ -14,41 +14,6 @@ typedef struct {
 
 static const Type *convert(Reader *reader, CXType type, Shown *shown);
 
-static TypeKind kind_of(CXType canonical)
-{
-    if (canonical.kind >= CXType_Char_U && canonical.kind < CXType_Int128 &&
-        canonical.kind != CXType_UInt128)
-        return TYPE_INTEGER;
-    switch (canonical.kind) {
-    case CXType_Void:
-        return TYPE_VOID;
-    case CXType_Bool:
-        return TYPE_BOOLEAN;
-    case CXType_Enum:
-        return TYPE_INTEGER;
-    case CXType_Float:
-    case CXType_Double:
-    case CXType_LongDouble:
-        return TYPE_REAL;
-    case CXType_Complex:
-        return TYPE_COMPLEX;
-    case CXType_Pointer:
-        return TYPE_POINTER;
-    case CXType_Record:
-        return TYPE_RECORD;
-    default:
-        return TYPE_UNKNOWN;
-    }
-}
-
-static bool is_unsigned(const Clang *clang, CXType canonical)
-{
-    if (canonical.kind == CXType_Enum)
-        canonical = clang->getCanonicalType(
-            clang->getEnumDeclIntegerType(clang->getTypeDeclaration(canonical)));
-    return canonical.kind >= CXType_Char_U && canonical.kind <= CXType_UInt128;
-}
-
 /* C++ stores an enumeration as unsigned, yet computes with it as an int if its values fit. */
 static bool promotes_to_int(const Clang *clang, CXType canonical)
 {
@@ -99,7 +64,12 @@ static const char *spelling_of(Reader *reader, CXType type, TypeKind kind, const
         return shown->base_name;
     if (!is_named)
         type = clang->getUnqualifiedType(clang->getCanonicalType(type));
-    return arena_strdup(reader->arena, libclang_string(clang, clang->getTypeSpelling(type)));
+    const char *spelling =
+        arena_strdup(reader->arena, libclang_string(clang, clang->getTypeSpelling(type)));
+    if (!g_str_has_suffix(spelling, ">"))
+        bindings_intend(reader->details->bindings, clang, spelling,
+                        clang->getTypeDeclaration(type));
+    return spelling;
 }
 
 static const Type *qualified(Reader *reader, const Type *type, bool is_const, bool is_volatile)
@@ -208,11 +178,11 @@ static const Type *convert_plain(Reader *reader, CXType type, CXType canonical, 
     const Clang *clang = reader->clang;
     Type *result = ARENA_NEW(reader->arena, Type);
     bool is_complex = libclang_is_complex(clang, canonical) && !reader->details->is_literal;
-    result->kind = is_complex ? TYPE_COMPLEX : kind_of(canonical);
+    result->kind = is_complex ? TYPE_COMPLEX : libclang_type_kind(canonical);
     if (result->kind != TYPE_UNKNOWN && result->kind != TYPE_VOID)
         result->size = (int)CLAMP(clang->Type_getSizeOf(canonical), 0, G_MAXINT);
     result->spelling = spelling_of(reader, type, result->kind, shown);
-    result->is_unsigned = is_unsigned(clang, canonical) &&
+    result->is_unsigned = libclang_is_unsigned(clang, canonical) &&
                           !(reader->details->is_cpp && promotes_to_int(clang, canonical));
     if (result->kind == TYPE_INTEGER && !read_type_is_printable(result))
         result->spelling = NULL; /* an enumeration without a name */

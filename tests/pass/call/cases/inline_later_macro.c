@@ -1,6 +1,6 @@
 // A macro is defined below the caller.
 // run: apply --passes inline
-// expect: refused scope
+// expect: refused output-invalid
 #include <stdio.h>
 static void g(double *a, int i);
 double x[4];

@@ -1,6 +1,6 @@
 // The value of a macro depends on where it stands.
 // run: apply --passes inline
-// expect: refused scope
+// expect: refused output-name
 #include <stdio.h>
 static void note(int i)
 {

@@ -1,6 +1,6 @@
 // A macro has another value in the caller.
 // run: apply --passes inline
-// expect: refused scope
+// expect: refused output-name
 #include <stdio.h>
 #define K 2
 static void g(double *a, int i)

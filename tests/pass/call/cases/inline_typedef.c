@@ -1,6 +1,6 @@
 // The name of a type has another meaning in the caller.
 // run: apply --passes inline
-// expect: refused scope
+// expect: refused output-name
 // expect: unchanged
 #include <stdio.h>
 static void g(double *a, int i)

@@ -1,0 +1,63 @@
+/* What each name in a file of C or C++ means, in terms that can be compared between two parses. */
+#ifndef WHET_LANG_C_BIND_BINDINGS_H
+#define WHET_LANG_C_BIND_BINDINGS_H
+
+#include "lang/c/clang/parse.h"
+
+/* A declaration, or a macro's definition. */
+typedef struct {
+    const char *name;     /* without its scopes */
+    const char *key;      /* with them. A function's has its type, and a macro's its body */
+    const char *spelling; /* names it from any scope; NULL if nothing does */
+    int offset;           /* of what a function declares: where, in the file. Else -1 */
+    bool is_system;
+    bool is_macro;
+    bool is_placed;     /* a macro whose value is its own place, as __LINE__'s is */
+    const char *nested; /* of a macro: the definitions that its body leads to; NULL if unknown */
+} Entity;
+
+/* A name in the file. One in a macro's body stands where the macro is called. */
+typedef struct {
+    int offset;
+    const Entity *entity;
+    const char *instance; /* the link name of the template's instance that it is in, or NULL */
+} NameUse;
+
+typedef VECTOR(NameUse) NameUses;
+
+/* An expression or a variable's declaration, with the text that it takes. */
+typedef struct {
+    CXCursor cursor;
+    int begin, end;
+    const char *instance;
+} TypedNode;
+
+typedef VECTOR(TypedNode) TypedNodes;
+
+typedef struct Bindings {
+    Arena *arena;
+    ClangCall call;       /* parses the file again */
+    NameUses names;       /* by offset */
+    GHashTable *entities; /* by libclang_identity, while the parse lives */
+    /* What the tree means by a name, by the address of a Symbol, a Type's spelling, a member's name
+     * or the Source of a constant's name. */
+    GHashTable *intended;
+} Bindings;
+
+/* `top` is the children of the translation unit, and `instances` is Uses.instances. `nodes` may be
+ * NULL; its cursors live as long as the parse. */
+Bindings *bindings_scan(Arena *arena, const Clang *clang, const CursorList *top,
+                        GHashTable *instances, TypedNodes *nodes);
+
+/* These two do nothing without bindings. */
+void bindings_intend(Bindings *bindings, const Clang *clang, const void *key, CXCursor declaration);
+void bindings_intend_macro(Bindings *bindings, const void *key, const char *name,
+                           const StringList *body);
+
+/* The index of the first name at or after an offset. */
+int bindings_name_at(const Bindings *bindings, int offset);
+
+/* macros.c: appends the calls of macros to the names. */
+void bindings_scan_macros(Bindings *bindings, const Clang *clang, const CursorList *top);
+
+#endif

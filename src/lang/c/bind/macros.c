@@ -1,0 +1,131 @@
+/* Finds what each call of a macro means: the definitions that it leads to at that place, in this
+ * build and, as far as the file shows, in others. */
+#include "lang/c/bind/bindings.h"
+
+#include <string.h>
+
+typedef struct {
+    CXCursor cursor;
+    StringList body; /* read at its first use */
+    bool is_read;
+} Definition;
+
+typedef struct {
+    Bindings *bindings;
+    const Clang *clang;
+    GHashTable *definitions; /* by name: the latest */
+    GHashTable *skipped;     /* by name: how often an #if has skipped a #define or #undef of it */
+    GHashTable *known;       /* by name: the Entity, until a macro changes */
+    int counter;
+} MacroScan;
+
+static const char *key_of(Arena *arena, const char *name, const StringList *body)
+{
+    GString *key = g_string_append(g_string_append(arena_string(arena), "#define "), name);
+    for (int i = 0; i < body->count; i++)
+        g_string_append_printf(key, " %s", body->items[i]);
+    return key->str;
+}
+
+void bindings_intend_macro(Bindings *bindings, const void *key, const char *name,
+                           const StringList *body)
+{
+    if (!bindings)
+        return;
+    Arena *arena = bindings->arena;
+    const Entity entity = {arena_strdup(arena, name), key_of(arena, name, body), .offset = -1,
+                           .is_macro = true};
+    g_hash_table_insert(bindings->intended, (void *)key, arena_copy(arena, &entity, sizeof entity));
+}
+
+/* Its parameters count as part of its body. */
+static StringList body_of(const MacroScan *scan, const char *name)
+{
+    Definition *definition = g_hash_table_lookup(scan->definitions, name);
+    if (definition && !definition->is_read) {
+        StringList words =
+            libclang_words(scan->clang, scan->clang->getCursorExtent(definition->cursor));
+        if (words.count)
+            definition->body = (StringList){words.items + 1, words.count - 1, 0};
+        definition->is_read = true;
+    }
+    return definition ? definition->body : (StringList){0};
+}
+
+static void follow(MacroScan *scan, const char *name, GHashTable *seen, Entity *entity,
+                   GString *nested)
+{
+    if (!g_hash_table_add(seen, (void *)name))
+        return;
+    const int skips = GPOINTER_TO_INT(g_hash_table_lookup(scan->skipped, name));
+    const StringList body = body_of(scan, name);
+    entity->is_placed |= g_str_equal(name, "__LINE__");
+    if (g_str_equal(name, "__COUNTER__"))
+        g_string_append_printf(nested, "%d\n", scan->counter++);
+    if (skips || g_hash_table_contains(scan->definitions, name))
+        g_string_append_printf(nested, "%d %s\n", skips, key_of(scan->clang->arena, name, &body));
+    for (int i = 0; i < body.count; i++)
+        follow(scan, body.items[i], seen, entity, nested);
+}
+
+static const Entity *entity_of(MacroScan *scan, const char *name)
+{
+    Arena *arena = scan->bindings->arena;
+    Entity *entity = g_hash_table_lookup(scan->known, name);
+    if (entity)
+        return entity;
+    const StringList body = body_of(scan, name);
+    const int counter = scan->counter;
+    GString *nested = arena_string(arena);
+    entity = ARENA_NEW(arena, Entity);
+    *entity = (Entity){arena_strdup(arena, name), key_of(arena, name, &body), .offset = -1,
+                       .is_macro = true};
+    follow(scan, name, arena_string_table(scan->clang->arena), entity, nested);
+    entity->nested = nested->str;
+    if (scan->counter == counter)
+        g_hash_table_insert(scan->known, (void *)name, entity);
+    return entity;
+}
+
+static void note_skipped(const MacroScan *scan, CXSourceRange range)
+{
+    const StringList words = libclang_words(scan->clang, range);
+    for (int i = 2; i < words.count; i++) {
+        if (!g_str_equal(words.items[i - 2], "#") || !(g_str_equal(words.items[i - 1], "define") ||
+                                                       g_str_equal(words.items[i - 1], "undef")))
+            continue;
+        const int skips = GPOINTER_TO_INT(g_hash_table_lookup(scan->skipped, words.items[i]));
+        g_hash_table_insert(scan->skipped, (void *)words.items[i], GINT_TO_POINTER(skips + 1));
+        g_hash_table_remove_all(scan->known);
+    }
+}
+
+void bindings_scan_macros(Bindings *bindings, const Clang *clang, const CursorList *top)
+{
+    Arena *arena = clang->arena;
+    MacroScan scan = {bindings, clang, arena_string_table(arena), arena_string_table(arena),
+                      .known = arena_string_table(arena)};
+    CXSourceRangeList *skipped = clang->getSkippedRanges(clang->unit, clang->file);
+    unsigned passed = 0;
+    for (int i = 0; i < top->count; i++) {
+        const CXCursor cursor = top->items[i];
+        if (cursor.kind == CXCursor_MacroDefinition) {
+            g_hash_table_insert(
+                scan.definitions, (void *)libclang_name(clang, cursor),
+                arena_copy(arena, &(Definition){.cursor = cursor}, sizeof(Definition)));
+            g_hash_table_remove_all(scan.known);
+        }
+        const int offset = cursor.kind == CXCursor_MacroExpansion
+                               ? libclang_expansion_offset(clang, clang->getCursorLocation(cursor))
+                               : -1;
+        if (offset < 0)
+            continue;
+        while (passed < skipped->count &&
+               libclang_expansion_offset(clang, clang->getRangeEnd(skipped->ranges[passed])) <
+                   offset)
+            note_skipped(&scan, skipped->ranges[passed++]);
+        const NameUse use = {offset, entity_of(&scan, libclang_name(clang, cursor)), NULL};
+        VECTOR_PUSH(bindings->arena, &bindings->names, use);
+    }
+    clang->disposeSourceRangeList(skipped);
+}

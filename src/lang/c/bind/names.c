@@ -1,0 +1,198 @@
+/* Checks that each name in the output means what it should. In copied text that is what it meant
+ * where it came from, and in new text what the tree says. Where C++ can name that in full, the name
+ * is repaired. */
+#include "lang/c/bind/checker.h"
+
+#include <string.h>
+
+static const Entity *intended_by(const Checker *checker, const void *key)
+{
+    return g_hash_table_lookup(checker->before->intended, key);
+}
+
+/* The mark that declares one of the output's local variables, if that is new text. */
+static const Mark *new_declaration(const Checker *checker, const Entity *found)
+{
+    const Mark *mark = found->offset < 0 ? NULL : checker->mark_at[checker->ink_at[found->offset]];
+    return mark && mark->kind == MARK_DECLARATION ? mark : NULL;
+}
+
+/* Whether an entity of the output is one of the user's text. */
+static bool is_same(const Checker *checker, const Entity *found, const Entity *wanted)
+{
+    const Mark *declaration = new_declaration(checker, found);
+    if (declaration)
+        return intended_by(checker, declaration->key) &&
+               intended_by(checker, declaration->key)->offset == wanted->offset &&
+               g_str_equal(intended_by(checker, declaration->key)->key, wanted->key);
+    const int origin = found->offset < 0 ? -1 : checker->origin_at[checker->ink_at[found->offset]];
+    return origin == wanted->offset && g_str_equal(found->key, wanted->key) &&
+           (!wanted->nested || g_strcmp0(found->nested, wanted->nested) == 0);
+}
+
+static int origin_of(const Checker *checker, const Mark *mark, int ink)
+{
+    return mark->kind == MARK_COPY ? checker->origin_at[ink]
+                                   : (int)((const char *)mark->key - checker->unit->source->text);
+}
+
+/* What the user's text means at an offset: `found` if that is among it, else something with its
+ * name, else anything. `found` may be NULL. */
+static const Entity *meant_at(const Checker *checker, int offset, const Entity *found)
+{
+    const NameUses *names = &checker->before->names;
+    const Entity *meant = NULL;
+    for (int i = bindings_name_at(checker->before, offset);
+         i < names->count && names->items[i].offset == offset; i++) {
+        const Entity *entity = names->items[i].entity;
+        if (found && is_same(checker, found, entity))
+            return entity;
+        if (!meant || (found && g_str_equal(found->name, entity->name)))
+            meant = entity;
+    }
+    return meant;
+}
+
+static bool is_word_at(const char *text, const char *word)
+{
+    const size_t length = strlen(word);
+    return strncmp(text, word, length) == 0 && !g_ascii_isalnum(text[length]) &&
+           text[length] != '_';
+}
+
+/* The names that the printer itself brings in. */
+static bool is_library_name_at(const Checker *checker, int ink)
+{
+    const char *text = checker->output->text + checker->offset_at[ink];
+    const Mark *mark = checker->mark_at[ink];
+    return (!mark || (mark->kind == MARK_NAME && !intended_by(checker, mark->key))) &&
+           (is_word_at(text, "malloc") || is_word_at(text, "free") || is_word_at(text, "size_t") ||
+            is_word_at(text, "uintptr_t"));
+}
+
+static bool respell(Checker *checker, int ink, const void *key, const char *spelling)
+{
+    const Routine *routine = checker_routine_at(checker, ink);
+    const RoutineDetails *details = routine ? routine->details : NULL;
+    if (!details || !spelling || g_hash_table_contains(details->respelt, key))
+        return false;
+    g_hash_table_insert(details->respelt, (void *)key, (void *)spelling);
+    checker->has_repaired = true;
+    return true;
+}
+
+static bool follows_qualifier(const Checker *checker, int ink)
+{
+    const char *end = checker->output->text + checker->offset_at[MAX(ink - 1, 0)];
+    return *end == '.' || (ink > 1 && (!strncmp(end - 1, "::", 2) || !strncmp(end - 1, "->", 2)));
+}
+
+bool check_repair_name(Checker *checker, int ink)
+{
+    const UnitDetails *details = checker->unit->details;
+    if (ink < 0)
+        return false;
+    if (is_library_name_at(checker, ink))
+        return respell(checker, ink, RESPELT_LIBRARY, "");
+    const Mark *mark = checker->mark_at[ink];
+    if (!mark || !details->is_cpp || (mark->kind != MARK_NAME && mark->kind != MARK_COPY))
+        return false;
+    if (mark->kind == MARK_NAME) {
+        const Entity *wanted = intended_by(checker, mark->key);
+        return wanted && respell(checker, ink, mark->key, wanted->spelling);
+    }
+    const char *text = checker->unit->source->text + checker->origin_at[ink];
+    const Entity *wanted = meant_at(checker, checker->origin_at[ink], NULL);
+    return wanted && is_word_at(text, wanted->name) && !follows_qualifier(checker, ink) &&
+           respell(checker, ink, text, wanted->spelling);
+}
+
+/* `offset` is where the user's text declares it, or -1. */
+static const char *describe(const Checker *checker, const Entity *entity, int offset)
+{
+    const UnitDetails *details = checker->unit->details;
+    if (offset >= 0)
+        return arena_printf(checker->arena, "the '%s' of line %d", entity->name,
+                            span_line((Span){checker->unit->source, offset, offset}));
+    if (entity->offset >= 0)
+        return arena_printf(checker->arena, "a local '%s'", entity->name);
+    if (entity->is_macro)
+        return arena_printf(checker->arena, "the macro '%s'", entity->name);
+    const bool is_plain = !details->is_cpp && g_str_has_prefix(entity->key, "::");
+    const char *name = entity->key + (is_plain ? 2 : 0), *type = strstr(name, ", ");
+    return type && !memchr(name, '<', (size_t)(type - name))
+               ? arena_printf(checker->arena, "'%.*s' of type '%s'", (int)(type - name), name,
+                              type + 2)
+               : arena_printf(checker->arena, "the %s'%s'", is_plain ? "file's " : "", name);
+}
+
+/* `wanted` is NULL for something of whet's own, or for a word that named nothing. */
+static void report(Checker *checker, int ink, const Entity *found, const Entity *wanted)
+{
+    if (check_repair_name(checker, ink))
+        return;
+    const int origin = found->offset < 0 ? -1 : checker->origin_at[checker->ink_at[found->offset]];
+    if (found->is_macro && wanted && wanted->is_macro)
+        checker_fail(checker, ink, MISMATCH_NAME,
+                     "the macro '%s' may expand differently where the new code would stand",
+                     found->name);
+    else
+        checker_fail(checker, ink, MISMATCH_NAME, "in the new code '%s' would mean %s%s%s",
+                     found->name, describe(checker, found, origin), wanted ? ", not " : "",
+                     wanted ? describe(checker, wanted, wanted->offset) : "");
+}
+
+static void check_copied(Checker *checker, const Mark *mark, int ink, const Entity *found)
+{
+    const int origin = origin_of(checker, mark, ink);
+    const Entity *wanted = meant_at(checker, origin, found);
+    const bool has_moved =
+        mark->owner && (origin < mark->owner->span.begin || origin >= mark->owner->span.end);
+    if (!wanted || !is_same(checker, found, wanted) || (found->is_placed && has_moved))
+        report(checker, ink, found, wanted);
+}
+
+static void check_new(Checker *checker, const Mark *mark, int ink, const Entity *found)
+{
+    const Entity *wanted = intended_by(checker, mark->key);
+    const Mark *declaration = new_declaration(checker, found);
+    if (declaration && declaration->key == mark->key)
+        return;
+    /* The names in a constant's body stand at its own. */
+    if (wanted && wanted->is_macro && !found->is_macro)
+        return;
+    if (wanted ? !is_same(checker, found, wanted) : declaration != NULL)
+        report(checker, ink, found, wanted);
+}
+
+/* The scopes and template arguments in a name are right if what it comes to is. */
+static bool is_last_part(const Checker *checker, const Mark *mark, const NameUse *use)
+{
+    const int end = checker->offset_at[mark->end - 1] + 1;
+    return use->offset + (int)strlen(use->entity->name) == end ||
+           (use->entity->is_macro && mark->kind == MARK_NAME && intended_by(checker, mark->key));
+}
+
+static void check_use(Checker *checker, const NameUse *use)
+{
+    const int ink = checker->ink_at[use->offset];
+    const Mark *mark = checker->mark_at[ink];
+    const Entity *found = use->entity;
+    if (mark && !found->is_macro && !checker_is_for(mark, use->instance))
+        return;
+    if (is_library_name_at(checker, ink) && !new_declaration(checker, found)) {
+        if (!found->is_system)
+            report(checker, ink, found, NULL);
+    } else if (mark && (mark->kind == MARK_COPY ||
+                        (mark->kind == MARK_RESPELT && is_last_part(checker, mark, use)))) {
+        check_copied(checker, mark, ink, found);
+    } else if (mark && mark->kind == MARK_NAME && is_last_part(checker, mark, use)) {
+        check_new(checker, mark, ink, found);
+    }
+}
+
+void check_names(Checker *checker)
+{
+    for (int i = 0; i < checker->after->names.count; i++)
+        check_use(checker, &checker->after->names.items[i]);
+}
