@@ -48,12 +48,17 @@ static bool may_conflict(const Access *a, const Access *b)
     return a->array == b->array && !a->array->is_hidden && (a->is_write || b->is_write);
 }
 
-/* The pairs of instances at which two accesses touch the same element. */
-static isl_map *conflicts(const NestModel *model, const Access *source, const Access *sink)
+isl_map *dependence_conflicts(const NestModel *model, const Access *source, const Access *sink)
 {
     isl_map *pairs = isl_map_apply_range(isl_map_copy(source->relation),
                                          isl_map_reverse(isl_map_copy(sink->relation)));
     return isl_map_intersect_params(pairs, isl_set_copy(model->context));
+}
+
+isl_map *dependence_reaching(const NestModel *model, const Access *store, const Access *read)
+{
+    return isl_map_subtract(dependence_conflicts(model, store, read),
+                            isl_map_reverse(dependence_order(read->statement, store->statement)));
 }
 
 isl_map *dependence_between(NestModel *model, const ModelStatement *source,
@@ -71,7 +76,7 @@ isl_map *dependence_between(NestModel *model, const ModelStatement *source,
         for (int j = 0; j < sink->accesses.count; j++)
             if (may_conflict(source->accesses.items[i], sink->accesses.items[j]))
                 pairs = isl_map_union(
-                    pairs, conflicts(model, source->accesses.items[i], sink->accesses.items[j]));
+                    pairs, dependence_conflicts(model, source->accesses.items[i], sink->accesses.items[j]));
     if (isl_map_plain_is_empty(pairs) != isl_bool_true)
         pairs = isl_map_coalesce(
             isl_map_intersect(isl_map_coalesce(pairs), dependence_order(source, sink)));
@@ -120,7 +125,7 @@ const Refusal *dependence_explain(NestModel *model, const ModelStatement *source
         for (int j = 0; j < sink->accesses.count; j++) {
             const Access *a = source->accesses.items[i], *b = sink->accesses.items[j];
             if (may_conflict(a, b) &&
-                !poly_map_is_empty(isl_map_intersect(conflicts(model, a, b), isl_map_copy(owned))))
+                !poly_map_is_empty(isl_map_intersect(dependence_conflicts(model, a, b), isl_map_copy(owned))))
                 return model_refusal(model) ? model->refusal
                                             : dependence_refusal(model, a, b, outcome);
         }
@@ -159,7 +164,7 @@ static void list_pair(NestModel *model, const Access *source, const Access *sink
     Arena *arena = model->site.unit->arena;
     const ModelStatement *from = source->statement;
     const int common = model_common_depth(from, sink->statement);
-    g_autoptr(isl_map) pairs = conflicts(model, source, sink);
+    g_autoptr(isl_map) pairs = dependence_conflicts(model, source, sink);
     const int levels = is_shallow && common > 1 ? 1 : common + runs_first;
     for (int level = MAX(0, source->array->declared_depth); level < levels; level++) {
         g_autoptr(isl_map) part = level < common
@@ -235,7 +240,7 @@ static const Refusal *find_carried(NestModel *model, const Array *array)
                          *sink = model->accesses.items[j];
             if (source->array == array && may_conflict(source, sink) &&
                 !poly_map_is_empty(
-                    carried_by(conflicts(model, source, sink), model->loops.items[0])))
+                    carried_by(dependence_conflicts(model, source, sink), model->loops.items[0])))
                 return dependence_refusal(model, source, sink, "in an earlier iteration");
         }
     return NULL;

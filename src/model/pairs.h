@@ -9,6 +9,12 @@
 isl_map *dependence_between(NestModel *model, const ModelStatement *source,
                             const ModelStatement *sink);
 
+/* The pairs of instances at which two accesses touch the same element. */
+isl_map *dependence_conflicts(const NestModel *model, const Access *source, const Access *sink);
+
+/* Those of a store and a read in which the store may come first. */
+isl_map *dependence_reaching(const NestModel *model, const Access *store, const Access *read);
+
 /* Every pair of instances in which the source runs before the sink. */
 isl_map *dependence_order(const ModelStatement *source, const ModelStatement *sink);
 

@@ -4,6 +4,7 @@
 #include "il/build.h"
 #include "il/tidy.h"
 #include "model/needs.h"
+#include "model/pairs.h"
 #include "model/render.h"
 #include "rewrite/rewrite.h"
 
@@ -179,8 +180,38 @@ bool copies_can_redirect(const NestModel *model, const Access *access)
     return access->statement && access->is_exact && access->expr && access->stmt->kind != STMT_LOOP;
 }
 
+static bool is_copied(const Copy *copy, const Access *access)
+{
+    for (int i = 0; i < copy->accesses.count; i++)
+        if (copy->accesses.items[i] == access)
+            return true;
+    return false;
+}
+
+/* The copy reads ahead of the nest, so a store that reaches a redirected read must be repeated. */
+static const Refusal *check_stores(NestModel *model, const Copy *copy)
+{
+    for (int i = 0; i < model->accesses.count; i++) {
+        const Access *store = model->accesses.items[i];
+        if (store->array != copy->array || !store->is_write || is_copied(copy, store))
+            continue;
+        for (int k = 0; k < copy->accesses.count; k++) {
+            const Access *read = copy->accesses.items[k];
+            g_autoptr(isl_map) pairs =
+                read->is_write ? NULL : dependence_reaching(model, store, read);
+            if (!read->is_write && isl_map_is_empty(pairs) != isl_bool_true)
+                return dependence_explain(model, store->statement, read->statement,
+                                          g_steal_pointer(&pairs), "which a copy would miss");
+        }
+    }
+    return NULL;
+}
+
 Verdict copies_propose(NestModel *model, const Copy *copy, const char *summary)
 {
+    const Refusal *refusal = check_stores(model, copy);
+    if (refusal)
+        return (Verdict){.refusal = refusal};
     Arena *arena = model->site.unit->arena;
     Packing packing = {.model = model, .copy = copy};
     g_autoptr(isl_set) elements = find_elements(model, copy);

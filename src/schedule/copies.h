@@ -18,7 +18,8 @@ bool copies_can_take(const NestModel *model, const Copy *copy);
 /* Whether the access can be changed without changing another. */
 bool copies_can_redirect(const NestModel *model, const Access *access);
 
-/* The loops that make the copy, and then the nest. The model must be MODEL_AS_WRITTEN. */
+/* The loops that make the copy, and then the nest. Refuses a copy that would miss a store. The
+ * model must be MODEL_AS_WRITTEN. */
 Verdict copies_propose(NestModel *model, const Copy *copy, const char *summary);
 
 #endif

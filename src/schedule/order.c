@@ -102,10 +102,21 @@ isl_map *order_open_pairs(const Order *order, const Placement *source, const Pla
     return pairs;
 }
 
-/* The dependences from one placement to another that the order reverses, or some of them. */
-static isl_map *reversed(const Order *order, const Placement *source, const Placement *sink)
+/* Tiles and strips have rows with a division, and each such row makes isl much slower. */
+static bool divides(const Row *row)
 {
-    g_autoptr(isl_map) pairs = pairs_between(order, source, sink);
+    g_autoptr(isl_map) graph = isl_map_from_pw_aff(isl_pw_aff_copy(row->value));
+    g_autoptr(isl_map) plain = isl_map_remove_divs(isl_map_copy(graph));
+    return isl_pw_aff_isa_aff(row->value) != isl_bool_true ||
+           isl_map_plain_is_equal(graph, plain) != isl_bool_true;
+}
+
+/* Some of the pairs that the order reverses, or NULL. A rough answer does not drop the pairs that a
+ * row with a division has put in order, so only its NULL can be trusted. */
+static isl_map *reversed_among(isl_map *all, const Placement *source, const Placement *sink,
+                               bool is_rough)
+{
+    g_autoptr(isl_map) pairs = all;
     int level = 0;
     for (; share_loop(source, sink, level); level++) {
         if (isl_map_is_empty(pairs) == isl_bool_true)
@@ -115,10 +126,26 @@ static isl_map *reversed(const Order *order, const Placement *source, const Plac
             isl_map_intersect(isl_map_copy(pairs), poly_greater(before, after));
         if (isl_map_is_empty(backward) != isl_bool_true)
             return g_steal_pointer(&backward);
-        pairs = isl_map_intersect(pairs, poly_same(before, after));
+        if (!is_rough || !divides(&source->rows[level]))
+            pairs = isl_map_intersect(pairs, poly_same(before, after));
     }
     bool is_ordered = source->keys[level] < sink->keys[level];
     return is_ordered || isl_map_is_empty(pairs) == isl_bool_true ? NULL : g_steal_pointer(&pairs);
+}
+
+/* The dependences from one placement to another that the order reverses, or some of them. */
+static isl_map *reversed(const Order *order, const Placement *source, const Placement *sink)
+{
+    bool has_division = false;
+    for (int level = 0; !has_division && share_loop(source, sink, level); level++)
+        has_division = divides(&source->rows[level]);
+    if (has_division) {
+        isl_map *all = dependence_between(order->model, source->statement, sink->statement);
+        g_autoptr(isl_map) suspects = reversed_among(isl_map_copy(all), source, sink, true);
+        if (!suspects)
+            return NULL;
+    }
+    return reversed_among(pairs_between(order, source, sink), source, sink, false);
 }
 
 const Refusal *order_check(const Order *order, const char *outcome)
@@ -194,19 +221,63 @@ isl_schedule *order_schedule(const Order *order)
     return schedule_level(placements, order->placements.count, 0);
 }
 
-Verdict order_accept(const Order *order, const char *format, ...)
+static bool places_once(const Order *order, const ModelStatement *statement)
+{
+    isl_set *context = order->model->context;
+    g_autoptr(isl_set) placed = isl_set_empty(isl_set_get_space(statement->domain));
+    for (int i = 0; i < order->placements.count; i++) {
+        const Placement *placement = &order->placements.items[i];
+        if (placement->statement != statement)
+            continue;
+        isl_set *part =
+            isl_set_intersect_params(isl_set_copy(placement->part), isl_set_copy(context));
+        const bool is_new = isl_set_is_disjoint(placed, part) == isl_bool_true;
+        placed = isl_set_union(placed, part);
+        if (!is_new)
+            return false;
+    }
+    g_autoptr(isl_set) all =
+        isl_set_intersect_params(isl_set_copy(statement->domain), isl_set_copy(context));
+    return isl_set_is_equal(placed, all) == isl_bool_true;
+}
+
+static const Refusal *check_whole(const Order *order, const char *outcome)
 {
     NestModel *model = order->model;
-    Verdict verdict = {.replacement = generate_loops(order)};
+    const Refusal *refusal = order_check(order, outcome);
+    for (int i = 0; i < model->statements.count && !refusal; i++)
+        if (!places_once(order, model->statements.items[i]))
+            refusal = refusal_new(model->site.unit->arena, model->statements.items[i]->stmt->span,
+                                  "dependence",
+                                  "the new order would not run each instance of this exactly once");
+    return model_refusal(model) ? model->refusal : refusal;
+}
+
+static Verdict with_guard(NestModel *model, const Stmt *loops, const char *summary)
+{
+    Verdict verdict = {.replacement = loops, .summary = summary};
     if (!model_refusal(model))
         verdict.needs = needs_guard(model);
-    if (model_refusal(model))
-        return (Verdict){.refusal = model->refusal};
+    return model_refusal(model) ? (Verdict){.refusal = model->refusal} : verdict;
+}
+
+Verdict order_accept(const Order *order, const char *outcome, const char *format, ...)
+{
+    const Refusal *refusal = check_whole(order, outcome);
+    if (refusal)
+        return (Verdict){.refusal = refusal};
     va_list arguments;
     va_start(arguments, format);
-    verdict.summary = arena_vprintf(model->site.unit->arena, format, arguments);
+    const char *summary = arena_vprintf(order->model->site.unit->arena, format, arguments);
     va_end(arguments);
-    return verdict;
+    return with_guard(order->model, generate_loops(order), summary);
+}
+
+Verdict order_accept_loops(const Order *order, const char *outcome, const Stmt *loops,
+                           const char *summary)
+{
+    const Refusal *refusal = check_whole(order, outcome);
+    return refusal ? (Verdict){.refusal = refusal} : with_guard(order->model, loops, summary);
 }
 
 int order_leading_loop(const ModelStatement *statement, const Row *row)

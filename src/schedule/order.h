@@ -66,7 +66,8 @@ void order_insert(Placement *placement, int level, Row row, int inner_key);
 /* Appends another placement's keys and rows, from `level` on, in place of the last key. */
 void order_append(Placement *placement, const Placement *tail, int level);
 
-/* NULL if the order respects every dependence; else the reason, ending in `outcome`. */
+/* NULL if the order respects every dependence; else the reason, ending in `outcome`. For choosing
+ * among orders: the one that is accepted is checked again. */
 const Refusal *order_check(const Order *order, const char *outcome);
 
 /* The dependences from one placement to another that the keys and rows before `level` leave to
@@ -76,8 +77,14 @@ isl_map *order_open_pairs(const Order *order, const Placement *source, const Pla
 
 isl_schedule *order_schedule(const Order *order);
 
-/* Loops for a checked order, with the guard that they need; or the model's refusal. */
-Verdict order_accept(const Order *order, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* Loops for the order, with the guard that they need. Refuses an order that loses or repeats an
+ * instance or reverses a dependence, as order_check does. */
+Verdict order_accept(const Order *order, const char *outcome, const char *format, ...)
+    G_GNUC_PRINTF(3, 4);
+
+/* The same for a pass that has built the order's loops itself. */
+Verdict order_accept_loops(const Order *order, const char *outcome, const Stmt *loops,
+                           const char *summary);
 
 /* The innermost of the statement's loops that a row depends on, or -1. */
 int order_leading_loop(const ModelStatement *statement, const Row *row);

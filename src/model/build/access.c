@@ -41,9 +41,21 @@ static void add_step(Builder *builder, Path *path, PathStep step, const char *sh
     path->array.shape = arena_printf(arena, "%s%s", path->array.shape, shape);
 }
 
-static void add_subscript(Builder *builder, Path *path, const Expr *subscript, const Expr *node)
+/* The range of an array's or a pointer's subscript, by memory order. */
+static DeclaredRange range_of(const Builder *builder, const Expr *array, int subscript)
+{
+    const bool is_pointer = array->type->kind == TYPE_POINTER;
+    const Type *type = is_pointer ? array->type->element : array->type;
+    const int at = subscript - is_pointer;
+    if (!type || type->kind != TYPE_ARRAY || !type->dimensions || at < 0 || at >= type->rank)
+        return (DeclaredRange){0};
+    return (DeclaredRange){array, type, builder->unit->rules.column_major ? type->rank - 1 - at : at};
+}
+
+static void add_subscript(Builder *builder, Path *path, const Expr *subscript, const Expr *node, DeclaredRange range)
 {
     Arena *arena = builder->model->arena;
+    VECTOR_PUSH(arena, &path->ranges, range);
     VECTOR_PUSH(arena, &path->subscripts, subscript);
     PathStep *last =
         path->array.steps.count ? &path->array.steps.items[path->array.steps.count - 1] : NULL;
@@ -88,10 +100,7 @@ static bool follow(Builder *builder, const Expr *written, const Expr *subscript,
         const Expr *offset = operands[1 - side];
         if (pointer->as.op == OP_SUBTRACT)
             offset = build_unary(arena, OP_NEGATE, build_convert(arena, &type_long, offset));
-        const bool found =
-            follow(builder, operands[side], add_offset(arena, offset, subscript), node, path);
-        path->may_spill = true;
-        return found;
+        return follow(builder, operands[side], add_offset(arena, offset, subscript), node, path);
     }
     if (pointer->kind == EXPR_UNARY && pointer->as.op == OP_ADDRESS &&
         expr_strip(operands[0])->kind == EXPR_ELEMENT) {
@@ -100,7 +109,6 @@ static bool follow(Builder *builder, const Expr *written, const Expr *subscript,
         const Expr **last = &path->subscripts.items[path->subscripts.count - 1];
         *last = add_offset(arena, *last, subscript);
         path->array.steps.items[path->array.steps.count - 1].node = node;
-        path->may_spill = true;
         return true;
     }
     if (pointer->type->kind == TYPE_ARRAY) {
@@ -115,8 +123,7 @@ static bool follow(Builder *builder, const Expr *written, const Expr *subscript,
         path->array.is_table = true;
         path->array.shape = "[]*";
     }
-    add_subscript(builder, path, subscript, node);
-    path->row = pointer->type->kind == TYPE_ARRAY ? pointer->type : NULL;
+    add_subscript(builder, path, subscript, node, range_of(builder, pointer, 0));
     return true;
 }
 
@@ -133,9 +140,7 @@ bool access_path(Builder *builder, const Expr *lvalue, Path *path)
             !follow(builder, operands[0], unit_subscript(builder->unit, expr, 0), expr, path))
             return false;
         for (int i = 1; i < expr->operands.count - 1; i++)
-            add_subscript(builder, path, unit_subscript(builder->unit, expr, i), expr);
-        if (expr->operands.count > 2 && !path->row)
-            path->row = operands[0]->type->element;
+            add_subscript(builder, path, unit_subscript(builder->unit, expr, i), expr, range_of(builder, operands[0], i));
         return true;
     }
     if (expr->kind != EXPR_MEMBER)
@@ -167,12 +172,11 @@ static void add_access(Builder *builder, const Expr *lvalue, const Expr *as_writ
         return;
     }
     const Type *type = lvalue->type;
-    pending.path.may_spill |= expr_root(resolved) != expr_root(lvalue);
     pending.seemed_fixed = !is_write &&
                            (type->kind == TYPE_INTEGER || type->kind == TYPE_POINTER) &&
                            affine_is_invariant(builder, resolved);
     for (int i = 0; type->kind == TYPE_ARRAY && i < type->rank; i++)
-        add_subscript(builder, &pending.path, NULL, lvalue->kind == EXPR_VARIABLE ? lvalue : NULL);
+        add_subscript(builder, &pending.path, NULL, lvalue->kind == EXPR_VARIABLE ? lvalue : NULL, (DeclaredRange){0});
     pending.path.array.type = type->kind == TYPE_ARRAY ? type->element : type;
     pending.access = ARENA_NEW(model->arena, Access);
     *pending.access = (Access){.statement = builder->place.statement,

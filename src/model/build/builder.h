@@ -21,12 +21,18 @@ typedef struct {
     const Stmt *stmt;
 } Position;
 
+/* The dimension of a declared array that a subscript runs along. */
+typedef struct {
+    const Expr *array; /* NULL behind a pointer, where no range is declared */
+    const Type *type;
+    int dimension; /* in source order */
+} DeclaredRange;
+
 /* How an lvalue is reached. */
 typedef struct {
     Array array;         /* its base and steps */
     ExprList subscripts; /* slowest first; NULL for a whole dimension */
-    const Type *row;     /* the array that the last subscript runs through, if it is one */
-    bool may_spill;      /* that subscript moves a pointer, which may run on into the next row */
+    VECTOR(DeclaredRange) ranges; /* for each subscript */
 } Path;
 
 /* An access whose subscripts are yet to be read. */
@@ -107,7 +113,17 @@ void access_add_stmt(Builder *builder, const Stmt *stmt);
 void access_add_reads(Builder *builder, const Expr *expr);
 bool access_path(Builder *builder, const Expr *lvalue, Path *path);
 
-/* subscript.c: gives each pending access its array and its relation. */
+/* rows.c: assumes that an access's subscripts stay in their declared ranges. Where no check can
+ * tell, it frees the indices that may then be others, and sets them to NULL. */
+void rows_confine(Builder *builder, const Array *array, const Path *path, isl_pw_aff **indices);
+
+/* Where 0 <= index < extent fails. */
+isl_set *rows_outside(__isl_take isl_pw_aff *index, __isl_take isl_pw_aff *extent);
+
+/* subscript.c */
+bool subscript_same_path(const Array *a, const Array *b);
+
+/* Gives each pending access its array and its relation. */
 void subscript_finish(Builder *builder);
 
 /* The element of an array that an invariant lvalue names, as a set; NULL if it names none. */

@@ -2,7 +2,6 @@
  *
  * A flattened subscript such as (i * ny + j) * nz + k is not affine. It is read as [i][j][k] on the
  * assumption that 0 <= j < ny and 0 <= k < nz, under which the two forms name the same elements. */
-#include "effects/effects.h"
 #include "il/build.h"
 #include "il/polynomial.h"
 #include "model/build/builder.h"
@@ -181,7 +180,7 @@ static void extend_strides(Arena *arena, ExprList *strides, const Term *term)
     }
 }
 
-static bool same_path(const Array *a, const Array *b)
+bool subscript_same_path(const Array *a, const Array *b)
 {
     return a->is_pointee == b->is_pointee && strcmp(a->shape, b->shape) == 0 &&
            expr_equal(a->base, b->base);
@@ -202,7 +201,7 @@ static ExprList find_strides(Builder *builder, const Array *array)
     for (int i = 0; i < builder->pending.count; i++) {
         const PendingAccess *pending = &builder->pending.items[i];
         builder->place = pending->place;
-        if (can_be_flat(&pending->path) && same_path(&pending->path.array, array))
+        if (can_be_flat(&pending->path) && subscript_same_path(&pending->path.array, array))
             expand(&all, pending->path.subscripts.items[0]);
     }
     for (int round = 0; round < MAX_STRIDES; round++)
@@ -216,7 +215,7 @@ static Array *array_of(Builder *builder, const Path *path)
 {
     NestModel *model = builder->model;
     for (int i = 0; i < model->arrays.count; i++)
-        if (same_path(model->arrays.items[i], &path->array))
+        if (subscript_same_path(model->arrays.items[i], &path->array))
             return model->arrays.items[i];
     Array *array = arena_copy(model->arena, &path->array, sizeof *array);
     if (can_be_flat(path))
@@ -229,23 +228,16 @@ static Array *array_of(Builder *builder, const Path *path)
     array->is_hidden = named && !symbol_list_has(&builder->shared, named);
     for (int i = 0; i < builder->pending.count; i++)
         array->is_written |= builder->pending.items[i].access->is_write &&
-                             same_path(&builder->pending.items[i].path.array, array);
+                             subscript_same_path(&builder->pending.items[i].path.array, array);
     VECTOR_PUSH(model->arena, &model->arrays, array);
     return array;
-}
-
-/* Where 0 <= index < extent fails. */
-static isl_set *outside_of(isl_pw_aff *index, isl_pw_aff *extent)
-{
-    isl_set *below = isl_pw_aff_pos_set(isl_pw_aff_neg(isl_pw_aff_copy(index)));
-    return isl_set_union(below, isl_pw_aff_ge_set(index, extent));
 }
 
 /* Whether the index can stay inside a long row. */
 static bool can_fit(const Builder *builder, isl_pw_aff *index, isl_pw_aff *extent)
 {
     isl_set *domain = builder->place.domain;
-    isl_set *spills = isl_set_intersect(outside_of(isl_pw_aff_copy(index), isl_pw_aff_copy(extent)),
+    isl_set *spills = isl_set_intersect(rows_outside(isl_pw_aff_copy(index), isl_pw_aff_copy(extent)),
                                         isl_set_copy(domain));
     isl_set *is_long = isl_set_intersect(
         isl_pw_aff_nonneg_set(poly_offset(isl_pw_aff_copy(extent), -64)), isl_set_copy(domain));
@@ -285,7 +277,7 @@ static void assume_rows(Builder *builder, const Array *array, isl_pw_aff **indic
         if (!builder->is_outside)
             carry(builder, &indices[i - 1], &indices[i], extent);
         if (array->is_written || may_wrap)
-            exclude_here(builder, outside_of(isl_pw_aff_copy(indices[i]), isl_pw_aff_copy(extent)));
+            exclude_here(builder, rows_outside(isl_pw_aff_copy(indices[i]), isl_pw_aff_copy(extent)));
         else
             exclude_here(builder, isl_pw_aff_pos_set(isl_pw_aff_neg(isl_pw_aff_copy(extent))));
         if (may_wrap)
@@ -316,80 +308,6 @@ static void unflatten(Builder *builder, const Array *array, const Expr *subscrip
         *index = isl_pw_aff_add(*index, poly_scale(affine_value(builder, term->atom), term->scale));
     }
     assume_rows(builder, array, indices, flat.may_wrap);
-}
-
-static const SymbolList *routine_writes(Builder *builder)
-{
-    if (!builder->routine_writes) {
-        const Effects all = effects_of_stmt(builder->unit, builder->model->site.routine->body);
-        builder->routine_writes = arena_copy(builder->model->arena, &all.writes, sizeof all.writes);
-    }
-    return builder->routine_writes;
-}
-
-/* Whether a bound in a declaration still has the value that it had there. */
-static bool is_fixed_bound(Builder *builder, const Expr *bound)
-{
-    const SymbolList *writes = routine_writes(builder);
-    bool is_fixed = bound && affine_is_invariant(builder, bound) && affine_is_value(builder, bound);
-    for (int i = 0; is_fixed && i < writes->count; i++)
-        is_fixed = !expr_mentions(bound, writes->items[i]);
-    return is_fixed;
-}
-
-/* Whether a subscript varies while the next slower one is a literal, as in A(I, 1). */
-static bool looks_flat(isl_pw_aff **indices, int at)
-{
-    return indices[at - 1] && isl_pw_aff_is_cst(indices[at - 1]) == isl_bool_true &&
-           (!indices[at] || isl_pw_aff_is_cst(indices[at]) != isl_bool_true);
-}
-
-/* Old Fortran walks a whole matrix as A(I, 1). Assumes that this subscript does not or, where it
- * looks so and no check can tell, forgets which element it names. */
-static void assume_declared_rows(Builder *builder, const Array *array, isl_pw_aff **indices)
-{
-    const Type *type = array->base->type;
-    if (!builder->unit->rules.rows_may_spill || !array->is_written || array->steps.count != 1 ||
-        type->kind != TYPE_ARRAY || type->rank != array->rank || array->rank < 2)
-        return;
-    for (int i = 1; i < array->rank; i++) {
-        const Dimension *dimension =
-            &type->dimensions[builder->unit->rules.column_major ? type->rank - 1 - i : i];
-        const bool is_suspect = dimension->extent && looks_flat(indices, i);
-        const bool can_check = indices[i] && is_fixed_bound(builder, dimension->lower) &&
-                               is_fixed_bound(builder, dimension->extent);
-        for (int k = 0; is_suspect && !can_check && k <= i; k++)
-            indices[k] = isl_pw_aff_free(indices[k]);
-        if (!can_check || (!builder->place.is_certain && !is_suspect))
-            continue;
-        isl_pw_aff *offset =
-            isl_pw_aff_sub(isl_pw_aff_copy(indices[i]), affine_value(builder, dimension->lower));
-        exclude_here(builder, outside_of(offset, affine_value(builder, dimension->extent)));
-    }
-}
-
-/* C code walks a whole matrix through &a[0][0]. Assumes that this pointer stays in its row, or
- * else forgets which element it names. */
-static void assume_pointer_in_row(Builder *builder, const Array *array, const Path *path,
-                                  isl_pw_aff **indices)
-{
-    const Type *row = path->row;
-    if (!path->may_spill || !array->is_written || array->strides.count || array->rank < 2 || !row ||
-        row->kind != TYPE_ARRAY ||
-        (array->steps.items[array->steps.count - 1].subscripts == 1 && array->steps.count > 1 &&
-         array->steps.items[array->steps.count - 2].member))
-        return;
-    bool is_known = row->dimensions != NULL;
-    for (int back = 1; is_known && back <= MIN(row->rank, array->rank - 1); back++) {
-        const Expr *extent = row->dimensions[row->rank - back].extent;
-        isl_pw_aff *index = indices[array->rank - back];
-        is_known = index && is_fixed_bound(builder, extent);
-        if (is_known)
-            exclude_here(builder,
-                         outside_of(isl_pw_aff_copy(index), affine_value(builder, extent)));
-    }
-    for (int i = 0; !is_known && i < array->rank; i++)
-        indices[i] = isl_pw_aff_free(indices[i]);
 }
 
 static unsigned counters_in(const Builder *builder, isl_pw_aff *index, const Expr *subscript)
@@ -428,8 +346,8 @@ static isl_map *relate(Builder *builder, const Array *array, const Path *path, A
     for (int i = 0; !array->strides.count && i < array->rank; i++)
         if (path->subscripts.items[i] && affine_is_value(builder, path->subscripts.items[i]))
             indices[i] = affine_value(builder, path->subscripts.items[i]);
-    assume_declared_rows(builder, array, indices);
-    assume_pointer_in_row(builder, array, path, indices);
+    if (access->statement && !array->strides.count)
+        rows_confine(builder, array, path, indices);
     access->is_exact = true;
     access->varies = ARENA_ARRAY(builder->model->arena, unsigned, array->rank);
     for (int i = 0; i < array->rank; i++) {
@@ -483,7 +401,7 @@ void subscript_finish(Builder *builder)
 isl_set *subscript_point(Builder *builder, const Array *array, const Expr *lvalue)
 {
     Path path;
-    if (!access_path(builder, lvalue, &path) || !same_path(&path.array, array))
+    if (!access_path(builder, lvalue, &path) || !subscript_same_path(&path.array, array))
         return NULL;
     Access access = {0};
     isl_set *point = isl_map_range(relate(builder, array, &path, &access));

@@ -126,11 +126,7 @@ static Verdict propose(const PassContext *context, const Site *site, const PassA
     for (int i = 0; i < model->statements.count; i++)
         VECTOR_PUSH(model->arena, &all, i);
     split_level(&splitter, &all, 0);
-    const Refusal *refusal = splitter.splits
-                                 ? order_check(&splitter.order, "so the loop stays whole")
-                                 : explain_cycle(model);
-    return refusal ? (Verdict){.refusal = refusal}
-                   : order_accept(&splitter.order, "split the loops by statement");
+    return splitter.splits ? order_accept(&splitter.order, "so the loop stays whole", "split the loops by statement") : (Verdict){.refusal = explain_cycle(model)};
 }
 
 const Pass pass_distribute = {

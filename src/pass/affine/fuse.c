@@ -8,6 +8,8 @@
 
 enum { LEVELS, SHIFT };
 
+static const char OUTCOME[] = "which one loop would reverse";
+
 typedef struct {
     Order order;
     int levels, most_shift;
@@ -62,7 +64,7 @@ static void join(Fuser *fuser, int next, int level)
                 order_row(model, poly_offset(isl_pw_aff_copy(placement->rows[level].value), shift),
                           NULL, placement->depth == level + 1 ? SHAPE_SEPARATE : SHAPE_ANY);
         }
-        const Refusal *problem = order_check(&trial, "which one loop would reverse");
+        const Refusal *problem = order_check(&trial, OUTCOME);
         if (!problem) {
             fuser->order = trial;
             fuser->fused++;
@@ -89,7 +91,7 @@ static Verdict propose(const PassContext *context, const Site *site, const PassA
                 join(&fuser, i, level);
         }
     if (fuser.fused)
-        return order_accept(&fuser.order, "fused %d pair%s of loops", fuser.fused,
+        return order_accept(&fuser.order, OUTCOME, "fused %d pair%s of loops", fuser.fused,
                             fuser.fused > 1 ? "s" : "");
     if (fuser.refusal)
         return (Verdict){.refusal = fuser.refusal};

@@ -97,6 +97,23 @@ static bool is_in_parallel(const Site *site)
     return false;
 }
 
+/* Element by element, each through its depths. The kernel only interleaves these elements, which
+ * contraction_check shows to be independent. */
+static Order kernel_order(const MicrokernelPlan *plan)
+{
+    NestModel *model = plan->model;
+    const int *loops = plan->contraction->loops;
+    Order order = order_of_source(model);
+    Placement *placement = &order.placements.items[0];
+    const Placement source = *placement;
+    isl_set *domain = source.statement->domain;
+    placement->rows[0] = order_row(model, poly_dimension(domain, loops[AXIS_ROW]), NULL, SHAPE_ANY);
+    placement->rows[1] =
+        order_row(model, poly_dimension(domain, loops[AXIS_COLUMN]), NULL, SHAPE_ANY);
+    placement->rows[2] = source.rows[loops[AXIS_DEPTH]];
+    return order;
+}
+
 static Verdict build(const PassContext *context, NestModel *model, const Contraction *contraction,
                      const PassArgs *args)
 {
@@ -121,7 +138,6 @@ static Verdict build(const PassContext *context, NestModel *model, const Contrac
     if (!read_shape(&plan, instances, reached) && !model_refusal(model))
         return pass_refuse(site, site->stmt->span, "shape",
                            "the iteration space is not convex, or has a stride");
-    Verdict verdict = {.needs = needs_guard(model)};
     if (model_refusal(model))
         return (Verdict){.refusal = model->refusal};
     Arena *arena = site->unit->arena;
@@ -129,13 +145,13 @@ static Verdict build(const PassContext *context, NestModel *model, const Contrac
     if (!poly_is_subset(model->context, runs))
         kernel = build_if(arena, render_condition(model, isl_set_copy(runs), model->context),
                           kernel, NULL);
-    verdict.replacement =
-        last_values ? build_sequence(arena, (const Stmt *[]){kernel, last_values}, 2) : kernel;
-    verdict.summary =
+    const Order order = kernel_order(&plan);
+    return order_accept_loops(
+        &order, "which a register tile would reverse",
+        last_values ? build_sequence(arena, (const Stmt *[]){kernel, last_values}, 2) : kernel,
         arena_printf(arena, "packed the operands and kept %d x %d of %s in registers%s",
                      (int)plan.rows, (int)plan.columns, expr_describe(arena, contraction->target),
-                     plan.uses_threads ? ", on threads" : "");
-    return model_refusal(model) ? (Verdict){.refusal = model->refusal} : verdict;
+                     plan.uses_threads ? ", on threads" : ""));
 }
 
 static Verdict propose(const PassContext *context, const Site *site, const PassArgs *args)

@@ -25,9 +25,7 @@ static Verdict propose(const PassContext *context, const Site *site, const PassA
         if (placement->depth)
             placement->rows[placement->depth - 1].shape = SHAPE_SEPARATE;
     }
-    const Refusal *refusal = order_check(&order, "which the scheduler's order would reverse");
-    return refusal ? (Verdict){.refusal = refusal}
-                   : order_accept(&order, "rescheduled for locality");
+    return order_accept(&order, "which the scheduler's order would reverse", "rescheduled for locality");
 }
 
 const Pass pass_schedule = {

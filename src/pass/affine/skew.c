@@ -10,6 +10,8 @@
 enum { FACTOR, WAVEFRONT, HEIGHT };
 enum { STEEPEST = 4 };
 
+static const char OUTCOME[] = "which a wavefront would reverse";
+
 static Order skewed(NestModel *model, int64_t factor, bool is_wavefront)
 {
     Order order = order_of_source(model);
@@ -57,9 +59,9 @@ static Verdict propose(const PassContext *context, const Site *site, const PassA
                  last = is_given ? factor : STEEPEST;
          factor <= last; factor++) {
         Order order = skewed(model, factor, is_wavefront);
-        refusal = order_check(&order, "which a wavefront would reverse");
+        refusal = order_check(&order, OUTCOME);
         if (!refusal && (!is_wavefront || factor == last || inner_loop_is_free(&order)))
-            return order_accept(&order,
+            return order_accept(&order, OUTCOME,
                                 is_wavefront ? "ran %s and %s as a wavefront"
                                              : "skewed by %s the loop over %s",
                                 loops[0]->counter->name, loops[1]->counter->name);

@@ -8,15 +8,6 @@
 #include "model/pairs.h"
 #include "schedule/copies.h"
 
-/* The pairs of instances at which two accesses touch the same element. */
-static isl_map *conflicts(const NestModel *model, const Access *first, const Access *second)
-{
-    return isl_map_intersect_params(
-        isl_map_apply_range(isl_map_copy(first->relation),
-                            isl_map_reverse(isl_map_copy(second->relation))),
-        isl_set_copy(model->context));
-}
-
 /* Whether some store touches the read's element, and all that do run at later instances. */
 static bool reads_before_stores(const NestModel *model, const Access *read)
 {
@@ -25,10 +16,8 @@ static bool reads_before_stores(const NestModel *model, const Access *read)
         const Access *store = model->accesses.items[i];
         if (store->array != read->array || !store->is_write)
             continue;
-        isl_map *pairs = conflicts(model, read, store);
-        is_met |= !poly_map_is_empty(isl_map_copy(pairs));
-        if (!poly_map_is_empty(
-                isl_map_subtract(pairs, dependence_order(read->statement, store->statement))))
+        is_met |= !poly_map_is_empty(dependence_conflicts(model, read, store));
+        if (!poly_map_is_empty(dependence_reaching(model, store, read)))
             return false;
     }
     return is_met;

@@ -336,11 +336,7 @@ static Verdict propose(const PassContext *context, const Site *site, const PassA
     Order order = {.model = model};
     for (int i = 0; i < model->statements.count && !model_refusal(model); i++)
         add_placements(&tiler, i, &order);
-    /* Tiles of a band are valid by construction, and checking them pair by pair is slow. */
-    const Refusal *refusal = scheduler_check(&tiler.scheduled);
-    if (!refusal && args->values[SEPARATE].integers[0] != SEPARATE_NONE)
-        refusal = order_check(&order, "which these tiles would reverse");
-    return refusal ? (Verdict){.refusal = refusal} : order_accept(&order, "tiled %s", summary);
+    return order_accept(&order, "which these tiles would reverse", "tiled %s", summary);
 }
 
 const Pass pass_tile = {

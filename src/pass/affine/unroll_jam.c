@@ -186,17 +186,17 @@ static Verdict search(Jam *jam, int64_t least_skew, int64_t most_skew)
         for (int defers = 0; defers < 2 && !model_refusal(model); defers++) {
             jam->defers = defers;
             Order order = jammed(jam);
-            const Refusal *refusal =
+            const Verdict verdict =
                 jams_something(&order)
-                    ? order_check(&order, "so these iterations cannot be jammed")
-                    : refusal_new(model->site.unit->arena, model->site.stmt->span, "too-short",
+                    ? order_accept(&order, "so these iterations cannot be jammed", "jammed %d iterations of %s%s", (int)jam->factor,
+                                    model->loops.items[0]->counter->name,
+                                    jam->skew ? " on a skew" : "")
+                    : pass_refuse(&model->site, model->site.stmt->span, "too-short",
                                   "no %d iterations share a range of the inner loop",
                                   (int)jam->factor);
-            if (!refusal)
-                return order_accept(&order, "jammed %d iterations of %s%s", (int)jam->factor,
-                                    model->loops.items[0]->counter->name,
-                                    jam->skew ? " on a skew" : "");
-            first = first ? first : refusal;
+            if (!verdict.refusal)
+                return verdict;
+            first = first ? first : verdict.refusal;
         }
     return (Verdict){.refusal = first ? first : model->refusal};
 }
