@@ -7,9 +7,10 @@ case_file=$(realpath -e "${1:?usage: run_case.sh FILE}") || exit 2
 
 name=${case_file##*/}
 folder=${case_file%/*}
-directive='^[[:space:]]*(//|/\*|[*!%#Cc])[[:space:]]*(run|expect|flags|tolerance): +(.*)$'
+directive='^[[:space:]]*(//|/\*|[*!%#Cc])[[:space:]]*(run|expect|flags|whet-flags|other-build|tolerance): +(.*)$'
 
-flags=''
+flags='' whet_flags=''
+other_builds=() # the flags of each
 export TOLERANCE=''
 runs=() run_lines=() expectations=() # a run's expectations are the lines of one string
 
@@ -21,6 +22,8 @@ read_directives() {
         text=${BASH_REMATCH[3]% \*/}
         case ${BASH_REMATCH[2]} in
         flags) flags+=" $text" ;;
+        whet-flags) whet_flags+=" $text" ;;
+        other-build) other_builds+=("$text") ;;
         tolerance) TOLERANCE=$text ;;
         run) runs+=("$text") run_lines+=("$number") expectations+=('') ;;
         expect)
@@ -37,7 +40,8 @@ run_whet() {
     local words
     eval "words=($1)"
     words=("${words[0]}" "$case_file" "${words[@]:1}")
-    [[ -z $flags ]] || words+=(--flags "${flags# }")
+    local given=$flags$whet_flags
+    [[ -z $given ]] || words+=(--flags "${given# }")
     result=stdout
     if [[ ${words[0]} == apply ]]; then
         result=$SCRATCH/$name
@@ -81,13 +85,14 @@ check_expectation() {
     esac
 }
 
+# compare_with_original NAME FLAGS: in one build of both.
 compare_with_original() {
     local all_flags
-    eval "all_flags=($flags)"
+    eval "all_flags=($2)"
     all_flags+=(-I "$folder")
     export OCTAVE_PATH=$folder
-    [[ -e expected.out ]] || record_output "$case_file" expected.out "${all_flags[@]}"
-    assert_prints "$result" expected.out "${all_flags[@]}"
+    [[ -e $1.out ]] || record_output "$case_file" "$1.out" "${all_flags[@]}"
+    assert_prints "$result" "$1.out" "${all_flags[@]}"
 }
 
 CONTEXT=$case_file
@@ -102,6 +107,9 @@ for index in "${!runs[@]}"; do
         check_expectation "$verb" "$text"
     done <<<"${expectations[index]%$'\n'}"
     if is_rewritten; then
-        compare_with_original
+        compare_with_original expected "$flags$whet_flags"
+        for build in "${!other_builds[@]}"; do
+            compare_with_original "expected$build" "$flags ${other_builds[build]}"
+        done
     fi
 done

@@ -58,7 +58,7 @@ typedef struct {
     VECTOR(Reduction) reductions;
     bool is_unbalanced; /* with RUN_THREADS: iterations differ in cost */
     int lanes; /* with RUN_SIMD: the vector length to ask for; 0 leaves it to the compiler */
-    const Expr *worth; /* with RUN_THREADS: start threads only if this holds; may be NULL */
+    const Expr *worth; /* start threads only if so; or what a directive's clauses use; or NULL */
     int unroll_hint;   /* ask the compiler to unroll this many iterations, which with RUN_SIMD are
                           whole vectors; 0 does not */
     int ordered; /* with RUN_THREADS: the iterations of this many perfectly nested loops, from this

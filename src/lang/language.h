@@ -38,6 +38,7 @@ struct Language {
     bool has_concurrent_loops;     /* it can print RUN_CONCURRENT */
     bool has_vector_math;          /* its compilers call vector exp, sin and the like unasked */
     bool hides_reductions;         /* a variable called max hides that reduction from OpenMP */
+    bool has_unsigned;             /* integers that wrap around */
     bool calls_c_library;          /* new code can include a C header and call what it declares */
     bool scopes_names_by_routine;  /* a routine does not see all that the file declares above it */
     const char *without_prefetch; /* why it cannot print a prefetch, and what may help; else NULL */

@@ -75,8 +75,8 @@ isl_map *dependence_between(NestModel *model, const ModelStatement *source,
     for (int i = 0; i < source->accesses.count; i++)
         for (int j = 0; j < sink->accesses.count; j++)
             if (may_conflict(source->accesses.items[i], sink->accesses.items[j]))
-                pairs = isl_map_union(
-                    pairs, dependence_conflicts(model, source->accesses.items[i], sink->accesses.items[j]));
+                pairs = isl_map_union(pairs, dependence_conflicts(model, source->accesses.items[i],
+                                                                  sink->accesses.items[j]));
     if (isl_map_plain_is_empty(pairs) != isl_bool_true)
         pairs = isl_map_coalesce(
             isl_map_intersect(isl_map_coalesce(pairs), dependence_order(source, sink)));
@@ -124,8 +124,8 @@ const Refusal *dependence_explain(NestModel *model, const ModelStatement *source
     for (int i = source->accesses.count - 1; i >= 0; i--)
         for (int j = 0; j < sink->accesses.count; j++) {
             const Access *a = source->accesses.items[i], *b = sink->accesses.items[j];
-            if (may_conflict(a, b) &&
-                !poly_map_is_empty(isl_map_intersect(dependence_conflicts(model, a, b), isl_map_copy(owned))))
+            if (may_conflict(a, b) && !poly_map_is_empty(isl_map_intersect(
+                                          dependence_conflicts(model, a, b), isl_map_copy(owned))))
                 return model_refusal(model) ? model->refusal
                                             : dependence_refusal(model, a, b, outcome);
         }

@@ -7,6 +7,7 @@
 #include "rewrite/reductions.h"
 
 #include "effects/liveness.h"
+#include "lang/language.h"
 
 /* The largest finite number of every real type of four bytes or more lies beyond this. */
 static const int64_t LARGE_FINITE = INT64_C(1000000000000000000);
@@ -75,9 +76,83 @@ static const Stmt *spell_out_call(const Stmt *stmt, void *context)
     return test;
 }
 
+/* Whether a partial result may overflow where the source's running one does not. A count cannot. */
+static bool may_overflow(const Unit *unit, const Accumulator *accumulator)
+{
+    const Type *type = accumulator->reduction.symbol->type;
+    const Operator op = accumulator->reduction.op;
+    if (type->kind != TYPE_INTEGER || type->is_unsigned || type->size < type_int.size ||
+        (op != OP_ADD && op != OP_MULTIPLY) || unit->rules.signed_overflow_wraps ||
+        !unit->language->has_unsigned)
+        return false;
+    for (int i = 0; i < accumulator->updates.count; i++) {
+        const ExprList *terms = &accumulator->updates.items[i].terms;
+        int64_t value = 0;
+        if (terms->count > 1 || (terms->items[0]->type->kind != TYPE_BOOLEAN &&
+                                 !(expr_constant(terms->items[0], &value) && value == 1)))
+            return true;
+    }
+    return false;
+}
+
+typedef struct {
+    Arena *arena;
+    const Symbol *from, *to;
+} Wrapping;
+
+/* The chain of operators around the variable takes the type of its replacement. */
+static const Expr *wrap_chain(const Wrapping *wrapping, const Expr *expr)
+{
+    if (!expr_mentions(expr, wrapping->from))
+        return expr;
+    expr = expr_strip(expr);
+    if (expr->kind == EXPR_VARIABLE)
+        return build_variable(wrapping->arena, wrapping->to);
+    return build_binary(wrapping->arena, expr->as.op, wrap_chain(wrapping, expr->operands.items[0]),
+                        wrap_chain(wrapping, expr->operands.items[1]));
+}
+
+static const Stmt *wrap_update(const Stmt *stmt, void *context)
+{
+    const Wrapping *wrapping = context;
+    if (stmt->kind != STMT_ASSIGN || expr_variable(stmt->as.assign.target) != wrapping->from)
+        return NULL;
+    Stmt *update = stmt_copy(wrapping->arena, stmt);
+    update->as.assign.target = wrap_chain(wrapping, stmt->as.assign.target);
+    update->as.assign.value = wrap_chain(wrapping, stmt->as.assign.value);
+    return update;
+}
+
+/* Accumulates in an unsigned variable, whose arithmetic wraps around and so ends on the same value.
+ */
+static const Stmt *wrap_accumulator(Reductions *reductions, Accumulator *accumulator,
+                                    const Stmt *body)
+{
+    Arena *arena = reductions->loop->arena;
+    const Symbol *symbol = accumulator->reduction.symbol;
+    const Type modular = {.kind = TYPE_INTEGER, .size = symbol->type->size, .is_unsigned = true};
+    const Symbol *total = symbol_fresh(
+        arena,
+        arena_printf(arena, "%s_unsigned", symbol->kind == SYMBOL_GLOBAL ? "total" : symbol->name),
+        arena_copy(arena, &modular, sizeof modular));
+    const Expr *own = build_variable(arena, symbol);
+    VECTOR_PUSH(arena, &reductions->before,
+                build_declare(arena, total, build_convert(arena, total->type, own)));
+    VECTOR_PUSH(
+        arena, &reductions->after,
+        build_assign(arena, own, build_convert(arena, symbol->type, build_variable(arena, total))));
+    accumulator->reduction.symbol = total;
+    return stmt_map(arena, body, wrap_update, &(Wrapping){arena, symbol, total});
+}
+
 const Stmt *reductions_body(Reductions *reductions)
 {
-    return stmt_map(reductions->loop->arena, reductions->loop->body, spell_out_call, reductions);
+    const Counted *loop = reductions->loop;
+    const Stmt *body = stmt_map(loop->arena, loop->body, spell_out_call, reductions);
+    for (int i = 0; i < reductions->accumulators.count; i++)
+        if (may_overflow(loop->unit, &reductions->accumulators.items[i]))
+            body = wrap_accumulator(reductions, &reductions->accumulators.items[i], body);
+    return body;
 }
 
 /* Whether running the loop a second time changes nothing but its accumulators. */

@@ -24,7 +24,8 @@ const Stmt *reductions_without_updates(Reductions *reductions);
  * returns why there is none. */
 const Refusal *reductions_keep_results(Reductions *reductions, const Independence *independence);
 
-/* The loop's body with updates that a compiler can vectorize. Fills in `numbers`. */
+/* The loop's body with updates that a compiler can vectorize. Fills in `numbers`, and moves
+ * signed sums to unsigned variables. */
 const Stmt *reductions_body(Reductions *reductions);
 
 #endif

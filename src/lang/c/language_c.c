@@ -12,6 +12,7 @@ const Language language_c = {
     .name = "C",
     .extensions = (const char *const[]){".c", ".h", NULL},
     .compiler = "cc",
+    .has_unsigned = true,
     .calls_c_library = true,
     .read = read_file,
     .print = c_print,

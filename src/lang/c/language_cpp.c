@@ -13,6 +13,7 @@ const Language language_cpp = {
     .extensions =
         (const char *const[]){".cpp", ".cc", ".cxx", ".C", ".c++", ".hpp", ".hh", ".hxx", NULL},
     .compiler = "c++",
+    .has_unsigned = true,
     .calls_c_library = true,
     .read = read_file,
     .print = c_print,

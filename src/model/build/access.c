@@ -49,10 +49,12 @@ static DeclaredRange range_of(const Builder *builder, const Expr *array, int sub
     const int at = subscript - is_pointer;
     if (!type || type->kind != TYPE_ARRAY || !type->dimensions || at < 0 || at >= type->rank)
         return (DeclaredRange){0};
-    return (DeclaredRange){array, type, builder->unit->rules.column_major ? type->rank - 1 - at : at};
+    return (DeclaredRange){array, type,
+                           builder->unit->rules.column_major ? type->rank - 1 - at : at};
 }
 
-static void add_subscript(Builder *builder, Path *path, const Expr *subscript, const Expr *node, DeclaredRange range)
+static void add_subscript(Builder *builder, Path *path, const Expr *subscript, const Expr *node,
+                          DeclaredRange range)
 {
     Arena *arena = builder->model->arena;
     VECTOR_PUSH(arena, &path->ranges, range);
@@ -140,7 +142,8 @@ bool access_path(Builder *builder, const Expr *lvalue, Path *path)
             !follow(builder, operands[0], unit_subscript(builder->unit, expr, 0), expr, path))
             return false;
         for (int i = 1; i < expr->operands.count - 1; i++)
-            add_subscript(builder, path, unit_subscript(builder->unit, expr, i), expr, range_of(builder, operands[0], i));
+            add_subscript(builder, path, unit_subscript(builder->unit, expr, i), expr,
+                          range_of(builder, operands[0], i));
         return true;
     }
     if (expr->kind != EXPR_MEMBER)
@@ -176,7 +179,8 @@ static void add_access(Builder *builder, const Expr *lvalue, const Expr *as_writ
                            (type->kind == TYPE_INTEGER || type->kind == TYPE_POINTER) &&
                            affine_is_invariant(builder, resolved);
     for (int i = 0; type->kind == TYPE_ARRAY && i < type->rank; i++)
-        add_subscript(builder, &pending.path, NULL, lvalue->kind == EXPR_VARIABLE ? lvalue : NULL, (DeclaredRange){0});
+        add_subscript(builder, &pending.path, NULL, lvalue->kind == EXPR_VARIABLE ? lvalue : NULL,
+                      (DeclaredRange){0});
     pending.path.array.type = type->kind == TYPE_ARRAY ? type->element : type;
     pending.access = ARENA_NEW(model->arena, Access);
     *pending.access = (Access){.statement = builder->place.statement,

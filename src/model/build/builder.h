@@ -30,8 +30,8 @@ typedef struct {
 
 /* How an lvalue is reached. */
 typedef struct {
-    Array array;         /* its base and steps */
-    ExprList subscripts; /* slowest first; NULL for a whole dimension */
+    Array array;                  /* its base and steps */
+    ExprList subscripts;          /* slowest first; NULL for a whole dimension */
     VECTOR(DeclaredRange) ranges; /* for each subscript */
 } Path;
 

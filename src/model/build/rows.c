@@ -1,9 +1,9 @@
 /* Subscripts that run past their row.
  *
- * Old code walks a whole matrix as a[0][k] or A(K, 1), declares arrays with an extent of 1, and runs
- * from one member of a structure into the next. Two different subscripts then name one element. So
- * each subscript is assumed to stay in its declared range, which a guard tests unless the loops
- * prove it. Where no test can tell, the model forgets which element is meant. */
+ * Old code walks a whole matrix as a[0][k] or A(K, 1), declares arrays with an extent of 1, and
+ * runs from one member of a structure into the next. Two different subscripts then name one
+ * element. So each subscript is assumed to stay in its declared range, which a guard tests unless
+ * the loops prove it. Where no test can tell, the model forgets which element is meant. */
 #include "effects/effects.h"
 #include "il/build.h"
 #include "model/build/builder.h"
@@ -52,7 +52,8 @@ static bool is_one_row(const Builder *builder, const Array *array, const Path *p
     return true;
 }
 
-/* Whether the nest also touches another member of the same structures, and writes one of the two. */
+/* Whether the nest also touches another member of the same structures, and writes one of the two.
+ */
 static bool has_neighbour(const Builder *builder, const Array *array)
 {
     for (int i = 0; i < builder->pending.count; i++) {
@@ -76,8 +77,8 @@ static isl_set *remainder_outside(Builder *builder, const Expr *subscript, const
     if (!affine_is_value(builder, divisor) ||
         !(subscript->type->is_unsigned || affine_is_value(builder, dividend)))
         return NULL;
-    isl_set *outside =
-        rows_outside(poly_offset(affine_value(builder, divisor), -1), affine_value(builder, extent));
+    isl_set *outside = rows_outside(poly_offset(affine_value(builder, divisor), -1),
+                                    affine_value(builder, extent));
     return subscript->type->is_unsigned
                ? outside
                : isl_set_union(outside,
@@ -93,8 +94,9 @@ static bool assume_inside(Builder *builder, Dimension range, const Expr *subscri
     int64_t lower = 0;
     isl_set *outside = NULL;
     if (index)
-        outside = rows_outside(isl_pw_aff_sub(isl_pw_aff_copy(index), affine_value(builder, range.lower)),
-                               affine_value(builder, range.extent));
+        outside =
+            rows_outside(isl_pw_aff_sub(isl_pw_aff_copy(index), affine_value(builder, range.lower)),
+                         affine_value(builder, range.extent));
     else if (expr_constant(range.lower, &lower) && lower == 0)
         outside = remainder_outside(builder, subscript, range.extent);
     if (!outside)
@@ -122,9 +124,9 @@ static Dimension asked_range(Arena *arena, DeclaredRange range)
 {
     const Expr *number = build_integer(arena, range.dimension);
     const Expr *lower = range.type->dimensions[range.dimension].lower;
-    return (Dimension){
-        lower ? lower : build_intrinsic(arena, INTRINSIC_LOWER_BOUND, range.array, number),
-        build_intrinsic(arena, INTRINSIC_EXTENT, range.array, number)};
+    return (Dimension){lower ? lower
+                             : build_intrinsic(arena, INTRINSIC_LOWER_BOUND, range.array, number),
+                       build_intrinsic(arena, INTRINSIC_EXTENT, range.array, number)};
 }
 
 static bool stays_inside(Builder *builder, const Path *path, isl_pw_aff **indices, int at)

@@ -237,8 +237,8 @@ static Array *array_of(Builder *builder, const Path *path)
 static bool can_fit(const Builder *builder, isl_pw_aff *index, isl_pw_aff *extent)
 {
     isl_set *domain = builder->place.domain;
-    isl_set *spills = isl_set_intersect(rows_outside(isl_pw_aff_copy(index), isl_pw_aff_copy(extent)),
-                                        isl_set_copy(domain));
+    isl_set *spills = isl_set_intersect(
+        rows_outside(isl_pw_aff_copy(index), isl_pw_aff_copy(extent)), isl_set_copy(domain));
     isl_set *is_long = isl_set_intersect(
         isl_pw_aff_nonneg_set(poly_offset(isl_pw_aff_copy(extent), -64)), isl_set_copy(domain));
     isl_pw_aff_free(index);
@@ -277,7 +277,8 @@ static void assume_rows(Builder *builder, const Array *array, isl_pw_aff **indic
         if (!builder->is_outside)
             carry(builder, &indices[i - 1], &indices[i], extent);
         if (array->is_written || may_wrap)
-            exclude_here(builder, rows_outside(isl_pw_aff_copy(indices[i]), isl_pw_aff_copy(extent)));
+            exclude_here(builder,
+                         rows_outside(isl_pw_aff_copy(indices[i]), isl_pw_aff_copy(extent)));
         else
             exclude_here(builder, isl_pw_aff_pos_set(isl_pw_aff_neg(isl_pw_aff_copy(extent))));
         if (may_wrap)

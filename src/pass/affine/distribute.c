@@ -126,7 +126,9 @@ static Verdict propose(const PassContext *context, const Site *site, const PassA
     for (int i = 0; i < model->statements.count; i++)
         VECTOR_PUSH(model->arena, &all, i);
     split_level(&splitter, &all, 0);
-    return splitter.splits ? order_accept(&splitter.order, "so the loop stays whole", "split the loops by statement") : (Verdict){.refusal = explain_cycle(model)};
+    return splitter.splits ? order_accept(&splitter.order, "so the loop stays whole",
+                                          "split the loops by statement")
+                           : (Verdict){.refusal = explain_cycle(model)};
 }
 
 const Pass pass_distribute = {

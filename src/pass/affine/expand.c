@@ -372,7 +372,8 @@ static Verdict propose(const PassContext *context, const Site *site, const PassA
         return pass_refuse(
             site, site->stmt->span, "no-temporary",
             "no variable here is reinitialized in each iteration and used across inner loops");
-    Verdict verdict = order_accept(&order, "which the new loops would reverse", "gave each iteration its own %s", expander.names->str);
+    Verdict verdict = order_accept(&order, "which the new loops would reverse",
+                                   "gave each iteration its own %s", expander.names->str);
     if (verdict.refusal)
         return verdict;
     verdict.needs.buffers = expander.buffers;

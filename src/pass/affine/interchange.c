@@ -114,7 +114,9 @@ static Verdict permute(const Search *search, const Permutation *permutation)
         g_string_append_printf(
             names, "%s%s", level ? ", " : "",
             model->statements.items[0]->loops[permutation->loops[level]]->counter->name);
-    return order_accept(&order, arena_printf(model->arena, "which the order %s would reverse", names->str), "reordered the loops to %s", names->str);
+    return order_accept(&order,
+                        arena_printf(model->arena, "which the order %s would reverse", names->str),
+                        "reordered the loops to %s", names->str);
 }
 
 /* Moves the three loops of a matrix product inside the others, for register-tile. */

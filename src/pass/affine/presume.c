@@ -102,7 +102,8 @@ static Verdict drop_test(NestModel *model, ModelStatement *statement, const Expr
     const Stmt *branch = statement->stmt, *probe = build_probe(model, statement, condition, flag);
     statement->stmt = branch->as.branch.then;
     const Order order = order_of_source(model);
-    Verdict verdict = order_accept(&order, "which the new loops would reverse", "checked ahead that %s always holds",
+    Verdict verdict = order_accept(&order, "which the new loops would reverse",
+                                   "checked ahead that %s always holds",
                                    expr_describe(arena, branch->as.branch.condition));
     if (verdict.refusal)
         return verdict;

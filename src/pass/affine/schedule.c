@@ -25,7 +25,8 @@ static Verdict propose(const PassContext *context, const Site *site, const PassA
         if (placement->depth)
             placement->rows[placement->depth - 1].shape = SHAPE_SEPARATE;
     }
-    return order_accept(&order, "which the scheduler's order would reverse", "rescheduled for locality");
+    return order_accept(&order, "which the scheduler's order would reverse",
+                        "rescheduled for locality");
 }
 
 const Pass pass_schedule = {

@@ -188,9 +188,10 @@ static Verdict search(Jam *jam, int64_t least_skew, int64_t most_skew)
             Order order = jammed(jam);
             const Verdict verdict =
                 jams_something(&order)
-                    ? order_accept(&order, "so these iterations cannot be jammed", "jammed %d iterations of %s%s", (int)jam->factor,
-                                    model->loops.items[0]->counter->name,
-                                    jam->skew ? " on a skew" : "")
+                    ? order_accept(&order, "so these iterations cannot be jammed",
+                                   "jammed %d iterations of %s%s", (int)jam->factor,
+                                   model->loops.items[0]->counter->name,
+                                   jam->skew ? " on a skew" : "")
                     : pass_refuse(&model->site, model->site.stmt->span, "too-short",
                                   "no %d iterations share a range of the inner loop",
                                   (int)jam->factor);

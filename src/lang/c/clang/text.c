@@ -31,6 +31,16 @@ int text_token_at(const Text *text, int offset)
     return first_from(text->tokens.items, text->tokens.count, sizeof(Span), offset);
 }
 
+int text_any_token_at(const Text *text, int offset)
+{
+    return first_from(text->any_build.items, text->any_build.count, sizeof(Span), offset);
+}
+
+int text_call_at(const Text *text, int offset)
+{
+    return first_from(text->calls.items, text->calls.count, sizeof(Span), offset);
+}
+
 int text_directive_at(const Text *text, int offset)
 {
     return first_from(text->directives.items, text->directives.count, sizeof(Directive), offset);
@@ -84,6 +94,17 @@ Span text_extent(const Text *text, CXCursor cursor)
     bool is_in_call = libclang_written_offset(clang, last) != end;
     Span call = span_around(&text->calls, is_in_call ? end : end - 1);
     return (Span){text->source, begin, MAX(end, call.end)};
+}
+
+const char *directive_word(const Directive *directive, int index)
+{
+    return index < directive->words.count ? directive->words.items[index] : "";
+}
+
+int directive_nesting(const Directive *directive)
+{
+    return g_str_has_prefix(directive_word(directive, 0), "if") -
+           g_str_equal(directive_word(directive, 0), "endif");
 }
 
 bool directive_has(const Directive *directive, const char *word)
@@ -140,6 +161,19 @@ static bool is_defined_otherwise(const Macro *macro, GHashTable *confirmed)
     return theirs && *theirs;
 }
 
+/* Adds the words of a definition that are identifiers, but none of its parameters. */
+static void add_names(Arena *arena, Macro *macro, const StringList *parameters,
+                      const StringList *body)
+{
+    for (int i = 0; i < body->count; i++) {
+        bool is_free = g_ascii_isalpha(*body->items[i]) || *body->items[i] == '_';
+        for (int k = 0; is_free && k < parameters->count; k++)
+            is_free = !g_str_equal(parameters->items[k], body->items[i]);
+        if (is_free)
+            VECTOR_PUSH(arena, &macro->names, body->items[i]);
+    }
+}
+
 static void define_macro(Text *text, CXCursor definition, GHashTable *confirmed, Unit *unit)
 {
     const Clang *clang = text->clang;
@@ -150,12 +184,14 @@ static void define_macro(Text *text, CXCursor definition, GHashTable *confirmed,
     unsigned count = 0;
     clang->tokenize(clang->unit, clang->getCursorExtent(definition), &tokens, &count);
     const char *start = NULL;
+    StringList parameters = {0};
     bool is_parameter = macro->takes_arguments;
     for (unsigned i = 1; i < count; i++) {
         if (clang->getTokenKind(tokens[i]) == CXToken_Comment)
             continue;
         const char *word = libclang_string(clang, clang->getTokenSpelling(clang->unit, tokens[i]));
         if (is_parameter) {
+            VECTOR_PUSH(clang->arena, &parameters, word);
             is_parameter = !g_str_equal(word, ")");
             continue;
         }
@@ -164,6 +200,7 @@ static void define_macro(Text *text, CXCursor definition, GHashTable *confirmed,
         VECTOR_PUSH(clang->arena, &macro->body, word);
     }
     clang->disposeTokens(clang->unit, tokens, count);
+    add_names(clang->arena, macro, &parameters, &macro->body);
     macro->is_compiler_dependent = confirmed && !libclang_is_system(clang, definition) &&
                                    !g_str_has_prefix(macro->name, "__") &&
                                    is_defined_otherwise(macro, confirmed);
@@ -212,6 +249,43 @@ static void add_words(Arena *arena, StringList *words, const char *text)
             VECTOR_PUSH(arena, words, arena_strndup(arena, text, length));
         text += MAX(length, 1);
     }
+}
+
+static void add_skipped_definitions(Text *text, const GRegex *definition, CXSourceRange range)
+{
+    const Clang *clang = text->clang;
+    CXFile file = NULL;
+    unsigned begin = 0, end = 0;
+    clang->getFileLocation(clang->getRangeStart(range), &file, NULL, NULL, &begin);
+    clang->getFileLocation(clang->getRangeEnd(range), NULL, NULL, NULL, &end);
+    const char *bytes = file ? clang->getFileContents(clang->unit, file, NULL) : NULL;
+    if (!bytes || end < begin)
+        return;
+    g_autoptr(GMatchInfo) match = NULL;
+    for (g_regex_match_full(definition, bytes + begin, end - begin, 0, 0, &match, NULL);
+         g_match_info_matches(match); g_match_info_next(match, NULL)) {
+        g_auto(GStrv) parts = g_match_info_fetch_all(match);
+        Macro *macro = g_hash_table_lookup(text->macros, parts[1]);
+        StringList parameters = {0}, body = {0};
+        add_words(clang->arena, &parameters, parts[2]);
+        add_words(clang->arena, &body, parts[3]);
+        if (macro)
+            add_names(clang->arena, macro, &parameters, &body);
+    }
+}
+
+/* Gives each macro the names in the user's other definitions of it. */
+static void add_other_definitions(Text *text)
+{
+    const Clang *clang = text->clang;
+    g_autoptr(GRegex) definition =
+        g_regex_new("^[ \\t]*#[ \\t]*define[ \\t]+(\\w+)((?:\\([^)]*\\))?)((?:.*\\\\\\R)*.*)",
+                    G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
+    CXSourceRangeList *ranges = clang->getAllSkippedRanges(clang->unit);
+    for (unsigned i = 0; i < ranges->count; i++)
+        if (!clang->Location_isInSystemHeader(clang->getRangeStart(ranges->ranges[i])))
+            add_skipped_definitions(text, definition, ranges->ranges[i]);
+    clang->disposeSourceRangeList(ranges);
 }
 
 /* Whether the word is the token, or a macro that leads to it. A NULL token stands for any
@@ -282,8 +356,10 @@ static void add_code(Scan *scan, Span token, const char *word)
     Text *text = scan->text;
     Arena *arena = text->clang->arena;
     int count = text->directives.count;
-    if (span_around(&scan->skipped, token.begin).source ||
-        (count && text->directives.items[count - 1].span.end > token.begin))
+    if (count && text->directives.items[count - 1].span.end > token.begin)
+        return;
+    VECTOR_PUSH(arena, &text->any_build, token);
+    if (span_around(&scan->skipped, token.begin).source)
         return;
     Directive pragma = {.span = span_around(&text->calls, token.begin)};
     if (pragma.span.source && pragma.span.begin == token.begin) {
@@ -361,6 +437,7 @@ Text *text_scan(const Clang *clang, const CursorList *top, GHashTable *confirmed
         else if (top->items[i].kind == CXCursor_MacroExpansion)
             add_call(text, top->items[i]);
     }
+    add_other_definitions(text);
     scan_tokens(text, unit, confirmed != NULL);
     return text;
 }

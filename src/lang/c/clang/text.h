@@ -16,15 +16,17 @@ typedef struct {
 typedef struct {
     const char *name;
     bool takes_arguments;
-    StringList body;            /* token by token */
+    StringList body;  /* token by token */
+    StringList names; /* in this body and in those that an #if skips, but for the parameters */
     bool is_compiler_dependent; /* the user's compiler sees another definition */
 } Macro;
 
 typedef struct {
     const Clang *clang;
     const Source *source;
-    SpanList tokens; /* the code: neither comments nor directives nor what an #if skips */
-    SpanList calls;  /* of macros, outermost only */
+    SpanList tokens;    /* the code: neither comments nor directives nor what an #if skips */
+    SpanList any_build; /* those and the ones that an #if skips */
+    SpanList calls;     /* of macros, outermost only */
     VECTOR(Directive) directives;
     GHashTable *macros;    /* by name */
     GHashTable *constants; /* the macros that are one token or one parenthesis, by where that is */
@@ -37,8 +39,10 @@ Text *text_scan(const Clang *clang, const CursorList *top, GHashTable *confirmed
 /* A cursor's text, widened to whole macro calls. Nowhere if it lies in another file. */
 Span text_extent(const Text *text, CXCursor cursor);
 
-/* The index of the first token, or directive, that starts at or after an offset. */
+/* The index of the first token, macro call or directive that starts at or after an offset. */
 int text_token_at(const Text *text, int offset);
+int text_any_token_at(const Text *text, int offset);
+int text_call_at(const Text *text, int offset);
 int text_directive_at(const Text *text, int offset);
 
 /* Whether the token with this index exists, is no part of a macro call, and is spelled so. */
@@ -56,6 +60,12 @@ const Macro *text_constant_at(const Text *text, CXSourceLocation location);
 
 /* Whether a macro that is called in the span turns an argument into a string. */
 bool text_stringifies(const Text *text, Span span);
+
+/* 1 for an #if, -1 for an #endif, else 0. */
+int directive_nesting(const Directive *directive);
+
+/* Empty past the last. */
+const char *directive_word(const Directive *directive, int index);
 
 bool directive_has(const Directive *directive, const char *word);
 

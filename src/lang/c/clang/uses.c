@@ -4,6 +4,8 @@
 
 #include "lang/c/clang/complex.h"
 
+#include <string.h>
+
 typedef enum { USE_READ, USE_WRITE, USE_ESCAPE } Use;
 
 typedef struct {
@@ -199,6 +201,69 @@ static void scan_children(Scan *state, CXCursor cursor, Use use)
     }
 }
 
+static bool is_cast(CXCursor cursor)
+{
+    return cursor.kind == CXCursor_CStyleCastExpr ||
+           cursor.kind == CXCursor_CXXReinterpretCastExpr ||
+           cursor.kind == CXCursor_CXXStaticCastExpr;
+}
+
+/* The type of the numbers behind a pointer or in an array; invalid for bytes and all else. */
+static CXType numbers_behind(const Clang *clang, CXCursor cursor)
+{
+    CXType type = libclang_canonical_type(clang, cursor);
+    const bool is_address = type.kind == CXType_Pointer || libclang_is_array(type);
+    if (type.kind == CXType_Pointer)
+        type = clang->getPointeeType(type);
+    while (libclang_is_array(type))
+        type = clang->getArrayElementType(type);
+    if (!is_address || type.kind < CXType_Bool || type.kind > CXType_LongDouble ||
+        clang->Type_getSizeOf(type) == 1)
+        type.kind = CXType_Invalid;
+    return type;
+}
+
+/* Whether a pointer to numbers is cast to one that strict aliasing would keep apart from it. */
+static bool casts_across_types(const Clang *clang, CXCursor cast)
+{
+    const CXType to = numbers_behind(clang, cast);
+    while (to.kind != CXType_Invalid) {
+        const CursorList inner = libclang_operands(clang, cast);
+        if (!inner.count)
+            break;
+        cast = libclang_written(clang, inner.items[inner.count - 1]);
+        const CXType from = numbers_behind(clang, cast);
+        if (from.kind != CXType_Invalid)
+            return (from.kind >= CXType_Float) != (to.kind >= CXType_Float) ||
+                   clang->Type_getSizeOf(from) != clang->Type_getSizeOf(to);
+        if (!is_cast(cast) && cast.kind != CXCursor_ParenExpr)
+            break;
+    }
+    return false;
+}
+
+/* may_alias makes it legal. Casts and pointers into unions are not, but old code relies on them. */
+static bool mixes_types(const Clang *clang, CXCursor cursor, Use use)
+{
+    if (is_cast(cursor))
+        return casts_across_types(clang, cursor);
+    if (cursor.kind == CXCursor_MemberRefExpr && use == USE_ESCAPE) {
+        const CXCursor field = clang->getCursorReferenced(cursor);
+        return field.kind == CXCursor_FieldDecl &&
+               clang->getCursorSemanticParent(field).kind == CXCursor_UnionDecl;
+    }
+    if (!clang->isAttribute(cursor.kind))
+        return false;
+    const CXSourceLocation begin = libclang_begin(clang, cursor);
+    StringList words = libclang_words(clang, clang->getRange(begin, begin));
+    if (words.count && strstr(words.items[0], "gnu"))
+        words = libclang_words(clang, clang->getCursorExtent(cursor));
+    for (int i = 0; i < words.count; i++)
+        if (strstr(words.items[i], "may_alias"))
+            return true;
+    return false;
+}
+
 static void scan(Scan *state, CXCursor cursor, Use use)
 {
     const Clang *clang = state->clang;
@@ -209,6 +274,7 @@ static void scan(Scan *state, CXCursor cursor, Use use)
         state->uses.too_deep = cursor;
         return;
     }
+    state->uses.mixes_types |= mixes_types(clang, cursor, use);
     if (cursor.kind == CXCursor_DeclRefExpr)
         record(state, clang->getCursorReferenced(cursor), use);
     if (cursor.kind == CXCursor_VarDecl || cursor.kind == CXCursor_ParmDecl)

@@ -13,6 +13,7 @@ typedef struct {
     GHashTable *names;     /* the set of names that the user's variables have */
     GHashTable *instances; /* by the offset of a template's body: the CursorList of its instances */
     CursorList methods;    /* those that are called */
+    bool mixes_types;      /* the code shows that it reaches some memory as two types */
     bool is_too_deep;
     CXCursor too_deep;
 } Uses;

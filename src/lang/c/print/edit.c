@@ -50,6 +50,12 @@ static bool names_renamed(const Printer *printer, const Stmt *stmt)
         if (print_mentions_renamed(printer, stmt_expr(stmt, i)) ||
             print_is_stale(printer, stmt_expr(stmt, i)->span, stmt->span))
             return true;
+    /* The header of a range-for names its container, which no expression of the loop spans. */
+    if (stmt->kind == STMT_LOOP && own->is_generated &&
+        print_is_stale(printer,
+                       (Span){stmt->span.source, stmt->span.begin, stmt->as.loop.body->span.begin},
+                       stmt->span))
+        return true;
     return own && symbol_list_has(namer_renamed(printer->namer), own);
 }
 

@@ -52,6 +52,24 @@ static const Expr *floor_divide(Arena *arena, const Expr *dividend, const Expr *
                         build_binary(arena, OP_LESS, rest, build_integer(arena, 0)));
 }
 
+/* A corner of the box around some elements need not be an element. Checked builds stop at such a
+ * subscript into a container or a declared array, but not at a sum. */
+static const Expr *corner_address(Arena *arena, const Expr *corner)
+{
+    const Expr *base = corner->kind == EXPR_ELEMENT ? corner->operands.items[0] : NULL;
+    const bool is_container =
+        base && ((base->kind == EXPR_MEMBER && g_str_equal(base->as.member.name, CONTAINER_DATA)) ||
+                 (base->type->kind == TYPE_POINTER && base->type->size > (int)sizeof(void *)));
+    const Symbol *named = base ? expr_variable(base) : NULL;
+    if (!base || corner->operands.count != 2 || (named && named->is_generated) ||
+        (!is_container && base->type->kind != TYPE_ARRAY))
+        return build_unary(arena, OP_ADDRESS, corner);
+    Expr *sum = build_binary(arena, OP_ADD, base, corner->operands.items[1]);
+    sum->type = build_unary(arena, OP_ADDRESS, corner)->type;
+    int64_t offset = 0;
+    return expr_constant(corner->operands.items[1], &offset) && offset == 0 ? base : sum;
+}
+
 /* Pointers into different objects cannot be ordered, but their addresses can. */
 static const Expr *ends_before(Printer *printer, const Expr *last, const Expr *first)
 {
@@ -60,9 +78,9 @@ static const Expr *ends_before(Printer *printer, const Expr *last, const Expr *f
     last = print_unchecked(printer, last);
     first = print_unchecked(printer, first);
     const Expr *end =
-        build_binary(arena, OP_ADD, build_unary(arena, OP_ADDRESS, last), build_integer(arena, 1));
+        build_binary(arena, OP_ADD, corner_address(arena, last), build_integer(arena, 1));
     return build_binary(arena, OP_LESS_EQUAL, build_convert(arena, address, end),
-                        build_convert(arena, address, build_unary(arena, OP_ADDRESS, first)));
+                        build_convert(arena, address, corner_address(arena, first)));
 }
 
 static const Expr *extent_of(const Expr *array, const Expr *dimension)

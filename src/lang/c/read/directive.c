@@ -1,12 +1,10 @@
 /* Preprocessor lines and pragmas among the statements. */
 #include "lang/c/read/reader.h"
 
-#include <stdlib.h>
+#include "base/wordlist.h"
+#include "il/build.h"
 
-static const char *word_at(const Directive *directive, int index)
-{
-    return index < directive->words.count ? directive->words.items[index] : "";
-}
+#include <stdlib.h>
 
 static bool has_any(const Directive *directive, const char *const *words)
 {
@@ -18,7 +16,7 @@ static bool has_any(const Directive *directive, const char *const *words)
 
 static bool is_pragma(const Directive *directive)
 {
-    return g_str_equal(word_at(directive, 0), "pragma");
+    return g_str_equal(directive_word(directive, 0), "pragma");
 }
 
 static bool is_parallel(const Directive *directive)
@@ -36,14 +34,8 @@ static bool binds(const Directive *directive, bool is_loop)
                                         "novector",   "vector",   "simd",           "nofusion",
                                         "loop_count", "_Pragma",  "unroll_and_jam", NULL};
     if (is_parallel(directive))
-        return !g_strv_contains(alone, word_at(directive, 2));
+        return !g_strv_contains(alone, directive_word(directive, 2));
     return is_pragma(directive) && is_loop && has_any(directive, hints);
-}
-
-static int nesting_change(const Directive *directive)
-{
-    return g_str_has_prefix(word_at(directive, 0), "if") -
-           g_str_equal(word_at(directive, 0), "endif");
 }
 
 /* How many nested loops a directive takes in. A count that is not a plain number may be any. */
@@ -51,7 +43,7 @@ static int loops_taken(const Directive *directive)
 {
     int loops = 1;
     for (int i = 0; i < directive->words.count; i++) {
-        const char *word = word_at(directive, i), *next = word_at(directive, i + 1);
+        const char *word = directive_word(directive, i), *next = directive_word(directive, i + 1);
         bool counts = g_str_equal(word, "collapse") || g_str_equal(word, "ordered");
         if (counts && g_ascii_isdigit(*next))
             loops = MAX(loops, (int)MIN(strtol(next, NULL, 10), C_DEEPEST_NESTING));
@@ -81,8 +73,8 @@ static Span skipping_condition(const Text *text, Span span)
 {
     int first = text_directive_at(text, span.begin), last = text_directive_at(text, span.end) - 1;
     const Directive *directives = text->directives.items;
-    bool is_skipped = last - first >= 2 && nesting_change(&directives[first]) > 0 &&
-                      nesting_change(&directives[last]) < 0;
+    bool is_skipped = last - first >= 2 && directive_nesting(&directives[first]) > 0 &&
+                      directive_nesting(&directives[last]) < 0;
     for (int i = first + 1; i < last; i++)
         is_skipped &= is_pragma(&directives[i]) && directives[i].is_skipped;
     return is_skipped ? directives[first].span : NOWHERE;
@@ -92,7 +84,7 @@ static Span skipping_condition(const Text *text, Span span)
 static int opening_of(const Text *text, int index, int first)
 {
     for (int depth = 0; depth <= 0 && index > first;)
-        depth += nesting_change(&text->directives.items[--index]);
+        depth += directive_nesting(&text->directives.items[--index]);
     return index;
 }
 
@@ -111,10 +103,10 @@ Binding read_binding(const Reader *reader, Span statement, bool is_loop)
             apply(&binding, directive, is_loop);
             is_wanted = true;
         }
-        bool is_branch = depth == 0 && g_str_has_prefix(word_at(directive, 0), "el");
+        bool is_branch = depth == 0 && g_str_has_prefix(directive_word(directive, 0), "el");
         if (is_branch) /* pragmas in the earlier branches belong to the code in those */
             i = opening_of(text, i, first);
-        depth += nesting_change(directive);
+        depth += directive_nesting(directive);
         is_held |= is_branch || depth > 0;
         depth = MIN(depth, 0);
         if (is_wanted && depth == 0 && !is_held) {
@@ -133,6 +125,60 @@ static bool is_inert(const Directive *directive)
                                              "push_macro", "pop_macro", NULL};
     return is_pragma(directive) && !is_parallel(directive) && !has_any(directive, meaningful) &&
            !binds(directive, true);
+}
+
+/* What a clause does with the variables in its list. Any other clause holds an expression. */
+typedef enum { CLAUSE_EVALUATES, CLAUSE_LISTS, CLAUSE_REPLACES } ClauseKind;
+
+static ClauseKind clause_kind(const char *word, ClauseKind before)
+{
+    if (wordlist_has("private lastprivate reduction linear", word))
+        return CLAUSE_REPLACES;
+    if (wordlist_has("shared firstprivate copyin aligned nontemporal", word))
+        return CLAUSE_LISTS;
+    return wordlist_has("if num_threads schedule dist_schedule grainsize num_tasks final priority "
+                        "num_teams thread_limit",
+                        word)
+               ? CLAUSE_EVALUATES
+               : before;
+}
+
+static void add_clause_uses(Reader *reader, const Directive *directive, const Stmt *loop,
+                            Expr *uses)
+{
+    Arena *arena = reader->arena;
+    ClauseKind kind = CLAUSE_EVALUATES;
+    for (int i = 0; i < directive->words.count; i++) {
+        kind = clause_kind(directive->words.items[i], kind);
+        const SymbolList named =
+            read_variables_named(reader, directive->words.items[i], directive->span);
+        for (int k = 0; k < named.count; k++) {
+            const Expr *use = build_variable(arena, named.items[k]);
+            const bool is_mentioned = stmt_mentions(loop, named.items[k]);
+            /* The loop's own text shows what becomes of a variable that it assigns. */
+            if (kind != CLAUSE_EVALUATES && is_mentioned &&
+                !invariant_value(&reader->unit->rules, use, loop) && !named.items[k]->is_exposed)
+                continue;
+            if (kind == CLAUSE_REPLACES && !is_mentioned && type_is_arithmetic(use->type))
+                use = build_unary(arena, OP_PRE_INCREMENT, use);
+            uses->as.opaque.is_pure &= kind != CLAUSE_EVALUATES || type_is_arithmetic(use->type);
+            VECTOR_PUSH(arena, &uses->operands, use);
+        }
+    }
+}
+
+const Expr *read_clause_uses(Reader *reader, const Binding *binding, const Stmt *loop)
+{
+    const Text *text = reader->text;
+    Expr *uses = build_expr(reader->arena, EXPR_OPAQUE, &type_boolean, NULL, 0);
+    uses->span = binding->span;
+    uses->as.opaque.form = "a directive's clause";
+    uses->as.opaque.is_pure = true;
+    for (int i = text_directive_at(text, binding->span.begin);
+         i < text_directive_at(text, binding->span.end); i++)
+        if (binds(&text->directives.items[i], true))
+            add_clause_uses(reader, &text->directives.items[i], loop, uses);
+    return uses->operands.count ? uses : NULL;
 }
 
 const Stmt *read_gap(Reader *reader, int begin, int end)
@@ -158,6 +204,8 @@ const Stmt *read_gap(Reader *reader, int begin, int end)
         return NULL;
     Stmt *stmt = read_opaque_stmt(reader, span, form);
     stmt->as.opaque.is_inert = does_nothing;
+    if (does_nothing)
+        stmt->as.opaque.parts.count = 0;
     return stmt;
 }
 

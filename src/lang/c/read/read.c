@@ -47,9 +47,8 @@ static int find_includes_end(const Text *text)
     int count = text->tokens.count ? text_directive_at(text, text->tokens.items[0].begin) : 0;
     for (int i = 0, depth = 0; i < count; i++) {
         const Directive *directive = &text->directives.items[i];
-        const char *word = directive->words.count ? directive->words.items[0] : "";
-        depth += g_str_has_prefix(word, "if") - g_str_equal(word, "endif");
-        if (depth == 0 && g_str_equal(word, "include"))
+        depth += directive_nesting(directive);
+        if (depth == 0 && g_str_equal(directive_word(directive, 0), "include"))
             end = source->line_starts.items[span_last_line(directive->span)];
     }
     return end;
@@ -101,6 +100,9 @@ static const char *obstacle_to(const Reader *reader, const Routine *routine, CXC
         return "some of its statements are in an included file";
     if (hidden_labels)
         return "a macro hides one of its labels";
+    if (!reader->details->is_literal && stmt_loop_depth(routine->body) &&
+        read_splits_statement(reader->text, routine->body->span))
+        return "an #if holds only a part of a statement, so other builds run its code otherwise";
     const char *heading =
         text_between(reader->text, routine->span.begin, routine->body->span.begin);
     bool is_constant = strstr(heading, "constexpr") || strstr(heading, "consteval");
@@ -138,6 +140,7 @@ static void enter_routine(Walk *walk, CXCursor function)
                                 .self = this_of(reader, function),
                                 .locals = arena_string_table(reader->clang->arena)};
     reader->clang->visitChildren(function, note_local, reader);
+    read_unseen_in_routine(reader);
 }
 
 /* `function` has the parameters and the body; it is a lambda where `named` is its variable. Returns
@@ -343,6 +346,9 @@ static bool read_unit(const Clang *clang, Unit *unit, const ReadOptions *options
             bindings_scan(unit->arena, clang, &top, walk.reader.uses.instances, NULL);
         details->bindings->call = *call;
     }
+    unit->rules.strict_aliasing &=
+        !walk.reader.uses.mixes_types && !strstr(unit->source->text, "no-strict-aliasing");
+    read_unseen_in_file(&walk.reader, &top);
     details->includes_end = find_includes_end(walk.reader.text);
     read_declarations(&walk, &top, true);
     return true;

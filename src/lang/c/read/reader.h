@@ -20,12 +20,28 @@ typedef struct {
     int depth;
 } Frame;
 
+/* A variable's declaration, and the text in which its name means it unless another hides it. */
+typedef struct {
+    CXCursor cursor;
+    int begin, end;
+} Visible;
+
+typedef VECTOR(Visible) VisibleList;
+
+/* What it takes to tell which variables another build's text names. */
+typedef struct {
+    GHashTable *expanded; /* the set of the names that macro calls leave in the tree */
+    GHashTable *globals;  /* by name: a VisibleList */
+    GHashTable *exposing; /* by name: the SpanList of the places that may take its address */
+} Unseen;
+
 /* The routine that is being read. */
 typedef struct {
     CXCursor cursor;
     RoutineDetails *details;
-    const Expr *self;   /* `this`, or NULL */
-    GHashTable *locals; /* the set of the names that it declares */
+    const Expr *self;      /* `this`, or NULL */
+    GHashTable *locals;    /* the set of the names that it declares */
+    GHashTable *variables; /* by name: the VisibleList of those that it declares */
 } Current;
 
 typedef struct {
@@ -35,6 +51,7 @@ typedef struct {
     UnitDetails *details;
     const Text *text;
     Uses uses;
+    Unseen unseen;
     bool is_header;
     GHashTable *symbols;     /* by libclang_identity */
     GHashTable *inner_names; /* the set that the user's classes and namespaces declare */
@@ -228,6 +245,31 @@ const Stmt *read_gap(Reader *reader, int begin, int end);
 
 /* Whether a directive stands in the statement's own text, outside the statements in it. */
 bool read_has_inner_directive(const Reader *reader, const Stmt *stmt, Span span);
+
+/* What the clauses of the directives on a loop read and write, beyond the loop; NULL if nothing. */
+const Expr *read_clause_uses(Reader *reader, const Binding *binding, const Stmt *loop);
+
+/* unseen.c */
+void read_unseen_in_file(Reader *reader, const CursorList *top);
+void read_unseen_in_routine(Reader *reader);
+
+/* The variables that a word at a place in the routine may name, itself or through macros. */
+SymbolList read_variables_named(Reader *reader, const char *word, Span place);
+
+/* Whether text that this build leaves out may take the variable's address. */
+bool read_is_exposed_unseen(const Reader *reader, CXCursor variable);
+
+/* Gives an opaque statement the variables and labels that its text names in other builds. */
+void read_add_unseen(Reader *reader, Stmt *opaque);
+
+/* Whether a macro in the statement's own text may do more in another build. */
+bool read_has_unseen_macro(Reader *reader, const Stmt *stmt, Span span);
+
+/* An assertion on plain numbers that this build drops, as code that reads them; else NULL. */
+Stmt *read_dropped_assertion(Reader *reader, Span span);
+
+/* Whether a branch of an #if in the span holds only a part of a statement. */
+bool read_splits_statement(const Text *text, Span span);
 
 /* flow.c */
 

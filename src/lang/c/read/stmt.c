@@ -24,6 +24,7 @@ Stmt *read_opaque_stmt(Reader *reader, Span span, const char *form)
     Stmt *stmt = place(reader, build_stmt(reader->arena, STMT_OPAQUE), span, true);
     stmt->as.opaque.form = form;
     g_hash_table_insert(reader->details->opaque, details_key(reader->current.details, span), stmt);
+    read_add_unseen(reader, stmt);
     return stmt;
 }
 
@@ -120,6 +121,7 @@ static const Stmt *read_group(Reader *reader, const Part *parts, int count)
     Stmt *group =
         place(reader, build_sequence(reader->arena, items.items, items.count), span, has_text);
     if (has_text && (reader->is_unprintable || read_has_inner_directive(reader, group, span) ||
+                     read_has_unseen_macro(reader, group, span) ||
                      read_binding(reader, span, part_is_loop(parts[0].cursor)).is_bound)) {
         group = read_opaque_stmt(reader, span, "a macro that holds statements");
         for (int i = 0; i < count; i++) {
@@ -384,6 +386,7 @@ static Stmt *wrap(Reader *reader, Stmt *stmt, Span span, const char *form)
     stmt->is_directed |= stmt->kind != STMT_BLOCK;
     if (stmt->kind == STMT_OPAQUE) {
         stmt->span = span;
+        read_add_unseen(reader, stmt);
         g_hash_table_insert(reader->details->opaque, details_key(reader->current.details, span),
                             stmt);
         return stmt;
@@ -398,7 +401,11 @@ static Stmt *read_exact(Reader *reader, const Part *part)
     bool was_unprintable = reader->is_unprintable;
     reader->is_unprintable = false;
     Stmt *stmt = read_kind(reader, part);
-    bool is_unprintable = reader->is_unprintable,
+    const bool has_unseen = stmt && read_has_unseen_macro(reader, stmt, part->span);
+    Stmt *assertion = has_unseen ? read_dropped_assertion(reader, part->span) : NULL;
+    if (assertion)
+        stmt = assertion;
+    bool is_unprintable = reader->is_unprintable || (has_unseen && !assertion),
          has_inner_directive = stmt && read_has_inner_directive(reader, stmt, part->span);
     reader->is_unprintable = was_unprintable;
     if (!stmt)
@@ -406,17 +413,17 @@ static Stmt *read_exact(Reader *reader, const Part *part)
     place(reader, stmt, part->span, true);
     if (!is_unprintable && !has_inner_directive)
         return stmt;
+    const char *form = has_inner_directive ? "a statement with a preprocessor line inside it"
+                       : has_unseen        ? "a macro that may do more in another build"
+                                           : NULL;
     bool is_leaf = stmt_child_count(stmt) == 0 && stmt->kind != STMT_JUMP;
     if (is_leaf || !has_only_placed_children(stmt) ||
         (has_inner_directive && stmt->kind == STMT_BLOCK)) {
         stmt = read_unseen(reader, part);
-        if (has_inner_directive)
-            stmt->as.opaque.form = "a statement with a preprocessor line inside it";
+        stmt->as.opaque.form = form ? form : stmt->as.opaque.form;
         return stmt;
     }
-    return wrap(reader, stmt, part->span,
-                has_inner_directive ? "a statement with a preprocessor line inside it"
-                                    : form_of(reader, part));
+    return wrap(reader, stmt, part->span, form ? form : form_of(reader, part));
 }
 
 static Stmt *read_loose(Reader *reader, const Part *part)
@@ -426,12 +433,31 @@ static Stmt *read_loose(Reader *reader, const Part *part)
     return place(reader, stmt ? stmt : build_sequence(reader->arena, NULL, 0), part->span, false);
 }
 
+static bool reads_beyond(const Expr *uses, const Stmt *loop)
+{
+    for (int i = 0; i < uses->operands.count; i++) {
+        const Symbol *symbol = expr_variable(uses->operands.items[i]);
+        if (symbol && !stmt_mentions(loop, symbol))
+            return true;
+    }
+    return false;
+}
+
 static Stmt *bind(Reader *reader, Stmt *stmt, const Binding *binding)
 {
-    if (binding->is_region)
+    const Expr *uses = binding->is_region || reader->details->is_literal
+                           ? NULL
+                           : read_clause_uses(reader, binding, stmt);
+    const bool is_skipped = binding->condition.source != NULL;
+    if (binding->is_region || (uses && stmt->kind != STMT_LOOP))
         return wrap(reader, stmt, span_join(binding->span, stmt->span),
                     "an OpenMP or OpenACC construct");
-    stmt->is_directed |= !binding->condition.source;
+    /* Pragmas that this build skips leave the loop free, unless only they keep a value alive. */
+    if (uses && (!is_skipped || reads_beyond(uses, stmt))) {
+        stmt->as.loop.worth = uses;
+        stmt->is_directed = true;
+    }
+    stmt->is_directed |= !is_skipped;
     if (binding->span.source)
         g_hash_table_insert(reader->details->pragmas, GINT_TO_POINTER(stmt->span.begin),
                             arena_copy(reader->arena, &binding->span, sizeof(Span)));

@@ -143,6 +143,24 @@ static void find_value(Reader *reader, CXCursor declaration, Symbol *symbol)
     symbol->value = literal;
 }
 
+/* A constructor is given the object's address, and may keep it. */
+static bool is_constructed(const Reader *reader, CXCursor variable, const Type *own)
+{
+    const Clang *clang = reader->clang;
+    if (!reader->details->is_cpp ||
+        (own->kind == TYPE_ARRAY ? own->element : own)->kind != TYPE_RECORD)
+        return false;
+    CXType type = libclang_canonical_type(clang, variable);
+    while (libclang_is_array(type))
+        type = clang->getArrayElementType(type);
+    const CursorList members = libclang_children(clang, clang->getTypeDeclaration(type));
+    bool is_plain = clang->isPODType(type) && members.count > 0; /* an instance shows none */
+    for (int i = 0; i < members.count; i++)
+        is_plain &= members.items[i].kind != CXCursor_Constructor &&
+                    members.items[i].kind != CXCursor_FunctionTemplate;
+    return !is_plain;
+}
+
 static void describe_variable(Reader *reader, CXCursor declaration, Symbol *symbol)
 {
     const Clang *clang = reader->clang;
@@ -150,6 +168,8 @@ static void describe_variable(Reader *reader, CXCursor declaration, Symbol *symb
     symbol->is_indirect = libclang_is_reference(libclang_canonical_type(clang, declaration));
     symbol->is_exposed =
         symbol->is_indirect || read_has_attribute(clang, declaration, "cleanup") ||
+        is_constructed(reader, declaration, symbol->type) ||
+        read_is_exposed_unseen(reader, declaration) ||
         g_hash_table_contains(reader->uses.exposed, libclang_identity(clang, declaration));
     if (declaration.kind == CXCursor_ParmDecl) {
         symbol->kind = SYMBOL_PARAMETER;
