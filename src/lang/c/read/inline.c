@@ -65,8 +65,11 @@ static bool is_out_of_reach(const Reader *reader, CXCursor definition)
     Span own = text_extent(text, definition), routine = text_extent(text, reader->current.cursor);
     bool is_later =
         own.source && own.begin > routine.begin && definition.kind != CXCursor_CXXMethod;
+    const StringList words = libclang_words(clang, clang->getCursorExtent(definition));
     bool has_directives =
         own.source && text_directive_at(text, own.end) > text_directive_at(text, own.begin);
+    for (int i = 0; !own.source && !libclang_is_system(clang, definition) && i < words.count; i++)
+        has_directives |= g_str_equal(words.items[i], "#");
     return is_later || has_directives ||
            read_has_attribute(clang, definition, "weak|noinline|noipa|optimize|target") ||
            clang->Cursor_isVariadic(definition) ||

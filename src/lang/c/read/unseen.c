@@ -147,6 +147,16 @@ static bool is_addressed(const Text *text, int index)
             g_str_equal(spelling_at(text, index - 2), "&"));
 }
 
+/* Whether the skipped text before a token opens a lambda that captures by reference. */
+static bool is_captured(const Text *text, int index)
+{
+    for (; index > 0 && is_skipped(text, index); index--)
+        if (g_str_equal(spelling_at(text, index), "&") &&
+            g_str_equal(spelling_at(text, index - 1), "["))
+            return true;
+    return false;
+}
+
 bool read_is_exposed_unseen(const Reader *reader, CXCursor variable)
 {
     const Clang *clang = reader->clang;
@@ -164,7 +174,9 @@ bool read_is_exposed_unseen(const Reader *reader, CXCursor variable)
         const int token = text_any_token_at(text, places->items[i].begin);
         const bool is_selected = wordlist_has("[ .", spelling_at(text, token + 1));
         if ((!is_local || span_contains(routine, places->items[i])) &&
-            (is_addressed(text, token) || (decays && !is_selected)))
+            (is_addressed(text, token) ||
+             (is_local && reader->details->is_cpp && is_captured(text, token)) ||
+             (decays && !is_selected)))
             return true;
     }
     return false;
