@@ -101,7 +101,9 @@ static const Refusal *dependence_refusal(const NestModel *model, const Access *s
                                          const Access *sink, const char *outcome)
 {
     const char *advice = "";
-    if (!source->is_exact || !sink->is_exact)
+    if (source->may_spill || sink->may_spill)
+        advice = "; a subscript may run past its row, so any element may be meant";
+    else if (!source->is_exact || !sink->is_exact)
         advice = "; a subscript is not linear in the counters, so any element may be meant";
     else if (source->array->rank == 0 && source->stmt == sink->stmt &&
              source->is_write != sink->is_write)

@@ -74,6 +74,7 @@ typedef struct {
     bool is_certain;   /* happens at every instance in relation's domain */
     bool is_exact;     /* every subscript is affine */
     bool is_bounded;   /* likewise, if the counters of loops inside the statement count too */
+    bool may_spill;    /* a subscript may leave its row, and no check can tell */
     unsigned *varies;  /* for each dimension, a bit for each loop whose counter it depends on */
     isl_map *relation; /* from instances to elements, slowest dimension first */
 } Access;

@@ -139,8 +139,9 @@ static bool has_safe_box(const NestModel *model, const Array *array, isl_set *el
         if (model->accesses.items[i]->array == array && model->accesses.items[i]->is_certain)
             certain = isl_set_union(
                 certain, isl_map_range(isl_map_copy(model->accesses.items[i]->relation)));
-    const bool has_whole_rows = !array->strides.count && !array->is_table &&
-                                array->steps.count == 1 && !model->site.unit->rules.rows_may_spill;
+    /* The model keeps subscripts in their rows only where the nest writes the array. */
+    const bool has_whole_rows =
+        !array->strides.count && !array->is_table && array->steps.count == 1 && array->is_written;
     return poly_is_subset(elements, certain) &&
            (has_whole_rows || isl_set_is_box(elements) == isl_bool_true);
 }

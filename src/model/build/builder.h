@@ -114,8 +114,8 @@ void access_add_reads(Builder *builder, const Expr *expr);
 bool access_path(Builder *builder, const Expr *lvalue, Path *path);
 
 /* rows.c: assumes that an access's subscripts stay in their declared ranges. Where no check can
- * tell, it frees the indices that may then be others, and sets them to NULL. */
-void rows_confine(Builder *builder, const Array *array, const Path *path, isl_pw_aff **indices);
+ * tell, it frees the indices that may then be others, sets them to NULL, and returns false. */
+bool rows_confine(Builder *builder, const Array *array, const Path *path, isl_pw_aff **indices);
 
 /* Where 0 <= index < extent fails. */
 isl_set *rows_outside(__isl_take isl_pw_aff *index, __isl_take isl_pw_aff *extent);

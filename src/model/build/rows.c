@@ -89,7 +89,7 @@ static isl_set *remainder_outside(Builder *builder, const Expr *subscript, const
 static bool assume_inside(Builder *builder, Dimension range, const Expr *subscript,
                           isl_pw_aff *index)
 {
-    if (!is_fixed_bound(builder, range.lower) || !is_fixed_bound(builder, range.extent))
+    if (!affine_is_value(builder, range.lower) || !affine_is_value(builder, range.extent))
         return false;
     int64_t lower = 0;
     isl_set *outside = NULL;
@@ -119,13 +119,15 @@ static bool looks_flat(isl_pw_aff **indices, int at)
            (!indices[at] || isl_pw_aff_is_cst(indices[at]) != isl_bool_true);
 }
 
-/* The range of an array that carries its bounds at run time. */
-static Dimension asked_range(Arena *arena, DeclaredRange range)
+/* The range as the array itself tells it at run time. */
+static Dimension asked_range(Builder *builder, DeclaredRange range)
 {
+    Arena *arena = builder->unit->arena;
     const Expr *number = build_integer(arena, range.dimension);
     const Expr *lower = range.type->dimensions[range.dimension].lower;
-    return (Dimension){lower ? lower
-                             : build_intrinsic(arena, INTRINSIC_LOWER_BOUND, range.array, number),
+    return (Dimension){is_fixed_bound(builder, lower)
+                           ? lower
+                           : build_intrinsic(arena, INTRINSIC_LOWER_BOUND, range.array, number),
                        build_intrinsic(arena, INTRINSIC_EXTENT, range.array, number)};
 }
 
@@ -133,21 +135,24 @@ static bool stays_inside(Builder *builder, const Path *path, isl_pw_aff **indice
 {
     const DeclaredRange range = path->ranges.items[at];
     const Expr *subscript = path->subscripts.items[at];
-    const Dimension declared = range.type->dimensions[range.dimension];
+    const Dimension bounds = range.type->dimensions[range.dimension];
+    const bool can_ask = builder->unit->rules.has_array_syntax;
     /* Sections and arrays with run-time bounds are newer than the habit. */
-    if (subscript->kind == EXPR_RANGE || subscript->type->kind == TYPE_ARRAY)
+    if (subscript->kind == EXPR_RANGE || subscript->type->kind == TYPE_ARRAY ||
+        (can_ask && !bounds.extent && !looks_flat(indices, at)))
         return true;
-    if (declared.extent || !builder->unit->rules.has_array_syntax)
-        return assume_inside(builder, declared, subscript, indices[at]);
-    return !looks_flat(indices, at) ||
-           assume_inside(builder, asked_range(builder->unit->arena, range), subscript, indices[at]);
+    if (is_fixed_bound(builder, bounds.lower) && is_fixed_bound(builder, bounds.extent))
+        return assume_inside(builder, bounds, subscript, indices[at]);
+    return can_ask && assume_inside(builder, asked_range(builder, range), subscript, indices[at]);
 }
 
-void rows_confine(Builder *builder, const Array *array, const Path *path, isl_pw_aff **indices)
+bool rows_confine(Builder *builder, const Array *array, const Path *path, isl_pw_aff **indices)
 {
     const Symbol *named = expr_variable(array->base);
-    if (named && named->is_generated && !array->is_pointee)
-        return;
+    if (!builder->unit->rules.rows_may_spill ||
+        (named && named->is_generated && !array->is_pointee))
+        return true;
+    bool is_confined = true;
     const bool is_beside = array->steps.count > 1 && has_neighbour(builder, array);
     for (int at = array->rank - 1; at >= 0; at--) {
         if (!path->ranges.items[at].array || !path->subscripts.items[at] ||
@@ -159,7 +164,11 @@ void rows_confine(Builder *builder, const Array *array, const Path *path, isl_pw
             builder_refuse(builder, path->subscripts.items[at]->span, "alias",
                            "this subscript may run past '%s' into the next member",
                            expr_describe(builder->unit->arena, path->ranges.items[at].array));
-        for (int k = 0; k <= at && !is_one_row(builder, array, path, at); k++)
+        if (is_one_row(builder, array, path, at))
+            continue;
+        is_confined = false;
+        for (int k = 0; k <= at; k++)
             indices[k] = isl_pw_aff_free(indices[k]);
     }
+    return is_confined;
 }

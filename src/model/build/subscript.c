@@ -347,8 +347,8 @@ static isl_map *relate(Builder *builder, const Array *array, const Path *path, A
     for (int i = 0; !array->strides.count && i < array->rank; i++)
         if (path->subscripts.items[i] && affine_is_value(builder, path->subscripts.items[i]))
             indices[i] = affine_value(builder, path->subscripts.items[i]);
-    if (access->statement && !array->strides.count)
-        rows_confine(builder, array, path, indices);
+    access->may_spill =
+        access->statement && !array->strides.count && !rows_confine(builder, array, path, indices);
     access->is_exact = true;
     access->varies = ARENA_ARRAY(builder->model->arena, unsigned, array->rank);
     for (int i = 0; i < array->rank; i++) {

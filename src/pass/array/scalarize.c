@@ -259,7 +259,10 @@ static const Stmt *all_serial(Arena *arena, const Stmt *stmt)
 static Verdict lower_forall(const PassContext *context, const Site *site, const Stmt *forall)
 {
     const Stmt *loops = all_serial(site->unit->arena, forall);
-    for (Site loop = rewrite_trial(site, loops); loop.stmt->kind == STMT_LOOP;
+    Site modern = *site; /* FORALL is newer than the habit of running past a row */
+    modern.unit = arena_copy(site->unit->arena, site->unit, sizeof *site->unit);
+    modern.unit->rules.rows_may_spill = false;
+    for (Site loop = rewrite_trial(&modern, loops); loop.stmt->kind == STMT_LOOP;
          loop = site_child(&loop, 0)) {
         Independence independence = dependence_of_iterations(context->analysis, &loop);
         if (independence.refusal)

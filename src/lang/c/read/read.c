@@ -301,6 +301,7 @@ static Unit *new_unit(Arena *arena, const Language *language, const Source *sour
                    .language = language,
                    .rules = {.strict_aliasing = dialect->strict_aliasing,
                              .signed_overflow_wraps = dialect->overflow_wraps,
+                             .rows_may_spill = true,
                              .short_circuits = true,
                              .switch_falls_through = true,
                              .has_pointers = true},

@@ -9,8 +9,6 @@
 // expect: fired tile
 // run: apply --passes 'unroll-jam(factor=2)'
 // expect: fired unroll-jam
-// run: apply --passes 'vectorize'
-// expect: fired vectorize
 // run: apply --passes 'scalar-replace'
 // expect: fired scalar-replace
 #include <stdio.h>

@@ -1,6 +1,7 @@
 // A pointer to the first element walks the whole matrix.
 // run: apply --passes 'interchange(order=j:i)'
-// expect: refused assumptions
+// expect: refused dependence
+// expect: remark may run past its row
 #include <stdio.h>
 int a[4][4];
 void f(void)

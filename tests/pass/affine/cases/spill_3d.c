@@ -1,6 +1,7 @@
 // A pointer to rows runs on into the next plane.
 // run: apply --passes interchange
-// expect: refused assumptions
+// expect: refused dependence
+// expect: remark may run past its row
 #include <stdio.h>
 #define N 37
 double a[N][N], b[N][N], c[N][N], f[N * N], v[N], w[N], s;
