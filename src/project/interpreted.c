@@ -56,8 +56,16 @@ static const char *list_files(Project *project)
         if (problem)
             return problem;
     }
+    int given = project->files.count;
     for (int i = 0; i < project->files.count; i++)
         add_named(project, i);
+    /* The files that the user gave may change the search path of all. */
+    StringList entries = {0};
+    for (int i = 0; i < given; i++)
+        VECTOR_PUSH(project->arena, &entries, project->files.items[i].full_path);
+    for (int i = 0; i < project->files.count; i++)
+        project->files.items[i].options = (ReadOptions){
+            .flags = project->spec.flags, .directory = project->home, .other_sources = entries};
     project->compiled_count = project->files.count;
     direct_choose_root(project);
     return NULL;

@@ -16,7 +16,9 @@ assert_contains silent.lua vectorize-array
 # An engine whose cumsum is wrong stands in for a wrong rewrite.
 mkdir faulty
 printf 'function y = cumsum(x)\n  y = sum(x) + 1;\nend\n' >faulty/cumsum.m
-OCTAVE_PATH=$PWD/faulty run whet tune silent.m --recipe silent.lua --trials 1 -o refused
+echo "addpath('$PWD/faulty');" >faulty/octaverc
+export OCTAVE_SITE_INITFILE=$PWD/faulty/octaverc
+run whet tune silent.m --recipe silent.lua --trials 1 -o refused
 assert_json refused/result.json '.changed == false'
 assert_contains refused/result.json 'the final variables'
 

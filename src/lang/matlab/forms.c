@@ -65,6 +65,15 @@ Form form_of(const Expr *expr)
     return FORM_NONE;
 }
 
+const char *form_callee(const Expr *expr)
+{
+    if (expr->kind == EXPR_CALL || form_of(expr) == FORM_COMMAND)
+        expr = expr->operands.items[0];
+    return expr->kind == EXPR_VARIABLE && expr->as.symbol->kind == SYMBOL_ROUTINE
+               ? expr->as.symbol->name
+               : NULL;
+}
+
 bool form_is_transpose(const Expr *expr)
 {
     return form_of(expr) == FORM_TRANSPOSE || form_of(expr) == FORM_CONJUGATE_TRANSPOSE;
@@ -124,4 +133,10 @@ const Infix *infix_of(const Expr *expr)
                                       : form != FORM_NONE && infixes[i].form == form)
             return &infixes[i];
     return NULL;
+}
+
+bool matlab_may_have_objects(const Unit *unit)
+{
+    const MatlabFile *file = unit->details;
+    return file->has_classes || file->has_unknown_path;
 }

@@ -39,6 +39,9 @@ Form form_of(const Expr *expr);
 bool form_is_transpose(const Expr *expr);
 Expr *form_build(Arena *arena, Form form, const Expr *const *operands, int count);
 
+/* The name that a call, a bare name or a command calls; else NULL. */
+const char *form_callee(const Expr *expr);
+
 /* How a form is written if it is an operator; else what it is. */
 const char *form_text(Form form);
 
@@ -74,18 +77,27 @@ typedef struct {
 const Infix *infix_at(const char *text);
 const Infix *infix_of(const Expr *expr);
 
+typedef struct RoutineSummary RoutineSummary;
+
 /* A Routine's details. */
 typedef struct {
     bool is_script;
-    bool is_inspected;     /* it lists or saves its variables, or runs text as code */
-    bool is_shared;        /* with a nested function, or the one around it */
-    GHashTable *variables; /* by name */
+    bool is_inspected;       /* it lists or saves its variables, or runs text as code */
+    bool is_shared;          /* with a nested function, or the one around it */
+    GHashTable *variables;   /* by name */
+    const Unit *unit;        /* that was read, and not a fork */
+    const Stmt *as_read;     /* the body before any rewrite */
+    RoutineSummary *summary; /* the analysis keeps its results here */
 } Workspace;
 
 /* A Unit's details. */
 typedef struct {
     bool is_octave;        /* it has words or comments that MATLAB lacks */
-    GHashTable *functions; /* the names of those that it, or a file beside it, defines */
+    GHashTable *functions; /* the names of those that it, or a file on its path, defines */
+    bool has_unknown_path; /* so that any name may mean a function of the user's */
+    bool has_classes;      /* whose objects may pass for arrays, by methods such as isreal */
 } MatlabFile;
+
+bool matlab_may_have_objects(const Unit *unit);
 
 #endif

@@ -135,18 +135,9 @@ static const Builtin builtins[] = {
     PURE("var"),
 };
 
-const char *builtin_callee(const Expr *expr)
-{
-    if (expr->kind == EXPR_CALL || form_of(expr) == FORM_COMMAND)
-        expr = expr->operands.items[0];
-    return expr->kind == EXPR_VARIABLE && expr->as.symbol->kind == SYMBOL_ROUTINE
-               ? expr->as.symbol->name
-               : NULL;
-}
-
 const Builtin *builtin_of(const Unit *unit, const Expr *expr)
 {
-    const char *name = expr->kind == EXPR_OPAQUE ? NULL : builtin_callee(expr);
+    const char *name = expr->kind == EXPR_OPAQUE ? NULL : form_callee(expr);
     if (!name || g_hash_table_contains(((const MatlabFile *)unit->details)->functions, name))
         return NULL;
     for (size_t i = 0; i < G_N_ELEMENTS(builtins); i++)

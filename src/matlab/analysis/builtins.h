@@ -32,7 +32,4 @@ const Builtin *builtin_of(const Unit *unit, const Expr *expr);
 /* Of a call, or 0 for a bare name. */
 int builtin_argument_count(const Expr *expr);
 
-/* The name that a call, a bare name or a command calls; else NULL. */
-const char *builtin_callee(const Expr *expr);
-
 #endif

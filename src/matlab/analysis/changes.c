@@ -39,7 +39,7 @@ static bool visit_expr(const Expr *expr, void *context)
     Search *search = context;
     if (expr->kind == EXPR_ASSIGN || (expr->kind == EXPR_UNARY && operator_steps(expr->as.op)))
         add_target(search, expr->operands.items[0]);
-    const char *name = builtin_callee(expr);
+    const char *name = form_callee(expr);
     const Builtin *builtin = builtin_of(search->unit, expr);
     if (name && (!builtin || builtin->kind == BUILTIN_RANDOM))
         note(&search->changes.call, expr);
@@ -56,7 +56,7 @@ static bool opens_as_statement(const Unit *unit, const Expr *expr)
     static const char *const harmless[] = {"clear",   "clearvars", "clc",      "clf",    "close",
                                            "drawnow", "figure",    "tic",      "toc",    "pause",
                                            "grid",    "hold",      "colorbar", "format", NULL};
-    const char *name = builtin_callee(expr);
+    const char *name = form_callee(expr);
     if (!name || g_strv_contains(harmless, name))
         return false;
     const Routine *own = unit_routine(unit, name);
@@ -93,6 +93,13 @@ Changes changes_of_stmt(const Unit *unit, const Stmt *stmt)
     return search.changes;
 }
 
+Changes changes_of_header(const Unit *unit, const Stmt *stmt)
+{
+    Search search = {.unit = unit};
+    visit_stmt(stmt, &search);
+    return search.changes;
+}
+
 Changes changes_of_expr(const Unit *unit, const Expr *expr)
 {
     Search search = {.unit = unit};
@@ -110,12 +117,4 @@ bool changes_reach(const Changes *changes, const Expr *expr)
     const Symbol *symbol = expr->as.symbol;
     return changes->opener || changes->clearer || symbol_list_has(&changes->written, symbol) ||
            (changes->call && symbol->kind == SYMBOL_GLOBAL);
-}
-
-bool changes_are_seen(const Site *site, const Symbol *symbol)
-{
-    const Workspace *workspace = site->routine->details;
-    return symbol->is_seen_after || symbol->kind == SYMBOL_GLOBAL || workspace->is_inspected ||
-           changes_of_stmt(site->unit, site->routine->body).opener ||
-           site_mentions_beside(site, symbol);
 }

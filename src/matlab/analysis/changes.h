@@ -16,13 +16,13 @@ typedef struct {
 Changes changes_of_stmt(const Unit *unit, const Stmt *stmt);
 Changes changes_of_expr(const Unit *unit, const Expr *expr);
 
+/* Of a statement without those inside it. */
+Changes changes_of_header(const Unit *unit, const Stmt *stmt);
+
 /* Whether the expression reads a variable that may be changed. */
 bool changes_reach(const Changes *changes, const Expr *expr);
 
 /* The variable that a target, or any chain of subscripts and fields, starts from; else NULL. */
 const Symbol *changes_root(const Expr *expr);
-
-/* Whether anything may read the variable's value after the site, outside it. */
-bool changes_are_seen(const Site *site, const Symbol *symbol);
 
 #endif

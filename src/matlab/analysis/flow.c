@@ -3,15 +3,16 @@
 #include "matlab/analysis/traits.h"
 
 #include "il/build.h"
-#include "matlab/analysis/changes.h"
+#include "matlab/analysis/summary.h"
 
-/* Loops nested deeper than this forget what they assign, instead of being iterated to a fixed
- * point. */
-enum { DEEPEST_FOLLOWED = 4 };
+/* Loops that nest deeper than this, or take more rounds, forget what they assign instead of being
+ * iterated to a fixed point. */
+enum { DEEPEST_FOLLOWED = 4, MOST_ROUNDS = 8 };
 
 typedef struct {
-    const Site *site;
-    Known *jumps; /* what holds at the breaks and continues of the current loop */
+    const Site *site;   /* what holds there goes into `found`; may be NULL */
+    GHashTable *places; /* gets what holds at each place of the text; may be NULL */
+    Known *jumps;       /* what holds at the breaks and continues of the current loop */
     Known found;
     int depth;
 } Flow;
@@ -19,56 +20,15 @@ typedef struct {
 /* `level` is the statement's on the site's path, or -1 if it is not on it. */
 static void follow(Flow *flow, Known *known, const Stmt *stmt, int level);
 
-Known known_copy(const Known *known)
-{
-    Known copy = *known;
-    copy.variables.capacity = known->variables.count;
-    copy.variables.items = arena_copy(known->unit->arena, known->variables.items,
-                                      sizeof(Fixed) * (size_t)known->variables.count);
-    return copy;
-}
-
-/* Any call may change a global variable. */
-void known_set(Known *known, const Symbol *symbol, ValueTraits traits)
-{
-    traits &= symbol->kind == SYMBOL_GLOBAL ? VALUE_DEFINED : ~0U;
-    for (int i = 0; i < known->variables.count; i++)
-        if (known->variables.items[i].symbol == symbol) {
-            known->variables.items[i].traits = traits;
-            return;
-        }
-    VECTOR_PUSH(known->unit->arena, &known->variables, (Fixed){symbol, traits});
-}
-
-/* Returns whether it lost anything. */
-static bool meet(Known *known, const Known *other)
-{
-    if (other->is_dead)
-        return false;
-    if (known->is_dead) {
-        *known = known_copy(other);
-        return true;
-    }
-    bool has_lost = other->is_open && !known->is_open;
-    known->is_open |= other->is_open;
-    for (int i = 0; i < known->variables.count; i++) {
-        Fixed *own = &known->variables.items[i];
-        ValueTraits shared = own->traits & known_traits(other, &(Expr){.kind = EXPR_VARIABLE,
-                                                                       .as.symbol = own->symbol});
-        has_lost |= shared != own->traits;
-        own->traits = shared;
-    }
-    return has_lost;
-}
-
 static void forget(Known *known, const Changes *changes)
 {
     known->is_open |= changes->opener != NULL;
     if (changes->opener || changes->clearer)
-        known->variables.count = 0;
-    for (int i = 0; i < known->variables.count; i++)
-        if (symbol_list_has(&changes->written, known->variables.items[i].symbol))
-            known->variables.items[i].traits &= VALUE_DEFINED;
+        known->variables = NULL;
+    for (int i = 0; i < changes->written.count; i++) {
+        const Symbol *symbol = changes->written.items[i];
+        known_set(known, symbol, known_get(known, symbol) & VALUE_DEFINED);
+    }
 }
 
 static void forget_stmt(Known *known, const Stmt *stmt)
@@ -134,14 +94,17 @@ static void follow_loop(Flow *flow, Known *known, const Stmt *stmt, int level)
     flow->jumps = &jumps;
     if (++flow->depth > DEEPEST_FOLLOWED || stmt->kind == STMT_OPAQUE)
         forget_stmt(known, stmt);
-    for (bool has_lost = true; has_lost;) {
-        Known inside = known_copy(known);
+    bool has_lost = true;
+    for (int round = 0; has_lost; round++) {
+        if (round == MOST_ROUNDS)
+            forget_stmt(known, stmt);
+        Known inside = *known;
         if (counter)
             known_set(&inside, counter, traits);
         follow_child(flow, &inside, stmt, level, 0);
-        meet(&inside, &jumps);
+        known_meet(&inside, &jumps);
         evaluate(&inside, stmt);
-        has_lost = meet(known, &inside) && flow->depth <= DEEPEST_FOLLOWED;
+        has_lost = known_meet(known, &inside) && flow->depth <= DEEPEST_FOLLOWED;
     }
     if (counter)
         known_set(known, counter, 0);
@@ -155,11 +118,11 @@ static void follow_branches(Flow *flow, Known *known, const Stmt *stmt, int leve
     evaluate(known, stmt);
     if (first > 0)
         forget_stmt(known, stmt_child(stmt, 0));
-    Known other = known_copy(known);
+    Known other = *known;
     follow_child(flow, known, stmt, level, first);
     if (first + 1 < count)
         follow_child(flow, &other, stmt, level, first + 1);
-    meet(known, &other);
+    known_meet(known, &other);
 }
 
 /* Its bodies may run in any order, and stop anywhere. */
@@ -170,17 +133,29 @@ static void follow_opaque(Flow *flow, Known *known, const Stmt *stmt, int level)
     if (shown && shown->kind == EXPR_ASSIGN)
         assign(known, shown->operands.items[0], 0);
     for (int i = 0; i < stmt_child_count(stmt); i++) {
-        Known inside = known_copy(known);
+        Known inside = *known;
         follow_child(flow, &inside, stmt, level, i);
     }
     if (flow->jumps && changes_of_stmt(known->unit, stmt).jump)
-        meet(flow->jumps, known);
+        known_meet(flow->jumps, known);
+}
+
+static void record(GHashTable *places, const Known *known, const Stmt *stmt)
+{
+    void *place = GINT_TO_POINTER(stmt->span.begin);
+    Known *there = g_hash_table_lookup(places, place);
+    if (there)
+        known_meet(there, known);
+    else
+        g_hash_table_insert(places, place, arena_copy(known->unit->arena, known, sizeof *known));
 }
 
 static void follow(Flow *flow, Known *known, const Stmt *stmt, int level)
 {
-    if (level == flow->site->path.count - 1)
-        meet(&flow->found, known);
+    if (level >= 0 && level == flow->site->path.count - 1)
+        known_meet(&flow->found, known);
+    if (flow->places)
+        record(flow->places, known, stmt);
     if (known->is_dead)
         return;
     if (stmt_is_loop(stmt) ||
@@ -195,7 +170,7 @@ static void follow(Flow *flow, Known *known, const Stmt *stmt, int level)
         follow_branches(flow, known, stmt, level);
     } else if (stmt->kind == STMT_JUMP) {
         if (flow->jumps && stmt->as.jump.kind != JUMP_RETURN)
-            meet(flow->jumps, known);
+            known_meet(flow->jumps, known);
         known->is_dead = true;
     } else if (stmt->kind == STMT_OPAQUE) {
         follow_opaque(flow, known, stmt, level);
@@ -204,16 +179,57 @@ static void follow(Flow *flow, Known *known, const Stmt *stmt, int level)
     }
 }
 
+static Known known_as_read(const Site *site, Span place)
+{
+    const Workspace *workspace = site->routine->details;
+    RoutineSummary *summary = summary_of(site);
+    if (!summary->known) {
+        summary->known = arena_pointer_table(summary->unit.arena);
+        follow(&(Flow){.places = summary->known},
+               &(Known){&summary->unit, .is_open = workspace->is_shared}, workspace->as_read, -1);
+    }
+    const Known *there = g_hash_table_lookup(summary->known, GINT_TO_POINTER(place.begin));
+    Known known = there ? *there : (Known){.is_dead = true};
+    known.unit = site->unit;
+    return known;
+}
+
+typedef struct {
+    const Known *from;
+    Known to;
+} Excerpt;
+
+static bool copy_variable(const Expr *expr, void *context)
+{
+    Excerpt *excerpt = context;
+    if (expr->kind == EXPR_VARIABLE)
+        known_set(&excerpt->to, expr->as.symbol, known_get(excerpt->from, expr->as.symbol));
+    return true;
+}
+
+/* Follows new code down from the statement at `level`, and keeps what bears on the site. */
+static Known known_in_new_code(const Site *site, int level, Known known)
+{
+    Unit scratch = *site->unit;
+    scratch.arena = arena_new();
+    known.unit = &scratch;
+    Flow flow = {site, .found = {&scratch, .is_dead = true}};
+    follow(&flow, &known, site->path.items[level], level);
+    Excerpt excerpt = {&flow.found, {site->unit, NULL, flow.found.is_open, flow.found.is_dead}};
+    stmt_walk_exprs(site->stmt, copy_variable, &excerpt);
+    arena_free(scratch.arena);
+    return excerpt.to;
+}
+
 /* A function that uses assignin or evalin can change its caller's variables. */
 Known known_at(const Site *site)
 {
     const Unit *unit = site->unit;
-    const Workspace *workspace = site->routine->details;
-    Known known = {unit, .is_open = workspace->is_shared};
     if (g_hash_table_contains(unit->names, "assignin") ||
         g_hash_table_contains(unit->names, "evalin"))
         return (Known){unit, .is_open = true};
-    Flow flow = {site, .found = {unit, .is_dead = true}};
-    follow(&flow, &known, site->routine->body, 0);
-    return flow.found;
+    Span place;
+    int level = summary_anchor(site, &place);
+    Known known = known_as_read(site, place);
+    return level == site->path.count - 1 ? known : known_in_new_code(site, level, known);
 }

@@ -9,14 +9,6 @@ enum { PLAIN = VALUE_ARRAY | VALUE_REAL, CLASSES = VALUE_DOUBLE | VALUE_LOGICAL 
 enum { OF_ELEMENTS = PLAIN | CLASSES | VALUE_WHOLE | VALUE_NOT_NEGATIVE };
 enum { OF_TRUTH = VALUE_LOGICAL | VALUE_WHOLE | VALUE_NOT_NEGATIVE };
 
-static ValueTraits of_variable(const Known *known, const Symbol *symbol)
-{
-    for (int i = 0; i < known->variables.count; i++)
-        if (known->variables.items[i].symbol == symbol)
-            return known->variables.items[i].traits;
-    return 0;
-}
-
 /* What the operands from `first` on have in common; in arithmetic a logical value is a double. */
 static ValueTraits of_operands(const Known *known, const Expr *expr, int first)
 {
@@ -70,13 +62,18 @@ static ValueTraits of_each(const Known *known, const Expr *call, const Builtin *
 
 static ValueTraits of_call(const Known *known, const Expr *call)
 {
-    const Builtin *builtin = known->is_open ? NULL : builtin_of(known->unit, call);
+    const MatlabFile *file = known->unit->details;
+    const Builtin *builtin =
+        known->is_open || file->has_unknown_path ? NULL : builtin_of(known->unit, call);
     int count = builtin_argument_count(call);
     if (!builtin)
         return 0;
     if (builtin->kind == BUILTIN_CONSTANT || builtin->kind == BUILTIN_RANDOM)
         return of_filled(known, call, builtin);
     if (builtin->kind == BUILTIN_SHAPE) {
+        if (file->has_classes &&
+            !(count > 0 && known_has(known, call->operands.items[1], VALUE_ARRAY)))
+            return 0;
         bool is_scalar = count == builtin->arity &&
                          (count == 1 || known_has(known, call->operands.items[2], VALUE_SCALAR));
         return PLAIN | of_results(builtin) | (is_scalar ? VALUE_SCALAR : VALUE_ROW);
@@ -99,6 +96,18 @@ static ValueTraits of_element(const Known *known, const Expr *element)
     return base & VALUE_ARRAY ? (base & OF_ELEMENTS) | (is_scalar ? VALUE_SCALAR : 0) : 0;
 }
 
+/* Octave takes a whole exponent beyond the range of an int for a fraction. A matrix with no
+ * negative element may still have negative eigenvalues. */
+static bool is_real_power(const Known *known, const Expr *power)
+{
+    const Expr *exponent = expr_strip(power->operands.items[1]);
+    if (exponent->kind == EXPR_UNARY && exponent->as.op == OP_NEGATE)
+        exponent = expr_strip(exponent->operands.items[0]);
+    return exponent->kind == EXPR_INTEGER ||
+           known_has(known, power->operands.items[0],
+                     VALUE_NOT_NEGATIVE | (form_of(power) == FORM_POWER ? 0 : VALUE_SCALAR));
+}
+
 static ValueTraits of_arithmetic(const Known *known, const Expr *expr, const Infix *infix)
 {
     ValueTraits common = of_operands(known, expr, 0);
@@ -111,9 +120,7 @@ static ValueTraits of_arithmetic(const Known *known, const Expr *expr, const Inf
     if (is_matrix_operator && (traits & VALUE_SCALAR) != VALUE_SCALAR)
         traits &= ~(ValueTraits)VALUE_SCALAR;
     if (infix->binding == BIND_POWER)
-        return known_has(known, expr->operands.items[1], VALUE_WHOLE)
-                   ? traits
-                   : traits & ~(ValueTraits)VALUE_REAL;
+        return is_real_power(known, expr) ? traits : traits & ~(ValueTraits)VALUE_REAL;
     if (infix->op == OP_SUBTRACT)
         return traits | (common & VALUE_WHOLE);
     bool is_exact = infix->op == OP_ADD || infix->op == OP_MULTIPLY || infix->form == FORM_TIMES;
@@ -174,7 +181,7 @@ ValueTraits known_traits(const Known *known, const Expr *expr)
     if (expr->kind == EXPR_LITERAL)
         return expr->type->kind == TYPE_UNKNOWN ? 0 : VALUE_ARRAY;
     if (expr->kind == EXPR_VARIABLE && expr->as.symbol->kind != SYMBOL_ROUTINE)
-        return of_variable(known, expr->as.symbol);
+        return known_get(known, expr->as.symbol);
     if (expr->kind == EXPR_VARIABLE || expr->kind == EXPR_CALL)
         return of_call(known, expr);
     if (expr->kind == EXPR_ELEMENT)

@@ -20,17 +20,14 @@ typedef enum {
 
 typedef unsigned ValueTraits;
 
-typedef struct {
-    const Symbol *symbol;
-    ValueTraits traits;
-} Fixed;
+typedef struct Fixed Fixed;
 
-/* What holds at one point of a routine. */
+/* What holds at one point of a routine. Copies are independent. */
 typedef struct {
     const Unit *unit;
-    VECTOR(Fixed) variables; /* nothing is known of the others */
-    bool is_open;            /* there may be variables that the routine never assigns to */
-    bool is_dead;            /* the point is never reached */
+    const Fixed *variables; /* nothing is known of the others */
+    bool is_open;           /* there may be variables that the routine never assigns to */
+    bool is_dead;           /* the point is never reached */
 } Known;
 
 /* What holds whenever the site is about to run. */
@@ -39,8 +36,10 @@ Known known_at(const Site *site);
 ValueTraits known_traits(const Known *known, const Expr *expr);
 bool known_has(const Known *known, const Expr *expr, ValueTraits wanted);
 
-/* Makes it so, on a copy whose list is its own. */
+ValueTraits known_get(const Known *known, const Symbol *symbol);
 void known_set(Known *known, const Symbol *symbol, ValueTraits traits);
-Known known_copy(const Known *known);
+
+/* Keeps what also holds on another path. Returns whether it lost anything. */
+bool known_meet(Known *known, const Known *other);
 
 #endif

@@ -40,7 +40,7 @@ static bool may_be_array(const Known *known, const Expr *expr)
         return expr->kind == EXPR_ELEMENT;
     return !builtin_of(unit, expr) &&
            !g_hash_table_contains(((const MatlabFile *)unit->details)->functions,
-                                  builtin_callee(expr));
+                                  form_callee(expr));
 }
 
 SliceKind chain_slice_kind(const Known *known, const Expr *expr)
@@ -79,7 +79,7 @@ static const char *instruction_of(const Expr *expr)
         return form == FORM_ROW ? "horzcat" : "vertcat";
     if (expr->kind == EXPR_RANGE)
         return "colon";
-    return expr->kind == EXPR_CALL ? builtin_callee(expr) : NULL;
+    return expr->kind == EXPR_CALL ? form_callee(expr) : NULL;
 }
 
 static void grow(const Prediction *prediction, const Expr *expr, Steps *siblings)

@@ -1,5 +1,9 @@
 /* Uses an array itself in place of a slice that covers all of it. The guard compares the sizes. It
- * also asks for a real array, since slicing turns a complex one real if it can. */
+ * also asks for a real array, since slicing turns a complex one real if it can.
+ *
+ * A slice also sheds what Octave remembers of a matrix, such as that it is triangular, and is other
+ * memory than its array, so that A' * A is not seen in it. A slice of a matrix is therefore dropped
+ * only as the operand of something that makes a new array and asks for neither. */
 #include "matlab/analysis/builtins.h"
 #include "matlab/rewrite/slices.h"
 
@@ -45,14 +49,11 @@ static bool may_cover(const Unit *unit, const Expr *slice)
     return true;
 }
 
-static const Expr *drop(const Expr *slice, void *context)
+static const Expr *drop_whole(Dropping *dropping, const Expr *slice)
 {
-    Dropping *dropping = context;
     Checks *checks = &dropping->checks;
     Arena *arena = checks->arena;
     const Unit *unit = checks->site->unit;
-    if (!may_cover(unit, slice))
-        return NULL;
     const Expr *array = slice->operands.items[0];
     int rank = slice->operands.count - 1;
     if (!dropping->first)
@@ -60,8 +61,8 @@ static const Expr *drop(const Expr *slice, void *context)
     dropping->first = dropping->first ? dropping->first : slice;
     checks_require_defined(checks, expr_strip(array), true);
     checks_require(checks, array, VALUE_REAL);
+    checks_require_ordinary(checks, array);
     if (rank > 1) {
-        checks_require_ordinary(checks, array);
         checks_add(checks,
                    build_binary(arena, OP_LESS_EQUAL, code_call(arena, "ndims", EXPRS(array)),
                                 build_integer(arena, rank)));
@@ -74,6 +75,43 @@ static const Expr *drop(const Expr *slice, void *context)
                                  : code_call(arena, "size", EXPRS(array, build_integer(arena, i))),
                        extent_of(unit, slice->operands.items[i]));
     return array;
+}
+
+static bool takes_elements_only(const Unit *unit, const Expr *expr)
+{
+    static const char *const passing[] = {"double", "single", "real", NULL};
+    static const char *const scanning[] = {"sum",  "prod", "cumsum", "cumprod", "mean", "any",
+                                           "all",  "nnz",  "diff",   "sort",    "fft",  "ifft",
+                                           "find", "dot",  "std",    "var",     NULL};
+    const Infix *infix = infix_of(expr);
+    const Builtin *builtin = builtin_of(unit, expr);
+    if (builtin)
+        return builtin->kind == BUILTIN_EACH ? !g_strv_contains(passing, builtin->name)
+                                             : g_strv_contains(scanning, builtin->name);
+    if (infix && infix->op == OP_MULTIPLY)
+        return !form_is_transpose(expr_strip(expr->operands.items[0])) &&
+               !form_is_transpose(expr_strip(expr->operands.items[1]));
+    if (infix && infix->op == OP_DIVIDE)
+        return code_is_integer(expr->operands.items[1], &(int64_t){0});
+    return infix && infix->binding > BIND_AND && infix->op != OP_POWER && infix->form != FORM_SOLVE;
+}
+
+static const Expr *drop(const Expr *expr, void *context)
+{
+    Dropping *dropping = context;
+    const Unit *unit = dropping->checks.site->unit;
+    if (expr->operands.count == 2 && may_cover(unit, expr))
+        return drop_whole(dropping, expr);
+    if (!takes_elements_only(unit, expr))
+        return NULL;
+    const Expr **parts = ARENA_ARRAY(unit->arena, const Expr *, expr->operands.count);
+    for (int i = 0; i < expr->operands.count; i++) {
+        const Expr *part = expr->operands.items[i];
+        parts[i] = may_cover(unit, expr_strip(part))
+                       ? drop_whole(dropping, expr_strip(part))
+                       : slices_map(unit->arena, part, drop, dropping);
+    }
+    return expr_with_operands(unit->arena, expr, parts);
 }
 
 static Verdict propose(const PassContext *context, const Site *site, const PassArgs *args)

@@ -60,7 +60,7 @@ static const Expr *hoist(const Expr *expr, void *context)
         const Infix *infix = infix_of(expr);
         const bool may_fuse = infix && (infix->op == OP_MULTIPLY || infix->op == OP_DIVIDE ||
                                         infix->form == FORM_SOLVE);
-        return may_fuse ? keep_transposes(hoisting, expr) : NULL;
+        return may_fuse && !slices_is_gram_product(expr) ? keep_transposes(hoisting, expr) : NULL;
     }
     for (int i = 0; i < hoisting->before.count; i++)
         if (form_equal(hoisting->before.items[i]->as.assign.value, expr))

@@ -4,6 +4,7 @@
  * cannot be observed, since the loop asks for no size, cannot have read a place that did not exist,
  * and goes on to overwrite it. Where it appends by r = [r, x] and reads r nowhere else, the pieces
  * wait in a cell array and are joined once. */
+#include "matlab/analysis/builtins.h"
 #include "matlab/analysis/changes.h"
 #include "matlab/rewrite/slices.h"
 
@@ -12,7 +13,68 @@ typedef struct {
     const Expr *store; /* NULL if no use is harmless */
     int position;      /* of the counter among its subscripts */
     int others;        /* uses that could tell how large the array is */
+    const Stmt *loop;
+    const Unit *unit;
+    ExprList inputs; /* variables in those subscripts, which must be numbers before the loop */
 } Uses;
+
+static bool is_number(Uses *uses, const Expr *expr);
+
+typedef struct {
+    Uses *uses;
+    const Symbol *symbol;
+    bool holds;
+} Tracing;
+
+static bool assigns_number(const Stmt *stmt, void *context)
+{
+    Tracing *tracing = context;
+    Changes changes = changes_of_header(tracing->uses->unit, stmt);
+    if (!symbol_list_has(&changes.written, tracing->symbol))
+        return true;
+    const Expr *value = stmt->kind == STMT_LOOP     ? stmt->as.loop.first
+                        : stmt->kind == STMT_ASSIGN ? stmt->as.assign.value
+                                                    : NULL;
+    tracing->holds &= value && changes.written.count == 1 && is_number(tracing->uses, value);
+    return true;
+}
+
+/* Whether a subscript cannot be ':', which selects all as a colon does, nor a list of several. */
+static bool is_number(Uses *uses, const Expr *expr)
+{
+    expr = expr_strip(expr);
+    const Builtin *builtin = builtin_of(uses->unit, expr);
+    if (builtin)
+        return builtin->kind != BUILTIN_PURE;
+    if (expr->kind == EXPR_RANGE || expr->kind == EXPR_ELEMENT)
+        return is_number(uses, expr->operands.items[0]);
+    if (expr->kind != EXPR_VARIABLE)
+        return infix_of(expr) || expr->kind == EXPR_INTEGER;
+    const Symbol *symbol = expr->as.symbol;
+    if (symbol->kind == SYMBOL_ROUTINE || symbol->kind == SYMBOL_GLOBAL)
+        return false;
+    for (int i = 0; i < uses->inputs.count; i++)
+        if (uses->inputs.items[i]->as.symbol == symbol)
+            return true;
+    VECTOR_PUSH(uses->unit->arena, &uses->inputs, expr);
+    Tracing tracing = {uses, symbol, true};
+    stmt_walk(uses->loop, assigns_number, &tracing);
+    return tracing.holds;
+}
+
+static void require_numbers(Checks *checks, const Uses *uses)
+{
+    Arena *arena = checks->arena;
+    for (int i = 0; i < uses->inputs.count; i++) {
+        const Expr *input = uses->inputs.items[i];
+        if (input->as.symbol == uses->loop->as.loop.counter ||
+            known_has(&checks->known, input, VALUE_DOUBLE))
+            continue;
+        const Expr *is_absent = build_unary(arena, OP_NOT, checks_exists(checks, input->as.symbol));
+        checks_add(checks, build_binary(arena, OP_OR, is_absent,
+                                        code_call(arena, "isnumeric", EXPRS(input))));
+    }
+}
 
 static bool count_uses(const Expr *expr, void *context)
 {
@@ -23,7 +85,10 @@ static bool count_uses(const Expr *expr, void *context)
         expr->operands.count != uses->store->operands.count)
         return true;
     const Expr *subscript = expr->operands.items[uses->position];
-    uses->others -= form_of(subscript) != FORM_COLON && !code_has_loose_end(subscript);
+    bool is_placed = !code_has_loose_end(subscript) && is_number(uses, subscript);
+    for (int i = 1; i < expr->operands.count; i++)
+        is_placed &= form_of(expr->operands.items[i]) != FORM_CONTENT;
+    uses->others -= is_placed;
     return true;
 }
 
@@ -119,13 +184,15 @@ static Verdict reserve(const Site *site, const Changes *changes)
         const Stmt *item = stmt_child(loop->body, i);
         int position = counter_position(item, loop->counter);
         const Expr *store = position ? item->as.assign.target : NULL;
-        Uses uses = {store ? changes_root(store) : NULL, store, position, 0};
+        Uses uses = {
+            store ? changes_root(store) : NULL, store, position, 0, site->stmt, site->unit, {0}};
         if (store)
             stmt_walk_exprs(loop->body, count_uses, &uses);
         if (!store || uses.others > 0 || uses.array->kind == SYMBOL_GLOBAL ||
             !is_sole_writer(site, loop->body, i, uses.array) ||
             !starts_small(site, &checks.known, store->operands.items[0]))
             continue;
+        require_numbers(&checks, &uses);
         const Stmt *both[] = {item, extend(&checks, loop, store, position)};
         body = stmt_with_child(checks.arena, body, i, build_sequence(checks.arena, both, 2));
         names = names ? arena_printf(checks.arena, "%s, %s", names, uses.array->name)

@@ -1,15 +1,27 @@
 /* Turning what a rewrite relies on into a guard. */
 #include "matlab/rewrite/checks.h"
 
-#include "matlab/analysis/builtins.h"
+#include "matlab/rewrite/names.h"
 
 /* From this many values on, one call of cellfun tests them all. */
 enum { FEWEST_GROUPED = 3 };
 
-typedef enum { TEST_ARRAY, TEST_REAL, TEST_FULL, TEST_DOUBLE, TEST_SCALAR, TEST_COUNT } Test;
+typedef enum {
+    TEST_NO_OBJECT,
+    TEST_ARRAY,
+    TEST_REAL,
+    TEST_FULL,
+    TEST_DOUBLE,
+    TEST_SCALAR,
+    TEST_COUNT
+} Test;
 
-static const ValueTraits tested_traits[TEST_COUNT] = {VALUE_ARRAY, VALUE_REAL, VALUE_REAL,
-                                                      VALUE_DOUBLE, VALUE_SCALAR};
+static const ValueTraits tested_traits[TEST_COUNT] = {VALUE_ARRAY | VALUE_REAL | VALUE_DOUBLE,
+                                                      VALUE_ARRAY,
+                                                      VALUE_REAL,
+                                                      VALUE_REAL,
+                                                      VALUE_DOUBLE,
+                                                      VALUE_SCALAR};
 
 Checks checks_new(const Site *site)
 {
@@ -101,6 +113,8 @@ void checks_require_whole(Checks *checks, const Expr *value)
 
 static const Expr *test_one(Arena *arena, Test test, const Expr *value)
 {
+    if (test == TEST_NO_OBJECT)
+        return build_unary(arena, OP_NOT, code_call(arena, "isobject", EXPRS(value)));
     if (test == TEST_ARRAY)
         return build_binary(arena, OP_OR, code_call(arena, "isnumeric", EXPRS(value)),
                             code_call(arena, "isreal", EXPRS(value)));
@@ -136,6 +150,8 @@ static void settle_test(Checks *checks, Test test, bool takes_places)
 {
     ExprList values = {0};
     ValueTraits trait = tested_traits[test];
+    if (test == TEST_NO_OBJECT && !matlab_may_have_objects(checks->site->unit))
+        return;
     for (int i = 0; i < checks->requirements.count; i++) {
         const Requirement *own = &checks->requirements.items[i];
         bool is_implied = test == TEST_ARRAY && (own->wanted & (VALUE_REAL | VALUE_DOUBLE));
@@ -144,7 +160,7 @@ static void settle_test(Checks *checks, Test test, bool takes_places)
             VECTOR_PUSH(checks->arena, &values, own->value);
     }
     ExprList *conditions = &checks->guard.conditions;
-    if (values.count >= FEWEST_GROUPED && test != TEST_ARRAY)
+    if (values.count >= FEWEST_GROUPED && test > TEST_ARRAY)
         VECTOR_PUSH(checks->arena, conditions, test_all(checks->arena, test, values));
     else
         for (int i = 0; i < values.count; i++)
@@ -200,33 +216,6 @@ const Expr *checks_fresh(Checks *checks, const char *name)
     return build_variable(checks->arena, symbol);
 }
 
-typedef struct {
-    Checks *checks;
-    const char *taken;
-} NameSearch;
-
-static bool find_taken(const Expr *expr, void *context)
-{
-    NameSearch *search = context;
-    const Site *site = search->checks->site;
-    const Workspace *workspace = site->routine->details;
-    /* A copy of a command that follows an assignment to its name would be read as an expression. */
-    if (form_of(expr) == FORM_COMMAND &&
-        g_hash_table_contains(workspace->variables, expr->operands.items[0]->as.symbol->name))
-        search->taken = expr->operands.items[0]->as.symbol->name;
-    if (expr->kind != EXPR_VARIABLE || expr->as.symbol->kind != SYMBOL_ROUTINE)
-        return true;
-    const Symbol *symbol = expr->as.symbol;
-    if (symbol->is_generated &&
-        (g_hash_table_contains(workspace->variables, symbol->name) ||
-         g_hash_table_contains(((const MatlabFile *)site->unit->details)->functions, symbol->name)))
-        search->taken = symbol->name;
-    if (search->checks->known.is_open && builtin_of(site->unit, expr))
-        add_once(search->checks, &search->checks->early,
-                 build_unary(search->checks->arena, OP_NOT, checks_exists(search->checks, symbol)));
-    return true;
-}
-
 static const Stmt *guarded(const Checks *checks, const Stmt *fast)
 {
     Arena *arena = checks->arena;
@@ -248,19 +237,10 @@ static const Stmt *guarded(const Checks *checks, const Stmt *fast)
 
 Verdict checks_accept(Checks *checks, const Stmt *fast, const char *summary)
 {
-    NameSearch search = {checks, NULL};
-    stmt_walk_exprs(fast, find_taken, &search);
-    if (checks->guard.probe)
-        stmt_walk_exprs(checks->guard.probe, find_taken, &search);
     checks_settle(checks);
-    for (int i = 0; i < checks->guard.conditions.count; i++)
-        expr_walk(checks->guard.conditions.items[i], find_taken, &search);
-    if (search.taken)
-        return pass_refuse(
-            checks->site, NOWHERE, "shadowed",
-            "needs the function '%s', but a variable or a function of yours has that "
-            "name; rename it",
-            search.taken);
+    const Refusal *refusal = names_check(checks, fast);
+    if (refusal)
+        return (Verdict){.refusal = refusal};
     return pass_accept(checks->site, guarded(checks, fast), "%s", summary);
 }
 

@@ -20,10 +20,21 @@ Verdict slices_pass_over(const Site *site)
     return pass_refuse(site, NOWHERE, "not-applicable", "finds no slice to work on");
 }
 
+bool slices_is_gram_product(const Expr *expr)
+{
+    if (expr->kind != EXPR_BINARY || expr->as.op != OP_MULTIPLY)
+        return false;
+    const Expr *left = expr_strip(expr->operands.items[0]);
+    const Expr *right = expr_strip(expr->operands.items[1]);
+    const Expr *turned = form_is_transpose(left) ? left : right;
+    return form_is_transpose(turned) &&
+           form_equal(expr_strip(turned->operands.items[0]), turned == left ? right : left);
+}
+
 const Expr *slices_map(Arena *arena, const Expr *expr, ExprMapper *replace, void *context)
 {
     const Expr *replacement = code_has_loose_end(expr) ? NULL : replace(expr, context);
-    if (replacement || form_of(expr) >= FORM_HANDLE)
+    if (replacement || form_of(expr) >= FORM_HANDLE || slices_is_gram_product(expr))
         return replacement ? replacement : expr;
     bool is_lazy = expr->kind == EXPR_BINARY && infix_of(expr)->binding <= BIND_AND;
     bool is_indexed = expr->kind == EXPR_ELEMENT || expr->kind == EXPR_CALL ||

@@ -11,6 +11,9 @@ const Expr *slices_plain_value(const Site *site);
 /* The quiet refusal of a statement that holds nothing for a pass. */
 Verdict slices_pass_over(const Site *site);
 
+/* Whether it is a' * a or a * a', which an engine rounds otherwise once both sides share memory. */
+bool slices_is_gram_product(const Expr *expr);
+
 /* As expr_map, but only on parts that are sure to be evaluated, and that mean the same outside the
  * expression. */
 const Expr *slices_map(Arena *arena, const Expr *expr, ExprMapper *replace, void *context);

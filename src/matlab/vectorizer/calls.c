@@ -57,7 +57,7 @@ static const Expr *substitute(const Expr *expr, void *context)
     Lanes *lanes = callee->lanes;
     callee->has_failed |= form_of(expr) == FORM_LAMBDA;
     /* The reader takes a subscripted parameter of an anonymous function for a call. */
-    const char *called = expr->kind == EXPR_CALL ? builtin_callee(expr) : NULL;
+    const char *called = expr->kind == EXPR_CALL ? form_callee(expr) : NULL;
     if (called && look_up(callee, called)) {
         Expr *element = arena_copy(lanes->arena, expr, sizeof *expr);
         element->kind = EXPR_ELEMENT;
@@ -102,7 +102,7 @@ static const Expr *open_function(Lanes *lanes, const Expr *call, int depth)
     const Routine *routine = NULL;
     int same_names = 0;
     for (int i = 0; i < unit->routines.count; i++)
-        if (g_str_equal(unit->routines.items[i].symbol->name, builtin_callee(call))) {
+        if (g_str_equal(unit->routines.items[i].symbol->name, form_callee(call))) {
             routine = &unit->routines.items[i];
             same_names++;
         }
@@ -125,43 +125,23 @@ static const Expr *open_function(Lanes *lanes, const Expr *call, int depth)
     return result_of(&callee, look_up(&callee, routine->result->name));
 }
 
-/* The anonymous function that a variable holds throughout the site; `since` gets the code that may
- * run after it was made. */
-static const Expr *function_in(const Lanes *lanes, const Expr *variable, Changes *since)
-{
-    const Site *site = lanes->checks.site;
-    for (int level = site->path.count - 2; level >= 0; level--) {
-        const Stmt *block = site->path.items[level];
-        int last = site->route.items[level + 1];
-        for (int i = last - 1; i >= 0 && block->kind == STMT_BLOCK; i--) {
-            const Stmt *stmt = stmt_child(block, i);
-            if (stmt->kind != STMT_ASSIGN || !form_equal(stmt->as.assign.target, variable))
-                continue;
-            *since = changes_of_stmt(
-                lanes->unit,
-                build_sequence(lanes->arena, block->as.block.items.items + i + 1, last - i));
-            bool holds =
-                form_of(stmt->as.assign.value) == FORM_LAMBDA && !changes_reach(since, variable);
-            return holds ? stmt->as.assign.value : NULL;
-        }
-    }
-    return NULL;
-}
-
 /* What it captured must still have the same value. */
 static const Expr *open_handle(Lanes *lanes, const Expr *call, int depth)
 {
-    Changes since = {0};
-    const Expr *function = function_in(lanes, call->operands.items[0], &since);
-    if (!function)
+    const Site *site = lanes->checks.site;
+    Span since = NOWHERE;
+    const Stmt *made = summary_definition(site, call->operands.items[0]->as.symbol, &since);
+    if (!made || form_of(made->as.assign.value) != FORM_LAMBDA)
         return NULL;
+    const Expr *function = made->as.assign.value;
     Callee callee = {lanes, .depth = depth};
     bind_arguments(&callee, span_text(lanes->arena, function->span), call);
     const Expr *body = function->operands.items[0];
     const Expr *value = expr_map(lanes->arena, body, substitute, &callee);
     for (int i = 0; i < callee.names.count; i++)
         callee.names.items[i].value = build_integer(lanes->arena, 1);
-    callee.has_failed |= changes_reach(&since, expr_map(lanes->arena, body, substitute, &callee));
+    callee.has_failed |=
+        summary_changes_reach(site, since, expr_map(lanes->arena, body, substitute, &callee));
     bind(&callee, "", value);
     value = result_of(&callee, look_up(&callee, ""));
     if (!value)
@@ -179,7 +159,7 @@ typedef struct {
 static const Expr *open_call(const Expr *expr, void *context)
 {
     const Opening *opening = context;
-    if (expr->kind == EXPR_CALL && builtin_callee(expr))
+    if (expr->kind == EXPR_CALL && form_callee(expr))
         return open_function(opening->lanes, expr, opening->depth);
     if (expr->kind == EXPR_ELEMENT && expr->operands.items[0]->kind == EXPR_VARIABLE)
         return open_handle(opening->lanes, expr, opening->depth);

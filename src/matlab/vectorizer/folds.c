@@ -193,12 +193,14 @@ static void write_histogram(Lanes *lanes, const Fold *fold, const Expr *terms)
     const Expr *one = build_integer(arena, 1), *subscript = fold->target->operands.items[1];
     const Expr *own = code_range(arena, one, code_call(arena, "numel", EXPRS(bins)), NULL);
     const Expr *signs = code_form(arena, FORM_RIGHT_DIVIDE, EXPRS(one, all));
+    const Expr *minus_infinity =
+        build_binary(arena, OP_DIVIDE, build_integer(arena, -1), build_integer(arena, 0));
     if (!known_has(&lanes->checks.known, bins, VALUE_NOT_NEGATIVE))
-        checks_add(&lanes->checks,
-                   build_unary(arena, OP_NOT,
-                               code_call(arena, "any",
-                                         EXPRS(build_binary(arena, OP_EQUAL, signs,
-                                                            code_literal(arena, "-Inf"))))));
+        checks_add(
+            &lanes->checks,
+            build_unary(arena, OP_NOT,
+                        code_call(arena, "any",
+                                  EXPRS(build_binary(arena, OP_EQUAL, signs, minus_infinity)))));
     if (lanes_require_class(lanes, subscript, NULL) != CLASS_DOUBLE)
         lanes_refuse(lanes, subscript->span, "class", "'%s' is logical, not a number",
                      lanes_describe(lanes, subscript));
@@ -267,7 +269,7 @@ void fold_write(Lanes *lanes, const Fold *fold)
         if (fold->kind == FOLD_EXTREME)
             lanes_emit(
                 lanes, target,
-                code_call(arena, builtin_callee(expr_strip(fold->stmt->as.assign.value)),
+                code_call(arena, form_callee(expr_strip(fold->stmt->as.assign.value)),
                           EXPRS(fold->is_reversed ? all : code_call(arena, "flipud", EXPRS(all)))));
         else
             write_total(lanes, fold, target, all);

@@ -153,7 +153,7 @@ static void start_private(Lanes *lanes, Private *local)
         lanes_refuse(lanes, NOWHERE, "class",
                      "'%s' is a number in some iterations and logical in others", name);
     if (!local->is_total && !local->is_certain &&
-        (local->record || changes_are_seen(lanes->checks.site, local->symbol))) {
+        (local->record || summary_is_seen(lanes->checks.site, local->symbol))) {
         local->storage = checks_fresh(&lanes->checks, arena_printf(arena, "%s_all", name));
         local->last = checks_fresh(&lanes->checks, arena_printf(arena, "%s_last", name));
         lanes_emit(lanes, local->last, build_integer(arena, 0));
@@ -172,7 +172,7 @@ static void leave_last(Lanes *lanes, const Symbol *symbol)
 {
     const Expr *variable = build_variable(lanes->arena, symbol);
     const Private *local = lanes_private(lanes, symbol);
-    if (changes_are_seen(lanes->checks.site, symbol))
+    if (summary_is_seen(lanes->checks.site, symbol))
         lanes_emit(lanes, variable,
                    local && local->lie
                        ? rows_one(lanes->arena, local, form_build(lanes->arena, FORM_END, NULL, 0))

@@ -10,7 +10,7 @@
 #define WHET_MATLAB_VECTORIZER_LANES_H
 
 #include "matlab/analysis/builtins.h"
-#include "matlab/analysis/changes.h"
+#include "matlab/analysis/summary.h"
 #include "matlab/rewrite/checks.h"
 
 enum { MOST_LANE_LOOPS = 3 };

@@ -30,7 +30,7 @@ static bool is_unseen_array(const Lanes *lanes, const Expr *call)
     const MatlabFile *file = lanes->unit->details;
     return call->kind == EXPR_CALL && lanes->checks.known.is_open &&
            !builtin_of(lanes->unit, call) &&
-           !g_hash_table_contains(file->functions, builtin_callee(call));
+           !g_hash_table_contains(file->functions, form_callee(call));
 }
 
 static const Expr *normalize_expr(const Expr *expr, void *context)

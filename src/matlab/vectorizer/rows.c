@@ -391,7 +391,7 @@ Value rows_reduce(Lanes *lanes, const Expr *expr)
 {
     Arena *arena = lanes->arena;
     unsigned classes = lanes_require_class(lanes, expr, NULL);
-    const char *name = expr->kind == EXPR_CALL ? builtin_callee(expr) : "dot";
+    const char *name = expr->kind == EXPR_CALL ? form_callee(expr) : "dot";
     if (g_str_equal(name, "dot"))
         return multiply(lanes, expr);
     const Expr *argument = expr->operands.items[1], *two = build_integer(arena, 2);
@@ -404,6 +404,9 @@ Value rows_reduce(Lanes *lanes, const Expr *expr)
         checks_add(&lanes->checks, code_call(arena, "exist",
                                              EXPRS(code_quote(arena, "OCTAVE_VERSION"),
                                                    code_quote(arena, "builtin"))));
+    /* Octave's all takes NaN for true in a vector, and for false in the rows of a matrix. */
+    if (g_str_equal(name, "all") && lanes_require_class(lanes, argument, NULL) != CLASS_LOGICAL)
+        value.expr = build_binary(arena, OP_NOT_EQUAL, value.expr, build_integer(arena, 0));
     if (picks)
         value.expr = code_call(arena, name, EXPRS(value.expr, code_literal(arena, "[]"), two));
     else if (!g_str_equal(name, "norm"))

@@ -87,6 +87,25 @@ static void require_storable(Lanes *lanes, const Expr *array, const Expr *value)
                             build_expr(arena, EXPR_PAREN, &type_unknown, &is_plain, 1)));
 }
 
+/* The first store gives a new or empty array its class, and in lanes another may come first. */
+static void require_class_settled(Lanes *lanes, const Expr *array)
+{
+    Arena *arena = lanes->arena;
+    unsigned classes = 0;
+    for (int i = 0; i < lanes->touches.count; i++) {
+        const Touch *store = &lanes->touches.items[i];
+        if (changes_root(store->element) == array->as.symbol)
+            classes |= lanes_require_class(lanes, store->stmt->as.assign.value, NULL);
+    }
+    if (classes != (CLASS_DOUBLE | CLASS_LOGICAL))
+        return;
+    checks_require_defined(&lanes->checks, array, false);
+    checks_add(&lanes->checks,
+               build_unary(arena, OP_NOT, code_call(arena, "isempty", EXPRS(array))));
+    if (!known_has(&lanes->checks.known, array, VALUE_DOUBLE))
+        checks_add(&lanes->checks, code_call(arena, "isnumeric", EXPRS(array)));
+}
+
 static void write_store(Lanes *lanes, const Stmt *stmt)
 {
     const Expr *element = stmt->as.assign.target, *array = element->operands.items[0];
@@ -98,8 +117,8 @@ static void write_store(Lanes *lanes, const Stmt *stmt)
         require_constant_class(lanes, array, stmt->as.assign.value);
     else
         require_storable(lanes, array, stmt->as.assign.value);
-    if (loads == 0 && stores > 1)
-        lanes_require_class(lanes, stmt->as.assign.value, NULL);
+    if (loads == 0 && (stores > 1 || (lanes->mask && lanes->repeats > 0)))
+        require_class_settled(lanes, array);
     if (element->operands.count == 3 &&
         form_equal(element->operands.items[1], element->operands.items[2]))
         checks_require_ordinary(&lanes->checks, array);

@@ -113,7 +113,7 @@ bool lanes_is_place(const Lanes *lanes, const Expr *expr)
 static void note_draw(Walk *walk, const Expr *call)
 {
     Lanes *lanes = walk->lanes;
-    const char *name = builtin_callee(call);
+    const char *name = form_callee(call);
     if (walk->masks > 0 || !lanes->is_flat ||
         (lanes->generator && !g_str_equal(lanes->generator, name)))
         lanes_refuse(lanes, call->span, "random",

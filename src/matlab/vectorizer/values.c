@@ -194,11 +194,20 @@ static Value read_variable(Lanes *lanes, const Expr *expr)
     return (Value){expr, 0};
 }
 
-/* One complex element makes all lanes complex, and those compare and divide differently. */
-static Value keep_real(Lanes *lanes, const Expr *source, Value value, const Expr *argument,
+/* Octave takes a whole exponent of this size for a fraction, but only where all is scalar. */
+static const Expr *is_small(Arena *arena, const Expr *exponent)
+{
+    return build_binary(arena, OP_LESS, code_call(arena, "abs", EXPRS(exponent)),
+                        code_literal(arena, "2e9"));
+}
+
+/* One complex element makes all lanes complex, and those compare and divide differently. If the
+ * value is a power, `exponent` is its exponent in the lanes; else NULL. */
+static Value keep_real(Lanes *lanes, const Expr *source, Value value, const Expr *exponent,
                        const Builtin *domain)
 {
     Arena *arena = lanes->arena;
+    const Expr *argument = source->operands.items[exponent ? 0 : 1];
     if (lanes_is_within(lanes, argument, domain->real_from, domain->real_to, false))
         return value;
     if (lanes_is_fixed(lanes, source) && !lanes->mask) {
@@ -212,8 +221,13 @@ static Value keep_real(Lanes *lanes, const Expr *source, Value value, const Expr
         const Expr *flag = build_variable(arena, lanes->checks.guard.flag);
         const Expr *result = checks_fresh(&lanes->checks, "result");
         lanes_emit(lanes, result, value.expr);
-        lanes_emit(lanes, flag,
-                   build_binary(arena, OP_AND, flag, code_call(arena, "isreal", EXPRS(result))));
+        const Expr *holds =
+            build_binary(arena, OP_AND, flag, code_call(arena, "isreal", EXPRS(result)));
+        if (exponent && value.spread)
+            holds = build_binary(
+                arena, OP_AND, holds,
+                code_call(arena, "all", EXPRS(is_small(arena, reshape_along(arena, exponent, 1)))));
+        lanes_emit(lanes, flag, holds);
         lanes->has_test = true;
         lanes->probe_length = lanes->mask ? lanes->probe_length : lanes->out->count;
         return (Value){result, value.spread};
@@ -229,7 +243,7 @@ static Value keep_real(Lanes *lanes, const Expr *source, Value value, const Expr
 static Value apply_power(Lanes *lanes, const Expr *expr, Value base, Value power)
 {
     static const Builtin domain = {.real_from = 0, .real_to = INFINITY};
-    const Expr *exponent = expr->operands.items[1];
+    const Expr *exponent = expr->operands.items[1], *unexpanded = power.expr;
     int64_t constant = 0;
     bool is_constant = code_is_integer(exponent, &constant);
     lanes_require_class(lanes, expr, NULL);
@@ -240,10 +254,18 @@ static Value apply_power(Lanes *lanes, const Expr *expr, Value base, Value power
                        ? code_form(lanes->arena, FORM_POWER, EXPRS(base.expr, power.expr))
                        : expr_with_operands(lanes->arena, expr, EXPRS(base.expr, power.expr).items),
                    base.spread | power.spread};
-    const Symbol *counter = expr_variable(exponent);
-    if (is_constant || (counter && lanes_counter(lanes, counter) >= 0))
+    if (is_constant || lanes_is_within(lanes, expr->operands.items[0], 0, INFINITY, false))
         return value;
-    return keep_real(lanes, expr, value, expr->operands.items[0], &domain);
+    const Symbol *counter = expr_variable(exponent);
+    if (counter && lanes_counter(lanes, counter) >= 0) {
+        const Loop *loop = lanes->loops[lanes_counter(lanes, counter)];
+        const Expr *ends[] = {loop->first, loop->limit};
+        for (size_t i = 0; i < G_N_ELEMENTS(ends); i++)
+            if (!code_is_integer(ends[i], &constant))
+                checks_add(&lanes->checks, is_small(lanes->arena, ends[i]));
+        return value;
+    }
+    return keep_real(lanes, expr, value, unexpanded, &domain);
 }
 
 static Value apply_infix(Lanes *lanes, const Expr *expr, const Infix *infix)
@@ -324,9 +346,9 @@ static Value break_ties(Lanes *lanes, const Expr *call, Value first, Value secon
     ExprList swapped =
         EXPRS(lanes_expand(lanes, second, spread), lanes_expand(lanes, first, spread));
     if (!lanes->mask)
-        return (Value){code_call(arena, builtin_callee(call), swapped), spread};
+        return (Value){code_call(arena, form_callee(call), swapped), spread};
     lanes_require_class(lanes, call, NULL);
-    return (Value){code_call(arena, builtin_callee(call),
+    return (Value){code_call(arena, form_callee(call),
                              EXPRS(code_row(arena, FORM_MATRIX, swapped), code_literal(arena, "[]"),
                                    build_integer(arena, 2))),
                    spread};
@@ -357,7 +379,7 @@ static Value draw(Lanes *lanes, const Expr *call)
         if (!code_is_integer(call->operands.items[i], &size) || size != 1)
             return refuse_value(lanes, call, "not-scalar", "draws more than one number");
     if (!lanes->draws)
-        return (Value){code_call(arena, builtin_callee(call), lanes_size(lanes, 1)), 1};
+        return (Value){code_call(arena, form_callee(call), lanes_size(lanes, 1)), 1};
     const Expr *number = checks_fresh(&lanes->checks, "number");
     lanes_emit(lanes, lanes->drawn, code_offset(arena, lanes->drawn, 1));
     lanes_emit(lanes, number,
@@ -373,6 +395,8 @@ static Value read_fixed(Lanes *lanes, const Expr *call, const Builtin *builtin)
     if (builtin->kind == BUILTIN_SHAPE && count == builtin->arity &&
         lanes_is_place(lanes, call->operands.items[1]) && lanes_spread(lanes, call) == 0) {
         checks_require_defined(&lanes->checks, call->operands.items[1], lanes->depth == 0);
+        if (matlab_may_have_objects(lanes->unit))
+            checks_require(&lanes->checks, call->operands.items[1], VALUE_ARRAY);
         if (count == 2)
             lanes_value(lanes, call->operands.items[2]);
         return (Value){call, 0};
@@ -392,8 +416,7 @@ static Value apply_builtin(Lanes *lanes, const Expr *call, const Builtin *builti
     if (builtin->kind != BUILTIN_EACH || builtin_argument_count(call) != builtin->arity)
         return read_fixed(lanes, call, builtin);
     Value value = apply_each(lanes, call, builtin);
-    return builtin->is_partial ? keep_real(lanes, call, value, call->operands.items[1], builtin)
-                               : value;
+    return builtin->is_partial ? keep_real(lanes, call, value, NULL, builtin) : value;
 }
 
 Value lanes_stored_value(Lanes *lanes, const Expr *expr)

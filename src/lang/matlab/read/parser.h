@@ -91,6 +91,13 @@ void matlab_read_end(Parser *parser, const char *octave_word, int opened_at);
 void matlab_read_function(Parser *parser, int begin);
 void matlab_read_class(Parser *parser, int begin);
 
+/* The first looks at no other file. */
+Unit *matlab_read_text(Arena *arena, const Source *source, Diag *diag);
 Unit *matlab_read(Arena *arena, const Source *source, const ReadOptions *options, Diag *diag);
+
+/* path.c */
+
+/* Adds to the unit's details what its search path holds. */
+void matlab_read_path(const Unit *unit, MatlabFile *file, const ReadOptions *options);
 
 #endif

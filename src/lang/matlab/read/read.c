@@ -242,19 +242,10 @@ static Parser read_file(Arena *arena, const Source *source, bool functions_end)
     return parser;
 }
 
-static void add_neighbours(Arena *arena, MatlabFile *file, const char *folder)
-{
-    StringList names = folder_list(arena, folder);
-    for (int i = 0; i < names.count; i++)
-        if (g_str_has_suffix(names.items[i], ".m"))
-            g_hash_table_add(file->functions, (void *)stem_of(arena, names.items[i]));
-}
-
 /* Whether functions close with `end` decides whether one inside another is nested, and only the
  * whole file tells. */
-Unit *matlab_read(Arena *arena, const Source *source, const ReadOptions *options, Diag *diag)
+Unit *matlab_read_text(Arena *arena, const Source *source, Diag *diag)
 {
-    (void)options;
     Parser parser = read_file(arena, source, true);
     if (parser.error) {
         Parser other = read_file(arena, source, false);
@@ -264,8 +255,19 @@ Unit *matlab_read(Arena *arena, const Source *source, const ReadOptions *options
         diag_error(diag, (Span){source, parser.error_at, parser.error_at}, "%s", parser.error);
         return NULL;
     }
-    const char *folder = path_folder(arena, source->path);
-    add_neighbours(arena, parser.file, folder);
-    add_neighbours(arena, parser.file, path_join(arena, folder, "private"));
+    for (int i = 0; i < parser.unit->routines.count; i++) {
+        const Routine *routine = &parser.unit->routines.items[i];
+        Workspace *workspace = (Workspace *)routine->details;
+        workspace->unit = parser.unit;
+        workspace->as_read = routine->body;
+    }
     return parser.unit;
+}
+
+Unit *matlab_read(Arena *arena, const Source *source, const ReadOptions *options, Diag *diag)
+{
+    Unit *unit = matlab_read_text(arena, source, diag);
+    if (unit)
+        matlab_read_path(unit, (MatlabFile *)unit->details, options);
+    return unit;
 }

@@ -37,7 +37,7 @@ A = (1:8) / 3; B = sqrt(1:8); n = 8; M = magic(4);
 R = (B(2:end) + A(1:end-1)) + A(2:n); show(R);
 R = sin(A(1:2:n) .* A(1:2:n)) + A(1:2:n); show(R);
 R = A(2:n) + (B(2:n) + A((2:end) - 1)); show(R);
-R = A(1:n)'; S = M(1:4, :); T = M(1:n); show(R, S, T);
+R = A(1:n)'; S = M(1:4, :) + 1; T = M(1:n); show(R, S, T);
 show(front(A, 8), front(A', 8), front(A, 3), front(M, 16), front(complex(A, 0), 8), front(@(x) x, 2));
 show(shifted(A, 2), shifted(A, int8(2)), shifted(A, 5));
 show(solved([1 2; 3 5], 0), solved([1 2; 3 5], 1), solved([1 2; 3 5], 7));
