@@ -261,6 +261,19 @@ static void no_claim_of_independence_goes_stale(void **state)
     assert_int_equal(apply(trial, REACH_OUTERMOST, (PassFilter){.line = 4}, say_yes), 1);
 }
 
+static Verdict drop_all(Trial *trial, const Site *site)
+{
+    return pass_accept(site, build_sequence(trial->arena, NULL, 0), "dropped it");
+}
+
+static void tuned_code_stays(void **state)
+{
+    Trial *trial = begin(state);
+    assert_int_equal(apply(trial, REACH_OUTERMOST, (PassFilter){.line = 4}, finish), 1);
+    assert_int_equal(apply(trial, REACH_OUTERMOST, (PassFilter){.loop = "i"}, drop_all), 0);
+    assert_string_equal(trial->why_not->code, "finished");
+}
+
 static const Stmt *drop_line_10(const Stmt *stmt, void *arena)
 {
     return span_line(stmt->span) == 10 ? build_sequence(arena, NULL, 0) : NULL;
@@ -297,6 +310,7 @@ static void a_pass_that_breaks_the_code_is_named_and_undone(void **state)
     Trial *trial = begin(state);
     assert_int_equal(apply(trial, REACH_OUTERMOST, (PassFilter){.line = 6}, use_undeclared), 0);
     assert_contains(trial->log.fault, "the pass trial broke the code of 'f'");
+    assert_string_equal(trial->why_not->code, "broken");
     assert_false(unit_is_changed(trial->unit));
 }
 
@@ -326,6 +340,7 @@ int main(void)
         ARENA_TEST(a_counter_from_inside_the_guard_stays_inside),
         ARENA_TEST(each_thread_keeps_its_own_buffer),
         ARENA_TEST(no_claim_of_independence_goes_stale),
+        ARENA_TEST(tuned_code_stays),
         ARENA_TEST(only_what_changed_is_replaced_and_noted_once),
         ARENA_TEST(a_pass_that_breaks_the_code_is_named_and_undone),
         ARENA_TEST(every_row_of_the_table_is_sound),

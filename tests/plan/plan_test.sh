@@ -68,3 +68,14 @@ END
 run whet apply fixed.f --passes tile,name-sizes -o tiled.f
 run whet plan tiled.f
 assert_contains stderr '[rewritten]'
+
+cat >idle.c <<'END'
+float a[9];
+int n = 4;
+int main(void) {
+    for (int i = 0; i != n; i += 2)
+        a[i] = 0;
+}
+END
+run whet plan idle.c
+assert_contains stderr '[nothing-to-gain]'

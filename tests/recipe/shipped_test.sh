@@ -32,7 +32,21 @@ if [[ $(uname -m) == x86_64 ]]; then
     assert_contains stderr 'keep its output'
     assert_contains stderr '[dependence]'
     assert_contains intrinsics.c '_mm_div_ps'
+    cat >unfit.c <<'END'
+float a[99], b[99];
+void skips(void) { for (int i = 0; i < 40; i++) a[i] = b[2 * i]; }
+void negates(void) { for (int i = 0; i < 40; i++) a[i] = -b[i]; }
+void branches(void) { for (int i = 0; i < 40; i++) { a[i] = 1; if (b[i] > 0) b[i] = 0; } }
+END
+    run whet apply unfit.c --recipe intrinsics
+    assert_contains stderr '[stride]'
+    assert_contains stderr '[operation]'
+    assert_contains stderr '[statement]'
 fi
+
+printf 'real a(9)\ndo i = 1, 9\na(i) = 0\nend do\nend\n' >other.f90
+run whet apply other.f90 --recipe intrinsics
+assert_contains stderr '[target]'
 
 run whet apply "$kernels" --recipe compiler-flags --set level=-O2 --set unroll=on
 assert_contains stderr 'asks for -O2 -funroll-loops'

@@ -1,5 +1,6 @@
 % Each subscript draws a number of its own.
 % run: apply --passes vectorize
+% expect: refused random
 % expect: unchanged
 rand('state', 1);
 h = zeros(1, 6);

@@ -1,5 +1,6 @@
 % The transpose stays in its solve.
 % run: apply --passes hoist
+% expect: refused nothing-invariant
 % expect: unchanged
 % Inverse iteration with a Cholesky factor.
 rand('state', 1);

@@ -1,5 +1,6 @@
 % The transpose stays in its product.
 % run: apply --passes hoist
+% expect: refused nothing-invariant
 % expect: unchanged
 % Gradient descent for least squares.
 rand('state', 1);

@@ -2,6 +2,7 @@
 % expect: fired repack 2
 % expect: refused no-gain
 % run: apply --passes 'repack(model=octave)'
+% expect: refused no-gain
 % expect: unchanged
 % run: apply --passes simplify-range,reuse-slice,drop-slice
 % expect: fired simplify-range 2

@@ -1,5 +1,6 @@
 // An inner declaration hides a name in an index's definition.
 // run: apply --passes interchange
+// expect: refused imperfect
 // expect: unchanged
 #include <stdio.h>
 #define N 37

@@ -1,5 +1,6 @@
 ! A matrix walked as A(I,1) by an index array.
 ! run: apply --passes distribute
+! expect: refused dependence
 ! expect: unchanged
 ! flags: -fcheck=no-bounds
 subroutine u(a,b,ix,n,m)

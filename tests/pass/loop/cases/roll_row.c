@@ -1,5 +1,6 @@
 // The odd statement reads its own target under another name.
 // run: apply --passes roll
+// expect: refused nothing-to-do
 // expect: unchanged
 #include <stdio.h>
 

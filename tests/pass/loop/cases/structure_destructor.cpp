@@ -1,5 +1,6 @@
 // What follows the branch must not run before the destructor.
 // run: apply --passes structure
+// expect: refused no-target
 // expect: unchanged
 #include <cstdio>
 int depth;

@@ -1,5 +1,6 @@
 // What follows the branch must not see the branch's typedef.
 // run: apply --passes structure
+// expect: refused no-target
 // expect: unchanged
 #include <stdio.h>
 int a[4];

@@ -1,5 +1,6 @@
 ! The component is read only where it is allocated.
 ! run: apply --passes hoist
+! expect: refused nothing-to-do
 ! expect: unchanged
 ! run: apply --passes mask
 ! expect: fired mask

@@ -1,5 +1,6 @@
 // A cleanup function reads the last value of a temporary.
 // run: apply --passes privatize
+// expect: refused nothing-to-do
 // expect: unchanged
 #include <stdio.h>
 static void show(int *p)

@@ -1,5 +1,6 @@
 // A destructor reads the last value of a temporary.
 // run: apply --passes privatize
+// expect: refused nothing-to-do
 // expect: unchanged
 #include <stdio.h>
 struct Report {

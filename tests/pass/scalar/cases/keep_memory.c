@@ -7,6 +7,7 @@
 // expect: fired keep-memory 1
 // expect: refused nothing-to-do
 // run: apply --passes 'keep-memory(routine=step)'
+// expect: refused no-target
 // expect: unchanged
 #include <stdio.h>
 #include <stdlib.h>

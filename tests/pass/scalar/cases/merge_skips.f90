@@ -1,5 +1,6 @@
 ! MERGE keeps a division from a zero.
 ! run: apply --passes cse
+! expect: refused nothing-to-do
 ! expect: unchanged
 subroutine means(n, total, counts, low, high)
   integer :: n, i, total(n), counts(n), low(n), high(n)

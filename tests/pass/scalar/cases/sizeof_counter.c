@@ -1,5 +1,6 @@
 // sizeof names a counter, so it stays in its loop.
 // run: apply --passes hoist
+// expect: refused counter-changes
 // expect: unchanged
 #include <stdio.h>
 double a[8][8];
