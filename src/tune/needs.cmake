@@ -1,5 +1,5 @@
 set(replay ${PROJECT_SOURCE_DIR}/runtime/replay)
-whet_embed(replay_runtime ${replay}/capture.c ${replay}/driver.c ${replay}/*.h)
+whet_embed(replay_runtime ${replay}/bits.c ${replay}/capture.c ${replay}/driver.c ${replay}/*.h)
 whet_embed(replay_peaks ${replay}/peaks.c ${replay}/stopwatch.h)
 target_include_directories(whetcore PUBLIC ${replay})
 
