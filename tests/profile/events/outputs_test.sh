@@ -41,14 +41,15 @@ run_status 2 whet events --load run.events --svg run.events
 run whet events --json -e minor-faults,major-faults --per-run 1 -- sh -c 'echo ran >>runs; cat runs'
 assert_equal "$(grep -cx ran stderr)" 2
 assert_json stdout '[.series[] | select(.name | test("m..or-faults")).run] == [1, 2]'
+assert_json stdout '.totals["minor-faults"] > 0'
 [[ ! -e runs ]]
 run whet events --unconfined -- sh -c 'echo ran >>runs'
 assert_contains runs ran
-assert_json stdout '.totals["minor-faults"] > 0'
 
 # The program stops whet for a while, so that the smallest buffer overflows.
+# A confined one could start nothing meanwhile, since whet answers its file calls.
 # shellcheck disable=SC2016 # the inner shell expands them
-run whet events --clock task-clock --json --buffer-pages 1 -- \
+run whet events --unconfined --clock task-clock --json --buffer-pages 1 -- \
     sh -c 'kill -STOP $PPID; "$0" 200 scalar; kill -CONT $PPID; sleep 0.3; "$0" 100 scalar' './=a<b>"&'
 assert_json stdout '.lost > 0'
 assert_contains stderr 'records were lost'
