@@ -66,6 +66,11 @@ project lib/reshape.m 'addpath lib'
 rewrite
 assert_contains stderr "needs the function 'reshape'"
 
+# Octave's repmat calls prod.
+loop=${loop/round(x(k))/x(k) ^ 2} project lib/prod.m 'addpath lib'
+rewrite
+assert_contains stderr "needs the function 'prod'"
+
 trusted lib/round.m ''
 trusted lib/a/round.m 'addpath lib'
 trusted lib/+a/round.m "addpath(genpath('lib'));"

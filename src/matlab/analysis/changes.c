@@ -3,6 +3,8 @@
 
 #include "matlab/analysis/builtins.h"
 
+#include <string.h>
+
 typedef struct {
     const Unit *unit;
     Changes changes;
@@ -31,6 +33,18 @@ static void note(const Expr **first, const Expr *expr)
     *first = *first ? *first : expr;
 }
 
+/* @eval or 'eval', which some other function may call. */
+static bool passes_evaluator(Arena *arena, const Expr *expr)
+{
+    static const char *const evaluators[] = {"eval", "evalc", "evalin", "assignin", NULL};
+    bool is_handle = form_of(expr) == FORM_HANDLE && expr->span.source;
+    if (!is_handle && (expr->kind != EXPR_LITERAL || !strchr("'\"", *expr->as.text)))
+        return false;
+    const char *text = is_handle ? span_text(arena, expr->span) : expr->as.text;
+    g_autofree char *name = g_strndup(text + 1, strcspn(text + 1, "'\""));
+    return g_strv_contains(evaluators, name);
+}
+
 static bool visit_expr(const Expr *expr, void *context)
 {
     static const char *const openers[] = {"eval",   "evalc", "evalin",   "assignin", "run",
@@ -43,7 +57,7 @@ static bool visit_expr(const Expr *expr, void *context)
     const Builtin *builtin = builtin_of(search->unit, expr);
     if (name && (!builtin || builtin->kind == BUILTIN_RANDOM))
         note(&search->changes.call, expr);
-    if (name && g_strv_contains(openers, name))
+    if (name ? g_strv_contains(openers, name) : passes_evaluator(search->unit->arena, expr))
         note(&search->changes.opener, expr);
     if (name && g_strv_contains(clearers, name))
         note(&search->changes.clearer, expr);

@@ -52,11 +52,14 @@ static void assign(Known *known, const Expr *target, ValueTraits value)
         assign(known, target->operands.items[i], 0);
     if (!root)
         return;
-    if (target->kind == EXPR_ELEMENT && expr_variable(target->operands.items[0]))
-        value &= known_traits(known, target->operands.items[0]) & ~(ValueTraits)VALUE_SCALAR;
-    else if (target->kind != EXPR_VARIABLE)
+    ValueTraits kept = VALUE_DEFINED;
+    if (target->kind == EXPR_ELEMENT && expr_variable(target->operands.items[0])) {
+        kept |= known_get(known, root) & VALUE_ORDINARY;
+        value &= known_get(known, root) & ~(ValueTraits)VALUE_SCALAR;
+    } else if (target->kind != EXPR_VARIABLE) {
         value = 0;
-    known_set(known, root, VALUE_DEFINED | (value & VALUE_ARRAY ? value : 0));
+    }
+    known_set(known, root, kept | (value & VALUE_ARRAY ? value : 0));
 }
 
 static void follow_assignment(Known *known, const Stmt *stmt)

@@ -6,7 +6,7 @@
 #include <string.h>
 
 enum { PLAIN = VALUE_ARRAY | VALUE_REAL, CLASSES = VALUE_DOUBLE | VALUE_LOGICAL };
-enum { OF_ELEMENTS = PLAIN | CLASSES | VALUE_WHOLE | VALUE_NOT_NEGATIVE };
+enum { OF_ELEMENTS = PLAIN | CLASSES | VALUE_ORDINARY | VALUE_WHOLE | VALUE_NOT_NEGATIVE };
 enum { OF_TRUTH = VALUE_LOGICAL | VALUE_WHOLE | VALUE_NOT_NEGATIVE };
 
 /* What the operands from `first` on have in common; in arithmetic a logical value is a double. */
@@ -42,7 +42,8 @@ static ValueTraits of_filled(const Known *known, const Expr *call, const Builtin
     for (int i = 0; i < count; i++)
         if (!known_has(known, arguments[i], VALUE_DOUBLE) || g_str_equal(builtin->name, "eps"))
             return 0;
-    return PLAIN | of_results(builtin) | (count == 2 && is_one(arguments[0]) ? VALUE_ROW : 0) |
+    return PLAIN | VALUE_ORDINARY | of_results(builtin) |
+           (count == 2 && is_one(arguments[0]) ? VALUE_ROW : 0) |
            (count == 2 && is_one(arguments[1]) ? VALUE_COLUMN : 0);
 }
 
@@ -54,7 +55,7 @@ static ValueTraits of_each(const Known *known, const Expr *call, const Builtin *
     if (builtin->is_partial &&
         !(common & VALUE_NOT_NEGATIVE && builtin->real_from <= 0 && builtin->real_to > 1))
         return common & (VALUE_ARRAY | VALUE_DOUBLE | VALUE_SCALAR);
-    ValueTraits traits = (common & (PLAIN | VALUE_SCALAR)) | of_results(builtin);
+    ValueTraits traits = (common & (PLAIN | VALUE_SCALAR | VALUE_ORDINARY)) | of_results(builtin);
     if (builtin->gives == GIVES_SAME && !(common & VALUE_LOGICAL))
         traits |= common & VALUE_DOUBLE;
     return traits;
@@ -82,7 +83,7 @@ static ValueTraits of_call(const Known *known, const Expr *call)
         return of_each(known, call, builtin);
     ValueTraits common = count > 0 ? of_operands(known, call, 1) : 0;
     if (g_str_equal(builtin->name, "linspace") && (common & VALUE_NUMBER) == VALUE_NUMBER)
-        return PLAIN | VALUE_DOUBLE | VALUE_ROW;
+        return PLAIN | VALUE_DOUBLE | VALUE_ROW | VALUE_ORDINARY;
     return common & VALUE_ARRAY;
 }
 
@@ -111,7 +112,7 @@ static bool is_real_power(const Known *known, const Expr *power)
 static ValueTraits of_arithmetic(const Known *known, const Expr *expr, const Infix *infix)
 {
     ValueTraits common = of_operands(known, expr, 0);
-    ValueTraits traits = common & (PLAIN | VALUE_DOUBLE | VALUE_SCALAR);
+    ValueTraits traits = common & (PLAIN | VALUE_DOUBLE | VALUE_SCALAR | VALUE_ORDINARY);
     if (infix->binding <= BIND_AND)
         return PLAIN | VALUE_SCALAR | OF_TRUTH;
     if (infix->binding <= BIND_COMPARE)
@@ -119,6 +120,8 @@ static ValueTraits of_arithmetic(const Known *known, const Expr *expr, const Inf
     bool is_matrix_operator = infix->form == FORM_SOLVE || infix->op >= OP_MULTIPLY;
     if (is_matrix_operator && (traits & VALUE_SCALAR) != VALUE_SCALAR)
         traits &= ~(ValueTraits)VALUE_SCALAR;
+    if (infix->op == OP_POWER) /* A ^ 0 is diagonal */
+        traits &= ~(ValueTraits)VALUE_ORDINARY;
     if (infix->binding == BIND_POWER)
         return is_real_power(known, expr) ? traits : traits & ~(ValueTraits)VALUE_REAL;
     if (infix->op == OP_SUBTRACT)
@@ -134,8 +137,8 @@ static ValueTraits of_range(const Known *known, const Expr *range)
     ValueTraits step = parts[2]->kind == EXPR_ABSENT ? ~0U : known_traits(known, parts[2]);
     if (!(first & last & step & VALUE_ARRAY))
         return 0;
-    return PLAIN | VALUE_ROW | (first & last & step & VALUE_DOUBLE) | (first & step & VALUE_WHOLE) |
-           (first & last & VALUE_NOT_NEGATIVE);
+    return PLAIN | VALUE_ROW | VALUE_ORDINARY | (first & last & step & VALUE_DOUBLE) |
+           (first & step & VALUE_WHOLE) | (first & last & VALUE_NOT_NEGATIVE);
 }
 
 static ValueTraits of_form(const Known *known, const Expr *expr)
@@ -161,10 +164,10 @@ static ValueTraits of_unary(const Known *known, const Expr *expr)
     ValueTraits operand = of_operands(known, expr, 0);
     if (expr->as.op == OP_NOT)
         return operand ? (operand & (PLAIN | VALUE_SCALAR)) | OF_TRUTH : 0;
-    return expr->as.op == OP_NEGATE ? operand & (VALUE_NUMBER | VALUE_WHOLE) : 0;
+    return expr->as.op == OP_NEGATE ? operand & (VALUE_NUMBER | VALUE_WHOLE | VALUE_ORDINARY) : 0;
 }
 
-ValueTraits known_traits(const Known *known, const Expr *expr)
+static ValueTraits of_expr(const Known *known, const Expr *expr)
 {
     expr = expr_strip(expr);
     const Infix *infix = infix_of(expr);
@@ -189,6 +192,12 @@ ValueTraits known_traits(const Known *known, const Expr *expr)
     if (expr->kind == EXPR_UNARY)
         return of_unary(known, expr);
     return expr->kind == EXPR_RANGE ? of_range(known, expr) : of_form(known, expr);
+}
+
+ValueTraits known_traits(const Known *known, const Expr *expr)
+{
+    ValueTraits traits = of_expr(known, expr);
+    return traits | ((traits & VALUE_SCALAR) == VALUE_SCALAR ? VALUE_ORDINARY : 0);
 }
 
 bool known_has(const Known *known, const Expr *expr, ValueTraits wanted)

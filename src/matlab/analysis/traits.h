@@ -15,6 +15,7 @@ typedef enum {
     VALUE_SCALAR = VALUE_ROW | VALUE_COLUMN,
     VALUE_WHOLE = 1 << 7, /* no element has a fraction */
     VALUE_NOT_NEGATIVE = 1 << 8,
+    VALUE_ORDINARY = 1 << 9, /* none of Octave's diagonal and permutation matrices */
     VALUE_NUMBER = VALUE_ARRAY | VALUE_REAL | VALUE_DOUBLE | VALUE_SCALAR,
 } ValueTrait;
 

@@ -1,6 +1,6 @@
 /* Keeps an array from being copied each time that a loop adds to it.
  *
- * Where the loop stores r(k) or r(:, k), the first iteration also stores the last place. That
+ * Where the loop stores r(k) or r(:, k), an early iteration also stores the last place. That
  * cannot be observed, since the loop asks for no size, cannot have read a place that did not exist,
  * and goes on to overwrite it. Where it appends by r = [r, x] and reads r nowhere else, the pieces
  * wait in a cell array and are joined once. */
@@ -142,8 +142,10 @@ static const Stmt *extend(Checks *checks, const Loop *loop, const Expr *store, i
     const Expr *last = known_has(&checks->known, loop->limit, VALUE_WHOLE)
                            ? loop->limit
                            : code_call(arena, "floor", EXPRS(loop->limit));
+    /* Part of a scalar has the shape of its subscript, so a vector waits for its second element. */
     const Expr *is_first =
-        build_binary(arena, OP_EQUAL, build_variable(arena, loop->counter), loop->first);
+        build_binary(arena, OP_EQUAL, build_variable(arena, loop->counter),
+                     code_offset(arena, loop->first, store->operands.count == 2));
     const Expr *is_short =
         build_binary(arena, OP_AND, is_first, build_binary(arena, OP_LESS, size, last));
     const Stmt *grow =

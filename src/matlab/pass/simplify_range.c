@@ -19,6 +19,15 @@ static bool require_leaf(const Expr *expr, void *context)
     return expr->kind != EXPR_CALL;
 }
 
+/* A huge offset would round the elements and the bounds differently. */
+static bool require_small_offset(const Expr *expr, void *context)
+{
+    Checks *checks = context;
+    if (expr->kind == EXPR_VARIABLE || expr->kind == EXPR_CALL)
+        checks_add(checks, code_test_small(checks->arena, expr));
+    return expr->kind != EXPR_CALL && expr->kind != EXPR_RANGE;
+}
+
 /* Whether it is whole if its variables and calls are. */
 static bool is_whole_form(const Expr *expr)
 {
@@ -66,6 +75,12 @@ static const Expr *simplify(const Expr *element, void *context)
     Checks *checks = &simplifying->checks;
     if (element->kind != EXPR_ELEMENT)
         return NULL;
+    /* A block of a diagonal matrix is diagonal only if ranges select it. */
+    const Expr *array = element->operands.items[0];
+    bool reads_block =
+        element->operands.count == 3 && element != checks->site->stmt->as.assign.target;
+    if (reads_block && !checks_is_place(array))
+        return NULL;
     const Expr **parts = ARENA_ARRAY(checks->arena, const Expr *, element->operands.count);
     for (int i = 0; i < element->operands.count; i++) {
         const Expr *part = element->operands.items[i];
@@ -76,10 +91,14 @@ static const Expr *simplify(const Expr *element, void *context)
             *checks = checks_new(checks->site);
             simplifying->first = element;
         }
-        if (range)
+        if (range) {
             expr_walk(part, require_leaf, checks);
+            expr_walk(part, require_small_offset, checks);
+        }
     }
     const Expr *simplified = expr_with_operands(checks->arena, element, parts);
+    if (simplified != element && reads_block)
+        checks_require_ordinary(checks, array);
     return simplified == element ? NULL : simplified;
 }
 

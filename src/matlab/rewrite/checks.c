@@ -83,16 +83,16 @@ void checks_require_defined(Checks *checks, const Expr *place, bool is_surely_re
         add_once(checks, &checks->early, checks_exists(checks, symbol));
 }
 
-static bool is_place(const Expr *expr)
+bool checks_is_place(const Expr *expr)
 {
     if (expr->kind == EXPR_MEMBER)
-        return is_place(expr->operands.items[0]);
+        return checks_is_place(expr->operands.items[0]);
     return expr->kind == EXPR_VARIABLE && expr->as.symbol->kind != SYMBOL_ROUTINE;
 }
 
 static bool require_array(const Expr *expr, void *checks)
 {
-    if (!is_place(expr))
+    if (!checks_is_place(expr))
         return true;
     checks_require_defined(checks, expr, true);
     checks_require(checks, expr, VALUE_ARRAY);
@@ -156,7 +156,7 @@ static void settle_test(Checks *checks, Test test, bool takes_places)
         const Requirement *own = &checks->requirements.items[i];
         bool is_implied = test == TEST_ARRAY && (own->wanted & (VALUE_REAL | VALUE_DOUBLE));
         if (own->wanted & trait & ~own->tested && !is_implied &&
-            is_place(own->value) == takes_places)
+            checks_is_place(own->value) == takes_places)
             VECTOR_PUSH(checks->arena, &values, own->value);
     }
     ExprList *conditions = &checks->guard.conditions;
@@ -186,6 +186,8 @@ void checks_settle(Checks *checks)
 
 void checks_require_ordinary(Checks *checks, const Expr *matrix)
 {
+    if (known_has(&checks->known, matrix, VALUE_ORDINARY))
+        return;
     Arena *arena = checks->arena;
     const Expr *is_octave = code_call(
         arena, "exist", EXPRS(code_quote(arena, "OCTAVE_VERSION"), code_quote(arena, "builtin")));

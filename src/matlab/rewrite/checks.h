@@ -24,6 +24,9 @@ typedef struct {
 
 Checks checks_new(const Site *site);
 
+/* Whether it is a variable, or a chain of fields of one. */
+bool checks_is_place(const Expr *expr);
+
 /* Takes VALUE_ARRAY, VALUE_REAL, VALUE_DOUBLE and VALUE_SCALAR. */
 void checks_require(Checks *checks, const Expr *value, ValueTraits traits);
 

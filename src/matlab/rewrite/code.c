@@ -106,6 +106,12 @@ const Expr *code_last(Arena *arena, const Expr *array)
     return code_index(arena, array, EXPRS(form_build(arena, FORM_END, NULL, 0)));
 }
 
+const Expr *code_test_small(Arena *arena, const Expr *value)
+{
+    return build_binary(arena, OP_LESS, code_call(arena, "abs", EXPRS(value)),
+                        code_literal(arena, "2e9"));
+}
+
 bool code_is_integer(const Expr *expr, int64_t *value)
 {
     expr = expr_strip(expr);

@@ -39,6 +39,9 @@ const Expr *code_stack(Arena *arena, ExprList rows);
 const Expr *code_all(Arena *arena, const Expr *array);
 const Expr *code_last(Arena *arena, const Expr *array);
 
+/* A test that a value lies within the range of an int. */
+const Expr *code_test_small(Arena *arena, const Expr *value);
+
 /* Whether it is a whole number in digits, with or without a sign. */
 bool code_is_integer(const Expr *expr, int64_t *value);
 bool code_is_one(const Expr *expr);

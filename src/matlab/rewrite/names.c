@@ -8,6 +8,18 @@
 static const char engine_files[] =
     "^built-in|^libinterp|[\\\\/](octave[\\\\/][^\\\\/]+[\\\\/]m|toolbox[\\\\/]matlab)[\\\\/]";
 
+/* What the functions that new code calls go on to call, where Octave has them as .m files. */
+static const struct {
+    const char *name, *calls;
+} library[] = {
+    {"accumarray", "all any isempty length max numel size zeros"},
+    {"flipud", "flip ndims size"},
+    {"mean", "all any fix ndims numel size sum"},
+    {"ndgrid", "all isempty length max ndims numel ones prod repmat reshape size zeros"},
+    {"repmat", "all isempty length max ndims numel ones prod reshape size"},
+    {"vecnorm", "abs rem sqrt sum"},
+};
+
 typedef struct {
     Checks *checks;
     const MatlabFile *file;
@@ -72,6 +84,24 @@ static void test_variables(const Names *names, ExprList *tests)
     }
 }
 
+/* The caller's variables do not matter to these. */
+static void trust_library(Names *names)
+{
+    for (int i = 0, count = names->trusted.count; i < count; i++)
+        for (size_t k = 0; k < G_N_ELEMENTS(library); k++) {
+            if (!g_str_equal(names->trusted.items[i]->name, library[k].name))
+                continue;
+            g_auto(GStrv) calls = g_strsplit(library[k].calls, " ", -1);
+            for (char **call = calls; *call; call++) {
+                Symbol *symbol = ARENA_NEW(names->checks->arena, Symbol);
+                symbol->name = arena_strdup(names->checks->arena, *call);
+                if (g_hash_table_contains(names->file->functions, *call))
+                    names->taken = symbol->name;
+                trust(names, symbol);
+            }
+        }
+}
+
 /* `which` does not show a method in a folder @double. */
 static void test_files(const Names *names, ExprList *tests)
 {
@@ -79,6 +109,8 @@ static void test_files(const Names *names, ExprList *tests)
     ExprList functions = {0}, methods = {0};
     for (int i = 0; i < names->trusted.count; i++) {
         const char *name = names->trusted.items[i]->name;
+        if (g_str_equal(name, "typeinfo")) /* MATLAB has none, and is not asked for it */
+            continue;
         VECTOR_PUSH(arena, &functions, code_quote(arena, name));
         VECTOR_PUSH(arena, &methods, code_quote(arena, arena_printf(arena, "@double/%s", name)));
     }
@@ -109,6 +141,7 @@ const Refusal *names_check(Checks *checks, const Stmt *fast)
     ExprList tests = {0};
     if (checks->known.is_open)
         test_variables(&names, &tests);
+    trust_library(&names);
     if (names.file->has_unknown_path && names.trusted.count > 0)
         test_files(&names, &tests);
     find_in_conditions(&names, &tests);

@@ -204,6 +204,7 @@ static void write_histogram(Lanes *lanes, const Fold *fold, const Expr *terms)
     if (lanes_require_class(lanes, subscript, NULL) != CLASS_DOUBLE)
         lanes_refuse(lanes, subscript->span, "class", "'%s' is logical, not a number",
                      lanes_describe(lanes, subscript));
+    checks_require_ordinary(&lanes->checks, bins);
     const Expr *places = code_stack(
         arena, EXPRS(code_form(arena, FORM_TRANSPOSE, EXPRS(own)), lanes_column(lanes, subscript)));
     lanes_emit(lanes, all,

@@ -163,8 +163,12 @@ void lanes_check_order(Lanes *lanes);
 /* Has the guard make sure that a store stays inside its array. */
 void lanes_require_inside(Lanes *lanes, const Expr *element);
 
-/* Whether a subscript takes another value in each iteration of one lane loop. */
-bool lanes_is_linear(const Lanes *lanes, const Expr *subscript);
+/* The counter of the lane loop in each of whose iterations a subscript takes another value, or
+ * NULL. */
+const Symbol *lanes_linear_counter(const Lanes *lanes, const Expr *subscript);
+
+/* Whether those values follow each other, up or down. */
+bool lanes_is_consecutive(const Lanes *lanes, const Expr *subscript);
 
 /* last - first, if that is the same throughout the nest; else NULL. */
 const Expr *lanes_distance(const Lanes *lanes, const Expr *first, const Expr *last);

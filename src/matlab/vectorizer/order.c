@@ -59,10 +59,19 @@ static bool runs_along_lane(const Lanes *lanes, const Line *line)
     return line->is_valid && line->counter && lanes_counter(lanes, line->counter) >= 0;
 }
 
-bool lanes_is_linear(const Lanes *lanes, const Expr *subscript)
+const Symbol *lanes_linear_counter(const Lanes *lanes, const Expr *subscript)
 {
     Line line = line_of(lanes, subscript);
-    return runs_along_lane(lanes, &line);
+    return runs_along_lane(lanes, &line) ? line.counter : NULL;
+}
+
+bool lanes_is_consecutive(const Lanes *lanes, const Expr *subscript)
+{
+    Line line = line_of(lanes, subscript);
+    int64_t step = 0;
+    return runs_along_lane(lanes, &line) && ABS(line.factor) == 1 &&
+           code_is_integer(lanes->loops[lanes_counter(lanes, line.counter)]->step, &step) &&
+           ABS(step) == 1;
 }
 
 static bool are_parallel(const Line *a, const Line *b)

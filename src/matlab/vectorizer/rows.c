@@ -225,6 +225,9 @@ static Value read_slice(Lanes *lanes, const Expr *slice, Lie lie)
                            ? code_call(arena, "numel", EXPRS(array))
                            : code_call(arena, "size", EXPRS(array, build_integer(arena, along))));
     Value value = slice->operands.count == 2 ? (Value){slice, 0} : slice_of_matrix(lanes, slice);
+    /* The first row of a diagonal matrix is one too, and all its rows may be a permutation. */
+    if (slice->operands.count > 2 && !lanes->refusal)
+        checks_require_ordinary(&lanes->checks, array);
     return (Value){along == 1 ? flip(arena, value.expr) : value.expr, value.spread};
 }
 
@@ -251,6 +254,7 @@ static Value read_beside(Lanes *lanes, const Expr *expr, Lie lie)
         return lanes_value(lanes, expr);
     require_array(lanes, expr);
     require_lie(lanes, expr, lie);
+    checks_require_ordinary(&lanes->checks, expr); /* which alone is broadcast */
     return (Value){lie == LIE_COLUMN ? flip(lanes->arena, expr) : expr, 0};
 }
 

@@ -106,6 +106,23 @@ static void require_class_settled(Lanes *lanes, const Expr *array)
         checks_add(&lanes->checks, code_call(arena, "isnumeric", EXPRS(array)));
 }
 
+/* Octave keeps a matrix diagonal while single elements of its diagonal are stored. */
+static bool leaves_diagonal(const Lanes *lanes, const Expr *element)
+{
+    const Expr *const *parts = element->operands.items;
+    if (rows_run_of(element) || element->operands.count > 3)
+        return true;
+    if (lanes->mask)
+        return false;
+    if (element->operands.count < 3)
+        return element->operands.count == 2 && lanes_is_consecutive(lanes, parts[1]);
+    const Symbol *row = lanes_linear_counter(lanes, parts[1]);
+    const Symbol *column = lanes_linear_counter(lanes, parts[2]);
+    if (row && column)
+        return row != column;
+    return (row && !lanes_spread(lanes, parts[2])) || (column && !lanes_spread(lanes, parts[1]));
+}
+
 static void write_store(Lanes *lanes, const Stmt *stmt)
 {
     const Expr *element = stmt->as.assign.target, *array = element->operands.items[0];
@@ -119,8 +136,7 @@ static void write_store(Lanes *lanes, const Stmt *stmt)
         require_storable(lanes, array, stmt->as.assign.value);
     if (loads == 0 && (stores > 1 || (lanes->mask && lanes->repeats > 0)))
         require_class_settled(lanes, array);
-    if (element->operands.count == 3 &&
-        form_equal(element->operands.items[1], element->operands.items[2]))
+    if (!leaves_diagonal(lanes, element))
         checks_require_ordinary(&lanes->checks, array);
     if (rows_run_of(element)) {
         rows_write_store(lanes, stmt);

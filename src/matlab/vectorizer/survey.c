@@ -2,6 +2,8 @@
  * vectorized. */
 #include "matlab/vectorizer/lanes.h"
 
+enum { LARGEST_COUNT = 10000 };
+
 typedef struct {
     Lanes *lanes;
     SymbolList assigned; /* on every path through this iteration so far */
@@ -193,11 +195,12 @@ static int count_folds(const Lanes *lanes, const Symbol *symbol)
     return count;
 }
 
-/* Sums of whole numbers are the same in any order. */
+/* Sums of whole numbers are the same in any order, as long as they stay exact. */
 static bool is_order_free(Lanes *lanes, const Symbol *symbol)
 {
     bool counts = true, may_mix = true;
     FoldKind kind = FOLD_NONE;
+    int64_t term = 0;
     for (int i = 0; i < lanes->folds.count; i++) {
         const Fold *fold = &lanes->folds.items[i];
         if (changes_root(fold->target) != symbol)
@@ -206,10 +209,15 @@ static bool is_order_free(Lanes *lanes, const Symbol *symbol)
                    (kind == FOLD_NONE || (kind == fold->kind && kind != FOLD_EXTREME));
         kind = fold->kind;
         for (int k = 0; k < fold->terms.count; k++)
-            counts &= kind == FOLD_SUM && code_is_integer(fold->terms.items[k], &(int64_t){0});
+            counts &= kind == FOLD_SUM && code_is_integer(fold->terms.items[k], &term) &&
+                      ABS(term) <= LARGEST_COUNT;
     }
-    if (may_mix && counts && !lanes->may_reassociate)
-        checks_require_whole(&lanes->checks, build_variable(lanes->arena, symbol));
+    if (may_mix && counts && !lanes->may_reassociate) {
+        Arena *arena = lanes->arena;
+        const Expr *start = build_variable(arena, symbol);
+        checks_require_whole(&lanes->checks, start);
+        checks_add(&lanes->checks, code_test_small(arena, start));
+    }
     return may_mix && (counts || lanes->may_reassociate);
 }
 
@@ -423,7 +431,7 @@ static void drop_false_folds(Lanes *lanes, const SymbolList *replaced)
             const Expr *subscript = fold->target->operands.items[k];
             is_false |= !lanes_is_fixed(lanes, subscript) &&
                         (fold->kind != FOLD_SUM || fold->target->operands.count > 2 ||
-                         fold->terms.count > 1 || lanes_is_linear(lanes, subscript));
+                         fold->terms.count > 1 || lanes_linear_counter(lanes, subscript));
         }
         if (!is_false)
             lanes->folds.items[kept++] = *fold;

@@ -164,7 +164,7 @@ static Value read_element(Lanes *lanes, const Expr *element)
         return (Value){turn(lanes, value.expr, element, "permute"), value.spread};
     ValueTraits shape = element->operands.count == 2 && lanes_is_fixed(lanes, array) &&
                                 value.spread <= 2 &&
-                                lanes_is_linear(lanes, element->operands.items[1])
+                                lanes_linear_counter(lanes, element->operands.items[1])
                             ? known_traits(&lanes->checks.known, array) & VALUE_SCALAR
                             : 0;
     if (shape == 0)
@@ -194,15 +194,9 @@ static Value read_variable(Lanes *lanes, const Expr *expr)
     return (Value){expr, 0};
 }
 
-/* Octave takes a whole exponent of this size for a fraction, but only where all is scalar. */
-static const Expr *is_small(Arena *arena, const Expr *exponent)
-{
-    return build_binary(arena, OP_LESS, code_call(arena, "abs", EXPRS(exponent)),
-                        code_literal(arena, "2e9"));
-}
-
 /* One complex element makes all lanes complex, and those compare and divide differently. If the
- * value is a power, `exponent` is its exponent in the lanes; else NULL. */
+ * value is a power, `exponent` is its exponent in the lanes; else NULL. Octave takes a whole
+ * exponent beyond the range of an int for a fraction, but only where all is scalar. */
 static Value keep_real(Lanes *lanes, const Expr *source, Value value, const Expr *exponent,
                        const Builtin *domain)
 {
@@ -226,7 +220,8 @@ static Value keep_real(Lanes *lanes, const Expr *source, Value value, const Expr
         if (exponent && value.spread)
             holds = build_binary(
                 arena, OP_AND, holds,
-                code_call(arena, "all", EXPRS(is_small(arena, reshape_along(arena, exponent, 1)))));
+                code_call(arena, "all",
+                          EXPRS(code_test_small(arena, reshape_along(arena, exponent, 1)))));
         lanes_emit(lanes, flag, holds);
         lanes->has_test = true;
         lanes->probe_length = lanes->mask ? lanes->probe_length : lanes->out->count;
@@ -262,7 +257,7 @@ static Value apply_power(Lanes *lanes, const Expr *expr, Value base, Value power
         const Expr *ends[] = {loop->first, loop->limit};
         for (size_t i = 0; i < G_N_ELEMENTS(ends); i++)
             if (!code_is_integer(ends[i], &constant))
-                checks_add(&lanes->checks, is_small(lanes->arena, ends[i]));
+                checks_add(&lanes->checks, code_test_small(lanes->arena, ends[i]));
         return value;
     }
     return keep_real(lanes, expr, value, unexpanded, &domain);

@@ -53,7 +53,7 @@ end
 
 local function matrix(size, odd)
   local full = ("reshape(%s, %d, [])"):format(numbers(size * size), size)
-  if dice.chance(odd) then
+  if dice.chance(odd + 5) then
     return dice.pick({
       "eye(@)", "diag(1:@)", "eye(@)(:, [2:@, 1])", "speye(@)", "cat(3, magic(@), eye(@))",
       "matrix_type(magic(@) + 0.1, 'upper')", "matrix_type(hilb(@), 'lower')",
@@ -82,7 +82,7 @@ local function target(size, odd, is_matrix)
     odd + 1, dice.pick({
       "zeros(0, 1)", "zeros(1, 0)", "zeros(0, 3)", "false(0)", "''", "0", "true", "[1; 2]",
       "[1, 2]", "ones(2)", "zeros(#, 'int8')", "zeros(#, 'single')", "blanks(@)", "sparse(#)",
-      "eye(#)", "1:@", "complex(zeros(#))", "single([])", "cell(#)",
+      "eye(#)", "eye(#)", "1:@", "complex(zeros(#))", "single([])", "cell(#)",
     }),
   })
   return text and (text:gsub("#", shape):gsub("@", size)) or nil

@@ -114,7 +114,9 @@ rules.invariant = {
   1, "A' * y(:)",
 }
 rules.look = {
-  3, "", 1, "seen = r(<k>);", 1, "seen = sum(r(1:<k>));", 2, "seen = [seen, numel(r(c))];",
+  3, "", 1, "seen = r(<k>);",
+  1, "seen = [seen, size(r([1; 1]))];",
+  1, "seen = sum(r(1:<k>));", 2, "seen = [seen, numel(r(c))];",
   1, "seen = [seen, r(end)];", 1, "q = c;\nseen = [seen, numel(r(q))];",
   1, "seen = [seen, numel(r(':'))];", 1, "seen = [seen, size(r)];",
 }
@@ -156,6 +158,7 @@ local kinds = {
     code = "i = 1;\nwhile i < m\nw = (<invariant>) + i;\n<change>\ni++;\nend",
   },
   6, { passes = "simplify-range", code = "<into> = <slices> <each> x((2:n + 1) - 1);" },
+  1, { passes = "simplify-range", code = "w = A(<span>, <span>) * <scale>;" },
   4, { passes = "drop-slice", code = "w = <entires>;" },
   4, { passes = "drop-slice", code = "w = <algebra>;\nv = w \\ ones(rows(w), 1);" },
   3, { passes = "reuse-slice", code = "w = x(1:n) <each> <slices> <each> x(1:n);" },

@@ -2,7 +2,7 @@
 % tolerance: 1e-12
 % run: apply --passes vectorize --reassociate
 % expect: fired vectorize 2
-% expect: lacks OCTAVE_VERSION
+% expect: lacks && exist('OCTAVE_VERSION'
 A = reshape(sin(1:200), 20, 10); x = cos(1:10)';
 for i = 1:20, y(i) = 2 * (A(i, :) * x) + dot(A(i, :), A(1, :)); end
 for j = 1:10, v = A(:, j); z(j) = v' * v + norm(v); end

@@ -67,7 +67,7 @@ function same = is_same(a, b)
     b = full([real(b(:)); imag(b(:))]);
     same = all((a == b & signbit(a) == signbit(b)) | (isnan(a) & isnan(b)));
   elseif same && ~is_function_handle(a)
-    same = all(a(:) == b(:));
+    same = isequal(a, b);
   end
 end
 
