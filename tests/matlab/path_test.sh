@@ -16,7 +16,7 @@ project() {
 }
 
 rewrite() {
-    run whet apply p/f.m --passes vectorize
+    run whet apply p/f.m --passes vectorize "$@"
 }
 
 replaced() {
@@ -62,6 +62,11 @@ project lib/round.m ''
 OCTAVE_PATH=$PWD/p/lib rewrite
 assert_contains stderr 'is not known to work on each element alone'
 
+mkdir -p elsewhere/bin
+echo "addpath('$PWD/p/lib'); f(1);" >elsewhere/bin/start.m
+rewrite --with elsewhere/bin/start.m
+assert_contains stderr 'is not known to work on each element alone'
+
 project lib/reshape.m 'addpath lib'
 rewrite
 assert_contains stderr "needs the function 'reshape'"
@@ -85,6 +90,7 @@ assert_contains stdout 'vectorized k'
 
 guarded lib/round.m "addpath('/only/on/the/cluster');"
 guarded lib/round.m "where = 'a'; where = 'lib'; addpath(where);"
+guarded lib/round.m "if ~exist('where', 'var'), where = '.'; end; addpath(where);"
 guarded lib/round.m "cellfun(@addpath, {'lib'});"
 guarded lib/round.m "eval('addpath lib');"
 guarded lib/round.m 'pkg load statistics'

@@ -56,44 +56,51 @@ static const char *join(Search *search, const Expr *expr, int first, const char 
 
 typedef struct {
     const Symbol *symbol;
-    const Expr *value;
     int count;
 } Assignments;
 
-static void note_assignment(Assignments *found, const Expr *target, Operator op, const Expr *value)
+/* The variable that gets a call's first result. */
+static const Symbol *first_target(const Expr *target)
 {
     const Expr *first = target;
     while ((form_of(first) == FORM_MATRIX || form_of(first) == FORM_ROW) && first->operands.count)
         first = first->operands.items[0];
-    found->count += expr_mentions(target, found->symbol);
-    if (op == OP_NONE && expr_variable(first) == found->symbol)
-        found->value = value;
+    return expr_variable(first);
 }
 
-static bool find_inner_assignment(const Expr *expr, void *found)
+static bool count_inner_assignment(const Expr *expr, void *context)
 {
-    if (expr->kind == EXPR_ASSIGN)
-        note_assignment(found, expr->operands.items[0], expr->as.op, expr->operands.items[1]);
+    Assignments *found = context;
+    found->count +=
+        expr->kind == EXPR_ASSIGN && expr_mentions(expr->operands.items[0], found->symbol);
     return true;
 }
 
-static bool find_assignment(const Stmt *stmt, void *found)
+static bool count_assignment(const Stmt *stmt, void *context)
 {
-    if (stmt->kind == STMT_ASSIGN)
-        note_assignment(found, stmt->as.assign.target, stmt->as.assign.op, stmt->as.assign.value);
+    Assignments *found = context;
+    found->count +=
+        stmt->kind == STMT_ASSIGN && expr_mentions(stmt->as.assign.target, found->symbol);
     return true;
 }
 
-/* Of a variable that is assigned to once. */
+/* Of a variable that is assigned to once, under no condition. */
 static const char *text_of_variable(Search *search, const Symbol *symbol)
 {
     if (symbol->kind != SYMBOL_LOCAL || search->depth == DEEPEST_VARIABLE)
         return NULL;
+    const Stmt *body = search->routine->body;
     Assignments found = {.symbol = symbol};
-    stmt_walk(search->routine->body, find_assignment, &found);
-    stmt_walk_exprs(search->routine->body, find_inner_assignment, &found);
+    stmt_walk(body, count_assignment, &found);
+    stmt_walk_exprs(body, count_inner_assignment, &found);
+    const char *text = NULL;
     search->depth++;
-    const char *text = found.count == 1 && found.value ? text_of(search, found.value) : NULL;
+    for (int i = 0; found.count == 1 && i < stmt_child_count(body); i++) {
+        const Stmt *stmt = stmt_child(body, i);
+        if (stmt->kind == STMT_ASSIGN && stmt->as.assign.op == OP_NONE &&
+            first_target(stmt->as.assign.target) == symbol)
+            text = text_of(search, stmt->as.assign.value);
+    }
     search->depth--;
     return text;
 }

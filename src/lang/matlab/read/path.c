@@ -227,7 +227,7 @@ static void add_callers(Path *path, const char *file, const StringList *folders)
 {
     Arena *arena = path->arena;
     StringList others = {0}, called = {0};
-    VECTOR(GHashTable *) words = {0};
+    StringList texts = {0};
     for (int i = 0; i < folders->count; i++) {
         StringList names = folder_list(arena, folders->items[i]);
         for (int k = 0; k < names.count; k++) {
@@ -237,19 +237,23 @@ static void add_callers(Path *path, const char *file, const StringList *folders)
             const char *text = is_code ? file_read(arena, full, NULL) : NULL;
             if (text && !g_str_equal(full, file)) {
                 VECTOR_PUSH(arena, &others, full);
-                VECTOR_PUSH(arena, &words, words_of(arena, text));
+                VECTOR_PUSH(arena, &texts, text);
             }
         }
     }
     VECTOR_PUSH(arena, &called, stem_of(path, file));
+    GHashTable **words = ARENA_ARRAY(arena, GHashTable *, texts.count);
     for (int i = 0; i < called.count; i++)
-        for (int k = 0; k < words.count; k++)
-            if (words.items[k] && g_hash_table_contains(words.items[k], called.items[i])) {
-                words.items[k] = NULL;
+        for (int k = 0; k < texts.count; k++) {
+            if (!words[k] && strstr(texts.items[k], called.items[i]))
+                words[k] = words_of(arena, texts.items[k]);
+            if (words[k] && g_hash_table_contains(words[k], called.items[i])) {
+                g_hash_table_remove_all(words[k]);
                 add_to_program(path, others.items[k]);
                 enter(path, path_folder(arena, others.items[k]));
                 VECTOR_PUSH(arena, &called, stem_of(path, others.items[k]));
             }
+        }
 }
 
 /* A file in private, @class or +package is reached from the folder above. */
