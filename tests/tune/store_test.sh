@@ -14,7 +14,7 @@ stored() {
 # The compiler stops at the search's second variant, so that the kill comes midway.
 cat >stalling-cc <<END
 #!/bin/sh
-case \$* in *driver.o*)
+case \$* in *driver.c.o*)
     echo >>"\$TMPDIR/replays"
     [ -e "$PWD/killed" ] || [ "\$(wc -l <"\$TMPDIR/replays")" -lt 3 ] || exec sleep 300
 esac
