@@ -76,6 +76,8 @@ Unit *cli_read_unit(Cli *cli, ReadOptions *options)
         VECTOR_PUSH(cli->arena, &all, (CompiledFile){path, options});
     }
     Unit *unit = language_read(cli->arena, own.path, options, &cli->diag);
+    if (unit && unit->language->note_callers)
+        unit->language->note_callers(unit);
     if (unit)
         summaries_import(unit, own, &all);
     return unit;

@@ -9,7 +9,9 @@
 #include "driver/minimal_edit.h"
 #include "driver/output_check.h"
 #include "driver/postconditions.h"
+#include "driver/vector_math.h"
 #include "il/verify.h"
+#include "lang/language.h"
 #include "model/limits.h"
 
 #include <string.h>
@@ -81,6 +83,10 @@ static Verdict ask(const Walk *walk, const Site *site)
         postconditions_check(site, &verdict, filter_is_aimed(&walk->call->filter));
     if (!refusal && needs_guard)
         refusal = guards_check(site, &verdict);
+    if (!refusal && site->unit->language->check_edit)
+        refusal = site->unit->language->check_edit(site, verdict.replacement, &verdict.needs);
+    if (!refusal && !walk->context->may_reassociate)
+        refusal = vector_math_check(site, verdict.replacement);
     if (!refusal && !walk->context->only_asks &&
         output_check_suspects(walk->context, site->routine))
         refusal = check_output(site, &verdict);
@@ -373,6 +379,8 @@ static void walk_target(Walk *walk, const Site *target)
     }
     int fired = walk->fired, events = walk->log->events.count;
     enter(walk, *target, reaches[pass->reach].step);
+    if (walk->fired > fired && !walk->context->may_reassociate)
+        vector_math_hold(walk->unit, target->routine);
     const char *fault = walk->fired > fired ? verify_routine(walk->unit, target->routine) : NULL;
     if (fault && !walk->log->fault)
         walk->log->fault = arena_printf(walk->unit->arena, "the pass %s broke the code of '%s': %s",

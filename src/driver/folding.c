@@ -1,11 +1,12 @@
-/* A compiler rejects 1.0 / 0 and log(0.0) even where they never run. It also rounds cbrt(0.3) and
- * pow(x, 3) otherwise than the library does. */
+/* A compiler rejects 1.0 / 0, log(0.0) and 1000**4 even where they never run. It also rounds
+ * cbrt(0.3) and pow(x, 3) otherwise than the library does. */
 #include "driver/folding.h"
 
 #include "effects/effects.h"
 #include "effects/library.h"
 #include "il/constant.h"
 
+#include <float.h>
 #include <math.h>
 
 typedef struct {
@@ -34,6 +35,8 @@ static bool is_constant(const Expr *expr)
 
 static double value_of(const Expr *leaf, void *estimator)
 {
+    if (leaf->kind == EXPR_VARIABLE && leaf->as.symbol->value)
+        return constant_estimate(estimator, leaf->as.symbol->value);
     if (leaf->kind == EXPR_CALL && library_is_named(leaf, LIBRARY_TO_REAL))
         return constant_estimate(estimator, leaf->operands.items[1]);
     if (leaf->kind != EXPR_LITERAL || leaf->type->kind != TYPE_REAL)
@@ -49,6 +52,44 @@ static bool fold(const Expr *expr, double *value)
         return false;
     Estimator estimator = {.is_real = true, .value_of = value_of, .context = &estimator};
     *value = constant_estimate(&estimator, expr);
+    return true;
+}
+
+static bool is_out_of_range(double value, const Type *type)
+{
+    if (type->kind == TYPE_INTEGER)
+        return !type->is_unsigned && type->size && fabs(value + 0.5) >= exp2((8 * type->size) - 1);
+    return type->kind == TYPE_REAL && type->size <= (int)sizeof(double) &&
+           fabs(value) > (type->size == sizeof(float) ? FLT_MAX : DBL_MAX);
+}
+
+/* Whether a constant operation gives what its type cannot hold. A power that whet cannot evaluate
+ * may. */
+static bool overflows(const Expr *expr)
+{
+    const bool is_power = expr->kind == EXPR_BINARY && expr->as.op == OP_POWER;
+    const bool converts =
+        expr->kind == EXPR_CONVERT || (expr->kind == EXPR_CALL && expr->operands.count > 1 &&
+                                       expr->operands.items[1]->type->kind == TYPE_REAL);
+    double value = 0, base = 0, exponent = 0;
+    if (!(converts || expr->kind == EXPR_BINARY) || !fold(expr, &value))
+        return false;
+    if (is_power && fold(expr->operands.items[0], &base) &&
+        fold(expr->operands.items[1], &exponent))
+        return isnan(pow(base, exponent)) || is_out_of_range(pow(base, exponent), expr->type);
+    if (converts && expr->kind == EXPR_CALL)
+        fold(expr->operands.items[1], &value);
+    return is_out_of_range(value, expr->type);
+}
+
+/* An assignment converts its value too. */
+static bool find_narrowing(const Stmt *stmt, void *context)
+{
+    Folding *folding = context;
+    double value = 0;
+    if (stmt->kind == STMT_ASSIGN && fold(stmt->as.assign.value, &value) &&
+        is_out_of_range(value, stmt->as.assign.target->type))
+        VECTOR_PUSH(folding->unit->arena, &folding->found, stmt->as.assign.value);
     return true;
 }
 
@@ -112,10 +153,16 @@ static bool find_folded(const Expr *expr, void *context)
     const bool divides =
         expr->kind == EXPR_BINARY && (expr->as.op == OP_DIVIDE || expr->as.op == OP_REMAINDER);
     if (divides ? fold(expr->operands.items[1], &divisor) && divisor == 0
-                : constant_exponent(expr) || names_missing_bit(expr) ||
+                : overflows(expr) || constant_exponent(expr) || names_missing_bit(expr) ||
                       (expr->kind == EXPR_CALL && is_risky_call(folding->unit, expr)))
         VECTOR_PUSH(folding->unit->arena, &folding->found, expr);
     return true;
+}
+
+static void find_all(Folding *folding, const Stmt *stmt)
+{
+    stmt_walk_exprs(stmt, find_folded, folding);
+    stmt_walk(stmt, find_narrowing, folding);
 }
 
 const Refusal *folding_check(const Site *site, const Stmt *replacement)
@@ -123,13 +170,12 @@ const Refusal *folding_check(const Site *site, const Stmt *replacement)
     Folding after = {.unit = site->unit}, before = after;
     if (site->unit->rules.arrays_grow)
         return NULL;
-    stmt_walk_exprs(replacement, find_folded, &after);
+    find_all(&after, replacement);
     /* New code comes from the old, or from a routine that is inlined. */
     for (int i = 0; after.found.count > 0 && i < site->unit->routines.count; i++) {
         const Routine *routine = &site->unit->routines.items[i];
         if (routine == site->routine || stmt_mentions(site->stmt, routine->symbol))
-            stmt_walk_exprs(routine == site->routine ? site->stmt : routine->body, find_folded,
-                            &before);
+            find_all(&before, routine == site->routine ? site->stmt : routine->body);
     }
     for (int i = 0; i < after.found.count; i++) {
         bool is_old = false;

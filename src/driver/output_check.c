@@ -1,6 +1,7 @@
 /* The output check. */
 #include "driver/output_check.h"
 
+#include "driver/vector_math.h"
 #include "lang/language.h"
 
 static Mismatches find_mismatches(const Unit *unit)
@@ -47,8 +48,10 @@ const char *output_check_run(const PassContext *context, Unit *const *units, int
                              Rewriting *rewrite, void *state)
 {
     g_autoptr(GPtrArray) before = g_ptr_array_new();
-    for (int i = 0; i < count; i++)
+    for (int i = 0; i < count; i++) {
+        units[i]->keeps_math = !context->may_reassociate && vector_math_occurs(units[i]);
         g_ptr_array_add(before, unit_fork(units[i]->arena, units[i]));
+    }
     while (rewrite(state)) {
         const guint suspects = g_hash_table_size(context->suspects);
         const char *problem = NULL;

@@ -63,6 +63,7 @@ typedef struct {
                           whole vectors; 0 does not */
     int ordered; /* with RUN_THREADS: the iterations of this many perfectly nested loops, from this
                     one in, wait for each other; 0 if they are independent */
+    bool stays_scalar; /* the compiler must not vectorize it; see driver/vector_math.h */
 } Loop;
 
 /* start; while (condition) { body; next }, with any of the three NULL. continue goes to next. */

@@ -53,6 +53,7 @@ typedef struct {
                              in lower case where the rules ignore case */
     VECTOR(Fact *) facts; /* what the user states; see facts.h */
     SimdHint simd_hint;
+    bool keeps_math;     /* the output check is to confirm what driver/vector_math.h promises */
     int handles;         /* how many have been given out */
     const void *details; /* the reader's, for its printer */
 } Unit;

@@ -39,6 +39,8 @@ Unit *units_read(Arena *arena, const Project *project, UnitList *units, const Pr
     }
     if (diag->stream)
         fputs(text->str, diag->stream);
+    if (unit->language->note_callers)
+        unit->language->note_callers(unit);
     import_summaries(project, file, unit);
     /* It may have been read from scratch space, whose path means nothing to the user. */
     ((Source *)unit->source)->path = file->path;

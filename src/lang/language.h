@@ -19,7 +19,7 @@ typedef struct {
 } ReadOptions;
 
 /* A place where the printed text does not mean the tree. The refusal's span is in the user's text,
- * or nowhere, and its code is one of these three. */
+ * or nowhere, and its code is one of these three or "vector-math". */
 typedef struct {
     const Routine *routine; /* whose new code is to blame, in the unit; NULL if it may be any's */
     const Refusal *refusal;
@@ -31,13 +31,19 @@ typedef VECTOR(Mismatch) Mismatches;
 #define MISMATCH_TYPE "output-type"       /* an expression or a variable would have another type */
 #define MISMATCH_INVALID "output-invalid" /* the text would not compile */
 
+/* Which versions of exp, sin and the like the compiler calls for a statement of the user's. */
+typedef enum {
+    VECTOR_MATH_OFF,     /* whet cannot steer this compiler, or it has no vector versions */
+    VECTOR_MATH_UNUSED,  /* the scalar ones only, though it has others */
+    VECTOR_MATH_USED,    /* vector ones, which round differently */
+    VECTOR_MATH_UNKNOWN, /* it could not be asked */
+} VectorMath;
+
 struct Language {
     const char *name;
     const char *const *extensions; /* with the dot; ends with NULL */
     const char *compiler;          /* the default one */
     bool has_concurrent_loops;     /* it can print RUN_CONCURRENT */
-    bool has_vector_math;          /* its compilers call vector exp, sin and the like unasked */
-    bool hides_reductions;         /* a variable called max hides that reduction from OpenMP */
     bool has_unsigned;             /* integers that wrap around */
     bool calls_c_library;          /* new code can include a C header and call what it declares */
     bool scopes_names_by_routine;  /* a routine does not see all that the file declares above it */
@@ -63,6 +69,18 @@ struct Language {
     /* May be NULL; see language_name_carries. */
     bool (*name_carries)(const Unit *unit, const Routine *from, const Routine *to,
                          const char *name);
+
+    /* Only for a language whose compilers call vector versions of exp, sin and the like unasked.
+     * The first question about a unit may run the compiler. */
+    VectorMath (*vector_math)(const Unit *unit, Span span);
+
+    /* Why the language does not allow this replacement, with its guard, in the site's place; else
+     * NULL. May be NULL. */
+    const Refusal *(*check_edit)(const Site *site, const Stmt *replacement, const Guard *needs);
+
+    /* Only where Rules.arguments_disjoint: marks as indirect the parameters for which a call in
+     * the program breaks that rule. The unit must have just been read. */
+    void (*note_callers)(const Unit *unit);
 
     /* Only for a language whose arrays grow, so that its loops have no affine model: whether a
      * statement is a nest, if none around it is. */

@@ -1,7 +1,6 @@
 /* The legality that the passes for lanes and threads share. */
 #include "rewrite/concurrent.h"
 
-#include "lang/language.h"
 #include "rewrite/reductions.h"
 
 static Independence independence_of(const PassContext *context, Reductions *reductions)
@@ -12,16 +11,6 @@ static Independence independence_of(const PassContext *context, Reductions *redu
     if (!independence.refusal)
         independence.refusal = counted_leak(loop, &independence.privates);
     return independence;
-}
-
-static bool find_reduction_name(const Expr *expr, void *found)
-{
-    static const char *const names[] = {"min", "max", "iand", "ior", "ieor"};
-    for (size_t i = 0; expr->kind == EXPR_VARIABLE && i < G_N_ELEMENTS(names); i++)
-        if (expr->as.symbol->kind != SYMBOL_ROUTINE &&
-            g_ascii_strcasecmp(expr->as.symbol->name, names[i]) == 0)
-            *(const char **)found = expr->as.symbol->name;
-    return true;
 }
 
 static bool find_threads(const Stmt *stmt, void *found)
@@ -68,12 +57,6 @@ Verdict concurrent_propose(const PassContext *context, const Counted *loop, Stmt
         independence.refusal = changes;
     if (independence.refusal)
         return (Verdict){.refusal = independence.refusal};
-    const char *taken = NULL;
-    if (reductions.accumulators.count > 0 && loop->unit->language->hides_reductions)
-        stmt_walk_exprs(loop->site->routine->body, find_reduction_name, (void *)&taken);
-    if (taken)
-        return pass_refuse(loop->site, loop->stmt->span, "shadowing",
-                           "the variable '%s' hides the reduction of that name; rename it", taken);
     marked->as.loop.privates = independence.privates;
     marked->as.loop.body = reductions_body(&reductions);
     for (int i = 0; i < reductions.accumulators.count; i++)

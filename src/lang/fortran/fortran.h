@@ -7,6 +7,9 @@
 extern const Language language_fortran;
 
 /* Fortran's answers to the questions of the same names in lang/language.h. */
+VectorMath fortran_vector_math(const Unit *unit, Span span);
+const Refusal *fortran_check_edit(const Site *site, const Stmt *replacement, const Guard *needs);
+void fortran_note_callers(const Unit *unit);
 const Stmt *fortran_masked(const Unit *unit, const Stmt *stmt);
 bool fortran_is_allocatable(const Unit *unit, const Expr *array);
 bool fortran_is_assumed_size(const Unit *unit, const Expr *array);
@@ -28,6 +31,7 @@ void fortran_print_apart(const Unit *unit, const Routine *routine, const Stmt *s
                          GString *declarations, GString *statements);
 
 void fortran_print(const Unit *unit, GString *out);
+void fortran_check(const Unit *unit, Mismatches *found);
 void fortran_print_expr(const Unit *unit, const Expr *expr, GString *out);
 
 #endif

@@ -3,7 +3,7 @@
 #include "tune/confirm/bits.h"
 
 #include "base/files.h"
-#include "effects/effects.h"
+#include "driver/vector_math.h"
 #include "probe/probe.h"
 #include "tune/confirm/assembly.h"
 #include "tune/replay/capture.h"
@@ -11,38 +11,9 @@
 
 #include <string.h>
 
-typedef struct {
-    const Unit *unit;
-    GHashTable *entered; /* the user's routines, which the compiler may inline */
-    const char *found;
-} MathSearch;
-
-static bool find_math(const Expr *expr, void *context)
-{
-    static const char names[] = "^[ad]?(exp|log|log10|a?(sin|cos|tan)h?|atan2|erfc?|hypot)$";
-    MathSearch *search = context;
-    if (expr->kind == EXPR_BINARY && expr->as.op == OP_POWER &&
-        expr->operands.items[1]->type->kind != TYPE_INTEGER)
-        search->found = "pow";
-    if (expr->kind != EXPR_CALL)
-        return true;
-    const Routine *routine = effects_callee(search->unit, expr);
-    const Symbol *callee = expr_variable(expr->operands.items[0]);
-    if (routine && g_hash_table_add(search->entered, (void *)routine))
-        stmt_walk_exprs(routine->body, find_math, search);
-    else if (!routine && callee && g_regex_match_simple(names, callee->name, G_REGEX_CASELESS, 0))
-        search->found = callee->name;
-    return true;
-}
-
 const char *bits_vector_function(const TuneTarget *target)
 {
-    if (!target->site.stmt || !target->site.unit->language->has_vector_math)
-        return NULL;
-    g_autoptr(GHashTable) entered = g_hash_table_new(NULL, NULL);
-    MathSearch search = {.unit = target->site.unit, .entered = entered};
-    stmt_walk_exprs(target->site.stmt, find_math, &search);
-    return search.found;
+    return target->site.stmt ? vector_math_function(target->site.unit, target->site.stmt) : NULL;
 }
 
 /* An instrumented build. */
@@ -119,7 +90,7 @@ static void leave_uncompared(const Tuner *tuner, TuneTarget *target, const char 
         return;
     target->result->not_compared = why;
     const char *function = bits_vector_function(target);
-    if (function)
+    if (function && !vector_math_is_held(target->site.unit, target->site.stmt))
         assembly_drop(target, arena_printf(tuner->arena,
                                            "its bits cannot be compared (%s), and the compiler "
                                            "may switch to a vector `%s` that rounds differently; "

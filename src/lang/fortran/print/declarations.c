@@ -130,9 +130,54 @@ bool emit_declares(const Stmt *stmt)
     return declares;
 }
 
+/* Those of the routine's Repairs that the statement uses, and that no BLOCK around it has made. */
+static SymbolList repairs_for(const FortranPrinter *printer, const Stmt *stmt)
+{
+    const SymbolList *all = &((const RoutineDetails *)printer->routine->details)->repairs->symbols;
+    SymbolList own = {0};
+    for (int i = 0; i < all->count; i++)
+        if (!g_hash_table_contains(printer->names, all->items[i]) &&
+            stmt_mentions(stmt, all->items[i]))
+            VECTOR_PUSH(printer->arena, &own, all->items[i]);
+    return own;
+}
+
+/* A module's entity comes in under a free name. An intrinsic function takes its own back. */
+static void name_repairs(FortranPrinter *printer, const SymbolList *repairs)
+{
+    for (int i = 0; i < repairs->count; i++) {
+        const Symbol *symbol = repairs->items[i];
+        const char *name = symbol->name;
+        if (entity_of(symbol)) {
+            name = choose_name(printer, symbol, "", &(bool){false});
+            symbol_list_add(printer->arena, &printer->renamed, symbol);
+        }
+        g_hash_table_insert(printer->names, (void *)symbol, (void *)name);
+    }
+}
+
+static void emit_repairs(FortranPrinter *printer, const SymbolList *repairs)
+{
+    StringList intrinsics = {0};
+    for (int i = 0; i < repairs->count; i++) {
+        const Symbol *symbol = repairs->items[i];
+        const char *name = g_hash_table_lookup(printer->names, symbol);
+        g_hash_table_remove(printer->names, symbol);
+        const Entity *entity = entity_of(symbol);
+        if (!entity)
+            VECTOR_PUSH(printer->arena, &intrinsics, name);
+        else
+            emit_line(printer, spell(printer, "use %s, only: %s => %s", entity->origin->scope->name,
+                                     name, entity->origin->symbol.name));
+    }
+    for (int i = 0; i < intrinsics.count; i++)
+        emit_line(printer, spell(printer, "intrinsic %s", intrinsics.items[i]));
+}
+
 void emit_in_block(FortranPrinter *printer, const Stmt *stmt)
 {
-    if (!emit_declares(stmt) || stmt->is_directed) {
+    const SymbolList repairs = repairs_for(printer, stmt);
+    if ((!emit_declares(stmt) && !repairs.count) || stmt->is_directed) {
         emit_stmt(printer, stmt);
         return;
     }
@@ -141,10 +186,12 @@ void emit_in_block(FortranPrinter *printer, const Stmt *stmt)
     GString *out = printer->lines.out, *inside = printer->lines.out = arena_string(printer->arena);
     int introduced = printer->introduced.count;
     printer->declarations = emit_new_declarations(printer->arena);
+    name_repairs(printer, &repairs);
     emit_body(printer, stmt);
     printer->lines.out = out;
     emit_line(printer, spell(printer, "block"));
     printer->lines.indent += printer->step;
+    emit_repairs(printer, &repairs);
     emit_declarations(printer, printer->declarations);
     printer->lines.indent -= printer->step;
     lines_break(&printer->lines);

@@ -9,7 +9,10 @@ const char *spell(const FortranPrinter *printer, const char *format, ...)
     g_autoptr(GString) text = g_string_new("");
     va_list arguments;
     va_start(arguments, format);
-    for (; *format; format++) {
+    for (const char *start = format; *format; format++) {
+        if (printer->trace && (format == start || !line_is_name_letter(format[-1])) &&
+            *line_skip_name(format) == '(')
+            trace_intrinsic(printer, format, (size_t)(line_skip_name(format) - format));
         if (*format != '%')
             g_string_append_c(text,
                               printer->lines.is_upper_case ? g_ascii_toupper(*format) : *format);
@@ -38,7 +41,9 @@ const char *spell_symbol(FortranPrinter *printer, const Symbol *symbol)
     if (!name && symbol->kind == SYMBOL_CONSTANT && symbol->value && !symbol->is_generated &&
         !is_visible(printer, symbol))
         return spell_expr(printer, symbol->value, TIGHT_PRIMARY);
-    return name ? name : symbol->name;
+    name = name ? name : symbol->name;
+    trace_symbol(printer, symbol, name);
+    return name;
 }
 
 bool spell_mentions_renamed(const FortranPrinter *printer, const Expr *expr)
@@ -123,8 +128,10 @@ const char *spell_spliced(FortranPrinter *printer, Span span, const ExprList *re
             continue;
         }
         last = change;
-        if (is_unchanged(printer, change))
+        if (is_unchanged(printer, change)) {
+            trace_copied(printer, change->now);
             continue;
+        }
         g_string_append(
             text, text_of(printer, (Span){span.source, span.begin, change->read->span.begin}));
         g_string_append(text, spell_expr(printer, change->now, change->least));
@@ -322,6 +329,8 @@ const char *spell_expr(FortranPrinter *printer, const Expr *expr, Tightness leas
 {
     bool is_copied = expr->is_verbatim && is_own_text(printer, expr->span) &&
                      !spell_mentions_renamed(printer, expr);
+    if (is_copied)
+        trace_copied(printer, expr);
     const char *text = is_copied ? text_of(printer, expr->span) : spell_node(printer, expr);
     return tightness_of(expr) < least ? spell(printer, "(%s)", text) : text;
 }

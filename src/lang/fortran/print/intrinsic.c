@@ -231,7 +231,8 @@ static const char *spell_below(FortranPrinter *printer, const Expr *high, const 
 static const char *spell_disjoint(FortranPrinter *printer, const Expr *const *corners)
 {
     if (printer->details->scanned->settings.is_strict || is_hidden(printer, "loc") ||
-        !corners[1]->type->size || !corners[3]->type->size)
+        printer->is_pure || is_hidden(printer, "is_contiguous") || !corners[1]->type->size ||
+        !corners[3]->type->size)
         return spell(printer, ".false.");
     const char *text = spell(printer, "(%s .or. %s)", spell_below(printer, corners[1], corners[2]),
                              spell_below(printer, corners[3], corners[0]));
@@ -239,7 +240,8 @@ static const char *spell_disjoint(FortranPrinter *printer, const Expr *const *co
         for (const Expr *part = expr_strip(corners[side]);
              part->kind == EXPR_ELEMENT || part->kind == EXPR_MEMBER;
              part = expr_strip(part->operands.items[0]))
-            if (part->kind == EXPR_ELEMENT)
+            if (part->kind == EXPR_ELEMENT &&
+                !fortran_is_assumed_size(printer->unit, part->operands.items[0]))
                 text = spell(printer, "is_contiguous(%s) .and. %s",
                              spell_expr(printer, part->operands.items[0], TIGHT_ANY), text);
     return spell(printer, "(%s)", text);
@@ -281,6 +283,7 @@ const char *spell_function(FortranPrinter *printer, const Expr *expr)
             build_binary(arena, OP_SUBTRACT, a,
                          build_binary(arena, OP_MULTIPLY, build_binary(arena, OP_DIVIDE, a, b), b)),
             TIGHT_PRIMARY);
+    trace_intrinsic(printer, name, strlen(name));
     if (expr->kind == EXPR_UNARY)
         return spell(printer, "not(%s)", alike(printer, expr->type, a));
     return spell(printer, "%s(%s, %s)", in_case(printer, name), alike(printer, expr->type, a),

@@ -1,6 +1,8 @@
 /* Loops, the directives above them, and the jumps out of them. */
 #include "lang/fortran/print/printer.h"
 
+#include <string.h>
+
 static bool is_reached(const Stmt *stmt, JumpKind kind, int depth)
 {
     if (stmt->kind == STMT_JUMP)
@@ -155,6 +157,7 @@ static const char *reduction_sign(const FortranPrinter *printer, Operator op)
         [OP_LESS] = "min",     [OP_GREATER] = "max", [OP_AND] = ".and.",    [OP_OR] = ".or.",
         [OP_BIT_AND] = "iand", [OP_BIT_OR] = "ior",  [OP_BIT_XOR] = "ieor", [OP_MULTIPLY] = "*"};
     const char *sign = op < G_N_ELEMENTS(signs) && signs[op] ? signs[op] : "+";
+    trace_intrinsic(printer, sign, strlen(sign));
     return printer->lines.is_upper_case
                ? arena_defer(printer->arena, g_ascii_strup(sign, -1), g_free)
                : sign;
@@ -217,7 +220,7 @@ void emit_loop(FortranPrinter *printer, const Stmt *stmt)
                      !stmt_has_private_memory(stmt);
     bool has_directive =
         (loop->mode == RUN_SIMD || loop->mode == RUN_THREADS) && !printer->is_pure && !has_ivdep;
-    if (has_directive || has_ivdep || loop->unroll_hint)
+    if (has_directive || has_ivdep || loop->unroll_hint || loop->stays_scalar)
         emit_pending_label(printer);
     if (loop->declares_counter && (!is_concurrent || loop->counter->is_generated))
         emit_declare(printer, loop->counter, false);
@@ -231,6 +234,8 @@ void emit_loop(FortranPrinter *printer, const Stmt *stmt)
     printer->label = NULL;
     const GString *body = body_text(printer, &around, is_concurrent);
     printer->label = label;
+    if (loop->stays_scalar)
+        lines_directive(&printer->lines, "!GCC$", spell(printer, "novector"));
     if (has_ivdep)
         lines_directive(&printer->lines, "!GCC$", spell(printer, "ivdep"));
     if (has_directive)

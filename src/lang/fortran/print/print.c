@@ -50,6 +50,7 @@ static bool keeps_text(const FortranPrinter *printer, const Stmt *stmt)
         return !printer->needs_block || !shares_declaration(printer->arena, stmt);
     const Construct *construct = emit_construct(printer, stmt);
     if (!construct || construct->must_reprint ||
+        (stmt->kind == STMT_LOOP && stmt->as.loop.stays_scalar) ||
         (construct->attached && !keeps_text(printer, stmt_child(stmt, construct->attached - 1))))
         return false;
     return !stmt_is_loop(stmt) || construct->name ||
@@ -117,6 +118,8 @@ static void print_edit(Copier *copier, const Stmt *stmt, Span place)
         copier->copied = place.begin;
     }
     copy_to(copier, place.begin);
+    Scope *scope = printer->scope;
+    printer->scope = details_scope_at(printer->details, scope, first);
     lines_open_edit(&printer->lines);
     stmt = without_text(printer->arena, stmt);
     printer->comments = comments_carry(printer->arena, printer->unit, stmt, place);
@@ -130,6 +133,7 @@ static void print_edit(Copier *copier, const Stmt *stmt, Span place)
         emit_line(printer, spell(printer, "continue"));
     (printer->needs_block ? emit_in_block : emit_stmt)(printer, stmt);
     emit_pending_label(printer);
+    printer->scope = scope;
     copier->copied = lines_close_edit(&printer->lines, place.end);
 }
 
@@ -177,7 +181,7 @@ static int indentation_step(const ScannedFile *scanned, const Scope *scope)
 }
 
 static FortranPrinter new_printer(Arena *arena, const Unit *unit, const Routine *routine,
-                                  GString *out)
+                                  Trace *trace, GString *out)
 {
     const UnitDetails *details = unit->details;
     const RoutineDetails *own = routine ? routine->details : NULL;
@@ -195,16 +199,18 @@ static FortranPrinter new_printer(Arena *arena, const Unit *unit, const Routine 
                             .comments = comments_carry(arena, unit, NULL, NOWHERE),
                             .declarations = emit_new_declarations(arena),
                             .step = LEAST_STEP,
-                            .needs_block = own && own->needs_block,
+                            .trace = trace,
+                            .needs_block = own && (own->needs_block || own->repairs->symbols.count),
                             .is_pure = own && own->scope->is_pure};
 }
 
 /* The body is printed first, to learn what must be declared. Returns how far it has copied. */
-static int print_routine(const Unit *unit, const Routine *routine, int copied, GString *out)
+static int print_routine(const Unit *unit, const Routine *routine, int copied, Trace *trace,
+                         GString *out)
 {
-    Arena *arena = arena_new();
+    Arena *arena = trace ? trace->arena : arena_new();
     const RoutineDetails *own = routine->details;
-    Copier copier = {new_printer(arena, unit, routine, out), copied, 0};
+    Copier copier = {new_printer(arena, unit, routine, trace, out), copied, 0};
     FortranPrinter *printer = &copier.printer;
     const ScannedFile *scanned = printer->details->scanned;
     copier.step = indentation_step(scanned, own->scope);
@@ -213,7 +219,7 @@ static int print_routine(const Unit *unit, const Routine *routine, int copied, G
     Declarations *declarations = printer->declarations;
     if (declarations->constants.count || declarations->variables.count) {
         g_string_truncate(out, start);
-        copier = (Copier){new_printer(arena, unit, routine, out), copied, copier.step};
+        copier = (Copier){new_printer(arena, unit, routine, trace, out), copied, copier.step};
         copy_to(&copier, own->declarations_at);
         printer->lines.indent = column_of(
             scanned, (Span){unit->source, own->declarations_like, own->declarations_like});
@@ -221,11 +227,12 @@ static int print_routine(const Unit *unit, const Routine *routine, int copied, G
         copier.copied = lines_close_edit(&printer->lines, own->declarations_at);
         print_in_place(&copier, routine->body);
     }
-    arena_free(arena);
+    if (!trace)
+        arena_free(arena);
     return copier.copied;
 }
 
-void fortran_print(const Unit *unit, GString *out)
+void trace_print(const Unit *unit, Trace *trace, GString *out)
 {
     const Source *source = unit->source;
     int copied = 0;
@@ -236,15 +243,20 @@ void fortran_print(const Unit *unit, GString *out)
         /* Whole lines, so that what an edit does to its first line can be taken back. */
         int line = source_line_span(source, span_line(routine->span)).begin;
         g_string_append_len(out, source->text + copied, MAX(line - copied, 0));
-        copied = print_routine(unit, routine, MAX(line, copied), out);
+        copied = print_routine(unit, routine, MAX(line, copied), trace, out);
     }
     g_string_append_len(out, source->text + copied, source->size - copied);
+}
+
+void fortran_print(const Unit *unit, GString *out)
+{
+    trace_print(unit, NULL, out);
 }
 
 void fortran_print_expr(const Unit *unit, const Expr *expr, GString *out)
 {
     Arena *arena = arena_new();
-    FortranPrinter printer = new_printer(arena, unit, NULL, out);
+    FortranPrinter printer = new_printer(arena, unit, NULL, NULL, out);
     for (const char *text = spell_expr(&printer, expr, TIGHT_ANY); *text; text++)
         g_string_append_c(out, *text == KEPT_BLANK ? ' ' : *text);
     arena_free(arena);
@@ -261,7 +273,7 @@ void fortran_print_apart(const Unit *unit, const Routine *routine, const Stmt *s
                          GString *declarations, GString *statements)
 {
     Arena *arena = arena_new();
-    FortranPrinter printer = new_printer(arena, unit, routine, statements);
+    FortranPrinter printer = new_printer(arena, unit, routine, NULL, statements);
     printer.has_portable_types = true;
     emit_body(&printer, stmt);
     lines_break(&printer.lines);

@@ -7,6 +7,7 @@
 #include "lang/fortran/details.h"
 #include "lang/fortran/fortran.h"
 #include "lang/fortran/print/lines.h"
+#include "lang/fortran/print/trace.h"
 #include "lang/namer.h"
 
 /* The new variables of a routine or of a BLOCK. */
@@ -40,6 +41,8 @@ typedef struct {
     Comments *comments;
     Declarations *declarations;
     const Around *around;
+    Trace *trace;      /* NULL unless the text is to be checked */
+    int mark;          /* in the trace, of the innermost statement that is being printed */
     const char *label; /* for the next statement */
     int step;          /* of indentation */
     bool needs_block, is_pure, has_portable_types;
@@ -81,6 +84,16 @@ const char *spell_conditional(FortranPrinter *printer, const Expr *expr);
 /* An operator that Fortran has as a function. */
 const char *spell_function(FortranPrinter *printer, const Expr *expr);
 
+/* trace.c. These do nothing without a trace. */
+
+/* Marks the place of a statement, which becomes the current one. */
+void trace_open(FortranPrinter *printer, const Stmt *stmt);
+/* Notes what a name in the current statement must mean. */
+void trace_symbol(const FortranPrinter *printer, const Symbol *symbol, const char *name);
+void trace_intrinsic(const FortranPrinter *printer, const char *name, size_t length);
+/* The same for all names in an expression whose text is copied. */
+void trace_copied(const FortranPrinter *printer, const Expr *expr);
+
 /* declarations.c */
 Declarations *emit_new_declarations(Arena *arena);
 /* Names a symbol and adds its declaration. Returns whether it has to be allocated. */
@@ -89,7 +102,7 @@ bool emit_declare(FortranPrinter *printer, const Symbol *symbol, bool is_buffer)
 const char *emit_shape(FortranPrinter *printer, const Symbol *array);
 void emit_declarations(FortranPrinter *printer, const Declarations *declarations);
 bool emit_declares(const Stmt *stmt);
-/* Prints the statement, in a BLOCK of its own if it declares anything. */
+/* Prints the statement, in a BLOCK of its own if it declares anything or needs Repairs. */
 void emit_in_block(FortranPrinter *printer, const Stmt *stmt);
 
 /* stmt.c */

@@ -303,6 +303,8 @@ void emit_stmt(FortranPrinter *printer, const Stmt *stmt)
     emit_comments(printer, comments_take_above(printer->comments, stmt));
     if (stmt->note)
         lines_note(&printer->lines, stmt->note);
+    const int outer = printer->mark;
+    trace_open(printer, stmt);
     switch (stmt->kind) {
     case STMT_ASSIGN:
         emit_assignment(printer, stmt->as.assign.target, assigned_value(printer->arena, stmt));
@@ -344,5 +346,6 @@ void emit_stmt(FortranPrinter *printer, const Stmt *stmt)
         emit_opaque(printer, stmt);
         break;
     }
+    printer->mark = outer;
     emit_behind(printer, stmt);
 }

@@ -1,5 +1,6 @@
 /* Blocks of statements, and the constructs that choose among them. */
 #include "lang/fortran/read/body.h"
+#include "lang/fortran/read/regions.h"
 
 #include <string.h>
 
@@ -330,6 +331,30 @@ static int reach_of(const char *text)
     return reach;
 }
 
+/* What a region assigns may be its own copy, so the value from before it lives on. The directive is
+ * shown as using each such variable. */
+static void add_privates(Body *body, const LogicalLine *opening, Stmt *directive)
+{
+    Arena *arena = body->reader->arena;
+    const LogicalLine *limit = &body->reader->scanned->lines.items[body->end];
+    const LogicalLine *last = region_opened(opening) == REGION_LOOP
+                                  ? region_first_statement(opening, limit)
+                                  : region_end(opening, limit);
+    for (const LogicalLine *line = opening; line <= last && line < limit; line++) {
+        const char *text = line->text + line->start, *counter = NULL;
+        if (line_after(line_keywords(line), "if("))
+            text = line_skip_group(text + strlen("if"));
+        else
+            counter = fortran_after_do(line_keywords(line), &(int){0});
+        const char *name = counter ? counter : text;
+        Parser parser = {body->reader, body->scope, line, .at = line_skip_name(name)};
+        if (line->kind <= LINE_CONDITIONAL && parser.at > name && *parser.at == '=' &&
+            (counter || line_assignment(name)))
+            VECTOR_PUSH(arena, &directive->as.opaque.parts,
+                        build_variable(arena, &parser_resolve(&parser, name)->symbol));
+    }
+}
+
 /* A logical line that is not the file's own plain code, with any that it includes. */
 static Stmt *read_aside(Body *body, const LogicalLine *line)
 {
@@ -348,7 +373,10 @@ static Stmt *read_aside(Body *body, const LogicalLine *line)
             line_after(line->text, "ompendatomic"))
             body->is_workshare = !line_after(line->text, "ompend");
     }
-    return fortran_read_opaque(body, first, body->reader->next, forms[line->kind]);
+    Stmt *stmt = fortran_read_opaque(body, first, body->reader->next, forms[line->kind]);
+    if (region_opened(line) != REGION_NONE)
+        add_privates(body, line, stmt);
+    return stmt;
 }
 
 static void read_item(Body *body, Stmt *block, const LogicalLine *line)

@@ -94,8 +94,53 @@ const Expr *fortran_opaque(Parser *parser, const char *begin, const char *form, 
     return parser_finish(parser, expr, begin);
 }
 
-static const Expr *operate(Parser *parser, const char *begin, Operator op, const Expr *left,
-                           const Expr *right)
+typedef enum { CLASS_NUMBER = 1, CLASS_LOGICAL = 2, CLASS_TEXT = 4, CLASS_ANY = 7 } TypeClass;
+
+static unsigned classes_of(const Type *type)
+{
+    const TypeKind kind = fortran_element(type)->kind;
+    return kind == TYPE_UNKNOWN   ? CLASS_ANY
+           : kind == TYPE_BOOLEAN ? CLASS_LOGICAL
+           : kind == TYPE_TEXT    ? CLASS_TEXT
+                                  : CLASS_NUMBER;
+}
+
+/* Whether both are of one of the classes. An interface can give a meaning to any other pair, so a
+ * value of which little is known passes only where there is no such interface. */
+static bool are_alike(const Parser *parser, unsigned classes, const Type *a, const Type *b)
+{
+    const bool is_vague = classes_of(a) == CLASS_ANY || classes_of(b) == CLASS_ANY;
+    if (is_vague &&
+        (parser->reader->library->has_overloads || scope_has_unseen_names(parser->scope)))
+        return false;
+    return (classes & classes_of(a) & classes_of(b)) &&
+           (!a->rank || !b->rank || a->rank == b->rank);
+}
+
+bool fortran_is_own_assignment(const Parser *parser, const Type *target, const Type *value)
+{
+    return fortran_is_intrinsic_type(target) && fortran_element(value)->kind != TYPE_RECORD &&
+           (target->rank || !value->rank || target->kind == TYPE_UNKNOWN) &&
+           are_alike(parser, CLASS_ANY, target, value);
+}
+
+static bool is_own_operation(const Parser *parser, Level level, Operator op, const Type *a,
+                             const Type *b)
+{
+    const unsigned classes = level <= LEVEL_NOT           ? CLASS_LOGICAL
+                             : level == LEVEL_COMPARE     ? CLASS_NUMBER | CLASS_TEXT
+                             : level == LEVEL_CONCATENATE ? CLASS_TEXT
+                                                          : CLASS_NUMBER;
+    const bool orders = level == LEVEL_COMPARE && op != OP_EQUAL && op != OP_NOT_EQUAL;
+    if (orders &&
+        (fortran_element(a)->kind == TYPE_COMPLEX || fortran_element(b)->kind == TYPE_COMPLEX))
+        return false;
+    return fortran_is_intrinsic_type(a) && fortran_is_intrinsic_type(b) &&
+           are_alike(parser, classes, a, b);
+}
+
+static const Expr *operate(Parser *parser, const char *begin, Level level, Operator op,
+                           const Expr *left, const Expr *right)
 {
     Reader *reader = parser->reader;
     if (!left || !right)
@@ -103,8 +148,7 @@ static const Expr *operate(Parser *parser, const char *begin, Operator op, const
     ExprList operands = {(const Expr *[]){left, right}, op >= OP_NEGATE ? 1 : 2, 0};
     const Type *a = left->type, *b = right->type;
     bool is_logical = op == OP_AND || op == OP_OR || op == OP_NOT;
-    if (!fortran_is_intrinsic_type(a) || !fortran_is_intrinsic_type(b) ||
-        (is_logical && fortran_element(a)->kind > TYPE_BOOLEAN))
+    if (!is_own_operation(parser, level, op, a, b))
         return fortran_opaque(parser, begin, "an operator that may call a routine", &type_unknown,
                               operands, false);
     const Type *element = op == OP_NONE ? &type_text
@@ -206,7 +250,11 @@ static const Expr *read_parenthesized(Parser *parser)
             return NULL;
         const Type *part = fortran_common_type(reader, inner->type, second->type);
         int size = (part->kind == TYPE_INTEGER ? reader->real : part)->size;
-        return literal(parser, begin, fortran_plain_type(reader, TYPE_COMPLEX, size, NULL));
+        const Type *type = fortran_plain_type(reader, TYPE_COMPLEX, size, NULL);
+        ExprList parts = {(const Expr *[]){inner, second}, 2, 0};
+        return expr_variable(inner) || expr_variable(second)
+                   ? fortran_opaque(parser, begin, "a complex constant", type, parts, true)
+                   : literal(parser, begin, type);
     }
     if (!inner || !parser_take(parser, ")"))
         return NULL;
@@ -258,7 +306,7 @@ static const Expr *read_prefixed(Parser *parser, Level least)
     if (op == OP_NONE)
         return read_primary(parser);
     const Expr *operand = read_level(parser, op == OP_NOT ? LEVEL_NOT : MAX(least, LEVEL_PRODUCT));
-    return operate(parser, begin, op, operand, operand);
+    return operate(parser, begin, op == OP_NOT ? LEVEL_NOT : LEVEL_SUM, op, operand, operand);
 }
 
 static const Expr *read_level(Parser *parser, Level least)
@@ -274,7 +322,7 @@ static const Expr *read_level(Parser *parser, Level least)
         if (!*parser->at || strchr(")*/,=", *parser->at))
             parser->malformed = parser->at;
         const Expr *right = read_level(parser, MIN(infix->level + 1, LEVEL_POWER));
-        left = operate(parser, begin, infix->op, left, right);
+        left = operate(parser, begin, infix->level, infix->op, left, right);
     }
     parser->depth--;
     return left;

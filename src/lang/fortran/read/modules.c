@@ -151,6 +151,7 @@ Scope *fortran_module(Reader *reader, const char *name)
     fortran_drop_changing_bounds(other);
     library->depth--;
     library->externals = externals;
+    VECTOR_PUSH(reader->arena, &library->details->module_files, path);
     if (other->has_failed)
         g_hash_table_remove(library->modules, name);
     return g_hash_table_lookup(library->modules, name);

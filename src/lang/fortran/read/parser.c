@@ -5,6 +5,7 @@
 
 Parser parser_at(Reader *reader, Scope *scope, const LogicalLine *line)
 {
+    g_hash_table_insert(reader->library->details->line_scopes, (void *)line, scope);
     return (Parser){.reader = reader, .scope = scope, .line = line, .at = line->text + line->start};
 }
 
@@ -229,4 +230,28 @@ bool parser_mentions(Parser *parser, const char *end, ExprList *parts)
         }
     }
     return is_pure;
+}
+
+/* A routine's own variables cannot stand there, so one that nothing declares is its host's, whose
+ * statements have not been read yet. */
+void parser_note_specification(const Parser *parser, const char *end)
+{
+    Scope *host = parser->scope->host;
+    if (parser->scope->kind != SCOPE_ROUTINE || !host || host->kind != SCOPE_ROUTINE)
+        return;
+    Parser name = *parser;
+    for (const char *at = parser->at; at < end; at = MAX(at + 1, name.at)) {
+        name.at = line_skip_name(at);
+        const bool is_keyword = name.at[0] == '=' && name.at[1] != '=';
+        if (name.at == at || is_keyword || at[-1] == '%' || line_is_name_letter(at[-1]) ||
+            (at[-1] == '.' && *name.at == '.'))
+            continue;
+        bool may_be_unseen = false;
+        const bool is_declared = scope_find(name.scope, key_from(&name, at), &may_be_unseen);
+        if (!is_declared && *name.at == '(')
+            continue;
+        if (!is_declared && !may_be_unseen)
+            declare_in(&name, host, at);
+        parser_resolve(&name, at);
+    }
 }

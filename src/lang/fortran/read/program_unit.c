@@ -126,6 +126,7 @@ static void read_derived_type(Parser *parser)
 static void read_interface(Parser *parser)
 {
     Reader *reader = parser->reader;
+    reader->library->has_overloads |= strchr(parser->at, '(') != NULL;
     Entity *generic = parser_take(parser, "interface") && !strchr(parser->at, '(')
                           ? parser_declare(parser)
                           : NULL;
@@ -471,6 +472,7 @@ static void read_unit(Reader *reader, Scope *host, bool is_interface)
         VECTOR_PUSH(reader->arena, &reader->routines, scope);
     read_parts(reader, scope, line, &header);
     if (module) {
+        scope->name = module;
         name_procedures(reader, scope, module);
         g_hash_table_insert(reader->library->modules, (void *)module, scope);
     }

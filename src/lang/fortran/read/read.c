@@ -1,4 +1,5 @@
 /* Reads a file into a unit. */
+#include "base/files.h"
 #include "lang/fortran/fortran.h"
 #include "lang/fortran/read/body.h"
 
@@ -33,14 +34,6 @@ Reader *fortran_reader(Library *library, const Source *source, Diag *diag)
     reader->real = fortran_plain_type(reader, TYPE_REAL, real, "real");
     reader->double_precision = fortran_plain_type(reader, TYPE_REAL, twice, "double precision");
     return reader->scanned ? reader : NULL;
-}
-
-/* Whether a new name may clash with one that was not seen. */
-static bool has_unseen_names(Scope *scope)
-{
-    bool may_be_unseen = false;
-    scope_find(scope, "?", &may_be_unseen);
-    return may_be_unseen;
 }
 
 /* After the last declaration, and outside any #if that it is in. */
@@ -104,9 +97,12 @@ static void read_routine(Reader *reader, Scope *scope)
     for (int i = scope->first_statement; i < scope->end; i++)
         has_threads |=
             lines[i].kind == LINE_DIRECTIVE && line_starts_with_any(lines[i].text, "omp acc cuf");
+    VECTOR_PUSH(arena, &reader->library->details->routines, scope);
     details->scope = scope;
+    details->repairs = arena_copy(arena, &(Repairs){.arena = arena}, sizeof(Repairs));
     details->is_upper_case = is_upper_case(&lines[scope->end]);
-    details->needs_block = scanned->settings.has_block && (has_threads || has_unseen_names(scope));
+    details->needs_block =
+        scanned->settings.has_block && (has_threads || scope_has_unseen_names(scope));
     place_declarations(scanned, scope, details);
     Routine routine = {.symbol = &scope->owner->symbol,
                        .span = span_join(lines[scope->header].span, lines[scope->end].span),
@@ -124,6 +120,14 @@ static void read_routine(Reader *reader, Scope *scope)
 Unit *fortran_read(Arena *arena, const Source *source, const ReadOptions *options, Diag *diag)
 {
     UnitDetails *details = ARENA_NEW(arena, UnitDetails);
+    details->options = *options;
+    details->path = path_absolute(arena, NULL, source->path);
+    details->line_scopes = arena_pointer_table(arena);
+    details->vector_calls = ARENA_NEW(arena, VectorCalls);
+    details->vector_calls->lines = arena_pointer_table(arena);
+    details->vector_calls->calls =
+        arena_defer(arena, g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                    (GDestroyNotify)g_hash_table_unref);
     details->constructs = arena_pointer_table(arena);
     details->spellings = arena_pointer_table(arena);
     details->allocatables = arena_pointer_table(arena);

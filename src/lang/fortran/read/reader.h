@@ -20,6 +20,7 @@ typedef struct {
     GHashTable *intrinsics; /* entities by name */
     GHashTable *commons;    /* by name, a list of the members in every scope */
     int overlays, depth;
+    bool has_overloads; /* some interface extends an operator or assignment */
 } Library;
 
 typedef struct {
@@ -73,6 +74,8 @@ bool parser_is_done(const Parser *parser);
 Entity *parser_declare(Parser *parser);
 /* What the name from `begin` up to the position means, with an implicit declaration if need be. */
 Entity *parser_resolve(Parser *parser, const char *begin);
+/* Notes the host's variables that a declaration uses, from the position up to `end`. */
+void parser_note_specification(const Parser *parser, const char *end);
 /* Adds each variable that is named up to `end`. Returns whether no routine may be called there. */
 bool parser_mentions(Parser *parser, const char *end, ExprList *parts);
 
@@ -86,6 +89,8 @@ const Type *fortran_element(const Type *type);
 bool fortran_is_intrinsic_type(const Type *type);
 /* An array of this rank whose bounds are not known; for rank 0, the element. */
 const Type *fortran_shaped(Arena *arena, const Type *element, int rank);
+/* Whether no routine of the user's can stand behind an assignment between these types. */
+bool fortran_is_own_assignment(const Parser *parser, const Type *target, const Type *value);
 const Type *fortran_common_type(Reader *reader, const Type *a, const Type *b);
 
 /* reference.c: a name with its subscripts, arguments and components. */

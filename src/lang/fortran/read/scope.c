@@ -56,6 +56,17 @@ static Answer find_export(Scope *module, const char *key)
     return find_here(module, key);
 }
 
+const Entity *entity_of(const Symbol *symbol)
+{
+    return !symbol->is_generated && symbol->span.source ? (const Entity *)symbol : NULL;
+}
+
+bool entity_is_exported(const Entity *entity)
+{
+    g_autofree char *key = g_ascii_strdown(entity->symbol.name, -1);
+    return entity->scope->name && find_export(entity->scope, key).entity == entity;
+}
+
 static Entity *renamed_copy(Scope *scope, const Entity *entity, const char *key)
 {
     Entity *copy = arena_copy(scope->arena, entity, sizeof *entity);
@@ -116,6 +127,13 @@ Entity *scope_find(Scope *scope, const char *key, bool *may_be_unseen)
         }
     }
     return NULL;
+}
+
+bool scope_has_unseen_names(Scope *scope)
+{
+    bool may_be_unseen = false;
+    scope_find(scope, "?", &may_be_unseen);
+    return may_be_unseen;
 }
 
 Scope *scope_unit(Scope *scope)

@@ -35,6 +35,7 @@ struct Entity {
     Scope *inner;    /* of a type, a procedure or a statement function */
     const Expr *expansion;
     const char *common; /* the name of its block */
+    int place;          /* how many of the block's members come before it */
     Entity *partner;    /* the next in a ring of those that share storage */
     bool is_dummy, is_value, is_target, is_pointer, is_allocatable, is_volatile, is_input;
     bool is_generic;
@@ -56,7 +57,8 @@ typedef enum { SCOPE_MODULE, SCOPE_ROUTINE, SCOPE_CONSTRUCT, SCOPE_TYPE } ScopeK
 struct Scope {
     Arena *arena;
     ScopeKind kind;
-    Scope *host; /* of a type, the one that it extends */
+    const char *name; /* of a module */
+    Scope *host;      /* of a type, the one that it extends */
     GHashTable *entities;
     EntityList own;
     VECTOR(Import) imports;
@@ -81,6 +83,16 @@ Entity *scope_declare(Scope *scope, const char *key, const char *name, Span span
 
 /* What a name means, or NULL. Sets *may_be_unseen if a file that was not read may declare it. */
 Entity *scope_find(Scope *scope, const char *key, bool *may_be_unseen);
+
+/* The entity of a symbol that a file declares; NULL for an intrinsic function, and for what passes
+ * and recipes make. */
+const Entity *entity_of(const Symbol *symbol);
+
+/* Whether a USE of its module can name the entity. */
+bool entity_is_exported(const Entity *entity);
+
+/* Whether a file that was not read may declare names of any kind here. */
+bool scope_has_unseen_names(Scope *scope);
 
 /* The routine or module that holds a construct. */
 Scope *scope_unit(Scope *scope);

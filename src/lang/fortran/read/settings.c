@@ -98,11 +98,15 @@ Settings fortran_settings(Arena *arena, const Source *source, const ReadOptions 
                          .real_8 = 8,
                          .integer_4 = 4};
     int columns[2] = {FREE_COLUMNS, FIXED_COLUMNS};
-    VECTOR_PUSH(arena, &settings.folders, path_folder(arena, path));
+    VECTOR_PUSH(arena, &settings.folders, path_folder(arena, path_absolute(arena, NULL, path)));
     if (!options->compiler || !strstr(path_name(options->compiler), "if"))
         VECTOR_PUSH(arena, &settings.definitions, "define __GFORTRAN__ 1");
+    settings.has_vector_math = settings.is_gfortran =
+        !options->compiler || !g_regex_match_simple("\\b(mpi)?(flang|ifort|ifx|nv|pg|nag)[^/]*$",
+                                                    options->compiler, 0, 0);
     for (int i = 0; i < options->flags.count; i++) {
         const char *flag = options->flags.items[i];
+        settings.has_vector_math &= !g_str_equal(flag, "-nostdinc");
         read_form(&settings, flag, columns);
         read_kinds(&settings, flag);
         settings.saves_locals |= wordlist_has("-fno-automatic -save -Msave", flag);

@@ -87,7 +87,6 @@ const Expr *fortran_read_condition(Parser *parser)
     return condition && parser_take(parser, ")") ? condition : NULL;
 }
 
-/* An assignment to a record, or of one, may call a routine. */
 Stmt *fortran_read_assignment(Body *body, Parser *parser)
 {
     const char *begin = parser->at;
@@ -98,8 +97,7 @@ Stmt *fortran_read_assignment(Body *body, Parser *parser)
         parser->malformed = parser->at;
     const Expr *value = fortran_read_expr(parser);
     const Symbol *root = expr_root(target);
-    if (!value || !fortran_is_intrinsic_type(target->type) ||
-        fortran_element(value->type)->kind == TYPE_RECORD ||
+    if (!value || !fortran_is_own_assignment(parser, target->type, value->type) ||
         (root && (root->kind == SYMBOL_CONSTANT || root->kind == SYMBOL_ROUTINE)))
         return NULL;
     fortran_note_written(target);

@@ -24,6 +24,8 @@ static void read_groups(Parser *parser, bool is_common)
             parser_take(parser, "/");
         }
         const char *begin = parser->at;
+        if (!is_common)
+            parser_note_specification(parser, line_skip_name(begin));
         parser->at = is_common ? begin : line_skip_name(begin);
         Entity *entity =
             parser->at > begin ? parser_resolve(parser, begin) : parser_declare(parser);
@@ -36,6 +38,8 @@ static void read_groups(Parser *parser, bool is_common)
         entity_save(entity);
         entity->is_written = true;
         if (is_common) {
+            for (int i = 0; i < parser->scope->own.count; i++)
+                entity->place += !g_strcmp0(parser->scope->own.items[i]->common, group);
             entity->common = group;
             entity_settle(entity);
         }
@@ -140,6 +144,7 @@ static void read_bounds(Reader *reader, Scope *scope, Entity *array)
     Parser parser = parser_at(reader, scope, array->definition.line);
     Dimension *dimensions = (Dimension *)array->symbol.type->dimensions;
     parser.at = array->definition.text;
+    parser_note_specification(&parser, line_skip_group(parser.at));
     for (int i = 0; i < array->rank && *parser.at++; i++)
         dimensions[i] = read_dimension(&parser, array);
     /* Old code declares a dummy of any length as A(1). */
@@ -185,8 +190,27 @@ static void overlay_commons(Reader *reader, const Scope *scope)
     }
 }
 
+/* The reader keeps no lengths of strings, but the variables in them are used. */
+static void note_lengths(Reader *reader, Scope *scope)
+{
+    for (int i = scope->header; scope->kind == SCOPE_ROUTINE && i < scope->first_statement; i++) {
+        const LogicalLine *line = &reader->scanned->lines.items[i];
+        Parser parser = {.reader = reader, .scope = scope, .line = line};
+        parser.at = strstr(line_keywords(line), "character");
+        if (!parser.at)
+            continue;
+        for (parser.at += strlen("character"); parser.at; parser.at = strstr(parser.at + 1, "*(")) {
+            parser.at += *parser.at == '*';
+            parser_note_specification(&parser, line_skip_group(parser.at));
+            if (!*parser.at)
+                break;
+        }
+    }
+}
+
 void fortran_finish_declarations(Reader *reader, Scope *scope)
 {
+    note_lengths(reader, scope);
     Entity *first = NULL;
     scope->saves_all |= reader->scanned->settings.saves_locals;
     for (int i = 0; i < scope->own.count; i++) {

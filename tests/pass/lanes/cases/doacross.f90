@@ -10,7 +10,7 @@ subroutine two_back(n, a, b, c, r)
   integer :: n, i
   real(8) :: a(80), b(80), c(80), r, t
   do i = 3, n
-    t = sin(b(i))
+    t = sqrt(abs(b(i)))
     a(i) = a(i - 2) + t
     c(i) = a(i) * t
   end do

@@ -1,6 +1,6 @@
 ! A variable hides the name of the reduction.
 ! run: apply --passes vectorize
-! expect: refused shadowing
+! expect: refused output-name
 program main
   implicit none
   integer :: a(4) = [3, 9, 2, 5], i, max
