@@ -1,7 +1,7 @@
 /* What Fortran and OpenMP allow in the place where a rewrite is to stand. */
 #include "lang/fortran/details.h"
 #include "lang/fortran/fortran.h"
-#include "lang/fortran/read/regions.h"
+#include "lang/fortran/regions.h"
 
 typedef struct {
     const Site *site;

@@ -17,7 +17,7 @@ cat >relay.f <<'END'
       SUBROUTINE RELAY(P, Q)
       REAL P(*), Q(*)
       CALLSMOOTH(6, P, Q)
-      END
+      END SUBROUTINE
 END
 
 # with_calls STATEMENTS: rewrites the kernel for a main program that has them.

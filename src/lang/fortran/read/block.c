@@ -1,6 +1,6 @@
 /* Blocks of statements, and the constructs that choose among them. */
 #include "lang/fortran/read/body.h"
-#include "lang/fortran/read/regions.h"
+#include "lang/fortran/regions.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
 /* The OpenMP and OpenACC constructs in which a variable may be private. */
-#include "lang/fortran/read/regions.h"
+#include "lang/fortran/regions.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 /* The OpenMP and OpenACC constructs in which a variable may be private. */
-#ifndef WHET_LANG_FORTRAN_READ_REGIONS_H
-#define WHET_LANG_FORTRAN_READ_REGIONS_H
+#ifndef WHET_LANG_FORTRAN_REGIONS_H
+#define WHET_LANG_FORTRAN_REGIONS_H
 
 #include "lang/fortran/read/logical_line.h"
 
