@@ -1,22 +1,27 @@
 -- Tries many cases with one run of whet and of the compiler. A case is { kernel, steps }.
 --
--- A setting holds whet and its patience in seconds, the folder to work in, the language, and
--- whether to optimize (the vectorizer then takes `omp simd` at its word) or to check bounds.
--- A failure is { kind, detail }.
+-- A setting holds whet and its patience in seconds, the folder to work in, the language, the build,
+-- and `spent`, the CPU seconds of each stage. A failure is { kind, detail }.
+local builds = require("builds")
 local passes = require("passes")
 local shell = require("shell")
 
 local batch = {}
 
--- gcc 12's block vectorizer can drop the rounding of a double that passes through a float.
-local OPTIMIZE = "-O2 -fno-tree-slp-vectorize"
+local function timed(setting, stage, ...)
+  local start = shell.cpu_seconds()
+  local succeeded, printed, status = shell.run(setting.folder, ...)
+  setting.spent[stage] = (setting.spent[stage] or 0) + shell.cpu_seconds() - start
+  return succeeded, printed, status
+end
 
 -- Runs whet with passes.txt, for at most so many seconds. Returns a failure, or nil and remarks.
 function batch.apply(setting, input, output, seconds)
-  local form = "ulimit -c 0; ulimit -S -t %d; "
-    .. "%s apply %s --passes-file passes.txt --threads 2 -o %s"
+  local form = "%s apply %s --passes-file passes.txt --threads 2 -o %s"
+  local command = form:format(setting.whet, input, output)
+  setting.commands = command .. "\n"
   local succeeded, printed, status =
-    shell.run(setting.folder, form, seconds, setting.whet, input, output)
+    timed(setting, "whet", "ulimit -c 0; ulimit -S -t %d; %s", seconds, command)
   if succeeded then
     return nil, printed
   end
@@ -25,95 +30,146 @@ function batch.apply(setting, input, output, seconds)
   return { kind = is_out_of_time and "whet-hangs" or "whet-fails", detail = detail }
 end
 
-function batch.build_tools(folder, sources)
-  local build = "gcc -O1 -D_GNU_SOURCE -rdynamic %s %s/compare.c %s/threads.c -o %s -lm -ldl"
-  for name, flags in pairs({ plain = "", checked = "-fsanitize=address" }) do
-    shell.must(folder, build, flags, shell.quote(sources), shell.quote(sources), name)
+-- A program is cut at the comments that open its cases. The prelude is piece 0.
+local function cut(text)
+  local pieces, start, index = {}, 1, 0
+  for at, number in text:gmatch("()\n[/!]+ case (%d+)\n") do
+    pieces[index], start, index = text:sub(start, at), at + 1, tonumber(number)
   end
+  pieces[index] = text:sub(start)
+  return pieces
 end
 
--- The names of the passes that fired, by case.
-local function read_remarks(remarks, first_lines, cases)
-  for line, name in remarks:gmatch(":(%d+):%d+: remark: ([%w-]+): [^\n]*%[applied%]\n") do
-    local index = #cases
-    while index > 1 and first_lines[index] > tonumber(line) do
-      index = index - 1
+-- For each line of the pieces joined, the case that it belongs to.
+local function owners(pieces, cases)
+  local by_line = {}
+  for index = 0, #cases do
+    for _ in (pieces[index] or ""):gmatch("\n") do
+      table.insert(by_line, cases[index] or false)
     end
-    cases[index].fired[name] = true
   end
+  return by_line
 end
 
 local function write_input(setting, cases)
   local language = setting.language
-  local text, steps, first_lines = language.prelude, {}, {}
+  local texts, steps = { language.prelude }, {}
   for i, case in ipairs(cases) do
-    first_lines[i] = select(2, text:gsub("\n", "")) + 1
-    text = text .. "\n" .. language.routine(case.kernel)
-    steps[i] = passes.text(case.steps, language.routine_name(case.kernel), "\n")
-    case.fired, case.failure = {}, nil
+    texts[i + 1] = ("%s case %d\n\n%s"):format(language.comment, i, language.routine(case.kernel))
+    steps[i] = passes.text(case.steps, language.target(case.kernel), "\n")
+    case.fired, case.failure, case.is_changed = {}, nil, false
   end
+  local text = table.concat(texts, "\n") .. "\n"
   shell.write(setting.folder .. "/original" .. language.extension, text)
   shell.write(setting.folder .. "/passes.txt", table.concat(steps, "\n") .. "\n")
-  return first_lines
+  return cut(text)
 end
 
-local function compile(setting, name, flags)
-  local form = "%s -pipe -shared -fPIC -ffp-contract=off -fopenmp -w %s %s%s -o %s.so -lm"
-  local language = setting.language
-  return shell.run(setting.folder, form, language.compiler, flags, name, language.extension, name)
+local function is_open(case)
+  return case.is_changed and not case.failure
+end
+
+-- Compiles the cases that changed and have not failed. Those that an error points at fail, as
+-- `kind`, and the rest are compiled again. Returns a failure that it cannot lay on a case.
+local function compile(setting, cases, pieces, name, checks, kind)
+  local kept, source = { [0] = pieces[0] }, name .. setting.language.extension
+  for i, case in ipairs(cases) do
+    kept[i] = is_open(case) and pieces[i] or ""
+  end
+  shell.write(setting.folder .. "/" .. source, table.concat(kept, "", 0))
+  local command = builds.command(setting, source, name, checks)
+  setting.commands = setting.commands .. command .. "\n"
+  local succeeded, output = timed(setting, "compilers", "%s", command)
+  if succeeded then
+    return nil
+  end
+  local by_line, is_laid = owners(kept, cases), false
+  for at, line in output:gmatch("()" .. name .. "%.%w+:(%d+):%d+:") do
+    local case = by_line[tonumber(line)]
+    if case and not case.failure then
+      case.failure, is_laid = { kind = kind, detail = output:sub(at, at + 1000) }, true
+    end
+  end
+  if is_laid then
+    return compile(setting, cases, pieces, name, checks, kind)
+  end
+  return { kind = kind, detail = output }
 end
 
 -- Pretended threads take fixed shares.
-local function fit_to_pretended_threads(path)
-  local text = shell.read(path):gsub("schedule%(dynamic", "schedule(static")
-  shell.write(path, (text:gsub("(#pragma omp parallel[^\n]-) if ?%b()", "%1")))
+local function fit_to_pretended_threads(text)
+  text = text:gsub("schedule%(dynamic", "schedule(static")
+  return (text:gsub("(#pragma omp parallel[^\n]-) if ?%b()", "%1"))
 end
 
+-- Returns the failures of the open cases, by case.
 local function compare(setting, cases)
-  local language, names, by_name = setting.language, {}, {}
-  for i, case in ipairs(cases) do
-    names[i] = language.routine_name(case.kernel) .. language.symbol_suffix
-    by_name[names[i]] = case
+  local names, by_name, failures = {}, {}, {}
+  for _, case in ipairs(cases) do
+    local name = setting.language.symbol(case.kernel)
+    names[#names + 1], by_name[name] = is_open(case) and name or nil, case
   end
-  local is_plain = setting.optimizes or language.is_fortran
-  local output = shell.must(
-    setting.folder,
-    "ASAN_OPTIONS=detect_leaks=0:symbolize=0 "
-      .. "./%s ./original.so ./rewritten.so %s 2>compare.log",
-    is_plain and "plain" or "checked",
-    table.concat(names, " ")
-  )
+  local comparer = builds.tool(setting.folder, setting.build.comparer)
+  local form = "ASAN_OPTIONS=detect_leaks=0:symbolize=0 ./%s ./old.so ./new.so %s 2>compare.log"
+  local succeeded, output = timed(setting, "runs", form, comparer, table.concat(names, " "))
+  assert(succeeded, succeeded or shell.read(setting.folder .. "/compare.log"))
   for name, kind, detail in output:gmatch("(%S+) (%S+) ([^\n]*)") do
-    local case = by_name[name]
-    case.failure = { kind = kind, detail = detail }
+    failures[by_name[name]] = { kind = kind, detail = detail }
   end
+  return failures
+end
+
+-- The original is built without checks, which is quicker. A case that then fails is judged against
+-- an original that is built like the rewritten version, which may do the same.
+local function build_and_compare(setting, cases, old, new)
+  local checks = setting.build.checks
+  local failure = compile(setting, cases, old, "old", "", "invalid")
+    or compile(setting, cases, new, "new", checks, "does-not-compile")
+  if failure then
+    return failure
+  end
+  local failures = compare(setting, cases)
+  if next(failures) and checks ~= "" then
+    local suspects, pieces = {}, { [0] = old[0] }
+    for i, case in ipairs(cases) do
+      if failures[case] then
+        table.insert(suspects, case)
+        pieces[#suspects] = old[i]
+      end
+    end
+    failure = compile(setting, suspects, pieces, "old", checks, "invalid")
+    failures = failure and {} or compare(setting, suspects)
+  end
+  for case, found in pairs(failures) do
+    case.failure = found
+  end
+  return failure
 end
 
 -- Returns a failure that it cannot lay on one case; else it sets each case's own.
 local function try_together(setting, cases)
-  local extension, checks = setting.language.extension, setting.language.checks
-  local first_lines = write_input(setting, cases)
-  local rewritten = "rewritten" .. extension
+  local extension, old = setting.language.extension, write_input(setting, cases)
+  local input = ("original%s %s"):format(extension, builds.whet_options(setting))
   local seconds = setting.patience + #cases // 4
-  local failure, remarks = batch.apply(setting, "original" .. extension, rewritten, seconds)
+  local failure, remarks = batch.apply(setting, input, "rewritten" .. extension, seconds)
   if failure then
     return failure
   end
-  read_remarks(remarks, first_lines, cases)
-  checks = setting.optimizes and "" or checks
-  local succeeded, output = compile(setting, "original", setting.checks_original and checks or "")
-  if not succeeded then
-    return { kind = "invalid", detail = output }
+  local by_line = owners(old, cases)
+  for line, name in remarks:gmatch(":(%d+):%d+: remark: ([%w-]+): [^\n]*%[applied%]\n") do
+    by_line[tonumber(line)].fired[name] = true
   end
-  fit_to_pretended_threads(setting.folder .. "/" .. rewritten)
-  succeeded, output = compile(setting, "rewritten", setting.optimizes and OPTIMIZE or checks)
-  if not succeeded then
-    return { kind = "does-not-compile", detail = output }
+  local new = cut(shell.read(setting.folder .. "/rewritten" .. extension))
+  for i, case in ipairs(cases) do
+    if not new[i] then
+      return { kind = "loses-comment", detail = "the comment before the routine is gone" }
+    end
+    case.is_changed, new[i] = new[i] ~= old[i], fit_to_pretended_threads(new[i])
   end
-  compare(setting, cases)
+  return build_and_compare(setting, cases, old, new)
 end
 
--- Sets each case's `fired` and `failure`.
+-- Sets each case's `fired`, `is_changed` and `failure`.
 function batch.try(setting, cases)
   local failure = try_together(setting, cases)
   if failure and #cases == 1 then

@@ -31,7 +31,7 @@ end
 
 -- Sets the case's `fired` and `failure`.
 function csmith.try(setting, case, expected)
-  case.fired, case.failure = {}, nil
+  case.fired, case.failure, case.is_changed = {}, nil, false
   shell.write(setting.folder .. "/passes.txt", passes.text(case.steps, nil, "\n") .. "\n")
   local input = "original.c --flags " .. shell.quote(FLAGS)
   local failure, output = batch.apply(setting, input, "rewritten.c", 2 * setting.patience)
@@ -40,7 +40,7 @@ function csmith.try(setting, case, expected)
     return
   end
   for name in output:gmatch(": remark: ([%w-]+): [^\n]*%[applied%]\n") do
-    case.fired[name] = true
+    case.fired[name], case.is_changed = true, true
   end
   local trouble, printed = build_and_run(setting.folder, "rewritten", 20)
   if trouble or printed ~= expected then

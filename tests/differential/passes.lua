@@ -8,7 +8,23 @@ local passes = {}
 local listing = [[.passes[] | .name, (.parameters[] |
   " \(.name) \(.kind) \(.least // 0) \(.most // 0) \(.choices // [] | join(" "))")]]
 
-function passes.load(whet)
+-- Those that whet offers for compiled languages.
+local function compiled(whet, folder, all)
+  local names, kept = {}, {}
+  for i, pass in ipairs(all) do
+    names[i] = pass.name
+  end
+  shell.write(folder .. "/empty.f90", "end\n")
+  local form = "%s apply empty.f90 --threads 2 --passes %s -o same.f90"
+  local remarks = shell.must(folder, form, whet, table.concat(names, ","))
+  for _, pass in ipairs(all) do
+    local is_foreign = remarks:find(" " .. pass.name .. ": works only on MATLAB", 1, true)
+    kept[#kept + 1] = not is_foreign and pass or nil
+  end
+  return kept
+end
+
+function passes.load(whet, folder)
   local all = {}
   local text = shell.must(".", "%s passes --json | jq -r %s", whet, shell.quote(listing))
   for line in text:gmatch("[^\n]+") do
@@ -23,7 +39,7 @@ function passes.load(whet)
       table.insert(all, { name = line })
     end
   end
-  return all
+  return compiled(whet, folder, all)
 end
 
 -- Small, so that the kernels' small sizes reach both full tiles and remainders.
@@ -64,13 +80,16 @@ local function step(pass)
   return result
 end
 
--- The wanted pass comes early in the list, while the kernel that was made for it is still intact.
-function passes.draw(all, wanted, most)
+-- The wanted pass comes early in the list, while the kernel that was made for it is still intact,
+-- and right after the pass that prepares for it, if one is given.
+function passes.draw(all, wanted, most, preparing)
   local steps = {}
   for i = 1, math.random(most) do
     steps[i] = step(dice.pick(all))
   end
-  steps[dice.chance(70) and 1 or math.min(#steps, 2)] = step(wanted)
+  local place = (preparing or dice.chance(30)) and math.min(most, 2) or 1
+  steps[1] = preparing and step(preparing) or steps[1]
+  steps[place] = step(wanted)
   return steps
 end
 

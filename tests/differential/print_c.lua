@@ -1,45 +1,7 @@
--- Kernels as C.
+-- A kernel's statements as C or C++.
+local phrases = require("phrases")
 local Writer = require("writer")
 local plus = require("values").plus
-
-local prelude = [[
-#include <stddef.h>
-
-double fabs(double), sqrt(double);
-void *memcpy(void *, const void *, size_t);
-
-#define SIDE 32
-#define AT(array, row, column) array[(row) * ld + (column)]
-#define HALF(value) (0.5 * (value))
-#define min(p, q) ((p) < (q) ? (p) : (q))
-#define max(p, q) ((p) > (q) ? (p) : (q))
-
-struct grids { int ld; double *a, *b, *c; };
-int count;
-static double ga[SIDE][SIDE], gb[SIDE][SIDE], gc[SIDE][SIDE];
-
-static double blend(double first, double second) { return 0.75 * first + 0.25 * second; }
-static double damp(double value, double t)
-{
-  value *= 0.5;
-  if (value > t) value = t;
-  return value + t;
-}
-static void tick(double *clock, double *cell) { *clock += 1; *cell = *cell * 0.5 + *clock; }
-]]
-
--- How a matrix is declared and how its element is written, from its name, row and column.
-local storages = {
-  fixed = { "double %s[SIDE][SIDE]", "%s[%s][%s]" },
-  vla = { "double %s[ld][ld]", "%s[%s][%s]" },
-  restrict = { "double %s[restrict SIDE][SIDE]", "%s[%s][%s]", suffix = "_apart" },
-  flat = { "double *%s", "%s[(%s) * ld + (%s)]" },
-  macro = { "double *%s", "AT(%s, %s, %s)" },
-  spilling = { "double *%s", "%s[(%s) * n + (%s)]" },
-  rows = { "double **%s", "%s[%s][%s]", suffix = "_rows" },
-  struct = { "double *%s", "g->%s[(%s) * g->ld + (%s)]" },
-  global = { "double *%s", "g%s[%s][%s]", suffix = "_apart" },
-}
 
 local forms = {
   abs = "fabs(%s)",
@@ -62,8 +24,8 @@ local function expression(kernel, node)
   elseif node.kind == "gather" then
     return ("%s[%s & 15]"):format(node.text, parts[1])
   elseif node.kind == "element" and #node.subscripts == 2 then
-    local text = storages[kernel.storage][2]:format(node.text, table.unpack(node.subscripts))
-    return (text:gsub("%((%w+)%)", "%1"))
+    local text = kernel.storage.element:format(node.text, table.unpack(node.subscripts))
+    return (text:gsub("%f[%w_(]%((%w+)%)", "%1"))
   elseif node.kind == "element" then
     return ("%s[%s]"):format(node.text, table.concat(node.subscripts, "]["))
   elseif #parts > 0 then
@@ -125,14 +87,14 @@ end
 
 for _, jump in ipairs({ "break", "continue", "return" }) do
   printers[jump] = function(out)
-    out:line("%s; /* leave early */", jump)
+    out:line("%s%s; /* leave early */", jump, jump == "return" and out.status or "")
   end
 end
 
 -- A statement's head and body, with braces where they are needed and for some loops besides.
 local function controlled(out, head, body, wants_braces)
   local has_braces = wants_braces or #body ~= 1 or body[1].declares or body[1].kind == "if"
-    or body[1].range and body[1].range.form
+    or body[1].range and body[1].range.form or body[1].holes or body[1].before
   out:line("%s%s", head, has_braces and " {" or "")
   out:block(body, printers)
   if has_braces then
@@ -166,62 +128,6 @@ function printers.loop(out, loop)
   out:line("}")
 end
 
-local function print_results(out, kernel)
-  if kernel.storage == "global" then
-    out:line("  memcpy(a, ga, sizeof ga), memcpy(b, gb, sizeof gb), memcpy(c, gc, sizeof gc);")
-  end
-  for i, name in ipairs(kernel.results) do
-    out:line("  out[%d] = %s;", i - 1, name)
-  end
-end
+phrases.add_printers(printers, expression)
 
-local function routine_name(kernel)
-  return kernel.name .. (storages[kernel.storage].suffix or "")
-end
-
-local function routine(kernel)
-  local out = Writer.new(kernel)
-  out:block(kernel.body, printers)
-  print_results(out, kernel)
-  local body, head = table.concat(out.lines, "\n"), Writer.new()
-  if kernel.exposes_scalars and kernel.storage ~= "restrict" then
-    -- Scalars that lie in memory, where a store to an array may reach them.
-    body = body:gsub("%f[%w_]s%f[^%w_]", "(*x)"):gsub("%f[%w_]k0%f[^%w_]", "count")
-  end
-  local matrix = storages[kernel.storage][1]
-  local pointer = kernel.storage == "restrict" and "*restrict " or "*"
-  head:line("void %s(int n, int m, int p, int ld, %s, %s, %s,", routine_name(kernel),
-    matrix:format("a"), matrix:format("b"), matrix:format("c"))
-  head:line("    %s)\n{", (("double *x, double *y, float *z, int *u, int *v, double (*w)[18][18], "
-    .. "double *out"):gsub("%*", pointer)))
-  for _, declaration in ipairs({
-    { "[ijklh]", kernel.counter_type .. " i = 41, j = 42, k = 43, l = 44, h = 45;" },
-    { "[stf]", "double s = 0.3, t = -0.2; float f = 0.1f;" },
-    { "r%d", "double r1 = 1, r2 = 2, r3 = 3;" },
-    { "k0", "int k0 = 7;" },
-    { "narrow", "signed char narrow = 1;" },
-    { "count", "count = 7;" },
-    { "two", "int two = 2;" },
-    { "limit", "int limit = n;" },
-    { "place", "int place = 0;" },
-    { "gain", "double gain = 0.6 + 0.1 * p;" },
-    { "work", "double work[SIDE] = {0};" },
-    { "g", "struct grids all = {ld, a, b, c}, *g = &all;" },
-    { "ga", "memcpy(ga, a, sizeof ga), memcpy(gb, b, sizeof gb), memcpy(gc, c, sizeof gc);" },
-  }) do
-    if Writer.mentions(body, declaration[1]) then
-      head:line("  %s", declaration[2])
-    end
-  end
-  return table.concat(head.lines, "\n") .. "\n" .. body .. "\n}\n"
-end
-
-return {
-  extension = ".c",
-  compiler = "gcc",
-  checks = "-fsanitize=address",
-  prelude = prelude,
-  routine = routine,
-  routine_name = routine_name,
-  symbol_suffix = "",
-}
+return printers

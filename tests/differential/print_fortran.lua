@@ -1,26 +1,7 @@
--- Kernels as Fortran, in free form and in fixed form with labelled DO loops.
+-- A kernel's statements as Fortran. In fixed form most DO loops have labels.
+local phrases = require("phrases")
 local Writer = require("writer")
 local values = require("values")
-
-local prelude = [[
-      double precision function blend(first, second)
-      double precision first, second
-      blend = 0.75d0 * first + 0.25d0 * second
-      end
-
-      double precision function damp(value, t)
-      double precision value, t
-      damp = value * 0.5d0
-      if (damp .gt. t) damp = t
-      damp = damp + t
-      end
-
-      subroutine tick(clock, cell)
-      double precision clock, cell
-      clock = clock + 1
-      cell = cell * 0.5d0 + clock
-      end
-]]
 
 local forms = {
   abs = "abs(%s)",
@@ -75,7 +56,7 @@ end
 
 printers["if"] = function(out, statement)
   local condition, body = expression(statement.condition), statement.body
-  if #body == 1 and not body[1].body and not statement.otherwise then
+  if #body == 1 and not body[1].body and not body[1].holes and not statement.otherwise then
     printers[body[1].kind](out, body[1])
     return out:line("if (%s) %s", condition, table.remove(out.lines):match("%S.*"))
   end
@@ -122,81 +103,8 @@ function printers.loop(out, loop)
   out:line(label and label .. "continue" or "end do")
 end
 
-local function declarations(out, kernel)
-  local side = ({ fixed = "32", adjustable = "ld", assumed = "ld" })[kernel.storage]
-  local function bounds(extent)
-    return kernel.base == 0 and "0:" .. (extent == "*" and "*" or values.plus(extent, -1)) or extent
-  end
-  local last = bounds(kernel.storage == "assumed" and "*" or side)
-  out:line("subroutine %s(n, m, p, ld, a, b, c, x, y, z, u, v, w, out)", kernel.name)
-  out:line("  implicit none")
-  for _, declaration in ipairs({
-    "integer n, m, p, ld, u(L), v(L), i, j, k, l, h, k0, two, limit, place",
-    "double precision a(S, L), b(S, L), c(S, L), x(L), y(L), w(C, C, C), out(16)",
-    "double precision s, t, r1, r2, r3, gain, work(W), blend, damp",
-    "real z(L), f",
-    "integer(2) narrow",
-  }) do
-    local extents = { L = last, S = bounds(side), C = bounds("18"), W = bounds("32") }
-    out:line("  %s", (declaration:gsub("%u", extents)))
-  end
-end
+phrases.add_printers(printers, function(_, node)
+  return expression(node)
+end)
 
-local starts = {
-  "i = 41", "j = 42", "k = 43", "s = 0.3d0", "t = -0.2d0", "f = 0.1", "r1 = 1", "r2 = 2", "r3 = 3",
-  "k0 = 7", "two = 2", "limit = n", "place = 0", "gain = 0.6d0 + 0.1d0 * p", "work = 0",
-  "narrow = 1",
-}
-
--- One statement as lines of at most 72 columns, which are broken at spaces.
-local function lay_out(line, is_fixed)
-  local indent, label, text = line:match("^( *)(%d*) *(.*)")
-  local result, start = "", (is_fixed and "%-6s" or "%-4s"):format(label) .. indent
-  while #start + #text > 70 do
-    local piece = text:sub(1, 70 - #start):match("^(.*) ")
-    result = result .. start .. piece .. (is_fixed and "\n" or " &\n")
-    start, text = (is_fixed and "     &" or "      ") .. indent, text:sub(#piece + 2)
-  end
-  return result .. start .. text .. "\n"
-end
-
-local function routine(kernel, is_fixed)
-  local body, out = Writer.new(kernel), Writer.new(kernel)
-  body.is_fixed = is_fixed
-  body:block(kernel.body, printers)
-  for i, name in ipairs(kernel.results) do
-    body:line("  out(%d) = %s", i, name)
-  end
-  body:line("end")
-  declarations(out, kernel)
-  local text = table.concat(body.lines, "\n")
-  for _, start in ipairs(starts) do
-    if Writer.mentions(text, start:match("%w+")) then
-      out:line("  %s", start)
-    end
-  end
-  local lines = table.move(body.lines, 1, #body.lines, #out.lines + 1, out.lines)
-  for i, line in ipairs(lines) do
-    lines[i] = lay_out(line, is_fixed)
-  end
-  return table.concat(lines)
-end
-
-local function language(extension)
-  return {
-    extension = extension,
-    is_fortran = true,
-    compiler = "gfortran",
-    checks = "-fcheck=bounds",
-    prelude = prelude,
-    routine = function(kernel)
-      return routine(kernel, extension == ".f")
-    end,
-    routine_name = function(kernel)
-      return kernel.name
-    end,
-    symbol_suffix = "_",
-  }
-end
-
-return { free = language(".f90"), fixed = language(".f") }
+return printers

@@ -49,7 +49,8 @@ local function reduce_statements(list, still_fails)
   local index = 1
   while index <= #list do
     local statement = list[index]
-    if statement.kind ~= "if" or not try_splice(list, index, statement.body, still_fails) then
+    local is_wrapper = statement.kind == "if" or statement.kind == "around"
+    if not is_wrapper or not try_splice(list, index, statement.body, still_fails) then
       for _, key in ipairs({ "body", "otherwise" }) do
         reduce_statements(statement[key] or {}, still_fails)
       end
@@ -63,11 +64,13 @@ end
 
 function reduce.kernel(kernel, still_fails)
   reduce_statements(kernel.body, still_fails)
-  local results = kernel.results
-  kernel.results = {}
-  if #results > 0 and not still_fails() then
-    kernel.results = results
-    drop_items(results, 1, still_fails)
+  for _, key in ipairs({ "disguise", "results" }) do
+    local list = kernel[key]
+    kernel[key] = {}
+    if #list > 0 and not still_fails() then
+      kernel[key] = list
+      drop_items(list, 1, still_fails)
+    end
   end
 end
 

@@ -33,4 +33,18 @@ function shell.must(folder, format, ...)
   return output
 end
 
+-- The folder of these scripts.
+shell.here = shell.must(package.searchpath("shell", package.path):match("^(.*)/"), "pwd"):sub(1, -2)
+
+function shell.data(name)
+  return shell.here .. "/data/" .. name
+end
+
+-- The CPU time of this process, and of the commands that it has run.
+function shell.cpu_seconds()
+  local fields = "%) " .. ("%S+ "):rep(13) .. "(%d+) (%d+)"
+  local user, system = shell.read("/proc/self/stat"):match(fields)
+  return os.clock() + (user + system) / 100
+end
+
 return shell

@@ -1,6 +1,7 @@
 -- Random statements and loops. A statement is a table with a kind; `body` and `otherwise` are lists
 -- of statements, and `target`, `value` and `condition` are expressions.
 local dice = require("dice")
+local phrases = require("phrases")
 local values = require("values")
 
 local word, op, plus, SIZE = values.word, values.op, values.plus, values.SIZE
@@ -260,7 +261,19 @@ local function periodic(scope)
   return { branch(test, store(scope), dice.chance(50) and store(scope) or nil) }
 end
 
+-- An index array, and a stride that is a variable.
+local function scattered(scope)
+  local counter = scope.counters[#scope.counters]
+  local cell = { kind = "gather", text = dice.pick({ "x", "y" }), values.element(scope, "u") }
+  if counter and dice.chance(50) then
+    cell = values.at(cell.text, { plus(counter.name .. " * stride", scope.kernel.base) })
+  end
+  local sides = dice.shuffled({ cell, values.real_element(scope) })
+  return { assign(sides[1], op("*", sides[2], values.constant()), "+") }
+end
+
 local idioms = {
+  scattered = scattered,
   latched = latched,
   periodic = periodic,
   crossing = crossing,
@@ -275,6 +288,12 @@ local idioms = {
   jump = jump,
 }
 
+statements.idioms = {}
+for name in pairs(idioms) do
+  table.insert(statements.idioms, name)
+end
+table.sort(statements.idioms)
+
 local tame = {
   50, store, 8, store_integer, 14, through_temporary, 5, carried_scalar, 5, reduction, 3, extreme,
   12, conditional, 2, search, 3, recurrence, 2, reused_scalar, 2, common_part,
@@ -284,7 +303,11 @@ local wild = { 6, jump, 3, guarded_division, 2, shrink_limit, 3, call }
 -- A few statements that hold no loop.
 function statements.simple(scope)
   local kernel = scope.kernel
-  if idioms[kernel.idiom] and dice.chance(75) then
+  if kernel.phrase and #scope.counters > 0 and dice.chance(70) then
+    local phrase = phrases.statement(scope, kernel.phrase)
+    kernel.phrase = dice.chance(25) and kernel.phrase or nil
+    return dice.chance(50) and { phrase } or append({ phrase }, statements.simple(scope))
+  elseif idioms[kernel.idiom] and dice.chance(75) then
     return idioms[kernel.idiom](scope)
   elseif kernel.is_wild and dice.chance(20) then
     return (kernel.is_fortran and dice.chance(30) and section or dice.weighted(wild))(scope)
@@ -298,6 +321,37 @@ function statements.several(scope, most)
     append(list, statements.simple(scope))
   end
   return list
+end
+
+-- Calls visit(statement, its list, its index) for each statement, at any depth.
+function statements.walk(list, visit)
+  for index, statement in ipairs(list) do
+    visit(statement, list, index)
+    statements.walk(statement.body or {}, visit)
+    statements.walk(statement.otherwise or {}, visit)
+  end
+end
+
+local is_jump = { ["break"] = true, continue = true, ["return"] = true }
+
+-- Puts two texts around one statement, at any depth, that no jump leaves.
+function statements.surround(body, texts)
+  local function has_jump(list)
+    local has = false
+    statements.walk(list, function(statement)
+      has = has or is_jump[statement.kind]
+    end)
+    return has
+  end
+  local places = {}
+  statements.walk(body, function(statement, list, index)
+    local is_wanted = not has_jump({ statement }) and (list == body or dice.chance(25))
+    places[#places + 1] = is_wanted and { list, index } or nil
+  end)
+  if #places > 0 then
+    local list, index = table.unpack(dice.pick(places))
+    list[index] = { kind = "around", before = texts[1], after = texts[2], body = { list[index] } }
+  end
 end
 
 return statements

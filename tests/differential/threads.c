@@ -13,7 +13,9 @@ enum { SIZE = 3, STACK_BYTES = 1 << 19, MOST_ITERATIONS = 4096 };
 typedef struct {
     ucontext_t context;
     bool is_done;
-    long next; /* its next iteration of an ordered loop */
+    int nesting;  /* regions inside the team's, which it runs alone */
+    int barriers; /* how many it has reached */
+    long next;    /* its next iteration of an ordered loop */
 } Member;
 
 static struct {
@@ -38,14 +40,19 @@ static void give_way(void)
     swapcontext(&team.members[team.member].context, &team.leader);
 }
 
+static bool is_in_team(void)
+{
+    return team.work && team.members[team.member].nesting == 0;
+}
+
 int omp_get_num_threads(void)
 {
-    return team.work ? SIZE : 1;
+    return is_in_team() ? SIZE : 1;
 }
 
 int omp_get_thread_num(void)
 {
-    return team.work ? team.member : 0;
+    return is_in_team() ? team.member : 0;
 }
 
 /* NOLINTBEGIN(readability-identifier-naming): libgomp's names */
@@ -56,7 +63,12 @@ void GOMP_parallel(void (*work)(void *), void *data, unsigned threads, unsigned 
     /* A loop that asks for one thread only because it is small must be right on three too. */
     (void)threads;
     (void)flags;
-    assert(!team.work);
+    if (team.work) {
+        team.members[team.member].nesting++;
+        work(data);
+        team.members[team.member].nesting--;
+        return;
+    }
     memset(&team, 0, sizeof team);
     team.work = work;
     team.data = data;
@@ -66,7 +78,6 @@ void GOMP_parallel(void (*work)(void *), void *data, unsigned threads, unsigned 
         context->uc_stack = (stack_t){.ss_sp = stacks[i], .ss_size = STACK_BYTES};
         context->uc_link = &team.leader;
         makecontext(context, run_member, 0);
-        team.members[i].next = i;
     }
     for (bool is_running = true; is_running;) {
         is_running = false;
@@ -79,11 +90,35 @@ void GOMP_parallel(void (*work)(void *), void *data, unsigned threads, unsigned 
     team.work = NULL;
 }
 
+void GOMP_barrier(void)
+{
+    if (!is_in_team())
+        return;
+    int reached = ++team.members[team.member].barriers;
+    for (int i = 0; i < SIZE; i++)
+        while (team.members[i].barriers < reached)
+            give_way();
+}
+
+bool GOMP_single_start(void)
+{
+    return omp_get_thread_num() == omp_get_num_threads() - 1;
+}
+
+/* No thread gives way inside a critical section. */
+void GOMP_critical_start(void)
+{
+}
+
+void GOMP_critical_end(void)
+{
+}
+
 bool GOMP_loop_static_next(long *first, long *end)
 {
     *first = team.members[team.member].next;
     *end = *first + 1;
-    team.members[team.member].next += SIZE;
+    team.members[team.member].next += omp_get_num_threads();
     return *first < team.iterations;
 }
 
@@ -94,13 +129,15 @@ bool GOMP_loop_doacross_static_start(unsigned ordered, const long *counts, long 
         abort();
     team.ordered = ordered;
     team.iterations = counts[0];
+    team.members[team.member].next = omp_get_thread_num();
     return GOMP_loop_static_next(first, end);
 }
 
 void GOMP_doacross_post(const long *iteration)
 {
     team.posted[iteration[0]] = team.ordered == 2 ? iteration[1] + 1 : 1;
-    give_way();
+    if (is_in_team())
+        give_way();
 }
 
 void GOMP_doacross_wait(long iteration, ...)

@@ -129,7 +129,7 @@ local function real_leaf(scope)
   elseif kind == "element" then
     return values.real_element(scope)
   elseif kind == "scalar" then
-    return word(dice.pick({ "s", "t", "f", "k0" }))
+    return dice.pick({ word("s"), word("t"), word("f"), op("%", word("k0"), word(100)) })
   elseif kind == "counter" then
     return op("*", counter_or_size(scope), values.constant())
   elseif kind == "gain" then

@@ -36,4 +36,17 @@ function Writer.mentions(text, name)
   return text:find("%f[%w_]" .. name .. "%f[^%w_]") ~= nil
 end
 
+-- Of a list of { pattern, ... }, those whose pattern matches a name in the text.
+function Writer.mentioned(text, list)
+  local found = {}
+  for _, item in ipairs(list) do
+    found[#found + 1] = Writer.mentions(text, item[1]) and item or nil
+  end
+  return found
+end
+
+function Writer:text()
+  return table.concat(self.lines, "\n") .. "\n"
+end
+
 return Writer
