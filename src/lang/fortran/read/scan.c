@@ -478,6 +478,15 @@ static void scan_preprocessor_line(File *file, Span physical, int *number)
     file->may_be_interrupted = true;
 }
 
+/* Text that this build skips is part of the preprocessor line above it, and is copied with that. */
+static void keep_skipped_line(File *file, Span physical)
+{
+    if (file->waiting.count) {
+        LogicalLine *above = &file->waiting.items[file->waiting.count - 1];
+        above->span = span_join(above->span, physical);
+    }
+}
+
 static void scan_file(File *file)
 {
     Scan *scan = file->scan;
@@ -491,6 +500,8 @@ static void scan_file(File *file)
             scan_preprocessor_line(file, physical, &number);
         else if (!preprocessor_skips(scan->preprocessor))
             (scan->scanned->settings.is_fixed ? scan_fixed_line : scan_free_line)(file, physical);
+        else
+            keep_skipped_line(file, physical);
         if (scan->scanned->comments.count > known && !file->depth)
             physical.end = scan->scanned->comments.items[known].begin;
         add_names(scan, source->text + physical.begin, physical.end - physical.begin);
