@@ -213,6 +213,8 @@ void print_bound(Printer *printer, const Expr *intrinsic)
 
 const Stmt *print_hoist_bounds(Printer *printer, const Stmt *loop, StmtList *before)
 {
+    if (loop == printer->second_ordered)
+        return loop;
     Arena *arena = printer->arena;
     const Loop *header = &loop->as.loop;
     const char *name = header->counter->name;

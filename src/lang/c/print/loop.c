@@ -219,6 +219,8 @@ static void print_counted(Printer *printer, const Stmt *stmt, bool declares)
     print_separator(printer, true);
     print_simple(printer, next);
     put(printer, ")");
+    if (loop->mode == RUN_THREADS && loop->ordered > 1)
+        printer->second_ordered = stmt_unwrap(loop->body);
     print_body(printer, loop->body, false);
     if (has_openmp)
         writer_mark(&printer->writer, MARK_OPENMP, begin, NULL, NULL);

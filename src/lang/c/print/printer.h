@@ -36,6 +36,7 @@ typedef struct {
     SymbolList unused;  /* the user's variables that nothing reads any longer */
     VECTOR(Region) regions;     /* innermost last */
     InstanceBranches *branches; /* collects those that are printed; may be NULL */
+    const Stmt *second_ordered; /* the inner loop of `ordered(2)`, which nothing may precede */
     bool is_in_plain_build;     /* so has the #else that keeps skipped pragmas out */
     bool is_in_instance; /* the test for the template's instance has been printed around it */
     bool has_openmp;     /* among the pragmas that were printed last */
