@@ -1,5 +1,6 @@
 -- Random kernels: routines of one signature (see compare.c), each with a few loop nests.
--- A theme is { shape, idiom }: the shape of the first nest, and the statement that it favours.
+-- A theme is { shape, idiom }: the shape of the first nest, and the statement that it favours. With
+-- a `seed` it gives the loops of an earlier kernel again, in new surroundings.
 local dice = require("dice")
 local disguise = require("disguise")
 local phrases = require("phrases")
@@ -46,7 +47,11 @@ end
 
 -- Adds what surrounds loops in real programs.
 local function furnish(kernel, scope)
-  local around = pick_phrase(kernel.language, "around", 12)
+  kernel.counter_type = dice.weighted({ 14, "int", 2, "long", 2, "unsigned", 2, "size_t" })
+  kernel.exposes_scalars = dice.chance(12)
+  kernel.results = some_of({ "s", "t", "f", "k0", "place", "r1", "narrow" }, 50)
+  append(kernel.results, dice.chance(20) and { "i", "j", "k" } or {})
+  local around = pick_phrase(kernel.language, "around", 10)
   if around then
     statements.surround(kernel.body, around)
   end
@@ -62,18 +67,20 @@ end
 
 function kernels.draw(name, language, theme)
   local shape, idiom, is_fortran = theme[1], theme[2], language.is_fortran
+  local seed, later_seed = theme.seed or math.random(0), math.random(0)
+  math.randomseed(seed)
   local pool = shape == "single" and { "x", "y", "z", "a" }
     or { "a", "b", "c", "c", "x", "y", "z", "w" }
   local arrays = table.move(dice.shuffled(pool), 1, math.random(2, 4), 1, {})
   local kernel = {
     name = name,
+    seed = seed,
     language = language,
     is_fortran = is_fortran,
     idiom = idiom,
-    phrase = pick_phrase(language, "inside", 40),
+    phrase = pick_phrase(language, "inside", idiom and 12 or 45),
     is_wild = idiom == "jump" or dice.chance(15),
     base = is_fortran and dice.pick({ 0, 1, 1 }) or 0,
-    counter_type = dice.weighted({ 14, "int", 2, "long", 2, "unsigned", 2, "size_t" }),
     declares_inside = not is_fortran and dice.chance(60),
     arrays = arrays,
     targets = table.move(arrays, 1, math.random(#arrays), 1, {}),
@@ -81,18 +88,16 @@ function kernels.draw(name, language, theme)
     oddness = dice.pick({ 0, 0, 8, 25 }),
     disorder = dice.pick({ 0, 20, 50 }),
     labels = 0,
-    exposes_scalars = dice.chance(12),
-    results = some_of({ "s", "t", "f", "k0", "place", "r1", "narrow" }, 50),
     disguise = {},
   }
-  language.choose_frame(kernel, theme)
-  append(kernel.results, dice.chance(20) and { "i", "j", "k" } or {})
   local scope = { kernel = kernel, counters = {}, temporaries = {} }
   kernel.body = shapes[shape](scope)
   if dice.chance(12) then
     append(kernel.body, dice.chance(40) and statements.simple(statements.inner_scope(scope)) or {})
     append(kernel.body, shapes[dice.pick({ "single", "short", "perfect", "index" })](scope))
   end
+  math.randomseed(later_seed)
+  language.choose_frame(kernel, theme)
   furnish(kernel, scope)
   return kernel
 end

@@ -80,16 +80,27 @@ local function step(pass)
   return result
 end
 
+-- isl's scheduler can take seconds over a body that was copied, as long as a hundred other cases.
+local function is_costly(pass, earlier)
+  local is_copied = false
+  for _, one in ipairs(earlier) do
+    is_copied = is_copied or one.name:find("unroll") or one.name:find("tile") or one.name == "peel"
+  end
+  return is_copied and (pass.name == "tile" or pass.name == "schedule")
+end
+
 -- The wanted pass comes early in the list, while the kernel that was made for it is still intact,
 -- and right after the pass that prepares for it, if one is given.
 function passes.draw(all, wanted, most, preparing)
-  local steps = {}
-  for i = 1, math.random(most) do
-    steps[i] = step(dice.pick(all))
+  local steps, length = {}, math.max(math.random(most), math.random(most))
+  if most > 1 and (preparing or dice.chance(30)) then
+    steps[1] = step(preparing or dice.pick(all))
   end
-  local place = (preparing or dice.chance(30)) and math.min(most, 2) or 1
-  steps[1] = preparing and step(preparing) or steps[1]
-  steps[place] = step(wanted)
+  table.insert(steps, step(wanted))
+  while #steps < length do
+    local pass = dice.pick(all)
+    steps[#steps + 1] = (not is_costly(pass, steps) or dice.chance(10)) and step(pass) or nil
+  end
   return steps
 end
 

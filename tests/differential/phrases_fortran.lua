@@ -65,6 +65,8 @@ free.arrays = {
   "s = s + dot_product($V, $V2)\nout(14) = s",
   "one = other * other\nother = other + one",
   "other = one * gain + $V\none = other - one",
+  "one = one + other * gain\nother = one * one",
+  "other = other - one\none = abs(other)",
   "one = $V\nother = one * other",
   "grown = one * 2\nother = grown + other",
   "aimed(1:n) = held(2:n + 1) + $V",

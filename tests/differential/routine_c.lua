@@ -117,7 +117,7 @@ local frames = {
   },
   template = {
     "namespace SPACE {\nHIDINGtemplate <class T, class Later> void NAME(PARAMETERS)\n{\n",
-    "}\nstruct Declared {};\n" .. ENTER .. "SPACE::NAME<double, SPACE::Declared>(ARGUMENTS);\n}\n",
+    "}\nstruct Declared {};\n" .. ENTER .. "SPACE::NAME<double, LATER>(ARGUMENTS);\n}\n",
   },
 }
 
@@ -167,6 +167,7 @@ local function routine(kernel)
     PARAMETERS = parameters(storage, ", "):gsub("double", type),
     MEMBERS = parameters(storage, "; "),
     POINTERS = pointers,
+    LATER = kernel.later_type,
     ARGUMENTS = arguments(storage),
     POOL = storage.pass_matrix == "pool.rows(%s)" and "Pool pool;\n  " or "",
     HIDING = is_hidden and "typedef float real;\nstatic constexpr double bias = 4;\n" or "",
@@ -186,6 +187,8 @@ local function choose_frame(kernel, theme)
   if language.dialect == "cpp" then
     kernel.frame = dice.weighted({ 3, "namespace", 2, "method", 2, "template" })
     kernel.hides_type = dice.chance(30)
+    local declared = kernel.name .. "_space::Declared"
+    kernel.later_type = dice.weighted({ 10, "int", 1, declared, 1, declared .. " *" })
   elseif theme.is_main and not language.has_main then
     kernel.frame, kernel.storage, language.has_main = "main", flat, true
   else

@@ -1,7 +1,8 @@
 -- Chooses the pass that each case aims at, and a theme (see kernels.lua) in which it may fire.
 --
 -- The less often a pass has fired, the more cases it gets. They reuse the themes in which it did
--- fire, and the passes that fired just before it, so a new pass needs no entry here.
+-- fire, and the passes that fired just before it, so a new pass needs no entry here. Some reuse the
+-- very loops, in another frame and disguise, and with other passes.
 local dice = require("dice")
 local kernels = require("kernels")
 local passes = require("passes")
@@ -9,7 +10,7 @@ local passes = require("passes")
 local Steering = {}
 Steering.__index = Steering
 
-local MOST_REMEMBERED = 40
+local MOST_REMEMBERED = 12
 
 -- A head start for passes that few random kernels suit.
 local suits = {
@@ -67,7 +68,7 @@ end
 
 -- A pass that never fires, perhaps because the language lacks something, is slowly given up.
 local function weight(record)
-  local hope = record.fired > 0 and 1 or 1 / (1 + record.aimed / 4) ^ 2
+  local hope = record.fired > 0 and 1 or 1 / (1 + record.aimed / 8) ^ 2
   return math.ceil(1e7 * hope / (4 + record.fired))
 end
 
@@ -80,9 +81,11 @@ function Steering:draw(most)
   end
   local record = dice.weighted(weights)
   record.aimed = record.aimed + 1
-  local theme = dice.chance(record.fired == 0 and 85 or 45) and suits[record.pass.name]
-    or #record.themes > 0 and dice.chance(65) and dice.pick(record.themes)
-    or kernels.theme()
+  local known = #record.themes > 0 and dice.chance(60) and dice.pick(record.themes)
+  local theme = known or dice.chance(85) and suits[record.pass.name] or kernels.theme()
+  if known and dice.chance(35) then
+    theme = { known[1], known[2], is_main = known.is_main, after = known.after }
+  end
   local preparing = self.records[theme.after]
   return theme, passes.draw(self.all, record.pass, most, preparing and preparing.pass)
 end
@@ -92,9 +95,12 @@ function Steering:learn(case)
   for _, step in ipairs(case.steps) do
     local record = self.records[step.name]
     if case.fired[step.name] and step.name ~= previous then
-      local theme = case.theme
-      record.themes[record.fired % MOST_REMEMBERED + 1] =
-        { theme[1], theme[2], is_main = theme.is_main, after = previous }
+      local theme, seed = case.theme, case.kernel.seed
+      if not theme.seed then
+        table.insert(record.themes, 1,
+          { theme[1], theme[2], is_main = theme.is_main, after = previous, seed = seed })
+        record.themes[MOST_REMEMBERED + 1] = nil
+      end
       record.fired, previous = record.fired + 1, step.name
     end
   end
