@@ -2,7 +2,7 @@
 # The differential test must catch, and reduce, a wrong rewrite. A stand-in for whet makes one.
 . "$(dirname "$0")/../support/lib.sh"
 
-need lua5.4 clang
+need lua5.4
 cat >stand-in <<'END'
 #!/bin/bash
 if [[ $1 == passes ]]; then
