@@ -1,6 +1,6 @@
 -- Random kernels: routines of one signature (see compare.c), each with a few loop nests.
 -- A theme is { shape, idiom }: the shape of the first nest, and the statement that it favours. With
--- a `seed` it gives the loops of an earlier kernel again, in new surroundings.
+-- a `seed` it gives an earlier kernel's loops again, in new surroundings. It may ask for a `frame`.
 local dice = require("dice")
 local disguise = require("disguise")
 local phrases = require("phrases")

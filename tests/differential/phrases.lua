@@ -2,7 +2,8 @@
 -- phrases_c.lua and phrases_fortran.lua, in these lists:
 --
 --   inside  statements for a loop's body
---   nests   whole loops, over i and perhaps j, and array statements
+--   nests   whole loops, over i and perhaps j
+--   arrays  statements on sections, and `whole_arrays` on allocatables
 --   after   readers of a scalar that are easy to overlook
 --   around  the text before and after some statements
 --
@@ -84,7 +85,7 @@ function phrases.nest(scope, text)
   local least = scope.kernel.is_fortran and 1 or 0
   local inner = { kernel = scope.kernel, counters = {}, temporaries = {} }
   for _, name in ipairs({ "i", "j" }) do
-    if text:find(" " .. name .. " = ") then
+    if text:find("%f[%w]" .. name .. " = ") then
       table.insert(inner.counters, { name = name, least = least, most = least + values.SIZE - 1 })
     end
   end

@@ -58,21 +58,26 @@ free.arrays = {
   "$V = $V2 - sum($V3)",
   "where ($V2 > 0) $V = $V3 * 0.5d0",
   "where ($V > 0.25d0)\n  $V = -$V2\nelsewhere\n  $V3 = $V + 1\nend where",
-  "forall (i = 1:n) $X = $R",
+  "forall (i = 1:n) x(i + 1) = $R",
   "forall (i = 1:n, j = 1:m, i /= j) c(i, j) = a(j, i) * 0.5d0",
   "do concurrent (i = 1:n)\n  grid(i, 1) = $R\nend do",
   "c(1:n, 1:m) = c(2:n + 1, 1:m) * 0.5d0 + a(1:n, 2:m + 1)",
   "s = s + dot_product($V, $V2)\nout(14) = s",
+  "aimed(1:n) = held(2:n + 1) + $V",
+  "q(1:n) = q(2:n + 1) * $V",
+  "pairs(1:n)%one = pairs(2:n + 1)%other + $V",
+  "u(1:n) = $V > 0",
+}
+
+free.whole_arrays = {
   "one = other * other\nother = other + one",
   "other = one * gain + $V\none = other - one",
   "one = one + other * gain\nother = one * one",
   "other = other - one\none = abs(other)",
   "one = $V\nother = one * other",
+  "one(:) = other(:) + 1\nwhere (one > 1) other = -one",
+  "one = other(ubound(other, 1):lbound(other, 1):-1)\nother = one * gain",
   "grown = one * 2\nother = grown + other",
-  "aimed(1:n) = held(2:n + 1) + $V",
-  "q(1:n) = q(2:n + 1) * $V",
-  "pairs(1:n)%one = pairs(2:n + 1)%other + $V",
-  "u(1:n) = $V > 0",
 }
 
 free.nests = {
@@ -86,7 +91,7 @@ free.nests = {
     .. "  end do\nend do",
   "do j = 1, m\n  if (allocated(maybe)) then\n    do i = 1, size(maybe)\n"
     .. "      c(j, i) = c(j, i) * maybe(i)\n    end do\n  end if\nend do",
-  "do i = 1, size(one)\n  one(i) = other(i - 1) + $R\nend do",
+  "do i = 1, size(one)\n  one(i) = other(i - 1 + lbound(other, 1)) + $R\nend do",
   "do i = lbound(other, 1), ubound(other, 1)\n  other(i) = other(i) * one(1)\nend do",
   "do i = 1, 4\n  if (i <= p) u(i) = mod(1000**i, 1009)\nend do",
   "do i = 1, n, LAG\n  $D = $D + $R\nend do",

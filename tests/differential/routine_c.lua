@@ -189,7 +189,7 @@ local function choose_frame(kernel, theme)
     kernel.hides_type = dice.chance(30)
     local declared = kernel.name .. "_space::Declared"
     kernel.later_type = dice.weighted({ 10, "int", 1, declared, 1, declared .. " *" })
-  elseif theme.is_main and not language.has_main then
+  elseif theme.frame == "main" and not language.has_main then
     kernel.frame, kernel.storage, language.has_main = "main", flat, true
   else
     kernel.frame = "routine"

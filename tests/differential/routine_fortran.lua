@@ -44,7 +44,7 @@ local variables = {
     "call fill(held, 34)\naimed(0:) => held(mod(p, 2):)", "call keep(w, 4, held, 34)" },
   { "maybe", "REAL, allocatable :: maybe(:)", "if (p > 1) allocate(maybe(p + 2), source=0.5d0)" },
   { "o[nt]h?er?", "REAL, allocatable :: one(:), other(:), grown(:)",
-    "allocate(one(n), other(0:n - 1))\ncall fill(one, n)\ncall fill(other, n)",
+    "allocate(one(n), other(p / 3 + 1:n + p / 3))\ncall fill(one, n)\ncall fill(other, n)",
     "call keep(w, 5, one, n)\ncall keep(w, 6, other, n)" },
   { "g", "type(grids) g", "g%a = a\ng%b = b\ng%c = c", "a = g%a\nb = g%b\nc = g%c" },
   { "shared_%a+", "", "shared_sum = 1", "out(12) = shared_sum" },
@@ -193,10 +193,10 @@ local function routine(kernel)
   end))
 end
 
-local function choose_frame(kernel)
-  local is_free = kernel.language.dialect == "free"
-  kernel.frame = is_free and dice.weighted({ 2, "external", 2, "internal", 6, "module" })
-    or "external"
+local function choose_frame(kernel, theme)
+  kernel.frame = kernel.language.dialect == "fixed" and "external"
+    or frames[theme.frame] and theme.frame
+    or dice.weighted({ 2, "external", 2, "internal", 6, "module" })
   kernel.storage = dice.pick(kernel.frame == "module" and new_storages or old_storages)
   kernel.is_implicit = dice.chance(kernel.frame == "module" and 10 or 50)
   kernel.wants_pure = dice.chance(50)

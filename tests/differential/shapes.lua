@@ -244,6 +244,8 @@ end
 -- Adjacent array statements, in a language that has them.
 function shapes.arrays(scope)
   local texts, list = phrases.of(scope.kernel.language, "arrays"), {}
+  local whole = phrases.of(scope.kernel.language, "whole_arrays")
+  texts = #whole > 0 and dice.chance(35) and whole or texts
   for i = 1, #texts > 0 and math.random(3) or 0 do
     list[i] = phrases.nest(scope, dice.pick(texts))
   end

@@ -45,8 +45,8 @@ local suits = {
   ["unroll-trace"] = { "single", "conditional" },
   unswitch = { "perfect", "conditional" },
   wraparound = { "index", "trailing" },
-  conform = { "arrays" },
-  ["keep-memory"] = { "single", is_main = true },
+  conform = { "arrays", frame = "internal" },
+  ["keep-memory"] = { "single", frame = "main" },
   ["name-sizes"] = { "contraction", after = "tile" },
   normalize = { "single", "jump" },
   pipeline = { "single", "recurrence" },
@@ -84,7 +84,7 @@ function Steering:draw(most)
   local known = #record.themes > 0 and dice.chance(60) and dice.pick(record.themes)
   local theme = known or dice.chance(85) and suits[record.pass.name] or kernels.theme()
   if known and dice.chance(35) then
-    theme = { known[1], known[2], is_main = known.is_main, after = known.after }
+    theme = { known[1], known[2], frame = known.frame, after = known.after }
   end
   local preparing = self.records[theme.after]
   return theme, passes.draw(self.all, record.pass, most, preparing and preparing.pass)
@@ -98,7 +98,7 @@ function Steering:learn(case)
       local theme, seed = case.theme, case.kernel.seed
       if not theme.seed then
         table.insert(record.themes, 1,
-          { theme[1], theme[2], is_main = theme.is_main, after = previous, seed = seed })
+          { theme[1], theme[2], frame = theme.frame, after = previous, seed = seed })
         record.themes[MOST_REMEMBERED + 1] = nil
       end
       record.fired, previous = record.fired + 1, step.name

@@ -197,6 +197,9 @@ bool print_is_closed(Printer *printer, const Stmt *stmt)
     case STMT_LOOP:
     case STMT_WHILE:
     case STMT_SWITCH:
+        /* Under -fopenmp-simd, g++ takes a directive that it ignores for an empty statement. */
+        if (stmt->kind == STMT_LOOP && stmt->as.loop.mode == RUN_THREADS && !is_kept)
+            return false;
         return !declares_first(printer, stmt) &&
                (!is_kept || print_is_closed(printer, stmt_child(stmt, stmt_child_count(stmt) - 1)));
     case STMT_DECLARE:
