@@ -115,6 +115,12 @@ local frames = {
     "namespace SPACE {\nstruct Solver {\nHIDINGMEMBERS;\nvoid NAME()\n{\n",
     "}\n};\n" .. ENTER .. "SPACE::Solver{ARGUMENTS}.NAME();\n}\n",
   },
+  -- Most passes refuse a loop whose bounds are members.
+  sized_method = {
+    "namespace SPACE {\nstruct Solver {\nHIDINGMEMBERS;\n"
+      .. "void NAME(int n, int m, int p, int ld)\n{\n",
+    "}\n};\n" .. ENTER .. "SPACE::Solver{ARGUMENTS}.NAME(n, m, p, ld);\n}\n",
+  },
   template = {
     "namespace SPACE {\nHIDINGtemplate <class T, class Later> void NAME(PARAMETERS)\n{\n",
     "}\nstruct Declared {};\n" .. ENTER .. "SPACE::NAME<double, LATER>(ARGUMENTS);\n}\n",
@@ -185,7 +191,7 @@ local function choose_frame(kernel, theme)
   local language = kernel.language
   kernel.storage = dice.weighted(storages[language.dialect])
   if language.dialect == "cpp" then
-    kernel.frame = dice.weighted({ 3, "namespace", 2, "method", 2, "template" })
+    kernel.frame = dice.weighted({ 5, "namespace", 1, "method", 2, "sized_method", 3, "template" })
     kernel.hides_type = dice.chance(30)
     local declared = kernel.name .. "_space::Declared"
     kernel.later_type = dice.weighted({ 10, "int", 1, declared, 1, declared .. " *" })
