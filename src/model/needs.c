@@ -137,10 +137,18 @@ void needs_touch(NestModel *model, const Array *array)
     }
     /* Where an array that is safe to name is not touched, its bounds mean nothing and do no harm.
      */
-    if (needs_certainty)
-        needs_assume(model, touches);
-    else
+    if (!needs_certainty) {
         isl_set_free(touches);
+        return;
+    }
+    /* Assuming a union again would square the number of its pieces. */
+    touches = isl_set_coalesce(touches);
+    if (poly_is_subset(model->assumed, touches)) {
+        isl_set_free(touches);
+        needs_limit_sizes(model);
+    } else {
+        needs_assume(model, touches);
+    }
 }
 
 void needs_settle(NestModel *model)
