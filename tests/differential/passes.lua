@@ -80,13 +80,9 @@ local function step(pass)
   return result
 end
 
--- isl's scheduler can take seconds over a body that was copied, as long as a hundred other cases.
-local function is_costly(pass, earlier)
-  local is_copied = false
-  for _, one in ipairs(earlier) do
-    is_copied = is_copied or one.name:find("unroll") or one.name:find("tile") or one.name == "peel"
-  end
-  return is_copied and (pass.name == "tile" or pass.name == "schedule")
+-- Over a body that was copied or cut into strips, isl can take as long as a hundred other cases.
+local function makes_costly(name)
+  return name:find("^unroll") or name:find("tile$") or name == "pipeline" or name == "strip-mine"
 end
 
 -- The wanted pass comes early in the list, while the kernel that was made for it is still intact,
@@ -97,9 +93,8 @@ function passes.draw(all, wanted, most, preparing)
     steps[1] = step(preparing or dice.pick(all))
   end
   table.insert(steps, step(wanted))
-  while #steps < length do
-    local pass = dice.pick(all)
-    steps[#steps + 1] = (not is_costly(pass, steps) or dice.chance(10)) and step(pass) or nil
+  while #steps < length and not (makes_costly(steps[#steps].name) and dice.chance(65)) do
+    table.insert(steps, step(dice.pick(all)))
   end
   return steps
 end
