@@ -38,6 +38,8 @@ function builds.draw(language)
   local openmp = compiler:find("clang") and "-fopenmp-simd"
     or dice.weighted({ 8, "-fopenmp", 1, "-fopenmp-simd", 1, "" })
   local standard = language.name == "cpp" and "-std=c++17 " or ""
+  -- An optimizer relies on Fortran's rule that arguments do not overlap.
+  language.is_optimized = checks == OPTIMIZE
   return {
     compiler = compiler,
     checks = checks,

@@ -7,6 +7,8 @@ local values = require("values")
 local Writer = require("writer")
 
 local ARGUMENTS = "n, m, p, ld, a, b, c, x, y, z, u, v, w, out"
+-- Old code passes one array as two arguments.
+local TWICE, ALIASES = "if (p == 1) then\ncall %s(%s)\nreturn\nend if\n", { b = "a", y = "x(2)" }
 
 -- The extents of a, b, c, x and y. With a `caller`, of data/callers.F90, they are deferred.
 local old_storages = {
@@ -154,6 +156,7 @@ function frames.module(kernel, parts)
     .. ("use %s, only: %s\n"):format(module, name)
     .. "integer n, m, p, ld, u(*), v(*)\nreal z(*)\n"
     .. "real(8) a(*), b(*), c(*), x(*), y(*), w(*), out(*)\n"
+    .. (kernel.gets_one_twice and TWICE:format(name, (ARGUMENTS:gsub("[by]", ALIASES))) or "")
     .. ("call %s%s)\nend\n"):format(call or name .. "(", ARGUMENTS)
   local body = parts.statements .. parts.results .. contains .. "end subroutine\nend module\n"
   return head, body, entry
@@ -199,6 +202,8 @@ local function choose_frame(kernel, theme)
     or dice.weighted({ 2, "external", 2, "internal", 6, "module" })
   kernel.storage = dice.pick(kernel.frame == "module" and new_storages or old_storages)
   kernel.is_implicit = dice.chance(kernel.frame == "module" and 10 or 50)
+  kernel.gets_one_twice = kernel.frame == "module" and not kernel.storage.caller
+    and not kernel.language.is_optimized and dice.chance(40)
   kernel.wants_pure = dice.chance(50)
 end
 
