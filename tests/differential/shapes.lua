@@ -225,11 +225,12 @@ function shapes.written_out(scope)
   return perfect(scope, 1, function(inner)
     local list, base, from = {}, scope.kernel.base, dice.pick({ "a", "b" })
     local columns, factor = math.random(3, 4), dice.pick({ word("gain"), values.real(inner, 0) })
+    local plane = values.fit(inner, "w", inner.counters[1], 0)
     for place = 0, 3 * columns - 1 do
       local row, column = tostring(base + place // columns), tostring(base + place % columns)
       local value = op("*", factor, at(from, { row, column }))
       value = dice.chance(10) and op("+", value, word("t")) or value
-      table.insert(list, assign(at("w", { inner.counters[1].name, row, column }), value))
+      table.insert(list, assign(at("w", { plane, row, column }), value))
     end
     return list
   end)
