@@ -69,8 +69,8 @@ local function is_open(case)
   return case.is_changed and not case.failure
 end
 
--- Compiles the cases that changed and have not failed. Those that an error points at fail, as
--- `kind`, and the rest are compiled again. Returns a failure that it cannot lay on a case.
+-- Compiles the cases that changed and have not failed. The first that an error points at fails,
+-- as `kind`, and the rest are compiled again. Returns a failure that it cannot lay on a case.
 local function compile(setting, cases, pieces, name, checks, kind)
   local kept, source = { [0] = pieces[0] }, name .. setting.language.extension
   for i, case in ipairs(cases) do
@@ -83,15 +83,13 @@ local function compile(setting, cases, pieces, name, checks, kind)
   if succeeded then
     return nil
   end
-  local by_line, is_laid = owners(kept, cases), false
+  local by_line = owners(kept, cases)
   for at, line in output:gmatch("()" .. name .. "%.%w+:(%d+):%d+:") do
     local case = by_line[tonumber(line)]
     if case and not case.failure then
-      case.failure, is_laid = { kind = kind, detail = output:sub(at, at + 1000) }, true
+      case.failure = { kind = kind, detail = output:sub(at, at + 1000) }
+      return compile(setting, cases, pieces, name, checks, kind)
     end
-  end
-  if is_laid then
-    return compile(setting, cases, pieces, name, checks, kind)
   end
   return { kind = kind, detail = output }
 end

@@ -134,13 +134,22 @@ static bool repair(Check *check, const Place *place, const NameUse *use)
     return check->has_repaired = true;
 }
 
+/* Whether a name that the printer chose was expanded as a macro. */
+static bool is_macro(const Check *check, const NameUse *use)
+{
+    return !use->symbol && g_hash_table_contains(check->new->scanned->growth, use->key);
+}
+
 static void check_names(Check *check, const Place *place)
 {
     const Meaning *meaning = place->meaning;
     for (int i = 0; i < meaning->names.count; i++) {
         const NameUse *use = &meaning->names.items[i];
         const Entity *entity = scope_find(place->scope, use->key, &(bool){false});
-        if (!binds(check, place, use, entity)) {
+        if (is_macro(check, use)) {
+            report(check, meaning, MISMATCH_NAME, use->key,
+                   "is a macro here, and the new code needs the function");
+        } else if (!binds(check, place, use, entity)) {
             if (!repair(check, place, use))
                 report(check, meaning, MISMATCH_NAME, use->symbol ? use->symbol->name : use->key,
                        "would mean something else here; rename one of the two");

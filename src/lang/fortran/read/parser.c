@@ -138,6 +138,17 @@ static void note_alias(Parser *parser, Scope *unit, Entity *entity)
         g_hash_table_insert(unit->aliases, entity->origin, entity);
 }
 
+static void note_use(Parser *parser, Entity *entity)
+{
+    Scope *unit = scope_unit(parser->scope);
+    if (entity->scope->kind == SCOPE_ROUTINE && entity->scope != unit) {
+        entity->is_used_inside = true;
+        entity_save(entity);
+    }
+    if (entity->scope->kind == SCOPE_MODULE && entity->symbol.kind == SYMBOL_GLOBAL)
+        note_alias(parser, unit, entity);
+}
+
 Entity *parser_resolve(Parser *parser, const char *begin)
 {
     g_autofree char *key = g_strndup(begin, (gsize)(parser->at - begin));
@@ -151,13 +162,23 @@ Entity *parser_resolve(Parser *parser, const char *begin)
         else if (unit->saves_all)
             entity_save(entity);
     }
-    if (entity->scope->kind == SCOPE_ROUTINE && entity->scope != unit) {
-        entity->is_used_inside = true;
-        entity_save(entity);
-    }
-    if (entity->scope->kind == SCOPE_MODULE && entity->symbol.kind == SYMBOL_GLOBAL)
-        note_alias(parser, unit, entity);
+    note_use(parser, entity);
     return entity;
+}
+
+void parser_skipped_mentions(Parser *parser, ExprList *parts)
+{
+    Arena *arena = parser->reader->arena;
+    const char *text = span_text(arena, parser->line->span);
+    g_autofree char *lower = g_ascii_strdown(text + strcspn(text, "\n"), -1);
+    for (const char *at = lower; *at; at = MAX(at + 1, line_skip_name(at))) {
+        g_autofree char *key = g_strndup(at, (gsize)(line_skip_name(at) - at));
+        Entity *entity = *key ? scope_find(parser->scope, key, &(bool){false}) : NULL;
+        if (entity && entity->kind == ENTITY_DATA && entity->symbol.kind != SYMBOL_CONSTANT) {
+            note_use(parser, entity);
+            VECTOR_PUSH(arena, parts, build_variable(arena, &entity->symbol));
+        }
+    }
 }
 
 static void add_mention(Parser *parser, const char *begin, ExprList *parts)

@@ -74,6 +74,8 @@ bool parser_is_done(const Parser *parser);
 Entity *parser_declare(Parser *parser);
 /* What the name from `begin` up to the position means, with an implicit declaration if need be. */
 Entity *parser_resolve(Parser *parser, const char *begin);
+/* Adds the variables that are named in the text which a preprocessor line makes this build skip. */
+void parser_skipped_mentions(Parser *parser, ExprList *parts);
 /* Notes the host's variables that a declaration uses, from the position up to `end`. */
 void parser_note_specification(const Parser *parser, const char *end);
 /* Adds each variable that is named up to `end`. Returns whether no routine may be called there. */

@@ -54,6 +54,8 @@ static void add_parts(Body *body, Parser *parser, Stmt *stmt)
     }
     parser->at = skip_keyword(parser->at);
     parser_mentions(parser, parser->line->text + parser->line->length, parts);
+    if (parser->line->kind == LINE_PREPROCESSOR)
+        parser_skipped_mentions(parser, parts);
     for (int i = known; i < parts->count; i++)
         fortran_note_written(parts->items[i]);
 }
