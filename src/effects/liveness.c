@@ -119,8 +119,9 @@ static bool live_before_loop(Flow *flow, const Stmt *stmt, int level, bool live)
         live_before_body(flow, stmt, level, live, true);
     }
     if (counts)
-        at_test =
-            (rules->counter_stays_at_last || stmt->is_directed) && live; /* OpenMP's is a copy */
+        at_test = (rules->counter_stays_at_last || stmt->is_directed ||
+                   symbol_list_has(&loop->privates, loop->counter)) &&
+                  live; /* OpenMP's is a copy */
     return live_before_expr(flow, loop->first,
                             at_test || (in_bounds && rules->bounds_fixed_on_entry));
 }

@@ -16,13 +16,14 @@ enum { MODEL_MAX_DEPTH = 12, MODEL_MAX_STATEMENTS = 200 };
 /* An integer that the nest does not change: n, N, m->rows, an outer counter, flag ? 1 : 0. */
 typedef struct {
     const Expr *expr;
-    isl_id *id;         /* its user pointer is this Size */
-    bool is_used;       /* by the nest, not only by the code around it */
-    bool is_flag;       /* expr is condition ? 1 : 0 */
-    bool is_counter;    /* of a loop around the nest */
-    isl_set *evaluated; /* where the program evaluates it, if doing so elsewhere may trap */
-    bool is_checked;    /* a guard around the nest evaluates it */
-    double magnitude;   /* a bound on its absolute value, once sizes are limited */
+    isl_id *id;          /* its user pointer is this Size */
+    bool is_used;        /* by the nest, not only by the code around it */
+    bool is_extent_only; /* only a declared range uses it, so the context need not hold it */
+    bool is_flag;        /* expr is condition ? 1 : 0 */
+    bool is_counter;     /* of a loop around the nest */
+    isl_set *evaluated;  /* where the program evaluates it, if doing so elsewhere may trap */
+    bool is_checked;     /* a guard around the nest evaluates it */
+    double magnitude;    /* a bound on its absolute value, once sizes are limited */
 } Size;
 
 typedef struct ModelLoop ModelLoop;

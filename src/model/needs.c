@@ -58,6 +58,10 @@ static isl_set *limits(const NestModel *model, bool with_counters)
 static void update_context(NestModel *model)
 {
     isl_set *small = isl_set_gist(isl_set_copy(model->assumed), limits(model, true));
+    for (int i = 0; i < model->sizes.count; i++)
+        if (model->sizes.items[i]->is_extent_only)
+            small = isl_set_remove_divs(
+                isl_set_project_out_param_id(small, isl_id_copy(model->sizes.items[i]->id)));
     model->context = isl_set_coalesce(isl_set_intersect(model->context, small));
 }
 

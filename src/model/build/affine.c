@@ -257,6 +257,8 @@ static isl_pw_aff *use_size(Builder *builder, const Expr *expr, bool is_flag)
         if (is_flag || expr->type->is_unsigned || expr->type->size < type_int.size)
             bound_size(model, size, is_flag);
     }
+    if (!builder->is_outside)
+        size->is_extent_only = builder->is_in_range && (size->is_extent_only || !size->is_used);
     if (!size->is_used && !builder->is_outside) {
         size->is_used = true;
         if (!can_speculate(builder->unit, expr))

@@ -598,6 +598,8 @@ void builder_fill(NestModel *model, ModelMode mode)
     if (!model_refusal(model))
         surroundings_read(&builder);
     if (!model_refusal(model))
+        rows_settle(&builder);
+    if (!model_refusal(model))
         alias_check(&builder);
     if (!model_refusal(model))
         needs_settle(model);

@@ -59,6 +59,8 @@ typedef struct {
     GHashTable *declared_depth;       /* symbol -> depth + 1 */
     isl_set *wraps;  /* on the place's space: where the expressions read so far wrap around */
     bool is_outside; /* reading the code around the nest, which adds no access or assumption */
+    VECTOR(isl_set *) spills; /* instances whose subscripts leave their rows; kept by the model */
+    bool is_in_range;         /* reading the bounds of a declared range */
     int serial;
 } Builder;
 
@@ -116,6 +118,9 @@ bool access_path(Builder *builder, const Expr *lvalue, Path *path);
 /* rows.c: assumes that an access's subscripts stay in their declared ranges. Where no check can
  * tell, it frees the indices that may then be others, sets them to NULL, and returns false. */
 bool rows_confine(Builder *builder, const Array *array, const Path *path, isl_pw_aff **indices);
+
+/* Makes those assumptions, but for the ones that the code around the nest proves. */
+void rows_settle(Builder *builder);
 
 /* Where 0 <= index < extent fails. */
 isl_set *rows_outside(__isl_take isl_pw_aff *index, __isl_take isl_pw_aff *extent);

@@ -10,6 +10,9 @@
 
 #include <string.h>
 
+/* With more, as inside tiles, it takes too long to ask whether a check could ever pass. */
+enum { FEW_SIZES = 6 };
+
 isl_set *rows_outside(isl_pw_aff *index, isl_pw_aff *extent)
 {
     isl_set *below = isl_pw_aff_pos_set(isl_pw_aff_neg(isl_pw_aff_copy(index)));
@@ -25,12 +28,14 @@ static const SymbolList *routine_writes(Builder *builder)
     return builder->routine_writes;
 }
 
-/* Whether a bound in a declaration still has the value that it had there. A reader keeps a bound
- * that names a variable declared in the routine's body only if nothing assigns to it. */
+/* Whether a bound in a declaration still has the value that it had there. Where arguments go by
+ * value, the reader can tell, and keeps no other bound. */
 static bool is_fixed_bound(Builder *builder, const Expr *bound)
 {
-    const SymbolList *writes = routine_writes(builder);
     bool is_fixed = bound && affine_is_invariant(builder, bound) && affine_is_value(builder, bound);
+    if (!builder->unit->rules.arguments_by_reference)
+        return is_fixed;
+    const SymbolList *writes = routine_writes(builder);
     for (int i = 0; is_fixed && i < writes->count; i++)
         is_fixed = !expr_mentions(bound, writes->items[i]) ||
                    stmt_declares(builder->model->site.routine->body, writes->items[i]);
@@ -67,6 +72,14 @@ static bool has_neighbour(const Builder *builder, const Array *array)
     return false;
 }
 
+static isl_pw_aff *bound_value(Builder *builder, const Expr *bound)
+{
+    builder->is_in_range = true;
+    isl_pw_aff *value = affine_value(builder, bound);
+    builder->is_in_range = false;
+    return value;
+}
+
 /* Where a subscript that is not affine may leave 0..extent; NULL if that may be anywhere. */
 static isl_set *remainder_outside(Builder *builder, const Expr *subscript, const Expr *extent)
 {
@@ -77,8 +90,8 @@ static isl_set *remainder_outside(Builder *builder, const Expr *subscript, const
     if (!affine_is_value(builder, divisor) ||
         !(subscript->type->is_unsigned || affine_is_value(builder, dividend)))
         return NULL;
-    isl_set *outside = rows_outside(poly_offset(affine_value(builder, divisor), -1),
-                                    affine_value(builder, extent));
+    isl_set *outside =
+        rows_outside(poly_offset(affine_value(builder, divisor), -1), bound_value(builder, extent));
     return subscript->type->is_unsigned
                ? outside
                : isl_set_union(outside,
@@ -95,21 +108,38 @@ static bool assume_inside(Builder *builder, Dimension range, const Expr *subscri
     isl_set *outside = NULL;
     if (index)
         outside =
-            rows_outside(isl_pw_aff_sub(isl_pw_aff_copy(index), affine_value(builder, range.lower)),
-                         affine_value(builder, range.extent));
+            rows_outside(isl_pw_aff_sub(isl_pw_aff_copy(index), bound_value(builder, range.lower)),
+                         bound_value(builder, range.extent));
     else if (expr_constant(range.lower, &lower) && lower == 0)
         outside = remainder_outside(builder, subscript, range.extent);
     if (!outside)
         return false;
     isl_set *domain = builder->place.domain;
-    g_autoptr(isl_set) spills = isl_set_intersect(outside, isl_set_copy(domain));
+    NestModel *model = builder->model;
+    isl_set *spills = model_keep_set(model, isl_set_intersect(outside, isl_set_copy(domain)));
+    for (int i = 0; i < builder->spills.count; i++)
+        if (isl_set_plain_is_equal(builder->spills.items[i], spills) == isl_bool_true)
+            return true;
     if (isl_set_is_empty(spills) == isl_bool_true)
         return true;
-    if (poly_is_empty(isl_set_subtract(isl_set_params(isl_set_copy(domain)),
+    if (model->sizes.count <= FEW_SIZES &&
+        poly_is_empty(isl_set_subtract(isl_set_params(isl_set_copy(domain)),
                                        isl_set_params(isl_set_copy(spills)))))
         return false;
-    builder_exclude(builder, g_steal_pointer(&spills));
+    VECTOR_PUSH(model->arena, &builder->spills, spills);
     return true;
+}
+
+void rows_settle(Builder *builder)
+{
+    NestModel *model = builder->model;
+    for (int i = 0; i < builder->spills.count; i++) {
+        isl_set *spills = builder->spills.items[i];
+        if (!poly_is_empty(
+                isl_set_intersect_params(isl_set_copy(spills), isl_set_copy(model->known))))
+            model->assumed = isl_set_coalesce(
+                isl_set_subtract(model->assumed, isl_set_params(isl_set_copy(spills))));
+    }
 }
 
 /* Whether a subscript varies while the next slower one is a literal, as in A(I, 1). */

@@ -141,7 +141,7 @@ void surroundings_read(Builder *builder)
     for (int i = 0; i < model->sizes.count; i++) {
         Size *size = model->sizes.items[i];
         size->is_checked = is_trusted(&around, size->expr);
-        if (!size->is_used)
+        if (!size->is_used || size->is_extent_only)
             model->context = isl_set_project_out_param_id(model->context, isl_id_copy(size->id));
     }
     model->context = isl_set_remove_divs(model->context);

@@ -269,8 +269,11 @@ static void add_skipped_definitions(Text *text, const GRegex *definition, CXSour
         StringList parameters = {0}, body = {0};
         add_words(clang->arena, &parameters, parts[2]);
         add_words(clang->arena, &body, parts[3]);
-        if (macro)
-            add_names(clang->arena, macro, &parameters, &body);
+        if (!macro)
+            continue;
+        add_names(clang->arena, macro, &parameters, &body);
+        macro->may_bind |= g_regex_match_simple("[(,=]\\s*&(?!&)|\\+\\+|[-+*/]=|\\)\\s*(--|=[^=])",
+                                                parts[3], G_REGEX_RAW, 0);
     }
 }
 

@@ -18,6 +18,7 @@ typedef struct {
     bool takes_arguments;
     StringList body;  /* token by token */
     StringList names; /* in this body and in those that an #if skips, but for the parameters */
+    bool may_bind;    /* one of those steps an argument or takes its address */
     bool is_compiler_dependent; /* the user's compiler sees another definition */
 } Macro;
 

@@ -233,6 +233,12 @@ static int count_below(const Reader *reader, const Stmt *stmt)
 
 bool read_has_inner_directive(const Reader *reader, const Stmt *stmt, Span span)
 {
-    int count = count_directives(reader->text, span);
+    const Text *text = reader->text;
+    /* An #if may hold cases, which the switch itself jumps to. */
+    for (int i = text_directive_at(text, span.begin);
+         stmt->kind == STMT_SWITCH && i < text_directive_at(text, span.end); i++)
+        if (directive_nesting(&text->directives.items[i]) > 0)
+            return true;
+    int count = count_directives(text, span);
     return count > 0 && count > count_below(reader, stmt);
 }

@@ -70,7 +70,7 @@ static bool is_out_of_reach(const Reader *reader, CXCursor definition)
         own.source && text_directive_at(text, own.end) > text_directive_at(text, own.begin);
     for (int i = 0; !own.source && !libclang_is_system(clang, definition) && i < words.count; i++)
         has_directives |= g_str_equal(words.items[i], "#");
-    return is_later || has_directives ||
+    return is_later || has_directives || (own.source && read_drops_global(reader, own)) ||
            read_has_attribute(clang, definition, "weak|noinline|noipa|optimize|target") ||
            clang->Cursor_isVariadic(definition) ||
            libclang_identity(clang, definition) == libclang_identity(clang, reader->current.cursor);

@@ -259,6 +259,12 @@ SymbolList read_variables_named(Reader *reader, const char *word, Span place);
 /* Whether text that this build leaves out may take the variable's address. */
 bool read_is_exposed_unseen(const Reader *reader, CXCursor variable);
 
+/* Whether any build may change the variable after its declaration. */
+bool read_is_written(const Reader *reader, CXCursor variable);
+
+/* Whether a macro in the span drops the name of a global variable that changes. */
+bool read_drops_global(const Reader *reader, Span span);
+
 /* Gives an opaque statement the variables and labels that its text names in other builds. */
 void read_add_unseen(Reader *reader, Stmt *opaque);
 

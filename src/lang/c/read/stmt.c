@@ -458,6 +458,8 @@ static Stmt *bind(Reader *reader, Stmt *stmt, const Binding *binding)
         stmt->is_directed = true;
     }
     stmt->is_directed |= !is_skipped;
+    if (is_skipped && stmt->kind == STMT_LOOP && !stmt->as.loop.declares_counter)
+        symbol_list_add(reader->arena, &stmt->as.loop.privates, stmt->as.loop.counter);
     if (binding->span.source)
         g_hash_table_insert(reader->details->pragmas, GINT_TO_POINTER(stmt->span.begin),
                             arena_copy(reader->arena, &binding->span, sizeof(Span)));

@@ -95,7 +95,7 @@ static bool is_unchanged(Reader *reader, CXCursor cursor)
         return !symbol->type->is_volatile &&
                (symbol->kind == SYMBOL_CONSTANT || symbol->type->is_const ||
                 (symbol->kind != SYMBOL_GLOBAL && !symbol->is_indirect &&
-                 !g_hash_table_contains(reader->uses.written, libclang_identity(clang, variable))));
+                 !read_is_written(reader, variable)));
     }
     bool is_plain = cursor.kind == CXCursor_IntegerLiteral || cursor.kind == CXCursor_ParenExpr ||
                     cursor.kind == CXCursor_BinaryOperator ||

@@ -157,7 +157,24 @@ static bool is_captured(const Text *text, int index)
     return false;
 }
 
-bool read_is_exposed_unseen(const Reader *reader, CXCursor variable)
+/* Whether the token is an argument of a macro that may change it in another build. */
+static bool is_bound_by_macro(const Text *text, Span token)
+{
+    const int call = text_call_at(text, token.begin) - 1;
+    if (call < 0 || !span_contains(text->calls.items[call], token))
+        return false;
+    const char *name = spelling_at(text, text_any_token_at(text, text->calls.items[call].begin));
+    const Macro *macro = g_hash_table_lookup(text->macros, name);
+    return macro && macro->may_bind;
+}
+
+static bool is_assigned(const Text *text, int index)
+{
+    return wordlist_has("++ --", spelling_at(text, index - 1)) ||
+           wordlist_has("++ -- = += -= *= /= %= <<= >>= &= |= ^=", spelling_at(text, index + 1));
+}
+
+static bool escapes_unseen(const Reader *reader, CXCursor variable, bool counts_assignments)
 {
     const Clang *clang = reader->clang;
     const Text *text = reader->text;
@@ -174,10 +191,38 @@ bool read_is_exposed_unseen(const Reader *reader, CXCursor variable)
         const int token = text_any_token_at(text, places->items[i].begin);
         const bool is_selected = wordlist_has("[ .", spelling_at(text, token + 1));
         if ((!is_local || span_contains(routine, places->items[i])) &&
-            (is_addressed(text, token) ||
+            (is_addressed(text, token) || is_bound_by_macro(text, places->items[i]) ||
+             (counts_assignments && is_assigned(text, token)) ||
              (is_local && reader->details->is_cpp && is_captured(text, token)) ||
              (decays && !is_selected)))
             return true;
+    }
+    return false;
+}
+
+bool read_is_exposed_unseen(const Reader *reader, CXCursor variable)
+{
+    return escapes_unseen(reader, variable, false);
+}
+
+bool read_is_written(const Reader *reader, CXCursor variable)
+{
+    return g_hash_table_contains(reader->uses.written,
+                                 libclang_identity(reader->clang, variable)) ||
+           escapes_unseen(reader, variable, true);
+}
+
+bool read_drops_global(const Reader *reader, Span span)
+{
+    const Text *text = reader->text;
+    for (int i = text_call_at(text, span.begin); i < text_call_at(text, span.end); i++) {
+        const StringList dropped = dropped_words(reader, text->calls.items[i]);
+        for (int k = 0; k < dropped.count; k++) {
+            const VisibleList *globals =
+                g_hash_table_lookup(reader->unseen.globals, dropped.items[k]);
+            if (globals && read_is_written(reader, globals->items[0].cursor))
+                return true;
+        }
     }
     return false;
 }
@@ -347,7 +392,7 @@ static bool is_steady(const Reader *reader, CXCursor variable, const Symbol *sym
     return type_is_arithmetic(symbol->type) && !symbol->is_indirect &&
            (symbol->kind == SYMBOL_PARAMETER ||
             (symbol->kind == SYMBOL_GLOBAL && symbol->type->is_const)) &&
-           !g_hash_table_contains(reader->uses.written, libclang_identity(reader->clang, variable));
+           !read_is_written(reader, variable);
 }
 
 static bool drops_variable(Reader *reader, Span call)
