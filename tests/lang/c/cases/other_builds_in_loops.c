@@ -10,7 +10,7 @@
 // run: apply --passes 'expand'
 // expect: fired expand
 // run: apply --passes 'inline'
-// expect: fired inline
+// expect: refused opaque
 // run: apply --passes 'distribute'
 // expect: fired distribute
 // run: apply --passes 'scalar-replace'
