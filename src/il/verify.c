@@ -7,7 +7,6 @@
 
 typedef struct {
     const Unit *unit;
-    Span body;
     Arena *scratch;
     GHashTable *labels;
     GHashTable *declared; /* by any statement of the routine */
@@ -31,15 +30,6 @@ G_GNUC_PRINTF(3, 4) static bool require(Verifier *verifier, bool holds, const ch
     return false;
 }
 
-/* The printer gives generated symbols names of their own. */
-static bool names_clash(const Verifier *verifier, const Symbol *a, const Symbol *b)
-{
-    if (a->is_generated || b->is_generated)
-        return a == b;
-    return (verifier->unit->rules.ignores_case ? g_ascii_strcasecmp : strcmp)(a->name, b->name) ==
-           0;
-}
-
 static bool is_sound_symbol(Verifier *verifier, const Symbol *symbol)
 {
     bool is_sound = symbol && symbol->name && symbol->type;
@@ -47,22 +37,10 @@ static bool is_sound_symbol(Verifier *verifier, const Symbol *symbol)
     return is_sound;
 }
 
-static void check_use(Verifier *verifier, const Symbol *symbol, bool is_spelt_plainly)
+static void check_use(Verifier *verifier, const Symbol *symbol)
 {
-    if (!is_sound_symbol(verifier, symbol))
+    if (!is_sound_symbol(verifier, symbol) || symbol_list_has(&verifier->visible, symbol))
         return;
-    /* An opaque statement declares it, in a scope that the tree does not show. */
-    is_spelt_plainly &= symbol->kind == SYMBOL_PARAMETER
-                            ? symbol_list_has(&verifier->visible, symbol)
-                            : g_hash_table_contains(verifier->declared, symbol) ||
-                                  !span_contains(verifier->body, symbol->span);
-    for (int i = verifier->visible.count - 1; i >= 0; i--) {
-        const Symbol *other = verifier->visible.items[i];
-        if (other == symbol)
-            return;
-        require(verifier, !is_spelt_plainly || !names_clash(verifier, symbol, other),
-                "another '%s' hides the one that is meant", symbol->name);
-    }
     bool needs_declaration =
         (symbol->is_generated && symbol->kind != SYMBOL_ROUTINE && symbol->kind != SYMBOL_GLOBAL) ||
         (symbol->kind == SYMBOL_LOCAL && g_hash_table_contains(verifier->declared, symbol));
@@ -76,7 +54,7 @@ static void declare(Verifier *verifier, const Symbol *symbol)
     int from = symbol->is_generated ? 0 : verifier->scope_start;
     for (int i = from; i < verifier->visible.count && symbol->kind != SYMBOL_GLOBAL; i++)
         require(verifier,
-                !*symbol->name || !names_clash(verifier, symbol, verifier->visible.items[i]),
+                symbol != verifier->visible.items[i],
                 "'%s' is declared twice", symbol->name);
     VECTOR_PUSH(verifier->scratch, &verifier->visible, symbol);
 }
@@ -134,9 +112,7 @@ static void check_expr(Verifier *verifier, const Expr *expr)
         return;
     if (expr->kind == EXPR_VARIABLE) {
         /* A qualified name, such as ::n or this->n, cannot be hidden. */
-        bool is_qualified = expr->is_verbatim && expr->as.symbol && expr->as.symbol->name &&
-                            expr->span.end - expr->span.begin > (int)strlen(expr->as.symbol->name);
-        check_use(verifier, expr->as.symbol, !is_qualified);
+        check_use(verifier, expr->as.symbol);
     }
     for (int i = 0; i < expr->operands.count; i++)
         check_expr(verifier, expr->operands.items[i]);
@@ -198,13 +174,13 @@ static bool is_complete(const Stmt *stmt)
 static void check_clauses(Verifier *verifier, const Loop *loop)
 {
     for (int i = 0; i < loop->privates.count; i++)
-        check_use(verifier, loop->privates.items[i], true);
+        check_use(verifier, loop->privates.items[i]);
     for (int i = 0; i < loop->reductions.count; i++)
-        check_use(verifier, loop->reductions.items[i].symbol, true);
+        check_use(verifier, loop->reductions.items[i].symbol);
     if (loop->declares_counter)
         declare(verifier, loop->counter);
     else
-        check_use(verifier, loop->counter, true);
+        check_use(verifier, loop->counter);
 }
 
 static void check_own(Verifier *verifier, const Stmt *stmt)
@@ -285,7 +261,6 @@ const char *verify_routine(const Unit *unit, const Routine *routine)
 {
     Arena *scratch = arena_new();
     Verifier verifier = {.unit = unit,
-                         .body = routine->body->span,
                          .scratch = scratch,
                          .labels = arena_string_table(scratch),
                          .declared = arena_pointer_table(scratch),

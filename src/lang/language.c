@@ -86,12 +86,6 @@ GString *language_print(Arena *arena, const Unit *unit)
     return out;
 }
 
-bool language_name_carries(const Unit *unit, const Routine *from, const Routine *to,
-                           const char *name)
-{
-    return !unit->language->name_carries || unit->language->name_carries(unit, from, to, name);
-}
-
 const Stmt *language_masked(const Unit *unit, const Stmt *stmt)
 {
     return unit->language->masked ? unit->language->masked(unit, stmt) : NULL;

@@ -66,10 +66,6 @@ struct Language {
     /* Appends one expression, on one line. */
     void (*print_expr)(const Unit *unit, const Expr *expr, GString *out);
 
-    /* May be NULL; see language_name_carries. */
-    bool (*name_carries)(const Unit *unit, const Routine *from, const Routine *to,
-                         const char *name);
-
     /* Only for a language whose compilers call vector versions of exp, sin and the like unasked.
      * The first question about a unit may run the compiler. */
     VectorMath (*vector_math)(const Unit *unit, Span span);
@@ -101,11 +97,6 @@ Unit *language_read(Arena *arena, const char *path, const ReadOptions *options, 
 
 /* The unit's text as it now stands. */
 GString *language_print(Arena *arena, const Unit *unit);
-
-/* Whether a name that is no symbol, such as a macro's, a type's or a kind's, surely means in one
- * routine what it does in another. */
-bool language_name_carries(const Unit *unit, const Routine *from, const Routine *to,
-                           const char *name);
 
 /* The meaning of a WHERE, a FORALL or an assignment that may reshape its target, if that is still
  * as it was read; else NULL. A WHERE is an IF whose conditions are arrays. A FORALL is loops, then

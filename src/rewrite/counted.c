@@ -96,9 +96,6 @@ static Counted check_body(Counted loop)
     if (effects_may_write(loop.unit, &body, loop.counter) || loop.counter->type->is_volatile)
         return refuse(site, loop.stmt->span, "counter-changes",
                       "the body may change the counter 'NAME'", name);
-    const Refusal *shadowing = rewrite_shadowing_obstacle(site, loop.stmt);
-    if (shadowing)
-        return (Counted){.refusal = shadowing};
     loop.is_live = !loop.stmt->as.loop.declares_counter && liveness_after(site, loop.counter);
     if (loop.is_live && rewrite_is_concurrent(site))
         return refuse(site, loop.stmt->span, "counter-live",

@@ -1,12 +1,10 @@
-/* Expanding a call. The callee's names must mean the same in the caller, and each parameter becomes
- * its argument where that is the same thing, or else a copy where that is. */
+/* Expanding a call. Each parameter becomes its argument where that is the same thing, or else a copy
+ * where that is. The output check sees to it that the callee's names mean the same in the caller. */
 #include "rewrite/inliner.h"
 
 #include "lang/language.h"
 #include "rewrite/jumps.h"
 #include "rewrite/rewrite.h"
-
-#include <string.h>
 
 typedef struct {
     const Site *site;
@@ -79,60 +77,15 @@ static bool remove_returns(Expanding *expanding)
                              callee->symbol->name);
 }
 
-static bool find_spelt(const Expr *expr, void *name)
-{
-    const char **sought = (const char **)name;
-    if (*sought && expr->kind == EXPR_VARIABLE &&
-        g_ascii_strcasecmp(expr->as.symbol->name, *sought) == 0)
-        *sought = NULL;
-    return *sought != NULL;
-}
-
-/* Text that goes into the caller as it is may name macros, types and kinds. `tree` is what the text
- * stands for, whose own variables are checked elsewhere; it may be NULL. */
-static void check_names(Expanding *expanding, const char *text, const Expr *tree)
-{
-    static const char letters[] = G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_";
-    bool is_after_point = false;
-    for (size_t length = 0; text && *text; text += MAX(length, 1)) {
-        const char *word = arena_strndup(expanding->arena, text, length = strspn(text, letters));
-        if (g_ascii_isdigit(*word))
-            word = strchr(word, '_') ? strchr(word, '_') + 1 : "";
-        else if (*word == '_' && is_after_point)
-            word++;
-        is_after_point = *text == '.';
-        if (tree)
-            expr_walk(tree, find_spelt, (void *)&word);
-        if (word && *word &&
-            !language_name_carries(expanding->unit, expanding->callee, expanding->site->routine,
-                                   word))
-            fail(expanding, "scope", "may mean something else in the caller", word);
-    }
-}
-
 static bool collect_use(const Expr *expr, void *context)
 {
     Expanding *expanding = context;
     if (expr->kind == EXPR_VARIABLE)
         symbol_list_add(expanding->arena, &expanding->symbols, expr->as.symbol);
-    if (expr->kind == EXPR_CONVERT)
-        check_names(expanding, expr->type->spelling, NULL);
-    const bool is_literal = expr->kind == EXPR_LITERAL || expr->kind == EXPR_INTEGER;
-    if (expr->span.source && (expr->kind == EXPR_MACRO || (is_literal && expr->is_verbatim)))
-        check_names(expanding, span_text(expanding->arena, expr->span), expr);
     if (expr->kind == EXPR_OPAQUE ||
         (expr->type->kind == TYPE_UNKNOWN && expr->kind != EXPR_VARIABLE))
         fail(expanding, "opaque", "is not understood", expr_describe(expanding->arena, expr));
     return true;
-}
-
-/* A name that is short for a qualified one holds only in the callee's scope. */
-static const Expr *spell_in_full(const Expr *expr, void *arena)
-{
-    const bool is_short = expr->kind == EXPR_VARIABLE && expr->is_verbatim &&
-                          expr->span.end - expr->span.begin < (int)strlen(expr->as.symbol->name) &&
-                          expr->as.symbol->kind != SYMBOL_ROUTINE;
-    return is_short ? build_variable(arena, expr->as.symbol) : NULL;
 }
 
 static bool collect_header(const Stmt *stmt, void *context)
@@ -144,76 +97,12 @@ static bool collect_header(const Stmt *stmt, void *context)
     return true;
 }
 
-typedef struct {
-    Arena *arena;
-    const Symbol *symbol;
-    bool is_hidden;
-} Hiding;
-
-static bool hides(const Symbol *other, const Symbol *symbol)
-{
-    return other != symbol && g_ascii_strcasecmp(other->name, symbol->name) == 0;
-}
-
-static bool find_declaration(const Stmt *stmt, void *context)
-{
-    Hiding *hiding = context;
-    if (stmt->kind == STMT_DECLARE || stmt->kind == STMT_LOOP)
-        hiding->is_hidden |=
-            hides(stmt->kind == STMT_LOOP ? stmt->as.loop.counter : stmt->as.declare.symbol,
-                  hiding->symbol);
-    return true;
-}
-
-static bool find_unseen_declaration(const Stmt *stmt, void *context)
-{
-    Hiding *hiding = context;
-    if (!stmt_hides_declaration(stmt) || !stmt->span.source || stmt_mentions(stmt, hiding->symbol))
-        return true;
-    g_autofree char *word = g_strdup_printf("\\b\\Q%s\\E\\b", hiding->symbol->name);
-    hiding->is_hidden |=
-        g_regex_match_simple(word, span_text(hiding->arena, stmt->span), G_REGEX_RAW, 0);
-    return true;
-}
-
-static bool find_same_name(const Expr *expr, void *context)
-{
-    Hiding *hiding = context;
-    hiding->is_hidden |= expr->kind == EXPR_VARIABLE && hides(expr->as.symbol, hiding->symbol) &&
-                         expr->as.symbol->kind != SYMBOL_ROUTINE;
-    return true;
-}
-
-/* Unless names are scoped by routine, those of the file are visible to all that follows. */
-static bool is_visible(const Expanding *expanding, const Symbol *symbol)
-{
-    const Routine *caller = expanding->site->routine;
-    Hiding hiding = {expanding->arena, symbol, false};
-    for (int i = 0; i < caller->parameters.count; i++)
-        hiding.is_hidden |= hides(caller->parameters.items[i], symbol);
-    for (int i = 0; symbol->kind == SYMBOL_ROUTINE && i < expanding->unit->routines.count; i++)
-        hiding.is_hidden |= hides(expanding->unit->routines.items[i].symbol, symbol);
-    stmt_walk(caller->body, find_declaration, &hiding);
-    stmt_walk_exprs(caller->body, find_same_name, &hiding);
-    stmt_walk(caller->body, find_unseen_declaration, &hiding);
-    if (hiding.is_hidden)
-        return false;
-    if (stmt_mentions(caller->body, symbol) ||
-        (symbol->purity == PURITY_PURE && !symbol->span.source))
-        return true;
-    return !expanding->unit->language->scopes_names_by_routine &&
-           !span_contains(expanding->callee->span, symbol->span) &&
-           (symbol->span.source != caller->span.source || symbol->span.begin < caller->span.begin);
-}
-
 static const Symbol *own_variable(Expanding *expanding, const Symbol *symbol)
 {
     Type *type = arena_copy(expanding->arena, symbol->type, sizeof *type);
     type->is_restrict = false;
     if (expanding->unit->language->scopes_names_by_routine)
         type->spelling = NULL;
-    for (const Type *part = type; part; part = part->element)
-        check_names(expanding, part->spelling, NULL);
     return symbol_fresh(expanding->arena, symbol->name, type);
 }
 
@@ -223,8 +112,8 @@ static void localize(Expanding *expanding, const Symbol *symbol)
         symbol_list_has(&expanding->callee->parameters, symbol))
         return;
     if (symbol->kind != SYMBOL_LOCAL) {
-        if (stmt_declares(expanding->body, symbol) || !is_visible(expanding, symbol))
-            fail(expanding, "scope", "may mean something else in the caller", symbol->name);
+        if (stmt_declares(expanding->body, symbol))
+            fail(expanding, "scope", "belongs to it, and outlives the call", symbol->name);
         return;
     }
     if (!type_is_scalar(symbol->type) || symbol->overlay || symbol->is_indirect) {
@@ -400,8 +289,6 @@ Expansion inliner_expand(const Site *site, const Routine *callee, const Expr *ca
         fail(&expanding, "argument", "is not given one argument for each parameter",
              callee->symbol->name);
     else if (remove_returns(&expanding)) {
-        expanding.body =
-            stmt_map_exprs(expanding.arena, expanding.body, spell_in_full, expanding.arena);
         StmtList items = stmt_items(expanding.arena, expanding.body);
         expanding.is_expression = items.count == 1 && expanding.expansion.result &&
                                   rewrite_defined(items.items[0]) == expanding.expansion.result;

@@ -156,7 +156,6 @@ bool jumps_remove(const Unit *unit, StmtList *items, JumpTarget *target, void *c
         furthest(&lowering, items->items[i]);
     StmtList out = {0};
     follow_items(&lowering, &out, 0, items->count);
-    lowering.has_failed |= rewrite_shadowing(unit, rewrite_block(unit->arena, &out)) != NULL;
     if (!lowering.has_failed)
         *items = out;
     return !lowering.has_failed;

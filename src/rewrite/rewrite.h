@@ -91,12 +91,6 @@ const Refusal *rewrite_obstacle(const Unit *unit, const Stmt *stmt);
 /* Why the statement cannot appear twice in its routine, or NULL. */
 const Refusal *rewrite_copy_obstacle(const Unit *unit, const Stmt *stmt);
 
-/* A variable that the statement declares under the name of one from outside that it uses. */
-const Symbol *rewrite_shadowing(const Unit *unit, const Stmt *stmt);
-
-/* The refusal for such a variable, or NULL. The statement is the site's or its replacement. */
-const Refusal *rewrite_shadowing_obstacle(const Site *site, const Stmt *stmt);
-
 /* Whether a loop or a directive around the site may run it on several threads or lanes. */
 bool rewrite_is_concurrent(const Site *site);
 

@@ -232,12 +232,7 @@ const Expr *values_before(const Site *site, const Symbol *symbol)
 {
     Walk walk = {site->unit, is_wanted, (void *)symbol, {0}};
     Bindings known = bindings_before(&walk, site);
-    if (!known.count)
-        return NULL;
-    int64_t value = 0;
-    const Expr *held = known.items[0].value;
-    bool may_be_hidden = rewrite_shadowing(site->unit, site->routine->body);
-    return may_be_hidden && !expr_constant(held, &value) ? NULL : held;
+    return known.count ? known.items[0].value : NULL;
 }
 
 static const Expr *rewind_branch(const Unit *unit, const Stmt *branch, const Expr *expr)

@@ -165,9 +165,7 @@ static isl_set *find_elements(const NestModel *model, const Copy *copy)
 bool copies_can_take(const NestModel *model, const Copy *copy)
 {
     g_autoptr(isl_set) elements = find_elements(model, copy);
-    /* Subscripts are rewritten in terms of the counters, so each must be visible. */
-    return elements && copy->accesses.count &&
-           !rewrite_shadowing(model->site.unit, model->site.stmt);
+    return elements && copy->accesses.count;
 }
 
 bool copies_can_redirect(const NestModel *model, const Access *access)

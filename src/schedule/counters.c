@@ -89,35 +89,10 @@ const Stmt *generate_last_values(NestModel *model)
     return assignments;
 }
 
-typedef struct {
-    const NestModel *model;
-    const Symbol *counter;
-    bool found;
-} NameSearch;
-
-static bool is_counter(const NestModel *model, const Symbol *symbol)
-{
-    for (int i = 0; i < model->loops.count; i++)
-        if (model->loops.items[i]->counter == symbol)
-            return true;
-    return false;
-}
-
-static bool find_same_name(const Expr *expr, void *context)
-{
-    NameSearch *search = context;
-    search->found |= expr->kind == EXPR_VARIABLE && !expr->as.symbol->is_generated &&
-                     !is_counter(search->model, expr->as.symbol) &&
-                     g_ascii_strcasecmp(expr->as.symbol->name, search->counter->name) == 0;
-    return true;
-}
-
 bool generate_may_reuse(NestModel *model, const ModelLoop *loop)
 {
-    NameSearch search = {model, loop->counter, false};
-    stmt_walk_exprs(model->site.stmt, find_same_name, &search);
-    if (search.found || !is_read_later(model, loop))
-        return !search.found;
+    if (!is_read_later(model, loop))
+        return true;
     g_autoptr(isl_set) is_set = isl_set_params(isl_pw_aff_domain(last_value(model, loop->counter)));
     return poly_is_subset(model->context, is_set);
 }

@@ -297,20 +297,7 @@ static const Stmt *read_node(Generator *generator, isl_ast_node *node)
     return NULL;
 }
 
-typedef struct {
-    const Symbol *symbol;
-    bool found;
-} NameSearch;
-
-static bool find_same_name(const Expr *expr, void *context)
-{
-    NameSearch *search = context;
-    search->found |= expr->kind == EXPR_VARIABLE && expr->as.symbol != search->symbol &&
-                     g_ascii_strcasecmp(expr->as.symbol->name, search->symbol->name) == 0;
-    return true;
-}
-
-/* Declares the nest's locals ahead of its loops, renaming any whose name is not theirs alone. */
+/* Declares the nest's locals ahead of its loops. */
 static const Stmt *declare_locals(Generator *generator, const Stmt *loops)
 {
     Arena *arena = generator->arena;
@@ -321,10 +308,7 @@ static const Stmt *declare_locals(Generator *generator, const Stmt *loops)
         if (!stmt_mentions(loops, local) ||
             symbol_list_has(&(SymbolList){.items = locals->items, .count = i}, local))
             continue;
-        NameSearch search = {.symbol = local};
-        stmt_walk_exprs(generator->model->site.stmt, find_same_name, &search);
         Symbol *lifted = arena_copy(arena, local, sizeof *local);
-        lifted->is_generated |= search.found;
         if (local->kind != SYMBOL_CONSTANT) {
             lifted->type = type_mutable(arena, local->type);
             lifted->value = NULL;

@@ -31,16 +31,6 @@ static void checks_scopes(void **state)
     assert_contains(verdict(arena, SCOPE(arena, declare, both)), "'t' is declared twice");
 }
 
-static void checks_hidden_names(void **state)
-{
-    Arena *arena = *state;
-    const Symbol global = {.name = "n", .kind = SYMBOL_GLOBAL, .type = &type_int};
-    const Symbol local = {.name = "n", .kind = SYMBOL_LOCAL, .type = &type_int};
-    const Stmt *declare = build_declare(arena, &local, NULL), *use = clear(arena, &global);
-    assert_string_equal(verdict(arena, SCOPE(arena, use, declare)), "sound");
-    assert_contains(verdict(arena, SCOPE(arena, declare, use)), "another 'n' hides");
-}
-
 static void checks_jumps(void **state)
 {
     Arena *arena = *state;
@@ -75,7 +65,6 @@ static void checks_nodes(void **state)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {ARENA_TEST(checks_scopes), ARENA_TEST(checks_hidden_names),
-                                       ARENA_TEST(checks_jumps), ARENA_TEST(checks_nodes)};
+    const struct CMUnitTest tests[] = {ARENA_TEST(checks_scopes), ARENA_TEST(checks_jumps), ARENA_TEST(checks_nodes)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

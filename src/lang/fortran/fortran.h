@@ -19,8 +19,6 @@ bool fortran_is_elemental(const Expr *call);
  * unless it is arithmetic. */
 const char *fortran_type_text(Arena *arena, const Type *type);
 
-bool fortran_name_carries(const Unit *unit, const Routine *from, const Routine *to,
-                          const char *name);
 
 /* Appends one statement as whole lines in the unit's form, with continuations as needed. */
 void fortran_print_line(const Unit *unit, const char *statement, GString *out);

@@ -16,7 +16,6 @@ const Language language_fortran = {
     .print = fortran_print,
     .check = fortran_check,
     .print_expr = fortran_print_expr,
-    .name_carries = fortran_name_carries,
     .vector_math = fortran_vector_math,
     .check_edit = fortran_check_edit,
     .note_callers = fortran_note_callers,

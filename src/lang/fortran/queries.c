@@ -28,25 +28,6 @@ bool fortran_is_assumed_size(const Unit *unit, const Expr *array)
     return details && g_hash_table_contains(details->assumed_sizes, array->type);
 }
 
-bool fortran_name_carries(const Unit *unit, const Routine *from, const Routine *to,
-                          const char *name)
-{
-    (void)unit;
-    g_autofree char *key = g_ascii_strdown(name, -1);
-    bool may_be_unseen = false;
-    const Entity *there =
-        scope_find(((const RoutineDetails *)from->details)->scope, key, &may_be_unseen);
-    const Entity *here =
-        scope_find(((const RoutineDetails *)to->details)->scope, key, &may_be_unseen);
-    if (!there || !here)
-        return there == here && !may_be_unseen;
-    int64_t values[2] = {0};
-    return there->origin == here->origin ||
-           (there->symbol.value && here->symbol.value &&
-            expr_current_value(there->symbol.value, &values[0]) &&
-            expr_current_value(here->symbol.value, &values[1]) && values[0] == values[1]);
-}
-
 const char *fortran_type_text(Arena *arena, const Type *type)
 {
     static const char *const words[] = {[TYPE_BOOLEAN] = "logical",

@@ -239,9 +239,6 @@ static Verdict count_while(const PassContext *context, const Site *site)
     const While *repeat = &site->stmt->as.repeat;
     if (!repeat->condition)
         return rewrite_not_applicable(site);
-    const Refusal *shadowing = rewrite_shadowing_obstacle(site, site->stmt);
-    if (shadowing)
-        return (Verdict){.refusal = shadowing};
     Shape shape = {context,
                    site,
                    arena,

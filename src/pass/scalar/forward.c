@@ -38,9 +38,6 @@ static Verdict propose(const PassContext *context, const Site *site, const PassA
 {
     (void)context;
     (void)args;
-    const Refusal *shadowing = rewrite_shadowing_obstacle(site, site->stmt);
-    if (shadowing)
-        return (Verdict){.refusal = shadowing};
     Forwarded forwarded = values_forward(site, false, is_worth_it, (void *)site);
     if (!forwarded.replaced.count)
         return rewrite_nothing_to_do(site, "assigns no scalar that can be forward-substituted");

@@ -19,9 +19,6 @@ static Verdict propose(const PassContext *context, const Site *site, const PassA
     Forwarded forwarded = values_forward(site, true, is_constant, NULL);
     if (!forwarded.replaced.count)
         return rewrite_not_applicable(site);
-    const Refusal *shadowing = rewrite_shadowing_obstacle(site, forwarded.stmt);
-    if (shadowing)
-        return (Verdict){.refusal = shadowing};
     const char *names = NULL;
     for (int i = 0; i < forwarded.replaced.count; i++)
         names = rewrite_list(site->unit->arena, names, forwarded.replaced.items[i]->name);
