@@ -101,13 +101,40 @@ static const char *take_rewrite(Tuner *tuner, TuneTarget *target, const Rewrite 
     return NULL;
 }
 
+static bool is_listed(const StringList *list, const char *name)
+{
+    for (int i = 0; i < list->count; i++)
+        if (strcmp(list->items[i], name) == 0)
+            return true;
+    return false;
+}
+
+/* Notes the passes that fired, and returns whether one is new to the target. */
+static bool meets_new_pass(const Tuner *tuner, TuneTarget *target, const RecipeRun *run)
+{
+    StringList *checked = &target->progress.checked_passes;
+    const int count = checked->count;
+    for (int i = 0; !run->error && i < run->nests.count; i++) {
+        for (int k = 0; k < run->nests.items[i].log.events.count; k++) {
+            const PassEvent *event = &run->nests.items[i].log.events.items[k];
+            if (!event->refusal && !is_listed(checked, event->pass))
+                VECTOR_PUSH(tuner->arena, checked, arena_strdup(tuner->arena, event->pass));
+        }
+    }
+    return checked->count > count;
+}
+
+/* Names rarely depend on settings. So the output is checked for each pass's first variant, whose
+ * repairs and refusals then hold for the others, and again for the winners. */
 const char *candidate_prepare(Tuner *tuner, TuneTarget *target, Candidate *candidate,
                               ParameterList *met)
 {
     Arena *arena = arena_new();
     StringList only = {.items = &target->result->nest.name, .count = 1};
-    Rewrite rewrite = tuner_rewrite(arena, tuner, &candidate->settings,
-                                    target->nest == WHOLE_PROGRAM ? NULL : &only);
+    const StringList *nests = target->nest == WHOLE_PROGRAM ? NULL : &only;
+    Rewrite rewrite = tuner_rewrite(arena, tuner, &candidate->settings, nests);
+    if (meets_new_pass(tuner, target, &rewrite.run))
+        rewrite = tuner_rewrite_checked(arena, tuner, &candidate->settings, nests);
     if (met)
         *met = candidate_parameters(tuner, target, &rewrite.run);
     const char *problem = take_rewrite(tuner, target, &rewrite, candidate);

@@ -43,6 +43,7 @@ typedef struct {
     bool is_exhausted;
     bool has_differed;        /* a variant gave other results, and the user has been told */
     const char *recipe_fault; /* an error in the recipe that a trial met */
+    StringList checked_passes; /* those that fired in a variant whose output was checked */
 } SearchProgress;
 
 /* The comparison of a winner's bits inside the program. */

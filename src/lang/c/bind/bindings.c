@@ -170,9 +170,11 @@ static void scan_instances(void *offset, void *list, void *context)
     }
 }
 
-static int by_offset(const void *a, const void *b)
+/* A macro comes before the names in its body. */
+static int by_offset(const void *left, const void *right)
 {
-    return ((const NameUse *)a)->offset - ((const NameUse *)b)->offset;
+    const NameUse *a = left, *b = right;
+    return a->offset != b->offset ? a->offset - b->offset : b->entity->is_macro - a->entity->is_macro;
 }
 
 Bindings *bindings_scan(Arena *arena, const Clang *clang, const CursorList *top,

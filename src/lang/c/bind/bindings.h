@@ -12,7 +12,7 @@ typedef struct {
     int offset;           /* of what a function declares: where, in the file. Else -1 */
     bool is_system;
     bool is_macro;
-    bool is_placed;     /* a macro whose value is its own place, as __LINE__'s is */
+    bool is_placed;     /* a macro that must stay in its routine, such as __LINE__ */
     const char *nested; /* of a macro: the definitions that its body leads to; NULL if unknown */
 } Entity;
 

@@ -104,6 +104,19 @@ static int ink_of(const Checker *checker, const ClangError *error)
     return error->offset < 0 ? -1 : checker->ink_at[error->offset];
 }
 
+/* The user's own text may hold what gcc accepts and clang does not. */
+static ClangErrors parse(const Checker *checker, Clang *clang, bool obeys_openmp)
+{
+    ClangErrors all = c_parse_again(clang, checker->output, &checker->before->call, obeys_openmp);
+    ClangErrors errors = {0};
+    for (int i = 0; i < all.count; i++) {
+        const int ink = ink_of(checker, &all.items[i]);
+        if (!all.items[i].is_optional || (ink >= 0 && checker->origin_at[ink] < 0))
+            VECTOR_PUSH(checker->arena, &errors, all.items[i]);
+    }
+    return errors;
+}
+
 /* A header that a recipe adds may lie where only the recipe's own flags lead. */
 static bool lacks_new_header(const Checker *checker, const ClangErrors *errors)
 {
@@ -122,7 +135,7 @@ static void check_openmp(Checker *checker)
     if (!has_directive || checker->has_repaired)
         return;
     Clang *clang = libclang_load(checker->arena, &(Diag){0});
-    const ClangErrors errors = c_parse_again(clang, checker->output, &checker->before->call, true);
+    const ClangErrors errors = parse(checker, clang, true);
     for (int i = 0; i < errors.count; i++)
         if (mark_around(checker, MARK_OPENMP, ink_of(checker, &errors.items[i])))
             checker_fail(checker, ink_of(checker, &errors.items[i]), MISMATCH_INVALID,
@@ -134,7 +147,7 @@ static void check_once(Checker *checker)
     print_marked(checker);
     Clang *clang = checker->clang = libclang_load(checker->arena, &(Diag){0});
     ASSERT(clang); /* it has read the unit */
-    const ClangErrors errors = c_parse_again(clang, checker->output, &checker->before->call, false);
+    const ClangErrors errors = parse(checker, clang, false);
     if (lacks_new_header(checker, &errors))
         return;
     if (clang->unit) {
@@ -156,16 +169,27 @@ static void check_once(Checker *checker)
     }
 }
 
+/* Repairs that have not helped would only clutter the routine's other rewrites. */
+static void withdraw(const Repairs *repairs, const Routine *routine)
+{
+    for (int i = 0; routine && i < repairs->count; i++)
+        if (repairs->items[i].routine == routine)
+            g_hash_table_remove(((const RoutineDetails *)routine->details)->respelt, repairs->items[i].key);
+}
+
 /* A name is repaired only once, so this ends. */
 void c_check(const Unit *unit, Mismatches *found)
 {
     const UnitDetails *details = unit->details;
+    Repairs repairs = {0};
     for (bool is_due = details && details->bindings; is_due;) {
-        Checker checker = {arena_new(), unit, .before = details->bindings};
+        Checker checker = {arena_new(), unit, details->bindings, .repairs = &repairs};
         check_once(&checker);
         is_due = checker.has_repaired;
-        for (int i = 0; i < checker.found.count && !is_due; i++)
+        for (int i = 0; i < checker.found.count && !is_due; i++) {
             VECTOR_PUSH(unit->arena, found, checker.found.items[i]);
+            withdraw(&repairs, checker.found.items[i].routine);
+        }
         arena_free(checker.arena);
     }
 }

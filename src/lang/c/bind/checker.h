@@ -6,6 +6,14 @@
 #include "lang/c/details.h"
 #include "lang/c/print/marks.h"
 
+/* An entry that was added to a routine's RoutineDetails.respelt. */
+typedef struct {
+    const Routine *routine;
+    const void *key;
+} Repair;
+
+typedef VECTOR(Repair) Repairs;
+
 typedef struct {
     Arena *arena;
     const Unit *unit;
@@ -19,7 +27,8 @@ typedef struct {
     const Bindings *after;
     TypedNodes nodes;
     Mismatches found;
-    bool has_repaired;
+    Repairs *repairs; /* of this round and those before it */
+    bool has_repaired; /* in this round */
 } Checker;
 
 /* check.c */

@@ -14,8 +14,9 @@ typedef struct {
     Bindings *bindings;
     const Clang *clang;
     GHashTable *definitions; /* by name: the latest */
-    GHashTable *skipped;     /* by name: how often an #if has skipped a #define or #undef of it */
+    GHashTable *skipped; /* by name: how often an #if has skipped a #define or #undef of it */
     GHashTable *known;       /* by name: the Entity, until a macro changes */
+    GHashTable *placed; /* the set of names whose meaning goes with their place */
     int counter;
 } MacroScan;
 
@@ -59,7 +60,7 @@ static void follow(MacroScan *scan, const char *name, GHashTable *seen, Entity *
         return;
     const int skips = GPOINTER_TO_INT(g_hash_table_lookup(scan->skipped, name));
     const StringList body = body_of(scan, name);
-    entity->is_placed |= g_str_equal(name, "__LINE__");
+    entity->is_placed |= g_hash_table_contains(scan->placed, name);
     if (g_str_equal(name, "__COUNTER__"))
         g_string_append_printf(nested, "%d\n", scan->counter++);
     if (skips || g_hash_table_contains(scan->definitions, name))
@@ -100,13 +101,28 @@ static void note_skipped(const MacroScan *scan, CXSourceRange range)
     }
 }
 
+/* Clang keeps no record of what a macro is after pop_macro("NAME"). */
+static void note_popped(const MacroScan *scan)
+{
+    static const char pop[] = "pop_macro";
+    const Clang *clang = scan->clang;
+    const char *text = clang->getFileContents(clang->unit, clang->file, NULL);
+    while (text && (text = strstr(text, pop))) {
+        text += strlen(pop);
+        text += strspn(text, " \t(\\\"");
+        g_hash_table_add(scan->placed, arena_strndup(clang->arena, text, strcspn(text, "\\\"\n")));
+    }
+}
+
 void bindings_scan_macros(Bindings *bindings, const Clang *clang, const CursorList *top)
 {
     Arena *arena = clang->arena;
     MacroScan scan = {bindings, clang, arena_string_table(arena), arena_string_table(arena),
-                      .known = arena_string_table(arena)};
+                      .known = arena_string_table(arena), .placed = arena_string_table(arena)};
+    g_hash_table_add(scan.placed, (void *)"__LINE__");
     CXSourceRangeList *skipped = clang->getSkippedRanges(clang->unit, clang->file);
     unsigned passed = 0;
+    note_popped(&scan);
     for (int i = 0; i < top->count; i++) {
         const CXCursor cursor = top->items[i];
         if (cursor.kind == CXCursor_MacroDefinition) {

@@ -17,16 +17,19 @@ static const Mark *new_declaration(const Checker *checker, const Entity *found)
     return mark && mark->kind == MARK_DECLARATION ? mark : NULL;
 }
 
+/* Where the user's text declares one of the output's local names, if that was copied; else -1. */
+static int declared_at(const Checker *checker, const Entity *found)
+{
+    return found->offset < 0 ? -1 : checker->origin_at[checker->ink_at[found->offset]];
+}
+
 /* Whether an entity of the output is one of the user's text. */
 static bool is_same(const Checker *checker, const Entity *found, const Entity *wanted)
 {
     const Mark *declaration = new_declaration(checker, found);
     if (declaration)
-        return intended_by(checker, declaration->key) &&
-               intended_by(checker, declaration->key)->offset == wanted->offset &&
-               g_str_equal(intended_by(checker, declaration->key)->key, wanted->key);
-    const int origin = found->offset < 0 ? -1 : checker->origin_at[checker->ink_at[found->offset]];
-    return origin == wanted->offset && g_str_equal(found->key, wanted->key) &&
+        found = intended_by(checker, declaration->key);
+    return found && (declaration ? found->offset : declared_at(checker, found)) == wanted->offset && g_str_equal(found->key, wanted->key) &&
            (!wanted->nested || g_strcmp0(found->nested, wanted->nested) == 0);
 }
 
@@ -77,6 +80,7 @@ static bool respell(Checker *checker, int ink, const void *key, const char *spel
     if (!details || !spelling || g_hash_table_contains(details->respelt, key))
         return false;
     g_hash_table_insert(details->respelt, (void *)key, (void *)spelling);
+    VECTOR_PUSH(checker->unit->arena, checker->repairs, (Repair){routine, key});
     checker->has_repaired = true;
     return true;
 }
@@ -92,6 +96,8 @@ bool check_repair_name(Checker *checker, int ink)
     const UnitDetails *details = checker->unit->details;
     if (ink < 0)
         return false;
+    if (!checker->mark_at[ink] && checker->output->text[checker->offset_at[ink]] == '(')
+        ink++; /* a cast's type */
     if (is_library_name_at(checker, ink))
         return respell(checker, ink, RESPELT_LIBRARY, "");
     const Mark *mark = checker->mark_at[ink];
@@ -123,7 +129,13 @@ static const char *describe(const Checker *checker, const Entity *entity, int of
     return type && !memchr(name, '<', (size_t)(type - name))
                ? arena_printf(checker->arena, "'%.*s' of type '%s'", (int)(type - name), name,
                               type + 2)
-               : arena_printf(checker->arena, "the %s'%s'", is_plain ? "file's " : "", name);
+               : arena_printf(checker->arena, "%s'%s'", is_plain ? "the file's " : "", name);
+}
+
+static void report_macro(Checker *checker, int ink, const Entity *macro)
+{
+    checker_fail(checker, ink, MISMATCH_NAME,
+                 "the macro '%s' may expand differently where the new code would stand", macro->name);
 }
 
 /* `wanted` is NULL for something of whet's own, or for a word that named nothing. */
@@ -131,14 +143,11 @@ static void report(Checker *checker, int ink, const Entity *found, const Entity 
 {
     if (check_repair_name(checker, ink))
         return;
-    const int origin = found->offset < 0 ? -1 : checker->origin_at[checker->ink_at[found->offset]];
     if (found->is_macro && wanted && wanted->is_macro)
-        checker_fail(checker, ink, MISMATCH_NAME,
-                     "the macro '%s' may expand differently where the new code would stand",
-                     found->name);
+        report_macro(checker, ink, found);
     else
         checker_fail(checker, ink, MISMATCH_NAME, "in the new code '%s' would mean %s%s%s",
-                     found->name, describe(checker, found, origin), wanted ? ", not " : "",
+                     found->name, describe(checker, found, declared_at(checker, found)), wanted ? ", not " : "",
                      wanted ? describe(checker, wanted, wanted->offset) : "");
 }
 
@@ -146,9 +155,7 @@ static void check_copied(Checker *checker, const Mark *mark, int ink, const Enti
 {
     const int origin = origin_of(checker, mark, ink);
     const Entity *wanted = meant_at(checker, origin, found);
-    const bool has_moved =
-        mark->owner && (origin < mark->owner->span.begin || origin >= mark->owner->span.end);
-    if (!wanted || !is_same(checker, found, wanted) || (found->is_placed && has_moved))
+    if (!wanted || !is_same(checker, found, wanted))
         report(checker, ink, found, wanted);
 }
 
@@ -158,8 +165,9 @@ static void check_new(Checker *checker, const Mark *mark, int ink, const Entity 
     const Mark *declaration = new_declaration(checker, found);
     if (declaration && declaration->key == mark->key)
         return;
-    /* The names in a constant's body stand at its own. */
-    if (wanted && wanted->is_macro && !found->is_macro)
+    /* The names in a constant's body stand at its own, and a macro may stand for its own name. */
+    if (found->is_macro ? g_str_equal(found->key, arena_printf(checker->arena, "#define %s %s", found->name, found->name))
+                        : wanted && wanted->is_macro)
         return;
     if (wanted ? !is_same(checker, found, wanted) : declaration != NULL)
         report(checker, ink, found, wanted);
@@ -173,14 +181,27 @@ static bool is_last_part(const Checker *checker, const Mark *mark, const NameUse
            (use->entity->is_macro && mark->kind == MARK_NAME && intended_by(checker, mark->key));
 }
 
+/* An accessor's operator is what the printer means to call; see Route. */
+static bool is_operator(const Entity *entity)
+{
+    const char *sign = g_str_has_prefix(entity->name, "operator") ? entity->name + strlen("operator") : "";
+    return g_ascii_ispunct(*sign) && !strchr("_([", *sign);
+}
+
 static void check_use(Checker *checker, const NameUse *use)
 {
     const int ink = checker->ink_at[use->offset];
     const Mark *mark = checker->mark_at[ink];
     const Entity *found = use->entity;
-    if (mark && !found->is_macro && !checker_is_for(mark, use->instance))
+    /* Only a template's own text shows where its parameters are named. */
+    const bool is_in_all_instances = !use->instance && (found->is_macro || found->offset >= 0);
+    if (mark && !is_in_all_instances && !checker_is_for(mark, use->instance))
         return;
-    if (is_library_name_at(checker, ink) && !new_declaration(checker, found)) {
+    if (!mark && is_operator(found)) {
+        if (!found->is_system)
+            checker_fail(checker, ink, MISMATCH_NAME, "the new code would call %s",
+                         describe(checker, found, -1));
+    } else if (is_library_name_at(checker, ink) && !new_declaration(checker, found)) {
         if (!found->is_system)
             report(checker, ink, found, NULL);
     } else if (mark && (mark->kind == MARK_COPY ||
@@ -191,8 +212,24 @@ static void check_use(Checker *checker, const NameUse *use)
     }
 }
 
+/* Of text that comes from another routine. */
+static void check_moved(Checker *checker, const Mark *mark)
+{
+    const NameUses *names = &checker->before->names;
+    const int begin = checker->origin_at[mark->begin], last = checker->origin_at[mark->end - 1];
+    if (mark->owner->span.begin <= begin && last < mark->owner->span.end)
+        return;
+    for (int i = bindings_name_at(checker->before, begin);
+         i < names->count && names->items[i].offset <= last; i++)
+        if (names->items[i].entity->is_placed)
+            report_macro(checker, mark->begin, names->items[i].entity);
+}
+
 void check_names(Checker *checker)
 {
+    for (int i = 0; i < checker->marks.count; i++)
+        if (checker->marks.items[i].kind == MARK_COPY && checker->marks.items[i].owner)
+            check_moved(checker, &checker->marks.items[i]);
     for (int i = 0; i < checker->after->names.count; i++)
         check_use(checker, &checker->after->names.items[i]);
 }

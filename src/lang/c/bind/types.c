@@ -82,6 +82,17 @@ static const char *describe(const Checker *checker, const Type *type)
                         type->size, kind);
 }
 
+/* Where the type is named: a declaration's is the last marked text before its name. */
+static int type_name_of(const Checker *checker, const Mark *mark)
+{
+    if (mark->kind != MARK_DECLARATION)
+        return mark->begin;
+    int ink = mark->begin - 1;
+    while (ink > 0 && !checker->mark_at[ink])
+        ink--;
+    return ink;
+}
+
 /* Macros and implicit calls give several nodes one text, and one of them must fit. `first` is the
  * first node that begins where the mark does. */
 static void check_mark(Checker *checker, const Mark *mark, int first)
@@ -103,7 +114,7 @@ static void check_mark(Checker *checker, const Mark *mark, int first)
         checker_fail(checker, mark->begin, MISMATCH_NAME,
                      "in the template, '%s' would not pick the instance that was rewritten",
                      checker_text(checker, mark));
-    else if (misfit)
+    else if (misfit && !check_repair_name(checker, type_name_of(checker, mark)))
         checker_fail(checker, mark->begin, MISMATCH_TYPE,
                      "in the new code '%s' would have the type '%s', and not be %s",
                      checker_text(checker, mark),

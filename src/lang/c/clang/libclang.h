@@ -36,7 +36,7 @@
     X(getEnumConstantDeclValue) X(CXXMethod_isConst) X(Cursor_isVariadic)                          \
     X(Cursor_getNumTemplateArguments) X(Cursor_getTemplateArgumentKind)                            \
     X(Cursor_getTemplateArgumentType) X(Cursor_getTemplateArgumentValue) X(getFileContents)        \
-    X(getAllSkippedRanges) X(isPODType)                                                           \
+    X(getAllSkippedRanges) X(isPODType) X(getDiagnosticOption)                                     \
     X(Cursor_getMangling) X(getUnaryOperatorKindSpelling) X(getBinaryOperatorKindSpelling)
 /* clang-format on */
 

@@ -9,6 +9,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#define NO_WARNINGS "-Wno-everything"
+
 enum { MOST_ERRORS_SHOWN = 5, PREPROCESSOR_SECONDS = 60, HANDLER_STACK_BYTES = 256 * 1024 };
 
 static bool is_among(const char *flag, const char *const *list)
@@ -92,7 +94,7 @@ static void add_user_flags(Arena *arena, StringList *arguments, const StringList
 static StringList arguments_for(Arena *arena, const ReadOptions *options, const Dialect *dialect)
 {
     /* gcc accepts what clang makes errors of by default, and its omp.h gives malloc arguments. */
-    static const char *const lenient[] = {"-Wno-everything", "-D__malloc__(...)=__malloc__",
+    static const char *const lenient[] = {NO_WARNINGS, "-D__malloc__(...)=__malloc__",
                                           "-fno-spell-checking"};
     StringList arguments = {0};
     VECTOR_PUSH(arena, &arguments, dialect->is_cpp ? "-xc++" : "-xc");
@@ -302,13 +304,16 @@ ClangErrors c_parse_again(Clang *clang, const Source *source, const ClangCall *c
         VECTOR_PUSH(arena, &arguments, "-fopenmp");
         VECTOR_PUSH(arena, &arguments, "-U_OPENMP"); /* the user's flags decide that */
     }
-    for (int i = 0; i < call->arguments.count; i++)
-        VECTOR_PUSH(arena, &arguments, call->arguments.items[i]);
+    for (int i = 0; i < call->arguments.count; i++) {
+        const char *argument = call->arguments.items[i];
+        /* -w leaves the warnings that clang makes errors of. */
+        VECTOR_PUSH(arena, &arguments, g_str_equal(argument, NO_WARNINGS) ? "-w" : argument);
+    }
     struct CXUnsavedFile text = {call->path, source->text, (unsigned long)source->size};
     ClangErrors errors = {0};
     CXIndex index = new_index(clang);
     if (run_clang(clang, index, call->compiled, &arguments, &text) != CXError_Success) {
-        VECTOR_PUSH(arena, &errors, (ClangError){-1, "clang cannot read it", true});
+        VECTOR_PUSH(arena, &errors, (ClangError){-1, "clang cannot read it", .is_fatal = true});
         return errors;
     }
     clang->file = clang->getFile(clang->unit, call->path);
@@ -318,7 +323,7 @@ ClangErrors c_parse_again(Clang *clang, const Source *source, const ClangCall *c
         const ClangError error = {
             libclang_expansion_offset(clang, clang->getDiagnosticLocation(diagnostic)),
             libclang_string(clang, clang->getDiagnosticSpelling(diagnostic)),
-            severity == CXDiagnostic_Fatal};
+            severity == CXDiagnostic_Fatal, *libclang_string(clang, clang->getDiagnosticOption(diagnostic, NULL))};
         if (severity >= CXDiagnostic_Error)
             VECTOR_PUSH(arena, &errors, error);
         clang->disposeDiagnostic(diagnostic);

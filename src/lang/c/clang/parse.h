@@ -28,6 +28,7 @@ typedef struct {
     int offset; /* in the file; -1 if it lies elsewhere */
     const char *message;
     bool is_fatal;
+    bool is_optional; /* a flag turns it off, and c_parse does */
 } ClangError;
 
 typedef VECTOR(ClangError) ClangErrors;

@@ -246,6 +246,9 @@ static const Type *cast_type(Reader *reader, const Node *node)
         return node->type;
     Type *type = arena_copy(reader->arena, node->type, sizeof(Type));
     type->spelling = span_text(reader->arena, text->tokens.items[first + 1]);
+    if (!g_hash_table_contains(text->macros, type->spelling))
+    bindings_intend(reader->details->bindings, reader->clang, type->spelling,
+                    reader->clang->getTypeDeclaration(reader->clang->getCursorType(node->cursor)));
     return type;
 }
 
