@@ -53,9 +53,8 @@ static void declare(Verifier *verifier, const Symbol *symbol)
         return;
     int from = symbol->is_generated ? 0 : verifier->scope_start;
     for (int i = from; i < verifier->visible.count && symbol->kind != SYMBOL_GLOBAL; i++)
-        require(verifier,
-                symbol != verifier->visible.items[i],
-                "'%s' is declared twice", symbol->name);
+        require(verifier, symbol != verifier->visible.items[i], "'%s' is declared twice",
+                symbol->name);
     VECTOR_PUSH(verifier->scratch, &verifier->visible, symbol);
 }
 

@@ -1,5 +1,6 @@
-/* Expanding a call. Each parameter becomes its argument where that is the same thing, or else a copy
- * where that is. The output check sees to it that the callee's names mean the same in the caller. */
+/* Expanding a call. Each parameter becomes its argument where that is the same thing, or else a
+ * copy where that is. The output check sees to it that the callee's names mean the same in the
+ * caller. */
 #include "rewrite/inliner.h"
 
 #include "lang/language.h"

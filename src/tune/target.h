@@ -41,8 +41,8 @@ typedef struct {
     double spent; /* seconds of the budget */
     int trials_since_gain;
     bool is_exhausted;
-    bool has_differed;        /* a variant gave other results, and the user has been told */
-    const char *recipe_fault; /* an error in the recipe that a trial met */
+    bool has_differed;         /* a variant gave other results, and the user has been told */
+    const char *recipe_fault;  /* an error in the recipe that a trial met */
     StringList checked_passes; /* those that fired in a variant whose output was checked */
 } SearchProgress;
 

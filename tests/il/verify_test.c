@@ -65,6 +65,7 @@ static void checks_nodes(void **state)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {ARENA_TEST(checks_scopes), ARENA_TEST(checks_jumps), ARENA_TEST(checks_nodes)};
+    const struct CMUnitTest tests[] = {ARENA_TEST(checks_scopes), ARENA_TEST(checks_jumps),
+                                       ARENA_TEST(checks_nodes)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -19,7 +19,6 @@ bool fortran_is_elemental(const Expr *call);
  * unless it is arithmetic. */
 const char *fortran_type_text(Arena *arena, const Type *type);
 
-
 /* Appends one statement as whole lines in the unit's form, with continuations as needed. */
 void fortran_print_line(const Unit *unit, const char *statement, GString *out);
 

@@ -174,7 +174,8 @@ static void scan_instances(void *offset, void *list, void *context)
 static int by_offset(const void *left, const void *right)
 {
     const NameUse *a = left, *b = right;
-    return a->offset != b->offset ? a->offset - b->offset : b->entity->is_macro - a->entity->is_macro;
+    return a->offset != b->offset ? a->offset - b->offset
+                                  : b->entity->is_macro - a->entity->is_macro;
 }
 
 Bindings *bindings_scan(Arena *arena, const Clang *clang, const CursorList *top,

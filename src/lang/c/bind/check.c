@@ -142,6 +142,19 @@ static void check_openmp(Checker *checker)
                          "the new OpenMP loop would not compile: %s", errors.items[i].message);
 }
 
+/* Where the printer cannot say what the tree does, it prints a name that nothing declares. */
+static void report(Checker *checker, const ClangError *error)
+{
+    const int ink = ink_of(checker, error);
+    if (strstr(error->message, "whet_cannot_"))
+        checker_fail(checker, ink, MISMATCH_INVALID,
+                     "the new code needs a change inside a macro, a directive or other text that "
+                     "whet cannot edit, or a member that it cannot name");
+    else if (!check_repair_name(checker, ink))
+        checker_fail(checker, ink, MISMATCH_INVALID, "the new code would not compile: %s",
+                     error->message);
+}
+
 static void check_once(Checker *checker)
 {
     print_marked(checker);
@@ -160,9 +173,7 @@ static void check_once(Checker *checker)
         check_names(checker);
     }
     for (int i = 0; i < errors.count; i++)
-        if (!check_repair_name(checker, ink_of(checker, &errors.items[i])))
-            checker_fail(checker, ink_of(checker, &errors.items[i]), MISMATCH_INVALID,
-                         "the new code would not compile: %s", errors.items[i].message);
+        report(checker, &errors.items[i]);
     if (clang->unit) {
         check_types(checker);
         check_openmp(checker);
@@ -174,7 +185,8 @@ static void withdraw(const Repairs *repairs, const Routine *routine)
 {
     for (int i = 0; routine && i < repairs->count; i++)
         if (repairs->items[i].routine == routine)
-            g_hash_table_remove(((const RoutineDetails *)routine->details)->respelt, repairs->items[i].key);
+            g_hash_table_remove(((const RoutineDetails *)routine->details)->respelt,
+                                repairs->items[i].key);
 }
 
 /* A name is repaired only once, so this ends. */

@@ -27,7 +27,7 @@ typedef struct {
     const Bindings *after;
     TypedNodes nodes;
     Mismatches found;
-    Repairs *repairs; /* of this round and those before it */
+    Repairs *repairs;  /* of this round and those before it */
     bool has_repaired; /* in this round */
 } Checker;
 

@@ -14,9 +14,9 @@ typedef struct {
     Bindings *bindings;
     const Clang *clang;
     GHashTable *definitions; /* by name: the latest */
-    GHashTable *skipped; /* by name: how often an #if has skipped a #define or #undef of it */
+    GHashTable *skipped;     /* by name: how often an #if has skipped a #define or #undef of it */
     GHashTable *known;       /* by name: the Entity, until a macro changes */
-    GHashTable *placed; /* the set of names whose meaning goes with their place */
+    GHashTable *placed;      /* the set of names whose meaning goes with their place */
     int counter;
 } MacroScan;
 
@@ -117,8 +117,12 @@ static void note_popped(const MacroScan *scan)
 void bindings_scan_macros(Bindings *bindings, const Clang *clang, const CursorList *top)
 {
     Arena *arena = clang->arena;
-    MacroScan scan = {bindings, clang, arena_string_table(arena), arena_string_table(arena),
-                      .known = arena_string_table(arena), .placed = arena_string_table(arena)};
+    MacroScan scan = {bindings,
+                      clang,
+                      arena_string_table(arena),
+                      arena_string_table(arena),
+                      .known = arena_string_table(arena),
+                      .placed = arena_string_table(arena)};
     g_hash_table_add(scan.placed, (void *)"__LINE__");
     CXSourceRangeList *skipped = clang->getSkippedRanges(clang->unit, clang->file);
     unsigned passed = 0;

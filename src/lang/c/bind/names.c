@@ -29,7 +29,8 @@ static bool is_same(const Checker *checker, const Entity *found, const Entity *w
     const Mark *declaration = new_declaration(checker, found);
     if (declaration)
         found = intended_by(checker, declaration->key);
-    return found && (declaration ? found->offset : declared_at(checker, found)) == wanted->offset && g_str_equal(found->key, wanted->key) &&
+    return found && (declaration ? found->offset : declared_at(checker, found)) == wanted->offset &&
+           g_str_equal(found->key, wanted->key) &&
            (!wanted->nested || g_strcmp0(found->nested, wanted->nested) == 0);
 }
 
@@ -56,11 +57,20 @@ static const Entity *meant_at(const Checker *checker, int offset, const Entity *
     return meant;
 }
 
+static bool is_letter(char character)
+{
+    return g_ascii_isalnum(character) || character == '_';
+}
+
+static int line_of(const Checker *checker, int offset)
+{
+    return span_line((Span){checker->unit->source, offset, offset});
+}
+
 static bool is_word_at(const char *text, const char *word)
 {
     const size_t length = strlen(word);
-    return strncmp(text, word, length) == 0 && !g_ascii_isalnum(text[length]) &&
-           text[length] != '_';
+    return strncmp(text, word, length) == 0 && !is_letter(text[length]);
 }
 
 /* The names that the printer itself brings in. */
@@ -119,7 +129,7 @@ static const char *describe(const Checker *checker, const Entity *entity, int of
     const UnitDetails *details = checker->unit->details;
     if (offset >= 0)
         return arena_printf(checker->arena, "the '%s' of line %d", entity->name,
-                            span_line((Span){checker->unit->source, offset, offset}));
+                            line_of(checker, offset));
     if (entity->offset >= 0)
         return arena_printf(checker->arena, "a local '%s'", entity->name);
     if (entity->is_macro)
@@ -135,7 +145,8 @@ static const char *describe(const Checker *checker, const Entity *entity, int of
 static void report_macro(Checker *checker, int ink, const Entity *macro)
 {
     checker_fail(checker, ink, MISMATCH_NAME,
-                 "the macro '%s' may expand differently where the new code would stand", macro->name);
+                 "the macro '%s' may expand differently where the new code would stand",
+                 macro->name);
 }
 
 /* `wanted` is NULL for something of whet's own, or for a word that named nothing. */
@@ -147,7 +158,8 @@ static void report(Checker *checker, int ink, const Entity *found, const Entity 
         report_macro(checker, ink, found);
     else
         checker_fail(checker, ink, MISMATCH_NAME, "in the new code '%s' would mean %s%s%s",
-                     found->name, describe(checker, found, declared_at(checker, found)), wanted ? ", not " : "",
+                     found->name, describe(checker, found, declared_at(checker, found)),
+                     wanted ? ", not " : "",
                      wanted ? describe(checker, wanted, wanted->offset) : "");
 }
 
@@ -166,7 +178,8 @@ static void check_new(Checker *checker, const Mark *mark, int ink, const Entity 
     if (declaration && declaration->key == mark->key)
         return;
     /* The names in a constant's body stand at its own, and a macro may stand for its own name. */
-    if (found->is_macro ? g_str_equal(found->key, arena_printf(checker->arena, "#define %s %s", found->name, found->name))
+    if (found->is_macro ? g_str_equal(found->key, arena_printf(checker->arena, "#define %s %s",
+                                                               found->name, found->name))
                         : wanted && wanted->is_macro)
         return;
     if (wanted ? !is_same(checker, found, wanted) : declaration != NULL)
@@ -184,7 +197,8 @@ static bool is_last_part(const Checker *checker, const Mark *mark, const NameUse
 /* An accessor's operator is what the printer means to call; see Route. */
 static bool is_operator(const Entity *entity)
 {
-    const char *sign = g_str_has_prefix(entity->name, "operator") ? entity->name + strlen("operator") : "";
+    const char *sign =
+        g_str_has_prefix(entity->name, "operator") ? entity->name + strlen("operator") : "";
     return g_ascii_ispunct(*sign) && !strchr("_([", *sign);
 }
 
@@ -225,8 +239,43 @@ static void check_moved(Checker *checker, const Mark *mark)
             report_macro(checker, mark->begin, names->items[i].entity);
 }
 
+/* Whether clang saw a name or a declaration at this place, or it lies in a comment. */
+static bool is_accounted_for(const Checker *checker, int ink)
+{
+    const int origin = checker->origin_at[ink];
+    const SpanList *comments = &checker->unit->comments;
+    bool is = meant_at(checker, origin, NULL);
+    for (int i = 0; i < comments->count && !is; i++)
+        is = comments->items[i].begin <= origin && origin < comments->items[i].end;
+    for (int i = 0; i < checker->nodes.count && !is; i++)
+        is = checker->nodes.items[i].begin == checker->offset_at[ink];
+    return is;
+}
+
+/* A directive's clause, or text that only another build reads, would keep a variable's old name. */
+static void check_renamed(Checker *checker, const Mark *declaration)
+{
+    const char *text = checker->output->text, *name = declaration->old_name;
+    for (int i = 0; i < checker->marks.count; i++) {
+        const Mark *copy = &checker->marks.items[i];
+        if (copy->kind != MARK_COPY || copy->owner != declaration->owner)
+            continue;
+        for (int ink = copy->begin; ink < copy->end; ink++) {
+            const char *word = text + checker->offset_at[ink];
+            if (is_word_at(word, name) && !is_letter(word[-1]) && !is_accounted_for(checker, ink))
+                checker_fail(
+                    checker, ink, MISMATCH_NAME,
+                    "'%s' would hide another of that name, and cannot be renamed on line %d", name,
+                    line_of(checker, checker->origin_at[ink]));
+        }
+    }
+}
+
 void check_names(Checker *checker)
 {
+    for (int i = 0; i < checker->marks.count; i++)
+        if (checker->marks.items[i].old_name)
+            check_renamed(checker, &checker->marks.items[i]);
     for (int i = 0; i < checker->marks.count; i++)
         if (checker->marks.items[i].kind == MARK_COPY && checker->marks.items[i].owner)
             check_moved(checker, &checker->marks.items[i]);

@@ -37,7 +37,8 @@ static bool agree(const Clang *clang, const Type *wanted, CXType found, bool is_
         while (element && element->kind == TYPE_ARRAY)
             element = element->element;
         /* A container's address stands for that of what is in it. */
-        return !element || (found.kind == CXType_Record && !libclang_is_complex(clang, found)) || agree(clang, element, found, true);
+        return !element || (found.kind == CXType_Record && !libclang_is_complex(clang, found)) ||
+               agree(clang, element, found, true);
     }
     const TypeKind kind =
         libclang_is_complex(clang, found) ? TYPE_COMPLEX : libclang_type_kind(found);

@@ -323,7 +323,8 @@ ClangErrors c_parse_again(Clang *clang, const Source *source, const ClangCall *c
         const ClangError error = {
             libclang_expansion_offset(clang, clang->getDiagnosticLocation(diagnostic)),
             libclang_string(clang, clang->getDiagnosticSpelling(diagnostic)),
-            severity == CXDiagnostic_Fatal, *libclang_string(clang, clang->getDiagnosticOption(diagnostic, NULL))};
+            severity == CXDiagnostic_Fatal,
+            *libclang_string(clang, clang->getDiagnosticOption(diagnostic, NULL))};
         if (severity >= CXDiagnostic_Error)
             VECTOR_PUSH(arena, &errors, error);
         clang->disposeDiagnostic(diagnostic);

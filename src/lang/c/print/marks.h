@@ -26,6 +26,7 @@ typedef struct {
     const Type *type; /* of a declaration or an expression */
     const Routine
         *owner; /* NULL outside routines, and for text that a template's instances share */
+    const char *old_name; /* of a declaration that renames one of the user's variables */
 } Mark;
 
 typedef VECTOR(Mark) MarkList;

@@ -112,7 +112,10 @@ void print_declared(Printer *printer, const Symbol *symbol, const Type *type)
         print_before_name(printer, type);
     const int begin = ink(printer);
     put(printer, name);
-    writer_mark(&printer->writer, MARK_DECLARATION, begin, symbol, type);
+    const bool is_renamed = !symbol->is_generated && strcmp(name, symbol->name) != 0;
+    marks_add(printer->writer.marks,
+              (Mark){MARK_DECLARATION, begin, .key = symbol, .type = type,
+                     .owner = printer->writer.owner, .old_name = is_renamed ? symbol->name : NULL});
     if (type)
         print_after_name(printer, type);
 }

@@ -247,8 +247,9 @@ static const Type *cast_type(Reader *reader, const Node *node)
     Type *type = arena_copy(reader->arena, node->type, sizeof(Type));
     type->spelling = span_text(reader->arena, text->tokens.items[first + 1]);
     if (!g_hash_table_contains(text->macros, type->spelling))
-    bindings_intend(reader->details->bindings, reader->clang, type->spelling,
-                    reader->clang->getTypeDeclaration(reader->clang->getCursorType(node->cursor)));
+        bindings_intend(
+            reader->details->bindings, reader->clang, type->spelling,
+            reader->clang->getTypeDeclaration(reader->clang->getCursorType(node->cursor)));
     return type;
 }
 

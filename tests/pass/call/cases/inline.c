@@ -1,7 +1,6 @@
 // run: apply --passes inline
-// expect: fired inline 8
+// expect: fired inline 9
 // expect: refused argument
-// expect: refused scope
 // expect: refused jump
 #include "../../data/check.h"
 

@@ -1,6 +1,6 @@
 ! The name of a kind has another value in the caller.
 ! run: apply --passes inline
-! expect: refused scope
+! expect: refused output-type
 module m
   integer, parameter :: dp = kind(1d0)
 contains

@@ -1,5 +1,5 @@
 // run: apply --passes structure
-// expect: fired structure 7
+// expect: fired structure 8
 // expect: refused unstructured
 #include "../../data/check.h"
 

@@ -1,16 +1,15 @@
 // run: apply --passes unroll
 // flags: -fsanitize=undefined -fno-sanitize-recover=all
-// expect: fired unroll 9
+// expect: fired unroll 10
 // expect: refused jump
 // expect: refused bounds-change
 // expect: refused may-wrap
 // expect: refused opaque
 // expect: refused counter-changes
 // expect: refused unknown-step
-// expect: refused shadowing
 // expect: contains a[i + 3]
 // run: apply --passes 'unroll(factor=3,full=0)'
-// expect: fired unroll 9
+// expect: fired unroll 10
 #include "../../data/check.h"
 
 #define THREE 3

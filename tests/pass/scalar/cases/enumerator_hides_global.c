@@ -2,6 +2,7 @@
 // run: apply --passes hoist
 // expect: unchanged
 // run: apply --passes inline
+// expect: refused output-name
 // expect: unchanged
 #include <stdio.h>
 double scale = 3, a[8], b[8] = {1, 2, 3, 4, 5, 6, 7, 8};

@@ -1,5 +1,6 @@
 // The macro in the function is gone where it is called.
 // run: apply --passes hoist
+// expect: refused output-invalid
 // expect: unchanged
 #include <stdio.h>
 #define K 3.0
