@@ -114,7 +114,7 @@ static void localize(Expanding *expanding, const Symbol *symbol)
         return;
     if (symbol->kind != SYMBOL_LOCAL) {
         if (stmt_declares(expanding->body, symbol))
-            fail(expanding, "scope", "belongs to it, and outlives the call", symbol->name);
+            fail(expanding, "scope", "is declared in it, and is no local variable", symbol->name);
         return;
     }
     if (!type_is_scalar(symbol->type) || symbol->overlay || symbol->is_indirect) {
