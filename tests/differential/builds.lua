@@ -40,11 +40,13 @@ function builds.draw(language)
   local standard = language.name == "cpp" and "-std=c++17 " or ""
   -- An optimizer relies on Fortran's rule that arguments do not overlap.
   language.is_optimized = checks == OPTIMIZE
+  -- Unless it is told the level, whet has Fortran that calls sin compiled at -O3, to see the calls.
+  local level = not language.is_fortran and "" or language.is_optimized and " -O2" or " -O0"
   return {
     compiler = compiler,
     checks = checks,
     flags = standard .. configuration(openmp),
-    whet_flags = standard .. configuration(dice.pick({ "-fopenmp", "" })),
+    whet_flags = standard .. configuration(dice.pick({ "-fopenmp", "" })) .. level,
     comparer = checks == ASAN and "checked" or "plain",
   }
 end

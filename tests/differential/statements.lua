@@ -41,6 +41,7 @@ local function odd_bounds(scope, range)
     range.last = { tostring(range.most), 0 }
   elseif kind == 2 then
     range.last = { dice.pick({ "min(n, m)", "max(n, m)", "(n + m) / 2", "n / 2", "limit" }), -1 }
+    range.most = math.max(range.most, SIZE - 1)
   elseif kind == 3 then
     range.first, range.least = "p", 0
   elseif kind == 4 then
@@ -272,7 +273,20 @@ local function scattered(scope)
   return { assign(sides[1], op("*", sides[2], values.constant()), "+") }
 end
 
+-- A division that only a test of the counter makes safe.
+local function risky(scope)
+  local counter, quotient = scope.counters[#scope.counters], op("/", word("m"), word("p"))
+  local body = store(scope)
+  if dice.chance(50) then
+    body = { branch(op(">", quotient, word(3)), body) }
+  else
+    body[1].value = op("+", body[1].value, quotient)
+  end
+  return { branch(op("<", word(counter and counter.name or 0), word("p")), body) }
+end
+
 local idioms = {
+  risky = risky,
   scattered = scattered,
   latched = latched,
   periodic = periodic,
@@ -296,7 +310,7 @@ table.sort(statements.idioms)
 
 local tame = {
   50, store, 8, store_integer, 14, through_temporary, 5, carried_scalar, 5, reduction, 3, extreme,
-  12, conditional, 2, search, 3, recurrence, 2, reused_scalar, 2, common_part,
+  12, conditional, 2, search, 3, recurrence, 2, reused_scalar, 2, common_part, 3, risky,
 }
 local wild = { 6, jump, 3, guarded_division, 2, shrink_limit, 3, call }
 

@@ -194,8 +194,10 @@ static const char *spell_extreme(FortranPrinter *printer, const Expr *expr)
     const char *name = expr->as.intrinsic == INTRINSIC_MIN ? "min" : "max";
     GString *list = arena_string(printer->arena);
     add_extreme_operands(printer, expr, expr, list);
-    if (!is_hidden(printer, name))
+    if (!is_hidden(printer, name)) {
+        trace_intrinsic(printer, name, strlen(name));
         return spell(printer, "%s(%s)", in_case(printer, name), list->str);
+    }
     if (is_default_integer(printer, expr->type) &&
         !is_hidden(printer, arena_printf(printer->arena, "%s0", name)))
         return spell(printer, "%s0(%s)", in_case(printer, name), list->str);
