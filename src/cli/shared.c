@@ -4,7 +4,7 @@
 #include "base/suggest.h"
 #include "base/wordlist.h"
 #include "driver/table.h"
-#include "lang/summaries.h"
+#include "lang/linker.h"
 #include "project/compare.h"
 
 #include <string.h>
@@ -79,7 +79,7 @@ Unit *cli_read_unit(Cli *cli, ReadOptions *options)
     if (unit && unit->language->note_callers)
         unit->language->note_callers(unit);
     if (unit)
-        summaries_import(unit, own, &all);
+        linker_attach(unit, own, &all);
     return unit;
 }
 

@@ -2,31 +2,19 @@
 #include "effects/effects.h"
 
 #include "base/diag.h"
-#include "il/facts.h"
+#include "il/build.h"
 
 #include <string.h>
-
-/* How many callees' bodies one question may look into. */
-enum { MOST_SUMMARIES = 64 };
-
-typedef struct {
-    const Routine *routine;
-    Purity purity; /* unknown while its body is read, so recursion ends */
-} Summary;
-
-typedef struct {
-    Summary items[MOST_SUMMARIES];
-    int count;
-} Summaries;
 
 typedef struct {
     const Unit *unit;
     Arena *arena;
-    Summaries *summaries;
     Effects effects;
     const Stmt *root;
     int loops, breakables; /* around the current statement, within root */
-    bool wants_purity;     /* and nothing else */
+    TouchList *touches;    /* NULL unless they are wanted */
+    const Expr *container; /* is being scanned only as the whole of which a part is accessed */
+    bool is_shallow;       /* leaves out the statements in root */
 } Scan;
 
 typedef enum { USE_ADDRESS = 0, USE_READ = 1, USE_WRITE = 2, USE_UPDATE = 3 } Use;
@@ -39,25 +27,58 @@ static const Type *cell_type(const Type *type)
     return type->kind == TYPE_ARRAY ? type->element : type;
 }
 
-static void add_type(Arena *arena, TypeList *types, const Type *type)
+static void add_place(Arena *arena, PlaceList *places, Place place)
 {
-    for (int i = 0; i < types->count; i++)
-        if (types->items[i] == type || type_equal(types->items[i], type))
+    for (int i = 0; i < places->count; i++) {
+        Place *known = &places->items[i];
+        if (known->root == place.root && known->symbol == place.symbol &&
+            (known->type == place.type || type_equal(known->type, place.type)) &&
+            (known->field && place.field ? expr_equal(known->field, place.field)
+                                         : known->field == place.field)) {
+            known->is_foreign |= place.is_foreign;
             return;
-    VECTOR_PUSH(arena, types, type);
+        }
+    }
+    VECTOR_PUSH(arena, places, place);
+}
+
+static void touch_place(Scan *scan, Place place, Use use)
+{
+    if (use & USE_READ)
+        add_place(scan->arena, &scan->effects.read_places, place);
+    if (use & USE_WRITE)
+        add_place(scan->arena, &scan->effects.written_places, place);
+}
+
+static void note_touch(Scan *scan, const Expr *lvalue, const Type *type, Use use)
+{
+    for (Use each = USE_READ; scan->touches && each <= USE_WRITE; each++)
+        if (use & each)
+            VECTOR_PUSH(
+                scan->arena, scan->touches,
+                (Touch){.lvalue = lvalue, .type = cell_type(type), .is_write = each == USE_WRITE});
+}
+
+/* Where arrays are not values, reading one only takes its address. */
+static void note_access(Scan *scan, const Expr *lvalue, Use use)
+{
+    if (scan->touches && lvalue != scan->container &&
+        (!lvalue->type->rank || scan->unit->rules.has_array_syntax || use != USE_READ))
+        note_touch(scan, lvalue, place_of(scan->unit, lvalue).type, use);
 }
 
 static void touch_memory(Scan *scan, const Type *type, Use use)
 {
-    Effects *effects = &scan->effects;
-    if (use & USE_READ) {
-        effects->reads_memory = true;
-        add_type(scan->arena, &effects->read_types, cell_type(type));
-    }
-    if (use & USE_WRITE) {
-        effects->writes_memory = true;
-        add_type(scan->arena, &effects->written_types, cell_type(type));
-    }
+    touch_place(scan, (Place){.type = type}, use);
+    note_touch(scan, NULL, type, use);
+}
+
+/* Scans an operand that is not itself accessed. */
+static void scan_container(Scan *scan, const Expr *whole, Use use)
+{
+    scan->container = expr_strip(whole);
+    scan_expr(scan, whole, use);
+    scan->container = NULL;
 }
 
 static void scan_variable(Scan *scan, const Expr *expr, Use use)
@@ -65,6 +86,7 @@ static void scan_variable(Scan *scan, const Expr *expr, Use use)
     const Symbol *symbol = expr->as.symbol;
     if (symbol->kind == SYMBOL_ROUTINE || symbol->kind == SYMBOL_CONSTANT)
         return;
+    note_access(scan, expr, use);
     if ((use & USE_READ) || symbol->is_indirect)
         symbol_list_add(scan->arena, &scan->effects.reads, symbol);
     if (use & USE_WRITE)
@@ -72,7 +94,7 @@ static void scan_variable(Scan *scan, const Expr *expr, Use use)
     bool is_passed_array = symbol->kind == SYMBOL_PARAMETER && symbol->type->kind == TYPE_ARRAY &&
                            scan->unit->rules.has_pointers;
     if (symbol->is_indirect || is_passed_array)
-        touch_memory(scan, symbol->type, use);
+        touch_place(scan, (Place){.type = symbol->type}, use);
 }
 
 /* An element, a member or a dereference. */
@@ -85,10 +107,15 @@ static void scan_part(Scan *scan, const Expr *expr, Use use)
     bool follows =
         whole->type->kind == TYPE_POINTER ||
         (is_member && expr->as.member.through_pointer && whole->type->kind != TYPE_ARRAY);
-    const Type *container = follows && whole->type->element ? whole->type->element : whole->type;
-    if (follows || is_unknown || (is_member && expr->as.member.is_indirect))
-        touch_memory(scan, container->is_union ? &type_unknown : expr->type, use);
-    scan_expr(scan, whole, follows ? USE_READ : is_unknown ? use | USE_READ : use);
+    if (is_unknown)
+        touch_memory(scan, expr->type, use);
+    else if (use && (follows || (is_member && expr->as.member.is_indirect)))
+        touch_place(scan, place_of(scan->unit, expr), use);
+    note_access(scan, expr, use);
+    if (follows || is_unknown)
+        scan_expr(scan, whole, follows ? USE_READ : use | USE_READ);
+    else
+        scan_container(scan, whole, use);
     for (int i = 1; i < expr->operands.count; i++)
         scan_expr(scan, expr->operands.items[i], USE_READ);
 }
@@ -119,104 +146,55 @@ const Routine *effects_callee(const Unit *unit, const Expr *call)
     return NULL;
 }
 
-static bool find_stop(const Stmt *stmt, void *found)
+Place effects_place(const Unit *unit, const Touch *touch)
 {
-    *(bool *)found |= stmt->kind == STMT_JUMP && stmt->as.jump.kind == JUMP_STOP;
-    return true;
+    Place place = touch->lvalue ? place_of(unit, touch->lvalue) : (Place){.type = touch->type};
+    if (touch->type->kind == TYPE_UNKNOWN)
+        place = (Place){.root = place.root, .symbol = place.symbol, .type = &type_unknown};
+    place.is_foreign = touch->is_foreign;
+    return place;
 }
 
-static Purity purity_of_body(const Routine *routine, const Effects *effects)
+/* A variable that is passed counts as if the caller accessed it. */
+static void scan_touch(Scan *scan, const Touch *touch)
 {
-    bool stops = false;
-    stmt_walk(routine->body, find_stop, &stops);
-    if (stops || effects->unknown_call || effects->opaque || effects->volatile_access ||
-        effects->writes_memory)
-        return PURITY_UNKNOWN;
-    for (int i = 0; i < effects->writes.count; i++) {
-        const Symbol *symbol = effects->writes.items[i];
-        if (symbol != routine->result && (symbol->kind == SYMBOL_GLOBAL || symbol->is_seen_after))
-            return PURITY_UNKNOWN;
-    }
-    bool reads = effects->reads_memory || effects->reading_call;
-    for (int i = 0; i < effects->reads.count; i++) {
-        const Symbol *symbol = effects->reads.items[i];
-        reads |= symbol->kind == SYMBOL_GLOBAL && !cell_type(symbol->type)->is_const;
-        /* An element that is passed may stand for the rest of its array. */
-        reads |= symbol->kind == SYMBOL_PARAMETER && symbol->type->kind == TYPE_ARRAY;
-    }
-    return reads ? PURITY_READS : PURITY_PURE;
-}
-
-static bool takes_only_numbers(const Expr *call)
-{
-    for (int i = 1; i < call->operands.count; i++)
-        if (!type_is_arithmetic(call->operands.items[i]->type))
-            return false;
-    return true;
-}
-
-static Purity routine_purity(const Unit *unit, Summaries *summaries, const Routine *routine)
-{
-    const Purity declared = routine->symbol->purity;
-    for (int i = 0; i < summaries->count; i++)
-        if (summaries->items[i].routine == routine)
-            return summaries->items[i].purity;
-    if (summaries->count == MOST_SUMMARIES)
-        return declared;
-    Summary *summary = &summaries->items[summaries->count++];
-    *summary = (Summary){routine, declared};
-    Scan scan = {.unit = unit,
-                 .arena = arena_new(),
-                 .summaries = summaries,
-                 .root = routine->body,
-                 .wants_purity = true};
-    scan_stmt(&scan, routine->body);
-    Purity found = purity_of_body(routine, &scan.effects);
-    summary->purity = MAX(found, declared);
-    arena_free(scan.arena);
-    return summary->purity;
-}
-
-static Purity call_purity(const Unit *unit, Summaries *summaries, const Expr *call)
-{
-    const Symbol *symbol = expr_variable(call->operands.items[0]);
-    if (!symbol || symbol->kind != SYMBOL_ROUTINE)
-        return PURITY_UNKNOWN;
-    if (symbol->purity != PURITY_PURE && facts_pure(unit, call))
-        return takes_only_numbers(call) ? PURITY_PURE : PURITY_READS;
-    const Routine *routine = effects_callee(unit, call);
-    if (symbol->purity == PURITY_PURE || !routine)
-        return MAX(symbol->purity, symbol->summary);
-    return routine_purity(unit, summaries, routine);
-}
-
-Purity effects_routine_purity(const Unit *unit, const Routine *routine)
-{
-    return routine_purity(unit, &(Summaries){.count = 0}, routine);
-}
-
-Purity effects_call_purity(const Unit *unit, const Expr *call)
-{
-    return call_purity(unit, &(Summaries){.count = 0}, call);
+    const Place place = effects_place(scan->unit, touch);
+    const bool is_passed = place.symbol && place.root != ROOT_TARGET && !place.is_foreign;
+    if (is_passed)
+        symbol_list_add(scan->arena, touch->is_write ? &scan->effects.writes : &scan->effects.reads,
+                        place.symbol);
+    if (!is_passed || place.root != ROOT_VARIABLE)
+        touch_place(scan, place, touch->is_write ? USE_WRITE : USE_READ);
+    if (scan->touches)
+        VECTOR_PUSH(scan->arena, scan->touches, *touch);
 }
 
 static void scan_call(Scan *scan, const Expr *call, Use use)
 {
-    if (scan->wants_purity && (scan->effects.unknown_call || scan->effects.opaque))
-        return;
-    Purity purity = call_purity(scan->unit, scan->summaries, call);
-    if (purity == PURITY_UNKNOWN && !scan->effects.unknown_call)
-        scan->effects.unknown_call = call;
-    if (purity == PURITY_READS && !scan->effects.reading_call)
-        scan->effects.reading_call = call;
-    bool by_reference = scan->unit->rules.arguments_by_reference;
+    Effects *effects = &scan->effects;
+    const bool by_reference = scan->unit->rules.arguments_by_reference;
+    /* After an unknown call another can add nothing, so no file is read for it. */
+    CallEffects own = {.located = UINT64_MAX};
+    if (!effects->unknown_call || by_reference)
+        own = call_effects(scan->unit, call);
+    if (own.does.barrier && !effects->unknown_call)
+        effects->unknown_call = call;
+    if (own.does.reads_anything && !own.does.barrier && !effects->reading_call)
+        effects->reading_call = call;
+    if (own.does.touches.count && !effects->touching_call)
+        effects->touching_call = call;
     if (use == USE_WRITE || (use == USE_UPDATE && !by_reference))
         touch_memory(scan, call->type, use);
     for (int i = 0; i < call->operands.count; i++) {
         const Expr *operand = call->operands.items[i];
-        bool may_write = i > 0 && by_reference && purity == PURITY_UNKNOWN && expr_root(operand);
-        scan_expr(scan, operand, may_write ? USE_UPDATE : USE_READ);
+        const bool may_write = i > 0 && by_reference && own.does.barrier && expr_root(operand);
+        if (may_write || call_takes_value(&own, i) || own.does.reads_anything)
+            scan_expr(scan, operand, may_write ? USE_UPDATE : USE_READ);
+        else
+            scan_container(scan, operand, USE_READ);
     }
+    for (int i = 0; i < own.does.touches.count; i++)
+        scan_touch(scan, &own.does.touches.items[i]);
 }
 
 static void scan_unary(Scan *scan, const Expr *expr, Use use)
@@ -264,8 +242,11 @@ static void scan_expr(Scan *scan, const Expr *expr, Use use)
         /* A memory fence: writes become visible between threads here. */
         if (expr->as.intrinsic >= INTRINSIC_AWAIT && !scan->effects.unknown_call)
             scan->effects.unknown_call = expr;
-        scan_operands(scan, expr,
-                      expr->as.intrinsic == INTRINSIC_DISJOINT ? USE_ADDRESS : USE_READ);
+        if (expr->as.intrinsic == INTRINSIC_LOWER_BOUND || expr->as.intrinsic == INTRINSIC_EXTENT)
+            scan_container(scan, expr->operands.items[0], USE_READ);
+        else
+            scan_operands(scan, expr,
+                          expr->as.intrinsic == INTRINSIC_DISJOINT ? USE_ADDRESS : USE_READ);
         break;
     case EXPR_OPAQUE:
         if (!expr->as.opaque.is_pure && !scan->effects.unknown_call)
@@ -331,7 +312,8 @@ static void note_first(const Stmt **first, const Stmt *stmt, bool applies)
 
 static void scan_symbol(Scan *scan, const Symbol *symbol, Use use)
 {
-    scan_expr(scan, &(Expr){.kind = EXPR_VARIABLE, .type = &type_void, .as.symbol = symbol}, use);
+    const Expr variable = {.kind = EXPR_VARIABLE, .type = &type_void, .as.symbol = symbol};
+    scan_expr(scan, scan->touches ? build_variable(scan->arena, symbol) : &variable, use);
 }
 
 /* What a statement does besides evaluating its expressions and running its children. */
@@ -343,6 +325,8 @@ static void scan_own(Scan *scan, const Stmt *stmt)
         scan_extents(scan, symbol->type);
         if (stmt->as.declare.value && symbol->kind != SYMBOL_CONSTANT)
             symbol_list_add(scan->arena, &effects->writes, symbol);
+        if (stmt->as.declare.value && scan->touches && !symbol->is_indirect)
+            note_touch(scan, build_variable(scan->arena, symbol), symbol->type, USE_WRITE);
     } else if (stmt->kind == STMT_LOOP) {
         scan_symbol(scan, stmt->as.loop.counter, USE_UPDATE);
     } else if (stmt->kind == STMT_GUARD) {
@@ -374,7 +358,7 @@ static void scan_stmt(Scan *scan, const Stmt *stmt)
     int breakable = loop || (stmt->kind == STMT_SWITCH && scan->unit->rules.switch_falls_through);
     scan->loops += loop;
     scan->breakables += breakable;
-    for (int i = 0, count = stmt_child_count(stmt); i < count; i++)
+    for (int i = 0, count = stmt_child_count(stmt); i < count && !scan->is_shallow; i++)
         scan_stmt(scan, stmt_child(stmt, i));
     scan->loops -= loop;
     scan->breakables -= breakable;
@@ -382,15 +366,26 @@ static void scan_stmt(Scan *scan, const Stmt *stmt)
 
 Effects effects_of_stmt(const Unit *unit, const Stmt *stmt)
 {
-    Scan scan = {
-        .unit = unit, .arena = unit->arena, .summaries = &(Summaries){.count = 0}, .root = stmt};
+    Scan scan = {.unit = unit, .arena = unit->arena, .root = stmt};
     scan_stmt(&scan, stmt);
     return scan.effects;
 }
 
 Effects effects_of_expr(const Unit *unit, const Expr *expr)
 {
-    Scan scan = {.unit = unit, .arena = unit->arena, .summaries = &(Summaries){.count = 0}};
+    Scan scan = {.unit = unit, .arena = unit->arena};
     scan_expr(&scan, expr, USE_READ);
     return scan.effects;
+}
+
+TouchList effects_touches(const Unit *unit, const Stmt *stmt, bool is_deep)
+{
+    TouchList touches = {0};
+    scan_stmt(&(Scan){.unit = unit,
+                      .arena = unit->arena,
+                      .root = stmt,
+                      .touches = &touches,
+                      .is_shallow = !is_deep},
+              stmt);
+    return touches;
 }

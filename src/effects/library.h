@@ -15,9 +15,19 @@ typedef enum {
     LIBRARY_SHIFT,  /* its second argument is a number of bits, of either sign */
     LIBRARY_BIT,    /* its second argument is a bit's position, or a number of bits */
     LIBRARY_STREAM, /* reads or writes a file */
+    LIBRARY_EXIT,   /* does not return */
 } LibraryFamily;
 
 /* Whether a call names a function of the family. The user's own function may have such a name. */
 bool library_is_named(const Expr *call, LibraryFamily family);
+
+/* Whether a function of C's library depends on its arguments' values alone. errno is not counted.
+ */
+bool library_is_numeric(const char *name);
+
+/* What a call of C's library does with each argument, if that is all that it does; else NULL.
+ * '-' takes the value, 'w' stores one scalar, and 'R' and 'W' read and write any number of bytes.
+ */
+const char *library_argument_uses(const Expr *call);
 
 #endif

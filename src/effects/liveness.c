@@ -57,6 +57,28 @@ static bool live_before_store(Flow *flow, const Expr *target, Operator op, const
     return reads(flow, target) || live_before_expr(flow, value, live);
 }
 
+/* Whether a call surely sets the variable, which neither it nor its arguments read before. */
+static bool call_overwrites(Flow *flow, const Expr *call)
+{
+    const Unit *unit = &flow->unit;
+    if (!expr_mentions(call, flow->symbol) || flow->symbol->is_indirect)
+        return false;
+    const Effects effects = effects_of_expr(unit, call);
+    if (effects.unknown_call || effects.reading_call)
+        return false;
+    const TouchList touches =
+        effects_touches(unit, &(Stmt){.kind = STMT_EVALUATE, .as.evaluate = call}, false);
+    bool overwrites = false;
+    for (int i = 0; i < touches.count; i++) {
+        const Touch *touch = &touches.items[i];
+        if (!touch->is_write &&
+            places_overlap(unit, effects_place(unit, touch), place_of_variable(flow->symbol)))
+            return false;
+        overwrites |= touch->overwrites && touch->call == call && is_whole(flow, touch->lvalue);
+    }
+    return overwrites;
+}
+
 static bool live_before_expr(Flow *flow, const Expr *expr, bool live)
 {
     if (!expr)
@@ -67,6 +89,8 @@ static bool live_before_expr(Flow *flow, const Expr *expr, bool live)
         return live_before_store(flow, operands[0], expr->as.op, operands[1], live);
     if (expr->kind == EXPR_BINARY && expr->as.op == OP_COMMA)
         return live_before_expr(flow, operands[0], live_before_expr(flow, operands[1], live));
+    if (expr->kind == EXPR_CALL && call_overwrites(flow, expr))
+        return false;
     return live || reads(flow, expr);
 }
 
@@ -357,4 +381,10 @@ bool liveness_after(const Site *site, const Symbol *symbol)
 bool liveness_reads_first(const Unit *unit, const Stmt *stmt, const Symbol *symbol)
 {
     return solve(&(Flow){.unit = *unit, .symbol = symbol}, stmt, false);
+}
+
+bool liveness_overwrites(const Unit *unit, const Stmt *body, const Symbol *symbol)
+{
+    return !solve(&(Flow){.unit = *unit, .symbol = symbol, .at_return = true, .outside = true},
+                  body, true);
 }

@@ -11,4 +11,7 @@ bool liveness_after(const Site *site, const Symbol *symbol);
 /* Whether running the statement may read the value that the variable had before it. */
 bool liveness_reads_first(const Unit *unit, const Stmt *stmt, const Symbol *symbol);
 
+/* Whether every run of a routine's body sets the variable, and does not read it before. */
+bool liveness_overwrites(const Unit *unit, const Stmt *body, const Symbol *symbol);
+
 #endif

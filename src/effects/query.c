@@ -4,19 +4,19 @@
 /* One side of an Effects: what is read, or what is written. */
 typedef struct {
     const SymbolList *symbols;
-    const TypeList *types;
+    const PlaceList *places;
     bool is_unbounded; /* whatever a callee can reach */
 } Touches;
 
 static Touches written(const Effects *effects)
 {
-    return (Touches){&effects->writes, &effects->written_types,
+    return (Touches){&effects->writes, &effects->written_places,
                      effects->unknown_call || effects->opaque};
 }
 
 static Touches fetched(const Effects *effects)
 {
-    return (Touches){&effects->reads, &effects->read_types,
+    return (Touches){&effects->reads, &effects->read_places,
                      effects->unknown_call || effects->opaque || effects->reading_call};
 }
 
@@ -46,25 +46,36 @@ bool effects_escapes(const Symbol *symbol)
     return is_pointed_at(symbol) || symbol->kind == SYMBOL_GLOBAL || symbol->overlay;
 }
 
+static bool touches_place(const Unit *unit, Touches touches, Place place)
+{
+    for (int i = 0; i < touches.places->count; i++)
+        if (places_overlap(unit, touches.places->items[i], place))
+            return true;
+    return false;
+}
+
 static bool touches_symbol(const Unit *unit, Touches touches, const Symbol *symbol)
 {
     if (symbol_list_has(touches.symbols, symbol))
         return true;
     if (!effects_escapes(symbol))
         return false;
-    if (touches.is_unbounded)
+    const Place place = place_of_variable(symbol);
+    if (touches.is_unbounded || touches_place(unit, touches, place))
         return true;
-    for (int i = 0; is_pointed_at(symbol) && i < touches.types->count; i++)
-        if (effects_types_overlap(unit, touches.types->items[i], symbol->type))
+    for (int i = 0; (symbol->overlay || symbol->is_indirect) && i < touches.symbols->count; i++)
+        if (places_overlap(unit, place_of_variable(touches.symbols->items[i]), place))
             return true;
-    for (int i = 0; i < touches.symbols->count; i++) {
-        const Symbol *other = touches.symbols->items[i];
-        if ((symbol->overlay && symbol->overlay == other->overlay) ||
-            (symbol->is_indirect && is_pointed_at(other) &&
-             effects_types_overlap(unit, other->type, symbol->type)))
-            return true;
-    }
     return false;
+}
+
+void effects_forget_parameters(Effects *effects)
+{
+    const PlaceList *lists[] = {&effects->read_places, &effects->written_places};
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
+        for (int k = 0; k < lists[i]->count; k++)
+            if (lists[i]->items[k].root == ROOT_TARGET)
+                lists[i]->items[k].root = ROOT_UNKNOWN;
 }
 
 bool effects_may_write(const Unit *unit, const Effects *effects, const Symbol *symbol)
@@ -84,17 +95,16 @@ bool effects_may_read(const Unit *unit, const Effects *effects, const Symbol *sy
 /* Whether the writes may change memory that `touches` reaches without naming it. */
 static bool writes_unnamed(const Unit *unit, Touches writes, Touches touches)
 {
-    if ((touches.is_unbounded || touches.types->count) && writes.is_unbounded)
+    if ((touches.is_unbounded || touches.places->count) && writes.is_unbounded)
         return true;
-    if (touches.is_unbounded && writes.types->count)
+    if (touches.is_unbounded && writes.places->count)
         return true;
     for (int i = 0; i < writes.symbols->count; i++)
         if (touches_symbol(unit, touches, writes.symbols->items[i]))
             return true;
-    for (int i = 0; i < writes.types->count; i++)
-        for (int k = 0; k < touches.types->count; k++)
-            if (effects_types_overlap(unit, writes.types->items[i], touches.types->items[k]))
-                return true;
+    for (int i = 0; i < writes.places->count; i++)
+        if (touches_place(unit, touches, writes.places->items[i]))
+            return true;
     return false;
 }
 
@@ -116,7 +126,7 @@ bool effects_commute(const Unit *unit, const Effects *a, const Effects *b)
 bool effects_expr_is_pure(const Unit *unit, const Expr *expr)
 {
     Effects effects = effects_of_expr(unit, expr);
-    return !effects.writes.count && !effects.writes_memory && !effects.unknown_call &&
+    return !effects.writes.count && !effects.written_places.count && !effects.unknown_call &&
            !effects.volatile_access;
 }
 

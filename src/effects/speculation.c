@@ -111,9 +111,12 @@ static bool has_deferred_shape(const Type *type)
     return type->kind == TYPE_ARRAY && type->dimensions && !type->dimensions[0].lower;
 }
 
-/* Those that give an integer may overflow, as ABS and NINT do. */
+/* The library's that give an integer may overflow, as ABS and NINT do. */
 static bool call_is_safe(const Unit *unit, const Expr *call)
 {
+    const Behaviour does = call_effects(unit, call).does;
+    if (!does.may_trap && !does.barrier && !does.reads_anything && !does.touches.count)
+        return true;
     return (call->type->kind == TYPE_REAL || call->type->kind == TYPE_COMPLEX) &&
            (effects_calls_library(unit, call, LIBRARY_PLAIN) ||
             effects_calls_library(unit, call, LIBRARY_TOTAL));

@@ -13,8 +13,8 @@ typedef enum {
     SYMBOL_ROUTINE,
 } SymbolKind;
 
-/* What a call does besides giving its result. The order is relied on: each promises more than the
- * last. */
+/* What the language or a declaration promises of a call. The order is relied on: each promises more
+ * than the last. */
 typedef enum {
     PURITY_UNKNOWN,
     PURITY_READS, /* writes nothing, but may read any memory */
@@ -28,14 +28,18 @@ struct Symbol {
     Span span;         /* the declaration */
     const Expr *value; /* of a constant or a const variable, where known */
     Purity purity;
-    Purity summary;         /* of a routine whose body is in another file: what that body shows */
-    const char *link_name;  /* of a routine: the same in every file that means it; may be NULL */
+    const char *link_name;  /* of a routine or a global variable: the same in every file that means
+  it; may be NULL */
     const char *defined_in; /* of a routine whose body is in a header of the user's: its path */
     const char *header; /* of a library routine that a recipe calls: the header that declares it */
     bool is_generated;
-    bool is_exposed;    /* a pointer may reach it: address taken, visible elsewhere, TARGET */
-    bool is_indirect;   /* names storage that lies elsewhere: C++ reference, Fortran POINTER */
-    bool is_seen_after; /* the caller sees its last value: dummy argument, function result */
+    bool is_library;        /* a routine of the language's own library */
+    bool is_replaceable;    /* a routine to which the linker or another configuration may give
+    another body */
+    bool is_reset_on_entry; /* a dummy that the call deallocates, finalizes or initializes */
+    bool is_exposed;        /* a pointer may reach it: address taken, visible elsewhere, TARGET */
+    bool is_indirect;       /* names storage that lies elsewhere: C++ reference, Fortran POINTER */
+    bool is_seen_after;     /* the caller sees its last value: dummy argument, function result */
     bool may_be_absent; /* OPTIONAL or an ALLOCATABLE scalar: the user's code must touch it first */
     int overlay;        /* symbols with the same nonzero number may share storage (EQUIVALENCE) */
 };

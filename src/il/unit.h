@@ -6,6 +6,8 @@
 
 typedef struct Language Language;
 typedef struct Fact Fact;
+typedef struct Program Program;
+typedef struct Unit Unit;
 
 typedef struct {
     bool column_major;           /* the first subscript varies fastest */
@@ -42,7 +44,7 @@ typedef enum {
 } SimdHint;
 
 /* The routines are the only mutable part: unit_replace stores their new bodies. */
-typedef struct {
+struct Unit {
     Arena *arena; /* holds whatever is built for this unit */
     const Source *source;
     const Language *language;
@@ -56,7 +58,9 @@ typedef struct {
     bool keeps_math;     /* the output check is to confirm what driver/vector_math.h promises */
     int handles;         /* how many have been given out */
     const void *details; /* the reader's, for its printer */
-} Unit;
+    Program *program;    /* see program.h; NULL while the unit is being read */
+    const Unit *as_read; /* with a program: a fork that no pass has changed */
+};
 
 /* A statement in its place: the routine, and the statements from its body down to this one. A
  * change to the routine makes it stale. */

@@ -1,12 +1,12 @@
 /* Reads the program's source files into units, each with the summaries of the routines it calls. */
 #include "job/units.h"
 
-#include "lang/summaries.h"
+#include "lang/linker.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-static void import_summaries(const Project *project, const ProjectFile *file, const Unit *unit)
+static void attach_files(const Project *project, const ProjectFile *file, const Unit *unit)
 {
     const ProjectFiles *files = project_files(project);
     CompiledFiles all = {0};
@@ -14,7 +14,7 @@ static void import_summaries(const Project *project, const ProjectFile *file, co
         if (!files->items[i].options.includer)
             VECTOR_PUSH(unit->arena, &all,
                         (CompiledFile){files->items[i].full_path, &files->items[i].options});
-    summaries_import(unit, (CompiledFile){file->full_path, &file->options}, &all);
+    linker_attach(unit, (CompiledFile){file->full_path, &file->options}, &all);
 }
 
 Unit *units_read(Arena *arena, const Project *project, UnitList *units, const ProjectFile *file,
@@ -41,7 +41,7 @@ Unit *units_read(Arena *arena, const Project *project, UnitList *units, const Pr
         fputs(text->str, diag->stream);
     if (unit->language->note_callers)
         unit->language->note_callers(unit);
-    import_summaries(project, file, unit);
+    attach_files(project, file, unit);
     /* It may have been read from scratch space, whose path means nothing to the user. */
     ((Source *)unit->source)->path = file->path;
     VECTOR_PUSH(arena, units, unit);

@@ -3,6 +3,7 @@
 #include "lang/language.h"
 
 #include "il/facts.h"
+#include "il/program.h"
 
 #include <string.h>
 
@@ -76,6 +77,7 @@ Unit *language_read(Arena *arena, const char *path, const ReadOptions *options, 
         return NULL;
     unit->simd_hint = simd_hint(options);
     facts_read(unit, diag);
+    program_add(NULL, unit);
     return unit;
 }
 

@@ -217,12 +217,15 @@ static Dependences list_all(NestModel *model, bool is_shallow)
 
 Dependences dependence_list(Analysis *analysis, const Site *site)
 {
-    g_autoptr(NestModel) model = model_build(analysis, site, MODEL_AS_WRITTEN);
+    g_autoptr(NestModel) model = model_build_with_calls(analysis, site, MODEL_AS_WRITTEN);
     return list_all(model, false);
 }
 
 bool dependence_can_be_private(const Site *loop, const Stmt *body, const Symbol *symbol)
 {
+    /* A callee that names the variable would not see the copy. */
+    if (symbol->kind == SYMBOL_GLOBAL && effects_of_stmt(loop->unit, body).touching_call)
+        return false;
     return type_is_scalar(symbol->type) && !symbol->is_exposed && !symbol->overlay &&
            !liveness_reads_first(loop->unit, body, symbol) && !liveness_after(loop, symbol);
 }
@@ -309,13 +312,13 @@ static Independence independence_of(NestModel *model)
 
 Independence dependence_of_iterations(Analysis *analysis, const Site *site)
 {
-    g_autoptr(NestModel) model = model_build(analysis, site, MODEL_AS_WRITTEN);
+    g_autoptr(NestModel) model = model_build_with_calls(analysis, site, MODEL_AS_WRITTEN);
     return independence_of(model);
 }
 
 Independence dependence_of_loop(Analysis *analysis, const Site *site, Dependences *own)
 {
-    g_autoptr(NestModel) model = model_build(analysis, site, MODEL_AS_WRITTEN);
+    g_autoptr(NestModel) model = model_build_with_calls(analysis, site, MODEL_AS_WRITTEN);
     const Independence independence = independence_of(model);
     *own = list_all(model, true);
     return independence;

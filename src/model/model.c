@@ -1,12 +1,15 @@
 /* The life of a model, and simple questions about one. */
 #include "model/model.h"
 
+#include "effects/effects.h"
 #include "il/build.h"
 #include "model/budget.h"
 #include "model/build/builder.h"
 
-NestModel *model_build(Analysis *analysis, const Site *site, ModelMode mode)
+static NestModel *build(Analysis *analysis, const Site *site, ModelMode mode, bool takes_calls)
 {
+    /* Other files are read now, so that this does not count against isl's time. */
+    effects_of_stmt(site->unit, site->stmt);
     Arena *arena = arena_new();
     NestModel *model = ARENA_NEW(arena, NestModel);
     model->arena = arena;
@@ -15,9 +18,19 @@ NestModel *model_build(Analysis *analysis, const Site *site, ModelMode mode)
     model->known = isl_set_universe(isl_space_params_alloc(model->isl, 0));
     model->assumed = isl_set_copy(model->known);
     model->context = isl_set_copy(model->known);
-    builder_fill(model, mode);
+    builder_fill(model, mode, takes_calls);
     model_refusal(model);
     return model;
+}
+
+NestModel *model_build(Analysis *analysis, const Site *site, ModelMode mode)
+{
+    return build(analysis, site, mode, false);
+}
+
+NestModel *model_build_with_calls(Analysis *analysis, const Site *site, ModelMode mode)
+{
+    return build(analysis, site, mode, true);
 }
 
 void model_free(NestModel *model)

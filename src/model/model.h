@@ -70,7 +70,8 @@ typedef struct {
     Array *array;
     ModelStatement *statement; /* NULL for the reading of a size */
     const Stmt *stmt;          /* the innermost statement that holds it */
-    const Expr *expr;          /* NULL for a declaration's initial value */
+    const Expr *expr;          /* NULL for a declaration's initial value; a call for its callee's */
+    bool is_foreign, is_private; /* of a callee's, as in its Touch */
     bool is_write;
     bool is_certain;   /* happens at every instance in relation's domain */
     bool is_exact;     /* every subscript is affine */
@@ -125,6 +126,9 @@ typedef struct {
 
 /* Never NULL: look at refusal. Starts a new operation budget. */
 NestModel *model_build(Analysis *analysis, const Site *site, ModelMode mode);
+
+/* Likewise, but calls may access memory: for those who only reorder whole statements. */
+NestModel *model_build_with_calls(Analysis *analysis, const Site *site, ModelMode mode);
 void model_free(NestModel *model);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(NestModel, model_free) /* NOLINT: GLib's own macro */
 

@@ -15,9 +15,21 @@ typedef struct {
     NestList nests;
 } Search;
 
+/* Whether every loop in the statement has a call that accesses memory. A loop without one is
+ * better a nest by itself, which all passes can take. */
+static bool calls_throughout(const Unit *unit, const Stmt *stmt)
+{
+    bool calls = !stmt_is_loop(stmt) || effects_of_stmt(unit, stmt).touching_call;
+    for (int i = 0; calls && i < stmt_child_count(stmt); i++)
+        calls = calls_throughout(unit, stmt_child(stmt, i));
+    return calls;
+}
+
 static const Refusal *find_refusal(Search *search, const Site *site)
 {
-    g_autoptr(NestModel) model = model_build(search->analysis, site, MODEL_TO_REORDER);
+    g_autoptr(NestModel) model = (calls_throughout(site->unit, site->stmt)
+                                      ? model_build_with_calls
+                                      : model_build)(search->analysis, site, MODEL_TO_REORDER);
     return model->refusal;
 }
 
@@ -88,8 +100,8 @@ static Site record_arrays(Search *search, const Site *parent, int first)
 static bool only_computes(const Site *loop)
 {
     Effects effects = effects_of_stmt(loop->unit, loop->stmt);
-    return loop->stmt->kind == STMT_LOOP && !effects.unknown_call && !effects.jump &&
-           !effects.opaque;
+    return loop->stmt->kind == STMT_LOOP && !effects.unknown_call && !effects.touching_call &&
+           !effects.jump && !effects.opaque;
 }
 
 /* Returns the site as it is after the marking below it. */

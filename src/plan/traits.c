@@ -77,7 +77,7 @@ Traits traits_of(Analysis *analysis, const Site *site)
     Traits traits = {.element_size = type_double.size, .depth = stmt_loop_depth(site->stmt)};
     traits.has =
         TRAIT_OPEN | (traits.depth > 1 ? TRAIT_NESTED : 0) | (traits.depth > 2 ? TRAIT_DEEP : 0);
-    g_autoptr(NestModel) model = model_build(analysis, site, MODEL_TO_REORDER);
+    g_autoptr(NestModel) model = model_build_with_calls(analysis, site, MODEL_TO_REORDER);
     traits.has |= model->refusal || carries_dependence(model) ? TRAIT_CARRIES : 0;
     if (model->refusal)
         return traits;

@@ -81,17 +81,46 @@ bool rewrite_always_evaluates(const Stmt *stmt, const Expr *expr)
 typedef struct {
     const Unit *unit;
     const Symbol *symbol;
+    bool may_be_lent; /* to a call that keeps no pointer to it */
     bool is_plain;
 } Plainness;
+
+static bool may_keep_pointer(const Expr *call, const Behaviour *does)
+{
+    bool may = does->barrier || does->reads_anything ||
+               (call->type->kind != TYPE_VOID && !type_is_arithmetic(call->type));
+    for (int i = 0; i < does->touches.count; i++)
+        may |= does->touches.items[i].is_write && !type_is_arithmetic(does->touches.items[i].type);
+    return may;
+}
+
+static bool check_plain_expr(const Expr *expr, void *context);
+
+static void check_plain_call(Plainness *check, const Expr *call)
+{
+    const CallEffects effects = call_effects(check->unit, call);
+    const bool may_lend = check->may_be_lent && !may_keep_pointer(call, &effects.does);
+    const bool may_bind = check->unit->rules.arguments_by_reference || check->symbol->is_exposed;
+    for (int i = 0; i < call->operands.count; i++) {
+        const Expr *operand = call->operands.items[i];
+        const bool is_address = operand->kind == EXPR_UNARY && operand->as.op == OP_ADDRESS;
+        if (expr_variable(is_address ? operand->operands.items[0] : operand) != check->symbol)
+            expr_walk(operand, check_plain_expr, check);
+        else if (is_address || (may_bind && (!call_takes_value(&effects, i) ||
+                                             (operand->type->rank && effects.does.touches.count))))
+            check->is_plain &= may_lend;
+    }
+}
 
 static bool check_plain_expr(const Expr *expr, void *context)
 {
     Plainness *check = context;
-    bool passes = expr->kind == EXPR_CALL &&
-                  (check->unit->rules.arguments_by_reference || check->symbol->is_exposed) &&
-                  effects_call_purity(check->unit, expr) != PURITY_PURE;
-    bool binds = passes || expr->kind == EXPR_OPAQUE ||
-                 (expr->kind == EXPR_UNARY && expr->as.op == OP_ADDRESS);
+    if (expr->kind == EXPR_CALL && expr_mentions(expr, check->symbol)) {
+        check_plain_call(check, expr);
+        return false;
+    }
+    bool binds =
+        expr->kind == EXPR_OPAQUE || (expr->kind == EXPR_UNARY && expr->as.op == OP_ADDRESS);
     for (int i = 0; binds && i < expr->operands.count; i++)
         check->is_plain &= expr_variable(expr->operands.items[i]) != check->symbol;
     if (expr->kind == EXPR_OPAQUE && !expr->as.opaque.is_pure)
@@ -123,7 +152,7 @@ static SymbolList without(Arena *arena, const SymbolList *list, const Symbol *sy
     return rest;
 }
 
-bool rewrite_is_plain(const Unit *unit, const Stmt *stmt, const Symbol *symbol)
+static bool is_plain(const Unit *unit, const Stmt *stmt, const Symbol *symbol, bool may_be_lent)
 {
     if (symbol->is_indirect || symbol->type->is_volatile || symbol->may_be_absent)
         return false;
@@ -134,10 +163,20 @@ bool rewrite_is_plain(const Unit *unit, const Stmt *stmt, const Symbol *symbol)
         if (effects_may_read(unit, &others, symbol) || effects_may_write(unit, &others, symbol))
             return false;
     }
-    Plainness check = {unit, symbol, true};
+    Plainness check = {unit, symbol, may_be_lent, true};
     stmt_walk_exprs(stmt, check_plain_expr, &check);
     stmt_walk(stmt, check_plain_stmt, &check);
     return check.is_plain;
+}
+
+bool rewrite_is_plain(const Unit *unit, const Stmt *stmt, const Symbol *symbol)
+{
+    return is_plain(unit, stmt, symbol, false);
+}
+
+bool rewrite_can_rename(const Unit *unit, const Stmt *stmt, const Symbol *symbol)
+{
+    return is_plain(unit, stmt, symbol, true);
 }
 
 typedef struct {
@@ -156,6 +195,11 @@ static bool find_address(const Expr *expr, void *context)
 {
     if (expr->kind == EXPR_UNARY && expr->as.op == OP_ADDRESS)
         return object(context, expr->span, "address", "an address is taken here");
+    return true;
+}
+
+static bool find_section(const Expr *expr, void *context)
+{
     if (expr->kind == EXPR_RANGE || (expr->kind == EXPR_BINARY && expr->type->kind == TYPE_ARRAY))
         return object(context, expr->span, "array-syntax", "this works on a whole array section");
     return true;
@@ -208,7 +252,7 @@ const Refusal *rewrite_copy_obstacle(const Unit *unit, const Stmt *stmt)
     return obstacle.refusal;
 }
 
-const Refusal *rewrite_obstacle(const Unit *unit, const Stmt *stmt)
+const Refusal *rewrite_motion_obstacle(const Unit *unit, const Stmt *stmt)
 {
     Arena *arena = unit->arena;
     Effects effects = effects_of_stmt(unit, stmt);
@@ -231,6 +275,19 @@ const Refusal *rewrite_obstacle(const Unit *unit, const Stmt *stmt)
                            expr_describe(arena, effects.reading_call));
     Obstacle obstacle = {.arena = arena};
     stmt_walk(stmt, find_fixture, &obstacle);
+    stmt_walk_exprs(stmt, find_section, &obstacle);
+    return obstacle.refusal;
+}
+
+const Refusal *rewrite_obstacle(const Unit *unit, const Stmt *stmt)
+{
+    Obstacle obstacle = {unit->arena, rewrite_motion_obstacle(unit, stmt)};
+    const Expr *call = obstacle.refusal ? NULL : effects_of_stmt(unit, stmt).touching_call;
+    if (call)
+        return refusal_new(unit->arena, call->span, "call",
+                           "'%s' makes accesses that this pass cannot rewrite; the pass 'inline' "
+                           "may help",
+                           expr_describe(unit->arena, call));
     stmt_walk_exprs(stmt, find_address, &obstacle);
     return obstacle.refusal;
 }

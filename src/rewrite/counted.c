@@ -74,7 +74,8 @@ static bool has_fixed_bounds(const PassContext *context, const Counted *loop, un
             return false;
     if (!effects_expr_is_pure(loop->unit, both) || loop->unit->rules.bounds_fixed_on_entry)
         return false;
-    g_autoptr(NestModel) model = model_build(context->analysis, loop->site, MODEL_AS_WRITTEN);
+    g_autoptr(NestModel) model =
+        model_build_with_calls(context->analysis, loop->site, MODEL_AS_WRITTEN);
     if (model->refusal || !model->loops.count || model->loops.items[0]->stmt != loop->stmt)
         return false;
     Guard needs = (demands & COUNTED_BY_MODEL) ? (Guard){0} : needs_guard(model);

@@ -69,6 +69,7 @@ static bool remove_returns(Expanding *expanding)
         expanding->body =
             stmt_rename(arena, expanding->body, callee->result, expanding->expansion.result);
     expanding->effects = effects_of_stmt(expanding->unit, expanding->body);
+    effects_forget_parameters(&expanding->effects);
     const Refusal *obstacle = rewrite_obstacle(expanding->unit, expanding->body);
     if (!obstacle)
         obstacle = rewrite_copy_obstacle(expanding->unit, expanding->body);
@@ -245,7 +246,8 @@ static bool can_be_copied(const Expanding *expanding, const Symbol *parameter, c
 {
     const Type *type = parameter->type;
     bool is_place = expr_variable(argument) || rewrite_is_access(expr_strip(argument));
-    bool may_change = expanding->effects.writes_memory || expanding->effects.writes.count > 1 ||
+    bool may_change = expanding->effects.written_places.count ||
+                      expanding->effects.writes.count > 1 ||
                       symbol_list_has(&expanding->effects.writes, parameter);
     if (parameter->is_indirect
             ? is_place && (may_change || !expanding->is_expression)

@@ -14,9 +14,9 @@ static bool find_read(const Expr *expr, void *context)
     ReadSearch *search = context;
     if (expr->kind == EXPR_INTRINSIC && expr->as.intrinsic > INTRINSIC_FLOOR_DIVIDE)
         return false;
-    bool is_leaf =
-        expr->kind == EXPR_VARIABLE || expr->kind == EXPR_MEMBER || expr->kind == EXPR_OPAQUE ||
-        (expr->kind == EXPR_CALL && effects_call_purity(search->unit, expr) != PURITY_PURE);
+    bool is_leaf = expr->kind == EXPR_VARIABLE || expr->kind == EXPR_MEMBER ||
+                   expr->kind == EXPR_OPAQUE ||
+                   (expr->kind == EXPR_CALL && !call_is_pure(search->unit, expr));
     search->is_found |= is_leaf && !effects_leave_alone(search->unit, &search->writes, expr);
     return !is_leaf;
 }

@@ -170,7 +170,7 @@ static bool is_repeatable(const Reductions *reductions, const Independence *inde
         if (!is_own)
             return false;
     }
-    return !loop->effects.writes_memory;
+    return !loop->effects.written_places.count;
 }
 
 static bool repair_extreme(Reductions *reductions, const Accumulator *accumulator)

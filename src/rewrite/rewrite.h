@@ -84,8 +84,16 @@ bool rewrite_always_evaluates(const Stmt *stmt, const Expr *expr);
  * target of an assignment: then another expression or variable can take its place. */
 bool rewrite_is_plain(const Unit *unit, const Stmt *stmt, const Symbol *symbol);
 
-/* Why expressions in the statement cannot be moved or replaced freely, or NULL: jumps, labels,
- * directives, addresses, references, volatile accesses, code that is not understood. */
+/* As rewrite_is_plain, but the variable may also be passed to calls that keep no pointer to it:
+ * then only another variable can take its place. */
+bool rewrite_can_rename(const Unit *unit, const Stmt *stmt, const Symbol *symbol);
+
+/* Why the oracle's answers are not enough to move the statement's parts, or NULL: jumps, labels,
+ * directives, references, volatile accesses, calls and other code that is not understood. */
+const Refusal *rewrite_motion_obstacle(const Unit *unit, const Stmt *stmt);
+
+/* Why its accesses cannot be replaced freely either, or NULL: an address is taken, or a callee
+ * makes some of them. */
 const Refusal *rewrite_obstacle(const Unit *unit, const Stmt *stmt);
 
 /* Why the statement cannot appear twice in its routine, or NULL. */

@@ -4,7 +4,7 @@
 #include "il/build.h"
 #include "model/build/builder.h"
 
-static void add_target(Builder *builder, const Expr *target)
+void access_add_target(Builder *builder, const Expr *target)
 {
     VECTOR_PUSH(builder->model->arena, &builder->targets, expr_strip(target));
 }
@@ -12,7 +12,9 @@ static void add_target(Builder *builder, const Expr *target)
 static bool find_expr_target(const Expr *expr, void *context)
 {
     if (expr->kind == EXPR_ASSIGN || (expr->kind == EXPR_UNARY && operator_steps(expr->as.op)))
-        add_target(context, expr->operands.items[0]);
+        access_add_target(context, expr->operands.items[0]);
+    if (expr->kind == EXPR_CALL)
+        call_find_targets(context, expr);
     return true;
 }
 
@@ -20,11 +22,11 @@ static bool find_stmt_target(const Stmt *stmt, void *context)
 {
     Builder *builder = context;
     if (stmt->kind == STMT_ASSIGN)
-        add_target(builder, stmt->as.assign.target);
+        access_add_target(builder, stmt->as.assign.target);
     else if (stmt->kind == STMT_LOOP)
-        add_target(builder, build_variable(builder->unit->arena, stmt->as.loop.counter));
+        access_add_target(builder, build_variable(builder->unit->arena, stmt->as.loop.counter));
     else if (stmt->kind == STMT_DECLARE)
-        add_target(builder, build_variable(builder->unit->arena, stmt->as.declare.symbol));
+        access_add_target(builder, build_variable(builder->unit->arena, stmt->as.declare.symbol));
     return true;
 }
 
@@ -195,14 +197,30 @@ static void add_access(Builder *builder, const Expr *lvalue, const Expr *as_writ
     VECTOR_PUSH(model->arena, &builder->pending, pending);
 }
 
+bool access_add_touch(Builder *builder, const Touch *touch)
+{
+    /* A variable itself is accessed, and not the value that stands for it in subscripts. */
+    const int count = builder->definitions.count;
+    builder->definitions.count = expr_variable(touch->lvalue) ? 0 : count;
+    const bool has_path = access_path(builder, builder_resolve(builder, touch->lvalue), &(Path){0});
+    if (has_path) {
+        add_access(builder, touch->lvalue, touch->call, touch->is_write);
+        Access *access = builder->pending.items[builder->pending.count - 1].access;
+        access->is_foreign = touch->is_foreign;
+        access->is_private = touch->is_private;
+    }
+    builder->definitions.count = count;
+    return has_path;
+}
+
 /* Reads what it takes to find an lvalue: its subscripts and the pointers on the way. */
-static void read_path(Builder *builder, const Expr *lvalue)
+void access_read_path(Builder *builder, const Expr *lvalue)
 {
     const Expr *expr = expr_strip(lvalue);
     for (int i = 0; i < expr->operands.count; i++) {
         const Expr *operand = expr->operands.items[i];
         bool is_container = i == 0 && expr_root(operand) && operand->type->kind != TYPE_POINTER;
-        (is_container ? read_path : access_add_reads)(builder, operand);
+        (is_container ? access_read_path : access_add_reads)(builder, operand);
     }
 }
 
@@ -212,7 +230,7 @@ static void read_lvalue(Builder *builder, const Expr *expr)
     if (symbol && (symbol->kind == SYMBOL_CONSTANT || symbol->kind == SYMBOL_ROUTINE ||
                    affine_loop_of(builder, symbol)))
         return;
-    read_path(builder, expr);
+    access_read_path(builder, expr);
     bool is_mere_address = expr->type->kind == TYPE_ARRAY && !builder->unit->rules.has_array_syntax;
     if (is_mere_address)
         return;
@@ -230,7 +248,7 @@ static void read_lvalue(Builder *builder, const Expr *expr)
 static void write_lvalue(Builder *builder, const Expr *target, bool reads_too)
 {
     const Expr *expr = expr_strip(target);
-    (reads_too ? read_lvalue : read_path)(builder, expr);
+    (reads_too ? read_lvalue : access_read_path)(builder, expr);
     int count = builder->definitions.count;
     builder->definitions.count = expr->kind == EXPR_VARIABLE ? 0 : count;
     add_access(builder, expr, expr, true);
@@ -268,7 +286,7 @@ static void read_operator(Builder *builder, const Expr *expr)
     if (expr->as.op == OP_DEREFERENCE) {
         read_lvalue(builder, expr);
     } else if (expr->as.op == OP_ADDRESS) {
-        read_path(builder, operands[0]);
+        access_read_path(builder, operands[0]);
     } else if (operator_steps(expr->as.op)) {
         write_lvalue(builder, operands[0], true);
     } else {
@@ -282,14 +300,9 @@ static void read_operator(Builder *builder, const Expr *expr)
 
 static void read_operands(Builder *builder, const Expr *expr)
 {
-    if (expr->kind == EXPR_CALL && effects_call_purity(builder->unit, expr) != PURITY_PURE)
-        builder_refuse(
-            builder, expr->span, "call",
-            "the call to '%s' may read memory that the nest writes; inlining it would show which",
-            expr_describe(builder->unit->arena, expr->operands.items[0]));
     bool asks_shape = expr->kind == EXPR_INTRINSIC && expr->as.intrinsic > INTRINSIC_FLOOR_DIVIDE;
     for (int i = 0; i < expr->operands.count; i++)
-        (asks_shape ? read_path : access_add_reads)(builder, expr->operands.items[i]);
+        (asks_shape ? access_read_path : access_add_reads)(builder, expr->operands.items[i]);
 }
 
 void access_add_reads(Builder *builder, const Expr *expr)
@@ -314,9 +327,11 @@ void access_add_reads(Builder *builder, const Expr *expr)
         access_add_reads(builder, operands[1]);
         write_lvalue(builder, operands[0], expr->as.op != OP_NONE);
         break;
+    case EXPR_CALL:
+        call_add_accesses(builder, expr);
+        break;
     case EXPR_INTEGER:
     case EXPR_LITERAL:
-    case EXPR_CALL:
     case EXPR_INTRINSIC:
     case EXPR_CONVERT:
     case EXPR_PAREN:
@@ -357,7 +372,7 @@ static void add_branch(Builder *builder, const Stmt *stmt)
 }
 
 /* The range of a loop inside a statement, where it is known, bounds the subscripts in its body. */
-static void enter_range(Builder *builder, const Stmt *stmt)
+void access_enter_range(Builder *builder, const Stmt *stmt)
 {
     const ModelLoop *loop = stmt->kind == STMT_LOOP && !effects_escapes(stmt->as.loop.counter)
                                 ? domain_of_loop(builder, stmt)
@@ -379,7 +394,7 @@ static void add_uncertain(Builder *builder, const Stmt *stmt)
                             GINT_TO_POINTER(builder->place.statement->depth + 1));
     for (int i = 0; i < stmt_expr_count(stmt); i++)
         access_add_reads(builder, stmt_expr(stmt, i));
-    enter_range(builder, stmt);
+    access_enter_range(builder, stmt);
     for (int i = 0; i < stmt_child_count(stmt); i++)
         access_add_stmt(builder, stmt_child(stmt, i));
 }

@@ -40,6 +40,8 @@ static bool is_made_of_invariants(const Builder *builder, const Expr *expr, bool
         return true;
     if (expr->kind == EXPR_ASSIGN || (expr->kind == EXPR_UNARY && operator_steps(expr->as.op)))
         return false;
+    if (expr->kind == EXPR_CALL && !call_is_pure(builder->unit, expr))
+        return false;
     if (is_lvalue(expr)) {
         for (int i = 0; i < builder->targets.count; i++)
             if (may_be_same(expr, builder->targets.items[i]))

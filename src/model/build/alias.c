@@ -10,25 +10,20 @@ static const Symbol *named_by(const Array *array)
     return array->is_pointee ? NULL : expr_variable(array->base);
 }
 
-/* The pointer parameter that the array lies behind, if the routine never changes it. */
-static const Symbol *fixed_parameter(const Builder *builder, const Array *array)
+static Place place_of_array(const Builder *builder, const Array *array)
 {
-    const Symbol *symbol =
-        array->is_pointee && !array->is_table ? expr_variable(array->base) : NULL;
-    if (!symbol || symbol->kind != SYMBOL_PARAMETER || symbol->is_exposed)
-        return NULL;
-    const Effects routine = effects_of_stmt(builder->unit, builder->model->site.routine->body);
-    return symbol_list_has(&routine.writes, symbol) ? NULL : symbol;
-}
-
-/* restrict rules out aliasing only with pointers that are not derived from the restricted one. */
-static bool is_restricted_from(const Builder *builder, const Array *array, const Array *other)
-{
-    if (!array->is_pointee || array->is_table || !array->base->type->is_restrict ||
-        !expr_variable(array->base))
-        return false;
-    return fixed_parameter(builder, array) &&
-           (!(other->is_pointee || other->is_table) || fixed_parameter(builder, other));
+    const Symbol *symbol = expr_variable(array->base);
+    Place place = {.type = array->type};
+    if (!array->is_table && !array->is_pointee)
+        place = place_of_variable(symbol);
+    else if (!array->is_table && symbol && !symbol->is_indirect)
+        place = place_behind(builder->unit, array->base, array->type);
+    place.type = strchr(array->shape, '|') ? &type_unknown : array->type;
+    for (int i = 0; i < builder->model->accesses.count; i++) {
+        const Access *access = builder->model->accesses.items[i];
+        place.is_foreign |= access->array == array && access->is_foreign;
+    }
+    return place;
 }
 
 /* Two paths from one base are disjoint if they diverge at different members of a structure. */
@@ -39,18 +34,6 @@ static bool shapes_part(const char *a, const char *b)
         if (strchr(".|[*", a[at]))
             member = at;
     return a[at] && b[at] && a[member] == '.' && a[at - 1] != ' ';
-}
-
-static bool may_overlap(const Builder *builder, const Array *a, const Array *b)
-{
-    bool a_is_away = a->is_pointee || a->is_table, b_is_away = b->is_pointee || b->is_table;
-    if (!a_is_away && !b_is_away)
-        return named_by(a)->overlay && named_by(a)->overlay == named_by(b)->overlay;
-    if ((!a_is_away && !named_by(a)->is_exposed) || (!b_is_away && !named_by(b)->is_exposed))
-        return false;
-    const bool is_in_union = strchr(a->shape, '|') || strchr(b->shape, '|');
-    return (is_in_union || effects_types_overlap(builder->unit, a->type, b->type)) &&
-           !is_restricted_from(builder, a, b) && !is_restricted_from(builder, b, a);
 }
 
 /* Whether every element that the nest touches lies in the box between two lvalues. */
@@ -121,16 +104,18 @@ static bool can_be_checked(const Builder *builder, const Array *array)
 {
     const NestModel *model = builder->model;
     bool is_reached = can_speculate(builder->unit, array->base) && !array->is_table;
+    bool has_name = false;
     for (int i = 0; i < model->accesses.count; i++) {
         const Access *access = model->accesses.items[i];
         if (access->array == array &&
             (!access->is_bounded || (array->is_table && !access->is_certain)))
             return false;
         is_reached |= access->array == array && access->is_certain;
+        has_name |= access->array == array && !access->is_private;
     }
     const Expr *member =
         array->steps.count ? array->steps.items[array->steps.count - 1].member : NULL;
-    return is_reached && array->declared_depth < 0 &&
+    return is_reached && has_name && array->declared_depth < 0 &&
            (array->is_pointee || array->is_table || !named_by(array)->overlay) &&
            !(member && member->as.member.is_bit_field) && (!array->is_table || array->rank == 2);
 }
@@ -156,7 +141,8 @@ static void check_pair(Builder *builder, Array *a, Array *b)
                        model_array_name(model, a));
     bool overlaps = a == b        ? a->is_table
                     : shares_base ? !shapes_part(a->shape, b->shape)
-                                  : may_overlap(builder, a, b);
+                                  : places_overlap(builder->unit, place_of_array(builder, a),
+                                                   place_of_array(builder, b));
     if (!overlaps || is_guarded(builder, a, b) || is_stated_apart(model, a, b))
         return;
     if ((a == b || !shares_base) && can_be_checked(builder, a) && can_be_checked(builder, b))
@@ -186,11 +172,12 @@ static void check_scalars(Builder *builder)
             builder_refuse(builder, access->expr->span, "not-affine",
                            "'%s' bounds the nest but may change in it; copy it to a local variable",
                            model_array_name(model, array));
-        for (int j = 0; j < builder->counters.count && (array->is_pointee || array->is_table);
-             j++) {
+        const bool is_own = !array->is_pointee && !array->is_table && !access->is_foreign;
+        for (int j = 0; j < builder->counters.count && !is_own; j++) {
             const Symbol *counter = builder->counters.items[j];
-            if (counter->is_exposed &&
-                effects_types_overlap(builder->unit, counter->type, array->type))
+            if (effects_escapes(counter) &&
+                places_overlap(builder->unit, place_of_variable(counter),
+                               place_of_array(builder, array)))
                 builder_refuse(
                     builder, array->base->span, "alias",
                     "'%s' may point at the counter '%s'; make the counter a local variable",

@@ -487,11 +487,18 @@ static void refuse_effects(Builder *builder, const Stmt *stmt)
     Arena *arena = builder->unit->arena;
     const Effects effects = effects_of_stmt(builder->unit, stmt);
     const Expr *call = effects.unknown_call;
-    if (call && call->kind == EXPR_CALL && library_is_named(call, LIBRARY_STREAM))
+    const Barrier barrier = call && call->kind == EXPR_CALL
+                                ? call_effects(builder->unit, call).does.barrier
+                                : BARRIER_NONE;
+    if (barrier == BARRIER_STOP)
+        builder_refuse(builder, call->span, "call",
+                       "the call to '%s' may not return, so nothing may move across it",
+                       expr_describe(arena, call->operands.items[0]));
+    else if (barrier == BARRIER_STREAM)
         builder_refuse(builder, call->span, "call",
                        "the call to '%s' does input or output, which must stay in order",
                        expr_describe(arena, call->operands.items[0]));
-    else if (call && call->kind == EXPR_CALL)
+    else if (barrier)
         builder_refuse(builder, call->span, "call",
                        "the call to '%s' may have side effects; inline it, or declare it pure",
                        expr_describe(arena, call->operands.items[0]));
@@ -566,11 +573,12 @@ static void align_domains(NestModel *model)
     isl_space_free(sizes);
 }
 
-void builder_fill(NestModel *model, ModelMode mode)
+void builder_fill(NestModel *model, ModelMode mode, bool takes_calls)
 {
     Builder builder = {.model = model,
                        .unit = model->site.unit,
                        .mode = mode,
+                       .takes_calls = takes_calls,
                        .declared_depth = arena_pointer_table(model->arena)};
     builder.place.is_certain = true;
     builder.place.domain =

@@ -2,6 +2,7 @@
 #ifndef WHET_MODEL_BUILD_BUILDER_H
 #define WHET_MODEL_BUILD_BUILDER_H
 
+#include "effects/summary.h"
 #include "model/model.h"
 
 /* A variable that holds an index or a pointer computed from counters and sizes. */
@@ -47,6 +48,7 @@ typedef struct {
     NestModel *model;
     const Unit *unit;
     ModelMode mode;
+    bool takes_calls; /* that access memory */
     Position place;
     ExprList targets;     /* every lvalue that the nest writes */
     SymbolList counters;  /* of the loops in the model */
@@ -65,7 +67,7 @@ typedef struct {
 } Builder;
 
 /* builder.c */
-void builder_fill(NestModel *model, ModelMode mode);
+void builder_fill(NestModel *model, ModelMode mode, bool takes_calls);
 void builder_refuse(Builder *builder, Span span, const char *code, const char *format, ...)
     G_GNUC_PRINTF(4, 5);
 
@@ -114,6 +116,16 @@ void access_find_targets(Builder *builder, const Stmt *stmt);
 void access_add_stmt(Builder *builder, const Stmt *stmt);
 void access_add_reads(Builder *builder, const Expr *expr);
 bool access_path(Builder *builder, const Expr *lvalue, Path *path);
+void access_add_target(Builder *builder, const Expr *target);
+void access_read_path(Builder *builder, const Expr *lvalue);
+void access_enter_range(Builder *builder, const Stmt *stmt);
+
+/* Returns false if the model has no path to it. */
+bool access_add_touch(Builder *builder, const Touch *touch);
+
+/* call.c */
+void call_find_targets(Builder *builder, const Expr *call);
+void call_add_accesses(Builder *builder, const Expr *call);
 
 /* rows.c: assumes that an access's subscripts stay in their declared ranges. Where no check can
  * tell, it frees the indices that may then be others, sets them to NULL, and returns false. */

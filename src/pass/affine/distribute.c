@@ -117,7 +117,7 @@ static Verdict propose(const PassContext *context, const Site *site, const PassA
     if (args->values[KEEP].integers[0] == KEEP_OUTER && stmt_loop_depth(site->stmt) > 1)
         return pass_refuse(site, site->stmt->span, "not-applicable",
                            "this is not an innermost loop");
-    g_autoptr(NestModel) model = model_build(context->analysis, site, MODEL_TO_REORDER);
+    g_autoptr(NestModel) model = model_build_with_calls(context->analysis, site, MODEL_TO_REORDER);
     if (model->refusal)
         return (Verdict){.refusal = model->refusal};
     Splitter splitter = {.order = order_of_source(model),

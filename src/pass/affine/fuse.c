@@ -77,7 +77,7 @@ static void join(Fuser *fuser, int next, int level)
 
 static Verdict propose(const PassContext *context, const Site *site, const PassArgs *args)
 {
-    g_autoptr(NestModel) model = model_build(context->analysis, site, MODEL_TO_REORDER);
+    g_autoptr(NestModel) model = model_build_with_calls(context->analysis, site, MODEL_TO_REORDER);
     if (model->refusal)
         return (Verdict){.refusal = model->refusal};
     Fuser fuser = {.order = order_of_source(model),

@@ -13,7 +13,7 @@ enum { WORK };
 static Verdict propose(const PassContext *context, const Site *site, const PassArgs *args)
 {
     Arena *arena = site->unit->arena;
-    g_autoptr(NestModel) model = model_build(context->analysis, site, MODEL_TO_REORDER);
+    g_autoptr(NestModel) model = model_build_with_calls(context->analysis, site, MODEL_TO_REORDER);
     if (model->refusal)
         return (Verdict){.refusal = model->refusal};
     needs_limit_sizes(model);

@@ -146,7 +146,7 @@ static Verdict propose(const PassContext *context, const Site *site, const PassA
     const Refusal *unfit = order_refuse_depth(site, 0);
     if (unfit)
         return (Verdict){.refusal = unfit};
-    g_autoptr(NestModel) model = model_build(context->analysis, site, MODEL_TO_REORDER);
+    g_autoptr(NestModel) model = model_build_with_calls(context->analysis, site, MODEL_TO_REORDER);
     if (model->refusal)
         return (Verdict){.refusal = model->refusal};
     Search search = {.model = model, .depth = model_perfect_depth(model)};

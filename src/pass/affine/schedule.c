@@ -12,7 +12,7 @@ static Verdict propose(const PassContext *context, const Site *site, const PassA
     if (stmt_loop_depth(site->stmt) < 2 && stmt_is_loop(site->stmt))
         return pass_refuse(site, site->stmt->span, "too-shallow",
                            "needs two nested or adjacent loops");
-    g_autoptr(NestModel) model = model_build(context->analysis, site, MODEL_TO_REORDER);
+    g_autoptr(NestModel) model = model_build_with_calls(context->analysis, site, MODEL_TO_REORDER);
     if (model->refusal)
         return (Verdict){.refusal = model->refusal};
     needs_limit_sizes(model);

@@ -99,7 +99,7 @@ static const Expr *inline_call(const Expr *expr, void *context)
         return expr_map(arena, expr->operands.items[0], inline_call, context);
     }
     callee = expr->kind == EXPR_CALL ? effects_callee(unit, expr) : NULL;
-    if (!callee)
+    if (!callee || callee->symbol->is_replaceable)
         return expr->kind == EXPR_OPAQUE ? expr : NULL;
     Expansion expansion = expand(inlining, callee, expr);
     const Expr *value = expansion.refusal ? NULL : as_expression(unit, &expansion);

@@ -72,9 +72,11 @@ static bool sort(Arena *arena, const Order *order, StmtList *sorted)
 static Verdict propose(const PassContext *context, const Site *site, const PassArgs *args)
 {
     (void)args;
-    Counted loop = counted_loop(context, site, COUNTED_TO_RESHAPE | COUNTED_BY_MODEL);
-    if (loop.refusal)
-        return (Verdict){.refusal = loop.refusal};
+    Counted loop = counted_loop(context, site, COUNTED_TO_COPY | COUNTED_BY_MODEL);
+    const Refusal *refusal =
+        loop.refusal ? loop.refusal : rewrite_motion_obstacle(site->unit, loop.body);
+    if (refusal)
+        return (Verdict){.refusal = refusal};
     Order order = {.items = stmt_items(loop.arena, loop.body)};
     if (order.items.count > MOST_STATEMENTS)
         return pass_refuse(site, site->stmt->span, "too-large", "the body has over %d statements",

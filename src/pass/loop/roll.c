@@ -176,7 +176,7 @@ static bool overwrites(const Counted *loop, const Stmt *stmt)
 {
     const Expr *target = stmt->as.assign.target;
     return stmt->as.assign.op == OP_NONE && target->type->kind == TYPE_REAL && expr_root(target) &&
-           !has_moving_pointer(loop, stmt) &&
+           !has_moving_pointer(loop, stmt) && !effects_of_stmt(loop->unit, stmt).touching_call &&
            !expr_mentions(stmt->as.assign.value, expr_root(target));
 }
 

@@ -56,7 +56,7 @@ static Verdict propose(const PassContext *context, const Site *site, const PassA
     (void)context;
     (void)args;
     const Stmt *body = site->stmt->as.loop.body;
-    const Refusal *refusal = rewrite_obstacle(site->unit, body);
+    const Refusal *refusal = rewrite_motion_obstacle(site->unit, body);
     if (refusal)
         return (Verdict){.refusal = refusal};
     Arena *arena = site->unit->arena;

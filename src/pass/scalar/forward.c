@@ -22,7 +22,7 @@ static bool is_worth_it(const Symbol *symbol, const Expr *value, void *context)
 {
     const Site *site = context;
     Effects effects = effects_of_expr(site->unit, value);
-    if (effects.reading_call)
+    if (effects.reading_call || effects.touching_call)
         return false;
     if (symbol->type->kind == TYPE_INTEGER || symbol->type->kind == TYPE_POINTER ||
         rewrite_size(value) == 1)

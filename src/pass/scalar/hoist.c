@@ -59,7 +59,8 @@ static Verdict propose(const PassContext *context, const Site *site, const PassA
 {
     (void)args;
     Counted loop = counted_loop(context, site, COUNTED_ONLY);
-    const Refusal *refusal = loop.refusal ? loop.refusal : rewrite_obstacle(site->unit, loop.body);
+    const Refusal *refusal =
+        loop.refusal ? loop.refusal : rewrite_motion_obstacle(site->unit, loop.body);
     if (refusal)
         return (Verdict){.refusal = refusal};
     Hoisting hoisting = {.loop = &loop};

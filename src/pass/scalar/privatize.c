@@ -159,7 +159,7 @@ static bool is_small_array(const Type *type)
 static bool can_be_private(const Counted *loop, const Symbol *symbol)
 {
     if (symbol == loop->counter || stmt_declares(loop->body, symbol) ||
-        !rewrite_is_plain(loop->unit, loop->body, symbol))
+        !rewrite_can_rename(loop->unit, loop->body, symbol))
         return false;
     if (rewrite_can_hold(symbol->type))
         return !liveness_reads_first(loop->unit, loop->body, symbol) &&

@@ -18,8 +18,10 @@ typedef struct {
 } Replacing;
 
 typedef struct {
+    const Unit *unit;
     const Expr *element;
     int uses, writes;
+    bool is_located; /* its address is taken, or it is passed by reference */
 } Counts;
 
 static bool count_use(const Expr *expr, void *context)
@@ -28,6 +30,12 @@ static bool count_use(const Expr *expr, void *context)
     bool writes =
         expr->kind == EXPR_ASSIGN || (expr->kind == EXPR_UNARY && operator_steps(expr->as.op));
     counts->writes += writes && expr_equal(expr->operands.items[0], counts->element);
+    const bool is_call = expr->kind == EXPR_CALL;
+    const CallEffects call = is_call ? call_effects(counts->unit, expr) : (CallEffects){0};
+    for (int i = 0; i < expr->operands.count; i++)
+        if (is_call ? !call_takes_value(&call, i)
+                    : expr->kind == EXPR_UNARY && expr->as.op == OP_ADDRESS)
+            counts->is_located |= expr_equal(expr->operands.items[i], counts->element);
     counts->uses += rewrite_is_access(expr) && expr_equal(expr, counts->element);
     return true;
 }
@@ -98,11 +106,12 @@ static bool consider(const Expr *expr, void *context)
     Arena *arena = loop->arena;
     if (!is_candidate(replacing, expr))
         return !rewrite_is_access(expr);
-    Counts counts = {.element = expr};
+    Counts counts = {.unit = loop->unit, .element = expr};
     stmt_walk_exprs(loop->body, count_use, &counts);
     stmt_walk(loop->body, count_store, &counts);
     bool around = !expr_mentions(expr, loop->counter);
-    if ((!around && counts.uses < 2) || (counts.writes && !always_stores(loop->body, expr)) ||
+    if (counts.is_located || (!around && counts.uses < 2) ||
+        (counts.writes && !always_stores(loop->body, expr)) ||
         (!counts.writes && expr->kind != EXPR_ELEMENT))
         return false;
     if (!is_alone(replacing, expr, around)) {
@@ -155,7 +164,8 @@ static Verdict propose(const PassContext *context, const Site *site, const PassA
 {
     (void)args;
     Counted loop = counted_loop(context, site, COUNTED_BY_MODEL);
-    const Refusal *refusal = loop.refusal ? loop.refusal : rewrite_obstacle(site->unit, loop.body);
+    const Refusal *refusal =
+        loop.refusal ? loop.refusal : rewrite_motion_obstacle(site->unit, loop.body);
     if (refusal)
         return (Verdict){.refusal = refusal};
     Dependences dependences = dependence_list(context->analysis, site);

@@ -259,8 +259,8 @@ static Written whole_variables(const Site *site)
 {
     const Unit *unit = site->unit;
     Effects effects = effects_of_stmt(unit, site->stmt);
-    Written written = {.is_partial =
-                           effects.writes_memory || effects.unknown_call || effects.opaque};
+    Written written = {.is_partial = effects.written_places.count || effects.touching_call ||
+                                     effects.unknown_call || effects.opaque};
     for (int i = 0; i < effects.writes.count; i++) {
         const Symbol *symbol = effects.writes.items[i];
         bool is_array = symbol->type->kind == TYPE_ARRAY;

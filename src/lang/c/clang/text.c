@@ -341,7 +341,6 @@ static bool breaks_line(const char *bytes, int begin, int end)
 typedef struct {
     Text *text;
     Unit *unit;
-    SpanList skipped;
     int last_end;
     bool has_compiler_dependent;
     bool starts_line;
@@ -350,7 +349,7 @@ typedef struct {
 
 static void start_directive(Scan *scan, Directive directive)
 {
-    directive.is_skipped = span_around(&scan->skipped, directive.span.begin).source != NULL;
+    directive.is_skipped = span_around(&scan->text->skipped, directive.span.begin).source != NULL;
     VECTOR_PUSH(scan->text->clang->arena, &scan->text->directives, directive);
 }
 
@@ -362,7 +361,7 @@ static void add_code(Scan *scan, Span token, const char *word)
     if (count && text->directives.items[count - 1].span.end > token.begin)
         return;
     VECTOR_PUSH(arena, &text->any_build, token);
-    if (span_around(&scan->skipped, token.begin).source)
+    if (span_around(&scan->text->skipped, token.begin).source)
         return;
     Directive pragma = {.span = span_around(&text->calls, token.begin)};
     if (pragma.span.source && pragma.span.begin == token.begin) {
@@ -414,9 +413,9 @@ static void scan_tokens(Text *text, Unit *unit, bool has_compiler_dependent)
     CXToken *tokens = NULL;
     unsigned count = 0;
     clang->tokenize(clang->unit, whole, &tokens, &count);
+    text->skipped = skipped_spans(text);
     Scan scan = {.text = text,
                  .unit = unit,
-                 .skipped = skipped_spans(text),
                  .has_compiler_dependent = has_compiler_dependent,
                  .starts_line = true};
     for (unsigned i = 0; i < count; i++) {

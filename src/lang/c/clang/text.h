@@ -28,6 +28,7 @@ typedef struct {
     SpanList tokens;    /* the code: neither comments nor directives nor what an #if skips */
     SpanList any_build; /* those and the ones that an #if skips */
     SpanList calls;     /* of macros, outermost only */
+    SpanList skipped;   /* by an #if */
     VECTOR(Directive) directives;
     GHashTable *macros;    /* by name */
     GHashTable *constants; /* the macros that are one token or one parenthesis, by where that is */

@@ -1,37 +1,11 @@
 /* Clang's declarations as the IL's symbols. */
 #include "lang/c/read/reader.h"
 
+#include "effects/library.h"
 #include "il/build.h"
+#include "lang/linker.h"
 
 #include <string.h>
-
-/* Functions of libm and libc whose result depends on their arguments' values alone. Those that take
- * a pointer or set a variable (frexp, modf, lgamma) are not here; errno is not counted. */
-static bool is_pure_function(const char *name)
-{
-    static const char *const names[] = {
-        "abs",      "labs",     "llabs",      "acos",       "acosh",     "asin",     "asinh",
-        "atan",     "atan2",    "atanh",      "cbrt",       "ceil",      "copysign", "cos",
-        "cosh",     "erf",      "erfc",       "exp",        "exp2",      "exp10",    "expm1",
-        "fabs",     "fdim",     "floor",      "fma",        "fmax",      "fmin",     "fmod",
-        "hypot",    "ilogb",    "ldexp",      "llrint",     "llround",   "log",      "log10",
-        "log1p",    "log2",     "logb",       "lrint",      "lround",    "pow",      "nearbyint",
-        "rint",     "round",    "scalbn",     "nextafter",  "remainder", "sin",      "sinh",
-        "sqrt",     "tan",      "tanh",       "tgamma",     "trunc",     "j0",       "j1",
-        "jn",       "y0",       "y1",         "yn",         "cabs",      "carg",     "cimag",
-        "creal",    "conj",     "cexp",       "clog",       "cpow",      "csqrt",    "csin",
-        "ccos",     "ctan",     "csinh",      "ccosh",      "ctanh",     "isnan",    "isinf",
-        "isfinite", "isnormal", "signbit",    "isinf_sign", "huge_val",  "inf",      "expect",
-        "popcount", "clz",      "popcountll", "clzll",      "ctz",       "ctzll",    NULL};
-    if (g_str_has_prefix(name, "__builtin_"))
-        name += strlen("__builtin_");
-    if (g_strv_contains(names, name))
-        return true;
-    if (!g_str_has_suffix(name, "f") && !g_str_has_suffix(name, "l"))
-        return false;
-    g_autofree char *stem = g_strndup(name, strlen(name) - 1);
-    return g_strv_contains(names, stem);
-}
 
 /* A function that the user only declares may be their own, whatever its name. */
 static bool is_from_library(const Clang *clang, CXCursor function, const char *name)
@@ -63,7 +37,7 @@ static Purity purity_of(Reader *reader, CXCursor function, const char *name)
     if (complex_is_function(clang, function))
         return PURITY_PURE;
     bool takes_numbers = takes_only_numbers(reader, function);
-    if (takes_numbers && is_pure_function(name) && is_from_library(clang, function, name))
+    if (takes_numbers && library_is_numeric(name) && is_from_library(clang, function, name))
         return PURITY_PURE;
     if ((g_str_equal(name, "min") || g_str_equal(name, "max")) &&
         libclang_is_standard(clang, function) && clang->Cursor_getNumArguments(function) == 2 &&
@@ -84,14 +58,33 @@ static Purity purity_of(Reader *reader, CXCursor function, const char *name)
     return purity;
 }
 
+/* Whether text that an #if skips gives the name another body. */
+static bool has_other_body(const Reader *reader, const char *name)
+{
+    const SpanList *skipped = &reader->text->skipped;
+    for (int i = 0; i < skipped->count; i++) {
+        const Span span = skipped->items[i];
+        g_autofree char *text =
+            g_strndup(span.source->text + span.begin, (gsize)(span.end - span.begin));
+        if (linker_text_defines(text, name))
+            return true;
+    }
+    return false;
+}
+
 /* A weak function gets no name, since the linker may choose a body that whet has not seen. */
 static void find_linkage(Reader *reader, CXCursor function, Symbol *symbol)
 {
     const Clang *clang = reader->clang;
     CXCursor definition = clang->getCursorDefinition(function);
     const bool has_body = !clang->Cursor_isNull(definition);
-    if (function.kind != CXCursor_FunctionDecl || is_from_library(clang, function, symbol->name) ||
-        read_has_attribute(clang, has_body ? definition : function, "weak"))
+    if (function.kind != CXCursor_FunctionDecl)
+        return;
+    symbol->is_library = is_from_library(clang, function, symbol->name);
+    const bool is_weak = read_has_attribute(clang, has_body ? definition : function, "weak");
+    symbol->is_replaceable =
+        !symbol->is_library && (is_weak || has_other_body(reader, libclang_name(clang, function)));
+    if (symbol->is_library || is_weak)
         return;
     const char *mangled = libclang_string(clang, clang->Cursor_getMangling(function));
     const bool is_external = clang->getCursorLinkage(function) == CXLinkage_External;
@@ -178,6 +171,8 @@ static void describe_variable(Reader *reader, CXCursor declaration, Symbol *symb
     if (clang->Cursor_hasVarDeclGlobalStorage(declaration) == 1) {
         enum CXLinkageKind linkage = clang->getCursorLinkage(declaration);
         symbol->kind = SYMBOL_GLOBAL;
+        /* Variables that share this name are taken to be one, which is the safe side. */
+        symbol->link_name = arena_strdup(reader->arena, libclang_name(clang, declaration));
         symbol->is_exposed |=
             linkage == CXLinkage_External || (reader->is_header && linkage != CXLinkage_NoLinkage);
         if (is_thread_local(reader, declaration, symbol->name))

@@ -11,6 +11,7 @@ typedef enum {
     ATTRIBUTE_INPUT,
     ATTRIBUTE_INTRINSIC,
     ATTRIBUTE_OPTIONAL,
+    ATTRIBUTE_OUTPUT,
     ATTRIBUTE_PARAMETER,
     ATTRIBUTE_POINTER,
     ATTRIBUTE_PRIVATE,
@@ -34,6 +35,7 @@ static const struct {
     {"dimension", ATTRIBUTE_DIMENSION},
     {"external", ATTRIBUTE_EXTERNAL},
     {"intent(in)", ATTRIBUTE_INPUT},
+    {"intent(out)", ATTRIBUTE_OUTPUT},
     {"intent(", ATTRIBUTE_NONE},
     {"intrinsic", ATTRIBUTE_INTRINSIC},
     {"optional", ATTRIBUTE_OPTIONAL},
@@ -97,6 +99,7 @@ static void apply(Parser *parser, const Declaration *declaration, Entity *entity
         fortran_set_bounds(parser, entity, declaration->bounds);
     entity->is_allocatable |= has(declaration, ATTRIBUTE_ALLOCATABLE);
     entity->is_input |= has(declaration, ATTRIBUTE_INPUT);
+    entity->is_output |= has(declaration, ATTRIBUTE_OUTPUT);
     entity->is_pointer |= has(declaration, ATTRIBUTE_POINTER);
     entity->is_target |= has(declaration, ATTRIBUTE_TARGET);
     entity->is_value |= has(declaration, ATTRIBUTE_VALUE);

@@ -371,11 +371,14 @@ static void open_routine(Parser *parser, const Header *header, Scope *host, bool
         routine->symbol.link_name = key;
 }
 
-static void name_procedures(Reader *reader, const Scope *scope, const char *module)
+static void name_entities(Reader *reader, const Scope *scope, const char *module)
 {
     for (int i = 0; i < scope->own.count; i++) {
         Entity *entity = scope->own.items[i];
-        if (entity->kind != ENTITY_PROCEDURE || !entity->inner || entity->symbol.link_name)
+        const bool is_own = entity->kind == ENTITY_PROCEDURE
+                                ? entity->inner != NULL
+                                : entity->kind == ENTITY_DATA && !entity->is_target;
+        if (!is_own || entity->symbol.link_name)
             continue;
         g_autofree char *key = g_ascii_strdown(entity->symbol.name, -1);
         entity->symbol.link_name = arena_printf(reader->arena, "%s:%s", module, key);
@@ -473,7 +476,7 @@ static void read_unit(Reader *reader, Scope *host, bool is_interface)
     read_parts(reader, scope, line, &header);
     if (module) {
         scope->name = module;
-        name_procedures(reader, scope, module);
+        name_entities(reader, scope, module);
         g_hash_table_insert(reader->library->modules, (void *)module, scope);
     }
     reader->depth--;

@@ -38,6 +38,7 @@ struct Entity {
     int place;          /* how many of the block's members come before it */
     Entity *partner;    /* the next in a ring of those that share storage */
     bool is_dummy, is_value, is_target, is_pointer, is_allocatable, is_volatile, is_input;
+    bool is_output;
     bool is_generic;
     bool is_intrinsic;   /* though it was given a type */
     bool is_written;     /* perhaps */

@@ -217,6 +217,11 @@ void fortran_finish_declarations(Reader *reader, Scope *scope)
         Entity *entity = scope->own.items[i];
         entity_settle(entity);
         entity->symbol.may_be_absent |= entity->is_allocatable && !entity->rank;
+        entity->symbol.is_reset_on_entry =
+            entity->is_output && (entity->is_allocatable || entity->is_pointer ||
+                                  !fortran_is_intrinsic_type(entity->symbol.type));
+        if (entity->common)
+            entity->symbol.link_name = arena_printf(reader->arena, "/%s/", entity->common);
         if (entity->kind != ENTITY_DATA || entity->symbol.kind == SYMBOL_CONSTANT)
             continue;
         if (entity->symbol.type == &type_unknown && !entity->base)
