@@ -139,6 +139,7 @@ static const Expr *passed_place(Mapping *mapping, const Symbol *parameter)
     if (!is_lvalue(place)) {
         const bool is_number = type_is_arithmetic(cell_type(place->type)) &&
                                (mapping->unit->rules.arguments_by_reference ||
+                                (place->kind == EXPR_BINARY && place->as.op != OP_COMMA) ||
                                 place->kind == EXPR_INTEGER || place->kind == EXPR_LITERAL);
         return give_up(mapping, is_number ? MAP_NOTHING : MAP_UNKNOWN, NULL);
     }
@@ -279,11 +280,8 @@ static const Expr *whole_of(Arena *arena, const Expr *argument)
         return NULL;
     Expr *whole = copy_element(arena, argument);
     whole->type = cell_type(argument->type);
-    for (int i = 1; i < argument->operands.count; i++) {
-        const Expr *subscript = argument->operands.items[i];
-        if (!argument->type->rank || subscript->kind == EXPR_RANGE || subscript->type->rank)
-            whole->operands.items[i] = any_index(arena);
-    }
+    for (int i = 1; !argument->type->rank && i < argument->operands.count; i++)
+        whole->operands.items[i] = any_index(arena);
     return whole;
 }
 
@@ -335,12 +333,13 @@ static void add_touch(Mapping mapping, Touch touch, Behaviour *does)
 static void add_body(const Unit *unit, const Expr *call, Body body, bool is_only,
                      CallEffects *effects)
 {
-    const Summary *summary = summary_of(body);
+    const Summary *summary = summary_of_body(body);
     const Mapping mapping = {.unit = unit, .arena = unit->arena, .summary = summary, .call = call};
     Behaviour *does = &effects->does;
     does->barrier = MAX(does->barrier, summary->does.barrier);
     does->reads_anything |= summary->does.reads_anything;
     does->may_trap |= summary->does.may_trap;
+    does->sets_errno |= summary->does.sets_errno;
     for (int i = 0; i < summary->parameters.count; i++) {
         const Symbol *parameter = summary->parameters.items[i];
         const Expr *argument = argument_for(&mapping, parameter);
@@ -407,7 +406,7 @@ CallEffects call_effects(const Unit *unit, const Expr *call)
     if (!callee || callee->kind != SYMBOL_ROUTINE)
         return unknown;
     if (callee->purity == PURITY_PURE)
-        return pure;
+        return (CallEffects){.does = {.may_trap = true, .sets_errno = callee->is_library}};
     if (facts_pure(unit, call))
         return takes_only_numbers(call) ? pure : reading;
     const BodyList bodies = program_bodies(unit, callee);

@@ -181,6 +181,7 @@ static void scan_call(Scan *scan, const Expr *call, Use use)
         effects->unknown_call = call;
     if (own.does.reads_anything && !own.does.barrier && !effects->reading_call)
         effects->reading_call = call;
+    effects->sets_errno |= own.does.sets_errno;
     if (own.does.touches.count && !effects->touching_call)
         effects->touching_call = call;
     if (use == USE_WRITE || (use == USE_UPDATE && !by_reference))

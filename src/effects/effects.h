@@ -19,6 +19,7 @@ typedef struct {
     const Stmt *jump;          /* the first jump that leaves the code */
     const Stmt *label;         /* the first label, which may be reached from outside */
     const Expr *volatile_access;
+    bool sets_errno; /* perhaps, in a mathematical function */
 } Effects;
 
 /* Lists go into the unit's arena. */

@@ -21,7 +21,7 @@ typedef enum {
 /* Whether a call names a function of the family. The user's own function may have such a name. */
 bool library_is_named(const Expr *call, LibraryFamily family);
 
-/* Whether a function of C's library depends on its arguments' values alone. errno is not counted.
+/* Whether a function of C's library depends on its arguments' values alone.
  */
 bool library_is_numeric(const char *name);
 

@@ -133,7 +133,8 @@ bool effects_expr_is_pure(const Unit *unit, const Expr *expr)
 bool effects_leave_alone(const Unit *unit, const Effects *effects, const Expr *expr)
 {
     Effects own = effects_of_expr(unit, expr);
-    return !own.volatile_access && !own.unknown_call && !may_clobber(unit, effects, fetched(&own));
+    return !own.volatile_access && !own.unknown_call &&
+           !(own.sets_errno && effects->unknown_call) && !may_clobber(unit, effects, fetched(&own));
 }
 
 bool effects_calls_library(const Unit *unit, const Expr *call, LibraryFamily family)

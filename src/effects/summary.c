@@ -209,6 +209,7 @@ static Summary summarize(Body body, Summary start, bool is_coarse)
                             ? call_effects(&unit, effects.unknown_call).does.barrier
                             : BARRIER_UNKNOWN;
     does->barrier = effects.unknown_call && !does->barrier ? BARRIER_UNKNOWN : does->barrier;
+    does->sets_errno |= effects.sets_errno;
     does->reads_anything |= effects.reading_call != NULL;
     for (int i = 0; i < routine->parameters.count; i++) {
         const Symbol *parameter = routine->parameters.items[i];
@@ -231,6 +232,7 @@ static bool has_grown(const Summary *before, const Summary *after)
 {
     return before->does.touches.count != after->does.touches.count ||
            before->values.count != after->values.count ||
+           before->does.sets_errno != after->does.sets_errno ||
            before->does.reads_anything != after->does.reads_anything;
 }
 
@@ -255,7 +257,7 @@ static void solve(Summaries *all, Body body, Entry *entry)
     }
 }
 
-const Summary *summary_of(Body body)
+const Summary *summary_of_body(Body body)
 {
     static const Summary unknown = {.does = {.barrier = BARRIER_UNKNOWN, .may_trap = true}};
     Program *program = body.unit->program;

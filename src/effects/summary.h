@@ -28,6 +28,7 @@ typedef struct {
     Barrier barrier;
     bool reads_anything;
     bool may_trap;
+    bool sets_errno; /* perhaps; only unknown code can tell */
 } Behaviour;
 
 typedef struct {
@@ -40,7 +41,7 @@ typedef struct {
 extern const Symbol summary_any_index;
 
 /* summary.c */
-const Summary *summary_of(Body body);
+const Summary *summary_of_body(Body body);
 
 /* Whether no statement of the parameter's routine assigns to it. */
 bool summary_keeps_parameter(const Unit *unit, const Symbol *parameter);
@@ -48,7 +49,7 @@ bool summary_keeps_parameter(const Unit *unit, const Symbol *parameter);
 /* call.c */
 typedef struct {
     Behaviour does;
-    uint64_t located; /* bit i: argument i is passed as a place, and not just read. See below */
+    uint64_t located; /* bit i: argument i is passed as a place, and not just read. */
 } CallEffects;
 
 /* Lists go into the unit's arena. */

@@ -84,9 +84,18 @@ isl_map *dependence_between(NestModel *model, const ModelStatement *source,
     return *slot;
 }
 
+static bool is_in_callee(const Access *access)
+{
+    return access->expr && access->expr->kind == EXPR_CALL;
+}
+
 static const char *access_text(const NestModel *model, const Access *access)
 {
-    return access->expr ? expr_describe(model->site.unit->arena, access->expr)
+    Arena *arena = model->site.unit->arena;
+    if (is_in_callee(access))
+        return arena_printf(arena, "%s' in '%s", model_array_name(model, access->array),
+                            expr_describe(arena, access->expr->operands.items[0]));
+    return access->expr ? expr_describe(arena, access->expr)
                         : model_array_name(model, access->array);
 }
 
@@ -103,8 +112,10 @@ static const Refusal *dependence_refusal(const NestModel *model, const Access *s
     const char *advice = "";
     if (source->may_spill || sink->may_spill)
         advice = "; a subscript may run past its row, so any element may be meant";
-    else if (!source->is_exact || !sink->is_exact)
+    else if (!source->is_bounded || !sink->is_bounded)
         advice = "; a subscript is not linear in the counters, so any element may be meant";
+    else if (is_in_callee(source) || is_in_callee(sink))
+        advice = "";
     else if (source->array->rank == 0 && source->stmt == sink->stmt &&
              source->is_write != sink->is_write)
         advice = "; if it is a sum whose last digits may change, --reassociate lets its terms be "

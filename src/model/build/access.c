@@ -205,6 +205,11 @@ bool access_add_touch(Builder *builder, const Touch *touch)
     const bool has_path = access_path(builder, builder_resolve(builder, touch->lvalue), &(Path){0});
     if (has_path) {
         add_access(builder, touch->lvalue, touch->call, touch->is_write);
+        Path *path = &builder->pending.items[builder->pending.count - 1].path;
+        path->is_in_callee = true;
+        /* A guard could not print the extent of an array that only the callee names. */
+        if (touch->is_foreign && path->ranges.count)
+            path->ranges.items[0] = (DeclaredRange){0};
         Access *access = builder->pending.items[builder->pending.count - 1].access;
         access->is_foreign = touch->is_foreign;
         access->is_private = touch->is_private;

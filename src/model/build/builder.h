@@ -34,6 +34,7 @@ typedef struct {
     Array array;                  /* its base and steps */
     ExprList subscripts;          /* slowest first; NULL for a whole dimension */
     VECTOR(DeclaredRange) ranges; /* for each subscript */
+    bool is_in_callee;            /* which may run on from the element that it is given */
 } Path;
 
 /* An access whose subscripts are yet to be read. */

@@ -169,7 +169,7 @@ static bool stays_inside(Builder *builder, const Path *path, isl_pw_aff **indice
     const bool can_ask = builder->unit->rules.has_array_syntax;
     /* Sections and arrays with run-time bounds are newer than the habit. */
     if (subscript->kind == EXPR_RANGE || subscript->type->kind == TYPE_ARRAY ||
-        (can_ask && !bounds.extent && !looks_flat(indices, at)))
+        (can_ask && !bounds.extent && !path->is_in_callee && !looks_flat(indices, at)))
         return true;
     if (is_fixed_bound(builder, bounds.lower) && is_fixed_bound(builder, bounds.extent))
         return assume_inside(builder, bounds, subscript, indices[at]);
