@@ -33,7 +33,8 @@ bool effects_types_overlap(const Unit *unit, const Type *a, const Type *b)
         return true;
     if (a->kind == TYPE_COMPLEX || b->kind == TYPE_COMPLEX)
         return a->kind == b->kind || a->kind == TYPE_REAL || b->kind == TYPE_REAL;
-    return a->kind == b->kind && (a->size == b->size || !a->size || !b->size);
+    return a->kind == b->kind &&
+           (a->kind == TYPE_POINTER || a->size == b->size || !a->size || !b->size);
 }
 
 static bool is_pointed_at(const Symbol *symbol)

@@ -28,6 +28,23 @@ run whet apply main.c --with physics.c --with basics.c -o threads.c \
 assert_equal "$(grep -c 'omp parallel' threads.c)" 2
 assert_same_behaviour main.c threads.c physics.c basics.c unseen.c
 
+# Arguments' elements and globals, in another file.
+assert_parallel_as_marked kernels.c --with callees.c
+run whet apply kernels.c --with callees.c -o threads.c --passes 'parallelize(least-work=0)'
+assert_equal "$(grep -c 'omp parallel' threads.c)" 4
+assert_same_behaviour kernels.c threads.c callees.c
+
+# A chain of calls through twenty files.
+chain=()
+for link in {1..20}; do
+    body="call s$((link + 1))(x)"
+    ((link < 20)) || body='x = x + 1'
+    printf 'subroutine s%d(x)\n%s\nend\n' "$link" "$body" >"s$link.f90"
+    chain+=(--with "s$link.f90")
+done
+printf 'real a(9)\ndo i = 1, 9\ncall s1(a(i)) ! parallel\nend do\nend\n' >chain.f90
+assert_parallel_as_marked chain.f90 "${chain[@]}"
+
 run whet plan main.c physics.c basics.c unseen.c --threads 2
 assert_contains stdout 'line = 9,'
 

@@ -1,6 +1,9 @@
 /* Whether an expression is invariant in some code. */
 #include "lang/c/invariant.h"
 
+#include "effects/place.h"
+#include "il/build.h"
+
 #include <string.h>
 
 static bool writes_operand(const Expr *expr)
@@ -30,7 +33,7 @@ bool invariant_is_pure(const Expr *expr)
 
 /* One variable or piece of memory that the expression reads. */
 typedef struct {
-    const Rules *rules;
+    const Unit *unit;
     const Expr *input;
     const Symbol *variable; /* NULL for memory */
     bool is_clobbered;
@@ -41,18 +44,15 @@ static bool has_one_name(const Symbol *symbol)
     return symbol && !symbol->is_exposed;
 }
 
-static void note_write(Watch *watch, const Symbol *written, const Type *type)
+/* A store into a container or an array is taken to leave the object itself in place. */
+static void note_write(Watch *watch, const Expr *target)
 {
-    const Symbol *read = watch->variable;
-    const Type *own = watch->input->type;
-    if (written && read && !written->is_indirect && !read->is_indirect)
-        watch->is_clobbered |= written == read;
-    else if (!has_one_name(written) && !has_one_name(read) && type_is_scalar(own))
-        watch->is_clobbered |=
-            !watch->rules->strict_aliasing || !type_is_scalar(type) || type->size == 1 ||
-            own->size == 1 ||
-            (type->kind == own->kind && (type->size == own->size || own->kind == TYPE_POINTER)) ||
-            type->kind == TYPE_COMPLEX || own->kind == TYPE_COMPLEX;
+    const Unit *unit = watch->unit;
+    watch->is_clobbered |=
+        (watch->variable && expr_variable(target) == watch->variable &&
+         !watch->variable->is_indirect) ||
+        (type_is_scalar(watch->input->type) &&
+         places_overlap(unit, place_of(unit, target), place_of(unit, watch->input)));
 }
 
 static bool watch_expr(const Expr *expr, void *context)
@@ -60,7 +60,7 @@ static bool watch_expr(const Expr *expr, void *context)
     Watch *watch = context;
     const Symbol *read = watch->variable;
     if (writes_operand(expr))
-        note_write(watch, expr_variable(expr->operands.items[0]), expr->operands.items[0]->type);
+        note_write(watch, expr->operands.items[0]);
     if (expr->kind == EXPR_UNARY && expr->as.op == OP_ADDRESS && read && read->is_generated)
         watch->is_clobbered |= expr_variable(expr->operands.items[0]) == read;
     if (may_do_anything(expr))
@@ -80,23 +80,23 @@ static bool watch_stmt(const Stmt *stmt, void *context)
 {
     Watch *watch = context;
     if (stmt->kind == STMT_ASSIGN)
-        note_write(watch, expr_variable(stmt->as.assign.target), stmt->as.assign.target->type);
+        note_write(watch, stmt->as.assign.target);
     if (stmt->kind == STMT_DECLARE)
         note_same_name(watch, stmt->as.declare.symbol);
     if (stmt->kind == STMT_LOOP) {
-        note_write(watch, stmt->as.loop.counter, stmt->as.loop.counter->type);
+        note_write(watch, build_variable(watch->unit->arena, stmt->as.loop.counter));
         note_same_name(watch, stmt->as.loop.counter);
     }
     watch->is_clobbered |= stmt->kind == STMT_OPAQUE && !stmt->as.opaque.is_inert;
     return !watch->is_clobbered;
 }
 
-static bool inputs_are_unchanged(const Rules *rules, const Expr *expr, const Stmt *code,
+static bool inputs_are_unchanged(const Unit *unit, const Expr *expr, const Stmt *code,
                                  bool reads_itself)
 {
     expr = expr_strip(expr);
     for (int i = 0; i < expr->operands.count; i++)
-        if (!inputs_are_unchanged(rules, expr->operands.items[i], code, true))
+        if (!inputs_are_unchanged(unit, expr->operands.items[i], code, true))
             return false;
     bool is_load = expr->kind == EXPR_ELEMENT || expr->kind == EXPR_MEMBER ||
                    (expr->kind == EXPR_UNARY && expr->as.op == OP_DEREFERENCE);
@@ -105,18 +105,18 @@ static bool inputs_are_unchanged(const Rules *rules, const Expr *expr, const Stm
         variable && (variable->kind == SYMBOL_CONSTANT || variable->kind == SYMBOL_ROUTINE);
     if (is_fixed || (!variable && !(is_load && reads_itself)))
         return true;
-    Watch watch = {rules, reads_itself ? expr : &(Expr){.type = &type_void}, variable, false};
+    Watch watch = {unit, reads_itself ? expr : &(Expr){.type = &type_void}, variable, false};
     stmt_walk(code, watch_stmt, &watch);
     stmt_walk_exprs(code, watch_expr, &watch);
     return !watch.is_clobbered;
 }
 
-bool invariant_value(const Rules *rules, const Expr *expr, const Stmt *code)
+bool invariant_value(const Unit *unit, const Expr *expr, const Stmt *code)
 {
-    return invariant_is_pure(expr) && inputs_are_unchanged(rules, expr, code, true);
+    return invariant_is_pure(expr) && inputs_are_unchanged(unit, expr, code, true);
 }
 
-bool invariant_place(const Rules *rules, const Expr *place, const Stmt *code)
+bool invariant_place(const Unit *unit, const Expr *place, const Stmt *code)
 {
-    return invariant_is_pure(place) && inputs_are_unchanged(rules, place, code, false);
+    return invariant_is_pure(place) && inputs_are_unchanged(unit, place, code, false);
 }

@@ -228,7 +228,7 @@ const Stmt *print_hoist_bounds(Printer *printer, const Stmt *loop, StmtList *bef
     /* OpenMP evaluates the limit once anyway. */
     bool is_fixed = header->mode == RUN_SIMD || header->mode == RUN_THREADS;
     if (repeating_depth(header->limit) &&
-        (is_fixed || invariant_value(&printer->unit->rules, header->limit, loop)))
+        (is_fixed || invariant_value(printer->unit, header->limit, loop)))
         hoisted->as.loop.limit = hoist(&limit, header->limit, false);
     return hoisted;
 }

@@ -157,7 +157,7 @@ static void add_clause_uses(Reader *reader, const Directive *directive, const St
             const bool is_mentioned = stmt_mentions(loop, named.items[k]);
             /* The loop's own text shows what becomes of a variable that it assigns. */
             if (kind != CLAUSE_EVALUATES && is_mentioned &&
-                !invariant_value(&reader->unit->rules, use, loop) && !named.items[k]->is_exposed)
+                !invariant_value(reader->unit, use, loop) && !named.items[k]->is_exposed)
                 continue;
             if (kind == CLAUSE_REPLACES && !is_mentioned && type_is_arithmetic(use->type))
                 use = build_unary(arena, OP_PRE_INCREMENT, use);

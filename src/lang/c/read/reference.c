@@ -34,7 +34,7 @@ static bool stays_in_place(const Reader *reader, const Expr *place, const Stmt *
     bool has_opaque = false;
     stmt_walk(code, find_opaque, &has_opaque);
     stmt_walk_exprs(code, find_opaque_expr, &has_opaque);
-    return !has_opaque && invariant_place(&reader->unit->rules, place, code);
+    return !has_opaque && invariant_place(reader->unit, place, code);
 }
 
 const Symbol *read_alias(Reader *reader, const Part *declaration)
