@@ -1,5 +1,5 @@
 /* Refusals that the driver and the shared checks give. No run changes the file. */
-// run: apply --passes 'hoist(routine=takes_address)'
+// run: apply --passes 'three-address(routine=takes_address)'
 // expect: refused address
 // run: apply --passes 'unroll(routine=passes_counter)'
 // expect: refused counter-escapes

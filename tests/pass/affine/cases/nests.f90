@@ -110,6 +110,7 @@ contains
     integer :: seed
     real(8) :: value
     seed = mod(seed * 37 + 11, 1009)
+    if (seed < 0) stop
     value = seed / 1009d0
   end subroutine
 

@@ -1,6 +1,6 @@
 // The call names j, though the function ignores it.
 // run: apply --passes hoist
-// expect: refused call
+// expect: refused nothing-to-do
 // expect: unchanged
 #include <stdio.h>
 double a[4][4], w[4] = {1, 2, 3, 4};
