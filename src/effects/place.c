@@ -85,9 +85,10 @@ static bool variables_overlap(Place a, Place b)
         return true;
     if (!a.is_foreign && !b.is_foreign)
         return one->overlay && one->overlay == other->overlay;
+    if (one->overlay || other->overlay)
+        return effects_escapes(one) && effects_escapes(other);
     return one->kind == SYMBOL_GLOBAL && other->kind == SYMBOL_GLOBAL &&
-           (!one->link_name || !other->link_name || one->overlay || other->overlay ||
-            strcmp(one->link_name, other->link_name) == 0);
+           (!one->link_name || !other->link_name || strcmp(one->link_name, other->link_name) == 0);
 }
 
 /* A parameter got its value before the routine's own variables existed. restrict rules out only
