@@ -126,16 +126,14 @@ Entity *parser_declare(Parser *parser)
     return parser->at > begin ? declare_in(parser, parser->scope, begin) : NULL;
 }
 
-/* A module's variable may come in under several names. */
-static void note_alias(Parser *parser, Scope *unit, Entity *entity)
+/* A module's variable may come in under several names, which inlining may bring together. */
+static void note_alias(Library *library, Entity *entity)
 {
-    if (!unit->aliases)
-        unit->aliases = arena_pointer_table(unit->arena);
-    Entity *first = g_hash_table_lookup(unit->aliases, entity->origin);
+    Entity *first = g_hash_table_lookup(library->aliases, entity->origin);
     if (first)
-        entity_overlay(first, entity, &parser->reader->library->overlays);
+        entity_overlay(first, entity, &library->overlays);
     else
-        g_hash_table_insert(unit->aliases, entity->origin, entity);
+        g_hash_table_insert(library->aliases, entity->origin, entity);
 }
 
 static void note_use(Parser *parser, Entity *entity)
@@ -146,7 +144,7 @@ static void note_use(Parser *parser, Entity *entity)
         entity_save(entity);
     }
     if (entity->scope->kind == SCOPE_MODULE && entity->symbol.kind == SYMBOL_GLOBAL)
-        note_alias(parser, unit, entity);
+        note_alias(parser->reader->library, entity);
 }
 
 Entity *parser_resolve(Parser *parser, const char *begin)

@@ -153,6 +153,7 @@ Unit *fortran_read(Arena *arena, const Source *source, const ReadOptions *option
                        .files_read = arena_string_table(arena),
                        .externals = arena_string_table(arena),
                        .intrinsics = arena_string_table(arena),
+                       .aliases = arena_pointer_table(arena),
                        .commons = arena_string_table(arena)};
     Reader *reader = fortran_reader(&library, source, diag);
     if (!reader)

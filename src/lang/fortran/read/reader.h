@@ -19,6 +19,7 @@ typedef struct {
     GHashTable *externals;  /* entities of the routines outside any module */
     GHashTable *intrinsics; /* entities by name */
     GHashTable *commons;    /* by name, a list of the members in every scope */
+    GHashTable *aliases;    /* the entity that was first used for an origin */
     int overlays, depth;
     bool has_overloads; /* some interface extends an operator or assignment */
 } Library;

@@ -65,7 +65,6 @@ struct Scope {
     VECTOR(Import) imports;
     GHashTable *imported; /* what the imports have answered so far */
     GHashTable *access;   /* by name, where it is stated */
-    GHashTable *aliases;  /* the entity that was first used for an origin */
     const Type *implicit[26];
     bool is_private, saves_all, is_pure, is_elemental, has_contained;
     bool has_unseen_lines; /* an INCLUDE that was not read */
