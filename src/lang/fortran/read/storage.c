@@ -208,9 +208,21 @@ static void note_lengths(Reader *reader, Scope *scope)
     }
 }
 
+/* A name in a NAMELIST is the host's only if no later line declares it. */
+static void read_namelists_again(Reader *reader, Scope *scope)
+{
+    for (int i = scope->header; scope->kind == SCOPE_ROUTINE && i < scope->first_statement; i++) {
+        const LogicalLine *line = &reader->scanned->lines.items[i];
+        Parser parser = parser_at(reader, scope, line);
+        if (scope->host && line_after(line_keywords(line), "namelist"))
+            fortran_read_storage(&parser);
+    }
+}
+
 void fortran_finish_declarations(Reader *reader, Scope *scope)
 {
     note_lengths(reader, scope);
+    read_namelists_again(reader, scope);
     Entity *first = NULL;
     scope->saves_all |= reader->scanned->settings.saves_locals;
     for (int i = 0; i < scope->own.count; i++) {

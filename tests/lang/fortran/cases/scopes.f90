@@ -95,6 +95,21 @@ contains
   end subroutine
 end subroutine
 
+subroutine namelist_before_type
+  call report
+contains
+  subroutine report
+    namelist /state/ k
+    integer :: k, u(9)
+    do i = 1, 4
+      k = 2*i
+      u(k) = i
+    end do
+    write (*, nml=state)
+    print *, u(8)
+  end subroutine
+end subroutine
+
 subroutine bound_in_block
   integer :: u(9)
   do i = 1, 4
@@ -538,6 +553,7 @@ program cases
   call result_length
   call lower_bound_in_host
   call namelist_in_contained
+  call namelist_before_type
   call bound_in_block
   call inquiry_in_bound
   call host_counter_in_function
