@@ -70,6 +70,10 @@ static Expansion expand(const Inlining *inlining, const Routine *callee, const E
         return (Expansion){.refusal = refusal_new(arena, call->span, "too-large",
                                                   "'%s' is recursive or has over %d statements",
                                                   callee->symbol->name, (int)inlining->most)};
+    if (callee->symbol->is_replaceable)
+        return (Expansion){.refusal = refusal_new(arena, call->span, "call",
+                                                  "another build may give '%s' another body",
+                                                  callee->symbol->name)};
     for (int i = 1; i < call->operands.count; i++)
         if (!effects_expr_is_pure(site->unit, call->operands.items[i]))
             return (Expansion){.refusal = refusal_new(arena, call->span, "argument",
@@ -99,7 +103,7 @@ static const Expr *inline_call(const Expr *expr, void *context)
         return expr_map(arena, expr->operands.items[0], inline_call, context);
     }
     callee = expr->kind == EXPR_CALL ? effects_callee(unit, expr) : NULL;
-    if (!callee || callee->symbol->is_replaceable)
+    if (!callee)
         return expr->kind == EXPR_OPAQUE ? expr : NULL;
     Expansion expansion = expand(inlining, callee, expr);
     const Expr *value = expansion.refusal ? NULL : as_expression(unit, &expansion);

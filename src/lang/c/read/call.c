@@ -276,7 +276,8 @@ Expr *read_call(Reader *reader, CXCursor call, const ExprList *operands, const T
     if (callee.kind == CXCursor_FunctionDecl && expr_variable(operands->items[0])) {
         ExprList arguments = {operands->items + 1, operands->count - 1, 0};
         const Expr *value = read_extreme(reader, callee, &arguments, type);
-        if (!value && expr_variable(operands->items[0])->purity != PURITY_PURE)
+        const Symbol *symbol = expr_variable(operands->items[0]);
+        if (!value && symbol->purity != PURITY_PURE && !symbol->is_replaceable)
             value = read_inline(reader, callee, NULL, &arguments);
         if (value && !reader->frame)
             value = read_reach_hidden(reader, callee, NULL, value);
