@@ -129,6 +129,11 @@ rules.growth = {
 local kinds = {
   36, { passes = "vectorize", code = "for i = <range>\n<body>\nend" },
   5, { passes = "vectorize", code = "for i = <range>\nr(i) = <reduction>;\nend" },
+  2, { passes = "vectorize", code = "for i = <range>\nT(i) = <tester>(<vector>);\nend" },
+  3, {
+    passes = "vectorize",
+    code = "for i = <range>\nif x(i) > 0\nT(i) = <either>;\nelse\nT(i) = <either>;\nend\nend",
+  },
   10, {
     passes = "vectorize", counters = { "i", "j" },
     code = "for i = <range>\nfor j = 1:m\n<body>\nend\nend",
@@ -165,6 +170,8 @@ local kinds = {
   2, { passes = "reuse-slice", code = "w = (<algebra>) + A(:, 1:end) .* A(:, 1:end);" },
   5, { passes = "repack", code = "w = <slice> <each> <slices> <each> <slice>;" },
 }
+rules.tester = { 2, "all", 1, "any" }
+rules.either = { 1, "y(i) > 0", 1, "<leaf>" }
 rules.rebind = { 3, "", 1, "a = a + 1;", 1, "if b > 0\nf = @(z) -z;\nend" }
 rules.change = {
   3, "", 1, "a = a + 1;", 1, "x(2) = w(1);", 1, "A = A.';", 1, "if b > 0\nbreak;\nend",
