@@ -16,7 +16,9 @@ function clear(varargin)
   evalin('caller', sprintf("builtin('clear', '%s');", varargin{:}));
 end
 END
-OCTAVE_PATH=$PWD/slow run whet tune sums.m --recipe repack.lua --trials 1 -o out
+echo "addpath('$PWD/slow');" >slow/octaverc
+export OCTAVE_SITE_INITFILE=$PWD/slow/octaverc
+run whet tune sums.m --recipe repack.lua --trials 1 -o out
 assert_json out/result.json '.changed == false'
 assert_json out/result.json '.nests[0].trials | length == 1 and .[0].end == "measured"'
 [[ ! -e out/src/sums.m ]] || fail 'the repacked script was kept'
