@@ -13,12 +13,12 @@ subroutine smooth(n, x, y)
   end do
 end subroutine
 END
-cat >relay.f <<'END'
+cat >relay.f <<'SOURCE'
       SUBROUTINE RELAY(P, Q)
       REAL P(*), Q(*)
       CALLSMOOTH(6, P, Q)
-      END SUBROUTINE
-END
+      END
+SOURCE
 
 # with_calls STATEMENTS: rewrites the kernel for a main program that has them.
 with_calls() {

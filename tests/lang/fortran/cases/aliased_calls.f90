@@ -1,6 +1,7 @@
 ! Each way to pass one array as two arguments. Every kernel has one caller.
 ! run: apply --passes interchange
-! expect: fired interchange 17
+! expect: fired interchange 16
+! expect: refused alias
 ! expect: contains loc(
 ! run: apply --passes scalar-replace
 ! expect: fired scalar-replace
