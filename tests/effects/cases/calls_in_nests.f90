@@ -16,7 +16,7 @@
 ! expect: unchanged
 module state
   implicit none
-  real(8) :: scale = 2, total = 0
+  real(8) :: scale = 2, rate = 2, total = 0
   type counter
     integer :: n = 0
   end type
@@ -26,7 +26,7 @@ contains
     total = total + x
   end subroutine
   subroutine grow()
-    scale = scale + 1
+    rate = rate + 1
   end subroutine
   subroutine split(v, lo, hi)
     real(8) :: v, lo, hi
@@ -149,7 +149,7 @@ subroutine hoists(n, v, x)
 end subroutine
 
 subroutine keeps(n, v, x)
-  use state, renamed => scale
+  use state, renamed => rate
   integer :: n, i
   real(8) :: v(8), x, ours
   type(counter) :: c
