@@ -101,9 +101,12 @@ static bool is_apart_from(Place target, Place other)
            (other.root == ROOT_VARIABLE && other.symbol->kind == SYMBOL_LOCAL);
 }
 
-static bool has_one_name(Place place)
+/* A caller may have passed a callee's global by reference, which the callee's file does not show.
+ */
+static bool has_one_name(const Unit *unit, Place place)
 {
-    return place.root == ROOT_VARIABLE && !place.symbol->is_exposed;
+    return place.root == ROOT_VARIABLE && !place.symbol->is_exposed &&
+           !(place.is_foreign && unit->rules.arguments_by_reference);
 }
 
 bool places_overlap(const Unit *unit, Place a, Place b)
@@ -112,6 +115,6 @@ bool places_overlap(const Unit *unit, Place a, Place b)
         return false;
     if (a.root == ROOT_VARIABLE && b.root == ROOT_VARIABLE)
         return variables_overlap(a, b);
-    return !has_one_name(a) && !has_one_name(b) && !is_apart_from(a, b) && !is_apart_from(b, a) &&
-           effects_types_overlap(unit, a.type, b.type);
+    return !has_one_name(unit, a) && !has_one_name(unit, b) && !is_apart_from(a, b) &&
+           !is_apart_from(b, a) && effects_types_overlap(unit, a.type, b.type);
 }

@@ -28,6 +28,7 @@ typedef struct {
     GHashTable *dummies; /* by entity */
     GHashTable *reached; /* by Caller: whether its callees write each global that they use */
     GHashTable *wanted;  /* the names whose callers matter */
+    GHashTable *entered; /* the callers whose callees matter, as they may use a dummy's global */
     VECTOR(Candidate) candidates;
     bool has_news;
 } Flow;
@@ -270,11 +271,16 @@ static void widen(Flow *flow, const Call *call)
 static void follow_call(Flow *flow, Caller *caller, const Call *call)
 {
     const CalleeList callees = calls_callees(&flow->graph, call->name);
+    const bool is_entered = g_hash_table_contains(flow->entered, caller);
     widen(flow, call);
+    if (is_entered && call->is_users)
+        add(flow, flow->wanted, call->name);
     for (int i = 0; i < callees.count; i++) {
         const Caller *body = callees.items[i]->body;
         for (int skipped = 0; skipped <= call->is_bound; skipped++)
             bind_arguments(flow, caller, call, callees.items[i], skipped);
+        if (is_entered)
+            add(flow, flow->entered, body);
         reach(flow, reached_by(flow, caller), body->used, body->written);
         reach(flow, reached_by(flow, caller), reached_by(flow, body), NULL);
     }
@@ -288,6 +294,10 @@ static void follow_call(Flow *flow, Caller *caller, const Call *call)
 
 static void follow_caller(Flow *flow, Caller *caller)
 {
+    const EntityList *dummies = &caller->scope->dummies;
+    for (int i = 0; caller->unit == flow->unit && i < dummies->count; i++)
+        if (g_hash_table_size(dummy_of(flow, dummies->items[i])->globals))
+            add(flow, flow->entered, caller);
     for (int i = 0; i < caller->calls.count; i++)
         follow_call(flow, caller, &caller->calls.items[i]);
     GHashTableIter written;
@@ -365,7 +375,7 @@ static void mark_dummy(Flow *flow, const Caller *caller, Entity *dummy)
          g_hash_table_iter_next(&others, &key, &how);)
         if ((is_written || GPOINTER_TO_INT(how) == REACH_WRITES) &&
             have_other_names(flow, dummy, key))
-            dummy->symbol.is_exposed = true;
+            dummy->symbol.is_indirect = dummy->symbol.is_exposed = true;
 }
 
 void fortran_note_callers(const Unit *unit)
@@ -376,6 +386,7 @@ void fortran_note_callers(const Unit *unit)
                  .graph = calls_new(arena),
                  .dummies = arena_pointer_table(arena),
                  .reached = arena_pointer_table(arena),
+                 .entered = arena_pointer_table(arena),
                  .wanted = arena_string_table(arena)};
     calls_add_unit(&flow.graph, unit);
     const int own = flow.graph.callers.count;

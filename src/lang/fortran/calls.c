@@ -108,10 +108,10 @@ static Actual actual_between(const Reading *reading, const char *text, const cha
 }
 
 /* `text` starts the designator, whose last name is the routine's. */
-static void add_call(const Reading *reading, const char *text, const char *last)
+static void add_call(const Reading *reading, const char *text, const char *last, bool is_users)
 {
     Arena *arena = reading->graph->arena;
-    Call call = {.name = name_at(arena, last), .is_bound = last > text};
+    Call call = {.name = name_at(arena, last), .is_bound = last > text, .is_users = is_users};
     if (call.is_bound) {
         const char *object = arena_strndup(arena, text, (size_t)(last - 1 - text));
         VECTOR_PUSH(arena, &call.actuals, actual_between(reading, object, strchr(object, '\0')));
@@ -153,7 +153,8 @@ static void read_statement(const Reading *reading, const char *text)
             g_hash_table_add(reading->caller->written, entity);
         const bool is_data = last == at && entity && entity->rank;
         if (at == called || (*line_skip_name(last) == '(' && !is_data))
-            add_call(reading, at, last);
+            add_call(reading, at, last,
+                     at == called || (entity && entity->kind == ENTITY_PROCEDURE));
     }
 }
 

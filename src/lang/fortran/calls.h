@@ -16,6 +16,7 @@ typedef struct {
 typedef struct {
     const char *name;
     bool is_bound; /* then the first actual is the object, which the routine may not be given */
+    bool is_users; /* surely no intrinsic function, keyword or array */
     VECTOR(Actual) actuals;
 } Call;
 

@@ -50,3 +50,12 @@ assert_same expected actual
 
 with_calls 'call relay(a, b); call relay(b, a); call relay(s%u, s%v); call relay(c(:,:,1), c(:,:,2))'
 assert_lacks fast.f90 'loc('
+
+# The dummy is a COMMON variable that a callee in a third file writes.
+printf '%s\n' 'subroutine bump' 'common /t/ a' 'a = a + 1' 'end' >bump.f90
+printf '%s\n' 'common /t/ a' 'a = 0' 'call watch(a)' 'end' >start.f90
+printf '%s\n' 'subroutine watch(x)' 'real r(4)' 'do i = 1, 4' 'call bump' 'r(i) = x*x' 'end do' \
+    'print *, r' 'end' >watch.f90
+run whet apply watch.f90 --with bump.f90 --with start.f90 --passes distribute -o split.f90
+assert_contains stderr '[alias]'
+assert_same watch.f90 split.f90

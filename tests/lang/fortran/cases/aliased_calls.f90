@@ -396,10 +396,19 @@ subroutine watch(x, r)
     r(i) = x*x + 1
   end do
 end subroutine
+subroutine watch_alone(x)
+  real :: r(4)
+  do i = 1, 4
+    call bump
+    r(i) = x*x + 1
+  end do
+  print *, r
+end subroutine
 subroutine written_by_callee
   common /tally/ a(6, 6)
   call start(a, size(a))
   call watch(a(1, 1), a(1, 2))
+  call watch_alone(a(1, 1))
   print *, sum(a*a)
 end subroutine
 
