@@ -178,11 +178,14 @@ static void emit_opaque(FortranPrinter *printer, const Stmt *stmt)
         const LogicalLine *line = &scanned->lines.items[i];
         for (; block < blocks->count && blocks->items[block]->span.begin <= line->span.begin;
              block++) {
+            Scope *outer = printer->scope;
+            printer->scope = details_scope_at(printer->details, scope_unit(outer), line);
             printer->lines.indent += printer->step;
             (printer->details->scanned->settings.has_block ? emit_in_block : emit_stmt)(
                 printer, stmt->as.opaque.bodies.items[block]);
             emit_pending_label(printer);
             printer->lines.indent -= printer->step;
+            printer->scope = outer;
             done = blocks->items[block]->span.end;
         }
         if (line->span.end > done)
