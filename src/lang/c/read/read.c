@@ -95,6 +95,8 @@ static const char *obstacle_to(const Reader *reader, const Routine *routine, CXC
 {
     int hidden_labels = 0;
     reader->clang->visitChildren(function, count_label, &hidden_labels);
+    if (hidden_labels && ((const RoutineDetails *)routine->details)->instance)
+        return "a template keeps its old text beside the new, which would repeat its labels";
     stmt_walk(routine->body, discount_label, &hidden_labels);
     if (routine->body->kind != STMT_BLOCK)
         return "some of its statements are in an included file";
@@ -170,12 +172,10 @@ static bool add_routine(Walk *walk, CXCursor named, CXCursor function, Span whol
 /* Why a template that has been read this often is not read once more; else NULL. */
 static const char *obstacle_to_instance(const Routine *last, int count)
 {
-    int labels = 0;
-    stmt_walk(last->body, discount_label, &labels);
     if (count == MOST_INSTANCES)
         return "whet reads at most " G_STRINGIFY(MOST_INSTANCES) " instances of a template";
-    if (labels || ((const RoutineDetails *)last->details)->skipped_pragmas.count)
-        return "only the first instance is read of a template with labels or skipped pragmas";
+    if (((const RoutineDetails *)last->details)->skipped_pragmas.count)
+        return "only the first instance is read of a template with skipped pragmas";
     return NULL;
 }
 
