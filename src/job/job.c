@@ -38,7 +38,7 @@ bool job_plan(Job *job, const char *name)
             hot->nest.refusal =
                 refusal_new(job->arena, hot->nest.span, "rewritten",
                             "whet wrote this code; to tune it again, go back to your original");
-        else if (hot->share < WORTH_PLANNING || targets.count == MOST_PLANNED)
+        else if (survey_region_share(hot) < WORTH_PLANNING || targets.count == MOST_PLANNED)
             hot->not_tuned = "it takes too little of the time to be worth tuning";
         else {
             VECTOR_PUSH(job->arena, &planned, hot);
@@ -46,7 +46,7 @@ bool job_plan(Job *job, const char *name)
                         (PlanTarget){.unit = hot->unit,
                                      .nest = hot->nest,
                                      .file = hot->unit->source->path,
-                                     .share = hot->share,
+                                     .share = MAX(hot->share, hot->inclusive_share),
                                      .patterns = hot->patterns});
         }
     }
@@ -99,10 +99,7 @@ bool job_adopt(Job *job, Recipe *recipe)
 bool job_tune(Job *job, const TuneOptions *options)
 {
     TuneOptions profiled = *options;
-    for (int i = 0; i < job->survey.nests.count && !job->survey.is_guessed; i++) {
-        const HotNest *hot = &job->survey.nests.items[i];
-        VECTOR_PUSH(job->arena, &profiled.profile, (ProfiledLoop){hot->nest.span, hot->share});
-    }
+    profiled.profile = job->survey.paths;
     if (job->has_plan)
         job->result = tune_run(job->arena, job->project, job->recipe, &job->context,
                                &job->survey.units, &profiled, job->diag);

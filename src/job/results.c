@@ -17,31 +17,54 @@ static Routine *routine_around(Unit *unit, Span span)
     return found;
 }
 
-/* A recipe written by hand may cut the code differently from the survey, or tune what is cold. */
+/* Gives the result one entry, in place of all that the survey has for its text. A recipe written by
+ * hand may cut the code differently from the survey. Returns whether there were any. */
+static bool merge_surveyed(Survey *survey, const NestResult *result)
+{
+    const Span span = result->nest.span;
+    HotNest *nests = survey->nests.items, *region = NULL;
+    int kept = 0;
+    for (int i = 0; i < survey->nests.count; i++) {
+        const HotNest hot = nests[i];
+        /* The instances of a template have a result each. */
+        const bool belongs = !hot.result && overlap(span, hot.nest.span) &&
+                             (!region || region->nest.routine == hot.nest.routine) &&
+                             (!hot.nest.refusal || span_contains(span, hot.nest.span));
+        if (belongs && region) {
+            region->share += hot.share;
+            continue;
+        }
+        region = belongs ? &nests[kept] : region;
+        nests[kept++] = hot;
+    }
+    survey->nests.count = kept;
+    if (!region)
+        return false;
+    region->result = result;
+    region->nest.span = span_join(region->nest.span, span);
+    region->inclusive_share = survey_inclusive_share(survey, region);
+    return true;
+}
+
+/* A recipe may also tune what has no time of its own. */
 static void attach_result(Job *job, const NestResult *result)
 {
-    Span span = result->nest.span;
-    const Routine *attached = NULL; /* the instances of a template have a result each */
+    Survey *survey = &job->survey;
     const bool is_apart = result->nest.is_judged_by_runs;
-    const bool was_surveyed = job->survey.samples > 0 || job->survey.is_guessed;
-    for (int i = 0; i < job->survey.nests.count && !is_apart; i++) {
-        HotNest *hot = &job->survey.nests.items[i];
-        if (!hot->result && overlap(span, hot->nest.span) &&
-            (!attached || attached == hot->nest.routine) &&
-            (!hot->nest.refusal || span_contains(span, hot->nest.span))) {
-            hot->result = result;
-            attached = hot->nest.routine;
-        }
-    }
-    for (int i = 0; i < job->survey.units.count && !attached; i++) {
-        Unit *unit = job->survey.units.items[i];
-        Routine *routine = routine_around(unit, span);
-        if (routine)
-            VECTOR_PUSH(job->arena, &job->survey.nests,
-                        (HotNest){.unit = unit,
-                                  .nest = {.routine = routine, .span = span},
-                                  .share = is_apart || !was_surveyed ? result->nest.share : 0,
-                                  .result = result});
+    if (!is_apart && merge_surveyed(survey, result))
+        return;
+    const bool is_profiled = !is_apart && (survey->samples > 0 || survey->is_guessed);
+    for (int i = 0; i < survey->units.count; i++) {
+        Unit *unit = survey->units.items[i];
+        HotNest hot = {
+            .unit = unit,
+            .nest = {.routine = routine_around(unit, result->nest.span), .span = result->nest.span},
+            .share = is_profiled ? 0 : result->nest.share,
+            .result = result};
+        if (!hot.nest.routine)
+            continue;
+        hot.inclusive_share = is_profiled ? survey_inclusive_share(survey, &hot) : hot.share;
+        VECTOR_PUSH(job->arena, &survey->nests, hot);
     }
 }
 
@@ -78,6 +101,8 @@ void results_record(Job *job)
         if (!result->is_kept)
             VECTOR_PUSH(job->arena, &not_kept, result->nest.name);
     }
+    if (job->survey.paths.count > 0)
+        survey_sort(&job->survey);
     job->recipe_text = recipe_record(job->arena, job->recipe, &job->result.settings, &not_kept);
     for (int i = 0; i < job->survey.nests.count; i++) {
         HotNest *hot = &job->survey.nests.items[i];

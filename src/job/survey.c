@@ -1,7 +1,8 @@
-/* Gives each sample to the innermost nest on its call stack. */
+/* Gives each sample to a nest on its call stack: the innermost, unless that is short. */
 #include "job/survey.h"
 
 #include "base/files.h"
+#include "job/region.h"
 #include "job/units.h"
 #include "lang/c/details.h"
 #include "lang/c/read/read.h"
@@ -23,8 +24,11 @@ typedef struct {
     bool is_read;
     Unit *marked;         /* NULL if it cannot be read */
     GHashTable *searched; /* the routines whose nests have been found */
-    VECTOR(HotNest) nests;
+    VECTOR(HotNest *) nests;
 } HotFile;
+
+/* The nests that share some lines: one, or one for each instance of a template. */
+typedef VECTOR(HotNest *) Instances;
 
 typedef struct {
     Arena *arena;
@@ -63,16 +67,20 @@ static void weigh_files(Surveyor *surveyor, const HotProfile *profile)
 {
     for (int i = 0; i < profile->stacks.count; i++) {
         const HotStack *stack = &profile->stacks.items[i];
+        CallPath path = {.share = stack->share};
         for (int j = 0; j < stack->frames.count; j++) {
             const Frame *frame = &stack->frames.items[j];
             HotFile *file = file_of_frame(surveyor, frame);
             if (file && !frame->inlined && g_strcmp0(frame->routine, "main") == 0)
                 surveyor->survey->entry = &file->file;
+            if (file)
+                VECTOR_PUSH(surveyor->arena, &path.lines, (HotLine){file->file.path, frame->line});
             if (file && file->last_stack != i) {
                 file->share += stack->share;
                 file->last_stack = i;
             }
         }
+        VECTOR_PUSH(surveyor->arena, &surveyor->survey->paths, path);
     }
 }
 
@@ -92,9 +100,14 @@ static void search_routine(Surveyor *surveyor, HotFile *file, Routine *routine)
     if (!g_hash_table_add(file->searched, routine))
         return;
     NestList nests = nest_find_all(surveyor->analysis, file->marked, routine);
-    for (int i = 0; i < nests.count; i++)
-        VECTOR_PUSH(surveyor->arena, &file->nests,
-                    (HotNest){.unit = file->marked, .nest = nests.items[i]});
+    for (int i = 0; i < nests.count; i++) {
+        HotNest *hot = ARENA_NEW(surveyor->arena, HotNest);
+        *hot = (HotNest){.unit = file->marked,
+                         .nest = nests.items[i],
+                         .is_short = region_is_short(file->marked, &nests.items[i]),
+                         .can_be_had = region_can_be_had(file->marked, &nests.items[i])};
+        VECTOR_PUSH(surveyor->arena, &file->nests, hot);
+    }
 }
 
 static bool holds_line(Span span, int line)
@@ -112,9 +125,10 @@ static bool is_instance_of(const HotFile *file, const Routine *routine, const Fr
     return details && details->link_name && name && g_str_has_prefix(name, details->link_name);
 }
 
-/* Gives a share to the innermost nest around the frame's line, if there is one. Where that stands
- * in several routines and the frame names none of them, they share alike. */
-static bool credit_nest(Surveyor *surveyor, HotFile *file, const Frame *frame, double share)
+/* The innermost nest around the frame's line that lies around `inner` too, unless that is NULL.
+ * Where it stands in several routines and the frame names none of them, they are all found. */
+static Instances nests_at(Surveyor *surveyor, HotFile *file, const Frame *frame,
+                          const HotNest *inner)
 {
     const Routine *named = NULL;
     for (int i = 0; i < file->marked->routines.count; i++) {
@@ -125,20 +139,54 @@ static bool credit_nest(Surveyor *surveyor, HotFile *file, const Frame *frame, d
         named = is_instance_of(file, routine, frame) ? routine : named;
     }
     /* Nests inside a refused loop follow it, so the last that holds the line is the innermost. */
-    g_autoptr(GPtrArray) found = g_ptr_array_new();
+    Instances found = {0};
     const Routine *last = NULL;
     for (int i = file->nests.count - 1; i >= 0; i--) {
-        const Nest *nest = &file->nests.items[i].nest;
+        const Nest *nest = &file->nests.items[i]->nest;
         bool is_next =
             !last || (nest->routine != last && nest->routine->span.begin == last->span.begin);
-        if (is_next && (!named || nest->routine == named) && holds_line(nest->span, frame->line)) {
-            g_ptr_array_add(found, &file->nests.items[i]);
+        bool is_outside = !inner || (span_contains(nest->span, inner->nest.span) &&
+                                     !span_contains(inner->nest.span, nest->span));
+        if (is_next && is_outside && (!named || nest->routine == named) &&
+            holds_line(nest->span, frame->line)) {
+            VECTOR_PUSH(surveyor->arena, &found, file->nests.items[i]);
             last = nest->routine;
         }
     }
-    for (guint i = 0; i < found->len; i++)
-        ((HotNest *)found->pdata[i])->share += share / found->len;
-    return found->len > 0;
+    return found;
+}
+
+/* The next nest up the stack within the file, from `inner` in frame number `*depth`, which moves
+ * along. */
+static Instances nests_above(Surveyor *surveyor, const HotStack *stack, int *depth,
+                             const HotNest *inner)
+{
+    HotFile *file = file_of_frame(surveyor, &stack->frames.items[*depth]);
+    Instances found = nests_at(surveyor, file, &stack->frames.items[*depth], inner);
+    while (found.count == 0 && *depth + 1 < stack->frames.count &&
+           file_of_frame(surveyor, &stack->frames.items[*depth + 1]) == file)
+        found = nests_at(surveyor, file, &stack->frames.items[++*depth], NULL);
+    return found;
+}
+
+/* A short nest yields to the loop above it. A nest that the model takes although it calls the
+ * sample's owner is marked as a region too, by an inclusive share that is completed later. */
+static void credit_nest(Surveyor *surveyor, const HotStack *stack, int depth, Instances owners)
+{
+    Instances above = nests_above(surveyor, stack, &depth, owners.items[0]);
+    bool has_climbed = false;
+    while (owners.items[0]->is_short && above.count > 0 && above.items[0]->can_be_had) {
+        owners = above;
+        above = nests_above(surveyor, stack, &depth, owners.items[0]);
+        has_climbed = true;
+    }
+    for (int i = 0; i < owners.count; i++) {
+        owners.items[i]->share += stack->share / owners.count;
+        owners.items[i]->has_taken_over |= has_climbed;
+    }
+    for (int i = 0; i < above.count; i++)
+        if (!above.items[i]->nest.refusal && !above.items[i]->is_short)
+            above.items[i]->inclusive_share += stack->share / above.count;
 }
 
 static void add_rest(Surveyor *surveyor, const char *name, double share)
@@ -163,8 +211,27 @@ static const char *name_of_frame(const HotFile *file, const Frame *frame)
     return frame->module ? frame->module : "unknown code";
 }
 
+/* "qsort in sample", if this frame of the user's calls a library; else NULL. Mathematical functions
+ * and what was inlined count as the caller's own arithmetic. */
+static const char *library_call(Surveyor *surveyor, const HotFile *file, const HotStack *stack,
+                                int depth)
+{
+    if (depth == 0)
+        return NULL;
+    const Frame *frame = &stack->frames.items[depth], *callee = frame - 1;
+    if (!callee->module || file_of_frame(surveyor, callee) ||
+        g_strcmp0(callee->routine, frame->routine) == 0 ||
+        g_regex_match_simple("^lib(m|mvec|imf|svml)[.-]", callee->module, G_REGEX_RAW, 0))
+        return NULL;
+    const bool is_readable = callee->routine && !g_str_has_prefix(callee->routine, "_Z");
+    return arena_printf(surveyor->arena, "%s in %s", is_readable ? callee->routine : "a library",
+                        name_of_frame(file, frame));
+}
+
+/* No rewrite of a refused loop shortens a library call that is made further down. */
 static void place_stack(Surveyor *surveyor, const HotStack *stack)
 {
+    const char *library = NULL;
     for (int i = 0; i < stack->frames.count; i++) {
         const Frame *frame = &stack->frames.items[i];
         HotFile *file = file_of_frame(surveyor, frame);
@@ -176,11 +243,19 @@ static void place_stack(Surveyor *surveyor, const HotStack *stack)
             add_rest(surveyor, file->file.path, stack->share);
             return;
         }
-        if (credit_nest(surveyor, file, frame, stack->share))
+        const Instances found = nests_at(surveyor, file, frame, NULL);
+        if (found.count > 0 && library && found.items[0]->nest.refusal)
+            break;
+        if (found.count > 0) {
+            credit_nest(surveyor, stack, i, found);
             return;
+        }
+        library = library ? library : library_call(surveyor, file, stack, i);
     }
     const Frame *innermost = stack->frames.count > 0 ? stack->frames.items : &(Frame){0};
-    add_rest(surveyor, name_of_frame(file_of_frame(surveyor, innermost), innermost), stack->share);
+    add_rest(surveyor,
+             library ? library : name_of_frame(file_of_frame(surveyor, innermost), innermost),
+             stack->share);
 }
 
 /* Deeper nests are the likelier to matter on a larger input. */
@@ -193,7 +268,7 @@ static void guess_shares(Surveyor *surveyor)
         for (int j = 0; open_file(surveyor, file) && j < file->marked->routines.count; j++)
             search_routine(surveyor, file, &file->marked->routines.items[j]);
         for (int j = 0; j < file->nests.count; j++) {
-            HotNest *hot = &file->nests.items[j];
+            HotNest *hot = file->nests.items[j];
             int depth = stmt_loop_depth(unit_find_handle(hot->unit, hot->nest.handle).stmt);
             hot->share = hot->nest.refusal ? 1 : depth * depth;
             total += hot->share;
@@ -201,15 +276,45 @@ static void guess_shares(Surveyor *surveyor)
     }
     for (int i = 0; i < surveyor->files.count; i++)
         for (int j = 0; j < surveyor->files.items[i]->nests.count; j++)
-            surveyor->files.items[i]->nests.items[j].share /= total;
+            surveyor->files.items[i]->nests.items[j]->share /= total;
+}
+
+static bool shares_its_text(const HotNest *hot)
+{
+    int count = 0;
+    for (int i = 0; i < hot->unit->routines.count; i++)
+        count += hot->unit->routines.items[i].span.begin == hot->nest.routine->span.begin;
+    return count > 1;
+}
+
+/* Lines do not tell the instances of a template apart, so those keep what they were credited. */
+double survey_inclusive_share(const Survey *survey, const HotNest *hot)
+{
+    const double known = MAX(hot->share, hot->inclusive_share);
+    return known > 0 && shares_its_text(hot)
+               ? known
+               : MAX(hot->share, inclusive_share(&survey->paths, hot->nest.span));
+}
+
+double survey_region_share(const HotNest *hot)
+{
+    return hot->nest.refusal && !hot->result ? hot->share : MAX(hot->share, hot->inclusive_share);
 }
 
 static int hotter_nest_first(const void *left, const void *right)
 {
     const HotNest *a = left, *b = right;
-    if (a->share != b->share)
-        return a->share < b->share ? 1 : -1;
+    if (survey_region_share(a) != survey_region_share(b))
+        return survey_region_share(a) < survey_region_share(b) ? 1 : -1;
+    if (!a->result != !b->result)
+        return a->result ? -1 : 1;
     return a->nest.span.begin - b->nest.span.begin;
+}
+
+void survey_sort(Survey *survey)
+{
+    if (survey->nests.count > 0)
+        qsort(survey->nests.items, (size_t)survey->nests.count, sizeof(HotNest), hotter_nest_first);
 }
 
 static int hotter_rest_first(const void *left, const void *right)
@@ -223,12 +328,16 @@ static void rank(const Surveyor *surveyor)
     Survey *survey = surveyor->survey;
     for (int i = 0; i < surveyor->files.count; i++) {
         const HotFile *file = surveyor->files.items[i];
-        for (int j = 0; j < file->nests.count; j++)
-            if (file->nests.items[j].share >= NOTICEABLE)
-                VECTOR_PUSH(surveyor->arena, &survey->nests, file->nests.items[j]);
+        for (int j = 0; j < file->nests.count; j++) {
+            HotNest *hot = file->nests.items[j];
+            hot->inclusive_share += hot->share;
+            if (hot->inclusive_share < NOTICEABLE)
+                continue;
+            hot->inclusive_share = survey_inclusive_share(survey, hot);
+            VECTOR_PUSH(surveyor->arena, &survey->nests, *hot);
+        }
     }
-    if (survey->nests.count > 0)
-        qsort(survey->nests.items, (size_t)survey->nests.count, sizeof(HotNest), hotter_nest_first);
+    survey_sort(survey);
     if (survey->rest.count > 0)
         qsort(survey->rest.items, (size_t)survey->rest.count, sizeof(HotRest), hotter_rest_first);
     while (survey->rest.count > 0 && survey->rest.items[survey->rest.count - 1].share < NOTICEABLE)

@@ -19,6 +19,10 @@ typedef struct {
     Unit *unit; /* a fork, in which the nests are marked */
     Nest nest;
     double share; /* of the program's time: its own lines and what they call, but no other nest */
+    double inclusive_share;   /* also the nests that it holds or calls */
+    bool is_short;            /* as region_is_short says */
+    bool can_be_had;          /* as region_can_be_had says */
+    bool has_taken_over;      /* it has the time of a short nest, which it holds or calls */
     VECTOR(LoopTrips) loops;  /* if they were counted */
     LoopPatterns patterns;    /* of all its routine's loops, if their paths were counted */
     bool is_planned;          /* the planner wrote a block for it */
@@ -35,6 +39,7 @@ typedef struct {
 typedef struct {
     VECTOR(HotNest) nests; /* those that take a noticeable share, hottest first */
     VECTOR(HotRest) rest;  /* likewise */
+    CallPaths paths;       /* none if the shares are guessed */
     UnitList units;        /* as read, each named by its ProjectFile's path */
     double seconds;
     int samples;
@@ -45,6 +50,16 @@ typedef struct {
 
 /* Profiles the original and reads its hot files. Returns false after reporting why it cannot. */
 bool survey_take(Arena *arena, Project *project, Analysis *analysis, Survey *survey, Diag *diag);
+
+/* The inclusive share of a nest whose own share is set. */
+double survey_inclusive_share(const Survey *survey, const HotNest *hot);
+
+/* The share that rewriting the nest bears on, by which it is ranked and shown: the inclusive one,
+ * unless it is a refused loop that is left to the nests inside. */
+double survey_region_share(const HotNest *hot);
+
+/* Puts the nests in order, hottest first. */
+void survey_sort(Survey *survey);
 
 /* How many times faster the program would be if this share of its time vanished. */
 double survey_ceiling(double share);

@@ -30,7 +30,7 @@ static void add_share(GString *page, double share)
 
 static void add_nest(Arena *arena, const HotNest *hot, GString *page)
 {
-    add_share(page, hot->share);
+    add_share(page, survey_region_share(hot));
     page_printf(page, "<td>%s<br><code class=\"faint\">%s</code></td>",
                 hot->nest.routine->symbol->name, words_place(arena, hot->nest.span));
     if (!hot_is_changed(hot)) {

@@ -66,9 +66,10 @@ static json_t *trials_json(const NestResult *result)
 static json_t *place_json(const HotNest *hot)
 {
     Span span = hot->nest.span;
-    return json_pack("{so so si si so}", "file", text(span.source->path), "routine",
+    return json_pack("{so so si si so so}", "file", text(span.source->path), "routine",
                      text(hot->nest.routine->symbol->name), "line", span_line(span), "last_line",
-                     span_last_line(span), "share", real(hot->share));
+                     span_last_line(span), "share", real(hot->share), "inclusive_share",
+                     real(hot->inclusive_share));
 }
 
 static json_t *work_json(const NestWork *work)
@@ -183,10 +184,10 @@ json_t *report_survey_json(const Survey *survey)
         const HotNest *hot = &survey->nests.items[i];
         const Refusal *refusal = hot->nest.refusal;
         json_t *object = place_json(hot);
-        json_object_update_new(object,
-                               json_pack("{so so so}", "most_gain",
-                                         real(survey_ceiling(hot->share)), "loops", loops_json(hot),
-                                         "refusal", refusal ? refusal_json(refusal) : json_null()));
+        json_object_update_new(object, json_pack("{so so so}", "most_gain",
+                                                 real(survey_ceiling(survey_region_share(hot))),
+                                                 "loops", loops_json(hot), "refusal",
+                                                 refusal ? refusal_json(refusal) : json_null()));
         json_array_append_new(nests, object);
     }
     return json_pack("{si so si sb so so}", "version", REPORT_VERSION, "seconds",

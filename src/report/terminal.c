@@ -38,21 +38,32 @@ void report_print_list(FILE *out, const char *heading, const StringList *items)
 
 static bool is_shown(const HotNest *hot, int rank)
 {
-    return hot->result || (hot->share >= WORTH_A_LINE && rank < MOST_NESTS);
+    return hot->result || (survey_region_share(hot) >= WORTH_A_LINE && rank < MOST_NESTS);
+}
+
+/* Shares that hold others add up to more than the whole. */
+static void print_overlap(const HotNest *hot, FILE *out)
+{
+    const double others = survey_region_share(hot) - hot->share;
+    if (others >= WORTH_A_LINE)
+        fprintf(out, "          includes %.1f%% in nests and libraries that it holds or calls\n",
+                100 * others);
 }
 
 static void print_nest(Arena *arena, const HotNest *hot, FILE *out)
 {
     static const char indent[] = "          ";
-    fprintf(out, "  %5.1f%%  %s in %s: ", 100 * hot->share, words_place(arena, hot->nest.span),
-            hot->nest.routine->symbol->name);
+    fprintf(out, "  %5.1f%%  %s in %s: ", 100 * survey_region_share(hot),
+            words_place(arena, hot->nest.span), hot->nest.routine->symbol->name);
     if (!hot_is_changed(hot)) {
         fputs("unchanged\n", out);
+        print_overlap(hot, out);
         print_item(out, indent, hot_reason(hot));
         return;
     }
     StringList steps = hot_steps(arena, hot);
     fprintf(out, "%.2fx faster\n", hot->result->speedup.ratio);
+    print_overlap(hot, out);
     for (int i = 0; i < MIN(steps.count, MOST_STEPS); i++)
         print_item(out, indent, steps.items[i]);
     if (steps.count > MOST_STEPS)
@@ -158,9 +169,10 @@ void report_print_survey(Arena *arena, const Survey *survey, FILE *out)
             survey->is_guessed ? ": too few, so the shares are guesses" : "");
     for (int i = 0; i < survey->nests.count; i++) {
         const HotNest *hot = &survey->nests.items[i];
-        fprintf(out, "  %5.1f%%  %s in %s: could gain at most %.3gx\n", 100 * hot->share,
-                words_place(arena, hot->nest.span), hot->nest.routine->symbol->name,
-                survey_ceiling(hot->share));
+        fprintf(out, "  %5.1f%%  %s in %s: could gain at most %.3gx\n",
+                100 * survey_region_share(hot), words_place(arena, hot->nest.span),
+                hot->nest.routine->symbol->name, survey_ceiling(survey_region_share(hot)));
+        print_overlap(hot, out);
         for (int j = 0; j < hot->loops.count; j++)
             print_trips(&hot->loops.items[j], out);
         if (hot->nest.refusal)

@@ -3,18 +3,12 @@
 #ifndef WHET_TUNE_TUNE_H
 #define WHET_TUNE_TUNE_H
 
+#include "profile/hot/inclusive.h"
 #include "project/project.h"
 #include "recipe/recipe.h"
 #include "tune/search/search.h"
 
 enum { TUNE_MAX_WORKLOADS = 8 };
-
-/* Where the profile found time: in a loop, and not in the loops or routines that it has listed too.
- */
-typedef struct {
-    Span span;
-    double share;
-} ProfiledLoop;
 
 typedef struct {
     double budget; /* seconds of search */
@@ -27,8 +21,8 @@ typedef struct {
     const StringList *slurm;           /* options for sbatch; NULL runs trials here */
     VECTOR(Project *) other_workloads; /* the same program, run in other ways */
     const char *captured; /* a folder from tune_capture, to use instead of a run; may be NULL */
-    VECTOR(ProfiledLoop) profile; /* empty if there is none */
-    bool flushes_caches;          /* before each replayed call */
+    CallPaths profile;    /* empty if there is none */
+    bool flushes_caches;  /* before each replayed call */
     bool shows_progress;
 } TuneOptions;
 

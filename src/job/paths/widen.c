@@ -54,7 +54,7 @@ static bool has_regular_branch(const LoopPattern *loop)
 static Site wider_site(const Survey *survey, const HotNest *hot)
 {
     const LoopPattern *own = pattern_at(hot, hot->nest.span);
-    bool has_use = own && own->usual_trips > 0;
+    bool has_use = own && (own->usual_trips > 0 || hot->has_taken_over);
     Site widest = {0}, site = unit_find_handle(hot->unit, hot->nest.handle);
     while ((site = benefit_loop_around(&site)).stmt && !holds_long_nest(survey, site.stmt->span)) {
         has_use |= has_regular_branch(pattern_at(hot, site.stmt->span));
@@ -63,33 +63,34 @@ static Site wider_site(const Survey *survey, const HotNest *hot)
     return has_use ? widest : (Site){0};
 }
 
-/* It takes the place of the hottest nest in it, and moves up as far as its share asks. */
+/* It takes the place of the nests in it. */
 static void replace(Survey *survey, HotNest wide)
 {
     HotNest *nests = survey->nests.items;
     int kept = 0;
-    wide.share = 0;
+    wide.share = wide.inclusive_share = 0;
     for (int i = 0; i < survey->nests.count; i++)
         if (is_within(&nests[i], wide.nest.span))
             wide.share += nests[i].share;
         else
             nests[kept++] = nests[i];
-    survey->nests.count = kept + 1;
-    for (; kept > 0 && nests[kept - 1].share < wide.share; kept--)
-        nests[kept] = nests[kept - 1];
+    wide.inclusive_share = survey_inclusive_share(survey, &wide);
     nests[kept] = wide;
+    survey->nests.count = kept + 1;
+    survey_sort(survey);
 }
 
 void widen_short_nests(Analysis *analysis, Survey *survey)
 {
     for (int i = 0; i < survey->nests.count; i++) {
         HotNest hot = survey->nests.items[i];
-        const Site site =
-            !hot.nest.refusal && is_short(&hot) ? wider_site(survey, &hot) : (Site){0};
+        const bool may_widen = hot.nest.refusal ? hot.has_taken_over : is_short(&hot);
+        const Site site = may_widen ? wider_site(survey, &hot) : (Site){0};
         if (!site.stmt)
             continue;
         g_autoptr(NestModel) model = model_build(analysis, &site, MODEL_TO_REORDER);
         hot.nest = (Nest){site.routine, site.stmt->span, site.stmt->handle, model->refusal};
+        hot.has_taken_over = false;
         replace(survey, hot);
         i = -1;
     }

@@ -2,10 +2,10 @@
  * the profile, plain builds with and without the nest decide. */
 #include "tune/confirm/nest_timing.h"
 
-#include "effects/effects.h"
 #include "tune/replay/capture.h"
 
-static const double shortest_call = 2e-6; /* that a timer can judge */
+static const double shortest_call = 2e-6;  /* that a timer can judge */
+static const double least_seconds = 1e-12; /* less means that the timer was never reached */
 
 /* A timer contradicts the profile if it gives a nest this many times its share, and so much of the
  * whole run besides. */
@@ -52,32 +52,10 @@ static Speedup decisive_speedup(const Tuner *tuner, const Race *races, int nest)
     return decisive;
 }
 
-typedef struct {
-    const Unit *unit;
-    bool is_found;
-} LoopSearch;
-
-static bool find_called_loop(const Expr *expr, void *context)
-{
-    LoopSearch *search = context;
-    const Routine *callee = expr->kind == EXPR_CALL ? effects_callee(search->unit, expr) : NULL;
-    search->is_found |= callee && stmt_loop_depth(callee->body) > 0;
-    return true;
-}
-
-/* A nest's share of the profile; 0 if that is not known. The loops that it calls have their own. */
+/* A nest's share of the profile, with all that it calls; 0 if that is not known. */
 static double profiled_share(const Tuner *tuner, const TuneTarget *target)
 {
-    if (!target->site.stmt)
-        return 0;
-    LoopSearch search = {.unit = target->site.unit};
-    stmt_walk_exprs(target->site.stmt, find_called_loop, &search);
-    double share = 0;
-    for (int i = 0; i < tuner->options->profile.count && !search.is_found; i++) {
-        const ProfiledLoop *loop = &tuner->options->profile.items[i];
-        share += span_contains(target->result->nest.span, loop->span) ? loop->share : 0;
-    }
-    return share;
+    return inclusive_share(&tuner->options->profile, target->result->nest.span);
 }
 
 /* The most that the profile lets a nest have of a plain run's time. */
@@ -156,12 +134,14 @@ void nest_timing_judge(Tuner *tuner, const Assembly *assembly, const Race *races
         target->result->speedup = decisive_speedup(tuner, races, i);
         target->is_mistimed = contradicts_profile(tuner, races, i);
         const Speedup *speedup = &target->result->speedup;
-        if (!target->is_mistimed && !speedup_wins(speedup) &&
-            !(is_alone && speedup_is_inconclusive(speedup)))
+        if (speedup->after < least_seconds && !is_alone)
+            assembly_drop(target, "the rewrite of the nest that calls it has taken its place");
+        else if (!target->is_mistimed && !speedup_wins(speedup) &&
+                 !(is_alone && speedup_is_inconclusive(speedup)))
             assembly_drop_loser(tuner->arena, target, "in the program its best variant", speedup);
     }
     for (int i = 0; i < timed->count && !process_is_interrupted(); i++)
-        if (timed->items[i]->is_mistimed)
+        if (timed->items[i]->is_mistimed && timed->items[i]->best)
             judge_by_absence(tuner, &assembly->winners, timed->items[i]);
 }
 
