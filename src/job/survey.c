@@ -37,6 +37,7 @@ typedef struct {
     Survey *survey;
     Diag *diag;
     GHashTable *by_name; /* debug information's paths to files, or to NULL */
+    GHashTable *callees; /* for a nest, the first other one that it was seen to call */
     VECTOR(HotFile *) files;
 } Surveyor;
 
@@ -169,8 +170,21 @@ static Instances nests_above(Surveyor *surveyor, const HotStack *stack, int *dep
     return found;
 }
 
-/* A short nest yields to the loop above it. A nest that the model takes although it calls the
- * sample's owner is marked as a region too, by an inclusive share that is completed later. */
+/* Whether rewriting a nest could gain what its callee alone cannot: it calls a single loop, or
+ * several nests. Else it only repeats one. */
+static bool adds_to(Surveyor *surveyor, HotNest *caller, HotNest *callee)
+{
+    if (caller->nest.refusal || caller->is_short)
+        return false;
+    const HotNest *first = g_hash_table_lookup(surveyor->callees, caller);
+    if (!first)
+        g_hash_table_insert(surveyor->callees, caller, callee);
+    const Stmt *stmt = unit_find_handle(callee->unit, callee->nest.handle).stmt;
+    return (first && first != callee) || (stmt && stmt_loop_depth(stmt) == 1);
+}
+
+/* A short nest yields to the loop above it. The nest that calls the owner may be a region too, and
+ * is then marked by an inclusive share, which is completed later. */
 static void credit_nest(Surveyor *surveyor, const HotStack *stack, int depth, Instances owners)
 {
     Instances above = nests_above(surveyor, stack, &depth, owners.items[0]);
@@ -185,7 +199,7 @@ static void credit_nest(Surveyor *surveyor, const HotStack *stack, int depth, In
         owners.items[i]->has_taken_over |= has_climbed;
     }
     for (int i = 0; i < above.count; i++)
-        if (!above.items[i]->nest.refusal && !above.items[i]->is_short)
+        if (adds_to(surveyor, above.items[i], owners.items[0]))
             above.items[i]->inclusive_share += stack->share / above.count;
 }
 
@@ -356,7 +370,14 @@ bool survey_take(Arena *arena, Project *project, Analysis *analysis, Survey *sur
                        .samples = profile.samples,
                        .usage = profile.usage,
                        .is_guessed = profile.samples < FEWEST_SAMPLES};
-    Surveyor surveyor = {arena, project, analysis, survey, diag, arena_string_table(arena), {0}};
+    Surveyor surveyor = {arena,
+                         project,
+                         analysis,
+                         survey,
+                         diag,
+                         arena_string_table(arena),
+                         arena_pointer_table(arena),
+                         {0}};
     if (survey->is_guessed) {
         diag_warning(
             diag, NOWHERE, "the run gave only %d samples, so the shares of time are guesses; %s",
