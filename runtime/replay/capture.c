@@ -5,8 +5,9 @@
  *     whet_start(nest);  THE NEST  whet_stop(nest);
  *     whet_result(...)...; whet_leave(nest);
  *
- * whet_start and whet_stop alone only time. Each nest is followed in one thread of one process: the
- * first to reach it. */
+ * whet_start and whet_stop alone only time. After whet_turn(nest), which chooses among the nest's
+ * variants, they time the lot that it has put the call in. Each nest is followed in one thread of
+ * one process: the first to reach it. */
 #include "probe.h"
 #include "replay_format.h"
 #include "stopwatch.h"
@@ -23,7 +24,16 @@
 
 enum { PATH_BYTES = 4200, CPU_CLOCK_CALLS = 2000 };
 
+/* Every thread and process keeps its own, so that all choose alike. */
 typedef struct {
+    bool is_read;
+    char variants[CAPTURE_MAX_CLASSES]; /* for each lot */
+    uint64_t calls, most_calls;
+    CallClass untimed; /* takes the calls after those */
+} Turns;
+
+typedef struct {
+    Turns turns;
     bool is_claimed;
     Tally *tally; /* NULL if another thread or process follows the nest */
     CallClass *current;
@@ -51,6 +61,7 @@ typedef struct {
     Follower followers[CAPTURE_MAX_NESTS];
     Call call;
     uint64_t bytes_saved;
+    long switches, finished_switches;
 } State;
 
 static State *state(void)
@@ -291,6 +302,54 @@ PROBE(whet_rows,
     each_row(whet_range, first, last, entry_size, from, to, element_size, flags);
 }
 
+static void read_turns(Turns *turns, long nest)
+{
+    int saved_errno = errno;
+    turns->is_read = true;
+    state()->switches = 0;
+    const char *text = getenv(CAPTURE_TURNS_VARIABLE);
+    for (const char *end; text && (end = strchr(text, ';')); text = end + 1) {
+        char *rest = NULL;
+        state()->switches++;
+        if (strtol(text, &rest, 10) != nest)
+            continue;
+        turns->most_calls = strtoull(rest + 1, &rest, 10);
+        for (int i = 0; i < CAPTURE_MAX_CLASSES && rest + 1 + i < end; i++)
+            turns->variants[i] = (char)(rest[1 + i] - '0');
+    }
+    errno = saved_errno;
+}
+
+/* Each pass over the lots starts at another, so that no period of the program's favours one. */
+static int lot_of(uint64_t call)
+{
+    uint64_t start = ((call / CAPTURE_MAX_CLASSES) * UINT64_C(0x9e3779b97f4a7c15)) >> 40;
+    return (int)((call + start) % CAPTURE_MAX_CLASSES);
+}
+
+/* The variant that this call is to run; 0 is the original. */
+TIMER_PROBE(whet_turn)
+{
+    Turns *turns = &state()->followers[nest].turns;
+    if (!turns->is_read)
+        read_turns(turns, nest);
+    bool is_timed = turns->most_calls == 0 || turns->calls < turns->most_calls;
+    int lot = lot_of(turns->calls++);
+    Follower *follower = follow(nest);
+    if (follower) {
+        follower->tally->class_count = CAPTURE_MAX_CLASSES;
+        follower->current = is_timed ? &follower->tally->classes[lot] : &turns->untimed;
+        follower->current->key++;
+    }
+    return is_timed ? turns->variants[lot] : 0;
+}
+
+/* For Fortran, in which a function would have to be declared. */
+PROBE(whet_turn_into, (long nest, long *variant))
+{
+    *variant = whet_turn(nest);
+}
+
 /* Many short calls would be slowed by the processor clocks. */
 static bool reads_cpu_clock(const Follower *follower)
 {
@@ -326,6 +385,9 @@ TIMER_PROBE(whet_stop)
     if (is_saving(nest))
         state()->call.seconds = seconds;
     if (++follower->calls == follower->stop_after)
+        _exit(0);
+    if ((uint64_t)follower->calls == follower->turns.most_calls &&
+        ++state()->finished_switches == state()->switches)
         _exit(0);
     return 0;
 }

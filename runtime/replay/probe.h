@@ -13,7 +13,8 @@
 
 #define PROBE(name, parameters) PROBE_GIVING(void, name, parameters)
 
-/* C is told that whet_start and whet_stop are pure functions, and those need a result. */
+/* C is told that whet_start, whet_stop and whet_turn are pure functions, and those need a result.
+ */
 #define TIMER_PROBE(name) PROBE_GIVING(long, name, (long nest))
 
 /* The probes are called from code that has no context to pass. It starts as zeroes. */

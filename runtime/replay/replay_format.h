@@ -7,6 +7,9 @@
 
 #define CAPTURE_FOLDER_VARIABLE "WHET_CAPTURE_FOLDER" /* where the files below go */
 #define CAPTURE_STOP_VARIABLE "WHET_CAPTURE_STOP"     /* end the program after this many calls */
+/* For each nest with a switch, "NEST,CALLS,DIGITS;": how many calls to time, or 0 for all, and the
+ * variant for each of CAPTURE_MAX_CLASSES lots. The program ends when all have had their calls. */
+#define CAPTURE_TURNS_VARIABLE "WHET_CAPTURE_TURNS"
 #define SAMPLE_MAGIC "whetdata"
 
 enum {
@@ -33,9 +36,9 @@ enum {
 
 typedef enum { SAVE_NONE, SAVE_DONE, SAVE_TOO_LARGE, SAVE_UNREADABLE, SAVE_NO_SPACE } SaveState;
 
-/* The calls of a nest that have about the same sizes. */
+/* The calls of a nest that have about the same sizes or, with a switch, one lot of them. */
 typedef struct {
-    uint64_t key;
+    uint64_t key; /* of a lot: how many calls have begun */
     int64_t calls;
     double seconds;
     int64_t state;         /* a SaveState */

@@ -31,13 +31,18 @@ typedef struct {
 typedef VECTOR(HotNest *) Instances;
 
 typedef struct {
+    const HotNest *callee;
+    int line;
+} NestCall;
+
+typedef struct {
     Arena *arena;
     Project *project;
     Analysis *analysis;
     Survey *survey;
     Diag *diag;
     GHashTable *by_name; /* debug information's paths to files, or to NULL */
-    GHashTable *callees; /* for a nest, the first other one that it was seen to call */
+    GHashTable *callees; /* for a nest, the first NestCall that was seen in it */
     VECTOR(HotFile *) files;
 } Surveyor;
 
@@ -171,16 +176,19 @@ static Instances nests_above(Surveyor *surveyor, const HotStack *stack, int *dep
 }
 
 /* Whether rewriting a nest could gain what its callee alone cannot: it calls a single loop, or
- * several nests. Else it only repeats one. */
-static bool adds_to(Surveyor *surveyor, HotNest *caller, HotNest *callee)
+ * makes several calls of nests. Else it only repeats one. */
+static bool adds_to(Surveyor *surveyor, HotNest *caller, NestCall call)
 {
+    const HotNest *callee = call.callee;
     if (caller->nest.refusal || caller->is_short)
         return false;
-    const HotNest *first = g_hash_table_lookup(surveyor->callees, caller);
+    const NestCall *first = g_hash_table_lookup(surveyor->callees, caller);
     if (!first)
-        g_hash_table_insert(surveyor->callees, caller, callee);
+        g_hash_table_insert(surveyor->callees, caller,
+                            arena_copy(surveyor->arena, &call, sizeof call));
     const Stmt *stmt = unit_find_handle(callee->unit, callee->nest.handle).stmt;
-    return (first && first != callee) || (stmt && stmt_loop_depth(stmt) == 1);
+    return (first && (first->callee != callee || first->line != call.line)) ||
+           (stmt && stmt_loop_depth(stmt) == 1);
 }
 
 /* A short nest yields to the loop above it. The nest that calls the owner may be a region too, and
@@ -199,7 +207,8 @@ static void credit_nest(Surveyor *surveyor, const HotStack *stack, int depth, In
         owners.items[i]->has_taken_over |= has_climbed;
     }
     for (int i = 0; i < above.count; i++)
-        if (adds_to(surveyor, above.items[i], owners.items[0]))
+        if (adds_to(surveyor, above.items[i],
+                    (NestCall){owners.items[0], stack->frames.items[depth].line}))
             above.items[i]->inclusive_share += stack->share / above.count;
 }
 

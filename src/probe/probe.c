@@ -16,17 +16,39 @@ const Expr *probe_call(Arena *arena, const char *name, const Type *result, Probe
     return build_expr(arena, EXPR_CALL, result, operands, 1 + count);
 }
 
+static const Expr *by_value(Arena *arena, const Expr *integer)
+{
+    const Expr *wide = build_convert(arena, &type_long, integer);
+    return probe_call(arena, "%val", &type_long, (ProbeArguments){{wide}});
+}
+
+static const Stmt *call_statement(Arena *arena, const char *name, ProbeArguments arguments)
+{
+    Stmt *call = build_stmt(arena, STMT_EVALUATE);
+    call->as.evaluate = probe_call(arena, name, &type_void, arguments);
+    return call;
+}
+
 const Stmt *probe_statement(const Unit *unit, const char *name, ProbeArguments arguments)
 {
     Arena *arena = unit->arena;
     bool needs_value = unit->language == &language_fortran;
-    for (int i = 0; needs_value && i < PROBE_MAX_ARGUMENTS && arguments.items[i]; i++) {
-        const Expr *wide = build_convert(arena, &type_long, arguments.items[i]);
-        arguments.items[i] = probe_call(arena, "%val", &type_long, (ProbeArguments){{wide}});
-    }
-    Stmt *call = build_stmt(arena, STMT_EVALUATE);
-    call->as.evaluate = probe_call(arena, name, &type_void, arguments);
-    return call;
+    for (int i = 0; needs_value && i < PROBE_MAX_ARGUMENTS && arguments.items[i]; i++)
+        arguments.items[i] = by_value(arena, arguments.items[i]);
+    return call_statement(arena, name, arguments);
+}
+
+const Stmt *probe_fetch(const Unit *unit, const char *name, const Expr *argument,
+                        const Symbol *result)
+{
+    Arena *arena = unit->arena;
+    if (unit->language != &language_fortran)
+        return build_declare(arena, result,
+                             probe_call(arena, name, &type_long, (ProbeArguments){{argument}}));
+    const ProbeArguments arguments = {{by_value(arena, argument), build_variable(arena, result)}};
+    const Stmt *items[] = {build_declare(arena, result, NULL),
+                           call_statement(arena, arena_printf(arena, "%s_into", name), arguments)};
+    return build_sequence(arena, items, G_N_ELEMENTS(items));
 }
 
 bool probe_can_link(const Unit *unit)

@@ -22,6 +22,11 @@ const Expr *probe_call(Arena *arena, const char *name, const Type *result,
 /* A statement that hands integers to the runtime; in a compiled language, as C longs. */
 const Stmt *probe_statement(const Unit *unit, const char *name, ProbeArguments arguments);
 
+/* Declares `result`, a long, with what the runtime answers. Fortran calls the subroutine NAME_into
+ * for that, which takes the result's address too. */
+const Stmt *probe_fetch(const Unit *unit, const char *name, const Expr *argument,
+                        const Symbol *result);
+
 /* A place's address in the running program, as an integer. */
 const Expr *probe_address(const Unit *unit, const Expr *place);
 

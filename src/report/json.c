@@ -55,10 +55,10 @@ static json_t *trials_json(const NestResult *result)
     for (int i = 0; i < result->trials.count; i++) {
         const Trial *trial = &result->trials.items[i];
         json_array_append_new(
-            array, json_pack("{so ss so so so}", "settings", settings_json(&trial->settings), "end",
-                             words_trial_end(trial->end), "at", real(trial->at), "speedup",
+            array, json_pack("{so ss so so so sb}", "settings", settings_json(&trial->settings),
+                             "end", words_trial_end(trial->end), "at", real(trial->at), "speedup",
                              real(trial->end == TRIAL_MEASURED ? trial->speedup : NAN), "detail",
-                             text(trial->detail)));
+                             text(trial->detail), "switched", trial->took_turns));
     }
     return array;
 }

@@ -14,19 +14,41 @@ static double priority(const TuneTarget *target)
     return weight * left / (1 + target->progress.spent);
 }
 
-static TuneTarget *choose(const TuneTargets *targets, bool is_late)
+/* A build with switches is not begun unless it can be run in time. */
+static bool wants_trials(const Tuner *tuner, const TuneTarget *target, double deadline)
+{
+    const double least =
+        target->switched.is_on ? tuner->switch_seconds + target->switched.run_seconds : 0;
+    return !target->progress.is_exhausted &&
+           (target->result->trials.count == 0 || tuner_now() + least < deadline);
+}
+
+static TuneTarget *choose(const Tuner *tuner, const TuneTargets *targets, double deadline)
 {
     TuneTarget *chosen = NULL;
     for (int i = 0; i < targets->count; i++) {
         TuneTarget *target = targets->items[i];
-        if (target->progress.is_exhausted)
+        if (!wants_trials(tuner, target, deadline))
             continue;
         if (target->result->trials.count == 0)
             return target;
-        if (!is_late && (!chosen || priority(target) > priority(chosen)))
+        if (!chosen || priority(target) > priority(chosen))
             chosen = target;
     }
     return chosen;
+}
+
+/* The targets that have a switch share their builds and runs, and what those cost. */
+static void run_switched(Tuner *tuner, const TuneTargets *targets, double deadline)
+{
+    TuneTargets group = {0};
+    for (int i = 0; i < targets->count; i++)
+        if (targets->items[i]->switched.is_on && !targets->items[i]->progress.is_exhausted)
+            VECTOR_PUSH(tuner->arena, &group, targets->items[i]);
+    const double start = tuner_now();
+    trial_run_switched(tuner, &group, deadline);
+    for (int i = 0; i < group.count; i++)
+        group.items[i]->progress.spent += (tuner_now() - start) / group.count;
 }
 
 static void show_progress(const Tuner *tuner, const TuneTarget *target)
@@ -42,8 +64,12 @@ void budget_spend(Tuner *tuner, const TuneTargets *targets, double deadline)
 {
     TuneTarget *target = NULL;
     while (!process_is_interrupted() && !tuner->error &&
-           (target = choose(targets, tuner_now() > deadline))) {
+           (target = choose(tuner, targets, deadline))) {
         show_progress(tuner, target);
+        if (target->switched.is_on) {
+            run_switched(tuner, targets, deadline);
+            continue;
+        }
         double start = tuner_now();
         trial_run_batch(tuner, target, deadline);
         target->progress.spent += tuner_now() - start;

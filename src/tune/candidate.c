@@ -2,6 +2,7 @@
 #include "tune/candidate.h"
 
 #include "tune/replay/compile.h"
+#include "tune/switch/switch.h"
 #include "tune/whole.h"
 
 #include <string.h>
@@ -97,7 +98,10 @@ static const char *take_rewrite(Tuner *tuner, TuneTarget *target, const Rewrite 
     measure_text(tuner->arena, rewrite, candidate);
     if (target->replay.sample_count > 0)
         return replay_write(tuner, target, &run->nests.items[target->nest], candidate);
-    whole_prepare(tuner, target, rewrite, candidate);
+    if (target->switched.is_on && !candidate->runs_alone)
+        candidate->variant = switch_variant(target, rewrite);
+    if (!candidate->variant)
+        whole_prepare(tuner, target, rewrite, candidate);
     return NULL;
 }
 
@@ -139,7 +143,10 @@ const char *candidate_prepare(Tuner *tuner, TuneTarget *target, Candidate *candi
         *met = candidate_parameters(tuner, target, &rewrite.run);
     const char *problem = take_rewrite(tuner, target, &rewrite, candidate);
     problem = problem ? arena_strdup(tuner->arena, problem) : NULL;
-    arena_free(arena);
+    if (candidate->variant)
+        whole_hold(tuner, candidate, arena);
+    else
+        arena_free(arena);
     return problem;
 }
 

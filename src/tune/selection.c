@@ -1,8 +1,9 @@
 /* Selecting a target's winner from the best variants of its search. */
 #include "tune/selection.h"
 
+#include "tune/candidate.h"
 #include "tune/replay/replay.h"
-#include "tune/statistics.h"
+#include "tune/switch/turns.h"
 #include "tune/trial.h"
 
 #include <math.h>
@@ -42,6 +43,8 @@ static int pick_finalists(TuneTarget *target, Finalist *finalists)
 
 static double round_seconds(const TuneTarget *target, int finalists)
 {
+    if (target->switched.is_on)
+        return target->calls > finalists ? 0 : target->switched.run_seconds * (1 + finalists);
     if (target->replay.sample_count == 0)
         return target->whole.run_seconds * (1 + finalists);
     double original = 0;
@@ -71,8 +74,9 @@ static bool run_round(Tuner *tuner, TuneTarget *target, Finalist *finalists, int
 static Speedup speedup_of(const TuneTarget *target, const Finalist *finalist)
 {
     Speedup speedup = {.ratio = 1 / finalist->candidate->cost};
-    if (finalist->pairs.count >= 2)
-        speedup = pairs_speedup(&finalist->pairs);
+    const Pairs *pairs = finalist->candidate->final ? finalist->candidate->final : &finalist->pairs;
+    if (pairs->count >= 2)
+        speedup = pairs_speedup(pairs);
     speedup.before = target->seconds;
     speedup.after = target->seconds / speedup.ratio;
     return speedup;
@@ -92,7 +96,8 @@ static Candidate *race(Tuner *tuner, TuneTarget *target, double seconds)
     Finalist finalists[FINALISTS];
     int count = pick_finalists(target, finalists);
     double deadline = tuner_now() + seconds;
-    bool runs = !tuner->is_hurried && round_seconds(target, count) < longest_round;
+    bool runs = !tuner->is_hurried && !target->switched.is_on &&
+                round_seconds(target, count) < longest_round;
     for (int round = 0; runs && round < MOST_ROUNDS; round++)
         runs = (round < LEAST_ROUNDS || tuner_now() < deadline) &&
                run_round(tuner, target, finalists, count);
@@ -108,6 +113,40 @@ static Candidate *race(Tuner *tuner, TuneTarget *target, double seconds)
         }
     }
     return winner;
+}
+
+static void add_contenders(Tuner *tuner, TuneTarget *target, Contenders *contenders)
+{
+    Finalist finalists[FINALISTS];
+    const int count = pick_finalists(target, finalists);
+    for (int i = 0; i < count && round_seconds(target, count) < longest_round; i++) {
+        Candidate *candidate = finalists[i].candidate;
+        if (!candidate_is_prepared(candidate))
+            candidate_prepare(tuner, target, candidate, NULL);
+        if (!candidate->variant)
+            continue;
+        Contender *contender = ARENA_NEW(tuner->arena, Contender);
+        contender->target = target;
+        contender->candidate = candidate;
+        VECTOR_PUSH(tuner->arena, contenders, contender);
+    }
+}
+
+void selection_race_switched(Tuner *tuner, const TuneTargets *targets, double seconds)
+{
+    Contenders all = {0};
+    for (int i = 0; i < targets->count && !tuner->is_hurried; i++)
+        if (targets->items[i]->switched.is_on && targets->items[i]->best)
+            add_contenders(tuner, targets->items[i], &all);
+    turns_measure(tuner, &all, &(TurnsOrder){LEAST_ROUNDS, MOST_ROUNDS, tuner_now() + seconds});
+    for (int i = 0; i < all.count && !process_is_interrupted(); i++) {
+        const Contender *contender = all.items[i];
+        const Measurement *last = &contender->measurement;
+        if (last->end == TRIAL_MEASURED)
+            contender->candidate->final = &contender->pairs;
+        else
+            trial_fail(contender->target, contender->candidate, last->end, last->detail);
+    }
 }
 
 /* A variant is named by the steps that make it or, if there are none, by its settings. */

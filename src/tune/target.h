@@ -4,6 +4,8 @@
 
 #include "tune/measurement.h"
 #include "tune/replay/state.h"
+#include "tune/statistics.h"
+#include "tune/switch/state.h"
 #include "tune/tuner.h"
 
 enum { WHOLE_PROGRAM = -1 };
@@ -18,21 +20,25 @@ typedef struct {
     size_t growth;                    /* how many bytes longer its files are than the originals */
     const char *sources[FORM_EXACT];  /* of its replay, in full and shortened */
     const char *programs[FORM_COUNT]; /* those that have been built */
-    Arena *arena;                     /* holds the next two; NULL once they are dropped */
-    Version version;                  /* without replay: the whole program, with timers */
+    Arena *arena;                     /* holds the next three; NULL once they are dropped */
+    const Stmt *variant;              /* with a switch: the nest alone */
+    Version version;                  /* by whole runs: the whole program, with timers */
     const Build *build;
-    double cost;      /* its time over the original's; INFINITY if it failed */
-    bool is_unproven; /* as RecipeNest's */
-    bool is_verified; /* without replay: its output has been compared */
+    double cost;        /* its time over the original's; INFINITY if it failed */
+    bool is_unproven;   /* as RecipeNest's */
+    bool is_verified;   /* without replay: its output has been compared */
+    bool runs_alone;    /* it cannot stand behind its target's switch */
+    const Pairs *final; /* with a switch: its times in the selection; may be NULL */
 } Candidate;
 
 typedef VECTOR(Candidate *) CandidateList;
 
 /* For a target that is tuned by runs of the whole program. */
 typedef struct {
-    int64_t stop_after; /* the calls after which a trial ends; 0: none */
-    double run_seconds; /* how long the original's trial takes */
-    double run_cost;    /* what the original's trial measures */
+    int64_t stop_after;  /* the calls after which a trial ends; 0: none */
+    double run_seconds;  /* how long the original's trial takes */
+    double run_cost;     /* what the original's trial measures; 0 until it has run */
+    const char *problem; /* why the original cannot be measured; else NULL */
 } WholeRuns;
 
 typedef struct {
@@ -64,6 +70,7 @@ typedef struct {
     int64_t calls;
 
     ReplayState replay;
+    SwitchState switched;
     WholeRuns whole;
     SearchProgress progress;
     Bits bits;

@@ -9,6 +9,7 @@
 #include "tune/replay/replay.h"
 #include "tune/replay/reproducer.h"
 #include "tune/study.h"
+#include "tune/switch/turns.h"
 #include "tune/whole.h"
 
 #include <math.h>
@@ -69,7 +70,11 @@ void trial_report_difference(const Tuner *tuner, const TuneTarget *target, bool 
 void trial_fail(TuneTarget *target, Candidate *candidate, TrialEnd end, const char *detail)
 {
     Trial *trial = &target->result->trials.items[candidate->trial];
-    *trial = (Trial){.settings = trial->settings, .end = end, .at = trial->at, .detail = detail};
+    *trial = (Trial){.settings = trial->settings,
+                     .end = end,
+                     .at = trial->at,
+                     .took_turns = trial->took_turns,
+                     .detail = detail};
     candidate->cost = INFINITY;
     search_score(target->progress.search, candidate->point, INFINITY);
     find_best(target);
@@ -123,9 +128,14 @@ Measurement trial_measure(Tuner *tuner, TuneTarget *target, Candidate *candidate
     const char *problem = is_ready ? NULL : candidate_prepare(tuner, target, candidate, NULL);
     if (problem)
         return measurement_failure(TRIAL_REFUSED, problem);
-    if (target->replay.sample_count == 0)
-        return whole_measure(tuner, target, candidate, limit);
-    return replay_in_form(tuner, target, candidate, replay_ranking_form(target), limit);
+    if (target->replay.sample_count > 0)
+        return replay_in_form(tuner, target, candidate, replay_ranking_form(target), limit);
+    problem = whole_open(tuner, target);
+    if (problem)
+        return measurement_failure(
+            TRIAL_CRASHED,
+            arena_printf(tuner->arena, "the original cannot be measured: %s", problem));
+    return whole_measure(tuner, target, candidate, limit);
 }
 
 /* Results that are the original's bits under the user's own flags need no second proof in full. */
@@ -276,6 +286,7 @@ static void record(Tuner *tuner, TuneTarget *target, const Entry *entry)
     Trial trial = {.settings = candidate->settings,
                    .end = measurement->end,
                    .at = tuner_now() - tuner->search_start,
+                   .took_turns = candidate->variant && !entry->twin,
                    .detail = measurement->was_cut ? "stopped early, as it was clearly slower"
                                                   : measurement->detail};
     if (measurement->end == TRIAL_MEASURED) {
@@ -317,6 +328,8 @@ static int propose_batch(Tuner *tuner, TuneTarget *target, Entry *entries, doubl
         target->replay.sample_count > 0 ? (int)MIN(g_get_num_processors(), MOST_COMPILERS) : 1;
     if (is_remote(tuner, target))
         wanted = REMOTE_BATCH;
+    if (target->switched.is_on)
+        wanted = done == 0 ? SWITCH_MAX_VARIANTS / 2 : SWITCH_MAX_VARIANTS;
     int total = 0;
     for (; total < MIN(most, BATCH_MAX) && wanted > 0; total++) {
         if (total > 0 && (tuner_now() > deadline || process_is_interrupted() ||
@@ -350,6 +363,22 @@ static void measure_remotely(Tuner *tuner, TuneTarget *target, Entry *entries, i
             entries[i].measurement = measurements[next - 1];
 }
 
+/* Measures the entries that are measured one by one, and records all that have a result. */
+static void finish_batch(Tuner *tuner, TuneTarget *target, Entry *entries, int count,
+                         double deadline)
+{
+    for (int i = 0; i < count && !process_is_interrupted(); i++) {
+        Entry *entry = &entries[i];
+        bool is_late = tuner_now() > deadline + 1 && target->result->trials.count > 0;
+        bool has_missed = is_late || is_remote(tuner, target) || entry->candidate->variant;
+        if (entry->twin ? entry->twin->cost == 0 : is_to_measure(entry) && has_missed)
+            continue;
+        measure(tuner, target, entry);
+        if (!process_is_interrupted())
+            record(tuner, target, entry);
+    }
+}
+
 /* Candidates compile side by side while later ones are still being written, but none is timed until
  * all compilers have ended. */
 void trial_run_batch(Tuner *tuner, TuneTarget *target, double deadline)
@@ -365,17 +394,48 @@ void trial_run_batch(Tuner *tuner, TuneTarget *target, double deadline)
         await_compiler(target, &entries[i]);
     if (is_remote(tuner, target))
         measure_remotely(tuner, target, entries, count, deadline);
-    for (int i = 0; i < count; i++) {
-        Entry *entry = &entries[i];
-        bool is_late = tuner_now() > deadline + 1 && target->result->trials.count > 0;
-        if (entry->twin ? entry->twin->cost == 0
-                        : is_to_measure(entry) && (is_late || is_remote(tuner, target)))
-            continue;
-        measure(tuner, target, entry);
-        if (process_is_interrupted())
-            return;
-        record(tuner, target, entry);
+    finish_batch(tuner, target, entries, count, deadline);
+}
+
+/* One target's part of a batch with switches. */
+typedef struct {
+    Entry entries[BATCH_MAX];
+    Contender *contenders[BATCH_MAX]; /* NULL for an entry that needs none */
+    int count;
+} Part;
+
+/* Writing the variants may take a quarter of the time that is left. */
+void trial_run_switched(Tuner *tuner, const TuneTargets *targets, double deadline)
+{
+    Arena *arena = arena_new();
+    Part *parts = ARENA_ARRAY(arena, Part, targets->count);
+    Contenders all = {0};
+    const double start = tuner_now(), slice = (deadline - start) / 4 / targets->count;
+    for (int i = 0; i < targets->count && !process_is_interrupted(); i++) {
+        Part *part = &parts[i];
+        part->count =
+            propose_batch(tuner, targets->items[i], part->entries, start + ((i + 1) * slice));
+        for (int k = 0; k < part->count; k++) {
+            if (!is_to_measure(&part->entries[k]) || !part->entries[k].candidate->variant)
+                continue;
+            Contender *contender = part->contenders[k] = ARENA_NEW(arena, Contender);
+            contender->target = targets->items[i];
+            contender->candidate = part->entries[k].candidate;
+            VECTOR_PUSH(arena, &all, contender);
+        }
     }
+    turns_measure(tuner, &all, &(TurnsOrder){1, 1, deadline});
+    for (int i = 0; i < targets->count; i++) {
+        Part *part = &parts[i];
+        for (int k = 0; k < part->count; k++)
+            if (part->contenders[k])
+                part->entries[k].measurement = part->contenders[k]->measurement;
+        finish_batch(tuner, targets->items[i], part->entries, part->count, deadline);
+    }
+    for (int i = 0; i < all.count; i++)
+        if (all.items[i]->candidate != all.items[i]->target->best)
+            whole_drop(all.items[i]->candidate);
+    arena_free(arena);
 }
 
 /* A trial that differed is run again, so that its reproducer is made again. */

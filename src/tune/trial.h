@@ -11,7 +11,11 @@ void trial_recall(Tuner *tuner, TuneTarget *target);
  * new one after the deadline. Marks the target when its search has nothing left. */
 void trial_run_batch(Tuner *tuner, TuneTarget *target, double deadline);
 
-/* Measures any candidate of the target again, its original too, as the search did. */
+/* The same for targets that have a switch, all in one build. */
+void trial_run_switched(Tuner *tuner, const TuneTargets *targets, double deadline);
+
+/* Measures any candidate of a target without a switch again, its original too, as the search did.
+ */
 Measurement trial_measure(Tuner *tuner, TuneTarget *target, Candidate *candidate, double limit);
 
 /* Proves a replayed candidate against the original on the saved calls, in full. One that fails is

@@ -8,6 +8,7 @@
 #include "tune/replay/replay.h"
 #include "tune/replay/roofline.h"
 #include "tune/selection.h"
+#include "tune/switch/switch.h"
 #include "tune/threshold.h"
 #include "tune/trial.h"
 #include "tune/whole.h"
@@ -37,7 +38,7 @@ static void give_up(TuneTarget *target, const char *why)
     target->progress.is_exhausted = target->is_decided = true;
 }
 
-static void open_target(Tuner *tuner, TuneTarget *target)
+static void open_target(Tuner *tuner, const TuneTargets *targets, TuneTarget *target)
 {
     if (!target->not_timed && target->calls == 0) {
         give_up(target, "the program does not run it");
@@ -50,7 +51,10 @@ static void open_target(Tuner *tuner, TuneTarget *target)
     if (target->replay.sample_count > 0)
         replay_open(tuner, target);
     threshold_fix(tuner, target);
-    const char *problem = target->replay.sample_count == 0 ? whole_open(tuner, target) : NULL;
+    if (target->replay.sample_count == 0)
+        switch_open(tuner, targets, target);
+    const bool runs_whole = target->replay.sample_count == 0 && !target->switched.is_on;
+    const char *problem = runs_whole ? whole_open(tuner, target) : NULL;
     if (problem)
         give_up(target, arena_printf(tuner->arena, "the original cannot be measured: %s", problem));
     else
@@ -76,6 +80,10 @@ static bool carries_on(Tuner *tuner, TuneResult *result)
 
 static bool pick_winners(Tuner *tuner, const TuneTargets *targets, TuneResult *result)
 {
+    if (!carries_on(tuner, result))
+        return false;
+    tuner_show(tuner, "checking the best variants");
+    selection_race_switched(tuner, targets, final_part * tuner->options->budget);
     for (int i = 0; i < targets->count; i++)
         while (!targets->items[i]->is_decided) {
             if (!carries_on(tuner, result))
@@ -108,7 +116,7 @@ static TuneTarget *tune_program(Tuner *tuner, double seconds, TuneResult *result
     result->program.nest.name = "program";
     TuneTarget *target = new_target(tuner, WHOLE_PROGRAM, &result->program);
     TuneTargets alone = {.items = &target, .count = 1};
-    open_target(tuner, target);
+    open_target(tuner, &alone, target);
     if (target->is_decided && !process_is_interrupted())
         result->error = target->result->why_not;
     budget_spend(tuner, &alone, tuner->search_start + seconds);
@@ -135,7 +143,7 @@ static void tune_nests(Tuner *tuner, const TuneTargets *targets)
     tuner_show(tuner, "saving the data of the hot nests");
     capture_targets(tuner, targets);
     for (int i = 0; i < targets->count && !process_is_interrupted(); i++)
-        open_target(tuner, targets->items[i]);
+        open_target(tuner, targets, targets->items[i]);
     tuner->search_start += tuner_now() - before;
     budget_spend(tuner, targets, tuner->search_start + tuner->options->budget);
 }

@@ -40,6 +40,7 @@ typedef struct {
     TrialEnd end;
     double seconds, speedup; /* of the nest */
     double at;               /* seconds into the search */
+    bool took_turns;         /* with other variants, behind a switch */
     const char *detail;      /* the refusal, the compiler's message or the reproducer's path */
 } Trial;
 
@@ -72,7 +73,7 @@ typedef struct {
     bool is_kept;
     bool is_inconclusive;     /* it is not kept, but its interval allows a gain */
     const char *why_not;      /* unless it is kept */
-    const char *not_replayed; /* why it was tuned by whole runs instead; else NULL */
+    const char *not_replayed; /* why it was tried in the program instead; else NULL */
     const char *not_compared; /* why its bits were not compared, if it is kept; else NULL */
     int64_t elements_compared;
     NestWork work;

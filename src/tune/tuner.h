@@ -32,7 +32,8 @@ typedef struct {
     SlurmMemory slurm;
     int names_given;
     double search_start;
-    bool is_hurried; /* the user has pressed Ctrl-C once */
+    double switch_seconds; /* that the last build with switches took */
+    bool is_hurried;       /* the user has pressed Ctrl-C once */
 } Tuner;
 
 /* A run of the recipe, and the units that it left. */

@@ -188,10 +188,16 @@ static void drop_candidate(void *candidate)
     whole_drop(candidate);
 }
 
+void whole_hold(const Tuner *tuner, Candidate *candidate, Arena *arena)
+{
+    candidate->arena = arena;
+    arena_defer(tuner->arena, candidate, drop_candidate);
+}
+
 void whole_prepare(Tuner *tuner, TuneTarget *target, const Rewrite *rewrite, Candidate *candidate)
 {
-    Arena *arena = candidate->arena = arena_new();
-    arena_defer(tuner->arena, candidate, drop_candidate);
+    Arena *arena = arena_new();
+    whole_hold(tuner, candidate, arena);
     TuneTargets timed = {.items = &target, .count = has_timer(tuner, target)};
     Version *version = &candidate->version;
     *version = capture_timed_version(arena, tuner, rewrite, &timed);
@@ -206,6 +212,26 @@ void whole_drop(Candidate *candidate)
         arena_free(candidate->arena);
     candidate->arena = NULL;
     candidate->build = NULL;
+    candidate->variant = NULL;
+}
+
+Measurement whole_failure(const Tuner *tuner, const Outcome *outcome)
+{
+    return measurement_failure(outcome->process.end == PROCESS_TIMED_OUT ? TRIAL_TIMED_OUT
+                                                                         : TRIAL_CRASHED,
+                               arena_printf(tuner->arena, "the program %s",
+                                            process_describe_end(tuner->arena, &outcome->process)));
+}
+
+Measurement whole_verify(Tuner *tuner, const Version *version, const RecipeBuild *build_options,
+                         const Outcome *outcome)
+{
+    const OutputMatch match = whole_compare(tuner, version, build_options, outcome);
+    if (!match.difference)
+        return (Measurement){0};
+    Measurement failure = measurement_failure(TRIAL_DIFFERED, match.difference);
+    failure.is_rounding = match.rounding != NULL;
+    return failure;
 }
 
 /* The first complete run of a candidate has its results compared. */
@@ -214,18 +240,12 @@ static Measurement judge_run(Arena *arena, Tuner *tuner, const TuneTarget *targe
 {
     const Outcome *outcome = &run->outcome;
     if (outcome->process.end != PROCESS_EXITED)
-        return measurement_failure(outcome->process.end == PROCESS_TIMED_OUT ? TRIAL_TIMED_OUT
-                                                                             : TRIAL_CRASHED,
-                                   arena_printf(tuner->arena, "the program %s",
-                                                process_describe_end(arena, &outcome->process)));
+        return whole_failure(tuner, outcome);
     if (!target->whole.stop_after && !candidate->is_verified && candidate != &target->original) {
-        OutputMatch match =
-            whole_compare(tuner, &candidate->version, &candidate->build_options, outcome);
-        if (match.difference) {
-            Measurement failure = measurement_failure(TRIAL_DIFFERED, match.difference);
-            failure.is_rounding = match.rounding != NULL;
-            return failure;
-        }
+        const Measurement verdict =
+            whole_verify(tuner, &candidate->version, &candidate->build_options, outcome);
+        if (verdict.end != TRIAL_MEASURED)
+            return verdict;
         candidate->is_verified = true;
     }
     double cost =
@@ -261,6 +281,8 @@ Measurement whole_measure(Tuner *tuner, TuneTarget *target, Candidate *candidate
 
 const char *whole_open(Tuner *tuner, TuneTarget *target)
 {
+    if (target->whole.run_cost > 0)
+        return target->whole.problem;
     if (has_timer(tuner, target) && target->seconds > 4 * trial_seconds && target->calls >= 8)
         target->whole.stop_after =
             1 + (int64_t)((double)target->calls * trial_seconds / target->seconds);
@@ -276,5 +298,6 @@ const char *whole_open(Tuner *tuner, TuneTarget *target)
     if (target->not_timed)
         target->seconds = target->whole.run_seconds *
                           (target->result->nest.share > 0 ? target->result->nest.share : 1);
+    target->whole.problem = first.detail;
     return first.detail;
 }

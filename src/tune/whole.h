@@ -29,7 +29,17 @@ Tolerance whole_loose_tolerance(const Tuner *tuner);
 /* "numbers in the output move by up to 2e-09 of their size (4e-07 at most)" */
 const char *whole_describe_rounding(Arena *arena, const OutputMatch *match);
 
-/* Measures the original as its variants will be. Returns a problem. */
+/* How a run ended that did not exit. */
+Measurement whole_failure(const Tuner *tuner, const Outcome *outcome);
+
+/* whole_compare, as the failure of a trial. All zeroes if the results are the same. */
+Measurement whole_verify(Tuner *tuner, const Version *version, const RecipeBuild *build_options,
+                         const Outcome *outcome);
+
+/* Gives the candidate an arena, which whole_drop or the job's end frees. */
+void whole_hold(const Tuner *tuner, Candidate *candidate, Arena *arena);
+
+/* Measures the original as its variants will be, once. Returns a problem. */
 const char *whole_open(Tuner *tuner, TuneTarget *target);
 
 /* Keeps the rewrite's program in the candidate, and modifies the rewrite. */

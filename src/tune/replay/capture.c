@@ -90,7 +90,7 @@ TimedRun capture_run(Arena *arena, Tuner *tuner, const Build *build,
     return run;
 }
 
-static Tally read_tally(Arena *arena, const char *folder, const TuneTarget *target)
+Tally capture_tally(Arena *arena, const char *folder, const TuneTarget *target)
 {
     Tally tally = {0};
     size_t size = 0;
@@ -101,7 +101,7 @@ static Tally read_tally(Arena *arena, const char *folder, const TuneTarget *targ
     return tally.version == REPLAY_FORMAT_VERSION ? tally : (Tally){0};
 }
 
-static double tally_seconds(const Tally *tally)
+double capture_tally_seconds(const Tally *tally)
 {
     double seconds = 0;
     for (int i = 0; i < tally->class_count; i++)
@@ -111,8 +111,8 @@ static double tally_seconds(const Tally *tally)
 
 double capture_seconds(Arena *arena, const TimedRun *run, const TuneTarget *target)
 {
-    Tally tally = read_tally(arena, run->folder, target);
-    return tally_seconds(&tally);
+    Tally tally = capture_tally(arena, run->folder, target);
+    return capture_tally_seconds(&tally);
 }
 
 /* The class with the most time among those that are saved, or among those that are not. */
@@ -149,7 +149,7 @@ static void take_samples(const Tuner *tuner, TuneTarget *target, Tally *tally, c
 {
     Arena *arena = tuner->arena;
     Sample *samples = &target->replay.samples[target->replay.sample_count];
-    double total = tally_seconds(tally);
+    double total = capture_tally_seconds(tally);
     double cover = 0;
     int count = 0;
     CallClass *class = NULL;
@@ -175,11 +175,11 @@ static void take_samples(const Tuner *tuner, TuneTarget *target, Tally *tally, c
 /* A nest's time and calls are those of the first workload that runs it. */
 static void read_capture(const Tuner *tuner, TuneTarget *target, const char *folder)
 {
-    Tally tally = read_tally(tuner->arena, folder, target);
-    if (tally_seconds(&tally) <= 0)
+    Tally tally = capture_tally(tuner->arena, folder, target);
+    if (capture_tally_seconds(&tally) <= 0)
         return;
     if (target->calls == 0) {
-        target->seconds = tally_seconds(&tally);
+        target->seconds = capture_tally_seconds(&tally);
         for (int i = 0; i < tally.class_count; i++)
             target->calls += tally.classes[i].calls;
     }

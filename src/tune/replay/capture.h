@@ -30,6 +30,10 @@ typedef struct {
 TimedRun capture_run(Arena *arena, Tuner *tuner, const Build *build,
                      const RecipeBuild *build_options, int64_t stop_after, double timeout);
 
+/* What a run has left in its folder; all zeroes if it never came to the target. */
+Tally capture_tally(Arena *arena, const char *folder, const TuneTarget *target);
+double capture_tally_seconds(const Tally *tally);
+
 /* The seconds that the run spent in a target; 0 if it never came there. */
 double capture_seconds(Arena *arena, const TimedRun *run, const TuneTarget *target);
 

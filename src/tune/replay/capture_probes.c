@@ -15,6 +15,9 @@ const char capture_probes_declarations[] = PROBE_C_LINKAGE(
     "    whet_result(long, long, long), whet_leave(long);\n"
     "long whet_start(long) __attribute__((__pure__, __nothrow__));\n"
     "long whet_stop(long) __attribute__((__pure__, __nothrow__));\n"
+    "long whet_turn(long) __attribute__((__pure__, __nothrow__));\n"
+    "#define whet_turn(n) __extension__({ volatile long whet_n = n; whet_n = whet_turn(whet_n); "
+    "whet_n + 0; })\n"
     "#define whet_timer(f, n) __extension__({ volatile long whet_n = n; whet_n = f(whet_n); "
     "(void)0; })\n"
     "#define whet_start(n) whet_timer(whet_start, n)\n"
@@ -153,6 +156,17 @@ void capture_probes_insert(const Site *site, int number, const Interface *interf
                            nest_probe(&writer, "whet_stop"),
                            interface ? describe_results(&writer, interface) : NULL};
     unit_replace(site, build_sequence(arena, items, G_N_ELEMENTS(items)));
+}
+
+void capture_probes_replace_by_turns(const Site *site, int number, const Symbol *choice,
+                                     const Stmt *variants)
+{
+    Arena *arena = site->unit->arena;
+    Writer writer = {arena, site->unit, build_integer(arena, number)};
+    const Stmt *items[] = {probe_fetch(site->unit, "whet_turn", writer.number, choice),
+                           nest_probe(&writer, "whet_start"), variants,
+                           nest_probe(&writer, "whet_stop")};
+    unit_replace(site, build_scope(arena, items, G_N_ELEMENTS(items)));
 }
 
 /* Addresses differ from build to build, so pointers are left out. */

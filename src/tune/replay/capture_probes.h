@@ -10,7 +10,11 @@ extern const char capture_probes_declarations[];
 /* Has the nest timed under this number and, given its interface, captured. */
 void capture_probes_insert(const Site *site, int number, const Interface *interface);
 
-/* The same for runtime/replay/bits.c. */
+/* Puts `variants` in the nest's place, timed, after declaring `choice` as the one to run. */
+void capture_probes_replace_by_turns(const Site *site, int number, const Symbol *choice,
+                                     const Stmt *variants);
+
+/* As capture_probes_insert, for runtime/replay/bits.c. */
 void capture_probes_insert_bits(const Site *site, int number, const Written *written);
 
 #endif

@@ -29,7 +29,7 @@ typedef struct {
 typedef struct {
     Interface interface;
     Sample samples[REPLAY_MAX_SAMPLES];
-    int sample_count; /* 0 if it is tuned by whole runs */
+    int sample_count; /* 0 if it is tried in the program */
     const Slot *slots;
     Shortening shortening;
     Baseline baselines[FORM_COUNT];

@@ -1,0 +1,148 @@
+/* One build with many variants of many nests. Each nest becomes
+ *
+ *     variant = whet_turn(nest);
+ *     whet_start(nest);
+ *     if (variant == 1) ... else if (variant == 2) ... else THE ORIGINAL
+ *     whet_stop(nest);
+ *
+ * and only the files that hold these are compiled again. */
+#include "tune/switch/switch.h"
+
+#include "effects/effects.h"
+#include "il/build.h"
+#include "probe/probe.h"
+#include "project/compare.h"
+#include "tune/replay/capture_probes.h"
+
+/* Of a program that takes over twice as long, a run has to get only this far. */
+static const double trial_seconds = 2;
+
+static bool declares_for_later(Arena *arena, const Stmt *stmt)
+{
+    const StmtList items = stmt_items(arena, build_sequence(arena, &stmt, 1));
+    for (int i = 0; i < items.count; i++)
+        if (items.items[i]->kind == STMT_DECLARE || stmt_hides_declaration(items.items[i]))
+            return true;
+    return false;
+}
+
+static bool overlaps_another(const TuneTargets *targets, const TuneTarget *target)
+{
+    const Span own = target->result->nest.span;
+    for (int i = 0; i < targets->count; i++) {
+        const TuneTarget *other = targets->items[i];
+        const Span span = other->result->nest.span;
+        if (other != target && other->switched.is_on &&
+            other->site.routine == target->site.routine && own.begin < span.end &&
+            span.begin < own.end)
+            return true;
+    }
+    return false;
+}
+
+/* A directive stays with one copy of its statement, and C allows a label only once. */
+void switch_open(const Tuner *tuner, const TuneTargets *targets, TuneTarget *target)
+{
+    const Site *site = &target->site;
+    if (target->not_timed || tuner->measure.pattern || site->stmt->is_directed ||
+        (site->unit->rules.has_pointers && effects_of_stmt(site->unit, site->stmt).label) ||
+        declares_for_later(tuner->arena, site->stmt) || overlaps_another(targets, target))
+        return;
+    const double run = reference_seconds(project_reference(tuner->project));
+    target->switched.is_on = true;
+    if (run > 2 * trial_seconds)
+        target->switched.most_calls = MAX((int64_t)((double)target->calls * trial_seconds / run),
+                                          MIN(target->calls, SWITCH_MAX_VARIANTS));
+}
+
+static bool changes_beside(const Site *site)
+{
+    for (int level = 1; level < site->path.count; level++) {
+        const Stmt *parent = site->path.items[level - 1];
+        if (parent->text == TEXT_GENERATED)
+            return true;
+        for (int i = 0; i < stmt_child_count(parent); i++)
+            if (i != site->route.items[level] && stmt_child(parent, i)->text != TEXT_VERBATIM)
+                return true;
+    }
+    return false;
+}
+
+const Stmt *switch_variant(const TuneTarget *target, const Rewrite *rewrite)
+{
+    const RecipeNest *nest = &rewrite->run.nests.items[target->nest];
+    Arena *arena = nest->unit->arena;
+    const Site site = unit_find_handle(nest->unit, nest->handle);
+    if (!site.stmt || changes_beside(&site) ||
+        g_strcmp0(recipe_describe_build(arena, &rewrite->run.build),
+                  recipe_describe_build(arena, &target->original.build_options)) != 0)
+        return NULL;
+    for (int i = 0; i < rewrite->units.count; i++) {
+        const Unit *unit = rewrite->units.items[i];
+        for (int k = 0; k < unit->routines.count; k++)
+            if (&unit->routines.items[k] != site.routine &&
+                unit->routines.items[k].body->text != TEXT_VERBATIM)
+                return NULL;
+    }
+    return site.stmt;
+}
+
+TuneTargets switch_targets(Arena *arena, const Contenders *contenders)
+{
+    TuneTargets targets = {0};
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    for (int i = 0; i < contenders->count; i++)
+        if (g_hash_table_add(seen, contenders->items[i]->target))
+            VECTOR_PUSH(arena, &targets, contenders->items[i]->target);
+    return targets;
+}
+
+/* A variant brings the handles of its own run, so a nest is found again by its route. */
+static Site refresh(const Site *stale)
+{
+    Site site = site_of_routine(stale->unit, stale->routine);
+    for (int level = 1; level < stale->route.count; level++)
+        site = site_child(&site, stale->route.items[level]);
+    return site;
+}
+
+static void insert_switch(const Site *site, const TuneTarget *target, const Contenders *contenders)
+{
+    Arena *arena = site->unit->arena;
+    const Symbol *choice = symbol_fresh(arena, "whet_variant", &type_long);
+    const Stmt *chain = build_scope(arena, &site->stmt, 1);
+    for (int i = 0, number = 0; i < contenders->count; i++) {
+        Contender *contender = contenders->items[i];
+        if (contender->target != target)
+            continue;
+        contender->number = ++number;
+        const Expr *is_chosen = build_binary(arena, OP_EQUAL, build_variable(arena, choice),
+                                             build_integer(arena, number));
+        chain = build_if(arena, is_chosen, build_scope(arena, &contender->candidate->variant, 1),
+                         chain);
+    }
+    capture_probes_replace_by_turns(site, target->nest, choice, chain);
+}
+
+Version switch_version(Arena *arena, const Tuner *tuner, const Contenders *contenders)
+{
+    const Rewrite rewrite = tuner_rewrite(arena, tuner, NULL, &(StringList){0});
+    Version version = tuner_version(arena, tuner, &rewrite);
+    const TuneTargets targets = switch_targets(arena, contenders);
+    Site *sites = ARENA_ARRAY(arena, Site, targets.count);
+    for (int i = 0; i < targets.count; i++) {
+        const RecipeNest *nest = &rewrite.run.nests.items[targets.items[i]->nest];
+        sites[i] = unit_find_handle(nest->unit, nest->handle);
+    }
+    for (int i = 0; i < targets.count; i++) {
+        const Site site = refresh(&sites[i]);
+        insert_switch(&site, targets.items[i], contenders);
+    }
+    GHashTable *printed = arena_pointer_table(arena);
+    for (int i = 0; i < targets.count; i++)
+        if (g_hash_table_add(printed, sites[i].unit))
+            probe_install(arena, &version, tuner_file(tuner, sites[i].unit)->path, sites[i].unit,
+                          capture_probes_declarations);
+    VECTOR_PUSH(arena, &version.link_objects, tuner->capture_object);
+    return version;
+}
