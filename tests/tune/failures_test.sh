@@ -1,11 +1,11 @@
 #!/bin/bash
 # Variants that do not compile, crash or hang are recorded and skipped, in a replay and in a nest that
-# has to be tuned by whole runs.
+# has to be tried in the program.
 . "$(dirname "$0")/../support/lib.sh"
 
 cat >faults.lua <<'END'
 whet.version(1)
-local TEMPLATES = { unknown = "$x += no_such_name;", crash = "abort();", hang = "for (k = 0; k < 2; k++) sleep_for_ever();",
+local TEMPLATES = { unknown = "no_such_name();", crash = "abort();", hang = "for (k = 0; k < 2; k++) sleep_for_ever();",
   wrong = "$x -= $y;" }
 whet.nest({ name = "sum", routine = "add" }, function(nest)
   local fault = whet.choice("fault", { "unknown", "crash", "hang", "wrong", "refused" })
@@ -23,6 +23,7 @@ program() {
 #include <time.h>
 #include <unistd.h>
 void sleep_for_ever(void) { while (clock() < CLOCKS_PER_SEC / 2) {} pause(); }
+void no_such_name(void) __attribute__((error("it is never defined")));
 int place[100];
 double x[100];
 void add(void) { for (int i = 0; i < 100; i++) x[$1] += i; }
@@ -40,6 +41,7 @@ for subscript in 'i' 'place[i]'; do
     assert_json nest "(.not_replayed == null) == (\"$subscript\" == \"i\")"
 done
 assert_json nest '.not_replayed | contains("depends on its data")'
+assert_json nest '[.trials[].switched] == [false, true, true, true, false]'
 
 echo 'whet.version(1) whet.nest({ routine = "add" }, function(nest) nest:aply("tile") end)' >typo.lua
 run_status 1 whet tune add.c --recipe typo.lua
