@@ -134,7 +134,7 @@ static void note_node(const Scan *scan, CXCursor cursor)
 {
     const Clang *clang = scan->clang;
     TypedNode node = {cursor, .instance = scan->instance};
-    if (cursor.kind == CXCursor_VarDecl) {
+    if (clang->isDeclaration(cursor.kind)) {
         node.begin = node.end = offset_of(clang, clang->getCursorLocation(cursor));
     } else {
         node.begin = offset_of(clang, libclang_begin(clang, cursor));
@@ -152,7 +152,7 @@ static enum CXChildVisitResult visit(CXCursor cursor, CXCursor parent, CXClientD
         cursor.kind == CXCursor_TypeRef)
         note_name(scan, cursor);
     if (scan->nodes &&
-        (cursor.kind == CXCursor_VarDecl ||
+        (scan->clang->isDeclaration(cursor.kind) ||
          (scan->clang->isExpression(cursor.kind) && cursor.kind != CXCursor_UnexposedExpr)))
         note_node(scan, cursor);
     return CXChildVisit_Recurse;

@@ -25,7 +25,7 @@ typedef struct {
 
 typedef VECTOR(NameUse) NameUses;
 
-/* An expression or a variable's declaration, with the text that it takes. */
+/* An expression with the text that it takes, or a declaration at its name. */
 typedef struct {
     CXCursor cursor;
     int begin, end;

@@ -371,5 +371,8 @@ void print_expr(Printer *printer, const Expr *expr, Binds least)
         print_node(printer, expr);
     if (expr->kind == EXPR_MACRO && expr->is_verbatim && expr->span.source != printer->unit->source)
         writer_mark(&printer->writer, MARK_NAME, begin, expr->span.source, NULL);
-    writer_mark(&printer->writer, MARK_EXPRESSION, begin, NULL, expr->type);
+    /* Clang may place a macro's value at an argument, and a mere part of it at the whole call. Its
+     * type follows from the names in it. */
+    if (expr->kind != EXPR_MACRO || expr->span.source != printer->unit->source)
+        writer_mark(&printer->writer, MARK_EXPRESSION, begin, NULL, expr->type);
 }
