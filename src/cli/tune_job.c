@@ -14,8 +14,8 @@
 const CliOption cli_tune_options[] = {
     {"output", 'o', OPTION_TEXT, "DIR", "where the results go", .fallback = "whet-out"},
     {"in-place", 0, OPTION_FLAG, .help = "also change the source files themselves"},
-    {"budget", 0, OPTION_NUMBER, "SECONDS", "how long to search; profiling and checking take more",
-     "60", 0, 1e7},
+    {"budget", 0, OPTION_NUMBER, "SECONDS", "how long to take, besides a few builds and runs", "60",
+     0, 1e7},
     {"seed", 0, OPTION_INTEGER, "N", "for the search's random choices", "1", 0, 4294967295.0},
     {0},
 };

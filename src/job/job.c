@@ -21,8 +21,11 @@ bool job_open(Job *job, const ProjectSpec *spec)
     job->project = project_open(job->arena, spec, job->diag);
     if (job->project)
         threads_check_stack(job, spec);
-    return job->project &&
-           survey_take(job->arena, job->project, job->context.analysis, &job->survey, job->diag);
+    if (!job->project ||
+        !survey_take(job->arena, job->project, job->context.analysis, &job->survey, job->diag))
+        return false;
+    job->surveyed_at = (double)g_get_monotonic_time() / G_USEC_PER_SEC;
+    return true;
 }
 
 /* The survey has the hottest nests first, so those are the ones planned. */
@@ -99,6 +102,7 @@ bool job_adopt(Job *job, Recipe *recipe)
 bool job_tune(Job *job, const TuneOptions *options)
 {
     TuneOptions profiled = *options;
+    profiled.started = job->surveyed_at;
     profiled.profile = job->survey.paths;
     if (job->has_plan)
         job->result = tune_run(job->arena, job->project, job->recipe, &job->context,

@@ -18,6 +18,7 @@ typedef struct {
     PathRequest paths;
     Project *project;
     Survey survey;
+    double surveyed_at;      /* in seconds, on GLib's monotonic clock; 0 if no survey was taken */
     const char *recipe_text; /* after tuning, with the winning settings recorded */
     Recipe *recipe;
     bool has_plan;            /* the recipe has something to try */

@@ -1,7 +1,59 @@
-/* Dividing the time budget of the search among the targets. */
+/* Dividing the time budget among the targets. */
 #include "tune/budget.h"
 
+#include "project/compare.h"
+#include "tune/opening.h"
 #include "tune/trial.h"
+
+/* The hottest are the first few, and any with such a share of the run. */
+enum { HOTTEST = 3 };
+static const double hot_share = 0.1;
+
+/* What is set aside for after the search: the confirmation's builds and runs, for each replayed
+ * winner the time of some trials, and a part for the selection. But at most a part of the budget.
+ */
+enum { LAST_BUILDS = 3, LAST_RUNS = 10, TRIALS_TO_VERIFY = 2 };
+static const double selection_part = 0.06, most_set_aside = 0.5;
+
+static double run_seconds(const Tuner *tuner)
+{
+    return reference_seconds(project_reference(tuner->project));
+}
+
+static double seconds_in(const Tuner *tuner, const TuneTarget *target)
+{
+    return target->not_timed ? target->result->nest.share * run_seconds(tuner) : target->seconds;
+}
+
+void budget_mark_hottest(const Tuner *tuner, const TuneTargets *targets)
+{
+    for (int i = 0; i < targets->count; i++) {
+        const double own = seconds_in(tuner, targets->items[i]);
+        int rank = 0;
+        for (int k = 0; k < targets->count; k++) {
+            const double other = seconds_in(tuner, targets->items[k]);
+            rank += other > own || (other == own && k < i);
+        }
+        targets->items[i]->is_hottest = rank < HOTTEST || own > hot_share * run_seconds(tuner);
+    }
+}
+
+double budget_for_selection(const Tuner *tuner)
+{
+    return selection_part * tuner->options->budget;
+}
+
+static double search_deadline(const Tuner *tuner, const TuneTargets *targets, double end)
+{
+    double aside = budget_for_selection(tuner) + (LAST_BUILDS * tuner->build_seconds) +
+                   (LAST_RUNS * run_seconds(tuner) * tuner->workload_count);
+    for (int i = 0; i < targets->count; i++) {
+        const TuneTarget *target = targets->items[i];
+        if (target->best && target->replay.sample_count > 0)
+            aside += TRIALS_TO_VERIFY * target->progress.spent / target->candidates.count;
+    }
+    return fmin(end, tuner->deadline - fmin(aside, most_set_aside * tuner->options->budget));
+}
 
 /* The run time that a target still takes, for each second spent on tuning it; less when its search
  * has stalled. */
@@ -18,9 +70,10 @@ static double priority(const TuneTarget *target)
 static bool wants_trials(const Tuner *tuner, const TuneTarget *target, double deadline)
 {
     const double least =
-        target->switched.is_on ? tuner->switch_seconds + target->switched.run_seconds : 0;
+        target->switched.is_on ? tuner->build_seconds + target->switched.run_seconds : 0;
     return !target->progress.is_exhausted &&
-           (target->result->trials.count == 0 || tuner_now() + least < deadline);
+           ((target->is_hottest && target->result->trials.count == 0) ||
+            tuner_now() + least < deadline);
 }
 
 static TuneTarget *choose(const Tuner *tuner, const TuneTargets *targets, double deadline)
@@ -53,27 +106,30 @@ static void run_switched(Tuner *tuner, const TuneTargets *targets, double deadli
 
 static void show_progress(const Tuner *tuner, const TuneTarget *target)
 {
-    g_autofree char *status = g_strdup_printf(
-        "tuning %s: %.0f of %.0f s, %d trials, best %.2fx", target->result->nest.name,
-        tuner_now() - tuner->search_start, tuner->options->budget, target->result->trials.count,
-        1 / target_best_cost(target));
+    g_autofree char *status =
+        g_strdup_printf("tuning %s, %d trials, best %.2fx", target->result->nest.name,
+                        target->result->trials.count, 1 / target_best_cost(target));
     tuner_show(tuner, status);
 }
 
-void budget_spend(Tuner *tuner, const TuneTargets *targets, double deadline)
+void budget_spend(Tuner *tuner, const TuneTargets *targets, double end)
 {
-    TuneTarget *target = NULL;
-    while (!process_is_interrupted() && !tuner->error &&
-           (target = choose(tuner, targets, deadline))) {
+    while (!process_is_interrupted() && !tuner->error) {
+        const double deadline = search_deadline(tuner, targets, end), start = tuner_now();
+        TuneTarget *target = choose(tuner, targets, deadline);
+        if (!target)
+            break;
         show_progress(tuner, target);
-        if (target->switched.is_on) {
+        if (!target->progress.is_open) {
+            opening_run(tuner, targets, target);
+        } else if (target->switched.is_on) {
             run_switched(tuner, targets, deadline);
-            continue;
+        } else {
+            trial_run_batch(tuner, target, deadline);
+            target->progress.spent += tuner_now() - start;
         }
-        double start = tuner_now();
-        trial_run_batch(tuner, target, deadline);
-        target->progress.spent += tuner_now() - start;
     }
     for (int i = 0; tuner->store && i < targets->count && !process_is_interrupted(); i++)
-        store_finish(tuner->store, targets->items[i]->progress.study);
+        if (targets->items[i]->progress.is_open)
+            store_finish(tuner->store, targets->items[i]->progress.study);
 }

@@ -1,6 +1,7 @@
 /* Selecting a target's winner from the best variants of its search. */
 #include "tune/selection.h"
 
+#include "project/compare.h"
 #include "tune/candidate.h"
 #include "tune/replay/replay.h"
 #include "tune/switch/turns.h"
@@ -97,6 +98,7 @@ static Candidate *race(Tuner *tuner, TuneTarget *target, double seconds)
     int count = pick_finalists(target, finalists);
     double deadline = tuner_now() + seconds;
     bool runs = !tuner->is_hurried && !target->switched.is_on &&
+                (target->is_hottest || tuner_now() < tuner->deadline) &&
                 round_seconds(target, count) < longest_round;
     for (int round = 0; runs && round < MOST_ROUNDS; round++)
         runs = (round < LEAST_ROUNDS || tuner_now() < deadline) &&
@@ -134,8 +136,12 @@ static void add_contenders(Tuner *tuner, TuneTarget *target, Contenders *contend
 
 void selection_race_switched(Tuner *tuner, const TuneTargets *targets, double seconds)
 {
+    const double cost = tuner->build_seconds +
+                        (LEAST_ROUNDS * reference_seconds(project_reference(tuner->project)));
+    if (tuner->is_hurried || cost > fmax(longest_round, (tuner->deadline - tuner_now()) / 3))
+        return;
     Contenders all = {0};
-    for (int i = 0; i < targets->count && !tuner->is_hurried; i++)
+    for (int i = 0; i < targets->count; i++)
         if (targets->items[i]->switched.is_on && targets->items[i]->best)
             add_contenders(tuner, targets->items[i], &all);
     turns_measure(tuner, &all, &(TurnsOrder){LEAST_ROUNDS, MOST_ROUNDS, tuner_now() + seconds});
@@ -217,7 +223,11 @@ static const char *why_no_winner(Tuner *tuner, const TuneTarget *target)
         if (result->trials.items[i].end != TRIAL_MEASURED && result->trials.items[i].detail)
             return arena_printf(arena, "no variant could be used: %s",
                                 result->trials.items[i].detail);
-    return result->trials.count ? "no pass of the recipe changes it" : "it was not tried";
+    if (result->trials.count > 0)
+        return "no pass of the recipe changes it";
+    return tuner->is_hurried
+               ? "it was not tried"
+               : "the time ran out before its first trial; a larger --budget gives it one";
 }
 
 void selection_pick_winner(Tuner *tuner, TuneTarget *target, double seconds)

@@ -58,6 +58,24 @@ Speedup pairs_speedup(const Pairs *pairs)
                      .runs = count};
 }
 
+Speedup pairs_pool(const Pairs *parts, int count)
+{
+    Pairs sum = {0};
+    int pooled = 0;
+    for (int i = 0; i < count; i++) {
+        const Speedup own = pairs_speedup(&parts[i]);
+        if (!speedup_is_inconclusive(&own))
+            continue;
+        pooled++;
+        sum.count = parts[i].count;
+        for (int k = 0; k < sum.count; k++) {
+            sum.before[k] += parts[i].before[k];
+            sum.after[k] += parts[i].after[k];
+        }
+    }
+    return pooled >= 2 ? pairs_speedup(&sum) : (Speedup){0};
+}
+
 bool speedup_wins(const Speedup *speedup)
 {
     return speedup->low > 1 && speedup->ratio >= least_gain;

@@ -20,6 +20,10 @@ void pairs_set(Pairs *pairs, bool is_after, double cost);
 /* The geometric mean of the pairs' ratios, with Student's interval. Needs two pairs. */
 Speedup pairs_speedup(const Pairs *pairs);
 
+/* The speedup of those parts, taken as one, that are inconclusive alone. All were timed in the same
+ * runs. All zeroes unless there are two such. */
+Speedup pairs_pool(const Pairs *parts, int count);
+
 /* Whether the gain is statistically significant, and large enough to be worth a change to the
  * source. */
 bool speedup_wins(const Speedup *speedup);

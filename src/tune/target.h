@@ -46,6 +46,7 @@ typedef struct {
     Search *search;
     double spent; /* seconds of the budget */
     int trials_since_gain;
+    bool is_open; /* it is ready for trials */
     bool is_exhausted;
     bool has_differed;         /* a variant gave other results, and the user has been told */
     const char *recipe_fault;  /* an error in the recipe that a trial met */
@@ -78,6 +79,8 @@ typedef struct {
     Candidate original;
     CandidateList candidates; /* with different texts */
     Candidate *best;          /* NULL unless one is faster than the original */
+    bool is_hottest;          /* it gets a trial whatever the budget */
+    bool is_pooled;           /* its best gains significantly only together with others */
     bool is_mistimed;         /* a timer around it gives far more than the profile */
     bool is_decided;          /* its best will not change */
 } TuneTarget;

@@ -4,19 +4,13 @@
 #include "tune/budget.h"
 #include "tune/candidate.h"
 #include "tune/confirm/confirm.h"
+#include "tune/opening.h"
 #include "tune/replay/capture.h"
-#include "tune/replay/replay.h"
 #include "tune/replay/roofline.h"
 #include "tune/selection.h"
-#include "tune/switch/switch.h"
-#include "tune/threshold.h"
-#include "tune/trial.h"
-#include "tune/whole.h"
 
-/* Of the budget: what parameters outside nests get when nests have their own, and what selecting
- * the winners may take besides. */
+/* Of the budget: what parameters outside nests get when nests have their own. */
 static const double program_part = 0.4;
-static const double final_part = 0.06;
 
 static TuneTarget *new_target(Tuner *tuner, int nest, NestResult *result)
 {
@@ -30,35 +24,6 @@ static TuneTarget *new_target(Tuner *tuner, int nest, NestResult *result)
         target->site = unit_find_handle(result->nest.unit, result->nest.handle);
     candidate_describe_original(tuner, target);
     return target;
-}
-
-static void give_up(TuneTarget *target, const char *why)
-{
-    target->result->why_not = why;
-    target->progress.is_exhausted = target->is_decided = true;
-}
-
-static void open_target(Tuner *tuner, const TuneTargets *targets, TuneTarget *target)
-{
-    if (!target->not_timed && target->calls == 0) {
-        give_up(target, "the program does not run it");
-        return;
-    }
-    if (tuner->measure.pattern && target->replay.sample_count > 0) {
-        target->replay.sample_count = 0;
-        target->result->not_replayed = "the recipe judges by a number that the program prints";
-    }
-    if (target->replay.sample_count > 0)
-        replay_open(tuner, target);
-    threshold_fix(tuner, target);
-    if (target->replay.sample_count == 0)
-        switch_open(tuner, targets, target);
-    const bool runs_whole = target->replay.sample_count == 0 && !target->switched.is_on;
-    const char *problem = runs_whole ? whole_open(tuner, target) : NULL;
-    if (problem)
-        give_up(target, arena_printf(tuner->arena, "the original cannot be measured: %s", problem));
-    else
-        trial_recall(tuner, target);
 }
 
 /* The first Ctrl-C asks for the best result so far. Returns false at the second. */
@@ -83,14 +48,14 @@ static bool pick_winners(Tuner *tuner, const TuneTargets *targets, TuneResult *r
     if (!carries_on(tuner, result))
         return false;
     tuner_show(tuner, "checking the best variants");
-    selection_race_switched(tuner, targets, final_part * tuner->options->budget);
+    selection_race_switched(tuner, targets, budget_for_selection(tuner));
     for (int i = 0; i < targets->count; i++)
         while (!targets->items[i]->is_decided) {
             if (!carries_on(tuner, result))
                 return false;
             tuner_show(tuner, "checking the best variants");
             selection_pick_winner(tuner, targets->items[i],
-                                  final_part * tuner->options->budget / targets->count);
+                                  budget_for_selection(tuner) / targets->count);
         }
     return true;
 }
@@ -116,7 +81,8 @@ static TuneTarget *tune_program(Tuner *tuner, double seconds, TuneResult *result
     result->program.nest.name = "program";
     TuneTarget *target = new_target(tuner, WHOLE_PROGRAM, &result->program);
     TuneTargets alone = {.items = &target, .count = 1};
-    open_target(tuner, &alone, target);
+    target->is_hottest = true;
+    opening_run(tuner, &alone, target);
     if (target->is_decided && !process_is_interrupted())
         result->error = target->result->why_not;
     budget_spend(tuner, &alone, tuner->search_start + seconds);
@@ -139,13 +105,11 @@ static TuneTargets find_nests(Tuner *tuner, TuneResult *result)
 
 static void tune_nests(Tuner *tuner, const TuneTargets *targets)
 {
-    double before = tuner_now();
     tuner_show(tuner, "saving the data of the hot nests");
     capture_targets(tuner, targets);
-    for (int i = 0; i < targets->count && !process_is_interrupted(); i++)
-        open_target(tuner, targets, targets->items[i]);
-    tuner->search_start += tuner_now() - before;
-    budget_spend(tuner, targets, tuner->search_start + tuner->options->budget);
+    budget_mark_hottest(tuner, targets);
+    opening_run_free(tuner, targets);
+    budget_spend(tuner, targets, tuner->deadline);
 }
 
 /* A nest that is not kept still tells what the passes said of it. */
@@ -213,7 +177,9 @@ TuneResult tune_run(Arena *arena, Project *project, const Recipe *recipe,
                    .units = units,
                    .options = options,
                    .diag = diag,
-                   .fixed = options->pinned};
+                   .fixed = options->pinned,
+                   .deadline =
+                       (options->started > 0 ? options->started : tuner_now()) + options->budget};
     tuner.fixed.capacity = 0;
     Rewrite outline = tuner_rewrite(arena, &tuner, NULL, &(StringList){0});
     tuner.measure = outline.run.measure;

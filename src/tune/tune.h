@@ -11,8 +11,9 @@
 enum { TUNE_MAX_WORKLOADS = 8 };
 
 typedef struct {
-    double budget; /* seconds of search */
-    int trials;    /* the most that a nest gets; 0: no limit */
+    double budget;  /* seconds, for all but the builds and runs that cannot be left out */
+    double started; /* when the budget began to count, on GLib's monotonic clock; 0: not yet */
+    int trials;     /* the most that a nest gets; 0: no limit */
     Strategy strategy;
     unsigned seed;
     Settings pinned;                   /* by --set; these are not searched */

@@ -197,8 +197,12 @@ const char *tuner_fast_math_flag(const Tuner *tuner)
 
 void tuner_show(const Tuner *tuner, const char *status)
 {
-    if (tuner->options->shows_progress && tuner->diag->stream) {
-        fprintf(tuner->diag->stream, "\r%.78s\033[K", status ? status : "");
-        fflush(tuner->diag->stream);
-    }
+    if (!tuner->options->shows_progress || !tuner->diag->stream)
+        return;
+    const double left = tuner->deadline - tuner_now();
+    g_autofree char *line = left >= 0
+                                ? g_strdup_printf("%.0f s left: %s", left, status ? status : "")
+                                : g_strdup_printf("finishing: %s", status ? status : "");
+    fprintf(tuner->diag->stream, "\r%.78s\033[K", status ? line : "");
+    fflush(tuner->diag->stream);
 }

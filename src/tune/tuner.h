@@ -32,8 +32,9 @@ typedef struct {
     SlurmMemory slurm;
     int names_given;
     double search_start;
-    double switch_seconds; /* that the last build with switches took */
-    bool is_hurried;       /* the user has pressed Ctrl-C once */
+    double deadline;      /* of the whole job */
+    double build_seconds; /* that the last build with many nests' probes took */
+    bool is_hurried;      /* the user has pressed Ctrl-C once */
 } Tuner;
 
 /* A run of the recipe, and the units that it left. */
@@ -85,7 +86,7 @@ void tuner_add_exact_flags(Arena *arena, const RecipeBuild *build_options, Strin
  * NULL. */
 const char *tuner_fast_math_flag(const Tuner *tuner);
 
-/* Shows what is going on, in one line of a terminal. NULL clears the line. */
+/* Shows what is going on and the time left, in one line of a terminal. NULL clears the line. */
 void tuner_show(const Tuner *tuner, const char *status);
 
 #endif

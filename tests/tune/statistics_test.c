@@ -52,11 +52,42 @@ static void an_interval_that_allows_no_gain_is_conclusive(void **state)
     assert_true(speedup_is_inconclusive(&(Speedup){.ratio = 0.99, .low = 0.8, .high = 1.2}));
 }
 
+enum { PARTS = 20 };
+
+/* In how many of 100 experiments twenty noisy parts win together. Also counts wins alone. */
+static int pooled_wins(double gain, int *alone)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    int wins = 0;
+    for (int i = 0; i < 100; i++) {
+        Pairs parts[PARTS] = {0};
+        for (int k = 0; k < PARTS; k++) {
+            while (parts[k].count < 12)
+                pairs_add(&parts[k], noisy(random, gain), noisy(random, 1));
+            const Speedup own = pairs_speedup(&parts[k]);
+            *alone += speedup_wins(&own);
+        }
+        const Speedup pool = pairs_pool(parts, PARTS);
+        wins += speedup_wins(&pool);
+    }
+    return wins;
+}
+
+static void small_gains_win_together_and_noise_does_not(void **state)
+{
+    (void)state;
+    int alone = 0;
+    assert_in_range(pooled_wins(1.05, &alone), 85, 100);
+    assert_in_range(alone, 0, 30 * PARTS);
+    assert_in_range(pooled_wins(1, &alone), 0, 3);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(intervals_cover_95_in_100),
         cmocka_unit_test(an_interval_that_allows_no_gain_is_conclusive),
+        cmocka_unit_test(small_gains_win_together_and_noise_does_not),
         cmocka_unit_test(runs_that_agree_by_luck_prove_no_small_gain)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

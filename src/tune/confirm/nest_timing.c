@@ -129,14 +129,17 @@ void nest_timing_judge(Tuner *tuner, const Assembly *assembly, const Race *races
 {
     const TuneTargets *timed = &races[0].timed;
     const bool is_alone = assembly->winners.count == 1;
+    const Speedup pool = pairs_pool(races[0].nests, timed->count);
     for (int i = 0; i < timed->count; i++) {
         TuneTarget *target = timed->items[i];
         target->result->speedup = decisive_speedup(tuner, races, i);
         target->is_mistimed = contradicts_profile(tuner, races, i);
         const Speedup *speedup = &target->result->speedup;
+        target->is_pooled = speedup_wins(&pool) && !target->is_mistimed &&
+                            speedup_is_inconclusive(speedup) && speedup->ratio > 1;
         if (speedup->after < least_seconds && !is_alone)
             assembly_drop(target, "the rewrite of the nest that calls it has taken its place");
-        else if (!target->is_mistimed && !speedup_wins(speedup) &&
+        else if (!target->is_mistimed && !target->is_pooled && !speedup_wins(speedup) &&
                  !(is_alone && speedup_is_inconclusive(speedup)))
             assembly_drop_loser(tuner->arena, target, "in the program its best variant", speedup);
     }
@@ -149,6 +152,7 @@ void nest_timing_check(const Tuner *tuner, const TuneTargets *winners, TuneResul
 {
     Arena *arena = tuner->arena;
     double left = 1;
+    GString *pooled = arena_string(arena);
     for (int i = 0; i < winners->count; i++) {
         TuneTarget *target = winners->items[i];
         const NestResult *own = target->result;
@@ -160,8 +164,14 @@ void nest_timing_check(const Tuner *tuner, const TuneTargets *winners, TuneResul
                                      "%s: a timer around it slows it, so its speedup is worked out "
                                      "from plain runs and the profile",
                                      own->nest.name));
+        if (target->is_pooled)
+            g_string_append_printf(pooled, "%s%s", pooled->len ? ", " : "", own->nest.name);
         left -= profiled_share(tuner, target) * (1 - (1 / own->speedup.ratio));
     }
+    if (pooled->len > 0)
+        VECTOR_PUSH(arena, &result->assumptions,
+                    arena_printf(arena, "the gains of %s are significant only when taken together",
+                                 pooled->str));
     /* By these figures the program would save twice what it does at most. */
     if (!tuner->measure.pattern && 1 - left > 2 * (1 - (1 / result->speedup.high)))
         VECTOR_PUSH(arena, &result->assumptions,

@@ -14,7 +14,8 @@ Race nest_timing_run(Tuner *tuner, const Assembly *assembly);
  * is rough, so the timer's figure stays as a ceiling. */
 void nest_timing_correct(const Tuner *tuner, TuneTarget *target, const Speedup *gain);
 
-/* Drops the nests that did not win. A lone winner is left to the plain builds unless it lost. */
+/* Drops the nests that did not win, alone or pooled. A lone winner is left to the plain builds
+ * unless it lost. */
 void nest_timing_judge(Tuner *tuner, const Assembly *assembly, const Race *races);
 
 /* Compares the nests' figures with the whole program's, which is the one to trust. */

@@ -45,10 +45,12 @@ static double run_side(Tuner *tuner, Race *race, int side)
 /* The largest speedup that is not yet settled; 0 if all are. */
 static double best_hope(const Race *race)
 {
+    const Speedup pool = pairs_pool(race->nests, race->timed.count);
+    const bool has_pool_won = speedup_wins(&pool) && speedup_is_settled(&pool);
     double hope = 0;
     for (int i = 0; i < MAX(race->timed.count, 1); i++) {
         Speedup speedup = pairs_speedup(race->timed.count > 0 ? &race->nests[i] : &race->whole);
-        if (!speedup_is_settled(&speedup))
+        if (!speedup_is_settled(&speedup) && !(has_pool_won && speedup_is_inconclusive(&speedup)))
             hope = fmax(hope, speedup.ratio);
     }
     return hope;
@@ -65,8 +67,11 @@ static bool is_over(const Tuner *tuner, const Race *race, double seconds)
     size_t row = 0;
     while (hope < patience[row].ratio)
         row++;
+    /* Only the verdict on a large gain of the whole program is worth going over the budget. */
+    const bool is_cut = tuner_now() > tuner->deadline && (row > 0 || race->timed.count > 0);
     return count >= patience[row].most ||
-           (seconds > patience[row].seconds && count >= patience[row].least);
+           (seconds > (is_cut ? race_seconds : patience[row].seconds) &&
+            count >= patience[row].least);
 }
 
 /* Seconds since the machine started, summed over its processors. */

@@ -245,7 +245,9 @@ static bool has_probes(const TuneTargets *targets)
 static const char *try_capture(Tuner *tuner, const TuneTargets *targets, const char **folder)
 {
     Arena *arena = tuner->arena;
+    const double start = tuner_now();
     const Build *build = build_instrumented(arena, tuner, targets);
+    tuner->build_seconds = tuner_now() - start;
     if (build->error && !process_is_interrupted()) {
         demote_culprits(tuner, targets);
         build = build_instrumented(arena, tuner, targets);

@@ -322,7 +322,7 @@ void turns_measure(Tuner *tuner, const Contenders *contenders, const TurnsOrder 
     const double start = tuner_now();
     session.version = switch_version(arena, tuner, contenders);
     session.build = capture_build(arena, tuner, &session.version);
-    tuner->switch_seconds = tuner_now() - start;
+    tuner->build_seconds = tuner_now() - start;
     lay_tables(&session, contenders);
     if (session.build->error && !process_is_interrupted())
         measure_parts(tuner, arena, contenders, order);
