@@ -28,6 +28,24 @@ bool job_open(Job *job, const ProjectSpec *spec)
     return true;
 }
 
+/* A callee that has been rewritten may no longer be inlined, so a nest whose time lies mostly in
+ * its callees comes before the others. */
+static void put_callers_first(PlanTargets *targets, HotNest **planned)
+{
+    for (int i = 0, callers = 0; i < targets->count; i++) {
+        HotNest *hot = planned[i];
+        const PlanTarget target = targets->items[i];
+        if (hot->nest.refusal || hot->inclusive_share <= 2 * hot->share)
+            continue;
+        for (int k = i; k > callers; k--) {
+            planned[k] = planned[k - 1];
+            targets->items[k] = targets->items[k - 1];
+        }
+        planned[callers] = hot;
+        targets->items[callers++] = target;
+    }
+}
+
 /* The survey has the hottest nests first, so those are the ones planned. */
 bool job_plan(Job *job, const char *name)
 {
@@ -53,6 +71,7 @@ bool job_plan(Job *job, const char *name)
                                      .patterns = hot->patterns});
         }
     }
+    put_callers_first(&targets, planned.items);
     job->has_plan = job_add_memory_target(job, &targets);
     GString *text = arena_string(job->arena);
     plan_write(&job->context, &targets, text);

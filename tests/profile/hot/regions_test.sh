@@ -14,3 +14,24 @@ echo 'whet.version(1) whet.nest({ routine = "main", line = 43 }, function(nest) 
 run whet tune regions.c --flags -O1 --recipe idle.lua
 assert_matches stdout '^ +(9[0-9]|100)\.[0-9]%  regions.c:43-48 in main'
 assert_contains stdout 'in nests and libraries that it holds or calls'
+
+# A loop that makes several calls of a nest is planned before it, while that can still be inlined.
+cat >steps.c <<'END'
+double a[600][600], b[600][600];
+static void sweep(double y[600][600], double x[600][600])
+{
+    for (int i = 1; i < 599; i++)
+        for (int j = 1; j < 599; j++)
+            y[i][j] = x[i - 1][j] + x[i + 1][j];
+}
+int main(void)
+{
+    for (int t = 0; t < 150; t++) {
+        sweep(b, a);
+        sweep(a, b);
+    }
+    return a[5][5] > 0;
+}
+END
+run whet plan steps.c --flags -O1
+assert_equal "$(grep -o 'nest({ name = "[a-z]*' stdout | cut -d'"' -f2 | xargs)" 'main sweep'
