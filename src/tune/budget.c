@@ -38,6 +38,13 @@ void budget_mark_hottest(const Tuner *tuner, const TuneTargets *targets)
     }
 }
 
+bool budget_allows_timers(const Tuner *tuner)
+{
+    enum { BUILDS = 2, RUNS = 6, ALWAYS_SECONDS = 10 };
+    const double cost = (BUILDS * tuner->build_seconds) + (RUNS * run_seconds(tuner));
+    return cost < fmax(ALWAYS_SECONDS, tuner->deadline - tuner_now());
+}
+
 double budget_for_selection(const Tuner *tuner)
 {
     return selection_part * tuner->options->budget;

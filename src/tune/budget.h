@@ -11,6 +11,9 @@ void budget_mark_hottest(const Tuner *tuner, const TuneTargets *targets);
  * sooner where checking the winners would otherwise pass the job's deadline. */
 void budget_spend(Tuner *tuner, const TuneTargets *targets, double end);
 
+/* Whether there is time for the two builds and the runs that time each winner in the program. */
+bool budget_allows_timers(const Tuner *tuner);
+
 /* The seconds that selecting all the winners should take. */
 double budget_for_selection(const Tuner *tuner);
 

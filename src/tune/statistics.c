@@ -64,7 +64,7 @@ Speedup pairs_pool(const Pairs *parts, int count)
     int pooled = 0;
     for (int i = 0; i < count; i++) {
         const Speedup own = pairs_speedup(&parts[i]);
-        if (!speedup_is_inconclusive(&own))
+        if (speedup_wins(&own) || own.high < 1)
             continue;
         pooled++;
         sum.count = parts[i].count;
@@ -88,11 +88,16 @@ bool speedup_is_inconclusive(const Speedup *speedup)
 
 /* Stopping at the first interval that excludes 1 would find wins in noise, so an early verdict
  * needs room to spare. */
+bool speedup_has_margin(const Speedup *speedup)
+{
+    return log(speedup->low) > log(speedup->ratio) / 3;
+}
+
 bool speedup_is_settled(const Speedup *speedup)
 {
     if (speedup->high < least_gain)
         return true;
-    return speedup_wins(speedup) && log(speedup->low) > log(speedup->ratio) / 3;
+    return speedup_wins(speedup) && speedup_has_margin(speedup);
 }
 
 const char *speedup_describe(Arena *arena, const Speedup *speedup)

@@ -20,8 +20,8 @@ void pairs_set(Pairs *pairs, bool is_after, double cost);
 /* The geometric mean of the pairs' ratios, with Student's interval. Needs two pairs. */
 Speedup pairs_speedup(const Pairs *pairs);
 
-/* The speedup of those parts, taken as one, that are inconclusive alone. All were timed in the same
- * runs. All zeroes unless there are two such. */
+/* The speedup of those parts, taken as one, that alone neither win nor lose. All were timed in the
+ * same runs. All zeroes unless there are two such. */
 Speedup pairs_pool(const Pairs *parts, int count);
 
 /* Whether the gain is statistically significant, and large enough to be worth a change to the
@@ -30,6 +30,9 @@ bool speedup_wins(const Speedup *speedup);
 
 /* Whether it does not win, but its interval reaches a gain that would. */
 bool speedup_is_inconclusive(const Speedup *speedup);
+
+/* Whether a significant gain is so by enough to stop timing early. */
+bool speedup_has_margin(const Speedup *speedup);
 
 /* Whether more runs would hardly change what speedup_wins says. */
 bool speedup_is_settled(const Speedup *speedup);

@@ -34,6 +34,7 @@ typedef struct {
     double search_start;
     double deadline;      /* of the whole job */
     double build_seconds; /* that the last build with many nests' probes took */
+    bool skips_timers;    /* there is no time to time each winner inside the program */
     bool is_hurried;      /* the user has pressed Ctrl-C once */
 } Tuner;
 

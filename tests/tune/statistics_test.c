@@ -68,7 +68,7 @@ static int pooled_wins(double gain, int *alone)
             *alone += speedup_wins(&own);
         }
         const Speedup pool = pairs_pool(parts, PARTS);
-        wins += speedup_wins(&pool);
+        wins += pool.low > 1;
     }
     return wins;
 }
@@ -77,9 +77,9 @@ static void small_gains_win_together_and_noise_does_not(void **state)
 {
     (void)state;
     int alone = 0;
-    assert_in_range(pooled_wins(1.05, &alone), 85, 100);
+    assert_in_range(pooled_wins(1.04, &alone), 70, 100);
     assert_in_range(alone, 0, 30 * PARTS);
-    assert_in_range(pooled_wins(1, &alone), 0, 3);
+    assert_in_range(pooled_wins(1, &alone), 0, 6);
 }
 
 int main(void)

@@ -5,6 +5,7 @@
  * Is the program faster? Only plain builds answer that, and nothing is kept unless it is. */
 #include "tune/confirm/confirm.h"
 
+#include "tune/budget.h"
 #include "tune/confirm/bits.h"
 #include "tune/confirm/evidence.h"
 #include "tune/confirm/nest_timing.h"
@@ -111,6 +112,7 @@ static void confirm(Tuner *tuner, const TuneTargets *targets, TuneResult *result
 {
     Assembly assemblies[TUNE_MAX_WORKLOADS] = {0};
     Race races[TUNE_MAX_WORKLOADS] = {0};
+    tuner->skips_timers = !budget_allows_timers(tuner);
     drop_doubtful(tuner, targets);
     bits_check(tuner, targets);
     if (!assemble_all(tuner, targets, assemblies))

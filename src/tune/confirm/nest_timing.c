@@ -13,7 +13,7 @@ static const double profile_factor = 1.5, profile_slack = 0.03;
 
 bool nest_timing_is_possible(const Tuner *tuner, const TuneTarget *target)
 {
-    return !target->not_timed && !tuner->measure.pattern &&
+    return !target->not_timed && !tuner->measure.pattern && !tuner->skips_timers &&
            target->seconds > shortest_call * (double)target->calls;
 }
 
@@ -135,7 +135,7 @@ void nest_timing_judge(Tuner *tuner, const Assembly *assembly, const Race *races
         target->result->speedup = decisive_speedup(tuner, races, i);
         target->is_mistimed = contradicts_profile(tuner, races, i);
         const Speedup *speedup = &target->result->speedup;
-        target->is_pooled = speedup_wins(&pool) && !target->is_mistimed &&
+        target->is_pooled = pool.low > 1 && !target->is_mistimed &&
                             speedup_is_inconclusive(speedup) && speedup->ratio > 1;
         if (speedup->after < least_seconds && !is_alone)
             assembly_drop(target, "the rewrite of the nest that calls it has taken its place");

@@ -46,7 +46,7 @@ static double run_side(Tuner *tuner, Race *race, int side)
 static double best_hope(const Race *race)
 {
     const Speedup pool = pairs_pool(race->nests, race->timed.count);
-    const bool has_pool_won = speedup_wins(&pool) && speedup_is_settled(&pool);
+    const bool has_pool_won = pool.low > 1 && speedup_has_margin(&pool);
     double hope = 0;
     for (int i = 0; i < MAX(race->timed.count, 1); i++) {
         Speedup speedup = pairs_speedup(race->timed.count > 0 ? &race->nests[i] : &race->whole);
