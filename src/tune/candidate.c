@@ -100,7 +100,8 @@ static const char *take_rewrite(Tuner *tuner, TuneTarget *target, const Rewrite 
         return replay_write(tuner, target, &run->nests.items[target->nest], candidate);
     if (target->switched.is_on && !candidate->runs_alone)
         candidate->variant = switch_variant(target, rewrite);
-    if (!candidate->variant)
+    candidate->runs_alone = !candidate->variant;
+    if (candidate->runs_alone)
         whole_prepare(tuner, target, rewrite, candidate);
     return NULL;
 }

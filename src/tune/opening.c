@@ -39,7 +39,7 @@ void opening_run(Tuner *tuner, const TuneTargets *targets, TuneTarget *target)
 
 void opening_run_free(Tuner *tuner, const TuneTargets *targets)
 {
-    for (int i = 0; i < targets->count; i++) {
+    for (int i = 0; i < targets->count && !process_is_interrupted(); i++) {
         TuneTarget *target = targets->items[i];
         if (target->replay.sample_count == 0)
             switch_open(tuner, targets, target);

@@ -42,10 +42,17 @@ static int pick_finalists(TuneTarget *target, Finalist *finalists)
     return count;
 }
 
+/* Whether any of them stands behind the target's switch, so that they are not timed one by one. */
+static bool take_turns(const TuneTarget *target, const Finalist *finalists, int count)
+{
+    for (int i = 0; i < count && target->switched.is_on; i++)
+        if (!finalists[i].candidate->runs_alone)
+            return true;
+    return false;
+}
+
 static double round_seconds(const TuneTarget *target, int finalists)
 {
-    if (target->switched.is_on)
-        return target->calls > finalists ? 0 : target->switched.run_seconds * (1 + finalists);
     if (target->replay.sample_count == 0)
         return target->whole.run_seconds * (1 + finalists);
     double original = 0;
@@ -97,7 +104,7 @@ static Candidate *race(Tuner *tuner, TuneTarget *target, double seconds)
     Finalist finalists[FINALISTS];
     int count = pick_finalists(target, finalists);
     double deadline = tuner_now() + seconds;
-    bool runs = !tuner->is_hurried && !target->switched.is_on &&
+    bool runs = !tuner->is_hurried && !take_turns(target, finalists, count) &&
                 (target->is_hottest || tuner_now() < tuner->deadline) &&
                 round_seconds(target, count) < longest_round;
     for (int round = 0; runs && round < MOST_ROUNDS; round++)
@@ -121,7 +128,9 @@ static void add_contenders(Tuner *tuner, TuneTarget *target, Contenders *contend
 {
     Finalist finalists[FINALISTS];
     const int count = pick_finalists(target, finalists);
-    for (int i = 0; i < count && round_seconds(target, count) < longest_round; i++) {
+    if (target->calls <= count && target->switched.run_seconds * (1 + count) > longest_round)
+        return;
+    for (int i = 0; i < count; i++) {
         Candidate *candidate = finalists[i].candidate;
         if (!candidate_is_prepared(candidate))
             candidate_prepare(tuner, target, candidate, NULL);

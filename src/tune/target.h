@@ -27,7 +27,7 @@ typedef struct {
     double cost;        /* its time over the original's; INFINITY if it failed */
     bool is_unproven;   /* as RecipeNest's */
     bool is_verified;   /* without replay: its output has been compared */
-    bool runs_alone;    /* it cannot stand behind its target's switch */
+    bool runs_alone;    /* it is measured by whole runs of its own */
     const Pairs *final; /* with a switch: its times in the selection; may be NULL */
 } Candidate;
 
