@@ -191,7 +191,9 @@ static const char *describe_loser(Tuner *tuner, const TuneTarget *target,
                                   const Candidate *candidate, double speedup)
 {
     Arena *arena = tuner->arena;
-    const int count = target->candidates.count;
+    int count = 0;
+    for (int i = 0; i < target->candidates.count; i++)
+        count += target->candidates.items[i]->cost > 0;
     const char *name = name_variant(tuner, target, candidate);
     if (speedup == 0)
         return count == 1

@@ -404,13 +404,14 @@ typedef struct {
     int count;
 } Part;
 
-/* Writing the variants may take a quarter of the time that is left. */
+/* Writing the variants may take a quarter of the time that is left, or of what their build will. */
 void trial_run_switched(Tuner *tuner, const TuneTargets *targets, double deadline)
 {
     Arena *arena = arena_new();
     Part *parts = ARENA_ARRAY(arena, Part, targets->count);
     Contenders all = {0};
-    const double start = tuner_now(), slice = (deadline - start) / 4 / targets->count;
+    const double start = tuner_now(),
+                 slice = fmax(deadline - start, tuner->build_seconds) / 4 / targets->count;
     for (int i = 0; i < targets->count && !process_is_interrupted(); i++) {
         Part *part = &parts[i];
         part->count =

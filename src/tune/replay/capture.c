@@ -248,6 +248,7 @@ static const char *try_capture(Tuner *tuner, const TuneTargets *targets, const c
     const double start = tuner_now();
     const Build *build = build_instrumented(arena, tuner, targets);
     tuner->build_seconds = tuner_now() - start;
+    tuner->deadline += tuner->build_seconds; /* no job can do without this build */
     if (build->error && !process_is_interrupted()) {
         demote_culprits(tuner, targets);
         build = build_instrumented(arena, tuner, targets);
