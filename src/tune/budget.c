@@ -20,9 +20,15 @@ static double run_seconds(const Tuner *tuner)
     return reference_seconds(project_reference(tuner->project));
 }
 
+/* The profile comes first, as it is what the user is shown. */
 static double seconds_in(const Tuner *tuner, const TuneTarget *target)
 {
-    return target->not_timed ? target->result->nest.share * run_seconds(tuner) : target->seconds;
+    const RecipeNest *nest = &target->result->nest;
+    const double share =
+        nest->is_judged_by_runs ? 0 : inclusive_share(&tuner->options->profile, nest->span);
+    if (share > 0)
+        return share * run_seconds(tuner);
+    return target->not_timed ? nest->share * run_seconds(tuner) : target->seconds;
 }
 
 void budget_mark_hottest(const Tuner *tuner, const TuneTargets *targets)
