@@ -204,7 +204,10 @@ static void a_load_that_the_guard_makes_may_join_it(void **state)
     Trial *trial = begin(state);
     const Expr *load = build_unary(trial->arena, OP_DEREFERENCE, parameter(trial, 4));
     assert_int_equal(guard(trial, 3, load), 1);
-    assert_int_equal(guard(trial, 4, build_offset(trial->arena, load, -1)), 1);
+    const Expr *half = build_binary(trial->arena, OP_DIVIDE, load, build_integer(trial->arena, 2));
+    assert_int_equal(guard(trial, 4, half), 1);
+    const Expr *may_overflow = build_offset(trial->arena, load, -1);
+    assert_int_equal(guard(trial, 4, may_overflow), 2);
 }
 
 static void a_counter_from_inside_the_guard_stays_inside(void **state)

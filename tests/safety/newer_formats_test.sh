@@ -33,9 +33,9 @@ refused 'version 2' optimize idle.c --fdo -o feedback
 printf '\xef\xbb\xbfwhet.version(2)\r\n' >newer.lua
 refused 'version 2' plan idle.c -o newer.lua
 
-echo '{"version": 2}' >bundle.json
+echo '{"version": 3}' >bundle.json
 tar --zstd -cf newer.whet bundle.json
-refused 'version 2' bundle idle.c -o newer.whet
+refused 'version 3' bundle idle.c -o newer.whet
 
 # kept FILE ARGUMENT...
 kept() {

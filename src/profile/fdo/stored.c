@@ -33,8 +33,8 @@ const char *stored_read_notes(Arena *arena, const char *path, GcovUnit *unit)
     size_t size = 0;
     const char *bytes = file_read(arena, path, &size);
     return unusable(arena, path,
-                        bytes ? gcov_read_notes(arena, bytes, size, unit)
-                              : "it is missing; gcc writes it under -ftest-coverage");
+                    bytes ? gcov_read_notes(arena, bytes, size, unit)
+                          : "it is missing; gcc writes it under -ftest-coverage");
 }
 
 const char *stored_read_counts(Arena *arena, const char *path, GcovCounts *counts)
@@ -42,7 +42,7 @@ const char *stored_read_counts(Arena *arena, const char *path, GcovCounts *count
     size_t size = 0;
     const char *bytes = file_read(arena, path, &size);
     return unusable(arena, path,
-                        bytes ? gcov_read_counts(arena, bytes, size, counts) : "it cannot be read");
+                    bytes ? gcov_read_counts(arena, bytes, size, counts) : "it cannot be read");
 }
 
 /* Returns for how many routines there is a record. `unit` may be changed only if it has a weight.
@@ -104,11 +104,11 @@ static const char *add_exact_file(Arena *arena, const char *path, GcovUnit *unit
             add_matches(arena, &units[i], &counts, 0) == counts.records.count)
             best = &units[i];
     if (!best)
-        return problem ? problem
-                       : unusable(
-                             arena, path,
-                             "it is stale: no file of the program has its routines, with the same "
-                             "path, lines and flags");
+        return problem
+                   ? problem
+                   : unusable(arena, path,
+                              "it is stale: no file of the program has its routines, with the same "
+                              "path, lines and flags");
     *has_any |= add_matches(arena, best, &counts, 1) > 0;
     return NULL;
 }

@@ -74,6 +74,19 @@ static void remove_folder(void *path)
     folder_remove(path);
 }
 
+/* The kernel keeps a thread's processor number in the memory that glibc registers for restartable
+ * sequences. A move to another processor would pass for a store of the nest's. */
+static const char *without_rseq(Arena *arena, const StringList *environment)
+{
+    static const char key[] = "GLIBC_TUNABLES=";
+    const char *others = g_getenv("GLIBC_TUNABLES");
+    for (int i = 0; i < environment->count; i++)
+        if (g_str_has_prefix(environment->items[i], key))
+            others = environment->items[i] + strlen(key);
+    return arena_printf(arena, "%sglibc.pthread.rseq=0%s%s", key, others ? ":" : "",
+                        others ? others : "");
+}
+
 TimedRun capture_run(Arena *arena, Tuner *tuner, const Build *build,
                      const RecipeBuild *build_options, int64_t stop_after, double timeout)
 {
@@ -86,6 +99,8 @@ TimedRun capture_run(Arena *arena, Tuner *tuner, const Build *build,
                 arena_printf(arena, "%s=%s", CAPTURE_FOLDER_VARIABLE, run.folder));
     VECTOR_PUSH(arena, &environment,
                 arena_printf(arena, "%s=%" G_GINT64_FORMAT, CAPTURE_STOP_VARIABLE, stop_after));
+    const char *tunables = without_rseq(arena, &environment);
+    VECTOR_PUSH(arena, &environment, tunables);
     run.outcome = project_run(arena, tuner->project, build, &environment, timeout);
     return run;
 }

@@ -55,8 +55,10 @@ Dialect c_dialect(const ReadOptions *options, bool is_cpp)
     return dialect;
 }
 
-/* Only flags that change the meaning pass: others may be unknown to clang, or write files. */
-static void add_user_flags(Arena *arena, StringList *arguments, const StringList *flags)
+/* Only flags that change the meaning pass: others may be unknown to clang, or write files. A
+ * standard of the other language, which gcc ignores, is an error to clang. */
+static void add_user_flags(Arena *arena, StringList *arguments, const StringList *flags,
+                           const Dialect *dialect)
 {
     static const char *const with_value[] = {"-I",        "-D",      "-U",         "-isystem",
                                              "-include",  "-iquote", "-idirafter", "-imacros",
@@ -82,6 +84,8 @@ static void add_user_flags(Arena *arena, StringList *arguments, const StringList
                                         NULL};
     for (int i = 0; i < flags->count; i++) {
         const char *flag = flags->items[i];
+        if (g_str_has_prefix(flag, "-std=") && (strstr(flag, "++") != NULL) != dialect->is_cpp)
+            continue;
         if (g_str_equal(flag, "-fopenmp") || g_str_has_prefix(flag, "-fopenmp="))
             VECTOR_PUSH(arena, arguments, "-D_OPENMP=201511"); /* the flag would hide the loops */
         if (starts_with_any(flag, with_value) || starts_with_any(flag, plain))
@@ -100,7 +104,7 @@ static StringList arguments_for(Arena *arena, const ReadOptions *options, const 
     VECTOR_PUSH(arena, &arguments, dialect->is_cpp ? "-xc++" : "-xc");
     for (size_t i = 0; i < G_N_ELEMENTS(lenient); i++)
         VECTOR_PUSH(arena, &arguments, lenient[i]);
-    add_user_flags(arena, &arguments, &options->flags);
+    add_user_flags(arena, &arguments, &options->flags, dialect);
     if (options->directory)
         VECTOR_PUSH(arena, &arguments,
                     arena_printf(arena, "-working-directory=%s", options->directory));
@@ -148,7 +152,7 @@ static ProcessResult preprocess(Arena *arena, const ReadOptions *options, const 
     const char *usual = dialect->is_cpp ? language_cpp.compiler : language_c.compiler;
     Command command = process_command(arena, options->compiler ? options->compiler : usual, "-E",
                                       option, dialect->is_cpp ? "-xc++" : "-xc", path, NULL);
-    add_user_flags(arena, &command.arguments, &options->flags);
+    add_user_flags(arena, &command.arguments, &options->flags, dialect);
     command.directory = options->directory;
     command.confinement = options->guard;
     command.timeout = PREPROCESSOR_SECONDS;
