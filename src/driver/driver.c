@@ -11,6 +11,7 @@
 #include "driver/postconditions.h"
 #include "driver/vector_math.h"
 #include "il/verify.h"
+#include "lang/directives.h"
 #include "lang/language.h"
 #include "model/limits.h"
 
@@ -79,8 +80,8 @@ static Verdict ask(const Walk *walk, const Site *site)
     bool needs_guard = !guard_is_empty(&verdict.needs);
     if (verdict.replacement == site->stmt && !needs_guard)
         return (Verdict){0};
-    const Refusal *refusal =
-        postconditions_check(site, &verdict, filter_is_aimed(&walk->call->filter));
+    const Refusal *refusal = postconditions_check(
+        site, &verdict, filter_is_aimed(&walk->call->filter), pass->reach == REACH_DIRECTIVE);
     if (!refusal && needs_guard)
         refusal = guards_check(site, &verdict);
     if (!refusal && site->unit->language->check_edit)
@@ -203,8 +204,12 @@ static Site enter_children(Walk *walk, Site site, Step *step)
     int count = stmt_child_count(site.stmt);
     if (site.stmt->kind == STMT_GUARD)
         return enter_child(walk, &site, count - 2, step);
-    for (int i = site.stmt->kind == STMT_WHILE ? count - 1 : 0; i < count; i++)
-        site = enter_child(walk, &site, i, step);
+    /* A step may group a statement with those beside it, which shortens a block. */
+    for (int i = site.stmt->kind == STMT_WHILE ? count - 1 : 0; i < stmt_child_count(site.stmt);) {
+        const Site child = enter(walk, site_child(&site, i), step);
+        i = child.route.items[child.route.count - 1] + 1;
+        site = site_above(&child, 1);
+    }
     return site;
 }
 
@@ -311,6 +316,20 @@ static Site step_nest(Walk *walk, Site site)
     return step_outermost(walk, site);
 }
 
+static Site step_directives(Walk *walk, Site site)
+{
+    if (site.stmt->kind != STMT_LOOP || !site.stmt->is_directed ||
+        !filter_admits(&walk->filter, walk->unit, site.stmt))
+        return enter_children(walk, site, step_directives);
+    const Site group = directives_group(&site);
+    const Verdict verdict = ask(walk, &group);
+    if (verdict.replacement)
+        return install(walk, &group, &verdict);
+    site.routine->body = site.path.items[0];
+    report(walk, &site, verdict.refusal);
+    return site;
+}
+
 static Site step_statements(Walk *walk, Site site)
 {
     site = enter_children(walk, site, step_statements);
@@ -355,6 +374,7 @@ static const struct {
     [REACH_NEST] = {step_nest, "loop"},
     [REACH_STATEMENT] = {step_picked, "statement"},
     [REACH_ROUTINE] = {step_picked, "code"},
+    [REACH_DIRECTIVE] = {step_directives, "loop under a directive"},
 };
 
 static void walk_target(Walk *walk, const Site *target)

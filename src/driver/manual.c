@@ -22,6 +22,8 @@ const char *manual_reach(Reach reach)
         return "every statement, inner ones first";
     case REACH_ROUTINE:
         return "a routine or a recipe's nest as a whole";
+    case REACH_DIRECTIVE:
+        return "each outermost loop under a directive";
     }
     UNREACHABLE();
 }

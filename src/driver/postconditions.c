@@ -37,6 +37,7 @@ typedef struct {
     const Verdict *verdict;
     Arena *arena;
     StmtList before, after;
+    bool moves_directives;
 } Change;
 
 static bool has(const StmtList *list, const Stmt *stmt)
@@ -97,7 +98,7 @@ static const Refusal *check_kept(const Change *change, bool may_change_finished)
 {
     for (int i = 0; i < change->before.count; i++) {
         const Stmt *old = change->before.items[i];
-        if (old->is_directed && !keeps_directed(&change->after, old))
+        if (old->is_directed && !change->moves_directives && !keeps_directed(&change->after, old))
             return refusal_new(change->arena, old->span, "directed",
                                "would change a statement that one of your directives applies to");
         if (old->is_finished && !may_change_finished && !has(&change->after, old))
@@ -266,11 +267,15 @@ static const Refusal *check_inside(const Change *change, const Stmt *loop)
 }
 
 const Refusal *postconditions_check(const Site *site, const Verdict *verdict,
-                                    bool may_change_finished)
+                                    bool may_change_finished, bool moves_directives)
 {
     Arena *arena = site->unit->arena;
-    Change change = {site, verdict, arena, list_statements(arena, site->stmt),
-                     list_statements(arena, verdict->replacement)};
+    Change change = {site,
+                     verdict,
+                     arena,
+                     list_statements(arena, site->stmt),
+                     list_statements(arena, verdict->replacement),
+                     moves_directives};
     if (change.after.count > MAX(MOST_STATEMENTS, change.before.count * 2))
         return refusal_new(arena, site->stmt->span, "too-large",
                            "would expand this statement into more than %d", MOST_STATEMENTS);

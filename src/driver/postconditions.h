@@ -7,6 +7,6 @@
 
 /* Why the verdict's replacement must not take the site's place, or NULL. */
 const Refusal *postconditions_check(const Site *site, const Verdict *verdict,
-                                    bool may_change_finished);
+                                    bool may_change_finished, bool moves_directives);
 
 #endif

@@ -243,6 +243,13 @@ static bool live_before_opaque(Flow *flow, const Stmt *stmt, int level, bool liv
 {
     if (stmt->as.opaque.is_inert)
         return live || reads_own_exprs(flow, stmt);
+    /* A variable that lives and dies within one body is none of its concern. */
+    for (int i = 0, count = stmt_child_count(stmt); i < count; i++) {
+        const Stmt *body = stmt_child(stmt, i);
+        if (body->kind == STMT_BLOCK && body->as.block.is_scope && flow->symbol->is_generated &&
+            stmt_declares(body, flow->symbol))
+            return live_before_child(flow, stmt, level, i, false);
+    }
     live = live || flow->at_return || live_at_labels(flow, &stmt->as.opaque.labels) ||
            effects_escapes(flow->symbol) || stmt_mentions(stmt, flow->symbol);
     for (const Target *target = flow->targets; target; target = target->outer)

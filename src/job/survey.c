@@ -106,7 +106,11 @@ static void search_routine(Surveyor *surveyor, HotFile *file, Routine *routine)
     if (!g_hash_table_add(file->searched, routine))
         return;
     NestList nests = nest_find_all(surveyor->analysis, file->marked, routine);
+    Span shared = NOWHERE; /* such a nest stands for those inside it */
     for (int i = 0; i < nests.count; i++) {
+        if (shared.source && span_contains(shared, nests.items[i].span))
+            continue;
+        shared = nests.items[i].is_shared ? nests.items[i].span : NOWHERE;
         HotNest *hot = ARENA_NEW(surveyor->arena, HotNest);
         *hot = (HotNest){.unit = file->marked,
                          .nest = nests.items[i],

@@ -74,6 +74,11 @@ struct Language {
      * NULL. May be NULL. */
     const Refusal *(*check_edit)(const Site *site, const Stmt *replacement, const Guard *needs);
 
+    /* The user's directive that the statement is, or that binds to it, on one line and from its
+     * first word on: "omp for nowait". NULL if there is none; "" if there are several, or a macro
+     * hides it. May be NULL. */
+    const char *(*directive)(const Unit *unit, const Stmt *stmt);
+
     /* Only where Rules.arguments_disjoint: marks as indirect the parameters for which a call in
      * the program breaks that rule. The unit must have just been read. */
     void (*note_callers)(const Unit *unit);

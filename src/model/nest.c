@@ -2,6 +2,7 @@
 #include "model/nest.h"
 
 #include "effects/effects.h"
+#include "lang/directives.h"
 #include "lang/language.h"
 #include "model/limits.h"
 #include "model/model.h"
@@ -36,17 +37,23 @@ static const Refusal *find_refusal(Search *search, const Site *site)
 static Site record(Search *search, const Site *site, const Refusal *refusal)
 {
     Site marked = unit_mark(site);
-    Nest nest = {marked.routine, marked.stmt->span, marked.stmt->handle, refusal};
+    Nest nest = {marked.routine, marked.stmt->span, marked.stmt->handle, .refusal = refusal};
     VECTOR_PUSH(site->unit->arena, &search->nests, nest);
     return marked;
+}
+
+static Site in_fork(const Site *site)
+{
+    Site trial = *site;
+    trial.unit = unit_fork(site->unit->arena, site->unit);
+    trial.routine = &trial.unit->routines.items[site->routine - site->unit->routines.items];
+    return trial;
 }
 
 /* Whether the items make one model; tried on a fork, as grouping changes the tree. */
 static bool can_join(Search *search, const Site *block, int first, int count)
 {
-    Site trial = *block;
-    trial.unit = unit_fork(block->unit->arena, block->unit);
-    trial.routine = &trial.unit->routines.items[block->routine - block->unit->routines.items];
+    Site trial = in_fork(block);
     Site group = unit_group(&trial, first, count);
     g_autoptr(NestModel) model = model_build(search->analysis, &group, MODEL_TO_REORDER);
     for (int i = 0; i < model->arrays.count; i++)
@@ -104,6 +111,32 @@ static bool only_computes(const Site *loop)
            !effects.jump && !effects.opaque;
 }
 
+/* Whether all that keeps a loop from having a model is a directive that shares it among threads. */
+static bool is_shared(Search *search, const Site *site)
+{
+    if (site->stmt->kind != STMT_LOOP || !site->stmt->is_directed)
+        return false;
+    Site trial = in_fork(site);
+    trial = directives_group(&trial);
+    if (directives_read(trial.unit, trial.stmt).refusal)
+        return false;
+    trial = unit_replace(&trial, directives_strip(site->unit->arena, site->stmt));
+    return !find_refusal(search, &trial);
+}
+
+static Site search_children(Search *search, Site site, bool takes_arrays);
+
+/* Records the loop with the lines of its directive, and then the nests inside it. */
+static Site record_shared(Search *search, const Site *loop, const Refusal *refusal)
+{
+    Site group = directives_group(loop);
+    group = record(search, &group, refusal);
+    search->nests.items[search->nests.count - 1].is_shared = true;
+    const Site inner = site_find(&group, directives_loop(group.stmt));
+    const Site searched = search_children(search, inner, false);
+    return site_above(&searched, inner.path.count - group.path.count);
+}
+
 /* Returns the site as it is after the marking below it. */
 static Site search_children(Search *search, Site site, bool takes_arrays)
 {
@@ -122,6 +155,9 @@ static Site search_children(Search *search, Site site, bool takes_arrays)
             if (site.stmt->kind == STMT_BLOCK && !child.stmt->handle)
                 child = unit_group(&site, i, run_length(search, &site, i));
             child = record(search, &child, NULL);
+        } else if (is_shared(search, &child)) {
+            child = record_shared(search, &child, refusal);
+            i = child.route.items[child.route.count - 1];
         } else {
             bool takes_inner = takes_arrays && !(refusal && only_computes(&child));
             child = search_children(search, refusal ? record(search, &child, refusal) : child,

@@ -13,6 +13,7 @@ typedef struct {
     int handle;             /* finds it, through unit_find_handle */
     const Refusal *refusal; /* why the model cannot describe this loop, or NULL. Nests inside a
                                refused loop follow it in the list */
+    bool is_shared;         /* that is only a directive, which the pass `partition` can move */
 } Nest;
 
 typedef VECTOR(Nest) NestList;

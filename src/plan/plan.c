@@ -170,6 +170,10 @@ static void add_guard(Planner *planner)
 static void prepare(Planner *planner)
 {
     is_new(planner, attempt(planner, "", &planner->traits));
+    static const char partition[] = "  nest:try(\"partition\")\n";
+    if (planner->target->nest.is_shared &&
+        is_new(planner, attempt(planner, partition, &planner->traits)))
+        g_string_append(planner->prelude, partition);
     for (size_t i = 0; i < G_N_ELEMENTS(preparations); i++) {
         const char *step = arena_printf(planner->arena, "  nest:try(%s)\n", preparations[i]);
         Traits traits = planner->traits;

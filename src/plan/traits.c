@@ -68,8 +68,30 @@ static bool carries_dependence(NestModel *model)
     return false;
 }
 
+static bool find_directed(const Stmt *stmt, void *found)
+{
+    *(bool *)found |= stmt->is_directed;
+    return stmt->kind == STMT_BLOCK;
+}
+
+/* Of a statement with a directive at its top: the child with the loops that passes can take, or -1.
+ */
+static int child_under_directive(const Stmt *stmt)
+{
+    bool is_directed = false;
+    stmt_walk(stmt, find_directed, &is_directed);
+    int child = is_directed ? stmt_child_count(stmt) - 1 : -1;
+    while (child >= 0 && !stmt_loop_depth(stmt_child(stmt, child)))
+        child--;
+    return child;
+}
+
 Traits traits_of(Analysis *analysis, const Site *site)
 {
+    if (child_under_directive(site->stmt) >= 0) {
+        const Site inside = site_child(site, child_under_directive(site->stmt));
+        return traits_of(analysis, &inside);
+    }
     if (site->stmt->kind == STMT_GUARD) {
         const Site fast = site_child(site, stmt_child_count(site->stmt) - 2);
         return traits_of(analysis, &fast);

@@ -23,6 +23,8 @@ typedef enum {
     REACH_STATEMENT, /* every statement, inner ones first; refusals coded "not-applicable" are quiet
                       */
     REACH_ROUTINE,   /* the target as a whole, once */
+    REACH_DIRECTIVE, /* each outermost loop under a directive of the user's, together with that;
+                        only such a pass may replace the two */
 } Reach;
 
 typedef enum {

@@ -64,6 +64,12 @@ c.nests = {
     .. "  for (j = 0; j < m; j++) {\n    r2 = $R;\n    grid[i][j] = r2 * r2;\n  }\ni = j = r2 = 0;",
   "#pragma omp parallel\n{\n#pragma omp for\nfor (int i = 0; i < n; i++)\n"
     .. "  for (int j = 0; j < m; j++)\n    grid[i][j] += $R;\n}",
+  "#pragma omp parallel for collapse(2) private(r2)\nfor (j = 0; j < m; j++)\n"
+    .. "  for (i = 0; i < n; i++) {\n    r2 = $R;\n    grid[i][j] += r2;\n  }\ni = j = r2 = 0;",
+  "#pragma omp parallel\n{\n#pragma omp for\nfor (int j = 0; j < m; j++)\n"
+    .. "  for (int i = 0; i < n; i++)\n    grid[i][j] += $R;\n#pragma omp for nowait\n"
+    .. "for (int i = 0; i < n; i++)\n  for (int j = 0; j < m; j++)\n"
+    .. "    grid[i][j + 1] += grid[i][j];\n}",
   "for (int i = 0; i < n; i++)\n#pragma omp simd\n  for (int j = 0; j < m; j++)\n"
     .. "    grid[i + 1][j] = grid[i][j + 1] + $R;",
   "#ifdef EXTRA\n#pragma omp parallel for\n#endif\nfor (int i = 0; i < n; i++)\n"

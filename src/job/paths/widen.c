@@ -89,7 +89,8 @@ void widen_short_nests(Analysis *analysis, Survey *survey)
         if (!site.stmt)
             continue;
         g_autoptr(NestModel) model = model_build(analysis, &site, MODEL_TO_REORDER);
-        hot.nest = (Nest){site.routine, site.stmt->span, site.stmt->handle, model->refusal};
+        hot.nest =
+            (Nest){site.routine, site.stmt->span, site.stmt->handle, .refusal = model->refusal};
         hot.has_taken_over = false;
         replace(survey, hot);
         i = -1;

@@ -1,5 +1,6 @@
 /* C's row in the table of languages. */
 #include "lang/c/bind/check.h"
+#include "lang/c/pragma.h"
 #include "lang/c/print/print.h"
 #include "lang/c/read/read.h"
 
@@ -15,6 +16,7 @@ const Language language_c = {
     .has_unsigned = true,
     .calls_c_library = true,
     .read = read_file,
+    .directive = pragma_text,
     .print = c_print,
     .print_expr = c_print_expr,
     .check = c_check,

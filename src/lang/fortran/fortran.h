@@ -9,6 +9,7 @@ extern const Language language_fortran;
 /* Fortran's answers to the questions of the same names in lang/language.h. */
 VectorMath fortran_vector_math(const Unit *unit, Span span);
 const Refusal *fortran_check_edit(const Site *site, const Stmt *replacement, const Guard *needs);
+const char *fortran_directive(const Unit *unit, const Stmt *stmt);
 void fortran_note_callers(const Unit *unit);
 const Stmt *fortran_masked(const Unit *unit, const Stmt *stmt);
 bool fortran_is_allocatable(const Unit *unit, const Expr *array);

@@ -17,6 +17,7 @@ const Language language_fortran = {
     .check = fortran_check,
     .print_expr = fortran_print_expr,
     .vector_math = fortran_vector_math,
+    .directive = fortran_directive,
     .check_edit = fortran_check_edit,
     .note_callers = fortran_note_callers,
     .masked = fortran_masked,

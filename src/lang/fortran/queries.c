@@ -1,4 +1,5 @@
 /* What Fortran's own passes and drivers ask about a unit. */
+#include "lang/directives.h"
 #include "lang/fortran/details.h"
 #include "lang/fortran/fortran.h"
 
@@ -14,6 +15,23 @@ const Stmt *fortran_masked(const Unit *unit, const Stmt *stmt)
         return NULL;
     const Construct *construct = g_hash_table_lookup(details->constructs, construct_key(stmt));
     return construct ? construct->masked : NULL;
+}
+
+const char *fortran_directive(const Unit *unit, const Stmt *stmt)
+{
+    if (!directives_is_line(stmt))
+        return NULL;
+    const ScannedFile *scanned = details_of(unit)->scanned;
+    const GlyphList *written =
+        &scanned->lines.items[scanned_find(scanned, stmt->span.begin)].written;
+    GString *text = arena_string(unit->arena);
+    for (int i = 0; i < written->count; i++) {
+        const Glyph glyph = written->items[i];
+        const bool starts_line = i > 0 && glyph.at != written->items[i - 1].at + 1;
+        if (scanned->settings.is_fixed ? !starts_line : glyph.letter != '&')
+            g_string_append_c(text, glyph.letter);
+    }
+    return text->str;
 }
 
 bool fortran_is_allocatable(const Unit *unit, const Expr *array)

@@ -3,6 +3,7 @@
 
 #include "base/diag.h"
 #include "il/build.h"
+#include "lang/directives.h"
 #include "lang/edit.h"
 
 #include <string.h>
@@ -427,6 +428,12 @@ static void print_from_tree(Printer *printer, const Stmt *stmt)
     }
     if (stmt_synchronizes(stmt)) {
         print_synchronization(printer, stmt->as.evaluate);
+        return;
+    }
+    if (directives_text(stmt)) {
+        writer_line(&printer->writer);
+        put(printer, "#pragma omp ");
+        put(printer, directives_text(stmt));
         return;
     }
     if (stmt->kind == STMT_LOOP) {

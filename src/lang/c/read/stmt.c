@@ -2,6 +2,7 @@
 #include "lang/c/read/reader.h"
 
 #include "il/build.h"
+#include "lang/directives.h"
 
 Stmt *read_mark_textless(Reader *reader, Stmt *stmt, Span span)
 {
@@ -450,8 +451,7 @@ static Stmt *bind(Reader *reader, Stmt *stmt, const Binding *binding)
                            : read_clause_uses(reader, binding, stmt);
     const bool is_skipped = binding->condition.source != NULL;
     if (binding->is_region || (uses && stmt->kind != STMT_LOOP))
-        return wrap(reader, stmt, span_join(binding->span, stmt->span),
-                    "an OpenMP or OpenACC construct");
+        return wrap(reader, stmt, span_join(binding->span, stmt->span), FORM_CONSTRUCT);
     /* Pragmas that this build skips leave the loop free, unless only they keep a value alive. */
     if (uses && (!is_skipped || reads_beyond(uses, stmt))) {
         stmt->as.loop.worth = uses;

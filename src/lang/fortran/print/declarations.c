@@ -120,7 +120,7 @@ static bool find_declaration(const Stmt *stmt, void *found)
 {
     *(bool *)found |= stmt->kind == STMT_DECLARE || stmt->kind == STMT_GUARD ||
                       (stmt->kind == STMT_LOOP && stmt->as.loop.declares_counter);
-    return true;
+    return stmt->kind != STMT_BLOCK || !stmt->is_directed; /* that has a BLOCK of its own */
 }
 
 bool emit_declares(const Stmt *stmt)

@@ -92,6 +92,13 @@ static bool follows_directive(const ScannedFile *scanned, Span place)
            !line_after(scanned->lines.items[index - 1].text, "ompend");
 }
 
+static bool starts_with_block(Arena *arena, const Stmt *stmt)
+{
+    const StmtList items = stmt_items(arena, stmt);
+    return emit_declares(stmt) ||
+           (items.count && items.items[0]->kind == STMT_BLOCK && items.items[0]->is_directed);
+}
+
 static int column_of(const ScannedFile *scanned, Span place)
 {
     int index = MIN(scanned_find(scanned, place.begin), scanned->lines.count - 1);
@@ -129,7 +136,7 @@ static void print_edit(Copier *copier, const Stmt *stmt, Span place)
     emit_comments(printer, comments_left_over(printer->comments));
     keep_unexecuted(printer, place);
     if (printer->needs_block && !stmt->is_directed && follows_directive(scanned, place) &&
-        emit_declares(stmt))
+        starts_with_block(printer->arena, stmt))
         emit_line(printer, spell(printer, "continue"));
     (printer->needs_block ? emit_in_block : emit_stmt)(printer, stmt);
     emit_pending_label(printer);

@@ -2,6 +2,8 @@
 #include "effects/speculation.h"
 #include "lang/fortran/print/printer.h"
 
+#include "lang/directives.h"
+
 #include <string.h>
 
 void emit_line(FortranPrinter *printer, const char *text)
@@ -167,6 +169,11 @@ static void copy_logical_line(FortranPrinter *printer, const Stmt *read, const S
 /* Its own logical lines as they were, and its blocks in their places. */
 static void emit_opaque(FortranPrinter *printer, const Stmt *stmt)
 {
+    if (directives_text(stmt)) {
+        emit_pending_label(printer);
+        lines_directive(&printer->lines, "!$omp", directives_text(stmt));
+        return;
+    }
     const ScannedFile *scanned = printer->details->scanned;
     const Construct *construct = emit_construct(printer, stmt);
     ASSERT(construct);
@@ -282,6 +289,11 @@ static void emit_label(FortranPrinter *printer, const Stmt *stmt)
 
 static void emit_block(FortranPrinter *printer, const Stmt *stmt)
 {
+    if (stmt->is_directed && stmt->as.block.is_scope) { /* each thread has its own variables */
+        const StmtList *items = &stmt->as.block.items;
+        emit_in_block(printer, build_scope(printer->arena, items->items, items->count));
+        return;
+    }
     int scope = namer_open(printer->namer);
     for (int i = 0; i < stmt->as.block.items.count; i++)
         emit_stmt(printer, stmt->as.block.items.items[i]);

@@ -1,4 +1,5 @@
 /* Blocks of statements, and the constructs that choose among them. */
+#include "lang/directives.h"
 #include "lang/fortran/read/body.h"
 #include "lang/fortran/regions.h"
 
@@ -361,8 +362,8 @@ static Stmt *read_aside(Body *body, const LogicalLine *line)
     static const char *const forms[] = {[LINE_CODE] = "an INCLUDE line",
                                         [LINE_CONDITIONAL] =
                                             "a line that is compiled only with OpenMP",
-                                        [LINE_DIRECTIVE] = "a directive",
-                                        [LINE_PREPROCESSOR] = "a preprocessor line",
+                                        [LINE_DIRECTIVE] = FORM_DIRECTIVE,
+                                        [LINE_PREPROCESSOR] = FORM_PREPROCESSOR,
                                         [LINE_INCLUDE] = "an INCLUDE line"};
     int first = body->reader->next++;
     while (fortran_peek(body) && fortran_peek(body)->is_included)
