@@ -237,12 +237,19 @@ static bool live_after_jump(const Flow *flow, const Jump *jump)
     UNREACHABLE();
 }
 
+bool liveness_runs_once(const Stmt *stmt)
+{
+    return stmt->kind == STMT_OPAQUE && g_str_equal(stmt->as.opaque.form, FORM_ASSOCIATE);
+}
+
 /* It may jump out, and its bodies may start, stop and repeat anywhere, so nothing in them kills the
  * value. */
 static bool live_before_opaque(Flow *flow, const Stmt *stmt, int level, bool live)
 {
     if (stmt->as.opaque.is_inert)
         return live || reads_own_exprs(flow, stmt);
+    if (liveness_runs_once(stmt))
+        return live_before_child(flow, stmt, level, 0, live) || reads_own_exprs(flow, stmt);
     /* A variable that lives and dies within one body is none of its concern. */
     for (int i = 0, count = stmt_child_count(stmt); i < count; i++) {
         const Stmt *body = stmt_child(stmt, i);

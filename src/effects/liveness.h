@@ -4,6 +4,11 @@
 
 #include "il/unit.h"
 
+/* The form of an opaque statement that evaluates its parts and then runs its one body once. */
+#define FORM_ASSOCIATE "an ASSOCIATE construct"
+
+bool liveness_runs_once(const Stmt *stmt);
+
 /* Whether the value that the variable has when the site's statement ends may be read later, by
  * this routine or by anything else. */
 bool liveness_after(const Site *site, const Symbol *symbol);

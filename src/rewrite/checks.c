@@ -1,6 +1,8 @@
 /* What stands in the way of moving, copying or replacing code. */
 #include "rewrite/rewrite.h"
 
+#include "effects/liveness.h"
+
 #include <string.h>
 
 bool rewrite_uses_local(const Stmt *stmt, const Expr *expr)
@@ -296,7 +298,7 @@ bool rewrite_is_concurrent(const Site *site)
 {
     for (int i = 0; i < site->path.count - 1; i++) {
         const Stmt *above = site->path.items[i];
-        if (above->is_directed || above->kind == STMT_OPAQUE ||
+        if (above->is_directed || (above->kind == STMT_OPAQUE && !liveness_runs_once(above)) ||
             (above->kind == STMT_LOOP && above->as.loop.mode != RUN_SERIAL))
             return true;
     }

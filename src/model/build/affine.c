@@ -30,6 +30,11 @@ static bool may_be_same(const Expr *read, const Expr *written)
         return true;
     if (!type_equal(read->type, written->type))
         return false;
+    const Expr *array =
+        written->kind == EXPR_ELEMENT ? expr_strip(written->operands.items[0]) : written;
+    if (read->kind == EXPR_MEMBER && array->kind == EXPR_MEMBER &&
+        array->type->kind == TYPE_POINTER && array != written)
+        return false;
     return read->kind != EXPR_MEMBER || written->kind != EXPR_MEMBER ||
            strcmp(read->as.member.name, written->as.member.name) == 0;
 }

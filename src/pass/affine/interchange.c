@@ -18,12 +18,14 @@ enum { MOST_SEARCHED = 5 };
 typedef struct {
     int loops[MODEL_MAX_DEPTH]; /* outermost first */
     int64_t cost;
+    int64_t disorder; /* breaks ties: how far inside the loops over slow dimensions are */
 } Permutation;
 
 typedef struct {
     NestModel *model;
     int depth;
     int64_t inner[MODEL_MAX_DEPTH], outer[MODEL_MAX_DEPTH]; /* each loop's cost there */
+    int64_t slowness[MODEL_MAX_DEPTH];
     VECTOR(Permutation) better;
     int64_t source_cost;
 } Search;
@@ -40,6 +42,9 @@ static void enumerate(Search *search, Permutation *partial, int placed, unsigned
 {
     if (placed == search->depth) {
         partial->cost = cost_of(search, partial->loops);
+        partial->disorder = 0;
+        for (int i = 0; i < search->depth; i++)
+            partial->disorder += i * search->slowness[partial->loops[i]];
         if (partial->cost < search->source_cost)
             VECTOR_PUSH(search->model->arena, &search->better, *partial);
     }
@@ -54,7 +59,23 @@ static gint compare_costs(gconstpointer a, gconstpointer b, gpointer unused)
 {
     (void)unused;
     const Permutation *x = a, *y = b;
-    return (x->cost > y->cost) - (x->cost < y->cost);
+    if (x->cost == y->cost)
+        return (x->disorder > y->disorder) - (x->disorder < y->disorder);
+    return x->cost > y->cost ? 1 : -1;
+}
+
+/* Over the accesses, how many dimensions are faster than the slowest that the loop moves along. */
+static int slowness_of(const ModelStatement *statement, int loop)
+{
+    int slowness = 0;
+    for (int i = 0; i < statement->accesses.count; i++) {
+        const Access *access = statement->accesses.items[i];
+        int dimension = 0;
+        while (dimension < access->array->rank - 1 && !(access->varies[dimension] & (1U << loop)))
+            dimension++;
+        slowness += MAX(access->array->rank - 1 - dimension, 0);
+    }
+    return slowness;
 }
 
 /* Lists the orders that beat the source's, best first. */
@@ -67,6 +88,7 @@ static void find_better(Search *search, int64_t goal)
         for (int i = 0; i < model->statements.count; i++) {
             const ModelStatement *statement = model->statements.items[i];
             bool is_innermost = goal == GOAL_VECTOR && statement->depth == search->depth;
+            search->slowness[loop] += slowness_of(statement, loop);
             search->outer[loop] += stride_cost(statement, loop);
             search->inner[loop] += is_innermost ? stride_inner_cost(model, statement, loop)
                                                 : stride_cost(statement, loop);

@@ -202,6 +202,20 @@ static bool is_operator(const Entity *entity)
     return g_ascii_ispunct(*sign) && !strchr("_([", *sign);
 }
 
+/* New code may call a getter that the program never did, whose text has not changed. */
+static bool is_in_new_instance(const Checker *checker, const Mark *mark, const NameUse *use)
+{
+    const NameUses *names = &checker->before->names;
+    if (!use->instance || !mark || mark->kind != MARK_COPY || mark->owner)
+        return false;
+    const int origin = checker->origin_at[checker->ink_at[use->offset]];
+    for (int i = bindings_name_at(checker->before, origin);
+         i < names->count && names->items[i].offset == origin; i++)
+        if (g_strcmp0(names->items[i].instance, use->instance) == 0)
+            return false;
+    return true;
+}
+
 static void check_use(Checker *checker, const NameUse *use)
 {
     const int ink = checker->ink_at[use->offset];
@@ -210,6 +224,8 @@ static void check_use(Checker *checker, const NameUse *use)
     /* Only a template's own text shows where its parameters are named. */
     const bool is_in_all_instances = !use->instance && (found->is_macro || found->offset >= 0);
     if (mark && !is_in_all_instances && !checker_is_for(mark, use->instance))
+        return;
+    if (is_in_new_instance(checker, mark, use))
         return;
     if (!mark && is_operator(found)) {
         if (!found->is_system)

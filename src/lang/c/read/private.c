@@ -8,6 +8,7 @@
 typedef struct {
     Reader *reader;
     const Expr *self; /* the pointer to the object whose methods can be tried, or NULL */
+    CXCursor record;  /* its class */
     CursorList methods;
     bool is_lost;
 } Search;
@@ -195,6 +196,82 @@ static const char *getter_of(const Search *search, const Expr *member)
     return NULL;
 }
 
+/* Whether a member of this instance of a class template is given a body of its own anywhere. */
+static bool has_specialized_method(const Clang *clang, CXCursor scope, CXCursor record)
+{
+    const CursorList children = libclang_children(clang, scope);
+    for (int i = 0; i < children.count; i++) {
+        const CXCursor child = children.items[i];
+        if (child.kind == CXCursor_CXXMethod
+                ? libclang_identity(clang, clang->getCursorSemanticParent(child)) ==
+                      libclang_identity(clang, record)
+                : (child.kind == CXCursor_Namespace || child.kind == CXCursor_LinkageSpec) &&
+                      !libclang_is_system(clang, child) &&
+                      has_specialized_method(clang, child, record))
+            return true;
+    }
+    return false;
+}
+
+static int count_named(const Clang *clang, const CursorList *members, const char *name)
+{
+    int count = 0;
+    for (int i = 0; i < members->count; i++)
+        count += g_str_equal(libclang_name(clang, members->items[i]), name);
+    return count;
+}
+
+static bool only_returns(const Clang *clang, CXCursor method, const char *name)
+{
+    if (clang->Cursor_isNull(libclang_body(clang, method)))
+        return false;
+    const StringList words =
+        libclang_words(clang, clang->getCursorExtent(libclang_body(clang, method)));
+    g_autoptr(GString) text = g_string_new("");
+    for (int i = 0; i < words.count; i++)
+        g_string_append_printf(text, "%s ", words.items[i]);
+    g_string_replace(text, "this -> ", "", 1);
+    return g_str_equal(text->str, arena_printf(clang->arena, "{ return %s ; } ", name));
+}
+
+/* Whether it is a member of the object that `self` points to. */
+static bool is_own(const Expr *self, const Expr *member)
+{
+    const bool is_address = self->kind == EXPR_UNARY && self->as.op == OP_ADDRESS;
+    return expr_equal(member->operands.items[0], is_address && !member->as.member.through_pointer
+                                                     ? self->operands.items[0]
+                                                     : self);
+}
+
+/* A getter that the program never calls exists only in the class's template. */
+static const char *unused_getter_of(const Search *search, const Expr *member)
+{
+    Reader *reader = search->reader;
+    const Clang *clang = reader->clang;
+    const char *field = member->as.member.name;
+    if (!search->self || member->type->kind != TYPE_INTEGER || !is_own(search->self, member) ||
+        libclang_children(clang, search->record).count ||
+        g_hash_table_contains(reader->text->macros, field))
+        return NULL;
+    const CursorList members =
+        libclang_children(clang, clang->getSpecializedCursorTemplate(search->record));
+    for (int i = 0; i < members.count; i++) {
+        const CXCursor method = members.items[i];
+        const char *name = libclang_name(clang, method);
+        if (method.kind == CXCursor_CXXMethod &&
+            clang->getCXXAccessSpecifier(method) == CX_CXXPublic &&
+            clang->CXXMethod_isConst(method) && !clang->CXXMethod_isVirtual(method) &&
+            clang->Cursor_getNumArguments(method) == 0 && !g_str_has_prefix(name, "operator") &&
+            count_named(clang, &members, name) == 1 && count_named(clang, &members, field) == 1 &&
+            type_equal(read_type(reader, clang->getCursorResultType(method)), member->type) &&
+            only_returns(clang, method, field) &&
+            !has_specialized_method(clang, clang->getTranslationUnitCursor(clang->unit),
+                                    search->record))
+            return arena_printf(reader->arena, "$.%s()", name);
+    }
+    return NULL;
+}
+
 static bool find_route(const Search *search, const Expr *member)
 {
     Reader *reader = search->reader;
@@ -208,6 +285,8 @@ static bool find_route(const Search *search, const Expr *member)
         if (probe(search, search->methods.items[i], &accessor))
             try_accessor(search, &accessor, member, &route);
     }
+    if (!route.value)
+        route.value = unused_getter_of(search, member);
     if (route.value || route.open)
         g_hash_table_insert(routes, (void *)key, arena_copy(reader->arena, &route, sizeof route));
     return route.value || route.open;
@@ -246,7 +325,7 @@ const Expr *read_reach_hidden(Reader *reader, CXCursor method, const Expr *self,
     if (self) {
         /* libclang shows no members of a template's instance, but those that are called are known.
          */
-        CXCursor record = clang->getCursorSemanticParent(method);
+        CXCursor record = search.record = clang->getCursorSemanticParent(method);
         CursorList members = libclang_children(clang, record);
         add_methods(&search, record, members.count ? &members : &reader->uses.methods);
     }

@@ -1,4 +1,5 @@
 /* Blocks of statements, and the constructs that choose among them. */
+#include "effects/liveness.h"
 #include "lang/directives.h"
 #include "lang/fortran/read/body.h"
 #include "lang/fortran/regions.h"
@@ -251,7 +252,7 @@ static Stmt *read_construct(Body *body, const LogicalLine *line)
     if (line_starts_with_any(text, "selectcase( selecttype( selectrank("))
         return read_select(body, line);
     if (line_after(text, "associate("))
-        return read_enclosure(body, line, "endassociate", "an ASSOCIATE construct");
+        return read_enclosure(body, line, "endassociate", FORM_ASSOCIATE);
     if (g_str_equal(text, "block"))
         return read_enclosure(body, line, "endblock", "a BLOCK construct");
     if (g_str_equal(text, "critical"))
