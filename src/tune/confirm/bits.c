@@ -29,18 +29,7 @@ static bool find_buffers(const Stmt *stmt, void *found)
     return true;
 }
 
-/* Two things would show as changes to memory: a symbol that is bound at its first call, and the
- * number of its processor, which the kernel writes into a thread that has registered for rseq. */
-static void quieten_library(Arena *arena, StringList *environment)
-{
-    const char *tunables = g_getenv("GLIBC_TUNABLES");
-    environment->capacity = 0;
-    VECTOR_PUSH(arena, environment, "LD_BIND_NOW=1");
-    VECTOR_PUSH(arena, environment,
-                arena_printf(arena, "GLIBC_TUNABLES=%s%sglibc.pthread.rseq=0",
-                             tunables ? tunables : "", tunables ? ":" : ""));
-}
-
+/* A symbol that is bound at its first call would show as a change to memory. */
 static Side build_side(Arena *arena, const Tuner *tuner, const TuneTargets *group, bool is_changed)
 {
     Assembly plan = is_changed ? assembly_plan(tuner, group) : (Assembly){0};
@@ -49,7 +38,8 @@ static Side build_side(Arena *arena, const Tuner *tuner, const TuneTargets *grou
         return (Side){.build =
                           arena_copy(arena, &(Build){.error = rewrite.run.error}, sizeof(Build))};
     Side side = {.build_options = rewrite.run.build};
-    quieten_library(arena, &side.build_options.environment);
+    side.build_options.environment.capacity = 0;
+    VECTOR_PUSH(arena, &side.build_options.environment, "LD_BIND_NOW=1");
     for (int i = 0; i < group->count; i++) {
         const RecipeNest *nest = &rewrite.run.nests.items[group->items[i]->nest];
         const Stmt *stmt = unit_find_handle(nest->unit, nest->handle).stmt;

@@ -4,10 +4,15 @@
  * original takes its turns too, which cancels what has changed in the machine since. */
 #include "tune/switch/turns.h"
 
+#include "project/compare.h"
 #include "tune/replay/capture.h"
 #include "tune/whole.h"
 
 enum { LOTS = CAPTURE_MAX_CLASSES, MOST_RUNS = 2 * (SWITCH_MAX_VARIANTS + 1) };
+
+/* In a program this short one interrupt can outlast a lot, so each run is repeated. */
+enum { REPEATS = 3 };
+static const double short_run = 0.25;
 
 /* One nest of the build. */
 typedef struct {
@@ -15,6 +20,7 @@ typedef struct {
     Contender original;
     bool times_original;
     Contender *holders[LOTS]; /* in the present run; NULL leaves a lot to the original, untimed */
+    Tally tally;              /* of that run */
 } Table;
 
 typedef struct {
@@ -88,26 +94,57 @@ static RecipeBuild options_of_run(Arena *arena, const Session *session)
     return options;
 }
 
+static void keep_least(Tally *tally, const Tally *again)
+{
+    for (int i = 0; i < tally->class_count; i++)
+        if (again->classes[i].calls == tally->classes[i].calls)
+            tally->classes[i].seconds = fmin(tally->classes[i].seconds, again->classes[i].seconds);
+}
+
+/* Runs the program as dealt, and sets the tallies. Repeats give each lot its least time. */
+static Outcome run_dealt(Arena *arena, Session *session, const RecipeBuild *options, double timeout)
+{
+    Tuner *tuner = session->tuner;
+    const bool is_short = reference_seconds(project_reference(tuner->project)) < short_run;
+    TimedRun run = {0};
+    for (int repeat = 0; repeat < (is_short ? REPEATS : 1); repeat++) {
+        run = capture_run(arena, tuner, session->build, options, 0, timeout);
+        const bool has_succeeded = process_succeeded(&run.outcome.process);
+        for (int i = 0; i < session->tables.count; i++) {
+            Table *table = &session->tables.items[i];
+            const Tally tally = capture_tally(arena, run.folder, table->target);
+            if (repeat > 0 && has_succeeded)
+                keep_least(&table->tally, &tally);
+            else
+                table->tally = tally;
+        }
+        if (!has_succeeded)
+            break;
+    }
+    return run.outcome;
+}
+
 /* Returns whether every nest has a baseline. One that cannot have any is no longer switched. */
 static bool take_baselines(Session *session)
 {
     Arena *arena = session->arena;
-    TimedRun run = {0};
-    bool has_all = true;
+    Outcome outcome = {0};
+    bool has_run = false, has_all = true;
     for (int i = 0; i < session->tables.count; i++) {
-        TuneTarget *target = session->tables.items[i].target;
-        SwitchState *state = &target->switched;
+        const Table *table = &session->tables.items[i];
+        SwitchState *state = &table->target->switched;
         if (state->baseline.class_count > 0)
             continue;
-        if (!run.folder) {
+        if (!has_run) {
             const RecipeBuild options = options_of_run(arena, session);
-            run = capture_run(arena, session->tuner, session->build, &options, 0, 0);
+            outcome = run_dealt(arena, session, &options, 0);
+            has_run = true;
         }
         if (process_is_interrupted())
             return false;
-        if (run.outcome.process.end == PROCESS_EXITED && capture_seconds(arena, &run, target) > 0)
-            state->baseline = capture_tally(arena, run.folder, target);
-        state->run_seconds = run.outcome.process.seconds;
+        if (outcome.process.end == PROCESS_EXITED && capture_tally_seconds(&table->tally) > 0)
+            state->baseline = table->tally;
+        state->run_seconds = outcome.process.seconds;
         state->is_on = state->baseline.class_count > 0;
         has_all &= state->is_on;
     }
@@ -135,8 +172,9 @@ static Measurement judge(const Session *session, const Contenders *set, const Re
 }
 
 /* Adds a sound run's times to the holders. Of another, sets the variant in which it ended. */
-static void read_table(const Table *table, const Tally *tally, bool is_sound, Contender **suspect)
+static void read_table(const Table *table, bool is_sound, Contender **suspect)
 {
+    const Tally *tally = &table->tally;
     for (int i = 0; i < tally->class_count; i++) {
         const CallClass *lot = &tally->classes[i], *before = &baseline_of(table)->classes[i];
         Contender *holder = table->holders[i];
@@ -159,13 +197,10 @@ static Measurement run_set(Session *session, const Contenders *set, Contender **
         seconds = fmax(seconds, session->tables.items[i].target->switched.run_seconds);
     }
     const RecipeBuild options = options_of_run(arena, session);
-    const TimedRun run =
-        capture_run(arena, session->tuner, session->build, &options, 0, 3 + (3 * seconds));
-    const Measurement verdict = judge(session, set, &options, &run.outcome);
-    for (int i = 0; i < session->tables.count; i++) {
-        const Tally tally = capture_tally(arena, run.folder, session->tables.items[i].target);
-        read_table(&session->tables.items[i], &tally, verdict.end == TRIAL_MEASURED, suspect);
-    }
+    const Outcome outcome = run_dealt(arena, session, &options, 3 + (3 * seconds));
+    const Measurement verdict = judge(session, set, &options, &outcome);
+    for (int i = 0; i < session->tables.count; i++)
+        read_table(&session->tables.items[i], verdict.end == TRIAL_MEASURED, suspect);
     arena_free(arena);
     return verdict;
 }
