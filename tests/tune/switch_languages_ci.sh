@@ -55,3 +55,22 @@ for source in cells.cpp cells.f90; do
     assert_json stdout '.nests[0] | .not_replayed and [.trials[].end] == ["measured", "measured"]'
     assert_json stdout 'all(.nests[0].trials[]; .switched)'
 done
+
+# Each copy of a loop has its directive.
+cat >shared.cpp <<'END'
+#include <cstdio>
+template <class T> void add(T (*a)[512], int n) {
+#pragma omp parallel for
+    for (int i = 0; i < n; i++)
+        for (int j = 0; j < n; j++)
+            a[j][i] += 1;
+}
+double a[512][512];
+int main() {
+    for (int t = 0; t < 100; t++)
+        add(a, 512);
+    std::printf("%g\n", a[9][9]);
+}
+END
+run whet optimize shared.cpp --flags '-O1 -fopenmp' --trials 1 --json
+assert_json stdout '.nests[] | select(.routine == "add") | .trials[0] | .switched and .end == "measured"'

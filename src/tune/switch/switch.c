@@ -40,11 +40,11 @@ static bool overlaps_another(const TuneTargets *targets, const TuneTarget *targe
     return false;
 }
 
-/* A directive stays with one copy of its statement, and C allows a label only once. */
+/* C allows a label only once. */
 void switch_open(const Tuner *tuner, const TuneTargets *targets, TuneTarget *target)
 {
     const Site *site = &target->site;
-    if (target->not_timed || tuner->measure.pattern || site->stmt->is_directed ||
+    if (target->not_timed || tuner->measure.pattern ||
         (site->unit->rules.has_pointers && effects_of_stmt(site->unit, site->stmt).label) ||
         declares_for_later(tuner->arena, site->stmt) || overlaps_another(targets, target))
         return;
