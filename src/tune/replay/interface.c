@@ -4,6 +4,7 @@
 #include "effects/effects.h"
 #include "effects/liveness.h"
 #include "il/build.h"
+#include "lang/directives.h"
 #include "lang/fortran/fortran.h"
 #include "probe/probe.h"
 
@@ -211,21 +212,12 @@ static const char *find_problem(Arena *arena, const Interface *interface)
     return problem;
 }
 
-static const Stmt *undirect(const Stmt *stmt, void *arena)
-{
-    if (!stmt->is_directed)
-        return NULL;
-    Stmt *plain = stmt_copy(arena, stmt);
-    plain->is_directed = false;
-    return stmt_map(arena, plain, undirect, arena);
-}
-
 /* Directives keep a nest from being reordered, but they do not change what it touches. */
 static Site undirected(const Site *site)
 {
     Arena *arena = site->unit->arena;
     Site copy = unit_find_handle(unit_fork(arena, site->unit), site->stmt->handle);
-    return unit_replace(&copy, stmt_map(arena, copy.stmt, undirect, arena));
+    return unit_replace(&copy, directives_strip(arena, copy.stmt));
 }
 
 /* The first or the last element of an array; NULL if its bounds cannot be named. */
