@@ -6,6 +6,7 @@
 #include "il/tidy.h"
 #include "model/needs.h"
 #include "model/render.h"
+#include "schedule/syntax.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -69,13 +70,6 @@ const Stmt *generate_instance(const ModelStatement *statement, const Stmt *stmt,
                           tidy_subscripts, arena);
 }
 
-static const ModelStatement *statement_of(isl_ast_expr *call)
-{
-    g_autoptr(isl_ast_expr) name = isl_ast_expr_op_get_arg(call, 0);
-    g_autoptr(isl_id) id = isl_ast_expr_get_id(name);
-    return isl_id_get_user(id);
-}
-
 static const Expr *value_of(Generator *generator, isl_ast_expr *expr)
 {
     return tidy_sums(generator->arena, render_expr(&generator->renderer, expr).expr);
@@ -86,7 +80,7 @@ static const Stmt *read_node(Generator *generator, __isl_take isl_ast_node *node
 static const Stmt *read_user(Generator *generator, isl_ast_node *node)
 {
     g_autoptr(isl_ast_expr) call = isl_ast_node_user_get_expr(node);
-    const ModelStatement *statement = statement_of(call);
+    const ModelStatement *statement = syntax_statement(call);
     if (!statement)
         return NULL;
     const Expr *values[MODEL_MAX_DEPTH];
@@ -127,7 +121,7 @@ static isl_bool find_likeness(isl_ast_node *node, void *context)
     if (isl_ast_node_get_type(node) != isl_ast_node_user)
         return isl_bool_true;
     g_autoptr(isl_ast_expr) call = isl_ast_node_user_get_expr(node);
-    const ModelStatement *statement = statement_of(call);
+    const ModelStatement *statement = syntax_statement(call);
     if (!statement || (likeness->twin && likeness->deepest->depth >= statement->depth))
         return isl_bool_false;
     if (!likeness->deepest || statement->depth > likeness->deepest->depth)
@@ -328,13 +322,7 @@ static const Stmt *generate_once(Generator *generator)
     generator->renderer = render_begin(model);
     generator->renderer.iterators = arena_pointer_table(model->arena);
     generator->statements = 0;
-    isl_schedule *schedule = isl_schedule_align_params(order_schedule(generator->order),
-                                                       isl_set_get_space(model->context));
-    schedule = isl_schedule_intersect_domain(
-        schedule, isl_union_set_intersect_params(isl_schedule_get_domain(schedule),
-                                                 isl_set_copy(model->context)));
-    g_autoptr(isl_ast_build) build = isl_ast_build_from_context(isl_set_copy(model->context));
-    return read_node(generator, isl_ast_build_node_from_schedule(build, schedule));
+    return read_node(generator, syntax_of_order(generator->order));
 }
 
 const Stmt *generate_loops(const Order *order)
