@@ -242,6 +242,17 @@ static bool can_stand_in(const Expanding *expanding, const Symbol *parameter, co
            (rewrite_size(expr_strip(argument)) == 1 || expanding->is_expression);
 }
 
+/* In C++, a reference also binds to the place that a conditional, a cast or a call gives. */
+static bool may_be_place(const Expr *argument)
+{
+    const Expr *bare = expr_strip(argument);
+    if (bare->kind == EXPR_CONVERT)
+        return type_equal(bare->type, bare->operands.items[0]->type);
+    if (bare->kind == EXPR_UNARY || bare->kind == EXPR_BINARY)
+        return bare->as.op == OP_DEREFERENCE || bare->as.op == OP_COMMA;
+    return bare->kind != EXPR_INTEGER && bare->kind != EXPR_LITERAL;
+}
+
 static bool can_be_copied(const Expanding *expanding, const Symbol *parameter, const Expr *argument)
 {
     const Type *type = parameter->type;
@@ -250,7 +261,7 @@ static bool can_be_copied(const Expanding *expanding, const Symbol *parameter, c
                       expanding->effects.writes.count > 1 ||
                       symbol_list_has(&expanding->effects.writes, parameter);
     if (parameter->is_indirect
-            ? is_place && (may_change || !expanding->is_expression)
+            ? (may_be_place(argument) && may_change) || (is_place && !expanding->is_expression)
             : parameter->is_seen_after && symbol_list_has(&expanding->effects.writes, parameter))
         return false;
     if (type->kind == TYPE_POINTER)
