@@ -104,6 +104,24 @@ static bool is_safe_stmt(const Survey *survey, const Stmt *stmt)
            (!value || can_speculate(survey->unit, build_convert(arena, type, value)));
 }
 
+static bool always_returns(const Stmt *stmt)
+{
+    if (stmt->kind == STMT_IF)
+        return stmt->as.branch.otherwise && always_returns(stmt->as.branch.then) &&
+               always_returns(stmt->as.branch.otherwise);
+    for (int i = 0; stmt->kind == STMT_BLOCK && i < stmt_child_count(stmt); i++)
+        if (always_returns(stmt_child(stmt, i)))
+            return true;
+    return stmt->kind == STMT_JUMP && stmt->as.jump.kind == JUMP_RETURN;
+}
+
+/* In C++, running off the end of a function is undefined even if nothing uses its value. */
+static bool may_lack_result(const Routine *routine)
+{
+    return !routine->result && routine->symbol->type->kind != TYPE_VOID &&
+           !always_returns(routine->body);
+}
+
 /* A directive may bind to a parallel region of the caller's. */
 static bool survey_stmt(const Stmt *stmt, void *context)
 {
@@ -218,7 +236,7 @@ static Summary summarize(Body body, Summary start, bool is_coarse)
         if (is_value(&unit, parameter, &effects))
             VECTOR_PUSH(arena, &summary.values, parameter);
     }
-    does->may_trap |= does->barrier != BARRIER_NONE;
+    does->may_trap |= does->barrier != BARRIER_NONE || may_lack_result(routine);
     stmt_walk(routine->body, survey_stmt, &(Survey){&unit, routine, does});
     if (!does->barrier)
         lift_touches(&unit, routine, is_coarse, arena, &summary);
