@@ -56,6 +56,37 @@ bool read_has_attribute(const Clang *clang, CXCursor function, const char *patte
     return false;
 }
 
+static enum CXChildVisitResult find_effect(CXCursor cursor, CXCursor parent, CXClientData context)
+{
+    const Clang *clang = context;
+    (void)parent;
+    const enum CXUnaryOperatorKind op = clang->getCursorUnaryOperatorKind(cursor);
+    const bool acts = cursor.kind == CXCursor_CallExpr ||
+                      cursor.kind == CXCursor_CompoundAssignOperator ||
+                      clang->getCursorBinaryOperatorKind(cursor) == CXBinaryOperator_Assign ||
+                      (op >= CXUnaryOperator_PostInc && op <= CXUnaryOperator_PreDec);
+    return acts ? CXChildVisit_Break : CXChildVisit_Recurse;
+}
+
+static bool has_variable_extent(const Clang *clang, CXType type)
+{
+    if (libclang_is_array(type))
+        return type.kind == CXType_VariableArray ||
+               has_variable_extent(clang, clang->getArrayElementType(type));
+    return type.kind == CXType_Pointer && has_variable_extent(clang, clang->getPointeeType(type));
+}
+
+bool read_acts_on_entry(const Clang *clang, CXCursor definition)
+{
+    for (int i = 0; i < clang->Cursor_getNumArguments(definition); i++) {
+        CXCursor parameter = clang->Cursor_getArgument(definition, (unsigned)i);
+        if (has_variable_extent(clang, clang->getCursorType(parameter)) &&
+            clang->visitChildren(parameter, find_effect, (void *)clang))
+            return true;
+    }
+    return false;
+}
+
 /* Whether another build could give the function another body, or the routine cannot see its names.
  */
 static bool is_out_of_reach(const Reader *reader, CXCursor definition)
@@ -72,7 +103,7 @@ static bool is_out_of_reach(const Reader *reader, CXCursor definition)
         has_directives |= g_str_equal(words.items[i], "#");
     return is_later || has_directives || (own.source && read_drops_global(reader, own)) ||
            read_has_attribute(clang, definition, "weak|noinline|noipa|optimize|target") ||
-           clang->Cursor_isVariadic(definition) ||
+           clang->Cursor_isVariadic(definition) || read_acts_on_entry(clang, definition) ||
            libclang_identity(clang, definition) == libclang_identity(clang, reader->current.cursor);
 }
 

@@ -102,6 +102,8 @@ static const char *obstacle_to(const Reader *reader, const Routine *routine, CXC
         return "some of its statements are in an included file";
     if (hidden_labels)
         return "a macro hides one of its labels";
+    if (read_acts_on_entry(reader->clang, function))
+        return "the extent of a parameter may have side effects";
     if (!reader->details->is_literal && stmt_loop_depth(routine->body) &&
         read_splits_statement(reader->text, routine->body->span))
         return "an #if holds only a part of a statement, so other builds run its code otherwise";

@@ -118,6 +118,9 @@ Expr *read_complex(Reader *reader, CXCursor cursor, const ComplexCall *call,
 /* Whether the name of one of the function's attributes matches a regular expression. */
 bool read_has_attribute(const Clang *clang, CXCursor function, const char *pattern);
 
+/* Whether the extent of a parameter, which each call evaluates, has a call or an assignment. */
+bool read_acts_on_entry(const Clang *clang, CXCursor definition);
+
 /* Whether it may be repeated without the tree growing out of bounds. */
 bool read_is_small(const Expr *expr);
 
