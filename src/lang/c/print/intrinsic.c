@@ -52,10 +52,50 @@ static const Expr *floor_divide(Arena *arena, const Expr *dividend, const Expr *
                         build_binary(arena, OP_LESS, rest, build_integer(arena, 0)));
 }
 
+/* a[i][j] as &(&a[0])[i][0] + j: no subscript but 0 goes into an array of known extent. */
+static const Expr *address_by_rows(Arena *arena, const Expr *corner)
+{
+    const Expr *whole = corner->operands.items[0], *pointer = whole;
+    const Type *rows = whole->type->kind == TYPE_POINTER ? whole->type->element : whole->type;
+    const int count = corner->operands.count - 1;
+    for (int i = 1; i <= count; i++) {
+        const int left = count - i;
+        const Type *type =
+            left ? type_array(arena, rows->element, rows->dimensions + rows->rank - left, left)
+                 : corner->type;
+        const Expr *operands[] = {whole, build_integer(arena, 0)};
+        if (whole->type->kind == TYPE_ARRAY)
+            pointer =
+                build_unary(arena, OP_ADDRESS, build_expr(arena, EXPR_ELEMENT, type, operands, 2));
+        whole = build_expr(arena, EXPR_ELEMENT, type,
+                           (const Expr *[]){pointer, corner->operands.items[i]}, 2);
+    }
+    Expr *sum = build_binary(arena, OP_ADD, pointer, corner->operands.items[count]);
+    sum->type = pointer->type;
+    return sum;
+}
+
+static bool is_in_rows(const Expr *corner)
+{
+    if (corner->kind != EXPR_ELEMENT || corner->operands.count <= 2)
+        return false;
+    const Type *type = corner->operands.items[0]->type;
+    const bool is_pointer = type->kind == TYPE_POINTER;
+    const Type *rows = is_pointer ? type->element : type;
+    bool is_origin = true;
+    for (int i = 1; i < corner->operands.count; i++) {
+        int64_t index = 0;
+        is_origin &= expr_constant(corner->operands.items[i], &index) && index == 0;
+    }
+    return !is_origin && rows->dimensions && rows->rank + is_pointer == corner->operands.count - 1;
+}
+
 /* A corner of the box around some elements need not be an element. Checked builds stop at such a
  * subscript into a container or a declared array, but not at a sum. */
 static const Expr *corner_address(Arena *arena, const Expr *corner)
 {
+    if (is_in_rows(corner))
+        return address_by_rows(arena, corner);
     const Expr *base = corner->kind == EXPR_ELEMENT ? corner->operands.items[0] : NULL;
     const bool is_container =
         base && ((base->kind == EXPR_MEMBER && g_str_equal(base->as.member.name, CONTAINER_DATA)) ||
