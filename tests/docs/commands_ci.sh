@@ -24,8 +24,7 @@ prepare() {
     for name in program product smooth walk; do
         cp solver.c $name.c
     done
-    mkdir whet-out
-    run whet plan product.c -o whet-out/recipe.lua
+    run shortened optimize product.c
     run whet plan solver.c -o solver.lua
 }
 

@@ -8,7 +8,7 @@ export MATLAB_CALLS=$PWD/calls
 mkdir bin
 cp "$HERE/data/matlab" bin
 
-run whet explain --calibrate --engine bin/matlab -o found.json
+run whet explain --calibrate --engine bin/matlab -o found.json --unconfined
 assert_json found.json '.combinable == [] and .copied_slices == ["strided", "reversed", "indexed", "interior"]'
 assert_equal "$(<calls)" probes
 
