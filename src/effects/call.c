@@ -136,7 +136,8 @@ static const Expr *passed_place(Mapping *mapping, const Symbol *parameter)
         return give_up(mapping, parameter->may_be_absent ? MAP_NOTHING : MAP_UNKNOWN, NULL);
     const Expr *place = expr_strip(argument);
     /* A temporary, unless C++ finds a reference in it. */
-    if (!is_lvalue(place)) {
+    if (!is_lvalue(place) ||
+        (mapping->unit->rules.arguments_by_reference && argument->kind == EXPR_PAREN)) {
         const bool is_number = type_is_arithmetic(cell_type(place->type)) &&
                                (mapping->unit->rules.arguments_by_reference ||
                                 (place->kind == EXPR_BINARY && place->as.op != OP_COMMA) ||
@@ -330,6 +331,27 @@ static void add_touch(Mapping mapping, Touch touch, Behaviour *does)
     VECTOR_PUSH(mapping.arena, &does->touches, touch);
 }
 
+/* Whether a callee may run from an argument into the storage after it. Old code passes a scalar for
+ * an array, two reals for a complex number, and the start of a COMMON block for all of it. */
+static bool may_run_on(const Symbol *parameter, const Expr *argument)
+{
+    const Expr *place = expr_strip(argument);
+    if (!is_lvalue(place))
+        return false;
+    const Type *own = cell_type(parameter->type), *given = cell_type(place->type);
+    if (type_is_arithmetic(own) && !type_equal(own, given))
+        return true;
+    if (!parameter->type->rank)
+        return false;
+    if (!place->type->rank && place->kind != EXPR_ELEMENT)
+        return true;
+    const Symbol *root = expr_root(place);
+    bool is_start = root && root->link_name && root->link_name[0] == '/';
+    for (int i = 1; is_start && i < place->operands.count; i++)
+        is_start = is_literal(place->operands.items[i], &(int64_t){0});
+    return is_start;
+}
+
 static void add_body(const Unit *unit, const Expr *call, Body body, bool is_only,
                      CallEffects *effects)
 {
@@ -344,6 +366,8 @@ static void add_body(const Unit *unit, const Expr *call, Body body, bool is_only
         const Symbol *parameter = summary->parameters.items[i];
         const Expr *argument = argument_for(&mapping, parameter);
         does->may_trap |= !argument || !type_equal(argument->type, parameter->type);
+        if (argument && unit->rules.arguments_by_reference && may_run_on(parameter, argument))
+            does->barrier = BARRIER_UNKNOWN;
         if (!symbol_list_has(&summary->values, parameter))
             effects->located |= UINT64_C(1) << MIN(i, MOST_ARGUMENTS - 1);
     }

@@ -220,7 +220,8 @@ static Summary summarize(Body body, Summary start, bool is_coarse)
     Effects effects = local_effects(&unit, unit.arena, routine->body);
     if (!effects.opaque && !effects.volatile_access)
         effects = effects_of_stmt(&unit, routine->body);
-    if (effects.opaque || effects.volatile_access || unit.rules.arrays_grow)
+    if (effects.opaque || effects.volatile_access || unit.rules.arrays_grow ||
+        routine->symbol->is_reset_on_entry)
         does->barrier = BARRIER_UNKNOWN;
     else if (effects.unknown_call)
         does->barrier = effects.unknown_call->kind == EXPR_CALL

@@ -36,7 +36,7 @@ struct Symbol {
     bool is_library;        /* a routine of the language's own library */
     bool is_replaceable;    /* a routine to which the linker or another configuration may give
     another body */
-    bool is_reset_on_entry; /* a dummy that the call deallocates, finalizes or initializes */
+    bool is_reset_on_entry; /* a dummy that a call resets; a routine whose declarations do work */
     bool is_exposed;        /* a pointer may reach it: address taken, visible elsewhere, TARGET */
     bool is_indirect;       /* names storage that lies elsewhere: C++ reference, Fortran POINTER */
     bool is_seen_after;     /* the caller sees its last value: dummy argument, function result */

@@ -272,6 +272,9 @@ static bool can_be_copied(const Expanding *expanding, const Symbol *parameter, c
 static void bind(Expanding *expanding, const Symbol *parameter, const Expr *argument)
 {
     Arena *arena = expanding->arena;
+    if (parameter->is_reset_on_entry)
+        fail(expanding, "argument", "is deallocated, finalized or initialized by the call",
+             parameter->name);
     if (!stmt_mentions(expanding->body, parameter))
         return;
     if (parameter->may_be_absent || argument->kind == EXPR_OPAQUE) {

@@ -67,7 +67,21 @@ static bool has_same_member(const Entity *member, const Scope *scope)
 {
     g_autofree char *key = g_ascii_strdown(member->origin->symbol.name, -1);
     const Entity *other = g_hash_table_lookup(scope->entities, key);
-    return other && !g_strcmp0(other->common, member->common) && other->place == member->place;
+    if (!other || g_strcmp0(other->common, member->common) || other->place != member->place ||
+        !type_equal(other->symbol.type, member->symbol.type))
+        return false;
+    const char *bounds = member->definition.text;
+    return !member->rank ||
+           strncmp(bounds, other->definition.text, (size_t)(line_skip_group(bounds) - bounds)) == 0;
+}
+
+/* The COMMON block that it is in, perhaps by an EQUIVALENCE; or NULL. */
+static const char *block_of(const Entity *entity)
+{
+    const Entity *other = entity;
+    while (!other->common && other->partner != entity)
+        other = other->partner;
+    return other->common;
 }
 
 /* Members of a COMMON block may overlap, unless both scopes list it alike. */
@@ -76,8 +90,8 @@ static bool share_storage(const Entity *a, const Entity *b)
     if (a->origin == b->origin ||
         (a->scope == b->scope && a->symbol.overlay && a->symbol.overlay == b->symbol.overlay))
         return true;
-    if (a->common && b->common && g_str_equal(a->common, b->common))
-        return has_same_name(a, b) || !has_same_member(a, b->scope) ||
+    if (block_of(a) && !g_strcmp0(block_of(a), block_of(b)))
+        return !a->common || !b->common || has_same_name(a, b) || !has_same_member(a, b->scope) ||
                !has_same_member(b, a->scope);
     return a->scope->name && !g_strcmp0(a->scope->name, b->scope->name) && has_same_name(a, b);
 }
@@ -359,6 +373,15 @@ static void list_candidates(Flow *flow)
     }
 }
 
+static void mark_pair(const Flow *flow, Entity *dummy, Entity *other)
+{
+    dummy->symbol.is_indirect = dummy->symbol.is_exposed = other->symbol.is_exposed = true;
+    /* One work array serves as reals and as integers. */
+    const Type *one = dummy->symbol.type, *another = other->symbol.type;
+    if (!type_equal(one->rank ? one->element : one, another->rank ? another->element : another))
+        ((Unit *)flow->unit)->rules.strict_aliasing = false;
+}
+
 static void mark_dummy(Flow *flow, const Caller *caller, Entity *dummy)
 {
     const bool is_written = dummy_of(flow, dummy)->is_written;
@@ -369,13 +392,13 @@ static void mark_dummy(Flow *flow, const Caller *caller, Entity *dummy)
         Entity *other = key;
         if (other != dummy && (is_written || g_hash_table_contains(caller->written, other)) &&
             have_other_names(flow, dummy, other))
-            dummy->symbol.is_indirect = dummy->symbol.is_exposed = other->symbol.is_exposed = true;
+            mark_pair(flow, dummy, other);
     }
     for (g_hash_table_iter_init(&others, reached_by(flow, caller));
          g_hash_table_iter_next(&others, &key, &how);)
         if ((is_written || GPOINTER_TO_INT(how) == REACH_WRITES) &&
             have_other_names(flow, dummy, key))
-            dummy->symbol.is_indirect = dummy->symbol.is_exposed = true;
+            mark_pair(flow, dummy, key);
 }
 
 void fortran_note_callers(const Unit *unit)

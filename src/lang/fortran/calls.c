@@ -1,6 +1,8 @@
 /* Who calls whom with what, in the files of a program. */
 #include "lang/fortran/calls.h"
 
+#include "lang/fortran/read/body.h"
+
 #include <string.h>
 
 /* A position in one of a routine's statements. */
@@ -140,7 +142,8 @@ static void read_statement(const Reading *reading, const char *text)
     const bool assigns = line_assignment(action) != NULL;
     const char *called = assigns ? NULL : line_after(action, "call");
     const bool reads = !assigns && line_after(action, "read");
-    for (const char *at = text; *at; at = MAX(at + 1, line_skip_name(at))) {
+    const char *counter = assigns ? NULL : fortran_after_do(text, &(int){0});
+    for (const char *at = counter ? counter : text; *at; at = MAX(at + 1, line_skip_name(at))) {
         at = at == action && called ? called : at;
         if (!g_ascii_isalpha(*at) || (at > text && at[-1] == '%'))
             continue;
@@ -149,7 +152,8 @@ static void read_statement(const Reading *reading, const char *text)
         skip_designator(at, &last);
         if (is_variable(entity))
             g_hash_table_add(reading->caller->used, entity);
-        if (is_variable(entity) && ((at == action && assigns) || (reads && at > action)))
+        if (is_variable(entity) &&
+            (at == counter || (at == action && assigns) || (reads && at > action)))
             g_hash_table_add(reading->caller->written, entity);
         const bool is_data = last == at && entity && entity->rank;
         if (at == called || (*line_skip_name(last) == '(' && !is_data))
@@ -199,7 +203,8 @@ static void add_routine(CallGraph *graph, const Unit *unit, Scope *scope)
         const Reading reading = {graph, caller, details_scope_at(details, scope, line)};
         if (entry)
             add_callee(graph, caller, entry);
-        else if (i >= scope->first_statement && line->kind <= LINE_CONDITIONAL)
+        else if (line->kind <= LINE_CONDITIONAL &&
+                 (i >= scope->first_statement || line_assignment(line->text + line->start)))
             read_statement(&reading, line->text + line->start);
     }
 }

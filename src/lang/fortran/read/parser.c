@@ -179,6 +179,27 @@ void parser_skipped_mentions(Parser *parser, ExprList *parts)
     }
 }
 
+bool fortran_is_swapped(const Reader *reader, const char *name)
+{
+    const ScannedFile *scanned = reader->scanned;
+    g_autoptr(GRegex) definition = NULL;
+    for (int i = 0; scanned->settings.is_preprocessed && i < scanned->lines.count; i++) {
+        const LogicalLine *line = &scanned->lines.items[i];
+        if (line->kind != LINE_PREPROCESSOR || span_last_line(line->span) == span_line(line->span))
+            continue;
+        if (!definition) {
+            g_autofree char *word = g_regex_escape_string(name, -1);
+            g_autofree char *pattern = g_strdup_printf(
+                "(subroutine|function|entry|interface|define|\\buse\\b.*\\W)\\s*%s\\b", word);
+            definition = g_regex_new(pattern, G_REGEX_RAW | G_REGEX_CASELESS, 0, NULL);
+        }
+        if (g_regex_match_full(definition, line->span.source->text, line->span.end,
+                               line->span.begin, 0, NULL, NULL))
+            return true;
+    }
+    return false;
+}
+
 static void add_mention(Parser *parser, const char *begin, ExprList *parts)
 {
     Entity *entity = parser_resolve(parser, begin);
@@ -256,7 +277,7 @@ bool parser_mentions(Parser *parser, const char *end, ExprList *parts)
 void parser_note_specification(const Parser *parser, const char *end)
 {
     Scope *host = parser->scope->host;
-    if (parser->scope->kind != SCOPE_ROUTINE || !host || host->kind != SCOPE_ROUTINE)
+    if (parser->scope->kind != SCOPE_ROUTINE)
         return;
     Parser name = *parser;
     for (const char *at = parser->at; at < end; at = MAX(at + 1, name.at)) {
@@ -266,8 +287,16 @@ void parser_note_specification(const Parser *parser, const char *end)
             (at[-1] == '.' && *name.at == '.'))
             continue;
         bool may_be_unseen = false;
-        const bool is_declared = scope_find(name.scope, key_from(&name, at), &may_be_unseen);
-        if (!is_declared && *name.at == '(')
+        const Entity *entity = scope_find(name.scope, key_from(&name, at), &may_be_unseen);
+        const bool is_declared = entity != NULL;
+        const bool has_host = host && host->kind == SCOPE_ROUTINE;
+        /* The tree does not show what a declaration reads on entry. */
+        if (entity ? entity->symbol.kind != SYMBOL_CONSTANT &&
+                         (entity->scope != name.scope || !entity->is_dummy)
+                   : may_be_unseen ||
+                         (*name.at == '(' ? !fortran_is_intrinsic(key_from(&name, at)) : has_host))
+            name.scope->owner->symbol.is_reset_on_entry = true;
+        if (!has_host || (!is_declared && *name.at == '('))
             continue;
         if (!is_declared && !may_be_unseen)
             declare_in(&name, host, at);

@@ -116,6 +116,7 @@ static void read_derived_type(Parser *parser)
          reader->next++) {
         Parser component = parser_at(reader, parser->scope, line);
         has_bindings |= g_str_equal(line->text, "contains");
+        reader->library->has_finalizers |= has_bindings && line_after(line->text, "final");
         if (!has_bindings && fortran_skip_type(line_keywords(line)))
             fortran_read_components(&component, members);
     }

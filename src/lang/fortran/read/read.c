@@ -87,6 +87,26 @@ static const Stmt *read_body(Reader *reader, Scope *scope, bool is_sealed)
     return block;
 }
 
+/* What a call does that the statements do not show: finalizers, and another build's declarations.
+ */
+static void note_unseen_work(const Reader *reader, const Scope *scope)
+{
+    Symbol *routine = &scope->owner->symbol;
+    routine->is_replaceable |= fortran_is_swapped(reader, routine->name);
+    for (int i = scope->header; i < scope->first_statement; i++) {
+        const LogicalLine *line = &reader->scanned->lines.items[i];
+        routine->is_replaceable |=
+            line->kind == LINE_PREPROCESSOR && span_last_line(line->span) > span_line(line->span);
+    }
+    const bool may_finalize =
+        reader->library->has_finalizers || scope_has_unseen_names((Scope *)scope);
+    for (int i = 0; may_finalize && i < scope->own.count; i++) {
+        const Entity *entity = scope->own.items[i];
+        routine->is_reset_on_entry |=
+            entity->kind == ENTITY_DATA && !fortran_is_intrinsic_type(entity->symbol.type);
+    }
+}
+
 static void read_routine(Reader *reader, Scope *scope)
 {
     Arena *arena = reader->arena;
@@ -104,6 +124,7 @@ static void read_routine(Reader *reader, Scope *scope)
     details->needs_block =
         scanned->settings.has_block && (has_threads || scope_has_unseen_names(scope));
     place_declarations(scanned, scope, details);
+    note_unseen_work(reader, scope);
     Routine routine = {.symbol = &scope->owner->symbol,
                        .span = span_join(lines[scope->header].span, lines[scope->end].span),
                        .result = scope->result ? &scope->result->symbol : NULL,

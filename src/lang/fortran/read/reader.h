@@ -21,6 +21,7 @@ typedef struct {
     GHashTable *commons;    /* by name, a list of the members in every scope */
     GHashTable *aliases;    /* the entity that was first used for an origin */
     int overlays, depth;
+    bool has_finalizers;
     bool has_overloads; /* some interface extends an operator or assignment */
 } Library;
 
@@ -77,7 +78,9 @@ Entity *parser_declare(Parser *parser);
 Entity *parser_resolve(Parser *parser, const char *begin);
 /* Adds the variables that are named in the text which a preprocessor line makes this build skip. */
 void parser_skipped_mentions(Parser *parser, ExprList *parts);
-/* Notes the host's variables that a declaration uses, from the position up to `end`. */
+/* Whether text that this build skips may define or import a routine of this name. */
+bool fortran_is_swapped(const Reader *reader, const char *name);
+/* Notes the variables of others that a declaration uses, from the position up to `end`. */
 void parser_note_specification(const Parser *parser, const char *end);
 /* Adds each variable that is named up to `end`. Returns whether no routine may be called there. */
 bool parser_mentions(Parser *parser, const char *end, ExprList *parts);

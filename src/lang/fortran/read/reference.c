@@ -257,7 +257,13 @@ static const Type *result_type(Arena *arena, const Entity *callee, const ExprLis
 /* The symbol to call: that of the file's own routine, if it is the one that is meant. */
 static const Symbol *callee_symbol(Parser *parser, Entity *entity, const char *key)
 {
+    /* Without EXTERNAL, a compiler that has one of these calls its own and not the program's. */
+    static const char *const builtins[] = {
+        "rand",         "irand",         "ran",         "srand", "second",
+        "secnds",       "time",          "etime",       "dtime", "cpu_time",
+        "system_clock", "random_number", "random_seed", "flush", NULL};
     if (entity->kind == ENTITY_DATA) {
+        entity->symbol.is_replaceable = g_strv_contains(builtins, key);
         entity->kind = ENTITY_PROCEDURE;
         entity->symbol.kind = SYMBOL_ROUTINE;
     }
@@ -268,7 +274,8 @@ static const Symbol *callee_symbol(Parser *parser, Entity *entity, const char *k
         entity->symbol.link_name = NULL;
     else if (is_external && g_ascii_strcasecmp(entity->symbol.name, key) == 0)
         entity->symbol.link_name = arena_strdup(parser->reader->arena, key);
-    return external && is_external ? &external->symbol : &entity->symbol;
+    return external && is_external && !entity->symbol.is_replaceable ? &external->symbol
+                                                                     : &entity->symbol;
 }
 
 static const Expr *read_routine_call(Parser *parser, const char *begin, Entity *entity,
@@ -277,6 +284,8 @@ static const Expr *read_routine_call(Parser *parser, const char *begin, Entity *
     Arena *arena = parser->reader->arena;
     const Symbol *symbol = callee_symbol(parser, entity, key);
     const Expr *callee = parser_finish(parser, build_variable(arena, symbol), begin);
+    ((Symbol *)symbol)->is_replaceable |=
+        callee->kind == EXPR_MACRO || fortran_is_swapped(parser->reader, key);
     if (symbol != &entity->symbol && !entity->base)
         entity->base = entity->symbol.type;
     Arguments arguments = {0};
