@@ -1,2 +1,2 @@
 whet_library(hwloc)
-whet_embed(strategies ${CMAKE_CURRENT_LIST_DIR}/strategies.lua.in)
+whet_embed(strategies ${CMAKE_CURRENT_LIST_DIR}/strategies/*.lua.in)

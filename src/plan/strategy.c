@@ -29,10 +29,9 @@ static unsigned trait_named(const char *name)
     return 0;
 }
 
-NestStrategies strategy_load(Arena *arena)
+static void load_file(Arena *arena, const EmbeddedFile *file, NestStrategies *all)
 {
-    NestStrategies all = {0};
-    g_auto(GStrv) sections = g_strsplit(files[0].text, "\n=== ", -1);
+    g_auto(GStrv) sections = g_strsplit(file->text, "\n=== ", -1);
     for (char **section = sections + 1; *section; section++) {
         g_auto(GStrv) parts = g_strsplit(*section, "\n", 2);
         g_auto(GStrv) words = g_strsplit_set(parts[0], ":! ", -1);
@@ -42,9 +41,16 @@ NestStrategies strategy_load(Arena *arena)
         for (char **word = words + 1; *word; word++)
             strategy.needs |= trait_named(*word);
         if (g_str_has_suffix(strategy.name, "("))
-            VECTOR_PUSH(arena, &all.helpers, strategy);
+            VECTOR_PUSH(arena, &all->helpers, strategy);
         else
-            VECTOR_PUSH(arena, &all.strategies, strategy);
+            VECTOR_PUSH(arena, &all->strategies, strategy);
     }
+}
+
+NestStrategies strategy_load(Arena *arena)
+{
+    NestStrategies all = {0};
+    for (size_t i = 0; i < G_N_ELEMENTS(files); i++)
+        load_file(arena, &files[i], &all);
     return all;
 }

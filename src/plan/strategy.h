@@ -1,4 +1,4 @@
-/* The strategies that the planner can offer for a nest; strategies.lua.in has their text. */
+/* The strategies that the planner can offer for a nest; strategies/ has their text. */
 #ifndef WHET_PLAN_STRATEGY_H
 #define WHET_PLAN_STRATEGY_H
 
