@@ -1,9 +1,12 @@
 /* Preloaded into every process of the user's build. In a compiler driver it logs the command line
  * and restarts the driver with whet's additions; elsewhere it does nothing.
  *
- *     WHET_INTERCEPT_LOG       gets the number of words, the directory and the words, each with a
- * NUL WHET_INTERCEPT_FLAGS     words to add to every call, one a line WHET_INTERCEPT_OBJECTS words
- * to add to calls that link
+ * WHET_INTERCEPT_LOG gets the number of words, the directory and the words, each with a NUL. The
+ * other variables have one item a line:
+ *
+ *     WHET_INTERCEPT_DRIVERS   for each family, a pattern of names and then its flag for line
+ * tables WHET_INTERCEPT_FLAGS     words to add to every call WHET_INTERCEPT_OBJECTS   words to add
+ * to calls that link
  */
 #ifndef _GNU_SOURCE
 #define _GNU_SOURCE
@@ -17,19 +20,36 @@
 #include <string.h>
 #include <unistd.h>
 
-/* By the file that runs, not the name that it was called by: a script or a compiler cache that
- * bears a compiler's name goes on to start the real one. */
-static bool is_driver(const char *program)
+static char *variable(const char *name)
 {
-    static const char names[] =
-        "(^|[-/])(cc|c\\+\\+|gcc|g\\+\\+|gfortran|f77|f95|clang|clang\\+\\+|flang|flang-new|"
-        "icc|icpc|icx|icpx|ifort|ifx|nvc|nvc\\+\\+|nvfortran)(-[0-9][0-9.]*|[0-9]{2})?$";
+    static char empty[] = "";
+    char *value = getenv(name);
+    return value ? value : empty;
+}
+
+static bool matches(const char *names, const char *program)
+{
     regex_t pattern;
     if (regcomp(&pattern, names, REG_EXTENDED | REG_NOSUB) != 0)
         return false;
-    bool matches = regexec(&pattern, program, 0, NULL, 0) == 0;
+    bool is_match = regexec(&pattern, program, 0, NULL, 0) == 0;
     regfree(&pattern);
-    return matches;
+    return is_match;
+}
+
+/* The program's flag for line tables, to be freed; NULL unless it is a driver. That goes by the
+ * file that runs, not the name that it was called by: a script or a compiler cache that bears a
+ * compiler's name goes on to start the real one. */
+static char *line_tables_of(const char *program)
+{
+    char *drivers = strdup(variable("WHET_INTERCEPT_DRIVERS")), *rest = NULL, *found = NULL;
+    for (char *names = drivers ? strtok_r(drivers, "\n", &rest) : NULL; names && !found;
+         names = strtok_r(NULL, "\n", &rest)) {
+        const char *flag = strtok_r(NULL, "\n", &rest);
+        found = flag && matches(names, program) ? strdup(flag) : NULL;
+    }
+    free(drivers);
+    return found;
 }
 
 static bool has_prefix(char **words, const char *prefix)
@@ -67,13 +87,6 @@ static void log_call(const char *path, int count, char **words)
     free(record);
 }
 
-static char *variable(const char *name)
-{
-    static char empty[] = "";
-    char *value = getenv(name);
-    return value ? value : empty;
-}
-
 static int add_lines(char **words, int count, char *lines)
 {
     for (char *rest, *line = strtok_r(lines, "\n", &rest); line; line = strtok_r(NULL, "\n", &rest))
@@ -89,9 +102,8 @@ static bool has_input(char **words)
     return false;
 }
 
-static void restart(const char *program, int count, char **words)
+static void restart(const char *program, int count, char **words, char *line_tables)
 {
-    static char line_tables[] = "-g1";
     bool links = !has_word(words, "-c") && !has_word(words, "-E") && !has_word(words, "-S") &&
                  !has_word(words, "-r") && !has_word(words, "-M") && !has_word(words, "-MM") &&
                  !has_word(words, "-fsyntax-only") && (has_prefix(words, "-o") || has_input(words));
@@ -117,10 +129,13 @@ __attribute__((constructor)) static void intercept(int count, char **words)
 {
     const char *log = getenv("WHET_INTERCEPT_LOG");
     char program[PATH_MAX] = "";
-    if (!log || count < 2 || readlink("/proc/self/exe", program, sizeof program - 1) < 0 ||
-        !is_driver(program))
+    if (!log || count < 2 || readlink("/proc/self/exe", program, sizeof program - 1) < 0)
+        return;
+    char *line_tables = line_tables_of(program);
+    if (!line_tables)
         return;
     log_call(log, count, words);
     unsetenv("WHET_INTERCEPT_LOG");
-    restart(program, count, words);
+    restart(program, count, words, line_tables);
+    free(line_tables);
 }

@@ -2,6 +2,7 @@
 #include "job/bisect.h"
 
 #include "project/compare.h"
+#include "project/compilers.h"
 
 /* A rewrite that takes this much longer than the original is taken to hang. */
 enum { SLOWDOWN = 20, GRACE_SECONDS = 20 };
@@ -34,7 +35,7 @@ static const char *prepare(Bench *bench, const char *path, bool *is_informative)
     if (!file)
         return arena_printf(arena, "the program is not built from %s", path);
     bench->path = file->path;
-    VECTOR_PUSH(arena, &bench->exact.flags, "-ffp-contract=off");
+    compiler_add_common_flags(arena, bench->project, FLAGS_NO_CONTRACTION, &bench->exact.flags);
     const Build *baseline = project_build(arena, bench->project, &bench->exact);
     if (baseline->error)
         return baseline->error;

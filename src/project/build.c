@@ -117,8 +117,10 @@ static Built *build(Arena *arena, Project *project, const Version *version, bool
                      .arena = arena,
                      .version = *version};
     built->build.error = project->fault ? project->fault : folder_make(arena, directory);
+    const gint64 start = g_get_monotonic_time();
     if (!built->build.error)
         built->build.error = build_and_save(project, built, from_scratch);
+    built->build.seconds = (double)(g_get_monotonic_time() - start) / G_USEC_PER_SEC;
     Command *command = &built->build.command;
     sandbox_confine(arena, project->sandbox, command);
     command->input = project->spec.input;

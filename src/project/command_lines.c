@@ -8,6 +8,20 @@
 #include <stdlib.h>
 #include <string.h>
 
+void strings_append(Arena *arena, StringList *list, const StringList *more)
+{
+    for (int i = 0; i < more->count; i++)
+        VECTOR_PUSH(arena, list, more->items[i]);
+}
+
+bool strings_have_prefix(const StringList *list, const char *prefix)
+{
+    for (int i = 0; i < list->count; i++)
+        if (g_str_has_prefix(list->items[i], prefix))
+            return true;
+    return false;
+}
+
 FileKind file_kind(const char *path)
 {
     static const char *const extensions[] = {

@@ -11,6 +11,9 @@ typedef enum { FILE_OTHER, FILE_C, FILE_CXX, FILE_FORTRAN, FILE_HEADER, FILE_OBJ
 FileKind file_kind(const char *path);
 bool file_is_compiled(const char *path);
 
+void strings_append(Arena *arena, StringList *list, const StringList *more);
+bool strings_have_prefix(const StringList *list, const char *prefix);
+
 /* A compiler's arguments, sorted by purpose. Outputs and dependency files are dropped. */
 typedef struct {
     StringList sources;

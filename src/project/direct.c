@@ -3,6 +3,7 @@
 #include "project/internal.h"
 
 #include "base/files.h"
+#include "project/compilers.h"
 
 #include <string.h>
 
@@ -17,15 +18,20 @@ static const char *default_compiler(FileKind kind)
 
 static StringList all_flags(Project *project)
 {
-    static const char *const defaults[] = {"-O3", "-march=native", "-fopenmp-simd"};
+    static const FlagPurpose defaults[] = {FLAGS_OPTIMIZE, FLAGS_NATIVE, FLAGS_SIMD};
+    Arena *arena = project->arena;
     const ProjectSpec *spec = &project->spec;
+    const CompilerFamily *family =
+        compiler_family(project, spec->compiler ? spec->compiler : default_compiler(FILE_C));
     StringList flags = {0};
     for (size_t i = 0; i < G_N_ELEMENTS(defaults) && !strings_have_prefix(&spec->flags, "-O"); i++)
-        VECTOR_PUSH(project->arena, &flags, defaults[i]);
+        compiler_add_flags(arena, family, defaults[i], &flags);
     if (flags.count > 0)
-        VECTOR_PUSH(project->arena, &project->notes,
-                    "all times are under -O3 -march=native -fopenmp-simd; if you build otherwise, "
-                    "give your own --flags");
+        VECTOR_PUSH(arena, &project->notes,
+                    arena_printf(arena,
+                                 "all times are under %s; if you build otherwise, give your own "
+                                 "--flags",
+                                 process_describe(arena, &(Command){.arguments = flags})));
     for (int i = 0; i < spec->flags.count; i++) /* whet needs the symbols and line tables */
         if (strcmp(spec->flags.items[i], "-s") != 0 && strcmp(spec->flags.items[i], "-g0") != 0)
             VECTOR_PUSH(project->arena, &flags, spec->flags.items[i]);
@@ -193,7 +199,8 @@ static const char *compile(const Project *project, const Built *built, int index
                                                : file->path);
     Command more = process_command(arena, "-o", object_of(arena, built, index), NULL);
     if (!strings_have_prefix(&command.arguments, "-g"))
-        VECTOR_PUSH(arena, &more.arguments, "-g1");
+        compiler_add_flags(arena, compiler_family(project, command.arguments.items[0]),
+                           FLAGS_LINE_TABLES, &more.arguments);
     return run_with(arena, &command, &more.arguments);
 }
 

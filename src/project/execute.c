@@ -87,3 +87,16 @@ ProcessResult project_execute(Arena *arena, Project *project, const Build *build
     }
     return result;
 }
+
+StringList project_programs(Arena *arena, Project *project, const Build *build)
+{
+    StringList paths = {0};
+    if (sandbox_enter(arena, project->sandbox, build->state))
+        return paths;
+    for (int i = 0; i < project->programs.count; i++)
+        VECTOR_PUSH(
+            arena, &paths,
+            sandbox_locate(arena, project->sandbox,
+                           sandbox_path(arena, project->sandbox, project->programs.items[i])));
+    return paths;
+}

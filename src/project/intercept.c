@@ -3,6 +3,7 @@
 #include "project/internal.h"
 
 #include "base/files.h"
+#include "project/compilers.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -41,6 +42,17 @@ static const char *lines_variable(Arena *arena, const char *name, const StringLi
     return text->str;
 }
 
+static const char *drivers_variable(Arena *arena)
+{
+    StringList lines = {0};
+    for (const CompilerFamily *family = compiler_families; family->drivers; family++) {
+        VECTOR_PUSH(arena, &lines,
+                    arena_printf(arena, "(^|[-/])(%s)(-[0-9][0-9.]*|[0-9]{2})?$", family->drivers));
+        VECTOR_PUSH(arena, &lines, family->flags[FLAGS_LINE_TABLES]);
+    }
+    return lines_variable(arena, "WHET_INTERCEPT_DRIVERS", &lines);
+}
+
 static const char *run_build(Project *project, Built *built)
 {
     Arena *arena = built->arena;
@@ -51,6 +63,7 @@ static const char *run_build(Project *project, Built *built)
     if (project->spec.threads > 0)
         VECTOR_PUSH(arena, &flags, "-fopenmp");
     VECTOR_PUSH(arena, environment, arena_printf(arena, "WHET_INTERCEPT_LOG=%s", log));
+    VECTOR_PUSH(arena, environment, drivers_variable(arena));
     VECTOR_PUSH(arena, environment, lines_variable(arena, "WHET_INTERCEPT_FLAGS", &flags));
     VECTOR_PUSH(arena, environment,
                 lines_variable(arena, "WHET_INTERCEPT_OBJECTS", &built->version.link_objects));

@@ -26,6 +26,7 @@ struct Project {
     ProjectFiles files;
     int compiled_count; /* the files after these are headers */
     StringList notes;
+    GHashTable *families; /* of the compilers that have been asked */
     Built *original;
     int builds;
     Reference *reference;
@@ -91,8 +92,5 @@ const FileText *version_file(const Version *version, const char *path);
 
 /* Whether the version replaces a file that others include. */
 bool version_has_header(const Project *project, const Version *version);
-
-void strings_append(Arena *arena, StringList *list, const StringList *more);
-bool strings_have_prefix(const StringList *list, const char *prefix);
 
 #endif

@@ -6,20 +6,6 @@
 
 #include <string.h>
 
-void strings_append(Arena *arena, StringList *list, const StringList *more)
-{
-    for (int i = 0; i < more->count; i++)
-        VECTOR_PUSH(arena, list, more->items[i]);
-}
-
-bool strings_have_prefix(const StringList *list, const char *prefix)
-{
-    for (int i = 0; i < list->count; i++)
-        if (g_str_has_prefix(list->items[i], prefix))
-            return true;
-    return false;
-}
-
 /* The results folder may also be one that the program needs, such as the current one. */
 static bool holds_results(Arena *arena, const char *folder)
 {
@@ -63,6 +49,7 @@ Project *project_open(Arena *arena, const ProjectSpec *spec, Diag *diag)
     Project *project = ARENA_NEW(arena, Project);
     const char *problem = NULL, *home = path_real(arena, ".");
     *project = (Project){.arena = arena, .spec = *spec, .home = home, .root = home};
+    project->families = arena_string_table(arena);
     project->reference = reference_new(arena, spec->tolerance);
     if (!home)
         problem = "the current folder no longer exists";

@@ -66,6 +66,7 @@ typedef struct {
 typedef struct {
     const char *error; /* why it did not build: the command and the end of its log; else NULL */
     const char *directory;
+    double seconds;        /* that building took */
     const Snapshot *state; /* of the sandbox, when it runs */
     Command
         command; /* runs it as the user would, but only through project_run or project_execute */
@@ -111,6 +112,10 @@ Outcome project_run(Arena *arena, Project *project, const Build *build,
 /* For those who change build->command: runs it on the build's files, and gathers no results. */
 ProcessResult project_execute(Arena *arena, Project *project, const Build *build,
                               const Command *command);
+
+/* Where the executables and libraries that a build's run uses can be read, until the next build or
+ * run. None if that is not known. */
+StringList project_programs(Arena *arena, Project *project, const Build *build);
 
 Sandbox *project_sandbox(const Project *project);
 

@@ -2,7 +2,7 @@
 #include "tune/tuner.h"
 
 #include "base/files.h"
-#include "base/wordlist.h"
+#include "project/compilers.h"
 #include "project/runtime.h"
 
 #include <errno.h>
@@ -164,7 +164,8 @@ Version tuner_version(Arena *arena, const Tuner *tuner, const Rewrite *rewrite)
     return version;
 }
 
-void tuner_add_exact_flags(Arena *arena, const RecipeBuild *build_options, StringList *flags)
+void tuner_add_exact_flags(Arena *arena, const Tuner *tuner, const RecipeBuild *build_options,
+                           StringList *flags)
 {
     bool wants_speed = false;
     for (int i = 0; i < build_options->flags.count; i++)
@@ -172,27 +173,8 @@ void tuner_add_exact_flags(Arena *arena, const RecipeBuild *build_options, Strin
                        strstr(build_options->flags.items[i], "-math");
     flags->capacity = 0;
     if (!wants_speed)
-        VECTOR_PUSH(arena, flags, "-fno-fast-math");
-    VECTOR_PUSH(arena, flags, "-ffp-contract=off");
-}
-
-const char *tuner_fast_math_flag(const Tuner *tuner)
-{
-    static const char loose[] = "-Ofast -ffast-math -funsafe-math-optimizations -fassociative-math "
-                                "-freciprocal-math -fapprox-func -ffp-model=fast "
-                                "-ffp-model=aggressive -fp-model=fast -fast";
-    const ProjectFiles *files = project_files(tuner->project);
-    const char *found = NULL;
-    for (int i = 0; i < files->count && !found; i++) {
-        const StringList *flags = &files->items[i].options.flags;
-        for (int k = 0; k < flags->count; k++)
-            if (wordlist_has(loose, flags->items[k]))
-                found = flags->items[k];
-            else if (strcmp(flags->items[k], "-fno-fast-math") == 0 &&
-                     g_strcmp0(found, "-ffast-math") == 0)
-                found = NULL;
-    }
-    return found;
+        compiler_add_common_flags(arena, tuner->project, FLAGS_NO_FAST_MATH, flags);
+    compiler_add_common_flags(arena, tuner->project, FLAGS_NO_CONTRACTION, flags);
 }
 
 void tuner_show(const Tuner *tuner, const char *status)

@@ -81,11 +81,8 @@ Version tuner_version(Arena *arena, const Tuner *tuner, const Rewrite *rewrite);
 
 /* Appends the flags that make a compiler do the arithmetic as it is written. They do not undo what
  * a recipe asks, since that is under test. */
-void tuner_add_exact_flags(Arena *arena, const RecipeBuild *build_options, StringList *flags);
-
-/* The flag in the user's own build that lets the compiler reorder arithmetic, such as -Ofast; else
- * NULL. */
-const char *tuner_fast_math_flag(const Tuner *tuner);
+void tuner_add_exact_flags(Arena *arena, const Tuner *tuner, const RecipeBuild *build_options,
+                           StringList *flags);
 
 /* Shows what is going on and the time left, in one line of a terminal. NULL clears the line. */
 void tuner_show(const Tuner *tuner, const char *status);

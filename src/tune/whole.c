@@ -1,6 +1,7 @@
 /* Judging by runs of the whole program: what a run costs, and whether its results are the same. */
 #include "tune/whole.h"
 
+#include "project/compilers.h"
 #include "tune/replay/capture.h"
 
 #include <math.h>
@@ -97,7 +98,7 @@ static Outcome level_with_original(Arena *arena, Tuner *tuner, const Outcome *ou
 static const char *run_exactly(Arena *arena, const Tuner *tuner, Version version,
                                const RecipeBuild *build_options, Outcome *outcome)
 {
-    tuner_add_exact_flags(arena, build_options, &version.flags);
+    tuner_add_exact_flags(arena, tuner, build_options, &version.flags);
     const Build *build = capture_build(arena, tuner, &version);
     if (!build->error)
         *outcome = project_run(arena, tuner->project, build, &build_options->environment, 0);
@@ -143,7 +144,7 @@ static const char *hold_to_tolerance(const Tuner *tuner, const Outcome *outcome,
                                      const OutputMatch *match)
 {
     Arena *arena = tuner->arena;
-    const char *flag = tuner_fast_math_flag(tuner);
+    const char *flag = compiler_fast_math_flag(tuner->project);
     Tolerance tolerance = whole_loose_tolerance(tuner);
     if (!flag ||
         !reference_compare_within(arena, project_reference(tuner->project), outcome, tolerance)

@@ -47,7 +47,7 @@ static Side build_side(Arena *arena, const Tuner *tuner, const TuneTargets *grou
             stmt_walk(stmt, find_buffers, &side.has_buffers);
     }
     Version version = capture_bits_version(arena, tuner, &rewrite, group);
-    tuner_add_exact_flags(arena, &side.build_options, &version.flags);
+    tuner_add_exact_flags(arena, tuner, &side.build_options, &version.flags);
     side.build = capture_build(arena, tuner, &version);
     return side;
 }

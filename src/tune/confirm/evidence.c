@@ -1,6 +1,8 @@
 /* Describing what was checked of the winners that are kept, and what was not. */
 #include "tune/confirm/evidence.h"
 
+#include "project/compilers.h"
+
 #include <inttypes.h>
 
 static const char exactly[] = "bit for bit under -ffp-contract=off";
@@ -71,7 +73,7 @@ static const char *describe_closeness(const Tuner *tuner, const OutputMatch *mat
     Tolerance tolerance = project_tolerance(tuner->project);
     if (!match->rounding)
         return tolerance_describe(tuner->arena, tolerance);
-    if (tuner_fast_math_flag(tuner))
+    if (compiler_fast_math_flag(tuner->project))
         return tolerance_describe(tuner->arena, whole_loose_tolerance(tuner));
     return arena_printf(tuner->arena, "%s when both are built with -ffp-contract=off",
                         tolerance_describe(tuner->arena, tolerance));
@@ -85,7 +87,7 @@ static void describe_output(const Tuner *tuner, const OutputMatch *match, String
                           describe_closeness(tuner, match), checks, caveats);
     if (!match->rounding && match->moved.absolute == 0)
         return;
-    const char *flag = tuner_fast_math_flag(tuner), *cause = "";
+    const char *flag = compiler_fast_math_flag(tuner->project), *cause = "";
     if (match->rounding)
         cause = flag ? arena_printf(arena, ", since %s lets the compiler reorder operations", flag)
                      : ", since the compiler fuses other multiplications and additions";

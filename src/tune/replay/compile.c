@@ -75,7 +75,7 @@ static Command compiler_of(const Tuner *tuner, const TuneTarget *target,
     for (int i = 0; i < build_options->flags.count; i++)
         VECTOR_PUSH(arena, &command.arguments, build_options->flags.items[i]);
     if (form & FORM_EXACT)
-        tuner_add_exact_flags(arena, build_options, &command.arguments);
+        tuner_add_exact_flags(arena, tuner, build_options, &command.arguments);
     return command;
 }
 
