@@ -1,20 +1,32 @@
-/* The strategies that the planner can offer for a nest; strategies/ has their text. */
+/* The pieces of recipe that the planner can combine; strategies/nests.lua.in describes them. */
 #ifndef WHET_PLAN_STRATEGY_H
 #define WHET_PLAN_STRATEGY_H
 
 #include "plan/traits.h"
 
+/* A strategy ends a plan, and moves clear the way for it. */
 typedef struct {
-    const char *name; /* a helper's ends with its opening parenthesis */
-    unsigned needs;   /* of Trait */
+    const char *name;      /* a helper's ends with its opening parenthesis */
+    unsigned needs, shuns; /* of Trait */
+    StringList reasons;    /* a move's: refusal codes and traits, any of which suggests it */
     const char *text;
-    bool settles; /* the nest is no longer TRAIT_OPEN once this is offered */
+    const char *before; /* the piece that it ranks above; may be NULL */
+    bool is_last;       /* it ranks below all that are not */
+    bool settles;       /* a strategy: the nest is no longer TRAIT_OPEN once this is offered.
+                           A move: every plan starts with it if it fires */
+    bool pays;          /* a move whose result may be faster as it is */
 } NestStrategy;
 
+typedef VECTOR(NestStrategy) NestStrategyList;
+
+/* Strategies and moves are in the order of their rank. */
 typedef struct {
-    VECTOR(NestStrategy) helpers, strategies;
+    NestStrategyList helpers, strategies, moves;
 } NestStrategies;
 
 NestStrategies strategy_load(Arena *arena);
+
+/* The text of the helpers that some steps call, directly or not. */
+GString *strategy_helpers(Arena *arena, const NestStrategies *all, const char *steps);
 
 #endif

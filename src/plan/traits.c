@@ -1,10 +1,38 @@
-/* A nest's traits, from its model. */
+/* A nest's traits, from its tree and its model. */
 #include "plan/traits.h"
 
 #include "model/dependence.h"
 #include "model/stride.h"
 
+#include <math.h>
 #include <string.h>
+
+enum { SHORT_TRIPS = 9 };
+
+unsigned trait_named(const char *name)
+{
+    static const struct {
+        const char *name;
+        Trait trait;
+    } traits[] = {
+        {"chained", TRAIT_CHAINED},   {"strided", TRAIT_STRIDED},
+        {"indirect", TRAIT_INDIRECT}, {"branchy", TRAIT_BRANCHY},
+        {"sweeps", TRAIT_SWEEPS},     {"neighbours", TRAIT_NEIGHBOURS},
+        {"modelled", TRAIT_MODELLED}, {"nested", TRAIT_NESTED},
+        {"deep", TRAIT_DEEP},         {"several", TRAIT_SEVERAL},
+        {"carries", TRAIT_CARRIES},   {"few-carry", TRAIT_FEW_CARRY},
+        {"open", TRAIT_OPEN},         {"jammable", TRAIT_JAMMABLE},
+        {"obscure", TRAIT_OBSCURE},   {"shared", TRAIT_SHARED},
+        {"improved", TRAIT_IMPROVED}, {"tests", TRAIT_TESTS},
+        {"short", TRAIT_SHORT},       {"calls", TRAIT_CALLS},
+        {"costly", TRAIT_COSTLY},     {"sections", TRAIT_SECTIONS},
+        {"threads", TRAIT_THREADS},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(traits); i++)
+        if (strcmp(traits[i].name, name) == 0)
+            return traits[i].trait;
+    return 0;
+}
 
 static unsigned counters_of(const Access *access)
 {
@@ -86,35 +114,113 @@ static int child_under_directive(const Stmt *stmt)
     return child;
 }
 
-Traits traits_of(Analysis *analysis, const Site *site)
+static bool is_short(const Stmt *stmt)
 {
-    if (child_under_directive(site->stmt) >= 0) {
-        const Site inside = site_child(site, child_under_directive(site->stmt));
-        return traits_of(analysis, &inside);
+    int64_t first = 0, limit = 0;
+    return stmt->kind == STMT_LOOP && expr_current_value(stmt->as.loop.first, &first) &&
+           expr_current_value(stmt->as.loop.limit, &limit) &&
+           fabs((double)limit - (double)first) <= SHORT_TRIPS;
+}
+
+static bool add_expr(const Expr *expr, void *context)
+{
+    Traits *traits = context;
+    traits->size++;
+    if (expr->kind == EXPR_CALL) {
+        const Symbol *callee = expr_variable(expr->operands.items[0]);
+        traits->has |= callee && callee->is_library ? TRAIT_COSTLY : TRAIT_CALLS;
     }
-    if (site->stmt->kind == STMT_GUARD) {
-        const Site fast = site_child(site, stmt_child_count(site->stmt) - 2);
-        return traits_of(analysis, &fast);
-    }
-    Traits traits = {.element_size = type_double.size, .depth = stmt_loop_depth(site->stmt)};
-    traits.has =
-        TRAIT_OPEN | (traits.depth > 1 ? TRAIT_NESTED : 0) | (traits.depth > 2 ? TRAIT_DEEP : 0);
-    g_autoptr(NestModel) model = model_build_with_calls(analysis, site, MODEL_TO_REORDER);
-    traits.has |= model->refusal || carries_dependence(model) ? TRAIT_CARRIES : 0;
-    if (model->refusal)
-        return traits;
+    if (expr->kind == EXPR_BINARY && expr->as.op == OP_DIVIDE && expr->type->kind == TYPE_REAL)
+        traits->has |= TRAIT_COSTLY;
+    traits->has |= expr->kind == EXPR_CONDITIONAL ? TRAIT_TESTS : 0;
+    return true;
+}
+
+/* The traits that need no model. Returns how many loops the statement holds. */
+static int add_tree(const Stmt *stmt, int depth, Traits *traits)
+{
+    if (stmt->kind == STMT_GUARD)
+        return add_tree(stmt->as.guard.fast, depth, traits);
+    traits->size++;
+    traits->has |= depth && (stmt->kind == STMT_IF || stmt->kind == STMT_SWITCH) ? TRAIT_TESTS : 0;
+    traits->has |= depth && is_short(stmt) ? TRAIT_SHORT : 0;
+    for (int i = 0; i < stmt_expr_count(stmt); i++)
+        expr_walk(stmt_expr(stmt, i), add_expr, traits);
+    int loops = stmt_is_loop(stmt);
+    for (int i = 0; i < stmt_child_count(stmt); i++)
+        loops += add_tree(stmt_child(stmt, i), depth + stmt_is_loop(stmt), traits);
+    return loops;
+}
+
+/* Returns the counters on which the deepest stores depend, a bit each. */
+static unsigned add_model(NestModel *model, Traits *traits)
+{
     int deepest = 0;
     for (int i = 0; i < model->statements.count; i++)
         deepest = MAX(deepest, model->statements.items[i]->depth);
     unsigned written_by = 0;
     for (int i = 0; i < model->statements.count; i++)
         if (deepest && model->statements.items[i]->depth == deepest)
-            add_statement(model, model->statements.items[i], &traits, &written_by);
+            add_statement(model, model->statements.items[i], traits, &written_by);
+    traits->has |= (carries_dependence(model) ? TRAIT_CARRIES : 0) |
+                   (model->loops.count > deepest ? TRAIT_SEVERAL : 0);
+    return written_by;
+}
+
+/* Adds the nests below a statement that has no model, and returns how many loops they hold. */
+static int add_parts(Analysis *analysis, const Site *site, Traits *traits)
+{
+    int loops = 0, parts = 0;
+    const int count = stmt_child_count(site->stmt) - (site->stmt->kind == STMT_GUARD);
+    for (int i = site->stmt->kind == STMT_GUARD ? count - 1 : 0; i < count; i++) {
+        const Site child = site_child(site, i);
+        if (!stmt_loop_depth(child.stmt))
+            continue;
+        traits->has |= parts++ && site->stmt->kind == STMT_BLOCK ? TRAIT_SEVERAL : 0;
+        g_autoptr(NestModel) model =
+            stmt_is_loop(child.stmt) ? model_build_with_calls(analysis, &child, MODEL_TO_REORDER)
+                                     : NULL;
+        if (model && !model->refusal) {
+            add_model(model, traits);
+            loops += add_tree(child.stmt, 0, &(Traits){0});
+            continue;
+        }
+        if (model)
+            VECTOR_PUSH(site->unit->arena, &traits->obstacles, model->refusal->code);
+        loops += add_parts(analysis, &child, traits);
+    }
+    return loops;
+}
+
+Traits traits_of(const PassContext *context, const Site *site)
+{
+    if (child_under_directive(site->stmt) >= 0) {
+        const Site inside = site_child(site, child_under_directive(site->stmt));
+        return traits_of(context, &inside);
+    }
+    if (site->stmt->kind == STMT_GUARD) {
+        const Site fast = site_child(site, stmt_child_count(site->stmt) - 2);
+        return traits_of(context, &fast);
+    }
+    Traits traits = {.element_size = type_double.size, .depth = stmt_loop_depth(site->stmt)};
+    traits.has = TRAIT_OPEN | (traits.depth > 1 ? TRAIT_NESTED : 0) |
+                 (traits.depth > 2 ? TRAIT_DEEP : 0) | (context->threads > 1 ? TRAIT_THREADS : 0) |
+                 (site->unit->rules.has_array_syntax ? TRAIT_SECTIONS : 0);
+    const int loops = add_tree(site->stmt, 0, &traits);
+    g_autoptr(NestModel) model = model_build_with_calls(context->analysis, site, MODEL_TO_REORDER);
+    if (model->refusal) {
+        VECTOR_PUSH(site->unit->arena, &traits.obstacles, model->refusal->code);
+        traits.has |= TRAIT_CARRIES | TRAIT_OBSCURE;
+        traits.clarity = add_parts(context->analysis, site, &traits) / (loops + 1.0);
+        return traits;
+    }
+    const unsigned written_by = add_model(model, &traits);
     while (written_by && traits.sweep_loops < model_perfect_depth(model) &&
            !(written_by & (1U << traits.sweep_loops)))
         traits.sweep_loops++;
     traits.has |= TRAIT_MODELLED | (traits.sweep_loops ? TRAIT_SWEEPS : 0) |
-                  (model->loops.count > deepest ? TRAIT_SEVERAL : 0);
+                  (traits.has & TRAIT_INDIRECT || traits.depth < 2 ? TRAIT_OBSCURE : 0);
+    traits.clarity = 1;
     return traits;
 }
 

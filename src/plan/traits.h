@@ -2,7 +2,7 @@
 #ifndef WHET_PLAN_TRAITS_H
 #define WHET_PLAN_TRAITS_H
 
-#include "model/analysis.h"
+#include "rewrite/pass.h"
 
 /* The first few describe the statements that lie deepest, where the time goes. */
 typedef enum {
@@ -20,16 +20,32 @@ typedef enum {
     TRAIT_FEW_CARRY = 1 << 11, /* those of a deepest one do, but only through a few of them */
     TRAIT_OPEN = 1 << 12,      /* no strategy that leaves little to gain has been found yet */
     TRAIT_JAMMABLE = 1 << 13,  /* unroll-and-jam would share loads or overlap recurrences */
+    TRAIT_OBSCURE = 1 << 14,   /* it is indirect or a single loop, or has no model */
+    TRAIT_SHARED = 1 << 15,    /* it has no model only because of a directive */
+    TRAIT_IMPROVED = 1 << 16,  /* the last move may pay by itself */
+    TRAIT_TESTS = 1 << 17,     /* a loop holds a branch or a conditional expression */
+    TRAIT_SHORT = 1 << 18,     /* an inner loop has a small, fixed number of iterations */
+    TRAIT_CALLS = 1 << 19,     /* it calls a routine that is not the library's */
+    TRAIT_COSTLY = 1 << 20,    /* it divides reals or calls the library */
+    TRAIT_SECTIONS = 1 << 21,  /* its language has array statements */
+    TRAIT_THREADS = 1 << 22,   /* the user asked for threads */
 } Trait;
+
+/* The trait that a strategy calls so: "few-carry". 0 if there is none. */
+unsigned trait_named(const char *name);
 
 typedef struct {
     unsigned has;     /* of Trait */
     int element_size; /* of what the deepest statements write */
     int sweep_loops;  /* how many outer loops repeat the sweep */
     int depth;
+    int size;             /* in statements and the nodes of their expressions */
+    double clarity;       /* the share of its loops that lie in a model */
+    StringList obstacles; /* the codes with which the model refuses the others */
 } Traits;
 
-Traits traits_of(Analysis *analysis, const Site *site);
+/* A nest without a model has the traits of the nests in it. The list goes in the unit's arena. */
+Traits traits_of(const PassContext *context, const Site *site);
 
 /* What most stands in the way of a nest that no strategy changes; in the unit's arena. */
 const Refusal *traits_obstacle(Analysis *analysis, Unit *unit, int handle);

@@ -18,6 +18,7 @@ int handles_add(Session *session, const Site *site, int nest)
     forbid_in_pass(session);
     session_charge(session->lua, CALL_COST / 10);
     Site marked = unit_mark(site);
+    session->draft = NULL;
     VECTOR_PUSH(
         session->arena, &session->handles,
         (Handle){site->unit, site->routine, marked.stmt->handle, nest, .stmt = marked.stmt});
@@ -74,6 +75,7 @@ static void follow(Session *session, Handle *handle, const char *pass)
         site = site_find(&body, successors.successor);
         site = unit_mark(&site);
         handle->mark = site.stmt->handle;
+        session->draft = NULL;
     }
     if (site.stmt)
         handle->stmt = site.stmt;
@@ -99,6 +101,17 @@ static PassCall read_call(lua_State *lua, int name_at, int arguments_at)
     return call;
 }
 
+/* The pass's name and arguments as one text. */
+static const char *key_of_call(lua_State *lua, int name_at, int arguments_at)
+{
+    GString *key =
+        g_string_append(arena_string(session_of(lua)->arena), lua_tostring(lua, name_at));
+    const StringList words = session_texts(lua, arguments_at);
+    for (int i = 0; i < words.count; i++)
+        g_string_append_printf(key, "\n%s", words.items[i]);
+    return key->str;
+}
+
 /* core.apply(handle, pass, {name, value, ...}): how often it fired, and if never, the refusal. */
 static int apply(lua_State *lua)
 {
@@ -110,7 +123,9 @@ static int apply(lua_State *lua)
     int nest = handles_at(lua, 1)->nest;
     PassLog *log = &session->run->nests.items[nest].log;
     const Refusal *why_not = NULL;
-    int fired = pass_apply(session->context, &call, &site, log, &why_not);
+    int fired = session->rehearsal
+                    ? rehearsal_apply(session, &call, key_of_call(lua, 2, 3), &site, &why_not)
+                    : pass_apply(session->context, &call, &site, log, &why_not);
     const char *fault = log->fault;
     log->fault = NULL;
     if (fault)
@@ -128,6 +143,7 @@ static int apply(lua_State *lua)
 
 typedef struct {
     Unit **units;
+    const Draft *draft;
     Handles handles;
     int nests;
     int *events; /* how many each nest's log had */
@@ -145,6 +161,7 @@ static int snapshot(lua_State *lua)
         saved->units[i] = unit_fork(arena, session->units->items[i]);
     for (int i = 0; i < session->handles.count; i++)
         VECTOR_PUSH(arena, &saved->handles, session->handles.items[i]);
+    saved->draft = session->draft;
     saved->nests = session->run->nests.count;
     saved->events = ARENA_ARRAY(arena, int, saved->nests);
     for (int i = 0; i < saved->nests; i++)
@@ -170,6 +187,7 @@ static int restore(lua_State *lua)
     ASSERT(saved && saved->nests == session->run->nests.count);
     for (int i = 0; i < session->units->count; i++)
         unit_restore(session->units->items[i], saved->units[i]);
+    session->draft = saved->draft;
     for (int i = 0; i < session->handles.count; i++) {
         if (i < saved->handles.count)
             session->handles.items[i] = saved->handles.items[i];

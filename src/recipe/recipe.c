@@ -92,8 +92,7 @@ static int load_shipped(lua_State *lua)
 static const luaL_Reg loading_functions[] = {
     {"module", load_module}, {"shipped", load_shipped}, {"line", session_line}, {NULL, NULL}};
 
-/* Takes the compiled recipe, and hands it and `core` to lua/start.lua. */
-static int start(lua_State *lua)
+int recipe_start(lua_State *lua)
 {
     const Session *session = session_of(lua);
     lua_pushcfunction(lua, load_module);
@@ -109,8 +108,8 @@ static int start(lua_State *lua)
     session_put_boolean(lua, "may_reassociate", session->context->may_reassociate);
     session_put_integer(lua, "threads", session->context->threads);
     lua_pushvalue(lua, 1);
-    lua_call(lua, 2, 0);
-    return 0;
+    lua_call(lua, 2, 1);
+    return 1;
 }
 
 static void finish_nest(Arena *arena, RecipeNest *nest)
@@ -155,7 +154,7 @@ RecipeRun recipe_run(Arena *arena, const Recipe *recipe, const PassContext *cont
     run->passes = pass_list_new(arena);
     int built_in = run->passes.count;
     session_open(session);
-    lua_pushcfunction(session->lua, start);
+    lua_pushcfunction(session->lua, recipe_start);
     run->error = session_compile(session);
     if (!run->error)
         run->error = session_call(session, 1, 0, &run->is_rejected);

@@ -5,8 +5,9 @@
 #ifndef WHET_RECIPE_SESSION_H
 #define WHET_RECIPE_SESSION_H
 
+#include "driver/arguments.h"
 #include "il/facts.h"
-#include "recipe/recipe.h"
+#include "recipe/rehearsal.h"
 
 #include <lauxlib.h>
 #include <lua.h>
@@ -54,9 +55,11 @@ typedef struct {
     lua_State *lua;
     Handles handles;
     VECTOR(Stated) stated;
-    const Site *offered; /* while a pass written in Lua runs; else NULL */
-    Guard assumed;       /* what the answers to that pass's questions took for granted */
-    const char *header;  /* declares the library's names that this pass uses; may be NULL */
+    const Site *offered;  /* while a pass written in Lua runs; else NULL */
+    Guard assumed;        /* what the answers to that pass's questions took for granted */
+    const char *header;   /* declares the library's names that this pass uses; may be NULL */
+    Rehearsal *rehearsal; /* NULL in a run of a whole recipe */
+    const Draft *draft;   /* in a rehearsal, what the unit now is; NULL if it is none */
     size_t bytes;
     int64_t instructions;
 } Session;
@@ -98,6 +101,13 @@ void session_say(Session *session, Span span, bool is_warning, const char *messa
 
 /* core.line(): the line of the recipe that is running. */
 int session_line(lua_State *lua);
+
+/* Takes the compiled recipe, and hands it and `core` to lua/start.lua. */
+int recipe_start(lua_State *lua);
+
+/* pass_apply in a rehearsal. `key` tells the call from all others. */
+int rehearsal_apply(Session *session, const PassCall *call, const char *key, const Site *site,
+                    const Refusal **why_not);
 
 /* The parts of `core`. */
 extern const luaL_Reg settings_functions[], handles_functions[], nests_functions[],

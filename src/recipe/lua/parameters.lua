@@ -162,6 +162,11 @@ function api.defaults(values)
   end
 end
 
+-- Forgets every parameter, and enters a nest.
+function parameters.start_again(nest)
+  declared, parameters.nest = {}, nest
+end
+
 -- Whether a nest is to be rewritten: NEST.enabled, which is no parameter to tune.
 function parameters.is_enabled(nest_name)
   local name = nest_name .. ".enabled"

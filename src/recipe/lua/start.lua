@@ -43,4 +43,12 @@ function whet.use(name)
   return used[name]
 end
 
+-- A rehearsal has no recipe, and runs one piece after another on its only handle.
+if not recipe then
+  return function(piece)
+    import("parameters").start_again({ name = "nest", index = 0 })
+    run(piece, import("handle").new(0, 0))
+  end
+end
+
 run(recipe)
