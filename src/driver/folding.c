@@ -139,11 +139,27 @@ static bool names_missing_bit(const Expr *expr)
            fabs(place) >= 8.0 * expr->operands.items[1]->type->size;
 }
 
+/* Each file has its own symbol for a library's function. */
+static bool is_alike(const Expr *a, const Expr *b)
+{
+    a = expr_strip(a);
+    b = expr_strip(b);
+    if (a->kind == EXPR_VARIABLE && b->kind == EXPR_VARIABLE &&
+        a->as.symbol->kind == SYMBOL_ROUTINE)
+        return g_ascii_strcasecmp(a->as.symbol->name, b->as.symbol->name) == 0;
+    Expr root = *a;
+    root.operands = b->operands;
+    bool is = a->operands.count == b->operands.count && expr_equal(&root, b);
+    for (int i = 0; is && i < a->operands.count; i++)
+        is = is_alike(a->operands.items[i], b->operands.items[i]);
+    return is;
+}
+
 /* A power stays the same whatever its base is called. */
 static bool folds_alike(const Expr *a, const Expr *b)
 {
     const Expr *one = constant_exponent(a), *other = constant_exponent(b);
-    return one && other ? expr_equal(one, other) : expr_equal(a, b);
+    return one && other ? is_alike(one, other) : is_alike(a, b);
 }
 
 static bool find_folded(const Expr *expr, void *context)
@@ -165,18 +181,42 @@ static void find_all(Folding *folding, const Stmt *stmt)
     stmt_walk(stmt, find_narrowing, folding);
 }
 
+/* New code comes from the old, or from a routine that is inlined. */
+typedef struct {
+    Folding *folding;
+    const Unit *unit;
+    GHashTable *seen;
+} Origins;
+
+static void find_in_origins(Origins *origins, const Stmt *stmt);
+
+static bool find_in_callee(const Expr *expr, void *context)
+{
+    const Origins *origins = context;
+    if (expr->kind != EXPR_VARIABLE || !g_hash_table_add(origins->seen, (void *)expr->as.symbol))
+        return true;
+    const BodyList bodies = program_bodies(origins->unit, expr->as.symbol);
+    for (int i = 0; i < bodies.count; i++)
+        find_in_origins(&(Origins){origins->folding, bodies.items[i].unit, origins->seen},
+                        bodies.items[i].routine->body);
+    return true;
+}
+
+static void find_in_origins(Origins *origins, const Stmt *stmt)
+{
+    find_all(origins->folding, stmt);
+    stmt_walk_exprs(stmt, find_in_callee, origins);
+}
+
 const Refusal *folding_check(const Site *site, const Stmt *replacement)
 {
     Folding after = {.unit = site->unit}, before = after;
     if (site->unit->rules.arrays_grow)
         return NULL;
     find_all(&after, replacement);
-    /* New code comes from the old, or from a routine that is inlined. */
-    for (int i = 0; after.found.count > 0 && i < site->unit->routines.count; i++) {
-        const Routine *routine = &site->unit->routines.items[i];
-        if (routine == site->routine || stmt_mentions(site->stmt, routine->symbol))
-            find_all(&before, routine == site->routine ? site->stmt : routine->body);
-    }
+    if (after.found.count)
+        find_in_origins(&(Origins){&before, site->unit, arena_pointer_table(site->unit->arena)},
+                        site->stmt);
     for (int i = 0; i < after.found.count; i++) {
         bool is_old = false;
         for (int j = 0; j < before.found.count && !is_old; j++)

@@ -92,6 +92,12 @@ struct Language {
     bool (*is_allocatable)(const Unit *unit, const Expr *array);
     bool (*is_assumed_size)(const Unit *unit, const Expr *array);
     bool (*is_elemental)(const Expr *call);
+
+    /* Likewise: whether a parameter is an array that takes its shape from its argument. */
+    bool (*is_assumed_shape)(const Symbol *parameter);
+
+    /* Only for a language whose code can be copied into another file; see import.h. */
+    const struct Importer *importer;
 };
 
 /* By the file's extension; NULL if no language has it. */

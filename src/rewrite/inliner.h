@@ -1,4 +1,4 @@
-/* A routine's body, as it would stand at one of its calls. */
+/* Replaces calls by the bodies of their routines. */
 #ifndef WHET_REWRITE_INLINER_H
 #define WHET_REWRITE_INLINER_H
 
@@ -6,12 +6,19 @@
 #include "il/unit.h"
 
 typedef struct {
-    const Refusal *refusal; /* if set, the rest is empty */
-    StmtList items;         /* with new variables for the callee's own, declared, and no return */
-    const Symbol *result;   /* which the items assign and do not declare; NULL without a result */
-} Expansion;
+    int most;               /* statements in a routine, with those of the routines that it calls */
+    const char *callee;     /* the only routine whose calls are replaced; NULL for any */
+    bool opens_expressions; /* also replace the calls that a reader has seen through */
+    bool is_deep;           /* also in the statements below the site's */
+} InlineOptions;
 
-/* Expands a call, whose arguments are pure, in the statement at the site. */
-Expansion inliner_expand(const Site *site, const Routine *callee, const Expr *call);
+typedef struct {
+    const Stmt *stmt;       /* a replacement for the site's; NULL if no call was replaced */
+    const char *names;      /* of the routines, for a summary */
+    const Refusal *refusal; /* why some call stays; may be NULL */
+} Inlined;
+
+/* Replaces the calls of the site's statement, and those in the code that this brings in. */
+Inlined inliner_run(const Site *site, const InlineOptions *options);
 
 #endif

@@ -14,6 +14,7 @@ void fortran_note_callers(const Unit *unit);
 const Stmt *fortran_masked(const Unit *unit, const Stmt *stmt);
 bool fortran_is_allocatable(const Unit *unit, const Expr *array);
 bool fortran_is_assumed_size(const Unit *unit, const Expr *array);
+bool fortran_is_assumed_shape(const Symbol *parameter);
 bool fortran_is_elemental(const Expr *call);
 
 /* A type, or an array's element type, spelt so that it means the same in any scope: "real(8)". NULL

@@ -23,5 +23,6 @@ const Language language_fortran = {
     .masked = fortran_masked,
     .is_allocatable = fortran_is_allocatable,
     .is_assumed_size = fortran_is_assumed_size,
+    .is_assumed_shape = fortran_is_assumed_shape,
     .is_elemental = fortran_is_elemental,
 };

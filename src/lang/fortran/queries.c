@@ -46,6 +46,13 @@ bool fortran_is_assumed_size(const Unit *unit, const Expr *array)
     return details && g_hash_table_contains(details->assumed_sizes, array->type);
 }
 
+bool fortran_is_assumed_shape(const Symbol *parameter)
+{
+    const Entity *entity = entity_of(parameter);
+    return entity && entity->rank && entity->definition.text &&
+           line_skip_group(entity->definition.text)[-2] == ':';
+}
+
 const char *fortran_type_text(Arena *arena, const Type *type)
 {
     static const char *const words[] = {[TYPE_BOOLEAN] = "logical",

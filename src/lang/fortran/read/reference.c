@@ -174,6 +174,7 @@ static void define_statement_function(Parser *caller, Entity *function)
 {
     Reader *reader = caller->reader;
     function->inner = scope_new(reader->arena, SCOPE_CONSTRUCT, function->scope);
+    function->inner->owner = function;
     Parser parser = parser_at(reader, function->inner, function->definition.line);
     parser.depth = caller->depth;
     for (parser.at = function->definition.text; *parser.at == '(' || *parser.at == ',';) {
@@ -204,7 +205,9 @@ static const Expr *expand_statement_function(Parser *parser, Entity *function,
 {
     if (!function->inner)
         define_statement_function(parser, function);
-    if (!function->expansion || function->scope != parser->scope ||
+    const Entity *outer = parser->scope->owner;
+    const bool is_nested = outer && outer->kind == ENTITY_STATEMENT_FUNCTION;
+    if (!function->expansion || function->scope != (is_nested ? outer->scope : parser->scope) ||
         function->inner->own.count != values->count)
         return NULL;
     Survey survey = {0};

@@ -1,7 +1,5 @@
 // run: apply --passes inline
-// expect: fired inline 9
-// expect: refused argument
-// expect: refused jump
+// expect: fired inline 11
 #include "../../data/check.h"
 
 static double product(double x, float y)

@@ -1,6 +1,5 @@
 ! run: apply --passes inline
-! expect: fired inline 3
-! expect: refused argument
+! expect: fired inline 4
 
 real(8) function scaled(x, k)
   real(8) :: x

@@ -1,5 +1,5 @@
 // run: apply --passes 'inline'
-// expect: fired inline 3
+// expect: fired inline 4
 // expect: refused output-name
 // expect: remark the macro 'TWO_STEPS' may expand differently
 // expect: remark the macro 'MIX' may expand differently
@@ -11,7 +11,6 @@
 // expect: remark 'single' would mean the 'single'
 // expect: remark the macro 'DEPTH' may expand differently
 // expect: remark 'n' would mean the 'n'
-// expect: remark 'cell' would mean the 'cell'
 // expect: remark 'level' would mean the 'level'
 // expect: refused output-invalid
 // expect: remark use of undeclared identifier 'late'

@@ -1,10 +1,9 @@
 // run: apply --passes 'inline'
-// expect: fired inline 21
+// expect: fired inline 22
 // expect: refused output-name
 // expect: remark 'metre' would mean '::q11::units::metre'
 // expect: remark 'second' would mean '::cgs::second'
 // expect: remark 'half' would mean '::half' of type 'double (int)'
-// expect: remark 'code' would mean '::code' of type 'double (char)'
 // expect: remark 'peek' would mean '::peek' of type 'double (double *)'
 #include "../data/kernels.h"
 #include <cmath>
