@@ -14,6 +14,7 @@ typedef struct {
     int loops, breakables; /* around the current statement, within root */
     TouchList *touches;    /* NULL unless they are wanted */
     const Expr *container; /* is being scanned only as the whole of which a part is accessed */
+    const Expr *part;      /* that part, if it is an element or a member of the container */
     bool is_shallow;       /* leaves out the statements in root */
 } Scan;
 
@@ -78,7 +79,7 @@ static void scan_container(Scan *scan, const Expr *whole, Use use)
 {
     scan->container = expr_strip(whole);
     scan_expr(scan, whole, use);
-    scan->container = NULL;
+    scan->container = scan->part = NULL;
 }
 
 static void scan_variable(Scan *scan, const Expr *expr, Use use)
@@ -107,11 +108,13 @@ static void scan_part(Scan *scan, const Expr *expr, Use use)
     bool follows =
         whole->type->kind == TYPE_POINTER ||
         (is_member && expr->as.member.through_pointer && whole->type->kind != TYPE_ARRAY);
+    const Expr *part = expr == scan->container && scan->part ? scan->part : expr;
     if (is_unknown)
         touch_memory(scan, expr->type, use);
     else if (use && (follows || (is_member && expr->as.member.is_indirect)))
-        touch_place(scan, place_of(scan->unit, expr), use);
+        touch_place(scan, place_of(scan->unit, part), use);
     note_access(scan, expr, use);
+    scan->part = follows || is_unknown ? NULL : part;
     if (follows || is_unknown)
         scan_expr(scan, whole, follows ? USE_READ : use | USE_READ);
     else

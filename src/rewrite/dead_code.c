@@ -107,6 +107,17 @@ static bool is_empty(Arena *arena, const Stmt *stmt)
     return !stmt || (!stmt->is_directed && stmt_items(arena, stmt).count == 0);
 }
 
+/* Copies of a loop's body declare the same symbol, each for itself. */
+static bool is_unused_in_scope(const Site *declaration, const Symbol *symbol)
+{
+    Site scope = rewrite_trial(declaration, build_sequence(declaration->unit->arena, NULL, 0));
+    while (scope.path.count > 1 &&
+           !(scope.stmt->kind == STMT_BLOCK && scope.stmt->as.block.is_scope))
+        scope = site_above(&scope, 1);
+    return rewrite_is_confined(declaration, symbol) ||
+           (!symbol->is_seen_after && !stmt_mentions(scope.stmt, symbol));
+}
+
 static bool is_dead(const Site *site, const SymbolList *only)
 {
     const Stmt *stmt = site->stmt;
@@ -115,7 +126,7 @@ static bool is_dead(const Site *site, const SymbolList *only)
         (only && !symbol_list_has(only, symbol)) || !rewrite_is_simple(site->unit, stmt))
         return false;
     return !liveness_after(site, symbol) &&
-           (stmt->kind == STMT_ASSIGN || rewrite_is_confined(site, symbol));
+           (stmt->kind == STMT_ASSIGN || is_unused_in_scope(site, symbol));
 }
 
 static bool does_nothing(const Site *site, const Stmt *stmt)

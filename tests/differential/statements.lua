@@ -285,7 +285,42 @@ local function risky(scope)
   return { branch(op("<", word(counter and counter.name or 0), word("p")), body) }
 end
 
+-- A subscript that wraps around or is clamped at the ends of the range.
+local function bordered(scope)
+  local counter = scope.counters[#scope.counters]
+  local size = dice.pick({ "n", "n", "m" })
+  local place = word(counter and counter.name or "p")
+  place = op(dice.pick({ "+", "-" }), place, word(math.random(0, 2)))
+  place = dice.chance(30) and op("+", place, word(dice.pick({ "p", size }))) or place
+  local low, high = word(scope.kernel.base), word(plus(size, scope.kernel.base - 1))
+  local list = store(scope)
+  if dice.chance(50) then
+    local period = dice.chance(50) and word(size) or op("+", word(size), word(1))
+    list[1].value = op("+", list[1].value, op("%", place, period))
+    return { branch(op("!=", period, word(0)), list) }
+  end
+  local test = op(dice.pick({ "<", "<=", ">", ">=", "==", "!=" }), place, dice.pick({ low, high }))
+  return { branch(test, list, dice.chance(50) and store(scope) or nil) }
+end
+
+-- A costly value that outer loops leave as it is, unless they write what it reads.
+local function costly(scope)
+  local counter = scope.counters[#scope.counters]
+  local value = op("*", word(counter and counter.name or "n"), values.constant())
+  if dice.chance(50) then
+    value = op("+", value, dice.pick({ word("t"), values.element(scope, "z") }))
+  end
+  value = op("/", op("/", value, word("gain")), word("gain"))
+  local first, name = statements.temporary(scope, value)
+  local use = store(scope)[1]
+  use.value = op("+", use.value, dice.chance(50) and values.node("call", "root", name) or name)
+  return { first, use }
+end
+
 local idioms = {
+  bordered = bordered,
+  costly = costly,
+  divided = guarded_division,
   risky = risky,
   scattered = scattered,
   latched = latched,

@@ -14,6 +14,9 @@ local MOST_REMEMBERED = 12
 
 -- A head start for passes that few random kernels suit.
 local suits = {
+  borders = { "short", "bordered" },
+  divide = { "single", "divided" },
+  tabulate = { "perfect", "costly" },
   collapse = { "perfect" },
   contract = { "workspace" },
   cse = { "single", "common" },
