@@ -2,7 +2,9 @@
 #include "tune/budget.h"
 
 #include "project/compare.h"
+#include "tune/nesting.h"
 #include "tune/opening.h"
+#include "tune/switch/switch.h"
 #include "tune/trial.h"
 
 /* The hottest are the first few, and any with such a share of the run. */
@@ -68,22 +70,24 @@ static double search_deadline(const Tuner *tuner, const TuneTargets *targets, do
     return fmin(end, tuner->deadline - fmin(aside, most_set_aside * tuner->options->budget));
 }
 
-/* The run time that a target still takes, for each second spent on tuning it; less when its search
- * has stalled. */
-static double priority(const TuneTarget *target)
+/* The run time that a target still takes; less when its search has stalled. */
+static double appetite(const TuneTarget *target)
 {
-    double left = target->seconds * target_best_cost(target);
     double weight = search_is_opening(target->progress.search)
                         ? 4
                         : 1 / (1 + (target->progress.trials_since_gain / 12.0));
-    return weight * left / (1 + target->progress.spent);
+    return weight * target->seconds * target_best_cost(target);
+}
+
+static double priority(const TuneTarget *target)
+{
+    return appetite(target) / (1 + target->progress.spent);
 }
 
 /* A build with switches is not begun unless it can be run in time. */
 static bool wants_trials(const Tuner *tuner, const TuneTarget *target, double deadline)
 {
-    const double least =
-        target->switched.is_on ? tuner->build_seconds + target->switched.run_seconds : 0;
+    const double least = target->switched.is_on ? switch_least_seconds(tuner) : 0;
     return !target->progress.is_exhausted &&
            ((target->is_hottest && target->result->trials.count == 0) ||
             tuner_now() + least < deadline);
@@ -104,17 +108,35 @@ static TuneTarget *choose(const Tuner *tuner, const TuneTargets *targets, double
     return chosen;
 }
 
-/* The targets that have a switch share their builds and runs, and what those cost. */
-static void run_switched(Tuner *tuner, const TuneTargets *targets, double deadline)
+static int hungrier_first(const void *left, const void *right)
 {
-    TuneTargets group = {0};
-    for (int i = 0; i < targets->count; i++)
-        if (targets->items[i]->switched.is_on && !targets->items[i]->progress.is_exhausted)
-            VECTOR_PUSH(tuner->arena, &group, targets->items[i]);
+    const double a = appetite(*(TuneTarget *const *)left),
+                 b = appetite(*(TuneTarget *const *)right);
+    return (a < b) - (a > b);
+}
+
+/* The chosen target shares a build and its runs with all that can, and what those cost. */
+static void run_switched(Tuner *tuner, const TuneTargets *targets, TuneTarget *chosen,
+                         double deadline)
+{
+    TuneTargets all = {0};
+    VECTOR_PUSH(tuner->arena, &all, chosen);
+    for (int i = 0; i < targets->count; i++) {
+        TuneTarget *other = targets->items[i];
+        if (other != chosen && other->switched.is_on && !other->progress.is_exhausted)
+            VECTOR_PUSH(tuner->arena, &all, other);
+    }
+    qsort((void *)(all.items + 1), (size_t)all.count - 1, sizeof(TuneTarget *), hungrier_first);
+    const TuneTargets group = nesting_take_layer(tuner->arena, tuner, &all);
+    double total = DBL_MIN;
+    for (int i = 0; i < group.count; i++)
+        total += appetite(group.items[i]);
+    for (int i = 0; i < group.count; i++)
+        group.items[i]->switched.part = appetite(group.items[i]) / total;
     const double start = tuner_now();
     trial_run_switched(tuner, &group, deadline);
     for (int i = 0; i < group.count; i++)
-        group.items[i]->progress.spent += (tuner_now() - start) / group.count;
+        group.items[i]->progress.spent += (tuner_now() - start) * group.items[i]->switched.part;
 }
 
 static void show_progress(const Tuner *tuner, const TuneTarget *target)
@@ -134,9 +156,9 @@ void budget_spend(Tuner *tuner, const TuneTargets *targets, double end)
             break;
         show_progress(tuner, target);
         if (!target->progress.is_open) {
-            opening_run(tuner, targets, target);
+            opening_run(tuner, target);
         } else if (target->switched.is_on) {
-            run_switched(tuner, targets, deadline);
+            run_switched(tuner, targets, target, deadline);
         } else {
             trial_run_batch(tuner, target, deadline);
             target->progress.spent += tuner_now() - start;

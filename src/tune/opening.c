@@ -13,7 +13,7 @@ static void give_up(TuneTarget *target, const char *why)
     target->progress.is_exhausted = target->is_decided = true;
 }
 
-void opening_run(Tuner *tuner, const TuneTargets *targets, TuneTarget *target)
+void opening_run(Tuner *tuner, TuneTarget *target)
 {
     target->progress.is_open = true;
     if (!target->not_timed && target->calls == 0) {
@@ -28,7 +28,7 @@ void opening_run(Tuner *tuner, const TuneTargets *targets, TuneTarget *target)
         replay_open(tuner, target);
     threshold_fix(tuner, target);
     if (target->replay.sample_count == 0)
-        switch_open(tuner, targets, target);
+        switch_open(tuner, target);
     const bool runs_whole = target->replay.sample_count == 0 && !target->switched.is_on;
     const char *problem = runs_whole ? whole_open(tuner, target) : NULL;
     if (problem)
@@ -42,8 +42,8 @@ void opening_run_free(Tuner *tuner, const TuneTargets *targets)
     for (int i = 0; i < targets->count && !process_is_interrupted(); i++) {
         TuneTarget *target = targets->items[i];
         if (target->replay.sample_count == 0)
-            switch_open(tuner, targets, target);
+            switch_open(tuner, target);
         if (target->switched.is_on || (!target->not_timed && target->calls == 0))
-            opening_run(tuner, targets, target);
+            opening_run(tuner, target);
     }
 }

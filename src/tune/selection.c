@@ -3,6 +3,7 @@
 
 #include "project/compare.h"
 #include "tune/candidate.h"
+#include "tune/nesting.h"
 #include "tune/replay/replay.h"
 #include "tune/switch/turns.h"
 #include "tune/trial.h"
@@ -17,6 +18,9 @@ static const double worthwhile_cost = 0.985; /* the confirmation asks for more, 
 
 /* A round of timing the finalists that would take longer is left to the confirmation. */
 static const double longest_round = 2.5;
+
+/* The finalists behind switches are raced whatever the budget, unless that takes longer. */
+static const double longest_race = 15;
 
 typedef struct {
     Candidate *candidate;
@@ -110,9 +114,13 @@ static Candidate *race(Tuner *tuner, TuneTarget *target, double seconds)
     for (int round = 0; runs && round < MOST_ROUNDS; round++)
         runs = (round < LEAST_ROUNDS || tuner_now() < deadline) &&
                run_round(tuner, target, finalists, count);
+    bool has_raced = false;
+    for (int i = 0; i < count; i++)
+        has_raced |= finalists[i].candidate->final != NULL;
     Candidate *winner = NULL;
     for (int i = 0; i < count; i++) {
-        if (isinf(finalists[i].candidate->cost))
+        const Candidate *candidate = finalists[i].candidate;
+        if (isinf(candidate->cost) || (has_raced && !candidate->final && !candidate->runs_alone))
             continue;
         Speedup speedup = speedup_of(target, &finalists[i]);
         if (!winner || merit(finalists[i].candidate, speedup.ratio) >
@@ -127,9 +135,9 @@ static Candidate *race(Tuner *tuner, TuneTarget *target, double seconds)
 static void add_contenders(Tuner *tuner, TuneTarget *target, Contenders *contenders)
 {
     Finalist finalists[FINALISTS];
-    const int count = pick_finalists(target, finalists);
+    int count = pick_finalists(target, finalists);
     if (target->calls <= count && target->switched.run_seconds * (1 + count) > longest_round)
-        return;
+        count = (int)target->calls - 1;
     for (int i = 0; i < count; i++) {
         Candidate *candidate = finalists[i].candidate;
         if (!candidate_is_prepared(candidate))
@@ -143,24 +151,36 @@ static void add_contenders(Tuner *tuner, TuneTarget *target, Contenders *contend
     }
 }
 
-void selection_race_switched(Tuner *tuner, const TuneTargets *targets, double seconds)
+static void race_layer(Tuner *tuner, const TuneTargets *layer, double seconds)
 {
-    const double cost = tuner->build_seconds +
-                        (LEAST_ROUNDS * reference_seconds(project_reference(tuner->project)));
-    if (tuner->is_hurried || cost > fmax(longest_round, (tuner->deadline - tuner_now()) / 3))
-        return;
     Contenders all = {0};
-    for (int i = 0; i < targets->count; i++)
-        if (targets->items[i]->switched.is_on && targets->items[i]->best)
-            add_contenders(tuner, targets->items[i], &all);
+    for (int i = 0; i < layer->count; i++)
+        add_contenders(tuner, layer->items[i], &all);
     turns_measure(tuner, &all, &(TurnsOrder){LEAST_ROUNDS, MOST_ROUNDS, tuner_now() + seconds});
     for (int i = 0; i < all.count && !process_is_interrupted(); i++) {
         const Contender *contender = all.items[i];
         const Measurement *last = &contender->measurement;
-        if (last->end == TRIAL_MEASURED)
-            contender->candidate->final = &contender->pairs;
-        else
+        if (last->end != TRIAL_MEASURED)
             trial_fail(contender->target, contender->candidate, last->end, last->detail);
+        else if (contender->pairs.count >= 2)
+            contender->candidate->final = &contender->pairs;
+    }
+}
+
+/* It takes the place of the confirmation's timers, which cost more. */
+void selection_race_switched(Tuner *tuner, const TuneTargets *targets, double seconds)
+{
+    TuneTargets left = {0};
+    for (int i = 0; i < targets->count; i++)
+        if (targets->items[i]->switched.is_on &&
+            target_best_cost(targets->items[i]) < worthwhile_cost)
+            VECTOR_PUSH(tuner->arena, &left, targets->items[i]);
+    const double cost = tuner->build_seconds +
+                        (LEAST_ROUNDS * reference_seconds(project_reference(tuner->project)));
+    while (left.count > 0 && !tuner->is_hurried && !process_is_interrupted() &&
+           cost < fmax(longest_race, tuner->deadline - tuner_now())) {
+        const TuneTargets layer = nesting_take_layer(tuner->arena, tuner, &left);
+        race_layer(tuner, &layer, seconds);
     }
 }
 

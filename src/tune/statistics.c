@@ -67,7 +67,7 @@ Speedup pairs_pool(const Pairs *parts, int count)
         if (speedup_wins(&own) || own.high < 1)
             continue;
         pooled++;
-        sum.count = parts[i].count;
+        sum.count = pooled == 1 ? parts[i].count : MIN(sum.count, parts[i].count);
         for (int k = 0; k < sum.count; k++) {
             sum.before[k] += parts[i].before[k];
             sum.after[k] += parts[i].after[k];

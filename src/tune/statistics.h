@@ -20,8 +20,8 @@ void pairs_set(Pairs *pairs, bool is_after, double cost);
 /* The geometric mean of the pairs' ratios, with Student's interval. Needs two pairs. */
 Speedup pairs_speedup(const Pairs *pairs);
 
-/* The speedup of those parts, taken as one, that alone neither win nor lose. All were timed in the
- * same runs. All zeroes unless there are two such. */
+/* The speedup of those parts, taken as one, that alone neither win nor lose. Pairs are
+ * added up as far as all have them. All zeroes unless there are two such. */
 Speedup pairs_pool(const Pairs *parts, int count);
 
 /* Whether the gain is statistically significant, and large enough to be worth a change to the

@@ -15,6 +15,8 @@ enum { MARGIN = 8 };
 /* A saved call that stands for less of the nest's time may be left to the original. */
 static const double noticeable_weight = 0.02;
 
+static const double slow_iteration = 2e-8;
+
 /* Of the lightest saved call, taking time to go with volume; 0 if it is not known. */
 static double least_volume(const Tuner *tuner, const TuneTarget *target)
 {
@@ -32,6 +34,12 @@ static double least_volume(const Tuner *tuner, const TuneTarget *target)
         if (target->replay.samples[i].weight >= noticeable_weight)
             seconds = fmin(seconds, target->replay.samples[i].seconds);
     return volume * seconds / target->replay.samples->seconds;
+}
+
+/* Without saved calls, the time of a mean call gives a bound that only a very slow body breaks. */
+static double volume_by_time(const TuneTarget *target)
+{
+    return target->calls > 0 ? target->seconds / (double)target->calls / slow_iteration : 0;
 }
 
 /* The largest value within the bound, or else the least. */
@@ -60,7 +68,11 @@ void threshold_fix(Tuner *tuner, const TuneTarget *target)
     const RecipeRun run = tuner_rewrite(arena, tuner, NULL, &only).run;
     for (int i = 0; i < run.parameters.count; i++)
         if (g_str_equal(run.parameters.items[i].name, name)) {
-            const char *value = value_for(&run.parameters.items[i], least_volume(tuner, target));
+            const Parameter *parameter = &run.parameters.items[i];
+            const double usual = MARGIN * g_ascii_strtod(parameter->fallback, NULL);
+            const double saved = least_volume(tuner, target);
+            const char *value =
+                value_for(parameter, saved > 0 ? saved : fmin(volume_by_time(target), usual));
             VECTOR_PUSH(tuner->arena, &tuner->fixed,
                         (Setting){name, arena_strdup(tuner->arena, value)});
         }

@@ -23,6 +23,12 @@ static const double rounding_error = 1e-4;
 /* With --reassociate and no tolerance from the user: of the largest magnitude in an array. */
 static const double reassociation_error = 1e-6;
 
+/* What an optimizing compiler takes for a byte of loops, until that has been measured. */
+static const double usual_byte_seconds = 5e-5;
+
+/* Of the time for a batch's variants, what is expected to go to writing them. */
+static const double writing_part = 0.2;
+
 /* A candidate on its way through a batch. */
 typedef struct {
     Candidate *candidate;
@@ -319,27 +325,45 @@ static void measure(Tuner *tuner, TuneTarget *target, Entry *entry)
     entry->measurement = look_into(tuner, target, entry->candidate, entry->measurement);
 }
 
-/* The first batch has no costs to go by, so it holds only what the recipe and the store suggest. */
+/* How many candidates with new texts a batch may have. Behind a switch each needs a call. */
+static int batch_size(const Tuner *tuner, const TuneTarget *target)
+{
+    if (target->switched.is_on)
+        return (int)CLAMP((switch_timed_calls(target) * switch_most_runs(&target->switched)) - 1, 1,
+                          SWITCH_MAX_VARIANTS);
+    if (is_remote(tuner, target))
+        return REMOTE_BATCH;
+    return target->replay.sample_count > 0 ? (int)MIN(g_get_num_processors(), MOST_COMPILERS) : 1;
+}
+
+/* The first batch has no costs to go by, so it holds only what the recipe and the store suggest.
+ * But builds with switches are few, and each is filled as far as the target's credit goes. */
+static bool may_add(TuneTarget *target, double deadline)
+{
+    if (tuner_now() > deadline || process_is_interrupted())
+        return false;
+    return target->switched.is_on
+               ? target->switched.credit > 0
+               : target->result->trials.count > 0 || search_is_opening(target->progress.search);
+}
+
 static int propose_batch(Tuner *tuner, TuneTarget *target, Entry *entries, double deadline)
 {
-    int done = target->result->trials.count;
-    int most = tuner->options->trials > 0 ? tuner->options->trials - done : INT_MAX;
-    int wanted =
-        target->replay.sample_count > 0 ? (int)MIN(g_get_num_processors(), MOST_COMPILERS) : 1;
-    if (is_remote(tuner, target))
-        wanted = REMOTE_BATCH;
-    if (target->switched.is_on)
-        wanted = done == 0 ? SWITCH_MAX_VARIANTS / 2 : SWITCH_MAX_VARIANTS;
-    int total = 0;
+    const int done = target->result->trials.count;
+    const int most = tuner->options->trials > 0 ? tuner->options->trials - done : INT_MAX;
+    int wanted = batch_size(tuner, target), total = 0;
     for (; total < MIN(most, BATCH_MAX) && wanted > 0; total++) {
-        if (total > 0 && (tuner_now() > deadline || process_is_interrupted() ||
-                          (done == 0 && !search_is_opening(target->progress.search))))
+        if (total > 0 && !may_add(target, deadline))
             break;
         if (!propose(tuner, target, &entries[total])) {
             target->progress.is_exhausted = true;
             break;
         }
-        wanted -= is_to_measure(&entries[total]);
+        if (!is_to_measure(&entries[total]))
+            continue;
+        wanted--;
+        if (entries[total].candidate->variant)
+            target->switched.credit -= switch_bytes(target, entries[total].candidate);
     }
     target->progress.is_exhausted |= total >= most;
     return total;
@@ -404,18 +428,36 @@ typedef struct {
     int count;
 } Part;
 
-/* Writing the variants may take a quarter of the time that is left, or of what their build will. */
+/* The seconds that writing and compiling the variants of one build may take. The search learns
+ * between builds, so the first leave time for others, unless their fixed cost forbids. */
+static double seconds_for_variants(const Tuner *tuner, double deadline)
+{
+    const double fixed = switch_least_seconds(tuner), left = deadline - tuner_now() - fixed;
+    const double seconds = fmax(2 * fixed, left / 3);
+    return fmax(left < seconds + (2 * fixed) ? left : seconds, 0);
+}
+
+/* Each target gets its part of what those before it have left. One that has overdrawn sits out. */
 void trial_run_switched(Tuner *tuner, const TuneTargets *targets, double deadline)
 {
     Arena *arena = arena_new();
     Part *parts = ARENA_ARRAY(arena, Part, targets->count);
     Contenders all = {0};
-    const double start = tuner_now(),
-                 slice = fmax(deadline - start, tuner->build_seconds) / 4 / targets->count;
+    const double byte_seconds = tuner->byte_seconds > 0 ? tuner->byte_seconds : usual_byte_seconds;
+    double left = seconds_for_variants(tuner, deadline), parts_left = 1;
     for (int i = 0; i < targets->count && !process_is_interrupted(); i++) {
         Part *part = &parts[i];
-        part->count =
-            propose_batch(tuner, targets->items[i], part->entries, start + ((i + 1) * slice));
+        TuneTarget *target = targets->items[i];
+        SwitchState *state = &target->switched;
+        const double start = tuner_now(),
+                     seconds = fmax(left, 0) * state->part / fmax(parts_left, state->part);
+        const double credit = state->credit =
+            fmin(state->credit, 0) + (seconds * (1 - writing_part) / byte_seconds);
+        parts_left -= state->part;
+        if (credit <= 0 && i > 0 && target->result->trials.count > 0)
+            continue;
+        part->count = propose_batch(tuner, target, part->entries, start + (seconds / 2));
+        left -= tuner_now() - start + ((credit - state->credit) * byte_seconds);
         for (int k = 0; k < part->count; k++) {
             if (!is_to_measure(&part->entries[k]) || !part->entries[k].candidate->variant)
                 continue;

@@ -4,6 +4,8 @@
 #include "tune/budget.h"
 #include "tune/candidate.h"
 #include "tune/confirm/confirm.h"
+#include "tune/method.h"
+#include "tune/nesting.h"
 #include "tune/opening.h"
 #include "tune/replay/capture.h"
 #include "tune/replay/roofline.h"
@@ -57,6 +59,7 @@ static bool pick_winners(Tuner *tuner, const TuneTargets *targets, TuneResult *r
             selection_pick_winner(tuner, targets->items[i],
                                   budget_for_selection(tuner) / targets->count);
         }
+    nesting_settle(tuner, targets);
     return true;
 }
 
@@ -82,7 +85,7 @@ static TuneTarget *tune_program(Tuner *tuner, double seconds, TuneResult *result
     TuneTarget *target = new_target(tuner, WHOLE_PROGRAM, &result->program);
     TuneTargets alone = {.items = &target, .count = 1};
     target->is_hottest = true;
-    opening_run(tuner, &alone, target);
+    opening_run(tuner, target);
     if (target->is_decided && !process_is_interrupted())
         result->error = target->result->why_not;
     budget_spend(tuner, &alone, tuner->search_start + seconds);
@@ -106,7 +109,7 @@ static TuneTargets find_nests(Tuner *tuner, TuneResult *result)
 static void tune_nests(Tuner *tuner, const TuneTargets *targets)
 {
     tuner_show(tuner, "saving the data of the hot nests");
-    capture_targets(tuner, targets);
+    method_choose(tuner, targets);
     budget_mark_hottest(tuner, targets);
     opening_run_free(tuner, targets);
     budget_spend(tuner, targets, tuner->deadline);

@@ -33,7 +33,8 @@ typedef struct {
     int names_given;
     double search_start;
     double deadline;      /* of the whole job */
-    double build_seconds; /* that the last build with many nests' probes took */
+    double build_seconds; /* that the first build with probes took */
+    double byte_seconds;  /* what a byte of variants adds to that; 0 until it is known */
     bool skips_timers;    /* there is no time to time each winner inside the program */
     bool is_hurried;      /* the user has pressed Ctrl-C once */
 } Tuner;

@@ -9,7 +9,7 @@ typedef struct {
     int line;
 } HotLine;
 
-/* The user's lines on one call stack. */
+/* The user's lines on one call stack, innermost first. */
 typedef struct {
     VECTOR(HotLine) lines;
     double share;
@@ -19,5 +19,11 @@ typedef VECTOR(CallPath) CallPaths;
 
 /* The share of the stacks that pass through the span's lines. A recursive call counts once. */
 double inclusive_share(const CallPaths *paths, Span span);
+
+/* Of those that pass through both: the time in which one runs inside the other. */
+double inclusive_share_of_both(const CallPaths *paths, Span a, Span b);
+
+/* Whether some stack shows the one's lines calling the other's, directly or not. */
+bool inclusive_calls(const CallPaths *paths, Span caller, Span callee);
 
 #endif

@@ -11,6 +11,7 @@
 #include "tune/confirm/nest_timing.h"
 
 static const double large_gain = 1.1;
+static const double pooled_gain = 1.03; /* the best of several finalists is partly the luckiest */
 static const double busy_load = 0.25;
 
 static void keep(Tuner *tuner, const Assembly *assembly, const Race *races, TuneResult *result)
@@ -86,18 +87,34 @@ static bool assemble_all(Tuner *tuner, const TuneTargets *targets, Assembly *ass
     return true;
 }
 
-/* A nest that cannot be timed in the program must not be kept for the gains of others, nor cancel
- * them. So among several it needs a clear win from the selection of its winner or, where that was
- * too long to run, a large one from its trial. */
+/* Marks the winners from behind a switch that are significantly faster only together. */
+static void pool_switched(const Tuner *tuner, const TuneTargets *winners)
+{
+    VECTOR(Pairs) parts = {0};
+    for (int i = 0; i < winners->count; i++)
+        if (nest_timing_is_known(tuner, winners->items[i]))
+            VECTOR_PUSH(tuner->arena, &parts, *winners->items[i]->best->final);
+    const Speedup pool = pairs_pool(parts.items, parts.count);
+    for (int i = 0; i < winners->count; i++) {
+        TuneTarget *target = winners->items[i];
+        const Speedup *own = &target->result->speedup;
+        target->is_pooled = nest_timing_is_known(tuner, target) && pool.low > 1 &&
+                            speedup_is_inconclusive(own) && own->ratio > pooled_gain;
+    }
+}
+
+/* A nest that is not timed again must not be kept for the gains of others, nor cancel them. So
+ * among several it needs a clear win from the selection of its winner, or a large one. */
 static void drop_doubtful(const Tuner *tuner, const TuneTargets *targets)
 {
-    int winners = assembly_plan(tuner, targets).winners.count;
-    for (int i = 0; i < targets->count && winners > 1; i++) {
-        TuneTarget *target = targets->items[i];
+    const TuneTargets winners = assembly_plan(tuner, targets).winners;
+    pool_switched(tuner, &winners);
+    for (int i = 0; i < winners.count && winners.count > 1; i++) {
+        TuneTarget *target = winners.items[i];
         const Speedup *speedup = &target->result->speedup;
-        if (!target->best || target->nest == WHOLE_PROGRAM ||
-            nest_timing_is_possible(tuner, target) || speedup_wins(speedup) ||
-            (speedup->runs == 0 && speedup->ratio > large_gain))
+        if (target->nest == WHOLE_PROGRAM || nest_timing_is_possible(tuner, target) ||
+            speedup_wins(speedup) || target->is_pooled ||
+            ((speedup->runs == 0 || target->best->final) && speedup->ratio > large_gain))
             continue;
         target->result->is_inconclusive = true;
         assembly_drop(

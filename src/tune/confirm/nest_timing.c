@@ -11,9 +11,15 @@ static const double least_seconds = 1e-12; /* less means that the timer was neve
  * whole run besides. */
 static const double profile_factor = 1.5, profile_slack = 0.03;
 
+bool nest_timing_is_known(const Tuner *tuner, const TuneTarget *target)
+{
+    return target->best && target->best->final && tuner->workload_count == 1;
+}
+
 bool nest_timing_is_possible(const Tuner *tuner, const TuneTarget *target)
 {
     return !target->not_timed && !tuner->measure.pattern && !tuner->skips_timers &&
+           !nest_timing_is_known(tuner, target) &&
            target->seconds > shortest_call * (double)target->calls;
 }
 

@@ -5,6 +5,10 @@
 #include "tune/confirm/assembly.h"
 #include "tune/confirm/race.h"
 
+/* Whether the selection has timed its winner in the program, behind a switch. */
+bool nest_timing_is_known(const Tuner *tuner, const TuneTarget *target);
+
+/* Whether it can be timed in the program, and has yet to be. */
 bool nest_timing_is_possible(const Tuner *tuner, const TuneTarget *target);
 
 /* Times each winner inside the program. No pairs means that this could not be done. */

@@ -232,20 +232,24 @@ static bool demote(Arena *arena, TuneTarget *target, const char *cause)
     return true;
 }
 
-/* Finds the targets whose probes do not compile. */
-static void demote_culprits(Tuner *tuner, const TuneTargets *targets)
+/* Finds by halving the targets whose probes do not compile, where together they give this error. */
+static void demote_culprits(Tuner *tuner, const TuneTargets *targets, const char *error)
 {
-    for (int i = 0; i < targets->count; i++) {
-        Arena *arena = arena_new();
-        TuneTargets alone = {.items = &targets->items[i], .count = 1};
-        const char *error = NULL;
-        while (!targets->items[i]->not_timed &&
-               (error = build_instrumented(arena, tuner, &alone)->error))
-            demote(
-                tuner->arena, targets->items[i],
-                arena_printf(arena, "the program does not build with probes around it: %s", error));
-        arena_free(arena);
+    Arena *arena = arena_new();
+    while (
+        targets->count == 1 && error &&
+        demote(tuner->arena, targets->items[0],
+               arena_printf(arena, "the program does not build with probes around it: %s", error)))
+        error = build_instrumented(arena, tuner, targets)->error;
+    const int half = targets->count / 2;
+    const TuneTargets parts[] = {{.items = targets->items, .count = half},
+                                 {.items = targets->items + half, .count = targets->count - half}};
+    for (size_t i = 0; i < G_N_ELEMENTS(parts) && half > 0 && !process_is_interrupted(); i++) {
+        error = build_instrumented(arena, tuner, &parts[i])->error;
+        if (error)
+            demote_culprits(tuner, &parts[i], error);
     }
+    arena_free(arena);
 }
 
 static bool has_probes(const TuneTargets *targets)
@@ -262,10 +266,12 @@ static const char *try_capture(Tuner *tuner, const TuneTargets *targets, const c
     Arena *arena = tuner->arena;
     const double start = tuner_now();
     const Build *build = build_instrumented(arena, tuner, targets);
-    tuner->build_seconds = tuner_now() - start;
-    tuner->deadline += tuner->build_seconds; /* no job can do without this build */
+    if (tuner->build_seconds == 0) {
+        tuner->build_seconds = tuner_now() - start;
+        tuner->deadline += tuner->build_seconds; /* no job can do without this build */
+    }
     if (build->error && !process_is_interrupted()) {
-        demote_culprits(tuner, targets);
+        demote_culprits(tuner, targets, build->error);
         build = build_instrumented(arena, tuner, targets);
     }
     if (build->error)
@@ -293,19 +299,45 @@ static const char *capture_workload(Tuner *tuner, const TuneTargets *targets)
     return folder;
 }
 
+static const char *why_not_timed(const TuneTarget *target)
+{
+    if (target->result->nest.is_judged_by_runs)
+        return "a change to it shows in other code's time";
+    return target->nest < CAPTURE_MAX_NESTS ? probe_obstacle(&target->site)
+                                            : "there are too many nests";
+}
+
+void capture_times(Tuner *tuner, const TuneTargets *targets, const char *not_replayed)
+{
+    for (int i = 0; i < targets->count; i++) {
+        TuneTarget *target = targets->items[i];
+        target->not_timed = why_not_timed(target);
+        target->result->not_replayed = target->not_timed ? target->not_timed : not_replayed;
+    }
+    capture_workload(tuner, targets);
+}
+
+/* Whether a run would tell anything new. */
+static bool wants_run(const TuneTargets *targets)
+{
+    for (int i = 0; i < targets->count; i++)
+        if (targets->items[i]->calls == 0 || !targets->items[i]->result->not_replayed)
+            return true;
+    return false;
+}
+
 const char *capture_targets(Tuner *tuner, const TuneTargets *targets)
 {
     for (int i = 0; i < targets->count; i++) {
         TuneTarget *target = targets->items[i];
-        target->not_timed = target->nest < CAPTURE_MAX_NESTS ? probe_obstacle(&target->site)
-                                                             : "there are too many nests";
-        if (target->result->nest.is_judged_by_runs)
-            target->not_timed = "a change to it shows in other code's time";
+        target->not_timed = why_not_timed(target);
         if (!target->not_timed)
             target->replay.interface = interface_of(tuner->context->analysis, &target->site);
         target->result->not_replayed =
             target->not_timed ? target->not_timed : target->replay.interface.problem;
     }
+    if (!wants_run(targets))
+        return NULL;
     const char *folder = capture_workload(tuner, targets);
     for (int i = 1; i < tuner->workload_count; i++) {
         tuner_select(tuner, i);

@@ -9,6 +9,9 @@
  * files, or NULL. */
 const char *capture_targets(Tuner *tuner, const TuneTargets *targets);
 
+/* The same on the present workload with timers alone, for the reason given. */
+void capture_times(Tuner *tuner, const TuneTargets *targets, const char *not_replayed);
+
 /* The rewritten program with timers around those targets that can have them. It modifies the
  * rewrite's units. */
 Version capture_timed_version(Arena *arena, const Tuner *tuner, const Rewrite *rewrite,

@@ -13,6 +13,14 @@ typedef struct {
     int64_t most_calls; /* that a run has to time; 0: all */
     Tally baseline;     /* the original's calls and time in each lot; no classes until it has run */
     double run_seconds; /* of that run */
+    double part;        /* of the next build and its runs, from 0 to 1 */
+    double credit;      /* bytes of variants that it may still put into that build */
 } SwitchState;
+
+/* How many runs a nest may ask of one build. Only one with few calls needs several. */
+static inline int switch_most_runs(const SwitchState *state)
+{
+    return 1 + (int)(state->part * SWITCH_MAX_VARIANTS);
+}
 
 #endif

@@ -2,7 +2,8 @@
  *
  *     variant = whet_turn(nest);
  *     whet_start(nest);
- *     if (variant == 1) ... else if (variant == 2) ... else THE ORIGINAL
+ *     if (variant == 1) ... else if (variant == 2) ...
+ *     if (variant == 0) THE ORIGINAL
  *     whet_stop(nest);
  *
  * and only the files that hold these are compiled again. */
@@ -26,33 +27,42 @@ static bool declares_for_later(Arena *arena, const Stmt *stmt)
     return false;
 }
 
-static bool overlaps_another(const TuneTargets *targets, const TuneTarget *target)
+/* C allows a label only once. */
+const char *switch_obstacle(const Site *site)
 {
-    const Span own = target->result->nest.span;
-    for (int i = 0; i < targets->count; i++) {
-        const TuneTarget *other = targets->items[i];
-        const Span span = other->result->nest.span;
-        if (other != target && other->switched.is_on &&
-            other->site.routine == target->site.routine && own.begin < span.end &&
-            span.begin < own.end)
-            return true;
-    }
-    return false;
+    if (site->unit->rules.has_pointers && effects_of_stmt(site->unit, site->stmt).label)
+        return "it holds a label, so it cannot stand twice in its routine";
+    return declares_for_later(site->unit->arena, site->stmt)
+               ? "it declares a variable for the code after it"
+               : NULL;
 }
 
-/* C allows a label only once. */
-void switch_open(const Tuner *tuner, const TuneTargets *targets, TuneTarget *target)
+void switch_open(const Tuner *tuner, TuneTarget *target)
 {
-    const Site *site = &target->site;
-    if (target->not_timed || tuner->measure.pattern ||
-        (site->unit->rules.has_pointers && effects_of_stmt(site->unit, site->stmt).label) ||
-        declares_for_later(tuner->arena, site->stmt) || overlaps_another(targets, target))
+    if (target->not_timed || tuner->measure.pattern || switch_obstacle(&target->site))
         return;
     const double run = reference_seconds(project_reference(tuner->project));
     target->switched.is_on = true;
     if (run > 2 * trial_seconds)
         target->switched.most_calls = MAX((int64_t)((double)target->calls * trial_seconds / run),
                                           MIN(target->calls, SWITCH_MAX_VARIANTS));
+}
+
+double switch_least_seconds(const Tuner *tuner)
+{
+    const double run = reference_seconds(project_reference(tuner->project));
+    return tuner->build_seconds + fmin(run, 2 * trial_seconds);
+}
+
+int64_t switch_timed_calls(const TuneTarget *target)
+{
+    return target->switched.most_calls ? target->switched.most_calls : target->calls;
+}
+
+double switch_bytes(const TuneTarget *target, const Candidate *candidate)
+{
+    const Span span = target->result->nest.span;
+    return fmax((double)candidate->growth, span.end - span.begin);
 }
 
 static bool changes_beside(const Site *site)
@@ -106,22 +116,46 @@ static Site refresh(const Site *stale)
     return site;
 }
 
+/* Where a variant falls back on the whole original, the switch's own copy of that will do, which
+ * halves what has to be compiled. */
+static const Stmt *without_fallback(Arena *arena, const Stmt *variant, Span original,
+                                    const Expr *choice)
+{
+    if (variant->kind == STMT_BLOCK && stmt_child_count(variant) == 1)
+        return stmt_with_child(arena, variant, 0,
+                               without_fallback(arena, stmt_child(variant, 0), original, choice));
+    const Stmt *fallback = variant->kind == STMT_GUARD ? variant->as.guard.fallback : NULL;
+    if (!fallback || fallback->text != TEXT_VERBATIM || !span_contains(fallback->span, original))
+        return variant;
+    return stmt_with_child(arena, variant, stmt_child_count(variant) - 1,
+                           build_assign(arena, choice, build_integer(arena, 0)));
+}
+
+const Stmt *switch_case(Arena *arena, const Symbol *choice, int number, const Stmt *stmt,
+                        const Stmt *otherwise)
+{
+    const Expr *is_chosen =
+        build_binary(arena, OP_EQUAL, build_variable(arena, choice), build_integer(arena, number));
+    return build_if(arena, is_chosen, build_scope(arena, &stmt, 1), otherwise);
+}
+
 static void insert_switch(const Site *site, const TuneTarget *target, const Contenders *contenders)
 {
     Arena *arena = site->unit->arena;
     const Symbol *choice = symbol_fresh(arena, "whet_variant", &type_long);
-    const Stmt *chain = build_scope(arena, &site->stmt, 1);
+    const Stmt *chain = NULL;
     for (int i = 0, number = 0; i < contenders->count; i++) {
         Contender *contender = contenders->items[i];
         if (contender->target != target)
             continue;
         contender->number = ++number;
-        const Expr *is_chosen = build_binary(arena, OP_EQUAL, build_variable(arena, choice),
-                                             build_integer(arena, number));
-        chain = build_if(arena, is_chosen, build_scope(arena, &contender->candidate->variant, 1),
-                         chain);
+        const Stmt *variant = without_fallback(arena, contender->candidate->variant,
+                                               site->stmt->span, build_variable(arena, choice));
+        chain = switch_case(arena, choice, number, variant, chain);
     }
-    capture_probes_replace_by_turns(site, target->nest, choice, chain);
+    const Stmt *items[] = {chain, switch_case(arena, choice, 0, site->stmt, NULL)};
+    capture_probes_replace_by_turns(site, target->nest, choice,
+                                    build_sequence(arena, items, G_N_ELEMENTS(items)));
 }
 
 Version switch_version(Arena *arena, const Tuner *tuner, const Contenders *contenders)

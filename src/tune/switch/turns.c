@@ -211,17 +211,19 @@ static bool awaits_first_trial(const Contender *contender)
            contender->target->result->trials.count == 0;
 }
 
-/* Whether a player has had less than half of an even part of its nest's time, and may have more. */
-static bool wants_run(Session *session, const Contenders *set)
+/* Whether a player has had less than half of an even part of its nest's time, and may have more
+ * after so many runs. */
+static bool wants_run(Session *session, const Contenders *set, int runs)
 {
     const bool is_late = session->order->most_rounds == 1 && tuner_now() > session->order->deadline;
     for (int i = 0; i < session->tables.count; i++) {
         Table *table = &session->tables.items[i];
         const Contenders players = players_at(session->arena, table, set);
+        const double enough = runs < switch_most_runs(&table->target->switched)
+                                  ? capture_tally_seconds(baseline_of(table)) / (2 * players.count)
+                                  : DBL_MIN;
         for (int k = 0; k < players.count; k++)
-            if (is_late ? awaits_first_trial(players.items[k])
-                        : 2 * players.count * players.items[k]->weight <
-                              capture_tally_seconds(baseline_of(table)))
+            if (is_late ? awaits_first_trial(players.items[k]) : players.items[k]->weight < enough)
                 return true;
     }
     return false;
@@ -240,7 +242,7 @@ static void split(Arena *arena, const Contenders *set, const Contender *suspect,
 static void run_round(Session *session, const Contenders *set, bool must_run)
 {
     for (int runs = 0; runs < MOST_RUNS && !process_is_interrupted(); runs++) {
-        if (!(must_run && runs == 0) && !wants_run(session, set))
+        if (!(must_run && runs == 0) && !wants_run(session, set, runs))
             return;
         Contender *suspect = NULL;
         const Measurement verdict = run_set(session, set, &suspect);
@@ -268,8 +270,9 @@ static void score(Contender *contender, const Contender *original)
     }
     const double own = fmax(contender->seconds / contender->weight, DBL_MIN);
     const double drift = original->seconds > 0 ? original->seconds / original->weight : 0;
+    const double seconds = contender->target->seconds;
     if (drift > 0)
-        pairs_add(&contender->pairs, drift, own);
+        pairs_add(&contender->pairs, drift * seconds, own * seconds);
     contender->measurement.cost = drift > 0 ? own / drift : own;
     contender->candidate->is_verified = true;
     contender->seconds = contender->weight = 0;
@@ -303,10 +306,9 @@ static void lay_tables(Session *session, const Contenders *contenders)
     for (int i = 0; i < targets.count; i++) {
         TuneTarget *target = targets.items[i];
         Table table = {.target = target};
-        const int64_t calls =
-            target->switched.most_calls ? target->switched.most_calls : target->calls;
-        table.times_original = session->order->most_rounds > 1 ||
-                               calls > players_at(session->arena, &table, contenders).count;
+        table.times_original =
+            session->order->most_rounds > 1 ||
+            switch_timed_calls(target) > players_at(session->arena, &table, contenders).count;
         VECTOR_PUSH(session->arena, &session->tables, table);
     }
 }
@@ -348,6 +350,15 @@ static void measure_switched(Tuner *tuner, Arena *arena, const Contenders *conte
     turns_measure(tuner, &left, order);
 }
 
+/* The build may have compiled fewer files than the first one did. */
+static void note_build(Tuner *tuner, const Contenders *contenders, double seconds)
+{
+    double bytes = 1;
+    for (int i = 0; i < contenders->count; i++)
+        bytes += switch_bytes(contenders->items[i]->target, contenders->items[i]->candidate);
+    tuner->byte_seconds = fmax(seconds - tuner->build_seconds, seconds / 2) / bytes;
+}
+
 void turns_measure(Tuner *tuner, const Contenders *contenders, const TurnsOrder *order)
 {
     if (contenders->count == 0 || process_is_interrupted())
@@ -357,7 +368,8 @@ void turns_measure(Tuner *tuner, const Contenders *contenders, const TurnsOrder 
     const double start = tuner_now();
     session.version = switch_version(arena, tuner, contenders);
     session.build = capture_build(arena, tuner, &session.version);
-    tuner->build_seconds = tuner_now() - start;
+    if (!session.build->error)
+        note_build(tuner, contenders, tuner_now() - start);
     lay_tables(&session, contenders);
     if (session.build->error && !process_is_interrupted())
         measure_parts(tuner, arena, contenders, order);

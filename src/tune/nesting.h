@@ -1,0 +1,15 @@
+/* Targets that run inside one another, as a time loop and the nests that it calls. */
+#ifndef WHET_TUNE_NESTING_H
+#define WHET_TUNE_NESTING_H
+
+#include "tune/target.h"
+
+/* Takes the first target out of the list, with all that neither run inside nor around one that has
+ * been taken. Such a layer can share a build: no variant or timer in it disturbs another's time. */
+TuneTargets nesting_take_layer(Arena *arena, const Tuner *tuner, TuneTargets *targets);
+
+/* Rewriting a loop may take the place of the nests in it. So it loses its winner if theirs save
+ * more time. */
+void nesting_settle(const Tuner *tuner, const TuneTargets *targets);
+
+#endif
