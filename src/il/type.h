@@ -5,6 +5,7 @@
 #include "base/arena.h"
 
 typedef struct Expr Expr;
+typedef struct Record Record;
 typedef struct Symbol Symbol;
 typedef struct Type Type;
 
@@ -46,6 +47,7 @@ struct Type {
     const Dimension *dimensions; /* of an array, in source order */
     int rank;
     Flavour flavour;
+    const Record *record; /* of a record, where its fields are known; see record.h */
 };
 
 extern const Type type_unknown, type_void, type_boolean, type_int, type_long, type_double;

@@ -35,7 +35,7 @@ Counters *counters_new(Arena *arena, const Group *group);
 /* Returns 0 or an errno value. Counting starts now, or at the thread's next exec. */
 int counters_watch(Counters *counters, pid_t thread, bool waits_for_exec);
 
-/* Appends what the kernel has written to an array of Record, in no particular order. */
+/* Appends what the kernel has written to an array of RingRecord, in no particular order. */
 void counters_drain(Counters *counters, GArray *records);
 
 /* Stops counting and adds each event's total. Returns the nanoseconds that were counted. */

@@ -204,7 +204,7 @@ static void drain(const Sandbox *sandbox, Counters *counters, GArray *records)
     const guint known = records->len;
     counters_drain(counters, records);
     for (guint i = known; sandbox && i < records->len; i++) {
-        Record *record = &g_array_index(records, Record, i);
+        RingRecord *record = &g_array_index(records, RingRecord, i);
         if (record->kind != RECORD_MAP)
             continue;
         Arena *arena = arena_new();
@@ -243,7 +243,7 @@ static Recording *run_group(Session *session, const Group *group, Arena *scratch
     folder_remove(marks);
     Recording *recording = empty_recording(session, group);
     Counters *counters = counters_new(scratch, group);
-    g_autoptr(GArray) records = g_array_new(FALSE, FALSE, sizeof(Record));
+    g_autoptr(GArray) records = g_array_new(FALSE, FALSE, sizeof(RingRecord));
     Target target;
     problem = order->pid ? target_attach(session->arena, &target, order->pid, counters, records)
                          : target_start(session->arena, &target, order, marks, counters, records);

@@ -26,7 +26,7 @@ static void next_pair(Body *body, uint32_t *first, uint32_t *second)
     *second = halves[1];
 }
 
-static bool parse_sample(const Ring *ring, unsigned misc, Body *body, Record *record)
+static bool parse_sample(const Ring *ring, unsigned misc, Body *body, RingRecord *record)
 {
     uint64_t id = next_word(body);
     uint64_t address = next_word(body);
@@ -55,7 +55,7 @@ static bool parse_sample(const Ring *ring, unsigned misc, Body *body, Record *re
     return true;
 }
 
-static bool parse_map(Body *body, Record *record)
+static bool parse_map(Body *body, RingRecord *record)
 {
     if (body->count <= MAP_PATH_WORD)
         return false;
@@ -76,7 +76,7 @@ static RecordKind switch_kind(unsigned misc)
     return misc & PERF_RECORD_MISC_SWITCH_OUT_PREEMPT ? RECORD_PREEMPTED : RECORD_ASLEEP;
 }
 
-static bool parse(const Ring *ring, struct perf_event_header header, Body *body, Record *record)
+static bool parse(const Ring *ring, struct perf_event_header header, Body *body, RingRecord *record)
 {
     if (header.type == PERF_RECORD_SAMPLE)
         return parse_sample(ring, header.misc, body, record);
@@ -138,7 +138,7 @@ void ring_drain(const Ring *ring, GArray *records)
             break;
         size_t size = header.size - sizeof header;
         copy_out(ring, tail + sizeof header, words, size);
-        Record record;
+        RingRecord record;
         memset(&record, 0, sizeof record);
         if (parse(ring, header, &(Body){words, size / sizeof(uint64_t), 0}, &record))
             g_array_append_val(records, record);

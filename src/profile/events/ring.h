@@ -45,7 +45,7 @@ typedef struct {
         MapRecord map; /* the record owns the path */
         uint64_t lost;
     };
-} Record;
+} RingRecord;
 
 typedef struct {
     struct perf_event_mmap_page *control;
@@ -57,7 +57,8 @@ typedef struct {
     GHashTable *places;
 } Ring;
 
-/* Appends the waiting records to an array of Record, and gives their room back to the kernel. */
+/* Appends the waiting records to an array of RingRecord, and gives their room back to the kernel.
+ */
 void ring_drain(const Ring *ring, GArray *records);
 
 #endif

@@ -26,7 +26,7 @@ static void allow_many_files(void)
 
 static void add_record(GArray *records, RecordKind kind, pid_t pid, pid_t thread)
 {
-    Record record = {.kind = kind, .pid = (uint32_t)pid, .tid = (uint32_t)thread};
+    RingRecord record = {.kind = kind, .pid = (uint32_t)pid, .tid = (uint32_t)thread};
     g_array_append_val(records, record);
 }
 
@@ -127,7 +127,7 @@ static void add_mappings(Arena *arena, pid_t pid, GArray *records)
     const Mappings mappings =
         mappings_read(arena, arena_printf(arena, "/proc/%d/maps", pid), MAPPING_CODE);
     for (int i = 0; i < mappings.count; i++) {
-        Record record = {.kind = RECORD_MAP, .pid = (uint32_t)pid, .map = mappings.items[i]};
+        RingRecord record = {.kind = RECORD_MAP, .pid = (uint32_t)pid, .map = mappings.items[i]};
         record.map.path = g_strdup(record.map.path);
         g_array_append_val(records, record);
     }

@@ -14,8 +14,8 @@ typedef struct {
     ProcessResult result; /* only `end` and `status`, once ours has ended */
 } Target;
 
-/* Each has the counters follow the process, appends to an array of Record what stands for its past,
- * and returns a problem or NULL. */
+/* Each has the counters follow the process, appends to an array of RingRecord what stands for its
+ * past, and returns a problem or NULL. */
 const char *target_start(Arena *arena, Target *target, const RecordOrder *order,
                          const char *marks_path, Counters *counters, GArray *records);
 const char *target_attach(Arena *arena, Target *target, pid_t pid, Counters *counters,

@@ -99,7 +99,7 @@ static void set_state(Timeline *timeline, Thread *thread, ThreadState state)
     thread->counted_from = timeline->now;
 }
 
-static void add_counts(Timeline *timeline, Thread *thread, const Record *record, double from)
+static void add_counts(Timeline *timeline, Thread *thread, const RingRecord *record, double from)
 {
     Recording *recording = timeline->recording;
     uint64_t *before =
@@ -138,7 +138,7 @@ static void estimate(const Mix *mix, bool in_kernel, double ms, double amounts[M
     amounts[SERIES_MIX_VECTOR] = ms * mix->vector;
 }
 
-static void take_sample(Timeline *timeline, const Record *record)
+static void take_sample(Timeline *timeline, const RingRecord *record)
 {
     Thread *thread = thread_of(timeline, record->tid);
     if (thread->state != THREAD_RUNNING)
@@ -157,7 +157,7 @@ static void take_sample(Timeline *timeline, const Record *record)
     timeline->recording->samples++;
 }
 
-static void take(Timeline *timeline, const Record *record)
+static void take(Timeline *timeline, const RingRecord *record)
 {
     advance(timeline, record->time);
     spaces_update(timeline->spaces, record);
@@ -198,8 +198,8 @@ static void take(Timeline *timeline, const Record *record)
 
 static int compare_times(const void *left, const void *right)
 {
-    const Record *a = left;
-    const Record *b = right;
+    const RingRecord *a = left;
+    const RingRecord *b = right;
     return (a->time > b->time) - (a->time < b->time);
 }
 
@@ -207,8 +207,8 @@ void timeline_consume(Timeline *timeline, GArray *records, uint64_t until)
 {
     g_array_sort(records, compare_times);
     guint count = 0;
-    while (count < records->len && g_array_index(records, Record, count).time <= until)
-        take(timeline, &g_array_index(records, Record, count++));
+    while (count < records->len && g_array_index(records, RingRecord, count).time <= until)
+        take(timeline, &g_array_index(records, RingRecord, count++));
     if (count > 0)
         g_array_remove_range(records, 0, count);
 }

@@ -9,7 +9,7 @@ typedef struct Timeline Timeline;
 /* The recording has its events and its period already. `start` is the time of its first moment. */
 Timeline *timeline_new(Arena *arena, Recording *recording, int processors, uint64_t start);
 
-/* Takes the records up to a time out of an array of Record, in the order of their times. */
+/* Takes the records up to a time out of an array of RingRecord, in the order of their times. */
 void timeline_consume(Timeline *timeline, GArray *records, uint64_t until);
 
 /* Ends the recording now, or at the last record if no thread is left. */

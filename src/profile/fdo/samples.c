@@ -59,7 +59,7 @@ Sampler *sampler_start(Arena *arena, Project *project, const char *event, int fr
         return NULL;
     int error = watch_children(sampler, found, frequency);
     if (!error) {
-        sampler->records = g_array_new(FALSE, FALSE, sizeof(Record));
+        sampler->records = g_array_new(FALSE, FALSE, sizeof(RingRecord));
         sampler->drainer = g_thread_new("drainer", drain, sampler);
         return sampler;
     }
@@ -101,7 +101,7 @@ static void add_sample(Arena *arena, const Sampler *sampler, const Mappings *map
 
 static int by_time(const void *left, const void *right)
 {
-    uint64_t a = ((const Record *)left)->time, b = ((const Record *)right)->time;
+    uint64_t a = ((const RingRecord *)left)->time, b = ((const RingRecord *)right)->time;
     return (a > b) - (a < b);
 }
 
@@ -117,7 +117,7 @@ static void read_records(Arena *arena, Sampler *sampler, int weight, Samples *sa
     GHashTable *processes = arena_pointer_table(sampler->arena);
     g_array_sort(sampler->records, by_time);
     for (guint i = 0; i < sampler->records->len; i++) {
-        const Record *record = &g_array_index(sampler->records, Record, i);
+        const RingRecord *record = &g_array_index(sampler->records, RingRecord, i);
         Mappings *mappings = mappings_of(sampler->arena, processes, record->pid);
         if (record->kind == RECORD_MAP) {
             arena_defer(sampler->arena, record->map.path, g_free);

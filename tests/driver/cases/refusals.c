@@ -22,7 +22,7 @@
 // run: analyze --json --routine two_rows
 // expect: json any(.. | objects; .code == "not-innermost")
 #define FIVE(statement) statement statement statement statement statement
-typedef struct { double x, y; } Pair;
+typedef struct { double x, y; const char *name; } Pair;
 double a[9][9], sum;
 int peek(const int *at) __attribute__((pure));
 
@@ -70,7 +70,7 @@ void side_by_side(void)
 
 static Pair pair_at(int i)
 {
-    Pair pair = {i, 2};
+    Pair pair = {i, 2, 0};
     return pair;
 }
 

@@ -62,7 +62,7 @@ static void put_switch(Rig *rig, uint64_t ms, uint16_t misc)
 
 static Stretch consume(Rig *rig)
 {
-    g_autoptr(GArray) records = g_array_new(FALSE, FALSE, sizeof(Record));
+    g_autoptr(GArray) records = g_array_new(FALSE, FALSE, sizeof(RingRecord));
     ring_drain(&rig->ring, records);
     assert_int_equal(rig->control.data_tail, rig->control.data_head);
     timeline_consume(rig->timeline, records, UINT64_MAX);

@@ -37,6 +37,10 @@
     X(Cursor_getNumTemplateArguments) X(Cursor_getTemplateArgumentKind)                            \
     X(Cursor_getTemplateArgumentType) X(Cursor_getTemplateArgumentValue) X(getFileContents)        \
     X(getAllSkippedRanges) X(isPODType) X(getDiagnosticOption)                                     \
+    X(getTemplateCursorKind)                                                                       \
+    X(Type_visitFields) X(CXXMethod_isDefaulted) X(CXXConstructor_isDefaultConstructor)            \
+    X(CXXConstructor_isCopyConstructor) X(CXXConstructor_isMoveConstructor)                        \
+    X(CXXMethod_isCopyAssignmentOperator) X(CXXMethod_isMoveAssignmentOperator)                    \
     X(Cursor_getMangling) X(getUnaryOperatorKindSpelling) X(getBinaryOperatorKindSpelling)
 /* clang-format on */
 

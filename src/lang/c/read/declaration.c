@@ -2,9 +2,9 @@
 #include "lang/c/read/reader.h"
 
 #include "il/build.h"
+#include "il/record.h"
 
-/* Whether DECLARE says all that there is to say about the variable. */
-static bool is_plain(Reader *reader, CXCursor declaration)
+bool read_is_plain_variable(Reader *reader, CXCursor declaration)
 {
     const Clang *clang = reader->clang;
     if (declaration.kind != CXCursor_VarDecl)
@@ -16,12 +16,13 @@ static bool is_plain(Reader *reader, CXCursor declaration)
             return false;
     const Type *cell = symbol->type->kind == TYPE_ARRAY ? symbol->type->element : symbol->type;
     bool is_constructed = cell != symbol->type && cell->kind == TYPE_COMPLEX;
-    if (reader->details->is_cpp && (symbol->is_indirect || !type_is_scalar(cell) || is_constructed))
+    bool is_value = type_is_scalar(cell) || (reader->lowering && record_is_small(symbol->type));
+    if (reader->details->is_cpp && (symbol->is_indirect || !is_value || is_constructed))
         return false;
     return symbol->kind == SYMBOL_LOCAL && read_type_is_printable(symbol->type);
 }
 
-static const Expr *read_initializer(Reader *reader, CXCursor declaration, bool is_exact)
+const Expr *read_initializer(Reader *reader, CXCursor declaration, bool is_exact)
 {
     const Text *text = reader->text;
     CXCursor value = reader->clang->Cursor_getVarDeclInitializer(declaration);
@@ -41,8 +42,7 @@ static const Expr *read_initializer(Reader *reader, CXCursor declaration, bool i
     return read_expr(reader, value, is_exact);
 }
 
-/* Whether the next declarator starts after this one has ended, outside any macro in it. */
-static bool stands_apart(const Reader *reader, const CursorList *declarations, int index)
+bool read_stands_apart(const Reader *reader, const CursorList *declarations, int index)
 {
     const Clang *clang = reader->clang;
     return index + 1 == declarations->count ||
@@ -56,11 +56,11 @@ Stmt *read_declaration(Reader *reader, const Part *part)
     CursorList declarations = libclang_children(reader->clang, part->cursor);
     StmtList items = {0};
     for (int i = 0; i < declarations.count; i++)
-        if (!is_plain(reader, declarations.items[i]))
+        if (!read_is_plain_variable(reader, declarations.items[i]))
             return NULL;
     for (int i = 0; i < declarations.count; i++) {
         const Symbol *symbol = read_symbol(reader, declarations.items[i]);
-        bool is_exact = part->has_tail && stands_apart(reader, &declarations, i);
+        bool is_exact = part->has_tail && read_stands_apart(reader, &declarations, i);
         Stmt *item = build_declare(reader->arena, symbol,
                                    read_initializer(reader, declarations.items[i], is_exact));
         if (declarations.count == 1)

@@ -2,6 +2,7 @@
 #include "lang/c/read/reader.h"
 
 #include "il/build.h"
+#include "lang/c/read/record/record.h"
 
 #include <string.h>
 
@@ -191,6 +192,10 @@ static Expr *read_unary(Reader *reader, const Node *node)
     const Expr *operand = node->operands.items[0];
     if (op == OP_NONE || (op == OP_DEREFERENCE && !is_address(operand->type)))
         return NULL;
+    /* *this in a method that is read in place. */
+    if (op == OP_DEREFERENCE && reader->frame && operand == reader->frame->self &&
+        operand->kind == EXPR_UNARY && operand->as.op == OP_ADDRESS)
+        return read_standing_for(reader, operand->operands.items[0]);
     Expr *unary = build_unary(reader->arena, op, operand);
     if (op == OP_DEREFERENCE)
         unary->type = pointee(reader, operand->type);
@@ -500,10 +505,18 @@ static const Expr *read_stand_in(Reader *reader, CXCursor cursor, bool is_exact)
     return read_alias_use(reader, symbol, text_extent(reader->text, cursor), is_exact);
 }
 
-const Expr *read_expr(Reader *reader, CXCursor cursor, bool is_exact)
+/* Whether the operand is evaluated only after another, or not at all. */
+static bool is_sequenced(const Clang *clang, CXCursor parent, int index)
+{
+    const enum CXBinaryOperatorKind op = clang->getCursorBinaryOperatorKind(parent);
+    return index > 0 &&
+           (parent.kind == CXCursor_ConditionalOperator || op == CXBinaryOperator_LAnd ||
+            op == CXBinaryOperator_LOr || op == CXBinaryOperator_Comma);
+}
+
+static const Expr *read_written(Reader *reader, CXCursor cursor, bool is_exact)
 {
     const Clang *clang = reader->clang;
-    cursor = libclang_written(clang, cursor);
     if (cursor.kind == CXCursor_UnaryExpr)
         return read_size(reader, cursor, is_exact);
     if (cursor.kind == CXCursor_InitListExpr)
@@ -524,10 +537,14 @@ const Expr *read_expr(Reader *reader, CXCursor cursor, bool is_exact)
     if (stand_in)
         return stand_in;
     Node node = {.cursor = cursor, .type = read_type(reader, clang->getCursorType(cursor))};
+    const int lowered = reader->lowered;
     for (int i = 0; i < operands.count; i++) {
-        const Expr *operand = read_expr(reader, operands.items[i], is_exact);
+        const Expr *operand = is_sequenced(clang, cursor, i)
+                                  ? read_in_place(reader, operands.items[i], is_exact)
+                                  : read_expr(reader, operands.items[i], is_exact);
         VECTOR_PUSH(clang->arena, &node.operands, operand);
     }
+    is_exact &= lowered == reader->lowered;
     Expr *expr = read_node(reader, &node);
     if (!expr)
         return read_opaque_expr(reader, cursor, is_exact, form_of(reader, cursor));
@@ -538,10 +555,37 @@ const Expr *read_expr(Reader *reader, CXCursor cursor, bool is_exact)
                             GINT_TO_POINTER(span.begin));
     if (is_exact)
         return expr;
-    find_written_text(reader, &node, expr);
+    if (lowered == reader->lowered)
+        find_written_text(reader, &node, expr);
     if (expr->is_verbatim)
         return expr;
     reader->is_unprintable |= would_expand(reader, expr) || names_instance(clang, cursor);
     return expr->kind == EXPR_MACRO ? expr->operands.items[0]
                                     : read_named_constant(reader, cursor, expr);
+}
+
+const Expr *read_expr(Reader *reader, CXCursor cursor, bool is_exact)
+{
+    cursor = read_under_copies(reader, cursor);
+    if (!read_operates_on_records(reader, cursor))
+        return read_written(reader, cursor, is_exact);
+    if (reader->lowering)
+        return read_record_operand(reader, cursor, is_exact);
+    const bool was_unprintable = reader->is_unprintable;
+    const Expr *expr = read_written(reader, cursor, is_exact);
+    const Expr *value = invariant_is_pure(expr) && expr_strip(expr)->kind != EXPR_CALL
+                            ? NULL
+                            : read_record_value(reader, cursor, is_exact);
+    if (value)
+        reader->is_unprintable = was_unprintable;
+    return value ? value : expr;
+}
+
+const Expr *read_in_place(Reader *reader, CXCursor cursor, bool is_exact)
+{
+    Lowering *lowering = reader->lowering;
+    reader->lowering = NULL;
+    const Expr *expr = read_expr(reader, cursor, is_exact);
+    reader->lowering = lowering;
+    return expr;
 }

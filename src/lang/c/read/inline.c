@@ -18,8 +18,7 @@ bool read_is_small(const Expr *expr)
     return count <= MOST_NODES;
 }
 
-/* What an assert leaves under NDEBUG. */
-static bool does_nothing(const Clang *clang, CXCursor statement)
+bool read_does_nothing(const Clang *clang, CXCursor statement)
 {
     if (statement.kind == CXCursor_NullStmt || statement.kind == CXCursor_IntegerLiteral)
         return true;
@@ -27,14 +26,14 @@ static bool does_nothing(const Clang *clang, CXCursor statement)
                       statement.kind == CXCursor_CStyleCastExpr ||
                       statement.kind == CXCursor_CXXStaticCastExpr;
     CursorList operands = libclang_operands(clang, statement);
-    return is_wrapper && operands.count == 1 && does_nothing(clang, operands.items[0]);
+    return is_wrapper && operands.count == 1 && read_does_nothing(clang, operands.items[0]);
 }
 
 static CXCursor returned_value(const Clang *clang, CXCursor definition)
 {
     CursorList statements = libclang_children(clang, libclang_body(clang, definition));
     int first = 0;
-    while (first < statements.count && does_nothing(clang, statements.items[first]))
+    while (first < statements.count && read_does_nothing(clang, statements.items[first]))
         first++;
     CursorList values = {0};
     if (first == statements.count - 1 && statements.items[first].kind == CXCursor_ReturnStmt)
@@ -87,15 +86,13 @@ bool read_acts_on_entry(const Clang *clang, CXCursor definition)
     return false;
 }
 
-/* Whether another build could give the function another body, or the routine cannot see its names.
- */
-static bool is_out_of_reach(const Reader *reader, CXCursor definition)
+bool read_is_out_of_reach(const Reader *reader, CXCursor definition)
 {
     const Clang *clang = reader->clang;
     const Text *text = reader->text;
     Span own = text_extent(text, definition), routine = text_extent(text, reader->current.cursor);
     bool is_later =
-        own.source && own.begin > routine.begin && definition.kind != CXCursor_CXXMethod;
+        own.source && own.begin > routine.begin && definition.kind == CXCursor_FunctionDecl;
     const StringList words = libclang_words(clang, clang->getCursorExtent(definition));
     bool has_directives =
         own.source && text_directive_at(text, own.end) > text_directive_at(text, own.begin);
@@ -179,7 +176,7 @@ const Expr *read_inline(Reader *reader, CXCursor function, const Expr *self,
         (outer && outer->depth == DEEPEST_INLINING))
         return NULL;
     CXCursor value = returned_value(clang, definition);
-    if (clang->Cursor_isNull(value) || is_out_of_reach(reader, definition))
+    if (clang->Cursor_isNull(value) || read_is_out_of_reach(reader, definition))
         return NULL;
     Frame frame = {arena_pointer_table(clang->arena), self, outer ? outer->depth + 1 : 1};
     if (!bind_arguments(reader, definition, arguments, &frame))
@@ -187,7 +184,7 @@ const Expr *read_inline(Reader *reader, CXCursor function, const Expr *self,
     bool was_unprintable = reader->is_unprintable;
     reader->is_unprintable = false;
     reader->frame = &frame;
-    const Expr *body = read_expr(reader, value, false);
+    const Expr *body = read_in_place(reader, value, false);
     bool is_usable = !reader->is_unprintable && read_is_small(body) && invariant_is_pure(body) &&
                      !drops_variable(body, self, arguments);
     reader->frame = outer;

@@ -247,7 +247,7 @@ const Expr *read_macro_call(Reader *reader, CXCursor cursor, Span span)
     reader->is_unprintable = false;
     reader->hides_tokens = has_other_uses(reader, cursor, span);
     reader->is_in_macro = true;
-    const Expr *expansion = read_expr(reader, cursor, false);
+    const Expr *expansion = read_in_place(reader, cursor, false);
     reader->is_in_macro = false;
     bool is_printable = !reader->is_unprintable;
     reader->is_unprintable = was_unprintable;

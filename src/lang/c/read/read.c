@@ -4,6 +4,7 @@
 #include "il/build.h"
 #include "lang/c/clang/parse.h"
 #include "lang/c/read/reader.h"
+#include "lang/c/read/record/record.h"
 
 #include <string.h>
 
@@ -162,6 +163,7 @@ static bool add_routine(Walk *walk, CXCursor named, CXCursor function, Span whol
                             read_symbol(reader, children.items[i]));
     routine.body = read_stmt(reader, &(Part){libclang_body(clang, function), body, true, true});
     reader->current.details->body = routine.body;
+    read_settle_exposure(reader, function, routine.body);
     const char *obstacle = obstacle_to(reader, &routine, function);
     if (obstacle)
         diag_remark(walk->diag, routine.span, "'%s' is left alone, because %s",
@@ -328,6 +330,7 @@ static bool read_unit(const Clang *clang, Unit *unit, const ReadOptions *options
                             .uses = uses_scan(clang, &top, details->is_cpp),
                             .is_header = options->includer != NULL,
                             .inner_names = arena_string_table(clang->arena),
+                            .records = arena_pointer_table(clang->arena),
                             .hidden = arena_pointer_table(clang->arena),
                             .aliases = arena_pointer_table(clang->arena),
                             .iterators = arena_pointer_table(clang->arena),

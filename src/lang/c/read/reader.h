@@ -44,6 +44,9 @@ typedef struct {
     GHashTable *variables; /* by name: the VisibleList of those that it declares */
 } Current;
 
+/* Operations on records that are being read as statements on their fields; see record/record.h. */
+typedef struct Lowering Lowering;
+
 typedef struct {
     const Clang *clang;
     Arena *arena; /* the unit's */
@@ -57,6 +60,9 @@ typedef struct {
     GHashTable *inner_names; /* the set that the user's classes and namespaces declare */
     Current current;
     const Frame *frame;    /* NULL outside an inlined body */
+    Lowering *lowering;    /* NULL where no statement can run before the expression */
+    int lowered;           /* counts those that have lost their text in that way */
+    GHashTable *records;   /* by libclang_identity; and by a Record, its CXType */
     GHashTable *hidden;    /* the set of name strings of members that the routine cannot name */
     GHashTable *aliases;   /* by symbol: the expression that a reference stands for */
     GHashTable *iterators; /* by symbol: the element that an iterator points at */
@@ -80,8 +86,14 @@ bool read_type_is_printable(const Type *type);
 /* symbol.c */
 const Symbol *read_symbol(Reader *reader, CXCursor declaration);
 
+/* Whether something other than the code that this build compiles may reach the variable. */
+bool read_is_always_exposed(const Reader *reader, CXCursor variable);
+
 /* expr.c */
 const Expr *read_expr(Reader *reader, CXCursor cursor, bool is_exact);
+
+/* As read_expr, for one that nothing may be evaluated ahead of. */
+const Expr *read_in_place(Reader *reader, CXCursor cursor, bool is_exact);
 
 /* The member of an object, or of what a pointer points at. */
 Expr *read_member_of(Reader *reader, const Expr *object, const char *name, const Type *type);
@@ -120,6 +132,13 @@ bool read_has_attribute(const Clang *clang, CXCursor function, const char *patte
 
 /* Whether the extent of a parameter, which each call evaluates, has a call or an assignment. */
 bool read_acts_on_entry(const Clang *clang, CXCursor definition);
+
+/* Whether a statement is empty, or what an assert leaves under NDEBUG. */
+bool read_does_nothing(const Clang *clang, CXCursor statement);
+
+/* Whether another build could give the function another body, or the routine cannot see its names.
+ */
+bool read_is_out_of_reach(const Reader *reader, CXCursor definition);
 
 /* Whether it may be repeated without the tree growing out of bounds. */
 bool read_is_small(const Expr *expr);
@@ -199,6 +218,15 @@ Stmt *read_opaque_stmt(Reader *reader, Span span, const char *form);
 
 /* declaration.c: a DECLARE, or a sequence of them. NULL if it has to stay opaque. */
 Stmt *read_declaration(Reader *reader, const Part *part);
+
+/* Whether DECLARE says all that there is to say about the variable. */
+bool read_is_plain_variable(Reader *reader, CXCursor declaration);
+
+/* Whether the next declarator starts after this one has ended, outside any macro in it. */
+bool read_stands_apart(const Reader *reader, const CursorList *declarations, int index);
+
+/* Of a scalar or a C aggregate; NULL if it has none. */
+const Expr *read_initializer(Reader *reader, CXCursor declaration, bool is_exact);
 
 /* Why a declaration is opaque, and whether running it does nothing. */
 const char *read_declaration_form(const Reader *reader, CXCursor statement);

@@ -2,6 +2,7 @@
 #include "lang/c/read/reader.h"
 
 #include "il/build.h"
+#include "lang/c/read/record/record.h"
 #include "lang/directives.h"
 
 Stmt *read_mark_textless(Reader *reader, Stmt *stmt, Span span)
@@ -268,6 +269,9 @@ static Stmt *read_jump(Reader *reader, const Part *part, JumpKind kind)
 /* NULL if the statement has to stay opaque. */
 static Stmt *read_kind(Reader *reader, const Part *part)
 {
+    Stmt *on_fields = read_record_stmt(reader, part);
+    if (on_fields)
+        return on_fields;
     if (reader->clang->isExpression(part->cursor.kind))
         return read_expression(reader, part);
     if (part_is_label(part->cursor))

@@ -154,15 +154,20 @@ static bool is_constructed(const Reader *reader, CXCursor variable, const Type *
     return !is_plain;
 }
 
+bool read_is_always_exposed(const Reader *reader, CXCursor variable)
+{
+    return read_has_attribute(reader->clang, variable, "cleanup") ||
+           read_is_exposed_unseen(reader, variable);
+}
+
 static void describe_variable(Reader *reader, CXCursor declaration, Symbol *symbol)
 {
     const Clang *clang = reader->clang;
     symbol->type = read_declared_type(reader, declaration);
     symbol->is_indirect = libclang_is_reference(libclang_canonical_type(clang, declaration));
     symbol->is_exposed =
-        symbol->is_indirect || read_has_attribute(clang, declaration, "cleanup") ||
+        symbol->is_indirect || read_is_always_exposed(reader, declaration) ||
         is_constructed(reader, declaration, symbol->type) ||
-        read_is_exposed_unseen(reader, declaration) ||
         g_hash_table_contains(reader->uses.exposed, libclang_identity(clang, declaration));
     if (declaration.kind == CXCursor_ParmDecl) {
         symbol->kind = SYMBOL_PARAMETER;

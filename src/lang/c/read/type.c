@@ -2,6 +2,7 @@
 #include "lang/c/read/reader.h"
 
 #include "il/build.h"
+#include "lang/c/read/record/record.h"
 
 #include <string.h>
 
@@ -121,7 +122,7 @@ static const Expr *written_extent(Reader *reader, CXCursor cursor, const Shown *
                     !strchr(text_between(text, span.begin, span.end), ',');
     bool was_unprintable = reader->is_unprintable, has_variable = false;
     reader->is_unprintable = false;
-    const Expr *extent = read_expr(reader, cursor, is_exact);
+    const Expr *extent = read_in_place(reader, cursor, is_exact);
     expr_walk(extent, find_variable, &has_variable);
     if (reader->is_unprintable || (has_variable && reader->details->is_cpp && !shown->trusts_names))
         extent = NULL;
@@ -191,6 +192,8 @@ static const Type *convert_plain(Reader *reader, CXType type, CXType canonical, 
     result->is_volatile = canonical.kind == CXType_Atomic;
     result->is_union = canonical.kind == CXType_Record &&
                        clang->getTypeDeclaration(canonical).kind == CXCursor_UnionDecl;
+    if (result->kind == TYPE_RECORD)
+        result->record = read_record(reader, canonical);
     if (type.kind == CXType_Pointer)
         result->element = convert(reader, clang->getPointeeType(type), shown);
     else if (result->kind == TYPE_POINTER)

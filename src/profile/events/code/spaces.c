@@ -122,7 +122,7 @@ static void add_mapping(Spaces *spaces, GArray *mappings, const MapRecord *map)
     g_array_append_val(mappings, mapping);
 }
 
-void spaces_update(Spaces *spaces, const Record *record)
+void spaces_update(Spaces *spaces, const RingRecord *record)
 {
     if (record->kind == RECORD_MAP) {
         add_mapping(spaces, space_of(spaces, record->pid)->mappings, &record->map);
@@ -140,7 +140,7 @@ void spaces_update(Spaces *spaces, const Record *record)
     }
 }
 
-static Mapping mapping_at(Spaces *spaces, const Record *sample)
+static Mapping mapping_at(Spaces *spaces, const RingRecord *sample)
 {
     const Space *space = g_hash_table_lookup(spaces->spaces, &sample->pid);
     for (guint i = space ? space->mappings->len : 0; i-- > 0;) {
@@ -215,7 +215,8 @@ static void name_place(Spaces *spaces, const Mapping *mapping, Known *known)
 }
 
 /* If the process is gone, what was read before stands. */
-static void read_place(Spaces *spaces, const Record *sample, const Mapping *mapping, Known *known)
+static void read_place(Spaces *spaces, const RingRecord *sample, const Mapping *mapping,
+                       Known *known)
 {
     uint8_t bytes[2 * MIX_REACH];
     size_t before = MIN(sample->sample.address - mapping->start, MIX_REACH);
@@ -228,7 +229,7 @@ static void read_place(Spaces *spaces, const Record *sample, const Mapping *mapp
     name_place(spaces, mapping, known);
 }
 
-Place spaces_find(Spaces *spaces, const Record *sample)
+Place spaces_find(Spaces *spaces, const RingRecord *sample)
 {
     Mapping mapping = mapping_at(spaces, sample);
     Known key = {.binary = binary_of(spaces, mapping.image),

@@ -15,8 +15,8 @@ typedef struct Spaces Spaces;
 Spaces *spaces_new(Arena *arena, Recording *recording);
 
 /* Follows a fork, an exec, an exit or a new mapping, and ignores other records. */
-void spaces_update(Spaces *spaces, const Record *record);
+void spaces_update(Spaces *spaces, const RingRecord *record);
 
-Place spaces_find(Spaces *spaces, const Record *sample);
+Place spaces_find(Spaces *spaces, const RingRecord *sample);
 
 #endif
