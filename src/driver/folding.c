@@ -5,6 +5,8 @@
 #include "effects/effects.h"
 #include "effects/library.h"
 #include "il/constant.h"
+#include "lang/import.h"
+#include "rewrite/rewrite.h"
 
 #include <float.h>
 #include <math.h>
@@ -12,7 +14,10 @@
 typedef struct {
     const Unit *unit;
     ExprList found;
+    GHashTable *constants; /* the values of variables, by symbol; NULL unless they matter */
 } Folding;
+
+enum { MOST_PROPAGATED = 50 };
 
 /* Whether a compiler can compute the value. */
 static bool is_constant(const Expr *expr)
@@ -22,7 +27,10 @@ static bool is_constant(const Expr *expr)
     if (expr->kind == EXPR_LITERAL || expr_current_value(expr, &whole))
         return true;
     if (expr->kind == EXPR_VARIABLE)
-        return expr->as.symbol->kind == SYMBOL_CONSTANT;
+        return expr->as.symbol->kind == SYMBOL_CONSTANT || import_is_copy(expr->as.symbol);
+    /* Once its loop is unrolled. */
+    if (expr->kind == EXPR_ELEMENT)
+        return expr_root(expr) && import_is_copy(expr_root(expr));
     const bool is_call = expr->kind == EXPR_CALL;
     const Symbol *callee = is_call ? expr_variable(expr->operands.items[0]) : NULL;
     bool folds = is_call ? callee && callee->purity == PURITY_PURE && expr->operands.count > 1
@@ -175,8 +183,51 @@ static bool find_folded(const Expr *expr, void *context)
     return true;
 }
 
+typedef struct {
+    Folding *folding;
+    Effects effects; /* of the assignments alone */
+} Propagation;
+
+static const Stmt *without_value(const Stmt *stmt, void *arena)
+{
+    return stmt->kind == STMT_DECLARE ? build_sequence(arena, NULL, 0) : NULL;
+}
+
+static const Expr *put_constant(const Expr *expr, void *constants)
+{
+    return expr->kind == EXPR_VARIABLE ? g_hash_table_lookup(constants, expr->as.symbol) : NULL;
+}
+
+static bool note_constant(const Stmt *stmt, void *context)
+{
+    const Propagation *propagation = context;
+    const Folding *folding = propagation->folding;
+    const Symbol *symbol = stmt->kind == STMT_DECLARE ? stmt->as.declare.symbol : NULL;
+    if (!symbol || !stmt->as.declare.value || !type_is_arithmetic(symbol->type) ||
+        symbol_list_has(&propagation->effects.writes, symbol))
+        return true;
+    const Expr *value =
+        expr_map(folding->unit->arena, stmt->as.declare.value, put_constant, folding->constants);
+    if (is_constant(value) && rewrite_size(value) <= MOST_PROPAGATED)
+        g_hash_table_insert(folding->constants, (void *)symbol, (void *)value);
+    return true;
+}
+
+/* Notes the variables that are declared with a constant value and keep it. */
+static void note_constants(Folding *folding, const Stmt *stmt)
+{
+    Arena *arena = folding->unit->arena;
+    const Effects effects =
+        effects_of_stmt(folding->unit, stmt_map(arena, stmt, without_value, arena));
+    stmt_walk(stmt, note_constant, &(Propagation){folding, effects});
+}
+
 static void find_all(Folding *folding, const Stmt *stmt)
 {
+    if (folding->constants) {
+        note_constants(folding, stmt);
+        stmt = stmt_map_exprs(folding->unit->arena, stmt, put_constant, folding->constants);
+    }
     stmt_walk_exprs(stmt, find_folded, folding);
     stmt_walk(stmt, find_narrowing, folding);
 }
@@ -208,11 +259,34 @@ static void find_in_origins(Origins *origins, const Stmt *stmt)
     stmt_walk_exprs(stmt, find_in_callee, origins);
 }
 
+static bool add_hidden(const Expr *expr, void *sum)
+{
+    const Symbol *symbol = expr->kind == EXPR_VARIABLE ? expr->as.symbol : NULL;
+    if (symbol && (import_is_copy(symbol) ||
+                   (symbol->kind == SYMBOL_ROUTINE && symbol->purity != PURITY_PURE)))
+        *(guint *)sum += g_str_hash(symbol->name);
+    return true;
+}
+
+/* Whether the two differ in the routines that they call or the copied constants that they read. */
+static bool brings_code(const Site *site, const Stmt *replacement)
+{
+    guint before = 0, after = 0;
+    stmt_walk_exprs(site->stmt, add_hidden, &before);
+    stmt_walk_exprs(replacement, add_hidden, &after);
+    return before != after;
+}
+
 const Refusal *folding_check(const Site *site, const Stmt *replacement)
 {
     Folding after = {.unit = site->unit}, before = after;
     if (site->unit->rules.arrays_grow)
         return NULL;
+    /* A compiler propagates constants into the code that a call or a table now shows it. */
+    if (brings_code(site, replacement)) {
+        before.constants = after.constants = arena_pointer_table(site->unit->arena);
+        note_constants(&after, site->routine->body);
+    }
     find_all(&after, replacement);
     if (after.found.count)
         find_in_origins(&(Origins){&before, site->unit, arena_pointer_table(site->unit->arena)},

@@ -56,6 +56,9 @@ const char *output_check_run(const PassContext *context, Unit *const *units, int
         const guint suspects = g_hash_table_size(context->suspects);
         const char *problem = NULL;
         for (int i = 0; i < count; i++) {
+            /* Code from another file may bring calls of the library. */
+            if (!units[i]->keeps_math && !context->may_reassociate)
+                units[i]->keeps_math = vector_math_occurs(units[i]);
             const Refusal *wrong = add_suspects(context, units[i]);
             if (wrong)
                 problem = arena_printf(units[i]->arena, "the rewritten %s would be wrong: %s",

@@ -2,6 +2,7 @@
 #include "lang/linker.h"
 
 #include "base/files.h"
+#include "base/wordlist.h"
 #include "il/program.h"
 
 #include <string.h>
@@ -139,6 +140,83 @@ static BodyList find_bodies(void *context, const Unit *caller, const Symbol *cal
                 can_read(linker, other) && add_bodies(linker, other, callee, name, &bodies);
     }
     return is_complete ? bodies : (BodyList){0};
+}
+
+Initializers linker_initializers(const Unit *unit, const char *name)
+{
+    Linker *linker = unit->program->link_context;
+    g_autofree char *pattern = g_strdup_printf("\\b\\Q%s\\E\\s*(\\[[^]]*]\\s*)*=(?!=)", name);
+    g_autoptr(GRegex) mention = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
+    Initializers units = {0};
+    for (int i = 0; linker && i < linker->compiled.count; i++) {
+        Other *other = linker->compiled.items[i];
+        if (!may_define(linker, other, unit, mention))
+            continue;
+        if (!can_read(linker, other))
+            return (Initializers){0};
+        VECTOR_PUSH(unit->arena, &units, other->unit);
+    }
+    return units;
+}
+
+/* The compiler and its flags, without those that only name files or choose messages. */
+static StringList settings_of(const Unit *unit, Arena *arena, bool wants_macros)
+{
+    const Linker *linker = unit->program->link_context;
+    const Other *other = g_hash_table_lookup(linker->by_unit, unit->as_read);
+    const ReadOptions *options = other->file.options;
+    StringList settings = {0};
+    if (options->compiler && !wants_macros)
+        VECTOR_PUSH(arena, &settings, options->compiler);
+    for (int i = 0; i < options->flags.count; i++) {
+        const char *flag = options->flags.items[i];
+        const bool is_macro =
+            g_regex_match_simple("^-([DU]|include|imacros)", flag, G_REGEX_RAW, 0);
+        if (wordlist_has("-D -U -include -imacros --param", flag) && i + 1 < options->flags.count)
+            flag = arena_printf(arena, "%s %s", flag, options->flags.items[++i]);
+        if (wants_macros
+                ? is_macro
+                : g_regex_match_simple("^-(O|m(?!odule)|f(?!PI|pi|diagnostics)|std|ansi|-param)",
+                                       flag, G_REGEX_RAW, 0))
+            VECTOR_PUSH(arena, &settings, flag);
+    }
+    return settings;
+}
+
+static const char *first_missing(const StringList *these, const StringList *those)
+{
+    for (int i = 0; i < these->count; i++) {
+        int k = 0;
+        while (k < those->count && !g_str_equal(these->items[i], those->items[k]))
+            k++;
+        if (k == those->count)
+            return these->items[i];
+    }
+    return NULL;
+}
+
+/* The order counts too, since a later flag overrides an earlier one. */
+static const char *other_setting(const Unit *a, const Unit *b, bool wants_macros)
+{
+    const StringList one = settings_of(a, a->arena, wants_macros),
+                     other = settings_of(b, a->arena, wants_macros);
+    const char *flag = first_missing(&one, &other);
+    flag = flag ? flag : first_missing(&other, &one);
+    for (int i = 0; !flag && i < MAX(one.count, other.count); i++)
+        if (i >= one.count || i >= other.count || !g_str_equal(one.items[i], other.items[i]))
+            flag =
+                arena_printf(a->arena, "%s in that place", (i < one.count ? one : other).items[i]);
+    return flag;
+}
+
+const char *linker_other_macro(const Unit *a, const Unit *b)
+{
+    return other_setting(a, b, true);
+}
+
+const char *linker_other_flag(const Unit *a, const Unit *b)
+{
+    return other_setting(a, b, false);
 }
 
 static Other *new_other(Arena *arena, CompiledFile file)

@@ -1,5 +1,6 @@
 /* C's row in the table of languages. */
 #include "lang/c/bind/check.h"
+#include "lang/c/link/link.h"
 #include "lang/c/pragma.h"
 #include "lang/c/print/print.h"
 #include "lang/c/read/read.h"
@@ -20,4 +21,5 @@ const Language language_c = {
     .print = c_print,
     .print_expr = c_print_expr,
     .check = c_check,
+    .importer = &c_importer,
 };

@@ -5,6 +5,7 @@
 #include "lang/language.h"
 
 extern const Language language_fortran;
+extern const struct Importer fortran_importer;
 
 /* Fortran's answers to the questions of the same names in lang/language.h. */
 VectorMath fortran_vector_math(const Unit *unit, Span span);

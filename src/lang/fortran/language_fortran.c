@@ -24,5 +24,6 @@ const Language language_fortran = {
     .is_allocatable = fortran_is_allocatable,
     .is_assumed_size = fortran_is_assumed_size,
     .is_assumed_shape = fortran_is_assumed_shape,
+    .importer = &fortran_importer,
     .is_elemental = fortran_is_elemental,
 };

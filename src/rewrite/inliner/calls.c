@@ -7,6 +7,7 @@
  * A routine's own calls are replaced before it is expanded. */
 #include "rewrite/inliner.h"
 
+#include "lang/import.h"
 #include "lang/language.h"
 #include "rewrite/inliner/expanding.h"
 
@@ -18,14 +19,14 @@ enum { MOST_CALLS = 32, DEEPEST_CALLS = 8, NODES_PER_STATEMENT = 60 };
 /* A callee, or else what is wrong with it. */
 typedef struct {
     Callee callee;
-    const char *code, *reason;
+    const char *code, *name, *reason; /* the name is NULL for the routine itself */
 } Prepared;
 
 /* The work on one routine. */
 typedef struct Inlining Inlining;
 struct Inlining {
     const Unit *unit;
-    const Symbol *routine;
+    const Routine *routine;
     const Inlining *caller; /* NULL for the site's routine */
     InlineOptions options;
     GHashTable *prepared; /* by the routine as it was found */
@@ -103,9 +104,10 @@ static Prepared prepare(const Inlining *inlining, Body body)
     Arena *arena = inlining->unit->arena;
     const int most = inlining->options.most;
     Routine routine = *body.routine;
+    body.unit = body.unit == inlining->unit ? body.unit : unit_fork(arena, body.unit);
     int depth = 0;
     for (const Inlining *caller = inlining; caller; caller = caller->caller)
-        if (caller->routine == routine.symbol || ++depth > DEEPEST_CALLS)
+        if (caller->routine->symbol == routine.symbol || ++depth > DEEPEST_CALLS)
             return unusable("too-large", "is recursive, or its calls nest too deeply");
     if (!is_small(routine.body, most))
         return unusable("too-large", arena_printf(arena, "has over %d statements", most));
@@ -118,7 +120,7 @@ static Prepared prepare(const Inlining *inlining, Body body)
         return unusable(obstacle->code,
                         arena_printf(arena, "has code on line %d that cannot be moved",
                                      span_line(obstacle->span)));
-    Inlining inner = {body.unit, routine.symbol, inlining, (InlineOptions){most, .is_deep = true},
+    Inlining inner = {body.unit, body.routine, inlining, (InlineOptions){most, .is_deep = true},
                       .prepared = inlining->prepared};
     const Stmt *flat = inline_in(&inner, routine.body);
     if (stmt_mentions(flat, routine.symbol))
@@ -129,20 +131,34 @@ static Prepared prepare(const Inlining *inlining, Body body)
     return (Prepared){.callee = {body, routine}};
 }
 
-/* NULL if the call names no routine that whet has read. */
-static const Prepared *callee_of(const Inlining *inlining, const Expr *call)
+static const Prepared *prepared_once(const Inlining *inlining, Body body)
 {
-    const Unit *unit = inlining->unit;
-    const Body body = {unit, effects_callee(unit, call)};
-    if (!body.routine)
-        return NULL;
     const Prepared *known = g_hash_table_lookup(inlining->prepared, body.routine);
     if (known)
         return known;
     const Prepared prepared = prepare(inlining, body);
-    known = arena_copy(unit->arena, &prepared, sizeof prepared);
+    known = arena_copy(inlining->unit->arena, &prepared, sizeof prepared);
     g_hash_table_insert(inlining->prepared, (void *)body.routine, (void *)known);
     return known;
+}
+
+/* NULL if the call names no routine that whet can read. */
+static const Prepared *callee_of(const Inlining *inlining, const Expr *call)
+{
+    const Unit *unit = inlining->unit;
+    const Routine *own = effects_callee(unit, call);
+    if (own)
+        return prepared_once(inlining, (Body){unit, own});
+    const BodyList bodies = program_bodies(unit, expr_variable(call->operands.items[0]));
+    if (!bodies.count)
+        return NULL;
+    Prepared prepared = bodies.count == 1 ? *prepared_once(inlining, bodies.items[0])
+                                          : unusable("call", "is defined in several files");
+    Importing import = {
+        unit->arena, {unit, inlining->routine}, prepared.callee.origin, .call = call->span};
+    if (!prepared.code && !import_routine(&import, &prepared.callee.routine))
+        prepared = (Prepared){.code = import.code, .name = import.name, .reason = import.reason};
+    return arena_copy(unit->arena, &prepared, sizeof prepared);
 }
 
 static bool is_operator(const Expr *expr, Operator op)
@@ -254,8 +270,9 @@ static Expansion expand(const Lowering *lowering, const Prepared *prepared, cons
                                refusal_new(arena, call->span, "call",
                                            "another build may give '%s' another body", name)};
     if (prepared->code)
-        return (Expansion){
-            .refusal = inliner_refusal(arena, call, prepared->code, name, prepared->reason)};
+        return (Expansion){.refusal = inliner_refusal(arena, call, prepared->code,
+                                                      prepared->name ? prepared->name : name,
+                                                      prepared->reason)};
     if (lowering->calls >= MOST_CALLS)
         return (Expansion){
             .refusal = inliner_refusal(arena, call, "too-large", name, "is one of too many calls")};
@@ -483,7 +500,7 @@ static const Refusal *check_sharing_below(const Site *site, const Stmt *stmt)
 Inlined inliner_run(const Site *site, const InlineOptions *options)
 {
     g_autoptr(GHashTable) prepared = g_hash_table_new(NULL, NULL);
-    Inlining inlining = {site->unit, site->routine->symbol, NULL, *options, .prepared = prepared};
+    Inlining inlining = {site->unit, site->routine, NULL, *options, .prepared = prepared};
     const Stmt *stmt = inline_in(&inlining, site->stmt);
     if (!inlining.count)
         return (Inlined){.refusal = inlining.done.refusal};

@@ -4,6 +4,7 @@
 #include "rewrite/inliner/expanding.h"
 
 #include "il/constant.h"
+#include "lang/import.h"
 #include "lang/language.h"
 #include "rewrite/dead_code.h"
 
@@ -50,11 +51,9 @@ const Expr *expanding_bound(const Expanding *expanding, const Expr *bound)
 
 const Type *expanding_type(const Expanding *expanding, const Type *type)
 {
-    if (!type)
-        return NULL;
+    if (!type || !type->element)
+        return type;
     Type *own = arena_copy(expanding->arena, type, sizeof *type);
-    if (expanding->unit->language->scopes_names_by_routine && type->kind != TYPE_RECORD)
-        own->spelling = NULL;
     own->element = expanding_type(expanding, type->element);
     Dimension *dimensions = ARENA_ARRAY(expanding->arena, Dimension, type->rank + 1);
     for (int i = 0; i < type->rank; i++) {
@@ -64,7 +63,7 @@ const Type *expanding_type(const Expanding *expanding, const Type *type)
             return NULL;
     }
     own->dimensions = type->rank ? dimensions : NULL;
-    return own->element || !type->element ? own : NULL;
+    return own->element ? own : NULL;
 }
 
 typedef struct {
@@ -109,11 +108,12 @@ static bool stays_exposed(const Expanding *expanding, const Symbol *symbol)
 
 static const Symbol *own_variable(Expanding *expanding, const Symbol *symbol, const char *name)
 {
-    Type *type = (Type *)expanding_type(expanding, symbol->type);
-    if (!type) {
+    const Type *bound = expanding_type(expanding, symbol->type);
+    if (!bound) {
         expanding_fail(expanding, "type", symbol->name, "has bounds that are not known here");
         return symbol;
     }
+    Type *type = arena_copy(expanding->arena, bound, sizeof *bound);
     type->is_restrict = false;
     Symbol *own = (Symbol *)symbol_fresh(expanding->arena, name, type);
     own->is_exposed = stays_exposed(expanding, symbol);
@@ -311,11 +311,22 @@ static const Expr *final_value(const Expanding *expanding, const StmtList *items
                                       : value;
 }
 
+/* Each variable has a name of its own, so a scope at the end need not be one. */
+static StmtList opened_items(Arena *arena, const Stmt *block)
+{
+    StmtList items = stmt_items(arena, block);
+    if (items.count && items.items[items.count - 1]->kind == STMT_BLOCK) {
+        const StmtList last = opened_items(arena, items.items[--items.count]);
+        rewrite_append(arena, &items, &last);
+    }
+    return items;
+}
+
 static void take_result(Expanding *expanding)
 {
     Arena *arena = expanding->arena;
     const Routine *routine = &expanding->callee->routine;
-    StmtList items = stmt_items(arena, expanding->body);
+    StmtList items = opened_items(arena, expanding->body);
     expanding->expansion.value = final_value(expanding, &items);
     if (expanding->expansion.value) {
         items.count--;

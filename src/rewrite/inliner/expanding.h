@@ -4,8 +4,6 @@
 
 #include "rewrite/rewrite.h"
 
-#define FORM_LIST "an initializer list"
-
 /* A routine that is ready to be expanded. */
 typedef struct {
     Body origin;

@@ -218,11 +218,33 @@ static void follow(Expanding *expanding, const Symbol *parameter, const Expr *ar
     expanding->body = body;
 }
 
+static const Type *cell_of(const Type *type)
+{
+    return type && type->rank ? type->element : type;
+}
+
+static bool is_punned(const Type *pointee, const Expr *argument)
+{
+    const Expr *bare = expr_strip(argument);
+    const Type *given = cell_of(bare->type->element);
+    if (!given ||
+        expr_constant(bare->kind == EXPR_CONVERT ? bare->operands.items[0] : bare, &(int64_t){0}))
+        return false;
+    const bool holds_pointer = bare->kind == EXPR_CONVERT || is_operator(bare, OP_ADD);
+    return !pointee || !type_equal(cell_of(pointee), given) ||
+           (holds_pointer && is_punned(pointee, bare->operands.items[0]));
+}
+
 void expanding_bind_pointer(Expanding *expanding, const Symbol *parameter, const Expr *argument)
 {
     const Type *pointee = parameter->type->element;
+    const bool is_alike = points_alike(expanding, pointee, argument->type);
+    /* A compiler that sees both sides may take pointers of two types to reach different memory. */
+    if (expanding->callee->origin.unit->as_read != expanding->unit->as_read &&
+        is_punned(pointee, argument))
+        expanding_fail(expanding, "argument", parameter->name, "is given memory of another type");
     if (!symbol_list_has(&expanding->inside.writes, parameter) && !parameter->is_exposed &&
-        !parameter->type->is_volatile && points_alike(expanding, pointee, argument->type))
+        !parameter->type->is_volatile && is_alike)
         follow(expanding, parameter, argument);
     if (!stmt_mentions(expanding->body, parameter))
         return;

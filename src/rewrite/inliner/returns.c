@@ -9,6 +9,7 @@ typedef struct {
     const Symbol *result, *flag;
     int depth; /* of the statements around that a break leaves */
     int count;
+    bool is_at_end; /* a break is all that a return needs */
 } Returns;
 
 static bool is_return(const Stmt *stmt)
@@ -29,12 +30,13 @@ static const Stmt *lower_return(Returns *returns, const Stmt *stmt)
     const Expr *value = stmt->as.jump.value;
     if (value && !returns->result)
         return stmt;
-    if (returns->depth && !returns->flag)
+    const bool needs_flag = returns->depth && !returns->is_at_end;
+    if (needs_flag && !returns->flag)
         returns->flag = symbol_fresh(arena, "returned", &type_boolean);
-    return REWRITE_BLOCK(
-        arena, value ? rewrite_set(arena, returns->result, value) : NULL,
-        returns->depth ? rewrite_set(arena, returns->flag, build_boolean(arena, true)) : NULL,
-        leave(returns));
+    return REWRITE_BLOCK(arena, value ? rewrite_set(arena, returns->result, value) : NULL,
+                         needs_flag ? rewrite_set(arena, returns->flag, build_boolean(arena, true))
+                                    : NULL,
+                         leave(returns));
 }
 
 static const Stmt *lower(Returns *returns, const Stmt *stmt)
@@ -56,7 +58,7 @@ static const Stmt *lower(Returns *returns, const Stmt *stmt)
     /* Each variable gets a name of its own, so its scope may grow. */
     if (stmt->kind == STMT_BLOCK && !returns->depth && !stmt->is_directed)
         return build_sequence(arena, stmt->as.block.items.items, stmt->as.block.items.count);
-    if (!is_left_by_break || !returns->flag)
+    if (!is_left_by_break || !returns->flag || returns->is_at_end)
         return stmt;
     return REWRITE_BLOCK(
         arena, stmt, build_if(arena, build_variable(arena, returns->flag), leave(returns), NULL));
@@ -67,6 +69,26 @@ static int landing_of(const Stmt *stmt, void *items)
     return is_return(stmt) && !stmt->as.jump.value ? ((const StmtList *)items)->count : -1;
 }
 
+static bool find_switch(const Stmt *stmt, void *found)
+{
+    *(bool *)found |= stmt->kind == STMT_SWITCH;
+    return true;
+}
+
+/* Whether the items end in a single loop and the return of a number, which can then be the result
+ * from the start. */
+static bool ends_in_search(const StmtList *items)
+{
+    if (items->count < 2)
+        return false;
+    const Stmt *loop = items->items[items->count - 2], *last = items->items[items->count - 1];
+    const Expr *value = is_return(last) ? last->as.jump.value : NULL;
+    bool has_switch = false;
+    stmt_walk(loop, find_switch, &has_switch);
+    return value && (value->kind == EXPR_LITERAL || expr_constant(value, &(int64_t){0})) &&
+           stmt_is_loop(loop) && stmt_loop_depth(loop) == 1 && !has_switch;
+}
+
 bool inliner_remove_returns(const Unit *unit, Routine *routine)
 {
     Arena *arena = unit->arena;
@@ -74,8 +96,18 @@ bool inliner_remove_returns(const Unit *unit, Routine *routine)
     if (!routine->result && type->kind != TYPE_VOID)
         routine->result = symbol_fresh(arena, routine->symbol->name, type);
     Returns returns = {unit, .result = routine->result};
-    const Stmt *body = lower(&returns, routine->body);
-    StmtList items = {0}, rest = stmt_items(arena, body);
+    StmtList items = {0}, rest = stmt_items(arena, routine->body);
+    const int searched = ends_in_search(&rest) ? rest.count - 2 : rest.count;
+    const Stmt *start = lower(&returns, build_sequence(arena, rest.items, searched));
+    const Stmt *search = NULL, *otherwise = NULL;
+    if (searched < rest.count && returns.result) {
+        returns.is_at_end = true;
+        search = lower(&returns, rest.items[searched]);
+        otherwise = rewrite_set(arena, returns.result, rest.items[searched + 1]->as.jump.value);
+    } else if (searched < rest.count) {
+        return false;
+    }
+    rest = stmt_items(arena, build_sequence(arena, (const Stmt *[]){start, otherwise, search}, 3));
     if (returns.flag)
         VECTOR_PUSH(arena, &items, build_declare(arena, returns.flag, build_boolean(arena, false)));
     rewrite_append(arena, &items, &rest);

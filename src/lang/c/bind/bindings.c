@@ -1,6 +1,8 @@
 /* Finds the declaration behind each name in a file. */
 #include "lang/c/bind/bindings.h"
 
+#include "base/files.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -76,8 +78,27 @@ static int offset_of(const Clang *clang, CXSourceLocation location)
     return file && clang->File_isEqual(file, clang->file) ? (int)offset : -1;
 }
 
+/* The linker makes one thing of the functions and variables that several files declare. */
+static void find_home(Arena *arena, const Clang *clang, CXCursor declaration, Entity *entity)
+{
+    const bool is_linked =
+        (libclang_is_function(declaration) || declaration.kind == CXCursor_VarDecl) &&
+        clang->getCursorLinkage(declaration) == CXLinkage_External;
+    const CXCursor definition = clang->getCursorDefinition(declaration);
+    CXFile file = NULL;
+    clang->getExpansionLocation(
+        clang->getCursorLocation(clang->Cursor_isNull(definition) ? declaration : definition),
+        &file, NULL, NULL, NULL);
+    if (is_linked || entity->is_system || !file)
+        return;
+    const char *path = libclang_string(clang, clang->getFileName(file));
+    const char *real = path_real(arena, path);
+    entity->home = real ? real : arena_strdup(arena, path);
+    entity->is_in_file = clang->File_isEqual(file, clang->file);
+}
+
 /* The library's methods do the same for a const object as for another, so they go without type. */
-static const Entity *entity_of(Bindings *bindings, const Clang *clang, CXCursor declaration)
+const Entity *bindings_entity(Bindings *bindings, const Clang *clang, CXCursor declaration)
 {
     Arena *arena = bindings->arena;
     void *identity = (void *)libclang_identity(clang, declaration);
@@ -99,6 +120,7 @@ static const Entity *entity_of(Bindings *bindings, const Clang *clang, CXCursor 
         arena, "%s%s%s%s", scope_name(clang, clang->getCursorSemanticParent(declaration), true),
         entity->name, has_type ? ", " : "", has_type ? type_name(clang, declaration) : "");
     entity->spelling = spelling_of(arena, clang, declaration, entity->name);
+    find_home(arena, clang, declaration, entity);
     return entity;
 }
 
@@ -106,7 +128,7 @@ void bindings_intend(Bindings *bindings, const Clang *clang, const void *key, CX
 {
     if (bindings && clang->isDeclaration(declaration.kind))
         g_hash_table_insert(bindings->intended, (void *)key,
-                            (void *)entity_of(bindings, clang, declaration));
+                            (void *)bindings_entity(bindings, clang, declaration));
 }
 
 typedef struct {
@@ -124,7 +146,8 @@ static void note_name(const Scan *scan, CXCursor cursor)
     if (offset < 0 || !clang->isDeclaration(declaration.kind) ||
         declaration.kind == CXCursor_ConversionFunction)
         return;
-    const NameUse use = {offset, entity_of(scan->bindings, clang, declaration), scan->instance};
+    const NameUse use = {offset, bindings_entity(scan->bindings, clang, declaration),
+                         scan->instance};
     /* A range-for has an iterator of clang's own, which is named after its depth. */
     if (*use.entity->name && !g_str_has_prefix(use.entity->name, "__begin"))
         VECTOR_PUSH(scan->bindings->arena, &scan->bindings->names, use);
@@ -170,6 +193,22 @@ static void scan_instances(void *offset, void *list, void *context)
     }
 }
 
+static void scan_constants(Bindings *bindings, const Clang *clang, const CursorList *declarations)
+{
+    for (int i = 0; i < declarations->count; i++) {
+        const CXCursor cursor = declarations->items[i];
+        const bool is_scope =
+            cursor.kind == CXCursor_Namespace || cursor.kind == CXCursor_LinkageSpec;
+        if ((!is_scope && cursor.kind != CXCursor_VarDecl) ||
+            libclang_expansion_offset(clang, clang->getCursorLocation(cursor)) < 0)
+            continue;
+        const CursorList inside = is_scope ? libclang_children(clang, cursor) : (CursorList){0};
+        scan_constants(bindings, clang, &inside);
+        if (!is_scope)
+            bindings_note_constant(bindings, clang, cursor);
+    }
+}
+
 /* A macro comes before the names in its body. */
 static int by_offset(const void *left, const void *right)
 {
@@ -182,9 +221,12 @@ Bindings *bindings_scan(Arena *arena, const Clang *clang, const CursorList *top,
                         GHashTable *instances, TypedNodes *nodes)
 {
     Bindings *bindings = ARENA_NEW(arena, Bindings);
-    *bindings = (Bindings){arena, .entities = arena_pointer_table(arena),
-                           .intended = arena_pointer_table(arena)};
+    *bindings =
+        (Bindings){arena, .entities = arena_pointer_table(arena),
+                   .intended = arena_pointer_table(arena), .imported = arena_pointer_table(arena)};
     Scan scan = {bindings, clang, .nodes = nodes};
+    if (!nodes)
+        scan_constants(bindings, clang, top);
     for (int i = 0; i < top->count; i++)
         if (clang->isDeclaration(top->items[i].kind) &&
             libclang_expansion_offset(clang, libclang_begin(clang, top->items[i])) >= 0)

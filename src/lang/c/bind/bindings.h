@@ -14,7 +14,19 @@ typedef struct {
     bool is_macro;
     bool is_placed;     /* a macro that must stay in its routine, such as __LINE__ */
     const char *nested; /* of a macro: the definitions that its body leads to; NULL if unknown */
+    const char *home;   /* the file that declares it; NULL if it means the same in all files */
+    bool is_in_file;    /* that is the one that was read */
+    /* Of a macro: */
+    StringList varying;    /* those that it leads to, and that another build may define otherwise */
+    const char *expansion; /* if that is numbers and operators alone; else NULL */
 } Entity;
+
+/* A constant variable that the file defines in every build. */
+typedef struct {
+    const Entity *entity;
+    int name, begin, end; /* the offsets of its name, and of its initializer */
+    VECTOR(int64_t) extents;
+} Constant;
 
 /* A name in the file. One in a macro's body stands where the macro is called. */
 typedef struct {
@@ -42,6 +54,11 @@ typedef struct Bindings {
     /* What the tree means by a name, by the address of a Symbol, a Type's spelling, a member's name
      * or the Source of a constant's name. */
     GHashTable *intended;
+    VECTOR(Constant) constants;
+    /* What has come from other files: the symbols that the file's own text lacks, and lang/c/link's
+     * copies and names by what they stand for. */
+    SymbolList added;
+    GHashTable *imported;
 } Bindings;
 
 /* `top` is the children of the translation unit, and `instances` is Uses.instances. `nodes` may be
@@ -56,6 +73,14 @@ void bindings_intend_macro(Bindings *bindings, const void *key, const char *name
 
 /* The index of the first name at or after an offset. */
 int bindings_name_at(const Bindings *bindings, int offset);
+
+const Entity *bindings_entity(Bindings *bindings, const Clang *clang, CXCursor declaration);
+
+/* constants.c */
+void bindings_note_constant(Bindings *bindings, const Clang *clang, CXCursor variable);
+
+/* Whether a definition comes from a flag, or stands under an #if. */
+bool bindings_may_vary(const Clang *clang, CXCursor definition);
 
 /* macros.c: appends the calls of macros to the names. */
 void bindings_scan_macros(Bindings *bindings, const Clang *clang, const CursorList *top);

@@ -4,10 +4,12 @@
 
 #include <string.h>
 
+enum { DEEPEST_EXPANSION = 8, LONGEST_EXPANSION = 200 };
+
 typedef struct {
     CXCursor cursor;
     StringList body; /* read at its first use */
-    bool is_read;
+    bool is_read, may_vary;
 } Definition;
 
 typedef struct {
@@ -39,6 +41,16 @@ void bindings_intend_macro(Bindings *bindings, const void *key, const char *name
     g_hash_table_insert(bindings->intended, (void *)key, arena_copy(arena, &entity, sizeof entity));
 }
 
+/* The compiler's own macros are the same in all files. */
+static bool may_vary(const Clang *clang, CXCursor definition, const char *name)
+{
+    if (g_str_has_prefix(name, "__") || libclang_is_system(clang, definition))
+        return false;
+    return bindings_may_vary(clang, definition) ||
+           libclang_file_matches(clang, clang->getCursorLocation(definition),
+                                 arena_printf(clang->arena, "#\\s*undef\\s+\\Q%s\\E\\b", name));
+}
+
 /* Its parameters count as part of its body. */
 static StringList body_of(const MacroScan *scan, const char *name)
 {
@@ -49,6 +61,7 @@ static StringList body_of(const MacroScan *scan, const char *name)
         if (words.count)
             definition->body = (StringList){words.items + 1, words.count - 1, 0};
         definition->is_read = true;
+        definition->may_vary = may_vary(scan->clang, definition->cursor, name);
     }
     return definition ? definition->body : (StringList){0};
 }
@@ -60,6 +73,12 @@ static void follow(MacroScan *scan, const char *name, GHashTable *seen, Entity *
         return;
     const int skips = GPOINTER_TO_INT(g_hash_table_lookup(scan->skipped, name));
     const StringList body = body_of(scan, name);
+    const Definition *definition = g_hash_table_lookup(scan->definitions, name);
+    if (definition ? definition->may_vary ||
+                         (skips && !libclang_is_system(scan->clang, definition->cursor))
+                   : skips > 0)
+        VECTOR_PUSH(scan->bindings->arena, &entity->varying,
+                    arena_strdup(scan->bindings->arena, name));
     entity->is_placed |= g_hash_table_contains(scan->placed, name);
     if (g_str_equal(name, "__COUNTER__"))
         g_string_append_printf(nested, "%d\n", scan->counter++);
@@ -67,6 +86,22 @@ static void follow(MacroScan *scan, const char *name, GHashTable *seen, Entity *
         g_string_append_printf(nested, "%d %s\n", skips, key_of(scan->clang->arena, name, &body));
     for (int i = 0; i < body.count; i++)
         follow(scan, body.items[i], seen, entity, nested);
+}
+
+/* Appends what a word expands to. False unless that is numbers and operators alone. */
+static bool expand(const MacroScan *scan, const char *word, int depth, GString *out)
+{
+    const Definition *definition = g_hash_table_lookup(scan->definitions, word);
+    if (!definition) {
+        g_string_append_printf(out, "%s%s", out->len ? " " : "", word);
+        return !g_ascii_isalpha(*word) && *word != '_' && *word != '#';
+    }
+    const StringList body = body_of(scan, word);
+    bool is_plain =
+        depth < DEEPEST_EXPANSION && !scan->clang->Cursor_isMacroFunctionLike(definition->cursor);
+    for (int i = 0; is_plain && i < body.count; i++)
+        is_plain = out->len < LONGEST_EXPANSION && expand(scan, body.items[i], depth + 1, out);
+    return is_plain;
 }
 
 static const Entity *entity_of(MacroScan *scan, const char *name)
@@ -83,6 +118,10 @@ static const Entity *entity_of(MacroScan *scan, const char *name)
                        .is_macro = true};
     follow(scan, name, arena_string_table(scan->clang->arena), entity, nested);
     entity->nested = nested->str;
+    g_autoptr(GString) expansion = g_string_new(NULL);
+    if (expand(scan, name, 0, expansion))
+        entity->expansion = arena_printf(
+            arena, *expansion->str == '-' || *expansion->str == '+' ? " %s" : "%s", expansion->str);
     if (scan->counter == counter)
         g_hash_table_insert(scan->known, (void *)name, entity);
     return entity;

@@ -30,7 +30,7 @@ static bool is_same(const Checker *checker, const Entity *found, const Entity *w
     if (declaration)
         found = intended_by(checker, declaration->key);
     return found && (declaration ? found->offset : declared_at(checker, found)) == wanted->offset &&
-           g_str_equal(found->key, wanted->key) &&
+           g_str_equal(found->key, wanted->key) && g_strcmp0(found->home, wanted->home) == 0 &&
            (!wanted->nested || g_strcmp0(found->nested, wanted->nested) == 0);
 }
 

@@ -3,6 +3,7 @@
 
 #include "base/diag.h"
 #include "il/build.h"
+#include "lang/import.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -26,6 +27,12 @@ static Binds binds_of_operator(Operator op)
 static bool is_postfix(Operator op)
 {
     return op == OP_POST_INCREMENT || op == OP_POST_DECREMENT;
+}
+
+static bool is_new_list(const Expr *expr)
+{
+    return expr->kind == EXPR_OPAQUE && !expr->span.source &&
+           g_str_equal(expr->as.opaque.form, FORM_LIST);
 }
 
 /* Whether an opaque expression is a list, or names, members, calls and subscripts alone. */
@@ -59,7 +66,7 @@ static Binds binds_of(const Printer *printer, const Expr *expr)
                    ? binds_of(printer, expr->as.macro.as_read)
                    : BINDS_POSTFIX;
     case EXPR_OPAQUE:
-        return is_postfix_text(expr) ? BINDS_POSTFIX : BINDS_ASSIGN;
+        return is_new_list(expr) || is_postfix_text(expr) ? BINDS_POSTFIX : BINDS_ASSIGN;
     case EXPR_LITERAL:
     case EXPR_VARIABLE:
     case EXPR_ELEMENT:
@@ -224,18 +231,24 @@ static void print_conditional(Printer *printer, const Expr *expr)
     print_expr(printer, otherwise, BINDS_CONDITIONAL);
 }
 
+static void print_list(Printer *printer, const char *open, const ExprList *items, int first,
+                       const char *close)
+{
+    put(printer, open);
+    printer->depth += BINDS_POSTFIX;
+    for (int i = first; i < items->count; i++) {
+        if (i > first)
+            print_infix(printer, ",", BINDS_COMMA);
+        print_expr(printer, items->items[i], BINDS_ASSIGN);
+    }
+    printer->depth -= BINDS_POSTFIX;
+    put(printer, close);
+}
+
 static void print_call(Printer *printer, const Expr *expr)
 {
     print_expr(printer, expr->operands.items[0], BINDS_POSTFIX);
-    put(printer, "(");
-    printer->depth += BINDS_POSTFIX;
-    for (int i = 1; i < expr->operands.count; i++) {
-        if (i > 1)
-            print_infix(printer, ",", BINDS_COMMA);
-        print_expr(printer, expr->operands.items[i], BINDS_ASSIGN);
-    }
-    printer->depth -= BINDS_POSTFIX;
-    put(printer, ")");
+    print_list(printer, "(", &expr->operands, 1, ")");
 }
 
 static void print_convert(Printer *printer, const Expr *expr)
@@ -278,7 +291,9 @@ static bool find_splices(Printer *printer, const Expr *expr, SpliceList *splices
 static void print_from_text(Printer *printer, const Expr *expr)
 {
     SpliceList splices = {0};
-    if (find_splices(printer, expr, &splices))
+    if (is_new_list(expr))
+        print_list(printer, "{", &expr->operands, 0, "}");
+    else if (find_splices(printer, expr, &splices))
         print_spliced(printer, expr->span, &splices);
     else
         put(printer, "whet_cannot_change_this_expression");

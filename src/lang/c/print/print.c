@@ -5,6 +5,7 @@
 #include "il/build.h"
 #include "lang/c/print/printer.h"
 #include "lang/edit.h"
+#include "lang/import.h"
 
 static const RoutineDetails no_routine = {0};
 
@@ -114,7 +115,7 @@ static void print_shared_body(Arena *arena, const Unit *unit, const Routines *ro
 }
 
 typedef struct {
-    GPtrArray *headers;
+    GPtrArray *headers, *copies;
     bool keeps_memory;
 } Includes;
 
@@ -124,18 +125,34 @@ static bool note_header(const Expr *expr, void *context)
     const char *header = expr->kind == EXPR_VARIABLE ? expr->as.symbol->header : NULL;
     if (header && !g_ptr_array_find_with_equal_func(includes->headers, header, g_str_equal, NULL))
         g_ptr_array_add(includes->headers, (void *)header);
+    if (expr->kind == EXPR_VARIABLE && import_is_copy(expr->as.symbol) &&
+        !g_ptr_array_find(includes->copies, expr->as.symbol, NULL))
+        g_ptr_array_add(includes->copies, (void *)expr->as.symbol);
     includes->keeps_memory |=
         expr->kind == EXPR_INTRINSIC && expr->as.intrinsic == INTRINSIC_KEEP_MEMORY;
     return true;
 }
 
-/* Prints the top of the file with the headers that a recipe's calls need. Returns where it ends. */
+static void print_copy(const Unit *unit, const Symbol *copy, const Symbol *last, GString *out)
+{
+    const char *newline = source_newline(unit->source);
+    if (!last || !g_str_equal(last->defined_in, copy->defined_in))
+        g_string_append_printf(out, "%s/* Copied by whet from %s: keep the two alike. */%s",
+                               newline, copy->defined_in, newline);
+    g_string_append(out, "static ");
+    c_declare(unit, copy->type, copy->name, out);
+    g_string_append_printf(out, " = %s;%s", copy->value->as.text, newline);
+}
+
+/* Prints the top of the file with the headers and the constants that new code needs. Returns where
+ * it ends. */
 static int print_includes(const Unit *unit, Writer *writer)
 {
     GString *out = writer->out;
     const Source *source = unit->source;
     g_autoptr(GPtrArray) headers = g_ptr_array_new();
-    Includes includes = {.headers = headers};
+    g_autoptr(GPtrArray) copies = g_ptr_array_new();
+    Includes includes = {.headers = headers, .copies = copies};
     const char *newline = source_newline(source);
     for (int i = 0; i < unit->routines.count; i++)
         if (unit->routines.items[i].body->text != TEXT_VERBATIM)
@@ -150,6 +167,8 @@ static int print_includes(const Unit *unit, Writer *writer)
     if (includes.keeps_memory)
         g_string_append_printf(out, "#ifdef __linux__%s#include <malloc.h>%s#endif%s", newline,
                                newline, newline);
+    for (guint i = 0; i < copies->len; i++)
+        print_copy(unit, copies->pdata[i], i ? copies->pdata[i - 1] : NULL, out);
     return end;
 }
 
