@@ -10,6 +10,8 @@
 /* For each nest with a switch, "NEST,CALLS,DIGITS;": how many calls to time, or 0 for all, and the
  * variant for each of CAPTURE_MAX_CLASSES lots. The program ends when all have had their calls. */
 #define CAPTURE_TURNS_VARIABLE "WHET_CAPTURE_TURNS"
+#define BITS_THREADS_VARIABLE "WHET_BITS_THREADS" /* how many a side of a comparison may start */
+#define BITS_SECONDS_VARIABLE "WHET_BITS_SECONDS" /* after which it counts as hung */
 #define SAMPLE_MAGIC "whetdata"
 
 enum {
@@ -52,11 +54,22 @@ typedef struct {
     CallClass classes[CAPTURE_MAX_CLASSES];
 } Tally;
 
-/* NEST.bits: sums over the calls that bits.c took. */
+/* How a call compared. With BITS_SAME_RESULTS only its known results could be. */
+typedef enum {
+    BITS_SAME,
+    BITS_SAME_RESULTS,
+    BITS_DIFFERENT,
+    BITS_VARYING, /* the original differs from itself */
+    BITS_FAILED,  /* a side crashed or hung */
+    BITS_VERDICTS
+} BitsVerdict;
+
+/* NEST.bits: sums over the calls that bits.c took, in all threads and processes. */
 typedef struct {
-    _Atomic uint64_t calls, elements, unreadable;
-    _Atomic uint64_t changing_calls; /* those that changed the heap or static memory, if scanned */
-    _Atomic uint64_t left, changed;  /* checksums of the results, and of how they changed memory */
+    _Atomic uint64_t begun, verdicts[BITS_VERDICTS];
+    _Atomic uint64_t elements;       /* of known results */
+    _Atomic uint64_t changing_calls; /* those that changed the heap or static memory */
+    _Atomic uint64_t bytes;          /* of the pages that were compared */
 } BitsDigest;
 
 /* A variable that the nest names. */

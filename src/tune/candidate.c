@@ -96,6 +96,8 @@ static const char *take_rewrite(Tuner *tuner, TuneTarget *target, const Rewrite 
         candidate->is_unproven |= run->nests.items[i].is_unproven;
     candidate->build_options = copy_build_options(tuner->arena, &run->build);
     measure_text(tuner->arena, rewrite, candidate);
+    candidate->changes_beside =
+        target->nest != WHOLE_PROGRAM && switch_changes_beside(target, rewrite);
     if (target->replay.sample_count > 0)
         return replay_write(tuner, target, &run->nests.items[target->nest], candidate);
     if (target->switched.is_on && !candidate->runs_alone)

@@ -24,11 +24,12 @@ typedef struct {
     const Stmt *variant;              /* with a switch: the nest alone */
     Version version;                  /* by whole runs: the whole program, with timers */
     const Build *build;
-    double cost;        /* its time over the original's; INFINITY if it failed */
-    bool is_unproven;   /* as RecipeNest's */
-    bool is_verified;   /* without replay: its output has been compared */
-    bool runs_alone;    /* it is measured by whole runs of its own */
-    const Pairs *final; /* with a switch: its times in the selection; may be NULL */
+    double cost;         /* its time over the original's; INFINITY if it failed */
+    bool is_unproven;    /* as RecipeNest's */
+    bool changes_beside; /* it changes code outside its nest */
+    bool is_verified;    /* without replay: its output has been compared */
+    bool runs_alone;     /* it is measured by whole runs of its own */
+    const Pairs *final;  /* with a switch: its times in the selection; may be NULL */
 } Candidate;
 
 typedef VECTOR(Candidate *) CandidateList;

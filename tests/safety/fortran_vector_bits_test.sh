@@ -32,7 +32,7 @@ assert_json stdout '(.changed | not) and (.nests[0].reason | test("cannot be com
 sed -i 's/exp(-a(i, j - 1))/a(i, j - 1)/; s/sin(b(i, j))/b(i, j)/; s/t = 1, 4/t = 1, 10/' p.f90 pure.f90
 run whet tune p.f90 --flags -O1 --recipe turn.lua --json
 assert_json stdout '.changed and (.nests[0] | .not_replayed and .not_compared == null)'
-assert_json stdout '.nests[0].elements_compared >= 10 * 999000'
+assert_json stdout '.nests[0].elements_compared >= 2 * 999000'
 run whet tune pure.f90 --flags -O1 --recipe turn.lua --json
 assert_json stdout '.changed and (.nests[0] | .not_compared and .elements_compared == 0)'
 assert_lacks stdout 'bit for bit'

@@ -1,12 +1,16 @@
-/* Compares bits inside the program. The original and the rewrite are both built without
- * contraction, with the probes of runtime/replay/bits.c around the nest, and run. */
+/* Compares bits inside the program. One build without contraction holds each nest beside its
+ * winner, and runtime/replay/bits.c runs the two in copies of the process. */
 #include "tune/confirm/bits.h"
 
 #include "base/files.h"
 #include "driver/vector_math.h"
+#include "il/build.h"
 #include "probe/probe.h"
 #include "tune/confirm/assembly.h"
+#include "tune/nesting.h"
 #include "tune/replay/capture.h"
+#include "tune/replay/capture_probes.h"
+#include "tune/switch/switch.h"
 #include "tune/trial.h"
 
 #include <string.h>
@@ -16,71 +20,58 @@ const char *bits_vector_function(const TuneTarget *target)
     return target->site.stmt ? vector_math_function(target->site.unit, target->site.stmt) : NULL;
 }
 
-/* An instrumented build. */
-typedef struct {
-    const Build *build;
-    RecipeBuild build_options;
-    bool has_buffers; /* a rewritten nest allocates memory of its own */
-} Side;
-
-static bool find_buffers(const Stmt *stmt, void *found)
+/* The winners' own text, with each original put back beside its variant. */
+static Version forking_version(Arena *arena, const Tuner *tuner, const Rewrite *rewrite,
+                               const TuneTargets *group)
 {
-    *(bool *)found |= stmt->kind == STMT_GUARD && stmt->as.guard.buffers.count > 0;
-    return true;
-}
-
-/* A symbol that is bound at its first call would show as a change to memory. */
-static Side build_side(Arena *arena, const Tuner *tuner, const TuneTargets *group, bool is_changed)
-{
-    Assembly plan = is_changed ? assembly_plan(tuner, group) : (Assembly){0};
-    Rewrite rewrite = tuner_rewrite(arena, tuner, &plan.settings, &plan.names);
-    if (rewrite.run.error)
-        return (Side){.build =
-                          arena_copy(arena, &(Build){.error = rewrite.run.error}, sizeof(Build))};
-    Side side = {.build_options = rewrite.run.build};
-    side.build_options.environment.capacity = 0;
-    VECTOR_PUSH(arena, &side.build_options.environment, "LD_BIND_NOW=1");
+    Version version = tuner_version(arena, tuner, rewrite);
     for (int i = 0; i < group->count; i++) {
-        const RecipeNest *nest = &rewrite.run.nests.items[group->items[i]->nest];
-        const Stmt *stmt = unit_find_handle(nest->unit, nest->handle).stmt;
-        if (stmt)
-            stmt_walk(stmt, find_buffers, &side.has_buffers);
+        const TuneTarget *target = group->items[i];
+        const RecipeNest *nest = &rewrite->run.nests.items[target->nest];
+        const Site site = unit_find_handle(nest->unit, nest->handle);
+        if (!site.stmt)
+            continue;
+        const Symbol *choice = symbol_fresh(arena, "whet_variant", &type_long);
+        const Stmt *original = build_scope(arena, &target->site.stmt, 1);
+        capture_probes_replace_by_fork(&site, target->nest, &target->bits.written, choice,
+                                       switch_case(arena, choice, 1, site.stmt, original));
+        probe_install(arena, &version, tuner_file(tuner, nest->unit)->path, nest->unit,
+                      capture_probes_declarations);
     }
-    Version version = capture_bits_version(arena, tuner, &rewrite, group);
-    tuner_add_exact_flags(arena, tuner, &side.build_options, &version.flags);
-    side.build = capture_build(arena, tuner, &version);
-    return side;
+    tuner_add_exact_flags(arena, tuner, &rewrite->run.build, &version.flags);
+    VECTOR_PUSH(arena, &version.link_objects, tuner->bits_object);
+    VECTOR_PUSH(arena, &version.link_objects, "-ldl");
+    return version;
 }
 
-/* One for each of the group; all zeroes where nothing was recorded. */
-static const BitsDigest *run_side(Arena *arena, Tuner *tuner, const TuneTargets *group,
-                                  const Side *side)
+/* A symbol that is bound at its first call would show as a change to memory. And a process can fork
+ * safely only from outside a team of threads. */
+static RecipeBuild forking_options(Arena *arena, const Tuner *tuner, RecipeBuild options)
 {
-    BitsDigest *digests = ARENA_ARRAY(arena, BitsDigest, group->count);
-    if (side->build->error)
-        return digests;
-    TimedRun run = capture_run(arena, tuner, side->build, &side->build_options, 0, 0);
-    for (int i = 0; i < group->count && process_succeeded(&run.outcome.process); i++) {
-        size_t size = 0;
-        const char *path = arena_printf(arena, "%s/%d.bits", run.folder, group->items[i]->nest);
-        const char *bytes = file_read(arena, path, &size);
-        if (bytes && size == sizeof *digests)
-            memcpy(&digests[i], bytes, size);
-    }
-    return digests;
+    enum { SLACK_SECONDS = 10, SLOWDOWN = 10 };
+    const double run = reference_seconds(project_reference(tuner->project));
+    StringList *environment = &options.environment;
+    environment->capacity = 0;
+    VECTOR_PUSH(arena, environment, "LD_BIND_NOW=1");
+    VECTOR_PUSH(arena, environment, "OMP_NUM_THREADS=1");
+    VECTOR_PUSH(arena, environment,
+                arena_printf(arena, BITS_THREADS_VARIABLE "=%d", tuner->context->threads));
+    VECTOR_PUSH(
+        arena, environment,
+        arena_printf(arena, BITS_SECONDS_VARIABLE "=%.0f", SLACK_SECONDS + (SLOWDOWN * run)));
+    return options;
 }
 
-static bool is_usable(const BitsDigest *digest)
+/* All zeroes if nothing was recorded. Each call stands for itself, however the run has ended. */
+static BitsDigest read_digest(Arena *arena, const TimedRun *run, const TuneTarget *target)
 {
-    return digest->elements + digest->changing_calls > 0 && digest->unreadable == 0;
-}
-
-/* A range may span memory that was never set, and that differs between builds. It cancels in
- * `changed` if the nest leaves it alone, and is gone from `left` if the nest overwrites it. */
-static bool agree(const BitsDigest *a, const BitsDigest *b)
-{
-    return is_usable(a) && is_usable(b) && a->calls == b->calls && a->elements == b->elements &&
-           (a->left == b->left || a->changed == b->changed);
+    BitsDigest digest = {0};
+    size_t size = 0;
+    const char *bytes =
+        file_read(arena, arena_printf(arena, "%s/%d.bits", run->folder, target->nest), &size);
+    if (bytes && size == sizeof digest)
+        memcpy(&digest, bytes, size);
+    return digest;
 }
 
 /* A replay has compared the nest already, so nothing is lost if this comparison cannot be made. */
@@ -108,49 +99,60 @@ static void reject(const Tuner *tuner, TuneTarget *target)
     assembly_drop(target, why);
 }
 
-/* For one nest whose digests do not agree. */
-static void look_into(Arena *arena, Tuner *tuner, const TuneTargets *alone, const Side *sides,
-                      const BitsDigest *before, const BitsDigest *after)
+/* Why calls that did not differ prove nothing; else NULL. */
+static const char *find_doubt(const TuneTarget *target, const BitsDigest *digest)
 {
-    const char *why = NULL;
-    if (sides[0].build->error || sides[1].build->error)
-        why = "the program does not build with probes around it";
-    else if (before->unreadable + after->unreadable > 0)
-        why = "some of the memory that it might write cannot be read";
-    else if (!is_usable(before) || !is_usable(after))
-        why = "none of its calls could be recorded";
-    else if (!agree(before, run_side(arena, tuner, alone, &sides[0])))
-        why = "they vary from run to run in the original";
-    else if (alone->items[0]->bits.written.is_partial &&
-             (sides[1].has_buffers || tuner->context->threads > 1))
-        why =
-            "what it writes cannot be distinguished from the memory of its new buffers or threads";
-    if (process_is_interrupted())
-        return;
-    if (why)
-        leave_uncompared(tuner, alone->items[0], why);
-    else
-        reject(tuner, alone->items[0]);
+    if (digest->verdicts[BITS_VARYING] > 0)
+        return "they vary from run to run in the original";
+    if (digest->verdicts[BITS_FAILED] > 0)
+        return "it does not run in a copy of the process, which has no threads, open files or "
+               "shared memory";
+    if (digest->verdicts[BITS_SAME_RESULTS] > 0 && target->bits.written.is_partial)
+        return "what it writes cannot be distinguished from the memory of its threads";
+    if (digest->begun > 0 && digest->verdicts[BITS_SAME] + digest->verdicts[BITS_SAME_RESULTS] == 0)
+        return "the process cannot be copied, or its memory cannot be read";
+    return digest->elements + digest->changing_calls == 0 ? "none of its calls could be recorded"
+                                                          : NULL;
 }
 
-/* One nest's difference spreads to those after it, so where a group differs each is tried alone. */
+static void take_verdict(const Tuner *tuner, TuneTarget *target, const BitsDigest *digest)
+{
+    const char *doubt = find_doubt(target, digest);
+    if (digest->verdicts[BITS_DIFFERENT] > 0 && digest->verdicts[BITS_VARYING] == 0) {
+        reject(tuner, target);
+    } else if (!doubt) {
+        target->bits.calls +=
+            (int64_t)(digest->verdicts[BITS_SAME] + digest->verdicts[BITS_SAME_RESULTS]);
+        target->bits.elements += (int64_t)digest->elements;
+    } else if (tuner->workload == 0 || digest->begun > 0) {
+        leave_uncompared(tuner, target, doubt);
+    }
+}
+
+/* What does not build is halved. */
 static void compare_group(Tuner *tuner, const TuneTargets *group)
 {
     Arena *arena = arena_new();
-    const Side sides[] = {build_side(arena, tuner, group, false),
-                          build_side(arena, tuner, group, true)};
-    const BitsDigest *before = run_side(arena, tuner, group, &sides[0]);
-    const BitsDigest *after = run_side(arena, tuner, group, &sides[1]);
-    for (int i = 0; i < group->count && !process_is_interrupted(); i++) {
-        TuneTarget *target = group->items[i];
-        if (agree(&before[i], &after[i])) {
-            target->bits.calls += (int64_t)before[i].calls;
-            target->bits.elements += (int64_t)before[i].elements;
-        } else if (group->count > 1) {
-            compare_group(tuner, &(TuneTargets){.items = &target, .count = 1});
-        } else if (tuner->workload == 0 || before->calls + after->calls > 0) {
-            look_into(arena, tuner, group, sides, before, after);
+    const Assembly plan = assembly_plan(tuner, group);
+    const Rewrite rewrite = tuner_rewrite(arena, tuner, &plan.settings, &plan.names);
+    const Version version =
+        rewrite.run.error ? (Version){0} : forking_version(arena, tuner, &rewrite, group);
+    const Build *build = rewrite.run.error ? NULL : capture_build(arena, tuner, &version);
+    if (build && !build->error) {
+        const RecipeBuild options = forking_options(arena, tuner, rewrite.run.build);
+        const TimedRun run = capture_run(arena, tuner, build, &options, 0, 0);
+        for (int i = 0; i < group->count && !process_is_interrupted(); i++) {
+            const BitsDigest digest = read_digest(arena, &run, group->items[i]);
+            take_verdict(tuner, group->items[i], &digest);
         }
+    } else if (group->count > 1 && !process_is_interrupted()) {
+        const int half = group->count / 2;
+        compare_group(tuner, &(TuneTargets){.items = group->items, .count = half});
+        compare_group(tuner,
+                      &(TuneTargets){.items = group->items + half, .count = group->count - half});
+    } else if (!process_is_interrupted()) {
+        leave_uncompared(tuner, group->items[0],
+                         "the program does not build with probes around it");
     }
     arena_free(arena);
 }
@@ -174,8 +176,12 @@ static const char *prepare(const Tuner *tuner, TuneTarget *target)
     if (target->nest >= CAPTURE_MAX_NESTS)
         return target->not_timed;
     const char *problem = probe_obstacle(&target->site);
+    if (!problem)
+        problem = switch_obstacle(&target->site);
     if (problem)
         return problem;
+    if (target->best->changes_beside)
+        return "its rewrite changes code outside it too, so the two cannot run side by side";
     if (target->not_timed && !target->result->nest.is_judged_by_runs)
         return "the program does not build or run with probes around it";
     target->bits.written = interface_written(tuner->context->analysis, &target->site);
@@ -203,11 +209,12 @@ void bits_check(Tuner *tuner, const TuneTargets *targets)
     }
     for (int i = 0; i < tuner->workload_count; i++) {
         TuneTargets winners = assembly_plan(tuner, &group).winners;
-        if (winners.count == 0)
-            break;
-        tuner_show(tuner, "comparing bits in the program");
         tuner_select(tuner, i);
-        compare_group(tuner, &winners);
+        while (winners.count > 0 && !process_is_interrupted()) {
+            tuner_show(tuner, "comparing bits in the program");
+            const TuneTargets layer = nesting_take_layer(tuner->arena, tuner, &winners);
+            compare_group(tuner, &layer);
+        }
     }
     for (int i = 0; i < group.count; i++)
         group.items[i]->bits.is_done = !process_is_interrupted();

@@ -11,7 +11,7 @@
 static const double wanted_cover = 0.95;
 static const double least_cover = 0.5;
 
-typedef enum { PROBES_TIME, PROBES_CAPTURE, PROBES_BITS } Probes;
+typedef enum { PROBES_TIME, PROBES_CAPTURE } Probes;
 
 static Version instrumented_version(Arena *arena, const Tuner *tuner, const Rewrite *rewrite,
                                     const TuneTargets *targets, Probes probes)
@@ -20,24 +20,20 @@ static Version instrumented_version(Arena *arena, const Tuner *tuner, const Rewr
     bool has_probes = false;
     for (int i = 0; i < targets->count; i++) {
         const TuneTarget *target = targets->items[i];
-        if (target->not_timed && probes != PROBES_BITS)
+        if (target->not_timed)
             continue;
         const RecipeNest *nest = &rewrite->run.nests.items[target->nest];
         Site site = unit_find_handle(nest->unit, nest->handle);
         if (!site.stmt)
             continue;
         bool saves = probes == PROBES_CAPTURE && !target->result->not_replayed;
-        if (probes == PROBES_BITS)
-            capture_probes_insert_bits(&site, target->nest, &target->bits.written);
-        else
-            capture_probes_insert(&site, target->nest, saves ? &target->replay.interface : NULL);
+        capture_probes_insert(&site, target->nest, saves ? &target->replay.interface : NULL);
         probe_install(arena, &version, tuner_file(tuner, nest->unit)->path, nest->unit,
                       capture_probes_declarations);
         has_probes = true;
     }
     if (has_probes)
-        VECTOR_PUSH(arena, &version.link_objects,
-                    probes == PROBES_BITS ? tuner->bits_object : tuner->capture_object);
+        VECTOR_PUSH(arena, &version.link_objects, tuner->capture_object);
     return version;
 }
 
@@ -45,12 +41,6 @@ Version capture_timed_version(Arena *arena, const Tuner *tuner, const Rewrite *r
                               const TuneTargets *targets)
 {
     return instrumented_version(arena, tuner, rewrite, targets, PROBES_TIME);
-}
-
-Version capture_bits_version(Arena *arena, const Tuner *tuner, const Rewrite *rewrite,
-                             const TuneTargets *targets)
-{
-    return instrumented_version(arena, tuner, rewrite, targets, PROBES_BITS);
 }
 
 /* A flag makes every file compile again, so warnings and C++ access control are switched off only

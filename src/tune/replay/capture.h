@@ -17,10 +17,6 @@ void capture_times(Tuner *tuner, const TuneTargets *targets, const char *not_rep
 Version capture_timed_version(Arena *arena, const Tuner *tuner, const Rewrite *rewrite,
                               const TuneTargets *targets);
 
-/* The same with the probes that compare bits, around all of the targets. */
-Version capture_bits_version(Arena *arena, const Tuner *tuner, const Rewrite *rewrite,
-                             const TuneTargets *targets);
-
 /* project_build, for a version with probes. */
 const Build *capture_build(Arena *arena, const Tuner *tuner, const Version *version);
 

@@ -12,7 +12,9 @@ const char capture_probes_declarations[] = PROBE_C_LINKAGE(
     "#ifndef whet_timer\n"
     "void whet_enter(void), whet_size(long), whet_select(long), whet_slot(long, long, long),\n"
     "    whet_range(long, long, long, long), whet_rows(long, long, long, long, long, long, long),\n"
-    "    whet_result(long, long, long), whet_leave(long);\n"
+    "    whet_result(long, long, long), whet_leave(long), whet_compare(long, long),\n"
+    "    whet_join(void);\n"
+    "long whet_fork(long) __attribute__((__nothrow__));\n"
     "long whet_start(long) __attribute__((__pure__, __nothrow__));\n"
     "long whet_stop(long) __attribute__((__pure__, __nothrow__));\n"
     "long whet_turn(long) __attribute__((__pure__, __nothrow__));\n"
@@ -169,33 +171,35 @@ void capture_probes_replace_by_turns(const Site *site, int number, const Symbol 
     unit_replace(site, build_scope(arena, items, G_N_ELEMENTS(items)));
 }
 
-/* Addresses differ from build to build, so pointers are left out. */
-void capture_probes_insert_bits(const Site *site, int number, const Written *written)
+void capture_probes_replace_by_fork(const Site *site, int number, const Written *written,
+                                    const Symbol *choice, const Stmt *versions)
 {
-    Arena *arena = site->unit->arena;
-    Writer writer = {arena, site->unit, build_integer(arena, number)};
-    StmtList before = {0}, after = {0};
-    VECTOR_PUSH(arena, &before, nest_probe(&writer, "whet_select"));
-    if (written->is_partial)
-        VECTOR_PUSH(arena, &before,
-                    probe_statement(site->unit, "whet_enter", (ProbeArguments){{NULL}}));
+    const Unit *unit = site->unit;
+    Arena *arena = unit->arena;
+    Writer writer = {arena, unit, build_integer(arena, number)};
+    StmtList ranges = {0}, scalars = {0}, scratch = {0};
     for (int i = 0; i < written->footprint.pieces.count; i++) {
         const Piece *piece = &written->footprint.pieces.items[i];
         const Type *type = interface_element(piece);
         const Symbol *scalar = expr_variable(piece->first);
-        if (!piece->is_written || type->kind == TYPE_POINTER)
+        if (!piece->is_written)
             continue;
-        if (scalar)
-            VECTOR_PUSH(arena, &after,
-                        slot_probe(&writer, &(Variable){scalar, piece->first, type,
-                                                        interface_type_flags(site->unit, type)}));
+        if (!scalar)
+            VECTOR_PUSH(arena, &ranges, piece_probe(&writer, piece));
         else
-            VECTOR_PUSH(arena, &before, piece_probe(&writer, piece));
+            VECTOR_PUSH(arena, &scalars,
+                        slot_probe(&writer, &(Variable){scalar, piece->first, type,
+                                                        interface_type_flags(unit, type)}));
     }
-    VECTOR_PUSH(arena, &after, nest_probe(&writer, "whet_leave"));
-    const Stmt *items[] = {if_described(arena, &written->footprint, &before),
-                           nest_probe(&writer, "whet_start"), site->stmt,
-                           nest_probe(&writer, "whet_stop"),
-                           build_sequence(arena, after.items, after.count)};
-    unit_replace(site, build_sequence(arena, items, G_N_ELEMENTS(items)));
+    for (int i = 0; i < written->scratch.count; i++)
+        VECTOR_PUSH(arena, &scratch, piece_probe(&writer, &written->scratch.items[i]));
+    const ProbeArguments opening = {{writer.number, integer(&writer, written->has_own_statics)}};
+    const Stmt *items[] = {probe_statement(unit, "whet_compare", opening),
+                           if_described(arena, &written->footprint, &ranges),
+                           build_sequence(arena, scratch.items, scratch.count),
+                           probe_fetch(unit, "whet_fork", writer.number, choice),
+                           versions,
+                           build_sequence(arena, scalars.items, scalars.count),
+                           probe_statement(unit, "whet_join", (ProbeArguments){{NULL}})};
+    unit_replace(site, build_scope(arena, items, G_N_ELEMENTS(items)));
 }

@@ -14,7 +14,8 @@ void capture_probes_insert(const Site *site, int number, const Interface *interf
 void capture_probes_replace_by_turns(const Site *site, int number, const Symbol *choice,
                                      const Stmt *variants);
 
-/* As capture_probes_insert, for runtime/replay/bits.c. */
-void capture_probes_insert_bits(const Site *site, int number, const Written *written);
+/* Likewise for runtime/replay/bits.c, with the variant as choice 1. */
+void capture_probes_replace_by_fork(const Site *site, int number, const Written *written,
+                                    const Symbol *choice, const Stmt *versions);
 
 #endif

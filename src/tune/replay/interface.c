@@ -247,38 +247,77 @@ static bool holds_scalars(const Piece *piece)
     return element && type_is_scalar(element) && element->size > 0;
 }
 
-static Written whole_variables(const Site *site)
+static Piece whole_variable(const Unit *unit, const Symbol *symbol)
 {
-    const Unit *unit = site->unit;
-    Effects effects = effects_of_stmt(unit, site->stmt);
-    Written written = {.is_partial = effects.written_places.count || effects.touching_call ||
-                                     effects.unknown_call || effects.opaque};
-    for (int i = 0; i < effects.writes.count; i++) {
-        const Symbol *symbol = effects.writes.items[i];
-        bool is_array = symbol->type->kind == TYPE_ARRAY;
-        if (stmt_declares(site->stmt, symbol) || (!is_array && !liveness_after(site, symbol)))
+    const bool is_array = symbol->type->kind == TYPE_ARRAY;
+    const Expr *whole = build_variable(unit->arena, symbol);
+    return (Piece){.base = whole,
+                   .first = is_array ? corner(unit, whole, false) : whole,
+                   .last = is_array ? corner(unit, whole, true) : whole};
+}
+
+/* A rewrite need not leave the last values of such a variable. */
+static bool is_scratch(const Site *site, const Symbol *symbol)
+{
+    const bool is_private_array = symbol->type->kind == TYPE_ARRAY &&
+                                  symbol->kind == SYMBOL_LOCAL && !symbol->is_seen_after &&
+                                  !symbol->is_indirect && !symbol->overlay &&
+                                  !site_mentions_beside(site, symbol);
+    return is_private_array || !liveness_after(site, symbol);
+}
+
+static Written whole_variables(const Site *site, const Effects *effects)
+{
+    Written written = {.is_partial = effects->written_places.count || effects->touching_call ||
+                                     effects->unknown_call || effects->opaque};
+    for (int i = 0; i < effects->writes.count; i++) {
+        const Symbol *symbol = effects->writes.items[i];
+        if (stmt_declares(site->stmt, symbol) || is_scratch(site, symbol))
             continue;
-        const Expr *whole = build_variable(unit->arena, symbol);
-        Piece piece = {.base = whole,
-                       .first = is_array ? corner(unit, whole, false) : whole,
-                       .last = is_array ? corner(unit, whole, true) : whole,
-                       .is_written = true};
+        Piece piece = whole_variable(site->unit, symbol);
+        piece.is_written = true;
         if (holds_scalars(&piece) && !symbol->may_be_absent)
-            VECTOR_PUSH(unit->arena, &written.footprint.pieces, piece);
+            VECTOR_PUSH(site->unit->arena, &written.footprint.pieces, piece);
         else
             written.is_partial = true;
     }
     return written;
 }
 
+/* C keeps its local scalars on the stack, where they are not compared anyway. */
+static void add_scratch(const Site *site, const Effects *effects, Written *written)
+{
+    const Unit *unit = site->unit;
+    for (int i = 0; i < effects->writes.count; i++) {
+        const Symbol *symbol = effects->writes.items[i];
+        const bool is_on_stack = unit->rules.has_pointers && symbol->kind != SYMBOL_GLOBAL &&
+                                 symbol->type->kind != TYPE_ARRAY;
+        if (is_on_stack || symbol->may_be_absent || stmt_declares(site->stmt, symbol) ||
+            !is_scratch(site, symbol))
+            continue;
+        const Piece piece = whole_variable(unit, symbol);
+        if (piece.first && piece.first->type->size > 0)
+            VECTOR_PUSH(unit->arena, &written->scratch, piece);
+        for (int k = 0; k < written->footprint.pieces.count; k++)
+            if (expr_variable(written->footprint.pieces.items[k].base) == symbol)
+                written->footprint.pieces.items[k].is_written = false;
+    }
+}
+
+/* A Fortran compiler makes large local arrays static, a callee's and a variant's too. */
 Written interface_written(Analysis *analysis, const Site *site)
 {
+    const Effects effects = effects_of_stmt(site->unit, site->stmt);
     Site plain = undirected(site);
     Footprint footprint = footprint_of_writes(analysis, &plain);
     bool is_known = !footprint.refusal;
     for (int i = 0; i < footprint.pieces.count; i++)
         is_known &= holds_scalars(&footprint.pieces.items[i]);
-    return is_known ? (Written){.footprint = footprint} : whole_variables(site);
+    Written written =
+        is_known ? (Written){.footprint = footprint} : whole_variables(site, &effects);
+    add_scratch(site, &effects, &written);
+    written.has_own_statics = !site->unit->rules.has_pointers;
+    return written;
 }
 
 Interface interface_of(Analysis *analysis, const Site *site)

@@ -27,6 +27,9 @@ Interface interface_of(Analysis *analysis, const Site *site);
 typedef struct {
     Footprint footprint;
     bool is_partial; /* it may write other memory too */
+    VECTOR(Piece)
+    scratch; /* variables that it writes and nothing else reads, if they may be static */
+    bool has_own_statics; /* it or a variant may use static memory that the other does not */
 } Written;
 
 Written interface_written(Analysis *analysis, const Site *site);

@@ -78,23 +78,35 @@ static bool changes_beside(const Site *site)
     return false;
 }
 
-const Stmt *switch_variant(const TuneTarget *target, const Rewrite *rewrite)
+static Site rewritten_site(const TuneTarget *target, const Rewrite *rewrite)
 {
     const RecipeNest *nest = &rewrite->run.nests.items[target->nest];
-    Arena *arena = nest->unit->arena;
-    const Site site = unit_find_handle(nest->unit, nest->handle);
-    if (!site.stmt || changes_beside(&site) ||
-        g_strcmp0(recipe_describe_build(arena, &rewrite->run.build),
-                  recipe_describe_build(arena, &target->original.build_options)) != 0)
-        return NULL;
+    return unit_find_handle(nest->unit, nest->handle);
+}
+
+bool switch_changes_beside(const TuneTarget *target, const Rewrite *rewrite)
+{
+    const Site site = rewritten_site(target, rewrite);
+    if (!site.stmt || changes_beside(&site))
+        return true;
     for (int i = 0; i < rewrite->units.count; i++) {
         const Unit *unit = rewrite->units.items[i];
         for (int k = 0; k < unit->routines.count; k++)
             if (&unit->routines.items[k] != site.routine &&
                 unit->routines.items[k].body->text != TEXT_VERBATIM)
-                return NULL;
+                return true;
     }
-    return site.stmt;
+    return false;
+}
+
+const Stmt *switch_variant(const TuneTarget *target, const Rewrite *rewrite)
+{
+    const Site site = rewritten_site(target, rewrite);
+    Arena *arena = site.unit->arena;
+    const bool is_built_alike =
+        g_strcmp0(recipe_describe_build(arena, &rewrite->run.build),
+                  recipe_describe_build(arena, &target->original.build_options)) == 0;
+    return is_built_alike && !switch_changes_beside(target, rewrite) ? site.stmt : NULL;
 }
 
 TuneTargets switch_targets(Arena *arena, const Contenders *contenders)

@@ -37,6 +37,9 @@ double switch_bytes(const TuneTarget *target, const Candidate *candidate);
 const Stmt *switch_case(Arena *arena, const Symbol *choice, int number, const Stmt *stmt,
                         const Stmt *otherwise);
 
+/* Whether the rewrite has changed any of the user's code outside the nest. */
+bool switch_changes_beside(const TuneTarget *target, const Rewrite *rewrite);
+
 /* The nest as the rewrite left it. NULL if anything else has changed, in the text or the build. */
 const Stmt *switch_variant(const TuneTarget *target, const Rewrite *rewrite);
 
