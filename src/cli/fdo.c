@@ -2,6 +2,7 @@
 #include "cli/fdo.h"
 
 #include "base/files.h"
+#include "project/command_lines.h"
 
 FdoOptions cli_fdo_options(Arena *arena, const char *output)
 {
@@ -20,7 +21,9 @@ const FdoResult *cli_fdo_after(Cli *cli, const Job *job, const char *output)
     Feedback feedback = {.arena = cli->arena,
                          .project = job->project,
                          .base = job->result.version,
-                         .environment = job->result.build.environment};
+                         .settings = job->settings.flags};
+    strings_append(cli->arena, &feedback.environment, &job->result.build.environment);
+    strings_append(cli->arena, &feedback.environment, &job->settings.environment);
     FdoResult *result = ARENA_NEW(cli->arena, FdoResult);
     const char *problem = job->result.was_interrupted
                               ? "interrupted"

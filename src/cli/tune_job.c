@@ -34,6 +34,12 @@ static bool wants_feedback(const Cli *cli)
     return cli_option(cli, "fdo") && cli_is_given(cli, "fdo");
 }
 
+static bool wants_extras(const Cli *cli)
+{
+    return cli_option(cli, "patch-only") && !cli_is_given(cli, "patch-only") &&
+           g_strcmp0(g_getenv("WHET_PATCH_ONLY"), "1") != 0;
+}
+
 /* Finds before the search what would otherwise waste it. */
 static const char *claim_outputs(Cli *cli, const TuneOptions *options, const StringList *sources)
 {
@@ -118,5 +124,7 @@ Status cli_tune(Cli *cli, Recipe *recipe)
         status = cli_open_workloads(cli, job.project, &options);
     if (status != STATUS_OK)
         return status;
+    job.seeks_extras = wants_extras(cli);
+    job.has_own_feedback = wants_feedback(cli);
     return job_tune(&job, &options) ? deliver(cli, &job, options.output) : STATUS_FAILED;
 }

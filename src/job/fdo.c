@@ -2,13 +2,13 @@
 #include "job/fdo_steps.h"
 
 #include "base/files.h"
+#include "job/settings/lines.h"
 #include "profile/fdo/folder.h"
 #include "profile/fdo/manifest.h"
 #include "project/command_lines.h"
 #include "project/compare.h"
 
 #include <math.h>
-#include <string.h>
 
 enum { RECTIFIED, RAW, INSTRUMENTED, COLLECTING, INSTRUMENTING, RUNNERS };
 
@@ -77,65 +77,38 @@ static Baselines baselines_of(const Runner *runners)
     return baselines;
 }
 
-/* But for the folder of whet's own build, where the flags look for Fortran modules. */
-static void add_words(const Feedback *feedback, Command *command, const StringList *words)
+static StringList with_settings(const Feedback *feedback, const StringList *flags)
 {
-    for (int i = 0; i < words->count; i++)
-        if (!strstr(words->items[i], project_scratch(feedback->project)))
-            VECTOR_PUSH(feedback->arena, &command->arguments, words->items[i]);
+    StringList all = {0};
+    strings_append(feedback->arena, &all, &feedback->settings);
+    strings_append(feedback->arena, &all, flags);
+    return all;
 }
 
-/* gcc takes a profile only for the same spelling of the files' paths, so the command is given
- * whole. */
-static const char *build_command(const Feedback *feedback, const StringList *flags)
+static const char *gather_profile(Feedback *feedback, const char *folder, StringList *flags,
+                                  Delivery *delivery)
 {
     Arena *arena = feedback->arena;
-    const ProjectFiles *files = project_files(feedback->project);
-    const ProjectSpec *spec = project_spec(feedback->project);
-    const char *compiler = files->items[0].options.compiler;
-    for (int i = 0; i < files->count; i++)
-        if (strcmp(files->items[i].options.compiler, compiler) != 0)
-            return NULL;
-    Command command =
-        process_command(arena, feedback->base.compiler ? feedback->base.compiler : compiler, NULL);
-    StringList link = call_sort_words(arena, &spec->flags).link;
-    add_words(feedback, &command, &files->items[0].options.flags);
-    add_words(feedback, &command, &feedback->base.flags);
-    add_words(feedback, &command, flags);
-    for (int i = 0; i < files->count && file_is_compiled(files->items[i].path); i++)
-        VECTOR_PUSH(arena, &command.arguments, files->items[i].path);
-    for (int i = 0; i < spec->files.count; i++)
-        if (file_kind(spec->files.items[i]) == FILE_OBJECT)
-            VECTOR_PUSH(arena, &command.arguments, spec->files.items[i]);
-    add_words(feedback, &command, &feedback->base.link_objects);
-    add_words(feedback, &command, &link);
-    VECTOR_PUSH(arena, &command.arguments, "-lm");
-    return process_describe(arena, &command);
-}
-
-static const char *gather_profile(Feedback *feedback, FdoResult *result, Delivery *delivery)
-{
-    Arena *arena = feedback->arena;
-    *delivery = profile_delivery(arena, result->folder);
-    const char *problem = feedback->route->write(
-        feedback, path_absolute(arena, NULL, result->folder), true, &result->flags);
+    *delivery = profile_delivery(arena, folder);
+    const char *problem =
+        feedback->route->write(feedback, path_absolute(arena, NULL, folder), true, flags);
     if (problem)
         return problem;
     delivery->files = feedback->written;
-    delivery_add(arena, delivery, MANIFEST_NAME, manifest_text(feedback, &result->flags));
+    const StringList all = with_settings(feedback, flags);
+    delivery_add(arena, delivery, MANIFEST_NAME, manifest_text(feedback, folder, &all));
     return NULL;
 }
 
-/* A file that turns out to be in the way costs neither itself nor the profile. */
-static const char *save_profile(Feedback *feedback, Diag *diag, FdoResult *result)
+const char *fdo_save(Feedback *feedback, Diag *diag, const char **folder, StringList *flags)
 {
     Delivery delivery;
-    const char *problem = gather_profile(feedback, result, &delivery);
+    const char *problem = gather_profile(feedback, *folder, flags, &delivery);
     const char *obstacle = problem ? NULL : ledger_obstacle(feedback->arena, &delivery);
     if (obstacle) {
-        result->folder = path_unused(feedback->arena, result->folder);
-        diag_warning(diag, NOWHERE, "%s, so the profile is in %s", obstacle, result->folder);
-        problem = gather_profile(feedback, result, &delivery);
+        *folder = path_unused(feedback->arena, *folder);
+        diag_warning(diag, NOWHERE, "%s, so the profile is in %s", obstacle, *folder);
+        problem = gather_profile(feedback, *folder, flags, &delivery);
     }
     return problem ? problem : ledger_write(feedback->arena, &delivery);
 }
@@ -143,9 +116,12 @@ static const char *save_profile(Feedback *feedback, Diag *diag, FdoResult *resul
 static const char *deliver(Feedback *feedback, Diag *diag, FdoResult *result)
 {
     Arena *arena = feedback->arena;
-    const char *problem = save_profile(feedback, diag, result);
+    const char *problem = fdo_save(feedback, diag, &result->folder, &result->flags);
+    result->flags = with_settings(feedback, &result->flags);
+    /* gcc takes a profile only for the same spelling of the files' paths, so the command is given
+     * whole. */
     if (!problem && !project_spec(feedback->project)->build)
-        result->command = build_command(feedback, &result->flags);
+        result->command = lines_command(arena, feedback->project, &feedback->base, &result->flags);
     reference_describe(arena, project_reference(feedback->project), &result->checks,
                        &result->notes);
     if (feedback->samples.why_few)

@@ -52,6 +52,10 @@ typedef struct {
 /* The feedback has its arena, project, base and environment. */
 const char *fdo_run(Feedback *feedback, const FdoOptions *options, Diag *diag, FdoResult *result);
 
+/* Stores the profile for the user, and sets the flags that use it. If a file is in its way, it goes
+ * into a new folder instead. */
+const char *fdo_save(Feedback *feedback, Diag *diag, const char **folder, StringList *flags);
+
 /* Rectifies the .gcda files below `from`, each with its .gcno beside it. */
 const char *fdo_rectify_files(Arena *arena, const char *from, const FdoOptions *options,
                               FdoResult *result);

@@ -5,9 +5,10 @@
 #include "job/memory.h"
 #include "job/paths/paths.h"
 #include "job/results.h"
+#include "job/settings/extras.h"
 #include "job/threads.h"
 #include "job/units.h"
-#include "plan/plan.h"
+#include "tune/tuner.h"
 
 #include <string.h>
 
@@ -74,7 +75,10 @@ bool job_plan(Job *job, const char *name)
     put_callers_first(&targets, planned.items);
     job->has_plan = job_add_memory_target(job, &targets);
     GString *text = arena_string(job->arena);
+    const double start = tuner_now();
     plan_write(&job->context, &targets, text);
+    job->planning_seconds = tuner_now() - start;
+    job->targets = targets;
     for (int i = 0; i < planned.count; i++) {
         HotNest *hot = planned.items[i];
         hot->is_planned = !targets.items[i].why_not;
@@ -121,6 +125,8 @@ bool job_adopt(Job *job, Recipe *recipe)
 bool job_tune(Job *job, const TuneOptions *options)
 {
     TuneOptions profiled = *options;
+    const double set_aside = extras_seconds(job, options->budget);
+    profiled.budget -= set_aside;
     profiled.started = job->surveyed_at;
     profiled.profile = job->survey.paths;
     if (job->has_plan)
@@ -132,9 +138,18 @@ bool job_tune(Job *job, const TuneOptions *options)
         diag_error(job->diag, NOWHERE, "%s", job->result.error);
         return false;
     }
+    extras_find(job, options, set_aside);
     threads_add_requirements(job);
     results_record(job);
     return true;
+}
+
+void job_show(const Job *job, const TuneOptions *options, const char *status)
+{
+    tuner_show(&(Tuner){.options = options,
+                        .diag = job->diag,
+                        .deadline = job->surveyed_at + options->budget},
+               status);
 }
 
 const Source *job_source(const Job *job, const char *path)

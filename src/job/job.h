@@ -2,7 +2,9 @@
 #ifndef WHET_JOB_JOB_H
 #define WHET_JOB_JOB_H
 
+#include "job/settings/findings.h"
 #include "job/survey.h"
+#include "plan/plan.h"
 
 /* How the planner comes by path profiles. All zeroes counts them where the code looks promising. */
 typedef struct {
@@ -16,6 +18,8 @@ typedef struct {
     Diag *diag;
     PassContext context;
     PathRequest paths;
+    bool seeks_extras;     /* build settings and offers, besides the patch */
+    bool has_own_feedback; /* a step of its own follows, so the settings leave feedback out */
     Project *project;
     Survey survey;
     double surveyed_at;      /* in seconds, on GLib's monotonic clock; 0 if no survey was taken */
@@ -23,7 +27,11 @@ typedef struct {
     Recipe *recipe;
     bool has_plan;            /* the recipe has something to try */
     const char *not_threaded; /* why --threads was left out; else NULL */
+    PlanTargets targets;      /* that the planner was given */
+    double planning_seconds;
     TuneResult result;
+    BuildSettings settings;
+    Offers offers;
 } Job;
 
 /* Each stage returns false after reporting why it failed. */
@@ -39,6 +47,9 @@ bool job_adopt(Job *job, Recipe *recipe);
 
 /* Afterwards each of the survey's nests has a result or a reason. */
 bool job_tune(Job *job, const TuneOptions *options);
+
+/* Shows what is going on and the time left, in one line of a terminal. NULL clears the line. */
+void job_show(const Job *job, const TuneOptions *options, const char *status);
 
 /* The text that a changed file had. */
 const Source *job_source(const Job *job, const char *path);

@@ -21,6 +21,11 @@ static double wasted_share(const ProcessUsage *usage)
            (usage->kernel_seconds + usage->user_seconds);
 }
 
+bool memory_is_wasted(const ProcessUsage *usage)
+{
+    return wasted_share(usage) >= LEAST_SHARE;
+}
+
 static bool is_taken(const PlanTargets *targets, Span span)
 {
     for (int i = 0; i < targets->count; i++)
@@ -63,9 +68,5 @@ bool job_add_memory_target(Job *job, PlanTargets *targets)
                                  .is_for_memory = true});
         return true;
     }
-    diag_remark(job->diag, NOWHERE,
-                "about %.0f%% of the time goes to memory that the program frees and asks for "
-                "again; try running it with MALLOC_MMAP_MAX_=0 MALLOC_TRIM_THRESHOLD_=1073741824",
-                100 * share);
     return false;
 }

@@ -5,8 +5,11 @@
 #include "job/job.h"
 #include "plan/plan.h"
 
-/* If the run lost much time so, appends a target at the program's start, or where there can be none
- * says what the user can do. Returns whether it appended one. */
+/* Whether the run lost much time so. */
+bool memory_is_wasted(const ProcessUsage *usage);
+
+/* If it did, appends a target at the program's start, where there can be one. Returns whether it
+ * has. */
 bool job_add_memory_target(Job *job, PlanTargets *targets);
 
 #endif

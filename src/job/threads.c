@@ -64,7 +64,8 @@ void threads_add_requirements(Job *job)
     const ProjectSpec *spec = project_spec(job->project);
     if (job->not_threaded)
         VECTOR_PUSH(arena, &result->assumptions, job->not_threaded);
-    if (spec->threads == 0 || result->speedup.runs == 0 || interpreted_is(spec))
+    const bool has_gained = result->speedup.runs > 0 || job->settings.kept.count > 0;
+    if (spec->threads == 0 || !has_gained || interpreted_is(spec))
         return;
     result->build.flags.capacity = 0;
     VECTOR_PUSH(arena, &result->build.flags, "-fopenmp");

@@ -87,6 +87,15 @@ const char *call_path_in(const char *word)
                : NULL;
 }
 
+static bool names_side_files(const StringList *words)
+{
+    const bool has_dependencies =
+        strings_have_prefix(words, "-MD") || strings_have_prefix(words, "-MMD");
+    return (has_dependencies && !strings_have_prefix(words, "-o") &&
+            !strings_have_prefix(words, "-MF")) ||
+           strings_have_prefix(words, "-gsplit-dwarf") || strings_have_prefix(words, "-save-temps");
+}
+
 static void add_call(Arena *arena, CompileCalls *calls, const char *directory, StringList words)
 {
     if (words.count < 2 || !g_path_is_absolute(directory))
@@ -99,7 +108,8 @@ static void add_call(Arena *arena, CompileCalls *calls, const char *directory, S
         ReadOptions options = {.compiler = compiler, .flags = call.compile, .directory = directory};
         options.flags.capacity = 0;
         VECTOR_PUSH(arena, calls,
-                    (CompileCall){path_join(arena, directory, call.sources.items[i]), options});
+                    (CompileCall){path_join(arena, directory, call.sources.items[i]), options,
+                                  names_side_files(&words)});
     }
 }
 

@@ -31,6 +31,7 @@ const char *call_path_in(const char *word);
 typedef struct {
     const char *source; /* absolute */
     ReadOptions options;
+    bool names_side_files; /* it leaves it to the compiler to name files besides the object */
 } CompileCall;
 
 typedef VECTOR(CompileCall) CompileCalls;

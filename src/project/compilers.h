@@ -25,6 +25,7 @@ typedef struct {
     const char *banner;  /* a pattern for what --version prints */
     const char *drivers; /* an extended regular expression for its programs' names; may be NULL */
     const char *flags[FLAG_PURPOSES]; /* words, which blanks separate; NULL where it has none */
+    bool takes_feedback;              /* whet can write its profiles */
 } CompilerFamily;
 
 /* Ends with the family of all unknown compilers, whose `drivers` is NULL. */

@@ -175,7 +175,7 @@ static void note_flags(Project *project, const CompileCalls *calls)
     }
     if (!optimizes)
         VECTOR_PUSH(project->arena, &project->notes,
-                    "the build does not optimize: adding -O3 to it may gain more than any rewrite");
+                    "the build does not optimize: it has no -O flag, or -O0");
     if (!has_openmp && project->spec.threads > 0)
         VECTOR_PUSH(project->arena, &project->notes,
                     "whet added -fopenmp to every compile and link; add it to your build too");
@@ -246,3 +246,38 @@ static const char *build(Project *project, Built *built, bool from_scratch)
 }
 
 const Builder builder_intercept = {prepare, build, learn_files};
+
+bool project_has_plain_names(const Project *project)
+{
+    const CompileCalls *calls = &project->original->calls;
+    g_autoptr(GHashTable) stems = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (int i = 0; i < calls->count; i++) {
+        const char *source = calls->items[i].source, *name = path_name(source);
+        if (strstr(source, "/CMakeFiles/") || g_str_has_prefix(name, "conftest."))
+            continue;
+        if (calls->items[i].names_side_files ||
+            !g_hash_table_add(stems, g_strndup(name, strcspn(name, "."))))
+            return false;
+    }
+    return calls->count > 0;
+}
+
+bool project_uses_cmake(const Project *project)
+{
+    const StringList made =
+        snapshot_new_files(project->arena, project->original->build.state, project->pristine);
+    for (int i = 0; i < made.count; i++)
+        if (strstr(made.items[i], "/CMakeFiles/"))
+            return true;
+    return false;
+}
+
+ProcessResult project_rehearse_build(Arena *arena, Project *project, const StringList *environment)
+{
+    Command command = project_shell(arena, project, project->spec.build);
+    strings_append(arena, &command.environment, environment);
+    command.timeout = TIMEOUT_SLACK_SECONDS + project->original->build.seconds;
+    const char *problem = sandbox_enter(arena, project->sandbox, project->pristine);
+    return problem ? (ProcessResult){.end = PROCESS_NOT_STARTED, .output = "", .errors = problem}
+                   : process_run(arena, &command);
+}

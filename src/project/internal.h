@@ -32,7 +32,7 @@ struct Project {
     Reference *reference;
     StringList programs; /* the real paths of what the build made and the first run used */
     const char *fault;
-    bool has_run, has_noted_block;
+    bool has_run, has_noted_block, has_all_headers;
     bool has_no_more_timers; /* a search for them explained nothing */
 
     /* Of a program given as files: */

@@ -92,6 +92,21 @@ const ProjectFiles *project_files(const Project *project);
  * it. Returns NULL for a file that is not the user's to change. */
 const ProjectFile *project_find_file(Project *project, const char *path, const char *includer);
 
+/* Adds all of the user's headers that the C and C++ sources include. */
+void project_find_headers(Project *project);
+
+/* Of a program that is given as files: their paths, with modules before their users. */
+StringList project_sources_in_order(Arena *arena, const Project *project);
+
+/* Whether each compile has a source name of its own, and puts no file but its object by that name.
+ */
+bool project_has_plain_names(const Project *project);
+
+bool project_uses_cmake(const Project *project);
+
+/* Runs the user's build command on the unbuilt tree with more variables, and keeps nothing. */
+ProcessResult project_rehearse_build(Arena *arena, Project *project, const StringList *environment);
+
 /* The user's folder that patch paths start from: "." unless a source lies outside it. */
 const char *project_root(const Project *project);
 

@@ -82,3 +82,40 @@ const ProjectFile *project_find_file(Project *project, const char *path, const c
     VECTOR_PUSH(arena, &project->files, header);
     return &project->files.items[project->files.count - 1];
 }
+
+/* Under -H a compiler names each header that it reads, after a dot for each level. */
+static void find_headers(Arena *arena, Project *project, ProjectFile file)
+{
+    Command command =
+        process_command(arena, file.options.compiler, "-M", "-H", file.full_path, NULL);
+    command.directory = file.options.directory;
+    sandbox_guard(arena, project_sandbox(project), &command);
+    for (int i = 0; i < file.options.flags.count; i++)
+        VECTOR_PUSH(arena, &command.arguments, file.options.flags.items[i]);
+    g_auto(GStrv) lines = g_strsplit(process_run(arena, &command).errors, "\n", -1);
+    for (char **line = lines; *line; line++) {
+        const char *end = *line + strspn(*line, ".");
+        if (end > *line && *end == ' ')
+            project_find_file(project, path_absolute(arena, command.directory, end + 1),
+                              file.full_path);
+    }
+}
+
+void project_find_headers(Project *project)
+{
+    for (int i = 0; i < project->compiled_count && !project->has_all_headers; i++) {
+        Arena *arena = arena_new();
+        if (file_kind(project->files.items[i].path) != FILE_FORTRAN)
+            find_headers(arena, project, project->files.items[i]);
+        arena_free(arena);
+    }
+    project->has_all_headers = !process_is_interrupted();
+}
+
+StringList project_sources_in_order(Arena *arena, const Project *project)
+{
+    StringList paths = {0};
+    for (int i = 0; i < project->order.count; i++)
+        VECTOR_PUSH(arena, &paths, project->files.items[project->order.items[i]].path);
+    return paths;
+}

@@ -6,14 +6,15 @@
 #include "report/page.h"
 #include "report/roofline.h"
 #include "report/search_chart.h"
+#include "report/settings.h"
 #include "report/words.h"
 
 static void add_verdict(const Report *report, GString *page)
 {
     const Job *job = report->job;
     page_printf(page, "<section class=\"verdict\">\n<p class=\"headline %s\">%s</p>\n<p>%s</p>\n",
-                report->changes.count > 0 ? "good" : "", words_headline(report->arena, job),
-                words_verdict(report->arena, job));
+                report->changes.count + job->settings.kept.count > 0 ? "good" : "",
+                words_headline(report->arena, job), words_verdict(report->arena, job));
     StringList needs = words_needs(report->arena, &job->result);
     page_list(page, "Build and run it with", &needs);
     page_list(page, "Checked", &job->result.checks);
@@ -136,6 +137,7 @@ const char *report_html(const Report *report)
         page_begin(arena, arena_printf(arena, "whet: %s",
                                        run ? run : project_files(job->project)->items->path));
     add_verdict(report, page);
+    report_settings_section(arena, job, page);
     if (report->fdo)
         report_fdo_section(arena, report->fdo, page);
     add_times(arena, &job->survey, page);

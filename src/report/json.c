@@ -4,6 +4,7 @@
 #include "base/json.h"
 #include "il/facts.h"
 #include "report/fdo/fdo.h"
+#include "report/settings.h"
 #include "report/words.h"
 
 #include <math.h>
@@ -161,6 +162,7 @@ json_t *report_json(const Report *report)
                                      "rejected_speedup", report_speedup_json(&result->rejected),
                                      "machine_load", real(result->load), "largest_difference",
                                      real(result->largest_difference)));
+    report_settings_json(job, object);
     return object;
 }
 

@@ -49,6 +49,7 @@ const char *report_html(const Report *report);
 void report_remarks(const Job *job, Diag *diag);
 
 /* Pieces for other reports. A speedup that was not timed is null. */
+void report_print_item(FILE *out, const char *lead, const char *text); /* wrapped, and indented */
 void report_print_list(FILE *out, const char *heading, const StringList *items);
 json_t *report_texts_json(const StringList *list);
 json_t *report_speedup_json(const Speedup *speedup);

@@ -3,6 +3,7 @@
 
 #include "base/files.h"
 #include "report/fdo/fdo.h"
+#include "report/settings.h"
 #include "report/words.h"
 
 #include <inttypes.h>
@@ -13,8 +14,7 @@ enum { WIDTH = 100, MOST_STEPS = 8, MOST_NESTS = 15, MOST_REST = 5 };
 /* Below this share a nest that was left alone is only counted. */
 static const double WORTH_A_LINE = 0.015;
 
-/* Wraps the text, with later lines under its start. */
-static void print_item(FILE *out, const char *lead, const char *text)
+void report_print_item(FILE *out, const char *lead, const char *text)
 {
     int indent = (int)strlen(lead), column = indent;
     fputs(lead, out);
@@ -33,7 +33,7 @@ void report_print_list(FILE *out, const char *heading, const StringList *items)
     if (items->count > 0)
         fprintf(out, "\n%s\n", heading);
     for (int i = 0; i < items->count; i++)
-        print_item(out, "  - ", items->items[i]);
+        report_print_item(out, "  - ", items->items[i]);
 }
 
 static bool is_shown(const HotNest *hot, int rank)
@@ -58,14 +58,14 @@ static void print_nest(Arena *arena, const HotNest *hot, FILE *out)
     if (!hot_is_changed(hot)) {
         fputs("unchanged\n", out);
         print_overlap(hot, out);
-        print_item(out, indent, hot_reason(hot));
+        report_print_item(out, indent, hot_reason(hot));
         return;
     }
     StringList steps = hot_steps(arena, hot);
     fprintf(out, "%.2fx faster\n", hot->result->speedup.ratio);
     print_overlap(hot, out);
     for (int i = 0; i < MIN(steps.count, MOST_STEPS); i++)
-        print_item(out, indent, steps.items[i]);
+        report_print_item(out, indent, steps.items[i]);
     if (steps.count > MOST_STEPS)
         fprintf(out, "%sand %d more steps\n", indent, steps.count - MOST_STEPS);
 }
@@ -121,10 +121,11 @@ void report_print(const Report *report, FILE *out)
     Arena *arena = report->arena;
     const Job *job = report->job;
     fprintf(out, "%s\n", words_headline(arena, job));
-    print_item(out, "", words_verdict(arena, job));
+    report_print_item(out, "", words_verdict(arena, job));
     print_nests(arena, &job->survey, out);
     StringList needs = words_needs(arena, &job->result);
     report_print_list(out, "Build and run it with", &needs);
+    report_settings_text(arena, job, out);
     report_print_list(out, "Checked", &job->result.checks);
     report_print_list(out, "Bear in mind", &job->result.assumptions);
     if (report->fdo) {
@@ -176,7 +177,7 @@ void report_print_survey(Arena *arena, const Survey *survey, FILE *out)
         for (int j = 0; j < hot->loops.count; j++)
             print_trips(&hot->loops.items[j], out);
         if (hot->nest.refusal)
-            print_item(out, "          cannot be tuned: ", hot->nest.refusal->message);
+            report_print_item(out, "          cannot be tuned: ", hot->nest.refusal->message);
     }
     print_rest(survey, out);
 }

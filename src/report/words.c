@@ -42,9 +42,8 @@ const char *words_verdict_name(const TuneResult *result)
     return is_inconclusive(result) ? "inconclusive" : "no-gain";
 }
 
-const char *words_headline(Arena *arena, const Job *job)
+static const char *patch_headline(Arena *arena, const TuneResult *result)
 {
-    const TuneResult *result = &job->result;
     if (!has_won(result))
         return is_inconclusive(result) ? "No change: inconclusive" : "No change";
     if (!speedup_wins(&result->speedup))
@@ -52,6 +51,18 @@ const char *words_headline(Arena *arena, const Job *job)
                             result->speedup.ratio);
     return arena_printf(arena, "%.2fx %s", result->speedup.ratio,
                         result->measure.pattern ? "better" : "faster");
+}
+
+const char *words_headline(Arena *arena, const Job *job)
+{
+    const char *patch = patch_headline(arena, &job->result);
+    const double together = job->settings.together.ratio;
+    if (job->settings.kept.count == 0)
+        return patch;
+    return has_won(&job->result)
+               ? arena_printf(arena, "%s; %.2fx with build settings", patch, together)
+               : arena_printf(arena, "%.2fx faster with build settings; no change to the source",
+                              together);
 }
 
 static const char *amount(Arena *arena, const TuneResult *result, double value)

@@ -10,10 +10,10 @@ const char *words_place(Arena *arena, Span span);
 /* "1.25 s", "31 ms" */
 const char *words_seconds(Arena *arena, double seconds);
 
-/* "2.41x faster" or "No change", and the sentence that goes with it. */
 /* "faster", "inconclusive" or "no-gain", for scripts. */
 const char *words_verdict_name(const TuneResult *result);
 
+/* "2.41x faster" or "No change", and the sentence that goes with it. */
 const char *words_headline(Arena *arena, const Job *job);
 const char *words_verdict(Arena *arena, const Job *job);
 

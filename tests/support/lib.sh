@@ -12,6 +12,8 @@ export HERE ROOT WHET SCRATCH
 
 export XDG_CACHE_HOME=$SCRATCH/.cache XDG_DATA_HOME=$SCRATCH/.data XDG_STATE_HOME=$SCRATCH/.state
 export LC_ALL=C.UTF-8 NO_COLOR=1 OMP_WAIT_POLICY=passive
+# Build settings and offers are found by timing, so only their own scenarios look for them.
+export WHET_PATCH_ONLY=1
 # A sanitizer's report must not pass for an expected exit status of 1.
 export ASAN_OPTIONS=exitcode=99:intercept_tls_get_addr=0 # see tests/CMakeLists.txt
 export UBSAN_OPTIONS=exitcode=99:print_stacktrace=1

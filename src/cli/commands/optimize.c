@@ -3,6 +3,7 @@
 
 static const CliOption options[] = {
     {"fdo", 0, OPTION_FLAG, .help = "last, give the compiler a profile of the rewritten program"},
+    {"patch-only", 0, OPTION_FLAG, .help = "search no build settings, and measure no opt-ins"},
     {0},
 };
 
@@ -18,7 +19,8 @@ const CliCommand command_optimize = {
     .summary = "make a program faster, and hand back its source",
     .description =
         "Finds the loops that take the time, tries rewrites of them on the program's own "
-        "data, and keeps those that give the same result sooner. Files are compiled with "
+        "data, and keeps those that give the same result sooner. Then finds the build settings "
+        "that add to the gain, and measures what the opt-ins would. Files are compiled with "
         "-O3 -march=native -fopenmp-simd unless --flags has an -O of its own. Your files "
         "change only with --in-place. Ctrl-C keeps the best so far.",
     .example = "whet optimize solver.c --args 2000\n"

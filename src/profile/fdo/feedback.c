@@ -4,6 +4,7 @@
 #include "base/files.h"
 #include "base/wordlist.h"
 #include "project/command_lines.h"
+#include "project/compilers.h"
 #include "project/interpreted.h"
 
 #include <inttypes.h>
@@ -18,26 +19,22 @@ enum { FEWEST_SAMPLES = 50 };
 
 const char *const collector_names[] = {"usual", "bursty", "uniform", "timer", "exact", NULL};
 
-static const Route *route_for(Arena *arena, const char *compiler)
+static const Route *route_for(const Project *project, const char *compiler)
 {
-    Command command = process_command(arena, compiler, "--version", NULL);
-    const char *said = process_run(arena, &command).output;
-    if (strstr(said, "clang version"))
-        return &route_clang;
-    return strstr(said, "Free Software Foundation") ? &route_gcc : NULL;
+    const CompilerFamily *family = compiler_family(project, compiler);
+    if (!family->takes_feedback)
+        return NULL;
+    return g_str_equal(family->name, route_gcc.name) ? &route_gcc : &route_clang;
 }
 
 static const char *choose_route(Feedback *feedback)
 {
     Arena *arena = feedback->arena;
     const ProjectFiles *files = project_files(feedback->project);
-    GHashTable *asked = arena_string_table(arena);
     for (int i = 0; i < files->count; i++) {
         const char *compiler =
             feedback->base.compiler ? feedback->base.compiler : files->items[i].options.compiler;
-        if (!g_hash_table_add(asked, (void *)compiler))
-            continue;
-        const Route *route = route_for(arena, compiler);
+        const Route *route = route_for(feedback->project, compiler);
         if (!route)
             return arena_printf(arena, "whet writes profiles for gcc and clang, and %s is neither",
                                 compiler);
@@ -76,6 +73,7 @@ static void append(Arena *arena, StringList *list, const StringList *more)
 const Build *feedback_build(Arena *arena, const Feedback *feedback, const StringList *flags)
 {
     Version version = feedback->base;
+    append(arena, &version.flags, &feedback->settings);
     append(arena, &version.flags, flags);
     return project_build(arena, feedback->project, &version);
 }
@@ -101,6 +99,7 @@ const Build *feedback_apply(Arena *arena, Feedback *feedback, const char **probl
         *problem = file_write(arena, path_join(arena, folder, file->name), file->bytes,
                               (gssize)file->size);
     }
+    feedback->applied = flags;
     const Build *build = *problem ? NULL : feedback_build(arena, feedback, &flags);
     if (build && build->error)
         *problem = arena_printf(feedback->arena, "the program does not build with its profile: %s",

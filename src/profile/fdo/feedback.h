@@ -58,6 +58,7 @@ struct Feedback {
     Arena *arena;
     Project *project;
     Version base;           /* the version that is profiled */
+    StringList settings;    /* more flags, which the profile then needs too */
     StringList environment; /* of its runs */
     Collection collection;
 
@@ -68,10 +69,11 @@ struct Feedback {
     Samples samples;
     MachineRoutines routines;
     VECTOR(GcovUnit) units;
+    StringList applied;  /* the flags that gave feedback_apply's last build its profile */
     LedgerFiles written; /* the files of the last profile, which the route's caller stores */
 };
 
-/* Takes a feedback with its first five fields set, and chooses the route and the collector. */
+/* Takes a feedback with its first six fields set, and chooses the route and the collector. */
 const char *feedback_open(Feedback *feedback);
 
 /* The base, with more flags. */

@@ -1,11 +1,13 @@
 /* gcc's route: its own arc counters, switched off for most of the run by runtime/fdo/switch.c.
  *
- * gcc names a profile after the object file. For a program given as files, -dumpdir keeps the last
- * part of that name only. In the user's own build the name is the object's whole path, with # for
- * each / unless the build spelled it as an absolute one. */
+ * gcc names a profile after the object file. -dumpdir keeps the last part of that name only, so
+ * the profile fits wherever the program is built. Where those parts may clash, the name is the
+ * object's whole path, with # for each / unless the build spelled it as an absolute one; the user
+ * then gets it without the checkout's own path, for -fprofile-prefix-path. */
 #include "profile/fdo/feedback.h"
 
 #include "base/files.h"
+#include "profile/fdo/manifest.h"
 #include "profile/fdo/stored.h"
 #include "project/command_lines.h"
 
@@ -31,10 +33,15 @@ static bool is_watched(const Feedback *feedback)
     return project_spec(feedback->project)->build != NULL;
 }
 
+static bool has_whole_paths(const Feedback *feedback)
+{
+    return is_watched(feedback) && !project_has_plain_names(feedback->project);
+}
+
 static StringList profile_flags(const Feedback *feedback, const char *flag, const char *folder)
 {
     Arena *arena = feedback->arena;
-    if (is_watched(feedback))
+    if (has_whole_paths(feedback))
         return process_command(arena, arena_printf(arena, "%s=%s", flag, folder), NULL).arguments;
     return process_command(arena, flag, "-dumpdir", arena_printf(arena, "%s/", folder), NULL)
         .arguments;
@@ -51,7 +58,7 @@ static const char *notes_path(const Feedback *feedback, const char *folder, cons
 {
     Arena *arena = feedback->arena;
     name = arena_printf(arena, "%.*s.gcno", (int)(strlen(name) - strlen(".gcda")), name);
-    if (!is_watched(feedback))
+    if (!has_whole_paths(feedback))
         return path_join(arena, folder, name);
     if (name[0] == '#')
         name = replaced(arena, replaced(arena, name, "#^", "#.."), "#", "/");
@@ -264,18 +271,53 @@ GcovUnit gcc_unit_for_user(const Feedback *feedback, const GcovUnit *own)
     return unit;
 }
 
+static const char *mangled_home(Arena *arena)
+{
+    return arena_printf(arena, "%s#", replaced(arena, path_real(arena, "."), "/", "#"));
+}
+
+/* Takes the checkout's path out of the files' names. Returns whether it was in all that are
+ * mangled, and in one at least. */
+static bool shorten_names(Arena *arena, LedgerFiles *files)
+{
+    const char *home = mangled_home(arena);
+    int count = 0;
+    for (int i = 0; i < files->count; i++) {
+        if (files->items[i].name[0] == '#' && !g_str_has_prefix(files->items[i].name, home))
+            return false;
+        count += files->items[i].name[0] == '#';
+    }
+    for (int i = 0; i < files->count; i++)
+        if (files->items[i].name[0] == '#')
+            files->items[i].name += strlen(home);
+    return count > 0;
+}
+
+/* A routine's checksum holds its file's path as the build spells it. */
+static bool has_absolute_sources(Arena *arena, const GcovUnit *unit)
+{
+    const char *home = path_real(arena, ".");
+    for (int i = 0; i < unit->routines.count; i++)
+        if (g_path_is_absolute(unit->routines.items[i].file) &&
+            path_inside(home, unit->routines.items[i].file))
+            return true;
+    return false;
+}
+
+/* A file that no training ran has no profile. gcc's warning of that stays, as it also tells when
+ * all of the profile is lost. */
 static StringList use_flags(const Feedback *feedback, const char *folder, bool is_for_user)
 {
     Arena *arena = feedback->arena;
     StringList flags = profile_flags(feedback, "-fprofile-use", folder);
     const char *problem = NULL;
     if (is_watched(feedback) && feedback->units.count < count_sources(feedback, &problem))
-        VECTOR_PUSH(arena, &flags, "-Wno-missing-profile");
+        VECTOR_PUSH(arena, &flags, "-Wno-error=missing-profile");
     else if (!is_watched(feedback) && !is_for_user)
         VECTOR_PUSH(arena, &flags, "-Werror=missing-profile");
     /* A rewritten file may be compiled by a path that differs from build to build. */
     if (!is_for_user && feedback->base.files.count > 0)
-        VECTOR_PUSH(arena, &flags, "-Wno-error=coverage-mismatch");
+        VECTOR_PUSH(arena, &flags, MOVABLE_SOURCES);
     return flags;
 }
 
@@ -289,12 +331,19 @@ static const char *write_profile(Feedback *feedback, const char *folder, bool is
         VECTOR_PUSH(arena, flags, "-fprofile-correction");
     feedback->written = (LedgerFiles){0};
     double hot_count = flows_hot_count(&feedback->flows);
+    bool is_absolute = false;
     for (int i = 0; i < feedback->units.count; i++) {
         const GcovUnit *own = &feedback->units.items[i];
         GcovUnit unit = is_for_user ? gcc_unit_for_user(feedback, own) : *own;
         GString *bytes = gcov_write_counts(arena, &unit, hot_count, NULL);
         VECTOR_PUSH(arena, &feedback->written, (LedgerFile){unit.name, bytes->str, bytes->len});
+        is_absolute |= is_for_user && has_absolute_sources(arena, &unit);
     }
+    if (is_absolute)
+        VECTOR_PUSH(arena, flags, MOVABLE_SOURCES);
+    if (is_for_user && shorten_names(arena, &feedback->written))
+        VECTOR_PUSH(arena, flags,
+                    arena_printf(arena, "-fprofile-prefix-path=%s/", path_real(arena, ".")));
     return NULL;
 }
 

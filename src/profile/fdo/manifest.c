@@ -4,7 +4,6 @@
 #include "base/files.h"
 #include "base/formats.h"
 #include "base/json.h"
-#include "project/command_lines.h"
 
 #include <string.h>
 
@@ -37,42 +36,30 @@ static const char *file_checksum(Arena *arena, const char *path, bool is_source)
     return is_source ? source_checksum(arena, bytes) : checksum_of(arena, bytes, size);
 }
 
-/* Under -H a compiler names each header that it reads, after a dot for each level. */
-static void find_headers(Arena *arena, Project *project, ProjectFile file)
+/* Paths are percent-encoded where they are not UTF-8. */
+static char *encoded(const char *path)
 {
-    Command command =
-        process_command(arena, file.options.compiler, "-M", "-H", file.full_path, NULL);
-    command.directory = file.options.directory;
-    sandbox_guard(arena, project_sandbox(project), &command);
-    for (int i = 0; i < file.options.flags.count; i++)
-        VECTOR_PUSH(arena, &command.arguments, file.options.flags.items[i]);
-    g_auto(GStrv) lines = g_strsplit(process_run(arena, &command).errors, "\n", -1);
-    for (char **line = lines; *line; line++) {
-        const char *end = *line + strspn(*line, ".");
-        if (end > *line && *end == ' ')
-            project_find_file(project, path_absolute(arena, command.directory, end + 1),
-                              file.full_path);
-    }
+    return g_uri_escape_string(path, G_URI_RESERVED_CHARS_ALLOWED_IN_PATH " #", TRUE);
 }
 
-/* Paths are percent-encoded where they are not UTF-8. */
 static void add_entry(json_t *entries, const char *path, const char *checksum)
 {
-    g_autofree char *key =
-        g_uri_escape_string(path, G_URI_RESERVED_CHARS_ALLOWED_IN_PATH " #", TRUE);
+    g_autofree char *key = encoded(path);
     if (checksum)
         json_object_set_new(entries, key, json_string(checksum));
+}
+
+static void add_path(json_t *manifest, const char *key, const char *path)
+{
+    g_autofree char *value = encoded(path);
+    json_object_set_new(manifest, key, json_string(value));
 }
 
 static json_t *sources_json(const Feedback *feedback)
 {
     Arena *arena = feedback->arena;
     const ProjectFiles *files = project_files(feedback->project);
-    for (int i = 0; i < files->count; i++) {
-        FileKind kind = file_kind(files->items[i].path);
-        if (kind == FILE_C || kind == FILE_CXX)
-            find_headers(arena, feedback->project, files->items[i]);
-    }
+    project_find_headers(feedback->project);
     json_t *sources = json_object();
     const char *root = project_root(feedback->project);
     for (int i = 0; i < files->count; i++) {
@@ -88,7 +75,7 @@ static json_t *sources_json(const Feedback *feedback)
     return sources;
 }
 
-const char *manifest_text(const Feedback *feedback, const StringList *flags)
+const char *manifest_text(const Feedback *feedback, const char *folder, const StringList *flags)
 {
     Arena *arena = feedback->arena;
     json_t *words = json_array(), *files = json_object();
@@ -101,6 +88,8 @@ const char *manifest_text(const Feedback *feedback, const StringList *flags)
     json_auto_t *manifest = json_pack("{ss si ss so so so}", "format", FORMAT, "version", VERSION,
                                       "compiler", feedback->route->name, "flags", words, "files",
                                       files, "sources", sources_json(feedback));
+    add_path(manifest, "home", path_real(arena, "."));
+    add_path(manifest, "folder", path_absolute(arena, NULL, folder));
     g_autofree char *text = json_dumps(manifest, JSON_INDENT(2));
     return arena_printf(arena, "%s\n", text);
 }
@@ -146,6 +135,80 @@ static const char *find_change(Arena *arena, json_t *entries, const char *folder
     return NULL;
 }
 
+/* Where the profile and the checkout were when it was written; NULL where that is not known. */
+typedef struct {
+    const char *folder, *home;
+} Origin;
+
+/* The absolute path that a flag is, or has after its = sign; else NULL. */
+static const char *path_in_flag(const char *flag)
+{
+    const char *sign = flag[0] == '-' ? strchr(flag, '=') : NULL, *path = sign ? sign + 1 : flag;
+    return path[0] == '/' ? path : NULL;
+}
+
+/* The first release stored neither, but its flags name the folder. */
+static Origin find_origin(Arena *arena, const json_t *manifest, const char *folder,
+                          const StringList *flags)
+{
+    const char *home = json_string_value(json_object_get(manifest, "home")),
+               *stored = json_string_value(json_object_get(manifest, "folder"));
+    if (home && stored)
+        return (Origin){entry_path(arena, stored), entry_path(arena, home)};
+    Origin origin = {0};
+    for (int i = 0; i < flags->count; i++) {
+        const char *path = path_in_flag(flags->items[i]);
+        if (path && g_str_has_suffix(path, SAMPLES_NAME))
+            path = path_folder(arena, path);
+        origin.folder = path ? path_absolute(arena, NULL, path) : origin.folder;
+    }
+    const char *inside = path_inside(path_real(arena, "."), path_real(arena, folder));
+    if (origin.folder && inside && g_str_has_suffix(origin.folder, path_join(arena, "/", inside)))
+        origin.home =
+            arena_strndup(arena, origin.folder, strlen(origin.folder) - strlen(inside) - 1);
+    return origin;
+}
+
+/* A file of gcc's that is named after the whole path of its object, in the checkout's old place. */
+static bool names_old_home(Arena *arena, json_t *files, const char *home)
+{
+    const char *mangled = g_strdelimit(arena_printf(arena, "%s/", home), "/", '#'), *key;
+    json_t *checksum;
+    json_object_foreach(files, key, checksum)
+    {
+        const char *name = entry_path(arena, key);
+        if (g_str_has_prefix(name, mangled) || path_inside(home, path_join(arena, "/", name)))
+            return true;
+    }
+    return false;
+}
+
+/* Makes the flags fit the present places. The sources are known to be the same, so gcc's warning
+ * that their paths have changed is turned off. Returns a problem. */
+static const char *follow_move(Arena *arena, json_t *manifest, const char *folder,
+                               StringList *flags)
+{
+    const Origin origin = find_origin(arena, manifest, folder, flags);
+    const char *home = path_real(arena, "."), *place = path_absolute(arena, NULL, folder);
+    const bool has_moved = origin.home && !path_is_same_file(origin.home, home);
+    if (has_moved && names_old_home(arena, json_object_get(manifest, "files"), origin.home))
+        return arena_printf(arena,
+                            "the profile in %s fits only a build in %s, since its files are named "
+                            "after whole paths; make it again here",
+                            folder, origin.home);
+    for (int i = 0; i < flags->count; i++) {
+        const char *flag = flags->items[i], *path = path_in_flag(flag);
+        const bool is_prefix = g_str_has_prefix(flag, "-fprofile-prefix-path=");
+        const char *from = is_prefix ? origin.home : origin.folder;
+        if (path && from && g_str_has_prefix(path, from))
+            flags->items[i] = arena_printf(arena, "%.*s%s%s", (int)(path - flag), flag,
+                                           is_prefix ? home : place, path + strlen(from));
+        else if (has_moved && g_str_equal(flag, MOVABLE_SOURCES))
+            flags->items[i] = "-Wno-coverage-mismatch";
+    }
+    return NULL;
+}
+
 const char *manifest_verify(Arena *arena, const char *folder, StringList *flags)
 {
     const char *path = path_join(arena, folder, MANIFEST_NAME), *format = NULL;
@@ -175,5 +238,6 @@ const char *manifest_verify(Arena *arena, const char *folder, StringList *flags)
     if (change)
         return arena_printf(arena, "the profile in %s is damaged: %s", folder, change);
     change = find_change(arena, sources, NULL);
-    return change ? arena_printf(arena, "the profile in %s is stale: %s", folder, change) : NULL;
+    return change ? arena_printf(arena, "the profile in %s is stale: %s", folder, change)
+                  : follow_move(arena, manifest, folder, flags);
 }

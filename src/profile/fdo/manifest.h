@@ -8,8 +8,11 @@
 #define MANIFEST_NAME "profile.json"
 #define SAMPLES_NAME "samples.prof" /* clang's profile */
 
+/* Lets gcc use a profile whose sources have moved, with a warning. */
+#define MOVABLE_SOURCES "-Wno-error=coverage-mismatch"
+
 /* The manifest of the last profile, with the flags that use it. */
-const char *manifest_text(const Feedback *feedback, const StringList *flags);
+const char *manifest_text(const Feedback *feedback, const char *folder, const StringList *flags);
 
 /* The folder's manifest and the files that it lists; none if it has no manifest. */
 StringList manifest_files(Arena *arena, const char *folder);

@@ -95,7 +95,7 @@ static void add_sample(Arena *arena, const Sampler *sampler, const Mappings *map
     if (at == samples->files.count)
         VECTOR_PUSH(arena, &samples->files, (SampledFile){.path = arena_strdup(arena, path)});
     VECTOR_PUSH(arena, &samples->files.items[at].samples,
-                (Sample){address - map->start + map->offset, weight});
+                (CodeSample){address - map->start + map->offset, weight});
     samples->count++;
 }
 

@@ -9,11 +9,11 @@
 typedef struct {
     uint64_t offset; /* in the file */
     int weight;
-} Sample;
+} CodeSample;
 
 typedef struct {
     const char *path;
-    VECTOR(Sample) samples;
+    VECTOR(CodeSample) samples;
 } SampledFile;
 
 /* Only those in files that the project has built. */
