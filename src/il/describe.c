@@ -37,6 +37,21 @@ static void append_text(GString *out, Span span)
     }
 }
 
+/* Whether the text that a changed element or member came from is spelled a(i)%x. */
+static bool selects_in_parentheses(const Expr *part)
+{
+    const Span span = part->span;
+    if (!span.source || span.end <= span.begin)
+        return false;
+    const char *last = span.source->text + span.end - 1;
+    if (part->kind == EXPR_ELEMENT)
+        return *last == ')';
+    while (last > span.source->text + span.begin &&
+           (g_ascii_isalnum(*last) || *last == '_' || *last == ' '))
+        last--;
+    return *last == '%';
+}
+
 static void append(GString *out, const Expr *expr)
 {
     static const char *const intrinsics[] = {"min(",    "max(",    "floor_divide(",
@@ -59,11 +74,16 @@ static void append(GString *out, const Expr *expr)
         break;
     case EXPR_ELEMENT:
         append_operand(out, operands[0]);
-        append_list(out, expr, 1, "[", "][", "]");
+        if (selects_in_parentheses(expr))
+            append_list(out, expr, 1, "(", ", ", ")");
+        else
+            append_list(out, expr, 1, "[", "][", "]");
         break;
     case EXPR_MEMBER:
         append_operand(out, operands[0]);
-        g_string_append(out, expr->as.member.through_pointer ? "->" : ".");
+        g_string_append(out, selects_in_parentheses(expr)      ? "%"
+                             : expr->as.member.through_pointer ? "->"
+                                                               : ".");
         g_string_append(out, expr->as.member.name);
         break;
     case EXPR_UNARY:

@@ -178,10 +178,22 @@ static bool is_affine_comparison(const Builder *builder, const Expr *expr)
            affine_is_value(builder, expr->operands.items[1]);
 }
 
+/* (i < n) & (i < m) is a conjunction too, though it evaluates both sides. */
+static bool joins_truths(const Expr *expr)
+{
+    bool joins =
+        expr->kind == EXPR_BINARY && (expr->as.op == OP_BIT_AND || expr->as.op == OP_BIT_OR);
+    for (int i = 0; joins && i < 2; i++)
+        joins = expr->operands.items[i]->type->kind == TYPE_BOOLEAN ||
+                joins_truths(expr_strip(expr->operands.items[i]));
+    return joins;
+}
+
 static bool is_connective(const Expr *expr)
 {
     return (expr->kind == EXPR_BINARY && (expr->as.op == OP_AND || expr->as.op == OP_OR)) ||
-           (expr->kind == EXPR_UNARY && expr->as.op == OP_NOT) || expr->kind == EXPR_PAREN ||
+           joins_truths(expr) || (expr->kind == EXPR_UNARY && expr->as.op == OP_NOT) ||
+           expr->kind == EXPR_PAREN ||
            (expr->kind == EXPR_MACRO && expr_strip(expr)->operands.count > 0);
 }
 
@@ -427,7 +439,7 @@ static isl_set *connect(Builder *builder, const Expr *expr)
     isl_set *left = affine_condition(builder, expr->operands.items[0]);
     if (expr->kind != EXPR_BINARY)
         return expr->kind == EXPR_UNARY ? isl_set_complement(left) : left;
-    bool is_and = expr->as.op == OP_AND;
+    bool is_and = expr->as.op == OP_AND || expr->as.op == OP_BIT_AND;
     g_autoptr(isl_set) goes_on =
         is_and ? isl_set_copy(left) : isl_set_complement(isl_set_copy(left));
     isl_set *earlier = affine_take_wraps(builder);

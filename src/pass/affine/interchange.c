@@ -172,6 +172,10 @@ static Verdict propose(const PassContext *context, const Site *site, const PassA
     if (model->refusal)
         return (Verdict){.refusal = model->refusal};
     Search search = {.model = model, .depth = model_perfect_depth(model)};
+    if (model->loops.count < 2)
+        return pass_refuse(site, site->stmt->span, "not-affine",
+                           "the inner loop does not step one counter by a constant between linear "
+                           "bounds; the passes 'normalize' and 'induction' may help");
     if (search.depth < 2)
         return pass_refuse(site, site->stmt->span, "imperfect",
                            "the loops are not perfectly nested; apply expand and distribute first");

@@ -12,6 +12,7 @@
 #include "lang/c/print/printer.h"
 
 #include "il/build.h"
+#include "il/conditional.h"
 
 enum { ALIGNMENT = 64 };
 
@@ -243,10 +244,44 @@ static void print_buffered(Printer *printer, const Guard *guard, const ExprList 
     }
 }
 
+static void print_directive(Printer *printer, const char *keyword, const char *condition)
+{
+    Writer *writer = &printer->writer;
+    writer_finish(writer);
+    writer_own_line(writer);
+    put(printer, keyword);
+    put(printer, condition);
+    writer->breaks.count = 0;
+    writer->must_break = true;
+}
+
+/* Only the builds that meet the first condition need to compile the rest. */
+static void print_for_build(Printer *printer, const Stmt *stmt, const char *condition)
+{
+    Arena *arena = printer->arena;
+    Stmt *rest = build_stmt(arena, STMT_GUARD);
+    rest->as.guard = stmt->as.guard;
+    rest->as.guard.conditions.items++;
+    rest->as.guard.conditions.count--;
+    const Stmt *sides[] = {guard_is_empty(&rest->as.guard) ? rest->as.guard.fast : rest,
+                           rest->as.guard.fallback};
+    for (int i = 0; i < 2; i++) {
+        print_directive(printer, i ? "#else" : "#if ", i ? "" : condition);
+        print_stmt(printer, build_scope(arena, &sides[i], 1));
+    }
+    print_directive(printer, "#endif", "");
+}
+
 /* The caller has opened a scope if the guard has a flag or buffers. */
 void print_guard(Printer *printer, const Stmt *stmt)
 {
     const Guard *guard = &stmt->as.guard;
+    const char *build =
+        guard->conditions.count ? conditional_text(guard->conditions.items[0]) : NULL;
+    if (build) {
+        print_for_build(printer, stmt, build);
+        return;
+    }
     ExprList blocks = declare_blocks(printer, guard);
     ExprList conditions = guard->flag ? print_probe(printer, guard) : guard->conditions;
     if (blocks.count) {

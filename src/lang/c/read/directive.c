@@ -3,6 +3,7 @@
 
 #include "base/wordlist.h"
 #include "il/build.h"
+#include "il/conditional.h"
 
 #include <stdlib.h>
 
@@ -202,7 +203,12 @@ const Stmt *read_gap(Reader *reader, int begin, int end)
     }
     if (!span.source)
         return NULL;
-    Stmt *stmt = read_opaque_stmt(reader, span, form);
+    const bool has_tokens = text_token_at(text, begin) < text_token_at(text, end);
+    const Expr *condition =
+        has_tokens || reader->loops == 0 ? NULL : read_build_condition(reader, span);
+    Stmt *stmt = read_opaque_stmt(reader, span, condition ? FORM_CONDITIONAL : form);
+    if (condition)
+        VECTOR_PUSH(reader->arena, &stmt->as.opaque.parts, condition);
     stmt->as.opaque.is_inert = does_nothing;
     if (does_nothing)
         stmt->as.opaque.parts.count = 0;

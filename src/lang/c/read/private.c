@@ -10,7 +10,6 @@ typedef struct {
     const Expr *self; /* the pointer to the object whose methods can be tried, or NULL */
     CXCursor record;  /* its class */
     CursorList methods;
-    bool is_lost;
 } Search;
 
 static bool is_hidden_path(const Reader *reader, const Expr *expr)
@@ -185,13 +184,14 @@ static const char *getter_of(const Search *search, const Expr *member)
     for (int i = 0; i < search->methods.count; i++) {
         CXCursor method = search->methods.items[i];
         const char *name = libclang_name(clang, method);
-        const Expr *value = g_str_has_prefix(name, "operator") || !clang->CXXMethod_isConst(method)
+        const Expr *value = g_str_has_prefix(name, "operator")
                                 ? NULL
                                 : read_inline(reader, method, search->self, &(ExprList){0});
         /* A const getter's pointer may not be written through. */
         if (value && member->type->kind != TYPE_POINTER && member->type->kind != TYPE_ARRAY &&
             type_equal(value->type, member->type) && is_member(reader, value, member))
-            return arena_printf(reader->arena, "$.%s()", name);
+            return arena_printf(reader->arena, "%c.%s()",
+                                clang->CXXMethod_isConst(method) ? '$' : '@', name);
     }
     return NULL;
 }
@@ -272,13 +272,15 @@ static const char *unused_getter_of(const Search *search, const Expr *member)
     return NULL;
 }
 
-static bool find_route(const Search *search, const Expr *member)
+/* A member without one can still be analysed, and stays in the accessor's text. */
+static void find_route(const Search *search, const Expr *member)
 {
     Reader *reader = search->reader;
     GHashTable *routes = reader->current.details->routes;
     const char *key = details_route_key(reader->arena, member);
-    if (g_hash_table_contains(routes, key))
-        return true;
+    const Route *known = g_hash_table_lookup(routes, key);
+    if (known && (known->value || known->open))
+        return;
     Route route = {.value = getter_of(search, member)};
     for (int i = 0; i < search->methods.count; i++) {
         Accessor accessor;
@@ -287,9 +289,7 @@ static bool find_route(const Search *search, const Expr *member)
     }
     if (!route.value)
         route.value = unused_getter_of(search, member);
-    if (route.value || route.open)
-        g_hash_table_insert(routes, (void *)key, arena_copy(reader->arena, &route, sizeof route));
-    return route.value || route.open;
+    g_hash_table_insert(routes, (void *)key, arena_copy(reader->arena, &route, sizeof route));
 }
 
 static void add_methods(Search *search, CXCursor record, const CursorList *candidates)
@@ -314,7 +314,7 @@ static const Expr *reach(const Expr *expr, void *context)
     if (!is_hidden_path(search->reader, expr))
         return NULL;
     const Expr *member = collapsed(search->reader, expr);
-    search->is_lost |= !find_route(search, member);
+    find_route(search, member);
     return member;
 }
 
@@ -329,6 +329,5 @@ const Expr *read_reach_hidden(Reader *reader, CXCursor method, const Expr *self,
         CursorList members = libclang_children(clang, record);
         add_methods(&search, record, members.count ? &members : &reader->uses.methods);
     }
-    body = expr_map(reader->arena, body, reach, &search);
-    return search.is_lost ? NULL : body;
+    return expr_map(reader->arena, body, reach, &search);
 }

@@ -151,7 +151,7 @@ const Expr *read_inline(Reader *reader, CXCursor function, const Expr *self,
 
 /* private.c */
 
-/* The inlined body with a route noted for each hidden member; NULL if one has none. */
+/* The inlined body, with a route noted for each hidden member. */
 const Expr *read_reach_hidden(Reader *reader, CXCursor method, const Expr *self, const Expr *body);
 
 /* template.c */
@@ -307,6 +307,13 @@ Stmt *read_dropped_assertion(Reader *reader, Span span);
 
 /* Whether a branch of an #if in the span holds only a part of a statement. */
 bool read_splits_statement(const Text *text, Span span);
+
+/* assertion.c: an assertion in a loop, if it only reads; else NULL. */
+Stmt *read_assertion(Reader *reader, const Part *part);
+
+/* conditional.c: under which the directives in the span leave no code, as in this build. NULL if
+ * they do more than that. */
+const Expr *read_build_condition(Reader *reader, Span span);
 
 /* flow.c */
 

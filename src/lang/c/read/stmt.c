@@ -405,7 +405,9 @@ static Stmt *read_exact(Reader *reader, const Part *part)
 {
     bool was_unprintable = reader->is_unprintable;
     reader->is_unprintable = false;
-    Stmt *stmt = read_kind(reader, part);
+    Stmt *stmt = read_assertion(reader, part);
+    if (!stmt)
+        stmt = read_kind(reader, part);
     const bool has_unseen = stmt && read_has_unseen_macro(reader, stmt, part->span);
     Stmt *assertion = has_unseen ? read_dropped_assertion(reader, part->span) : NULL;
     if (assertion)

@@ -5,10 +5,10 @@
 // expect: remark reordered the loops to k, j, i
 // run: apply --passes 'interchange(routine=specialized)'
 // expect: unchanged
-// expect: refused opaque
+// expect: refused output-invalid
 // run: apply --passes 'interchange(routine=computed)'
 // expect: unchanged
-// expect: refused opaque
+// expect: refused output-invalid
 #include <cstdio>
 namespace grids {
 template <class T> class Cube {
