@@ -120,6 +120,7 @@ Status cli_open_bundle(Cli *cli, Recipe *recipe, TuneOptions *options, Job *job)
     *job = (Job){.arena = cli->arena, .diag = &cli->diag, .context = cli_pass_context(cli)};
     job->context.threads = bundle.spec.threads;
     job->context.may_reassociate |= bundle.may_reassociate;
+    job->context.has_fast_math |= bundle.has_fast_math;
     if (!recipe)
         recipe = recipe_load(cli->arena, bundle.recipe, &cli->diag);
     job->project = recipe ? cli_open_and_run(cli, &bundle.spec, &job->survey.seconds) : NULL;

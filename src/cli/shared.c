@@ -18,6 +18,7 @@ const CliOption cli_compile_options[] = {
 const CliOption cli_pass_options[] = {
     {"threads", 0, OPTION_INTEGER, "N", "allow up to N OpenMP threads", .least = 1, .most = 4096},
     {"reassociate", 0, OPTION_FLAG, .help = "allow sums to be reordered, which changes rounding"},
+    {"fast-math", 0, OPTION_FLAG, .help = "that, and vector library functions, reciprocals and cheaper powers"},
     {0},
 };
 
@@ -86,7 +87,8 @@ Unit *cli_read_unit(Cli *cli, ReadOptions *options)
 PassContext cli_pass_context(const Cli *cli)
 {
     PassContext context = pass_context_new(cli->arena);
-    context.may_reassociate = cli_is_given(cli, "reassociate");
+    context.has_fast_math = cli_is_given(cli, "fast-math");
+    context.may_reassociate = context.has_fast_math || cli_is_given(cli, "reassociate");
     context.threads = (int)cli_integer(cli, "threads");
     return context;
 }
@@ -98,7 +100,8 @@ static bool has_given(const Cli *cli, const char *name)
 
 Tolerance cli_tolerance(const Cli *cli)
 {
-    Tolerance tolerance = has_given(cli, "reassociate") ? TOLERANCE_REORDERED : (Tolerance){0};
+    const bool may_round = has_given(cli, "reassociate") || has_given(cli, "fast-math");
+    Tolerance tolerance = may_round ? TOLERANCE_REORDERED : (Tolerance){0};
     if (has_given(cli, "tolerance"))
         tolerance.relative = cli_number(cli, "tolerance");
     if (has_given(cli, "absolute-tolerance"))

@@ -22,7 +22,7 @@ Unit *cli_read_unit(Cli *cli, ReadOptions *options);
 #define CLI_UNCONFINED_OPTION                                                                      \
     {"unconfined", 0, OPTION_FLAG, .help = "run even where your files cannot be protected"}
 
-/* --threads, --reassociate */
+/* --threads, --reassociate, --fast-math */
 extern const CliOption cli_pass_options[];
 PassContext cli_pass_context(const Cli *cli);
 

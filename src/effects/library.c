@@ -10,6 +10,9 @@ static const char plain[] =
     "d?conjg?|[cd]?real|[acd]?imag|dble|d?float|sngl|d?cmplx|[ad]?n?int|floor|ceil(ing)?|trunc|"
     "merge|iand|ie?or|not|huge|tiny|epsilon|kind)[fl]?$";
 
+static const char vector[] = "^(std::|__builtin_)?[ad]?(exp(2|10|m1)?|log(2|10|1p)?|pow|cbrt|hypot|"
+"a?(sin|cos|tan)h?|atan2|erfc?)f?$";
+
 static const char *const patterns[] = {
     [LIBRARY_PLAIN] = plain,
     [LIBRARY_TOTAL] = "^(std::)?d?(exp|sin|cos|tanh|atan|erf)f?$",
@@ -19,6 +22,7 @@ static const char *const patterns[] = {
     [LIBRARY_STREAM] = "^(f?(printf|scanf|puts|gets|putc|getc)|f(read|write|flush)|(put|get)char)$",
     [LIBRARY_EXIT] = "^(std::)?(_?exit|abort|longjmp|__assert_fail)$",
     [LIBRARY_POWER] = "^(\\w*::|__builtin_)?c?pow[fl]?$",
+    [LIBRARY_VECTOR] = vector,
     [LIBRARY_SHIFT] = "^ishftc?$",
     [LIBRARY_BIT] = "^(ibset|ibclr|btest|ibits|shift[lra])$",
 };

@@ -12,6 +12,7 @@ typedef enum {
     LIBRARY_ROOT,      /* may reject a negative argument */
     LIBRARY_REMAINDER, /* divides by its last argument */
     LIBRARY_POWER,
+    LIBRARY_VECTOR, /* glibc has a vector version, which rounds differently */
     LIBRARY_SHIFT,  /* its second argument is a number of bits, of either sign */
     LIBRARY_BIT,    /* its second argument is a bit's position, or a number of bits */
     LIBRARY_STREAM, /* reads or writes a file */

@@ -106,6 +106,7 @@ int recipe_start(lua_State *lua)
         luaL_setfuncs(lua, parts[i], 0);
     session_put_boolean(lua, "is_trusted", session->recipe->is_trusted);
     session_put_boolean(lua, "may_reassociate", session->context->may_reassociate);
+    session_put_boolean(lua, "has_fast_math", session->context->has_fast_math);
     session_put_integer(lua, "threads", session->context->threads);
     lua_pushvalue(lua, 1);
     lua_call(lua, 2, 1);

@@ -70,7 +70,7 @@ static const char *describe_flags(const Tuner *tuner, const ProjectFile *file)
     if (tuner->context->threads > 0)
         g_string_append_printf(text, " --threads %d", tuner->context->threads);
     if (tuner->context->may_reassociate)
-        g_string_append(text, " --reassociate");
+        g_string_append(text, tuner->context->has_fast_math ? " --fast-math" : " --reassociate");
     if (tuner->options->flushes_caches)
         g_string_append(text, " --flush");
     for (int i = 0; i < tuner->fixed.count; i++)

@@ -63,6 +63,8 @@ static const char *write_manifest(Arena *arena, const Bundle *bundle)
                                  architecture(arena), "threads", spec.threads, "reassociate",
                                  bundle->may_reassociate, "tolerance", spec.tolerance.relative,
                                  "absolute-tolerance", spec.tolerance.absolute);
+    if (bundle->has_fast_math)
+        json_object_set_new(manifest, "fast-math", json_true());
     for (size_t i = 0; i < G_N_ELEMENTS(text_fields); i++) {
         const char *text = *(const char **)field_of(&spec, &text_fields[i]);
         if (text)
@@ -144,6 +146,7 @@ static void read_manifest(Arena *arena, const json_t *manifest, Bundle *bundle)
     spec->tolerance.relative = json_number_value(json_object_get(manifest, "tolerance"));
     spec->tolerance.absolute = json_number_value(json_object_get(manifest, "absolute-tolerance"));
     bundle->may_reassociate = json_is_true(json_object_get(manifest, "reassociate"));
+    bundle->has_fast_math = json_is_true(json_object_get(manifest, "fast-math"));
     if (g_strcmp0(json_string_value(json_object_get(manifest, "architecture")),
                   architecture(arena)) != 0)
         bundle->captured = NULL;

@@ -15,7 +15,7 @@ typedef struct {
 
 typedef struct {
     ProjectSpec spec; /* its paths start at the tree */
-    bool may_reassociate;
+    bool may_reassociate, has_fast_math;
     const Source *recipe;
     VECTOR(BundleFile) hot; /* the files in which the recipe looks for its nests */
     const char *captured;   /* TuneOptions' */

@@ -230,6 +230,8 @@ static void print_counted(Printer *printer, const Stmt *stmt, bool declares)
 /* The caller has opened a scope for the bounds, if they need one. */
 void print_loop(Printer *printer, const Stmt *stmt)
 {
+    if (print_vector_call(printer, stmt))
+        return;
     StmtList before = {0};
     const Stmt *loop = stmt->is_directed ? stmt : print_hoist_bounds(printer, stmt, &before);
     bool is_c89 = printer->details->is_c89 && !stmt->is_directed;

@@ -180,6 +180,9 @@ void print_close_brace(Printer *printer, int scope);
 void print_loop(Printer *printer, const Stmt *stmt);
 void print_while(Printer *printer, const Stmt *stmt);
 
+/* vector_call.c: false, with nothing printed, for any other loop. */
+bool print_vector_call(Printer *printer, const Stmt *stmt);
+
 /* guard.c */
 void print_guard(Printer *printer, const Stmt *stmt);
 
