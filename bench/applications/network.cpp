@@ -3,7 +3,8 @@
 #include <cstdlib>
 #include <vector>
 
-namespace {
+namespace
+{
 
 std::vector<float> noise(std::size_t count, unsigned seed)
 {
@@ -15,7 +16,8 @@ std::vector<float> noise(std::size_t count, unsigned seed)
     return values;
 }
 
-class Layer {
+class Layer
+{
   public:
     Layer(int inputs, int outputs, unsigned seed)
         : inputs_(inputs), outputs_(outputs), weights_(noise(inputs * outputs, seed)),

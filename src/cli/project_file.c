@@ -17,7 +17,8 @@ static const char GROUP[] = "whet";
 static const char *const keys[] = {
     "version", "files",  "cc",      "flags",   "args",        "launcher",           "build",
     "run",     "stdin",  "compare", "check",   "tolerance",   "absolute-tolerance", "timeout",
-    "budget",  "search", "seed",    "threads", "reassociate", "fast-math", "unconfined",         NULL,
+    "budget",  "search", "seed",    "threads", "reassociate", "fast-math",          "unconfined",
+    NULL,
 };
 
 static const char *file_name(const Cli *cli)

@@ -18,7 +18,8 @@ const CliOption cli_compile_options[] = {
 const CliOption cli_pass_options[] = {
     {"threads", 0, OPTION_INTEGER, "N", "allow up to N OpenMP threads", .least = 1, .most = 4096},
     {"reassociate", 0, OPTION_FLAG, .help = "allow sums to be reordered, which changes rounding"},
-    {"fast-math", 0, OPTION_FLAG, .help = "that, and vector library functions, reciprocals and cheaper powers"},
+    {"fast-math", 0, OPTION_FLAG,
+     .help = "that, and vector library functions, reciprocals and cheaper powers"},
     {0},
 };
 

@@ -11,7 +11,7 @@ static const char plain[] =
     "merge|iand|ie?or|not|huge|tiny|epsilon|kind)[fl]?$";
 
 static const char vector[] = "^(std::|__builtin_)?[ad]?(exp(2|10|m1)?|log(2|10|1p)?|pow|cbrt|hypot|"
-"a?(sin|cos|tan)h?|atan2|erfc?)f?$";
+                             "a?(sin|cos|tan)h?|atan2|erfc?)f?$";
 
 static const char *const patterns[] = {
     [LIBRARY_PLAIN] = plain,

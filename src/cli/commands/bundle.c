@@ -16,7 +16,7 @@ static Status pack(Cli *cli, const Job *job, const char *path)
 {
     Bundle bundle = {.spec = *project_spec(job->project),
                      .may_reassociate = job->context.may_reassociate,
-.has_fast_math = job->context.has_fast_math,
+                     .has_fast_math = job->context.has_fast_math,
                      .recipe = recipe_source(job->recipe)};
     for (int i = 0; i < job->survey.units.count; i++) {
         const char *name = job->survey.units.items[i]->source->path;

@@ -212,9 +212,9 @@ static const Expr *split_element(const Expr *expr, void *context)
     Splitting *splitting = context;
     const Symbol *array = splitting->array;
     Arena *arena = splitting->body.site->unit->arena;
-    splitting->has_failed |= (expr->kind == EXPR_VARIABLE && expr->as.symbol == array) ||
-                             (expr->kind == EXPR_UNARY && expr->as.op == OP_ADDRESS &&
-                              expr_mentions(expr, array));
+    splitting->has_failed |=
+        (expr->kind == EXPR_VARIABLE && expr->as.symbol == array) ||
+        (expr->kind == EXPR_UNARY && expr->as.op == OP_ADDRESS && expr_mentions(expr, array));
     if (expr->kind != EXPR_ELEMENT || expr_variable(expr->operands.items[0]) != array ||
         expr->operands.count != array->type->rank + 1)
         return NULL;
@@ -323,9 +323,9 @@ void body_forward_indices(LoopBody *body)
 
 static bool find_costly(const Expr *expr, void *found)
 {
-    *(bool *)found |= expr->kind == EXPR_CALL ||
-                      (expr->kind == EXPR_BINARY && expr->type->kind == TYPE_REAL &&
-                       (expr->as.op == OP_DIVIDE || expr->as.op == OP_POWER));
+    *(bool *)found |=
+        expr->kind == EXPR_CALL || (expr->kind == EXPR_BINARY && expr->type->kind == TYPE_REAL &&
+                                    (expr->as.op == OP_DIVIDE || expr->as.op == OP_POWER));
     return expr->kind != EXPR_ELEMENT;
 }
 

@@ -54,8 +54,8 @@ void groups_idle_value(Sequence *sequence, const Symbol *scalar, int value)
     Arena *arena = sequence->lanes->arena;
     turn_to(sequence, GROUP_VECTOR);
     if (sequence->mask)
-    VECTOR_PUSH(arena, &sequence->pending.idle,
-                rewrite_set(arena, scalar, build_integer(arena, value)));
+        VECTOR_PUSH(arena, &sequence->pending.idle,
+                    rewrite_set(arena, scalar, build_integer(arena, value)));
 }
 
 /* As wide as the data, or the compiler would have to pack and unpack it. */
@@ -133,7 +133,8 @@ static const Stmt *lane_code(const Lanes *lanes, const Group *group)
                     build_if(arena,
                              build_binary(arena, OP_NOT_EQUAL, build_variable(arena, group->mask),
                                           build_integer(arena, 0)),
-                             rewrite_block(arena, &group->items), group->idle.count ? rewrite_block(arena, &group->idle) : NULL));
+                             rewrite_block(arena, &group->items),
+                             group->idle.count ? rewrite_block(arena, &group->idle) : NULL));
     else
         rewrite_append(arena, &code, &group->items);
     rewrite_append(arena, &code, &group->tail);
@@ -177,11 +178,12 @@ static const Stmt *listed_loop(const Widening *widening, const Group *group, con
     const Expr *entry = new_lane_array(lanes, "survivors", &type_int, index, &code);
     VECTOR_PUSH(arena, &code, build_declare(arena, count, build_integer(arena, 0)));
     VECTOR_PUSH(arena, &lists,
-                build_assign(arena, expr_substitute(arena, entry, index, build_variable(arena, count)),
+                build_assign(arena,
+                             expr_substitute(arena, entry, index, build_variable(arena, count)),
                              build_variable(arena, lanes->lane)));
-    VECTOR_PUSH(arena, &lists,
-                add_to(arena, count,
-                       build_convert(arena, &type_int, element_of(widening, group->mask))));
+    VECTOR_PUSH(
+        arena, &lists,
+        add_to(arena, count, build_convert(arena, &type_int, element_of(widening, group->mask))));
     VECTOR_PUSH(arena, &code, lane_loop(lanes, GROUP_SCALAR, &lists));
     VECTOR_PUSH(arena, &runs, build_declare(arena, lanes->lane, entry));
     rewrite_append(arena, &runs, items);
@@ -201,9 +203,11 @@ static const Stmt *set_counter(const Lanes *lanes, const Stmt **code, SymbolList
                                     build_integer(arena, ABS(loop->step)));
     const Expr *value =
         build_binary(arena, loop->step > 0 ? OP_ADD : OP_SUBTRACT, lanes->first, way);
-    if (loop->stmt->as.loop.declares_counter && !counter->is_generated && lanes->unit->rules.has_pointers)
+    if (loop->stmt->as.loop.declares_counter && !counter->is_generated &&
+        lanes->unit->rules.has_pointers)
         return build_declare(arena, counter, value);
-    if (loop->stmt->as.loop.declares_counter || effects_escapes(counter) || counter->is_seen_after) {
+    if (loop->stmt->as.loop.declares_counter || effects_escapes(counter) ||
+        counter->is_seen_after) {
         const Symbol *own = symbol_fresh(arena, counter->name, counter->type);
         *code = stmt_rename(arena, *code, counter, own);
         return build_declare(arena, own, value);
@@ -238,7 +242,8 @@ static const Stmt *build_group(const Widening *widening, const Group *group, con
         if (!symbol_list_has(&lanes->body.own, scalar))
             VECTOR_PUSH(arena, &privates, scalar);
         if (element && effects_may_write(lanes->unit, &effects, scalar)) {
-            VECTOR_PUSH(arena, &stores, build_assign(arena, element, build_variable(arena, scalar)));
+            VECTOR_PUSH(arena, &stores,
+                        build_assign(arena, element, build_variable(arena, scalar)));
             symbol_list_add(arena, set, scalar);
         }
     }
@@ -279,8 +284,7 @@ void groups_finish(Lanes *lanes)
     SymbolList set = {0}, unset = {0};
     for (int i = 0; i < lanes->groups.count; i++) {
         const Group *group = &lanes->groups.items[i];
-        const StmtList call =
-            stmt_items(arena, stmt_map_exprs(arena, codes[i], widen, &widening));
+        const StmtList call = stmt_items(arena, stmt_map_exprs(arena, codes[i], widen, &widening));
         *group->place = group->kind == GROUP_MATH
                             ? *lane_loop(lanes, GROUP_MATH, &call)
                             : *build_group(&widening, group, codes[i], &set, &unset);

@@ -58,6 +58,11 @@ static const Refusal *check_shape(const Lanes *lanes)
 static const Refusal *check_gain(const Lanes *lanes)
 {
     const char *name = lanes->loop.counter->name;
+    if (lanes->groups.count == 1 && !lanes->scalar && stmt_loop_depth(lanes->body.site->stmt) == 1)
+        return refusal_new(
+            lanes->arena, lanes->loop.stmt->span, "nothing-to-do",
+            "nothing in the loop over '%s' must stay scalar; the pass 'vectorize' takes it whole",
+            name);
     if (lanes->options.height > 1 ? lanes->inner_work > 0 : lanes->vector_work >= LEAST_VECTOR_WORK)
         return NULL;
     for (int i = 0; i < lanes->carried.count; i++) {
@@ -68,9 +73,9 @@ static const Refusal *check_gain(const Lanes *lanes)
                                "carries, which leaves too little to run in vector lanes",
                                carried->name, span_line(carried->source->span), name);
     }
-    return refusal_new(lanes->arena, lanes->loop.stmt->span, "nothing-to-do",
-                       "the loop over '%s' has too little arithmetic that could run in vector lanes",
-                       name);
+    return refusal_new(
+        lanes->arena, lanes->loop.stmt->span, "nothing-to-do",
+        "the loop over '%s' has too little arithmetic that could run in vector lanes", name);
 }
 
 /* The old loop, from a number of iterations on. */
@@ -98,17 +103,18 @@ static const Stmt *build_strips(Lanes *lanes)
     lanes->count = width;
     if (has_short_strip) {
         const Symbol *count = symbol_fresh(arena, "lane_count", &type_int);
-        const Expr *left = build_intrinsic(arena, INTRINSIC_MIN, width,
-                                           build_difference(arena, done, start));
-        VECTOR_PUSH(arena, &items, build_declare(arena, count, build_convert(arena, &type_int, left)));
+        const Expr *left =
+            build_intrinsic(arena, INTRINSIC_MIN, width, build_difference(arena, done, start));
+        VECTOR_PUSH(arena, &items,
+                    build_declare(arena, count, build_convert(arena, &type_int, left)));
         lanes->count = build_variable(arena, count);
     }
     const StmtList code = sink_body(lanes);
     groups_finish(lanes);
     rewrite_append(arena, &items, &lanes->arrays);
     rewrite_append(arena, &items, &code);
-    Stmt *strips =
-        build_loop(arena, strip, build_integer(arena, 0), done, width, rewrite_block(arena, &items));
+    Stmt *strips = build_loop(arena, strip, build_integer(arena, 0), done, width,
+                              rewrite_block(arena, &items));
     strips->note = arena_printf(arena, "%d iterations of %s at a time, one in each vector lane",
                                 lanes->options.width, name);
     strips->is_finished = true;
@@ -116,10 +122,10 @@ static const Stmt *build_strips(Lanes *lanes)
                                      -lanes->body.keeps_last);
     if (!has_short_strip)
         trips = build_product(arena, build_binary(arena, OP_DIVIDE, trips, width), width);
-    return counted_if_runs(
-        loop, REWRITE_BLOCK(arena, build_declare(arena, end, trips), strips,
-                            has_short_strip && !lanes->body.keeps_last ? counted_finish(loop)
-                                                                       : remainder_loop(lanes, done)));
+    return counted_if_runs(loop, REWRITE_BLOCK(arena, build_declare(arena, end, trips), strips,
+                                               has_short_strip && !lanes->body.keeps_last
+                                                   ? counted_finish(loop)
+                                                   : remainder_loop(lanes, done)));
 }
 
 Verdict lanes_propose(const PassContext *context, const Site *site, LaneOptions options)

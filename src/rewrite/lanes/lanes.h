@@ -24,11 +24,21 @@ typedef enum {
 
 /* The parameters that follow a pass's own first one, which is the width. */
 #define LANES_BRANCHES                                                                             \
-    {"branches", ARGUMENT_CHOICE, "masked", 0, 0, "masked|coherent|survivors",                     \
+    {"branches",                                                                                   \
+     ARGUMENT_CHOICE,                                                                              \
+     "masked",                                                                                     \
+     0,                                                                                            \
+     0,                                                                                            \
+     "masked|coherent|survivors",                                                                  \
      "run a branch under a mask; in vectors only if all lanes take it; or on a list of the lanes " \
      "that take it"}
 #define LANES_WIDE                                                                                 \
-    {"wide", ARGUMENT_SWITCH, "false", 0, 0, NULL,                                                 \
+    {"wide",                                                                                       \
+     ARGUMENT_SWITCH,                                                                              \
+     "false",                                                                                      \
+     0,                                                                                            \
+     0,                                                                                            \
+     NULL,                                                                                         \
      "ask for 64-byte vectors, where the machine has them"}
 
 typedef struct {

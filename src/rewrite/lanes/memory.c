@@ -69,9 +69,10 @@ static isl_set *unfed_reads(const NestModel *model, const Access *read)
         const Access *write = model->accesses.items[i];
         if (!is_sure_write(write, read->array))
             continue;
-        isl_map *earlier =
-            isl_map_reverse(dependence_within(dependence_order(write->statement, read->statement), 1));
-        unfed = isl_map_subtract(unfed, isl_map_apply_range(earlier, isl_map_copy(write->relation)));
+        isl_map *earlier = isl_map_reverse(
+            dependence_within(dependence_order(write->statement, read->statement), 1));
+        unfed =
+            isl_map_subtract(unfed, isl_map_apply_range(earlier, isl_map_copy(write->relation)));
     }
     return isl_map_params(unfed);
 }
@@ -126,9 +127,8 @@ static bool can_redirect(const Lanes *lanes, const NestModel *model, const Array
         return false;
     for (int i = 0; i < model->accesses.count; i++) {
         const Access *access = model->accesses.items[i];
-        if (access->array == array &&
-            (!access->statement || !access->expr || access->may_spill ||
-             !is_element_of(access->expr, uses.array)))
+        if (access->array == array && (!access->statement || !access->expr || access->may_spill ||
+                                       !is_element_of(access->expr, uses.array)))
             return false;
     }
     stmt_walk_exprs(lanes->body.stmt, find_other_use, &uses);
@@ -146,8 +146,8 @@ static const Symbol *new_buffer(Lanes *lanes, const char *name, const Type *type
     double bytes = type->size;
     for (int i = 0; i <= rank; i++) {
         int64_t extent = 0;
-        bytes *= expr_constant(extents[i], &extent) && extent > 0 ? (double)extent
-                                                                  : MOST_STACK_BYTES;
+        bytes *=
+            expr_constant(extents[i], &extent) && extent > 0 ? (double)extent : MOST_STACK_BYTES;
     }
     if (bytes <= MOST_STACK_BYTES)
         VECTOR_PUSH(arena, &lanes->arrays, build_declare(arena, buffer, NULL));
@@ -169,7 +169,8 @@ static bool declared_range(const Lanes *lanes, const Symbol *array, int dimensio
     *extent = range->extent;
     int64_t value = 0;
     return *lowest && *extent && expr_current_value(*lowest, &value) &&
-           expr_current_value(*extent, &value) && !rewrite_uses_local(lanes->body.site->stmt, *extent);
+           expr_current_value(*extent, &value) &&
+           !rewrite_uses_local(lanes->body.site->stmt, *extent);
 }
 
 static bool add_scratch(Lanes *lanes, NestModel *model, const Array *array)
@@ -182,7 +183,8 @@ static bool add_scratch(Lanes *lanes, NestModel *model, const Array *array)
     for (int i = 0; i < array->rank; i++)
         is_declared &= declared_range(lanes, scratch.array, i, &scratch.lowest[i], &extents[i]);
     for (int i = 0; i < model->accesses.count; i++)
-        is_bounded &= model->accesses.items[i]->array != array || model->accesses.items[i]->is_bounded;
+        is_bounded &=
+            model->accesses.items[i]->array != array || model->accesses.items[i]->is_bounded;
     if (!is_declared && !is_bounded)
         return false;
     if (!is_declared) {
@@ -209,8 +211,8 @@ static bool try_scratch(Lanes *lanes, NestModel *model, const Array *array)
         return false;
     const Symbol *symbol = expr_variable(array->base);
     const bool is_seen = array->is_pointee || !rewrite_is_confined(lanes->body.site, symbol);
-    isl_set *failures = is_seen ? skipped_elements(model, array)
-                                : isl_set_empty(isl_set_get_space(model->context));
+    isl_set *failures =
+        is_seen ? skipped_elements(model, array) : isl_set_empty(isl_set_get_space(model->context));
     for (int i = 0; i < model->accesses.count; i++)
         if (model->accesses.items[i]->array == array && !model->accesses.items[i]->is_write)
             failures = isl_set_union(failures, unfed_reads(model, model->accesses.items[i]));
@@ -222,8 +224,9 @@ static bool try_scratch(Lanes *lanes, NestModel *model, const Array *array)
 
 static bool is_carried(const NestModel *model, const Access *source, const Access *sink)
 {
-    return !poly_map_is_empty((model->loops.items[0]->step > 0 ? isl_map_order_lt : isl_map_order_gt)(
-        dependence_conflicts(model, source, sink), isl_dim_in, 0, isl_dim_out, 0));
+    return !poly_map_is_empty(
+        (model->loops.items[0]->step > 0 ? isl_map_order_lt : isl_map_order_gt)(
+            dependence_conflicts(model, source, sink), isl_dim_in, 0, isl_dim_out, 0));
 }
 
 static bool is_known(const Lanes *lanes, int from, const Access *source, const Access *sink)
@@ -364,8 +367,8 @@ static void gather(Lanes *lanes, const Expr *operand)
     const char *name = operand->kind == EXPR_MEMBER ? operand->as.member.name
                        : root                       ? root->name
                                                     : "value";
-    const Symbol *copy = body_new_scalar(&lanes->body, arena_printf(arena, "own_%s", name),
-                                         operand->type);
+    const Symbol *copy =
+        body_new_scalar(&lanes->body, arena_printf(arena, "own_%s", name), operand->type);
     VECTOR_PUSH(arena, &lanes->opening, rewrite_set(arena, copy, operand));
     VECTOR_PUSH(arena, &lanes->gathers, (Gather){operand, build_variable(arena, copy)});
 }

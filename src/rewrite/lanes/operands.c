@@ -25,8 +25,8 @@ static bool is_real_power(const Expr *expr)
  * functions that they have vector versions of, unless they must set errno. */
 static bool has_vector_form(const Lanes *lanes, const Expr *expr)
 {
-    static const LibraryFamily instructions[] = {LIBRARY_PLAIN, LIBRARY_TO_REAL, LIBRARY_ROOT,
-                                                 LIBRARY_REMAINDER, LIBRARY_SHIFT, LIBRARY_BIT};
+    static const LibraryFamily instructions[] = {LIBRARY_PLAIN,     LIBRARY_TO_REAL, LIBRARY_ROOT,
+                                                 LIBRARY_REMAINDER, LIBRARY_SHIFT,   LIBRARY_BIT};
     if (expr->kind != EXPR_CALL)
         return !is_real_power(expr) || lanes->context->has_fast_math;
     if (sets_errno(lanes, expr))
@@ -143,16 +143,17 @@ static void keep_errno(Sequence *sequence, const Expr *call)
     const Expr *argument = call->operands.items[1], *zero = build_zero(arena, call->type);
     const Symbol *symbol = body_new_scalar(&lanes->body, "lowest", call->type);
     const Expr *lowest = build_variable(arena, symbol);
-    VECTOR_PUSH(arena, &sequence->pending.tail,
-                build_assign(arena, lowest,
-                             build_conditional(arena, build_binary(arena, OP_LESS, argument, lowest),
-                                               argument, lowest)));
-    Stmt *report = build_if(
-        arena, build_binary(arena, OP_LESS, lowest, zero),
+    VECTOR_PUSH(
+        arena, &sequence->pending.tail,
         build_assign(arena, lowest,
-                     expr_with_operands(arena, call,
-                                        (const Expr *[]){call->operands.items[0], lowest})),
-        NULL);
+                     build_conditional(arena, build_binary(arena, OP_LESS, argument, lowest),
+                                       argument, lowest)));
+    Stmt *report =
+        build_if(arena, build_binary(arena, OP_LESS, lowest, zero),
+                 build_assign(arena, lowest,
+                              expr_with_operands(
+                                  arena, call, (const Expr *[]){call->operands.items[0], lowest})),
+                 NULL);
     report->note = "sets errno";
     VECTOR_PUSH(arena, &lanes->closing, report);
 }

@@ -122,10 +122,12 @@ static bool find_variation(const Expr *expr, void *context)
     for (int i = 0; i < lanes->changing.count && !variation->varies; i++) {
         const Expr *access = lanes->changing.items[i];
         /* A part of it may have been given a name since. */
-        variation->varies = expr_equal(expr, access) ||
-                            (expr->kind == access->kind && expr->operands.count &&
-                             (expr->kind == EXPR_MEMBER ? g_str_equal(expr->as.member.name, access->as.member.name) :
-                             expr_equal(expr->operands.items[0], access->operands.items[0])));
+        variation->varies =
+            expr_equal(expr, access) ||
+            (expr->kind == access->kind && expr->operands.count &&
+             (expr->kind == EXPR_MEMBER
+                  ? g_str_equal(expr->as.member.name, access->as.member.name)
+                  : expr_equal(expr->operands.items[0], access->operands.items[0])));
     }
     return !variation->varies;
 }

@@ -82,7 +82,8 @@ static void sink_items(Sequence *sequence, const Stmt *block)
 }
 
 /* The code for a statement, as a block of its own. */
-static const Stmt *sink_apart(const Sequence *outer, const Symbol *mask, int depth, const Stmt *stmt)
+static const Stmt *sink_apart(const Sequence *outer, const Symbol *mask, int depth,
+                              const Stmt *stmt)
 {
     Sequence inner = {outer->lanes, mask, .depth = outer->depth + depth};
     sink_items(&inner, stmt);
@@ -176,12 +177,14 @@ static void sink_branch(Sequence *sequence, const Stmt *stmt)
     }
     const Expr *zero = build_integer(arena, 0), *one = build_integer(arena, 1);
     const Symbol *taken = groups_new_mask(lanes, "taken"), *other = NULL;
-    operands_add(sequence, rewrite_set(arena, taken, build_conditional(arena, condition, one, zero)));
+    operands_add(sequence,
+                 rewrite_set(arena, taken, build_conditional(arena, condition, one, zero)));
     if (stmt->as.branch.otherwise) {
         other = groups_new_mask(lanes, "not_taken");
-        groups_add(sequence, GROUP_VECTOR,
-                   rewrite_set(arena, other,
-                               build_binary(arena, OP_SUBTRACT, one, build_variable(arena, taken))));
+        groups_add(
+            sequence, GROUP_VECTOR,
+            rewrite_set(arena, other,
+                        build_binary(arena, OP_SUBTRACT, one, build_variable(arena, taken))));
         groups_idle_value(sequence, other, 0);
     }
     groups_idle_value(sequence, taken, 0);
@@ -237,8 +240,9 @@ static const Stmt *round_of(Rounds *rounds)
     if (rounds->next)
         flatten(lanes, rounds->next, &items);
     if (rounds->condition && rounds->tests_last)
-        VECTOR_PUSH(arena, &items,
-                    build_if(arena, rewrite_negate(arena, rounds->condition), stop_lane(rounds), NULL));
+        VECTOR_PUSH(
+            arena, &items,
+            build_if(arena, rewrite_negate(arena, rounds->condition), stop_lane(rounds), NULL));
     if (!jumps_remove(lanes->unit, &items, end_of_round, &(Exit){rounds->leave, items.count}))
         return NULL;
     const Stmt *round = rewrite_block(arena, &items);
@@ -282,8 +286,8 @@ static bool count_rounds(Rounds *rounds, const Stmt *stmt, int64_t *step)
     const Operator inclusive = *step > 0 ? OP_LESS_EQUAL : OP_GREATER_EQUAL;
     rounds->condition = build_binary(arena, loop->compare == OP_NONE ? inclusive : loop->compare,
                                      build_variable(arena, counter), limit);
-    rounds->start = REWRITE_BLOCK(arena, fix_limit,
-                                  rounds->counter ? NULL : rewrite_set(arena, counter, loop->first));
+    rounds->start = REWRITE_BLOCK(
+        arena, fix_limit, rounds->counter ? NULL : rewrite_set(arena, counter, loop->first));
     rounds->next = rounds->counter ? NULL : step_counter(arena, counter, *step);
     return true;
 }
@@ -296,9 +300,8 @@ static bool sink_rounds(Sequence *sequence, const Stmt *stmt)
     Rounds rounds = {lanes, .running = groups_new_mask(lanes, "running")};
     int64_t step = 0;
     if (stmt->kind == STMT_WHILE)
-        rounds = (Rounds){lanes,        rounds.running, .start = repeat->start,
-                          repeat->body, repeat->next,   repeat->condition,
-                          repeat->tests_last};
+        rounds = (Rounds){lanes,        rounds.running,    .start = repeat->start, repeat->body,
+                          repeat->next, repeat->condition, repeat->tests_last};
     const Stmt *round =
         stmt->kind == STMT_WHILE || count_rounds(&rounds, stmt, &step) ? round_of(&rounds) : NULL;
     if (!round)
@@ -312,8 +315,9 @@ static bool sink_rounds(Sequence *sequence, const Stmt *stmt)
     Sequence inner = {lanes, rounds.running, .depth = sequence->depth + 1};
     sink_items(&inner, round);
     const Expr *active = groups_tally(&inner, rounds.running);
-    add_shared(&inner, build_if(arena, build_binary(arena, OP_EQUAL, active, build_integer(arena, 0)),
-                                build_stmt(arena, STMT_JUMP), NULL));
+    add_shared(&inner,
+               build_if(arena, build_binary(arena, OP_EQUAL, active, build_integer(arena, 0)),
+                        build_stmt(arena, STMT_JUMP), NULL));
     const Symbol *counter = rounds.counter;
     if (counter) {
         add_shared(sequence, counter == stmt->as.loop.counter

@@ -32,7 +32,7 @@ typedef enum {
 /* Statements that share one loop over the lanes. */
 typedef struct {
     GroupKind kind;
-    const Symbol *mask;  /* items run in the lanes where it is 1; NULL for all */
+    const Symbol *mask; /* items run in the lanes where it is 1; NULL for all */
     StmtList items;
     StmtList idle;       /* run in the other lanes */
     StmtList tail;       /* run in every lane, afterwards */
@@ -62,9 +62,9 @@ typedef struct {
     StmtList closing;   /* and after it, one lane at a time */
     StmtList arrays;    /* declarations for each strip */
     VECTOR(Group) groups;
-    int vector_work;     /* operations in vector groups */
-    int inner_work;      /* those of them in inner loops */
-    const Stmt *scalar;  /* the first statement that runs one lane at a time */
+    int vector_work;    /* operations in vector groups */
+    int inner_work;     /* those of them in inner loops */
+    const Stmt *scalar; /* the first statement that runs one lane at a time */
 } Lanes;
 
 /* privates.c: gives the lanes their own scalars. */

@@ -27,7 +27,8 @@ static const struct {
 
 static bool is_own_element(const Expr *expr, const Symbol *counter)
 {
-    const Symbol *array = expr->kind == EXPR_ELEMENT ? expr_variable(expr->operands.items[0]) : NULL;
+    const Symbol *array =
+        expr->kind == EXPR_ELEMENT ? expr_variable(expr->operands.items[0]) : NULL;
     return array && array->is_generated && array->type->rank == 1 &&
            expr_variable(expr->operands.items[1]) == counter;
 }
@@ -53,9 +54,8 @@ static const char *function_of(Printer *printer, const Loop *loop)
                type_equal(call->operands.items[i]->type, call->type);
     if (!fits)
         return NULL;
-    g_auto(GStrv) parts =
-        g_regex_split_simple("^(?:\\w*::|__builtin_)?(erf|\\w+?)f?$",
-                             expr_variable(call->operands.items[0])->name, 0, 0);
+    g_auto(GStrv) parts = g_regex_split_simple("^(?:\\w*::|__builtin_)?(erf|\\w+?)f?$",
+                                               expr_variable(call->operands.items[0])->name, 0, 0);
     return parts[0] && parts[1] ? arena_strdup(printer->arena, parts[1]) : NULL;
 }
 
@@ -75,9 +75,10 @@ static void print_vector_at(Printer *printer, const Expr *element)
 static void print_library_call(Printer *printer, const Expr *call, const char *function, int width)
 {
     const bool is_single = call->type->size < type_double.size, has_two = call->operands.count > 2;
-    const char *name = arena_printf(printer->arena, "_ZGV%cN%d%s_%s%s", widths[width].library_letter,
-                                    widths[width].bytes / call->type->size, has_two ? "vv" : "v",
-                                    function, is_single ? "f" : "");
+    const char *name =
+        arena_printf(printer->arena, "_ZGV%cN%d%s_%s%s", widths[width].library_letter,
+                     widths[width].bytes / call->type->size, has_two ? "vv" : "v", function,
+                     is_single ? "f" : "");
     g_string_append_printf(printer->writer.out, "extern whet_vector whet%s(whet_vector%s)", name,
                            has_two ? ", whet_vector" : "");
     writer_blank(&printer->writer, 0);
@@ -137,8 +138,9 @@ static const char *condition_for(Arena *arena, const char *function, int width)
     if (strcmp(function, "sqrt") == 0)
         return arena_printf(arena, "defined __GNUC__ && defined %s", widths[width].root_needs);
     const bool is_old = g_regex_match_simple("^(sin|cos|exp|log|pow)$", function, 0, 0);
-    return arena_printf(arena, "defined __GLIBC__ && __GLIBC_MINOR__ >= %d && defined __x86_64__ && defined %s",
-                        is_old ? 22 : 35, widths[width].library_needs);
+    return arena_printf(
+        arena, "defined __GLIBC__ && __GLIBC_MINOR__ >= %d && defined __x86_64__ && defined %s",
+        is_old ? 22 : 35, widths[width].library_needs);
 }
 
 bool print_vector_call(Printer *printer, const Stmt *stmt)
