@@ -12,7 +12,8 @@ end
 
 local check = import("check")
 
-local whet = { threads = core.threads, reassociate = core.may_reassociate, fast_math = core.has_fast_math }
+local whet = { threads = core.threads, reassociate = core.may_reassociate,
+               fast_math = core.has_fast_math }
 whet.machine = core.machine()
 
 function whet.version(number)

@@ -76,8 +76,9 @@ bool privates_is_uniform(const Lanes *lanes, const Expr *expr);
 /* memory.c: fills in scratch, gathers, carried, changing and needs. */
 const Refusal *memory_analyse(Lanes *lanes, const Site *loop);
 
-/* An expression with the lane's copies in place of scratch arrays and gathered operands. */
-const Expr *memory_redirect(const Expr *expr, void *lanes);
+/* An expression with the lane's copies in place of scratch arrays and gathered operands. The
+ * context is the Lanes. */
+const Expr *memory_redirect(const Expr *expr, void *context);
 
 /* groups.c */
 
