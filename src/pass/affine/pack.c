@@ -30,7 +30,7 @@ static bool is_plain(const NestModel *model, const Access *access)
 /* Unless it is named, a matrix must be read with a long stride three loops deep, and not written
  * that deep. */
 static bool is_worth_packing(const NestModel *model, const Array *array, bool is_named,
-                             bool *transposes)
+                             int *transposes)
 {
     if (array->rank != 2)
         return false;
@@ -60,7 +60,7 @@ static Verdict propose(const PassContext *context, const Site *site, const PassA
         Copy copy = {.array = model->arrays.items[i], .suffix = "packed"};
         const char *name = model_array_name(model, copy.array);
         if ((wanted->is_set && g_ascii_strcasecmp(name, wanted->text) != 0) ||
-            !is_worth_packing(model, copy.array, wanted->is_set, &copy.transposes))
+            !is_worth_packing(model, copy.array, wanted->is_set, &copy.rotation))
             continue;
         /* A matrix that is written stays in use, for all but the reads across it. */
         for (int k = 0; k < model->accesses.count; k++) {
@@ -70,9 +70,9 @@ static Verdict propose(const PassContext *context, const Site *site, const PassA
                 VECTOR_PUSH(model->arena, &copy.accesses, access);
         }
         if (copies_can_take(model, &copy))
-            return copies_propose(model, &copy,
+            return copies_propose(model, &copy, 1,
                                   arena_printf(site->unit->arena, "packed %s%s", name,
-                                               copy.transposes ? ", transposed" : ""));
+                                               copy.rotation ? ", transposed" : ""));
     }
     return pass_refuse(site, site->stmt->span, "nothing-to-pack",
                        "no matrix here is read repeatedly with a long stride");

@@ -58,7 +58,7 @@ static Verdict propose(const PassContext *context, const Site *site, const PassA
         copy.accesses = find_old_reads(model, copy.array, MAX(2, stmt_loop_depth(site->stmt)));
         if (copy.accesses.count && !is_stored_through(model, &copy.accesses) &&
             copies_can_take(model, &copy))
-            return copies_propose(model, &copy,
+            return copies_propose(model, &copy, 1,
                                   arena_printf(site->unit->arena,
                                                "read the old values of %s from a copy",
                                                model_array_name(model, copy.array)));
