@@ -93,6 +93,10 @@ struct Language {
     bool (*is_assumed_size)(const Unit *unit, const Expr *array);
     bool (*is_elemental)(const Expr *call);
 
+    /* Likewise: whether the compiler, under its flags, writes a small MATMUL as loops that add the
+     * products in order, starting from zero. Its library does not. */
+    bool (*inlines_products)(const Unit *unit);
+
     /* Likewise: whether a parameter is an array that takes its shape from its argument. */
     bool (*is_assumed_shape)(const Symbol *parameter);
 

@@ -5,6 +5,7 @@ local plus = require("values").plus
 
 local forms = {
   abs = "fabs(%s)",
+  whole = "((double)(int)(%s))",
   negate = "(-(%s))",
   half = "HALF(%s)",
   root = "sqrt(fabs(%s))",

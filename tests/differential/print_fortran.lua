@@ -5,6 +5,7 @@ local values = require("values")
 
 local forms = {
   abs = "abs(%s)",
+  whole = "dble(int(%s))",
   negate = "(-(%s))",
   half = "(0.5 * (%s))",
   root = "sqrt(abs(dble(%s)))",

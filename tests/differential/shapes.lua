@@ -236,6 +236,46 @@ function shapes.written_out(scope)
   end)
 end
 
+-- Time steps that each clear an array and a sum, and then sweep.
+function shapes.steps(scope)
+  return perfect(scope, 1, function(step)
+    local array = dice.pick({ "x", "y" })
+    local sum = word(dice.pick({ "s", "t", "f" }))
+    local function cell(inner)
+      return indexed(inner, array, inner.counters[#inner.counters])
+    end
+    local list = perfect(step, 1, function(inner)
+      return { assign(cell(inner), values.constant()) }
+    end)
+    append(list, dice.chance(85) and { assign(sum, word(0)) } or {})
+    append(list, perfect(step, 1, function(inner)
+      local value = dice.chance(70) and values.element(inner, "a") or values.real(inner)
+      local store = assign(cell(inner), value, dice.chance(10) and "+" or nil)
+      return { store, assign(sum, store.target, "+") }
+    end))
+    if dice.chance(40) then
+      local use = assign(values.element(step, "z"), sum)
+      table.insert(list, { kind = "if", condition = values.condition(step), body = { use } })
+    end
+    return append(list, dice.chance(30) and statements.simple(step) or {})
+  end)
+end
+
+-- A search that halves its range.
+function shapes.bisection(scope)
+  local base = scope.kernel.base
+  local low, high, middle = word("place"), word("limit"), word("k0")
+  local steps = loop(scope, function(inner)
+    local test = op("<", at(dice.pick({ "x", "z" }), { "k0" }), values.real(inner, 0))
+    return {
+      assign(middle, op("/", op("+", low, high), word(2))),
+      { kind = "if", condition = test, body = { assign(low, middle) },
+        otherwise = { assign(high, middle) } },
+    }
+  end)
+  return { assign(low, word(base)), assign(high, word(base + 12)), steps, assign(high, word("n")) }
+end
+
 -- A nest from the language's phrases.
 function shapes.phrase(scope)
   local nests = phrases.of(scope.kernel.language, "nests")

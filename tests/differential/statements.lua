@@ -317,7 +317,14 @@ local function costly(scope)
   return { first, use }
 end
 
+local function truncated(scope)
+  local list, real = store(scope), op("*", values.integer(scope), values.constant())
+  list[1].value = op("*", list[1].value, values.node("call", "whole", real))
+  return list
+end
+
 local idioms = {
+  truncated = truncated,
   bordered = bordered,
   costly = costly,
   divided = guarded_division,

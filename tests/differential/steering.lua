@@ -15,6 +15,12 @@ local MOST_REMEMBERED = 12
 -- A head start for passes that few random kernels suit.
 local suits = {
   borders = { "short", "bordered" },
+  ["clear-once"] = { "steps" },
+  ["skip-sums"] = { "steps" },
+  matmul = { "arrays" },
+  truncate = { "single", "truncated" },
+  ["run-ahead"] = { "short", "scattered" },
+  ["prefetch-search"] = { "bisection" },
   divide = { "single", "divided" },
   tabulate = { "perfect", "costly" },
   collapse = { "perfect" },

@@ -17,6 +17,7 @@ bool fortran_is_allocatable(const Unit *unit, const Expr *array);
 bool fortran_is_assumed_size(const Unit *unit, const Expr *array);
 bool fortran_is_assumed_shape(const Symbol *parameter);
 bool fortran_is_elemental(const Expr *call);
+bool fortran_inlines_products(const Unit *unit);
 
 /* A type, or an array's element type, spelt so that it means the same in any scope: "real(8)". NULL
  * unless it is arithmetic. */

@@ -26,4 +26,5 @@ const Language language_fortran = {
     .is_assumed_shape = fortran_is_assumed_shape,
     .importer = &fortran_importer,
     .is_elemental = fortran_is_elemental,
+    .inlines_products = fortran_inlines_products,
 };

@@ -53,6 +53,20 @@ bool fortran_is_assumed_shape(const Symbol *parameter)
            line_skip_group(entity->definition.text)[-2] == ':';
 }
 
+bool fortran_inlines_products(const Unit *unit)
+{
+    const UnitDetails *details = details_of(unit);
+    bool optimizes = false, is_overridden = false;
+    for (int i = 0; i < details->options.flags.count; i++) {
+        const char *flag = details->options.flags.items[i];
+        if (line_after(flag, "-O"))
+            optimizes = !line_starts_with_any(flag, "-O0 -Og -Os -Oz");
+        is_overridden |= line_starts_with_any(
+            flag, "-fno-frontend-optimize -finline-matmul-limit -fexternal-blas -fno-realloc-lhs");
+    }
+    return details->scanned->settings.is_gfortran && optimizes && !is_overridden;
+}
+
 const char *fortran_type_text(Arena *arena, const Type *type)
 {
     static const char *const words[] = {[TYPE_BOOLEAN] = "logical",

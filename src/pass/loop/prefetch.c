@@ -2,8 +2,8 @@
  * apart. It asks only for what a later iteration will certainly touch, so the subscripts that it
  * evaluates are ones that the loop evaluates too. */
 #include "il/polynomial.h"
-#include "lang/language.h"
 #include "rewrite/counted.h"
+#include "rewrite/repeat/builtin.h"
 
 enum { DISTANCE };
 
@@ -49,27 +49,19 @@ static bool find_element(const Expr *expr, void *context)
 
 static const Stmt *request(const Counted *loop, const Expr *element, int64_t distance)
 {
-    static const Symbol prefetch = {.name = "__builtin_prefetch",
-                                    .kind = SYMBOL_ROUTINE,
-                                    .type = &type_void,
-                                    .purity = PURITY_PURE};
     Arena *arena = loop->arena;
     const Expr *ahead =
         build_offset(arena, build_variable(arena, loop->counter), distance * loop->step);
-    const Expr *operands[] = {
-        build_variable(arena, &prefetch),
-        build_unary(arena, OP_ADDRESS,
-                    rewrite_substitute_expr(arena, element, loop->counter, ahead))};
-    Stmt *call = build_stmt(arena, STMT_EVALUATE);
-    call->as.evaluate = build_expr(arena, EXPR_CALL, &type_void, operands, 2);
-    return call;
+    return builtin_prefetch(
+        arena, build_unary(arena, OP_ADDRESS,
+                           rewrite_substitute_expr(arena, element, loop->counter, ahead)));
 }
 
 static Verdict propose(const PassContext *context, const Site *site, const PassArgs *args)
 {
-    const char *lack = site->unit->language->without_prefetch;
-    if (lack)
-        return pass_refuse(site, site->stmt->span, "not-expressible", "%s", lack);
+    const Refusal *refusal = builtin_prefetch_obstacle(site);
+    if (refusal)
+        return (Verdict){.refusal = refusal};
     Counted loop = counted_loop(context, site, COUNTED_TO_RESHAPE);
     if (loop.refusal)
         return (Verdict){.refusal = loop.refusal};

@@ -1,6 +1,8 @@
 /* A walk over a loop that knows the inner loops around each value, and whether it is evaluated. */
 #include "rewrite/repeat/steady.h"
 
+#include "rewrite/sections.h"
+
 typedef struct {
     SteadyMapper *replace;
     void *context;
@@ -97,8 +99,10 @@ bool steady_is_invariant(const Position *position, const Expr *expr)
     if (!effects_expr_is_pure(unit, expr))
         return false;
     expr = expr_map(unit->arena, expr, hide_invariants, (void *)position);
+    const bool keeps_shapes = !effects->opaque && !effects->unknown_call;
     return !rewrite_uses_local(position->site->stmt, expr) &&
-           effects_leave_alone(unit, effects, expr);
+           effects_leave_alone(unit, effects,
+                               keeps_shapes ? sections_without_shapes(unit->arena, expr) : expr);
 }
 
 /* The header of the loop evaluates its limit, and where it reads one member the others exist. */
@@ -204,8 +208,7 @@ static bool can_bound_level(const Position *position, const Expr *bound)
            (position->is_certain || steady_can_speculate(position, bound));
 }
 
-/* The position in the body of an inner loop. */
-static Position enter_loop(const Site *site, Position position)
+Position steady_enter(const Site *site, Position position)
 {
     Arena *arena = site->unit->arena;
     const Counted loop = counted_loop(position.context, arena_copy(arena, site, sizeof *site),
@@ -248,7 +251,7 @@ static const Stmt *map_stmt(const Mapper *mapper, const Site *site, Position pos
         return stmt;
     stmt = map_own(mapper, stmt, position);
     if (stmt_is_loop(stmt))
-        position = enter_loop(site, position);
+        position = steady_enter(site, position);
     else
         position.is_certain &= stmt->kind == STMT_BLOCK;
     const int count = stmt_child_count(stmt), end = count - (stmt->kind == STMT_GUARD);

@@ -32,6 +32,9 @@ const Refusal *steady_obstacle(const Site *site);
 /* The start of the body of a loop of any kind. */
 Position steady_start(const PassContext *context, const Site *site);
 
+/* The position in the body of the inner loop at the site, with one more level if that is one. */
+Position steady_enter(const Site *site, Position position);
+
 /* As expr_map on the loop's body, but it offers only values: nothing that is stored to or bound to
  * a reference, and nothing in a fallback or under a directive. */
 typedef const Expr *SteadyMapper(const Expr *expr, const Position *position, void *context);
