@@ -5,16 +5,26 @@ function whet_run(action, value, lists_all)
 %   whet_run('begin', FOLDER, LISTS_ALL)   results go into FOLDER
 %   whet_run(NEST), whet_run(-NEST)        a nest starts, or ends
 %   whet_run('end')
-  persistent folder is_listed started mark open seconds
+%
+% Time goes to a node of the call tree, which is a nest and the node that was open around it.
+  persistent folder is_listed started mark open seconds nests parents children
   if isnumeric(action)
     moment = toc(started);
     seconds(open(end)) = seconds(open(end)) + moment - mark;
     if action > 0
-      open(end + 1) = action + 1;
-      seconds(end + 1:action + 1) = 0;
+      if action > size(children, 2) || ~children(open(end), action)
+        % A recursive call goes back to the node of its nest.
+        node = open(find(nests(open) == action, 1));
+        if isempty(node)
+          node = numel(nests) + 1;
+          [nests(node), parents(node), seconds(node), children(node, 1)] = deal(action, open(end), 0, 0);
+        end
+        children(open(end), action) = node;
+      end
+      open(end + 1) = children(open(end), action);
     else
       % An error that was caught may have left inner nests open.
-      open(find(open == 1 - action, 1, 'last'):end) = [];
+      open(find(nests(open) == -action, 1, 'last'):end) = [];
     end
     mark = toc(started);
   elseif strcmp(action, 'begin')
@@ -22,12 +32,14 @@ function whet_run(action, value, lists_all)
     warning('off', 'backtrace');
     seed();
     [folder, is_listed, mark, open, seconds] = deal(value, lists_all, 0, 1, 0);
+    [nests, parents, children] = deal(0);
     started = tic();
-  else
+  elseif ~isempty(open)
     total = toc(started);
     seconds(open(end)) = seconds(open(end)) + total - mark;
+    open = [];
     file = fopen(fullfile(folder, 'seconds'), 'w');
-    fprintf(file, '%.9f\n', total, seconds);
+    fprintf(file, '%.9f\n', total, [seconds; nests; parents]);
     fclose(file);
     file = fopen(fullfile(folder, 'variables'), 'w');
     names = sort(evalin('base', 'who'));

@@ -165,12 +165,12 @@ static bool holds_loop(const Stmt *stmt)
 
 static bool offer_loop(Walk *walk, Site *site)
 {
+    if ((stmt_is_loop(site->stmt) || is_for_each(site->stmt)) && walk->call->pass->takes_any_loop)
+        return offer(walk, site);
     if (is_for_each(site->stmt) && filter_admits(&walk->filter, walk->unit, site->stmt))
         refuse_at(walk, span_near(site), "not-counted",
                   "this loop goes over the values of an array; count instead, as in "
                   "`for k = 1:numel(values)`, and take `values(k)`");
-    if (stmt_is_loop(site->stmt) && walk->call->pass->takes_any_loop)
-        return offer(walk, site);
     if (site->stmt->kind == STMT_WHILE && filter_admits(&walk->filter, walk->unit, site->stmt))
         refuse_at(walk, span_near(site), "not-counted",
                   "this loop has no counter with a start, a limit and a step");

@@ -2,6 +2,7 @@
 #include "job/results.h"
 
 #include "il/facts.h"
+#include "project/interpreted.h"
 
 static bool overlap(Span a, Span b)
 {
@@ -87,6 +88,8 @@ static void note_assumptions(Job *job)
     const StringList *notes = project_notes(job->project);
     for (int i = 0; i < notes->count; i++)
         VECTOR_PUSH(job->arena, &job->result.assumptions, notes->items[i]);
+    interpreted_add_caveats(job->arena, project_spec(job->project), &job->result.version,
+                            &job->result.assumptions);
     for (int i = 0; i < job->survey.units.count; i++)
         note_facts(job, job->survey.units.items[i]);
 }

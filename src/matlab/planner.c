@@ -10,11 +10,23 @@ typedef struct {
     const char *name, *purpose;
     const char *passes[MOST_STEPS];
     const char *option; /* for the first pass; may be NULL */
-    int value;
+    const char *value;
 } Plan;
 
 #define VECTORIZE "vectorize-array"
 #define TIDY "preallocate", "hoist-array", "simplify-range", "reuse-slice", "drop-slice"
+
+#define COMPILE "compile"
+
+static const Plan compiled[] = {
+    {"compile", "Compiled to C, for real scalars where the code suggests them.",
+     .passes = {COMPILE}},
+    {"compile-any",
+     "Compiled to C, for values of any class and size.",
+     {COMPILE},
+     "speculate",
+     "false"},
+};
 
 static const Plan plans[] = {
     {"vectorize", "Array operations in place of loops.", .passes = {VECTORIZE}},
@@ -47,8 +59,7 @@ static const char *attempt(Planner *planner, const Plan *plan, bool *fired)
     for (int i = 0; i < MOST_STEPS && plan->passes[i]; i++) {
         PassCall call = pass_call_new(planner->arena, pass_find(plan->passes[i]));
         if (i == 0 && plan->option)
-            pass_call_set(planner->arena, &call, plan->option,
-                          arena_printf(planner->arena, "%d", plan->value));
+            pass_call_set(planner->arena, &call, plan->option, plan->value);
         Site site = unit_find_handle(unit, planner->nest->handle);
         const Refusal *refusal = NULL;
         fired[i] = pass_apply(planner->context, &call, &site, &log, &refusal) > 0;
@@ -75,8 +86,10 @@ static void offer(Planner *planner, const Plan *plan)
         if (g_str_equal(plan->passes[i], VECTORIZE))
             g_string_append_printf(
                 out, ", { %sleast = whet.choice(\"least\", { 8, 4, 24 }) }",
-                plan->option ? arena_printf(planner->arena, "%s = %d, ", plan->option, plan->value)
+                plan->option ? arena_printf(planner->arena, "%s = %s, ", plan->option, plan->value)
                              : "");
+        else if (i == 0 && plan->option)
+            g_string_append_printf(out, ", { %s = %s }", plan->option, plan->value);
         g_string_append(out, ")\n");
     }
 }
@@ -94,7 +107,7 @@ static bool offer_inner(const Stmt *stmt, void *context)
                            "Array operations in place of one inner loop.",
                            {VECTORIZE},
                            "line",
-                           line});
+                           arena_printf(planner->arena, "%d", line)});
     return true;
 }
 
@@ -111,9 +124,18 @@ const Refusal *matlab_plan(const PassContext *context, Unit *unit, const Nest *n
                        .branches = arena_string(arena)};
     g_hash_table_add(planner.texts, language_print(arena, unit)->str);
     offer(&planner, &plans[0]);
+    const Refusal *not_vectorized = planner.why_not;
+    planner.why_not = NULL;
+    offer(&planner, &compiled[0]);
+    const Refusal *not_compiled = planner.why_not;
+    planner.why_not = not_vectorized;
+    offer(&planner, &compiled[1]);
     stmt_walk(unit_find_handle(unit, nest->handle).stmt, offer_inner, &planner);
     for (size_t i = 1; i < G_N_ELEMENTS(plans); i++)
         offer(&planner, &plans[i]);
+    /* The compiler takes most loops, so what stops it says most. */
+    if (not_compiled && !g_str_equal(not_compiled->code, "no-compile"))
+        planner.why_not = not_compiled;
     if (planner.names->len > 0) {
         planner.why_not = NULL;
         g_string_append_printf(out,

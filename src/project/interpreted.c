@@ -3,6 +3,7 @@
 
 #include "base/files.h"
 #include "project/internal.h"
+#include "project/mex.h"
 #include "project/runtime.h"
 
 #include <string.h>
@@ -144,26 +145,41 @@ static const char *build(Project *project, Built *built, bool from_scratch)
     const char *folder = built->build.directory, *path = path_join(arena, folder, "whet_start.m");
     const Tolerance *tolerance = &project->spec.tolerance;
     GString *start = arena_string(arena);
-    const char *problem = project_put_version(project, built, NULL, false);
+    const char *problem = mex_put_version(project, built);
     add_paths(project, built, start);
     g_string_append_printf(start, "addpath(%s);\nwhet_run('begin', %s, %d);\n",
                            quote(arena, folder), quote(arena, folder),
                            tolerance->absolute > 0 || tolerance->relative > 0);
-    /* Octave can also finish for a program that calls exit. */
+    /* Either engine also finishes for a program that calls exit: MATLAB runs finish.m first. */
     g_string_append_printf(
         start, is_matlab(&project->spec) ? "%s\nwhet_finish;\n" : "atexit('whet_finish');\n%s\n",
         entry_call(project, built));
     const EmbeddedFile files[] = {
         runner[0],
         {"whet_start.m", start->str},
-        {"whet_finish.m", "function whet_finish()\n  whet_run('end');\nend\n"}};
+        {"whet_finish.m", "function whet_finish()\n  whet_run('end');\nend\n"},
+        {"finish.m", "whet_finish;\n"}};
     if (!problem)
-        problem = runtime_write(arena, files, G_N_ELEMENTS(files), folder);
+        problem =
+            runtime_write(arena, files, G_N_ELEMENTS(files) - !is_matlab(&project->spec), folder);
     write_command(project, built, path);
     return problem;
 }
 
 const Builder builder_interpreted = {list_files, build, NULL};
+
+void interpreted_add_caveats(Arena *arena, const ProjectSpec *spec, const Version *version,
+                             StringList *caveats)
+{
+    if (interpreted_is(spec) && !is_matlab(spec) && version->files.count > 0)
+        VECTOR_PUSH(
+            arena, caveats,
+            "the gain was measured on Octave, and may not hold under MATLAB's JIT compiler");
+    if (version->added.count > 0)
+        VECTOR_PUSH(arena, caveats,
+                    "a compiled loop runs once it is built and its folder is the current one or on "
+                    "Octave's path; otherwise, and in MATLAB, the plain loop runs");
+}
 
 Seconds interpreted_seconds(Arena *arena, const Build *build)
 {

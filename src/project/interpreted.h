@@ -12,8 +12,12 @@ bool interpreted_is(const ProjectSpec *spec);
 
 typedef VECTOR(double) Seconds;
 
-/* Of the build's last run: its time, the time outside nests, and then that of each nest. None if it
- * did not come to an end. */
+/* Of the build's last run: its time, and then three numbers for each node of the tree of nests, as
+ * runtime/matlab/whet_run.m writes them. None if it did not come to an end. */
 Seconds interpreted_seconds(Arena *arena, const Build *build);
+
+/* Appends what the user of this version should know of the engines, a sentence each. */
+void interpreted_add_caveats(Arena *arena, const ProjectSpec *spec, const Version *version,
+                             StringList *caveats);
 
 #endif

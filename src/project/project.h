@@ -5,6 +5,7 @@
 #include "base/embedded.h"
 #include "base/process.h"
 #include "lang/language.h"
+#include "matlab/compile/sources.h"
 #include "project/sandbox/sandbox.h"
 
 typedef struct Project Project;
@@ -56,6 +57,7 @@ typedef struct {
 /* A version of the program. All zeroes is the original. */
 typedef struct {
     VECTOR(FileText) files;  /* in place of the originals */
+    NewSources added;        /* of MEX functions, with paths like a ProjectFile's */
     StringList flags;        /* added to every compile and link */
     const char *compiler;    /* in place of the user's, if the program is given as files */
     StringList link_objects; /* added to the link */
@@ -109,6 +111,9 @@ ProcessResult project_rehearse_build(Arena *arena, Project *project, const Strin
 
 /* The user's folder that patch paths start from: "." unless a source lies outside it. */
 const char *project_root(const Project *project);
+
+/* Where a version's new file belongs: its folder's real path, and its name. */
+const char *project_place_of_added(Arena *arena, const Project *project, const NewSource *added);
 
 /* What the user has to know of how the program was built, a sentence each. */
 const StringList *project_notes(const Project *project);

@@ -21,13 +21,14 @@ const char *diff_append(Arena *arena, const char *scratch, const char *path, con
 {
     const char *old = path_join(arena, scratch, "before"),
                *new = path_join(arena, scratch, "after");
-    const char *problem = file_write(arena, old, before, -1);
+    const char *problem = file_write(arena, old, before ? before : "", -1);
     if (!problem)
         problem = file_write(arena, new, after, -1);
     if (problem)
         return problem;
-    Command command = process_command(arena, "diff", "-au", "--label", label(arena, 'a', path),
-                                      "--label", label(arena, 'b', path), old, new, NULL);
+    Command command = process_command(arena, "diff", "-au", "--label",
+                                      before ? label(arena, 'a', path) : "/dev/null", "--label",
+                                      label(arena, 'b', path), old, new, NULL);
     VECTOR_PUSH(arena, &command.environment, "LC_ALL=C");
     command.ignores_interrupt = true;
     ProcessResult result = process_run(arena, &command);

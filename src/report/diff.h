@@ -5,7 +5,7 @@
 #include "base/arena.h"
 
 /* Appends a unified diff that `git apply` and `patch -p1` take, using files in the folder
- * `scratch`. Returns a problem or NULL. */
+ * `scratch`. A new file has NULL for `before`. Returns a problem or NULL. */
 const char *diff_append(Arena *arena, const char *scratch, const char *path, const char *before,
                         const char *after, GString *patch);
 

@@ -144,7 +144,10 @@ const char *report_html(const Report *report)
     if (report->changes.count > 0)
         page_printf(page, "<h2>Changes</h2>\n");
     for (int i = 0; i < report->changes.count; i++)
-        add_change(arena, &report->changes.items[i], page);
+        if (!report->changes.items[i].is_runtime)
+            add_change(arena, &report->changes.items[i], page);
+    for (int i = 0; i < report->commands.count; i++)
+        page_printf(page, "<p>Build it with <code>%s</code></p>\n", report->commands.items[i]);
     add_refusals(arena, &job->survey, page);
     add_searches(arena, &job->result, page);
     roofline_add(arena, &job->result, page);

@@ -123,11 +123,13 @@ static json_t *rest_json(const Survey *survey)
     return array;
 }
 
-static json_t *build_json(const TuneResult *result)
+static json_t *build_json(const Report *report)
 {
+    const TuneResult *result = &report->job->result;
     const RecipeBuild *build = &result->build;
-    return json_pack("{so so so so so}", "stack_limit", text(result->stack_limit), "compiler",
-                     text(build->compiler), "flags", report_texts_json(&build->flags), "libraries",
+    return json_pack("{so so so so so so}", "commands", report_texts_json(&report->commands),
+                     "stack_limit", text(result->stack_limit), "compiler", text(build->compiler),
+                     "flags", report_texts_json(&build->flags), "libraries",
                      report_texts_json(&build->libraries), "environment",
                      report_texts_json(&build->environment));
 }
@@ -154,7 +156,7 @@ json_t *report_json(const Report *report)
         "interrupted", result->was_interrupted, "checks", report_texts_json(&result->checks),
         "assumptions", facts, "caveats", report_texts_json(&result->assumptions), "nests", nests,
         "elsewhere", rest_json(&job->survey), "settings", settings_json(&result->settings),
-        "measure", text(result->measure.pattern), "build", build_json(result), "trials",
+        "measure", text(result->measure.pattern), "build", build_json(report), "trials",
         trials_json(&result->program), "roofs", peaks_json(&result->peaks), "fdo",
         report->fdo ? report_fdo_json(report->fdo) : json_null());
     json_object_update_new(object,

@@ -13,8 +13,9 @@ enum { REPORT_VERSION = RESULT_VERSION };
 
 typedef struct {
     const ProjectFile *file;
-    const char *before, *after;
+    const char *before, *after; /* a new file has no `before` */
     const char *patch;
+    bool is_runtime; /* whet's own code, the same for all programs */
 } Change;
 
 typedef struct {
@@ -23,6 +24,7 @@ typedef struct {
     const char *folder;
     const char *obstacle; /* if `folder` is not the one that was asked for: what was in the way */
     VECTOR(Change) changes;
+    StringList commands;  /* that build what is new, in the patched tree */
     bool is_in_place;     /* the user's own files now hold the changes */
     const FdoResult *fdo; /* of the changed program; may be NULL */
 } Report;

@@ -78,6 +78,36 @@ const char *report_claim_folder(Arena *arena, const char *folder, const StringLi
     return delivery_claim(arena, &delivery);
 }
 
+/* An earlier job may have left such a file. */
+static const char *add_new_files(Report *report)
+{
+    Arena *arena = report->arena;
+    const Project *project = report->job->project;
+    const NewSources *added = &report->job->result.version.added;
+    const char *root = path_real(arena, project_root(project)), *problem = NULL;
+    NewSources in_tree = {0};
+    for (int i = 0; i < added->count && !problem; i++) {
+        NewSource source = added->items[i];
+        const char *place = project_place_of_added(arena, project, &source);
+        const char *before = file_read(arena, place, NULL);
+        ProjectFile file = {source.path, place, .patch_path = path_inside(root, place)};
+        if (!file.patch_path)
+            return arena_printf(arena, "%s would lie outside %s; run whet from the folder above",
+                                place, root);
+        source.path = file.patch_path;
+        VECTOR_PUSH(arena, &in_tree, source);
+        GString *patch = arena_string(arena);
+        problem =
+            diff_append(arena, project_scratch(project), source.path, before, source.text, patch);
+        if (patch->len > 0)
+            VECTOR_PUSH(arena, &report->changes,
+                        (Change){arena_copy(arena, &file, sizeof file), before, source.text,
+                                 patch->str, !source.is_function});
+    }
+    report->commands = sources_commands(arena, &in_tree);
+    return problem;
+}
+
 const char *report_open(Report *report, const Job *job, const char *folder)
 {
     Arena *arena = job->arena;
@@ -91,9 +121,10 @@ const char *report_open(Report *report, const Job *job, const char *folder)
         problem = diff_append(arena, project_scratch(job->project), file->patch_path, before,
                               text->text, patch);
         if (patch->len > 0)
-            VECTOR_PUSH(arena, &report->changes, (Change){file, before, text->text, patch->str});
+            VECTOR_PUSH(arena, &report->changes,
+                        (Change){file, before, text->text, patch->str, false});
     }
-    return problem;
+    return problem ? problem : add_new_files(report);
 }
 
 const char *report_write_in_place(Report *report)
@@ -101,13 +132,24 @@ const char *report_write_in_place(Report *report)
     Arena *arena = report->arena;
     const char *root = project_root(report->job->project);
     FileEdit *edits = ARENA_ARRAY(arena, FileEdit, report->changes.count);
-    for (int i = 0; i < report->changes.count; i++) {
+    StringList made = {0};
+    const char *problem = NULL;
+    int count = 0;
+    for (int i = 0; i < report->changes.count && !problem; i++) {
         const Change *change = &report->changes.items[i];
         const char *path = change->file->patch_path;
-        edits[i] = (FileEdit){g_str_equal(root, ".") ? path : path_join(arena, root, path),
-                              change->before, change->after};
+        path = g_str_equal(root, ".") ? path : path_join(arena, root, path);
+        if (change->before) {
+            edits[count++] = (FileEdit){path, change->before, change->after};
+            continue;
+        }
+        if (!path_exists(path))
+            VECTOR_PUSH(arena, &made, path);
+        problem = sources_write(arena, &(NewSource){path, .text = change->after});
     }
-    const char *problem = in_place_edit(arena, edits, report->changes.count);
+    problem = problem ? problem : in_place_edit(arena, edits, count);
+    for (int i = 0; problem && i < made.count; i++)
+        folder_remove(made.items[i]);
     report->is_in_place = !problem && report->changes.count > 0;
     return problem;
 }

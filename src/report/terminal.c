@@ -114,6 +114,8 @@ static void print_next_step(const Report *report, FILE *out)
         patch.input = path_join(arena, report->folder, "changes.patch");
         fprintf(out, "Apply:  %s\n", process_describe(arena, &patch));
     }
+    for (int i = 0; i < report->commands.count; i++)
+        fprintf(out, "Build:  %s\n", report->commands.items[i]);
 }
 
 void report_print(const Report *report, FILE *out)

@@ -64,6 +64,10 @@ static void measure_text(Arena *arena, const Rewrite *rewrite, Candidate *candid
         const size_t before = strlen(unit->source->text);
         add_text(checksum, text);
         candidate->growth += MAX(strlen(text), before) - before;
+        NewSources added = {0};
+        sources_add(unit->arena, unit, unit->source->path, &added);
+        for (int k = 0; k < added.count; k++)
+            candidate->growth += strlen(added.items[k].text);
     }
     candidate->digest = arena_strdup(arena, g_checksum_get_string(checksum));
 }

@@ -156,10 +156,12 @@ Version tuner_version(Arena *arena, const Tuner *tuner, const Rewrite *rewrite)
     version.flags.capacity = version.link_objects.capacity = 0;
     for (int i = 0; i < rewrite->units.count; i++) {
         const Unit *unit = rewrite->units.items[i];
-        if (unit_is_changed(unit))
-            VECTOR_PUSH(arena, &version.files,
-                        (FileText){.path = tuner_file(tuner, unit)->path,
-                                   .text = language_print(arena, unit)->str});
+        if (!unit_is_changed(unit))
+            continue;
+        const char *path = tuner_file(tuner, unit)->path;
+        VECTOR_PUSH(arena, &version.files,
+                    (FileText){.path = path, .text = language_print(arena, unit)->str});
+        sources_add(arena, unit, path, &version.added);
     }
     return version;
 }

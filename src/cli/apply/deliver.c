@@ -1,8 +1,10 @@
 /* Hands back the result of `whet apply`: as text, as JSON or in a file. */
+#include "base/files.h"
 #include "base/in_place.h"
 #include "cli/apply/apply.h"
 #include "cli/output.h"
 #include "il/facts.h"
+#include "matlab/compile/sources.h"
 
 #include <string.h>
 
@@ -71,6 +73,26 @@ static Status save(const Rewrite *rewrite, const char *path, const char *text)
     return problem ? cli_fail(cli, "%s", problem) : STATUS_OK;
 }
 
+/* The rewritten file works without these, so standard output goes without them. */
+static Status save_sources(const Rewrite *rewrite, const char *output)
+{
+    Cli *cli = rewrite->cli;
+    NewSources sources = {0};
+    sources_add(cli->arena, rewrite->unit, output ? output : "-", &sources);
+    if (!output && sources.count > 0)
+        diag_remark(&cli->diag, NOWHERE,
+                    "the C files of compiled loops are written only with -o or --in-place");
+    for (int i = 0; output && i < sources.count; i++) {
+        const char *problem = sources_write(cli->arena, &sources.items[i]);
+        if (problem)
+            return cli_fail(cli, "%s", problem);
+    }
+    StringList commands = sources_commands(cli->arena, &sources);
+    for (int i = 0; output && i < commands.count; i++)
+        diag_remark(&cli->diag, NOWHERE, "build it with: %s", commands.items[i]);
+    return STATUS_OK;
+}
+
 Status apply_deliver(Rewrite *rewrite)
 {
     Cli *cli = rewrite->cli;
@@ -79,6 +101,8 @@ Status apply_deliver(Rewrite *rewrite)
     const char *output = is_in_place ? cli->operands.items[0] : cli_text(cli, "output");
     if (output && strcmp(output, "-") == 0)
         output = NULL;
+    if (!is_wrong && save_sources(rewrite, output) != STATUS_OK)
+        return STATUS_FAILED;
     if (output && !is_wrong && save(rewrite, output, text) != STATUS_OK)
         return STATUS_FAILED;
     bool has_printed = cli_is_given(cli, "print-after") && !cli_is_given(cli, "print-to");

@@ -33,6 +33,8 @@ typedef enum {
 
 /* The forms of STMT_OPAQUE that others have to tell apart. */
 #define FORM_SHOWN "a statement that shows its value"
+#define FORM_SWITCH "a switch"
+#define FORM_SHARING "a declaration"
 #define FORM_PROTECTED "a block that catches errors"
 
 Form form_of(const Expr *expr);
@@ -82,8 +84,10 @@ typedef struct RoutineSummary RoutineSummary;
 /* A Routine's details. */
 typedef struct {
     bool is_script;
-    bool is_inspected;       /* it lists or saves its variables, or runs text as code */
-    bool is_shared;          /* with a nested function, or the one around it */
+    bool is_inspected;      /* it lists or saves its variables, or runs text as code */
+    bool is_shared;         /* with a nested function, or the one around it */
+    bool has_flexible_head; /* varargin, varargout, ~, a default or an arguments block */
+    SymbolList results;
     GHashTable *variables;   /* by name */
     const Unit *unit;        /* that was read, and not a fork */
     const Stmt *as_read;     /* the body before any rewrite */
@@ -94,6 +98,9 @@ typedef struct {
 typedef struct {
     bool is_octave;        /* it has words or comments that MATLAB lacks */
     GHashTable *functions; /* the names of those that it, or a file on its path, defines */
+    GHashTable *paths;     /* by name: the first .m file of that name on the path */
+    GHashTable *callees;   /* by path: the units that have been read for its compiled loops */
+    GHashTable *compiled;  /* by name: the C text of each MEX function made from it */
     bool has_unknown_path; /* so that any name may mean a function of the user's */
     bool has_classes;      /* whose objects may pass for arrays, by methods such as isreal */
 } MatlabFile;

@@ -218,7 +218,7 @@ const Expr *checks_fresh(Checks *checks, const char *name)
     return build_variable(checks->arena, symbol);
 }
 
-static const Stmt *guarded(const Checks *checks, const Stmt *fast)
+const Stmt *checks_guarded(const Checks *checks, const Stmt *fast)
 {
     Arena *arena = checks->arena;
     if (checks->guard.conditions.count > 0 || checks->guard.probe) {
@@ -243,7 +243,7 @@ Verdict checks_accept(Checks *checks, const Stmt *fast, const char *summary)
     const Refusal *refusal = names_check(checks, fast);
     if (refusal)
         return (Verdict){.refusal = refusal};
-    return pass_accept(checks->site, guarded(checks, fast), "%s", summary);
+    return pass_accept(checks->site, checks_guarded(checks, fast), "%s", summary);
 }
 
 const Refusal *checks_catcher(const Site *site)

@@ -58,6 +58,9 @@ const char *checks_name(const Checks *checks, const char *hint);
 /* A new variable, which is gone after the statement. */
 const Expr *checks_fresh(Checks *checks, const char *name);
 
+/* `fast` behind the checks that have been settled. */
+const Stmt *checks_guarded(const Checks *checks, const Stmt *fast);
+
 /* Accepts `fast` behind the checks, unless the user has taken the name of a function it calls. */
 Verdict checks_accept(Checks *checks, const Stmt *fast, const char *summary);
 

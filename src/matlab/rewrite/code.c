@@ -136,3 +136,16 @@ bool code_has_loose_end(const Expr *expr)
             return true;
     return form_of(expr) == FORM_END;
 }
+
+bool code_parameter_names(Arena *arena, const char *head, StringList *names)
+{
+    g_autoptr(GRegex) list = g_regex_new("^@?\\s*\\(([\\w \\t,]*)\\)", G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    if (!g_regex_match(list, head, 0, &match))
+        return false;
+    g_autofree char *text = g_match_info_fetch(match, 1);
+    g_auto(GStrv) words = g_strsplit(g_strstrip(text), ",", -1);
+    for (char **word = words; *word; word++)
+        VECTOR_PUSH(arena, names, arena_strdup(arena, g_strstrip(*word)));
+    return !g_strv_contains((const char *const *)words, "varargin");
+}

@@ -49,4 +49,8 @@ bool code_is_one(const Expr *expr);
 /* Whether an `end` in it belongs to a subscript around it. */
 bool code_has_loose_end(const Expr *expr);
 
+/* Appends the names in the parentheses that open `head`, after any @. Returns false if there is
+ * more than names. */
+bool code_parameter_names(Arena *arena, const char *head, StringList *names);
+
 #endif

@@ -76,15 +76,11 @@ static const Expr *substitute(const Expr *expr, void *context)
 /* Binds the names in the parentheses that `head` has to the call's arguments. */
 static void bind_arguments(Callee *callee, const char *head, const Expr *call)
 {
-    g_autoptr(GRegex) list = g_regex_new("^@?\\s*\\(([\\w \\t,]+)\\)", G_REGEX_RAW, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-    g_autofree char *text =
-        g_regex_match(list, head, 0, &match) ? g_match_info_fetch(match, 1) : g_strdup("");
-    g_auto(GStrv) names = g_strsplit(text, ",", -1);
-    callee->has_failed |= !names[0] || (int)g_strv_length(names) != call->operands.count - 1;
-    for (int i = 0; !callee->has_failed && names[i]; i++)
-        bind(callee, arena_strdup(callee->lanes->arena, g_strstrip(names[i])),
-             call->operands.items[i + 1]);
+    StringList names = {0};
+    callee->has_failed |= !code_parameter_names(callee->lanes->arena, head, &names) ||
+                          names.count == 0 || names.count != call->operands.count - 1;
+    for (int i = 0; !callee->has_failed && i < names.count; i++)
+        bind(callee, names.items[i], call->operands.items[i + 1]);
 }
 
 /* A value that is dropped could have been a call through a handle. */

@@ -84,13 +84,18 @@ HotProfile hot_profile_matlab(Arena *arena, Project *project)
     if (project_describe_failure(arena, project, timed, &outcome) || seconds.count < 2)
         return (HotProfile){.error = explain_failure(arena, project, timed, &outcome)};
     HotProfile profile = {0};
-    for (int i = 1; i < seconds.count; i++)
-        profile.seconds += seconds.items[i];
+    /* After the total come each node's time, its nest and its parent, all counted from 1. */
+    const double(*nodes)[3] = (const double(*)[3])(seconds.items + 1);
+    int count = (seconds.count - 1) / 3;
+    for (int i = 0; i < count; i++)
+        profile.seconds += nodes[i][0];
     profile.samples = (int)MIN(profile.seconds * samples_a_second, G_MAXINT);
-    for (int i = 1; i < MIN(seconds.count, frames.count + 2); i++) {
-        HotStack stack = {.share = seconds.items[i] / profile.seconds};
-        VECTOR_PUSH(arena, &stack.frames,
-                    i == 1 ? (Frame){.module = "code outside loops"} : frames.items[i - 2]);
+    for (int i = 0; i < count; i++) {
+        HotStack stack = {.share = nodes[i][0] / profile.seconds};
+        if (i == 0)
+            VECTOR_PUSH(arena, &stack.frames, (Frame){.module = "code outside loops"});
+        for (int node = i; node > 0; node = (int)nodes[node][2] - 1)
+            VECTOR_PUSH(arena, &stack.frames, frames.items[(int)nodes[node][1] - 1]);
         VECTOR_PUSH(arena, &profile.stacks, stack);
     }
     return profile;

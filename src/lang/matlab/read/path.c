@@ -84,7 +84,11 @@ static void add_folder(Path *path, const char *folder, bool hides)
                 add_function(path, name + 1);
             add_folder(path, full, *name == '@' && is_builtin_class(name + 1));
         } else if (is_function_file(name) && hides) {
-            add_function(path, stem_of(path, name));
+            const char *stem = stem_of(path, name);
+            add_function(path, stem);
+            if (g_str_has_suffix(name, ".m") && !g_hash_table_contains(path->file->paths, stem))
+                g_hash_table_insert(path->file->paths, arena_strdup(path->kept, stem),
+                                    arena_strdup(path->kept, full));
         }
         if (g_str_has_suffix(name, ".m"))
             VECTOR_PUSH(path->arena, &path->unnamed, full);

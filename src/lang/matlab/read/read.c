@@ -58,6 +58,9 @@ static void add_result(Parser *parser, Routine *routine, const char *name)
     Symbol *symbol = matlab_read_symbol(parser, name);
     symbol->kind = SYMBOL_LOCAL;
     symbol->is_seen_after = true;
+    Workspace *workspace = parser->scope->workspace;
+    VECTOR_PUSH(parser->arena, &workspace->results, symbol);
+    workspace->has_flexible_head |= g_str_equal(name, "varargout");
     routine->result = routine->result ? routine->result : symbol;
 }
 
@@ -90,13 +93,18 @@ static void read_parameters(Parser *parser, Routine *routine)
         return;
     parser->in_parens = true;
     for (bool more = *scan_next(parser) != ')'; more; more = scan_take(parser, ",")) {
-        if (scan_take(parser, "~") || scan_take(parser, "!"))
+        Workspace *workspace = parser->scope->workspace;
+        bool is_ignored = scan_take(parser, "~") || scan_take(parser, "!");
+        workspace->has_flexible_head |= is_ignored;
+        if (is_ignored)
             continue;
         Symbol *symbol = matlab_read_symbol(parser, scan_name(parser));
         symbol->kind = SYMBOL_PARAMETER;
         symbol->may_be_absent = true;
         symbol_list_add(parser->arena, &routine->parameters, symbol);
-        if (scan_take(parser, "=") && !scan_take(parser, ":"))
+        bool has_default = scan_take(parser, "=");
+        workspace->has_flexible_head |= has_default || g_str_equal(symbol->name, "varargin");
+        if (has_default && !scan_take(parser, ":"))
             matlab_read_expr(parser);
     }
     scan_expect(parser, ")");
@@ -148,8 +156,10 @@ void matlab_read_function(Parser *parser, int begin)
     routine.symbol = routine_symbol(parser->arena, name, scan_span(parser, begin));
     g_hash_table_add(parser->file->functions, (void *)name);
     read_parameters(parser, &routine);
-    while (starts_arguments(parser))
+    while (starts_arguments(parser)) {
+        scope.workspace->has_flexible_head = true;
         skip_declarations(parser, "arguments");
+    }
     routine.body = matlab_read_block(parser);
     if (parser->functions_end || scan_is_word(parser, "end") || scan_is_word(parser, "endfunction"))
         matlab_read_end(parser, "endfunction", begin);
@@ -213,7 +223,10 @@ static Parser read_file(Arena *arena, const Source *source, bool functions_end)
 {
     Unit *unit = ARENA_NEW(arena, Unit);
     MatlabFile *file = ARENA_NEW(arena, MatlabFile);
-    file->functions = arena_string_table(arena);
+    *file = (MatlabFile){.functions = arena_string_table(arena),
+                         .paths = arena_string_table(arena),
+                         .callees = arena_string_table(arena),
+                         .compiled = arena_string_table(arena)};
     *unit = (Unit){.arena = arena,
                    .source = source,
                    .language = language_of_path(".m"),

@@ -130,7 +130,7 @@ static Stmt *read_do(Parser *parser, int begin)
 /* switch: expression {"case" expression block | "otherwise" block} end */
 static Stmt *read_switch(Parser *parser, int begin)
 {
-    Stmt *stmt = opaque(parser, "a switch", matlab_read_expr(parser), NULL);
+    Stmt *stmt = opaque(parser, FORM_SWITCH, matlab_read_expr(parser), NULL);
     scan_separators(parser);
     for (;;) {
         if (scan_take_word(parser, "case")) {
@@ -189,7 +189,7 @@ static Stmt *read_spmd(Parser *parser, int begin)
 static Stmt *read_global(Parser *parser, int begin)
 {
     (void)begin;
-    Stmt *stmt = opaque(parser, "a declaration", NULL, NULL);
+    Stmt *stmt = opaque(parser, FORM_SHARING, NULL, NULL);
     while (scan_name_length(scan_next(parser))) {
         matlab_read_symbol(parser, scan_name(parser))->kind = SYMBOL_GLOBAL;
         const Expr *value = scan_take(parser, "=") ? matlab_read_expr(parser) : NULL;

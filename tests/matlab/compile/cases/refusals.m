@@ -1,0 +1,30 @@
+% run: apply --passes compile
+% expect: unchanged
+% expect: refused call
+% expect: remark 'tempname' may have side effects, or is not known to whet
+% expect: remark 'f' has captured 'c', which may have changed since
+% expect: remark 'any_count' is not a plain function with a fixed list of parameters
+% expect: refused not-compilable
+% expect: remark a statement that shows its value cannot be compiled
+% expect: remark only a plain `global` outside any block can be compiled
+% expect: remark a text with a backslash can only be printed
+% expect: refused catches-errors
+1;
+function n = any_count(varargin)
+  n = nargin;
+end
+function n = counted()
+  persistent calls
+  calls = [calls, 1];
+  n = numel(calls);
+end
+for k = 1:2, name = tempname(); end
+c = 1; f = @(x) x + c;
+for k = 1:2, c = f(k); end
+for k = 1:2, n = any_count(k, k); end
+for k = 1:2, k + 1, end
+for k = 1:2, n = counted(); end
+for k = 1:2, format = '%d\n'; end
+try
+  for k = 1:2, n = k; end
+end

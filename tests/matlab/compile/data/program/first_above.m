@@ -1,0 +1,8 @@
+function k = first_above(values, limit)
+  for k = 1:numel(values)
+    if values(k) > limit
+      return;
+    end
+  end
+  k = 0;
+end
