@@ -12,10 +12,10 @@
 
 #include <string.h>
 
-enum { MOST_PLANNED = 24 };
+enum { MOST_PLANNED = 64 };
 
-/* Below this share even a large gain in a nest is lost in the noise of the whole program. */
-static const double WORTH_PLANNING = 0.015;
+/* Small nests share their builds and runs, and their gains add up. Counting paths slows a run. */
+static const double WORTH_PLANNING = 0.005, WORTH_COUNTING = 0.015;
 
 bool job_open(Job *job, const ProjectSpec *spec)
 {
@@ -50,7 +50,7 @@ static void put_callers_first(PlanTargets *targets, HotNest **planned)
 /* The survey has the hottest nests first, so those are the ones planned. */
 bool job_plan(Job *job, const char *name)
 {
-    if (!job_find_patterns(job, WORTH_PLANNING))
+    if (!job_find_patterns(job, WORTH_COUNTING))
         return false;
     PlanTargets targets = {0};
     VECTOR(HotNest *) planned = {0}; /* one for each of the first targets */
@@ -69,7 +69,8 @@ bool job_plan(Job *job, const char *name)
                                      .nest = hot->nest,
                                      .file = hot->unit->source->path,
                                      .share = MAX(hot->share, hot->inclusive_share),
-                                     .patterns = hot->patterns});
+                                     .patterns = hot->patterns,
+                                     .project = job->project});
         }
     }
     put_callers_first(&targets, planned.items);
@@ -122,6 +123,21 @@ bool job_adopt(Job *job, Recipe *recipe)
     return true;
 }
 
+/* Adds what the compiler said of a nest's plans to the reason why it stays as it is. */
+static void add_vector_remarks(Job *job)
+{
+    for (int i = 0; i < job->result.nests.count; i++) {
+        NestResult *result = &job->result.nests.items[i];
+        for (int k = 0; !result->is_kept && result->why_not && k < job->targets.count; k++) {
+            const PlanTarget *target = &job->targets.items[k];
+            if (target->vector_remark && span_contains(target->nest.span, result->nest.span) &&
+                span_contains(result->nest.span, target->nest.span))
+                result->why_not =
+                    arena_printf(job->arena, "%s; %s", result->why_not, target->vector_remark);
+        }
+    }
+}
+
 bool job_tune(Job *job, const TuneOptions *options)
 {
     TuneOptions profiled = *options;
@@ -140,6 +156,7 @@ bool job_tune(Job *job, const TuneOptions *options)
     }
     extras_find(job, options, set_aside);
     threads_add_requirements(job);
+    add_vector_remarks(job);
     results_record(job);
     return true;
 }

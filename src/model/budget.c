@@ -15,7 +15,8 @@ enum { MOST_SECONDS = 10 };
 
 struct Analysis {
     isl_ctx *isl;
-    timer_t timer; /* on this thread's processor time, so that a busy machine changes no answer */
+    double seconds; /* that each start allows */
+    timer_t timer;  /* on this thread's processor time, so that a busy machine changes no answer */
 };
 
 /* isl_ctx_abort only sets a flag. */
@@ -38,6 +39,7 @@ Analysis *analysis_new(Arena *arena)
 {
     Analysis *analysis = ARENA_NEW(arena, Analysis);
     analysis->isl = isl_ctx_alloc();
+    analysis->seconds = MOST_SECONDS;
     isl_options_set_on_error(analysis->isl, ISL_ON_ERROR_CONTINUE);
     isl_options_set_ast_build_scale_strides(analysis->isl, 0);
     isl_ctx_set_max_operations(analysis->isl, MOST_OPERATIONS);
@@ -52,9 +54,16 @@ Analysis *analysis_new(Arena *arena)
     return arena_defer(arena, analysis, release);
 }
 
+void budget_limit(Analysis *analysis, double seconds)
+{
+    analysis->seconds = MIN(seconds, MOST_SECONDS);
+}
+
 isl_ctx *budget_start(Analysis *analysis)
 {
-    timer_settime(analysis->timer, 0, &(struct itimerspec){.it_value.tv_sec = MOST_SECONDS}, NULL);
+    const time_t whole = (time_t)analysis->seconds;
+    const struct timespec allowed = {whole, (long)((analysis->seconds - (double)whole) * 1e9)};
+    timer_settime(analysis->timer, 0, &(struct itimerspec){.it_value = allowed}, NULL);
     isl_ctx_resume(analysis->isl);
     isl_ctx_reset_error(analysis->isl);
     isl_ctx_reset_operations(analysis->isl);

@@ -9,4 +9,7 @@
  * spent, every operation fails until the next start. */
 isl_ctx *budget_start(Analysis *analysis);
 
+/* Lowers the processor time of the starts to come; INFINITY sets it back. */
+void budget_limit(Analysis *analysis, double seconds);
+
 #endif

@@ -7,11 +7,13 @@
  */
 #include "plan/beam.h"
 
+#include "model/budget.h"
 #include "plan/hash.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 enum {
     BEAM_WIDTH = 3,
@@ -23,6 +25,8 @@ enum {
     LEAST_WORK = 20000,
     WORK_FOR_ALL = 150000, /* beyond that, for a nest that takes all of the time */
 };
+
+static const double LEAST_SECONDS = 0.3, SECONDS_FOR_ALL = 8;
 
 typedef struct State State;
 struct State {
@@ -57,6 +61,9 @@ typedef struct {
     VECTOR(Offer) offers;
     bool is_settled;
     double work_left;
+    double
+        deadline; /* in processor time, for nests whose analysis is slower than their size tells */
+    double model_seconds; /* what the last traits took */
 } Beam;
 
 static bool add_hash(Beam *beam, GHashTable *seen, const Draft *draft)
@@ -72,11 +79,46 @@ static double work_of_pass(const Traits *traits)
     return (WORK_A_CALL + traits->size) * pow(3, MAX(depth - 2, 0));
 }
 
+static double processor_seconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+static bool can_go_on(const Beam *beam)
+{
+    return beam->work_left > 0 && processor_seconds() < beam->deadline;
+}
+
+/* The processor time that one analysis may take. Each trial of a plan would take that long again,
+ * which only a hot nest repays, and mostly its first plan. Passes that need little more than the
+ * model always get through. */
+static double patience(const Beam *beam)
+{
+    const double left = beam->deadline - processor_seconds();
+    return fmax(beam->offers.count ? left / 3 : left * 2 / 3, 0.05 + 3 * beam->model_seconds);
+}
+
+static bool has_run_out(const PassLog *log)
+{
+    for (int i = 0; i < log->events.count; i++)
+        if (log->events.items[i].refusal &&
+            g_str_equal(log->events.items[i].refusal->code, "too-complex"))
+            return true;
+    return false;
+}
+
 static Rehearsed rehearse(Beam *beam, const State *state, const char *steps)
 {
     const char *helpers = spelling_of_helpers(beam->arena, beam->repertoire, steps);
-    const Rehearsed result = rehearsal_run(beam->rehearsal, state->draft,
-                                           arena_printf(beam->arena, "%s%s", helpers, steps));
+    Analysis *analysis = beam->repertoire->context->analysis;
+    budget_limit(analysis, patience(beam));
+    Rehearsed result = rehearsal_run(beam->rehearsal, state->draft,
+                                     arena_printf(beam->arena, "%s%s", helpers, steps));
+    budget_limit(analysis, INFINITY);
+    if ((state->traits.has & TRAIT_MODELLED) && has_run_out(&result.log))
+        result.draft = NULL;
     beam->work_left -= result.applications * work_of_pass(&state->traits);
     Diag diag = diag_to_stderr();
     if (result.fault)
@@ -88,7 +130,9 @@ static Rehearsed rehearse(Beam *beam, const State *state, const char *steps)
 static void examine(Beam *beam, State *state)
 {
     const Site site = unit_find_handle(state->draft->unit, state->draft->handle);
+    const double start = processor_seconds();
     state->traits = traits_of(beam->repertoire->context, &site);
+    beam->model_seconds = processor_seconds() - start;
     state->obstacles = arena_string_table(beam->arena);
     state->refused = ARENA_ARRAY(beam->arena, GHashTable *, beam->repertoire->all.strategies.count);
     for (int i = 0; i < state->traits.obstacles.count; i++)
@@ -242,21 +286,29 @@ static void try_strategy(Beam *beam, State *state, int rank)
         !add_hash(beam, beam->results, result.draft))
         return;
     const Plan plan = {arena_printf(arena, "%s%s", state->name, strategy->name),
-                       arena_printf(arena, "%s%s", state->steps, steps), result.draft,
-                       state->moves};
+                       arena_printf(arena, "%s%s", state->steps, steps),
+                       result.draft,
+                       state->moves,
+                       result.log,
+                       strategy->is_last,
+                       .seeks_vectors = strategy->seeks_vectors};
     const Offer offer = {plan, rank, shape_of(&state->traits), refusals,
                          .serial = beam->offers.count};
     VECTOR_PUSH(arena, &beam->offers, offer);
     beam->is_settled |= strategy->settles;
 }
 
-/* The state without moves gets all its strategies, whatever they cost. */
+/* The state without moves gets all its strategies, but for the minor ones once time is up. */
 static void try_strategies(Beam *beam, State *state)
 {
     const int before = beam->offers.count;
-    for (int i = 0; i < beam->repertoire->all.strategies.count; i++)
-        if (!state->moves || beam->work_left > 0)
+    const NestStrategyList *all = &beam->repertoire->all.strategies;
+    for (int i = 0; i < all->count; i++) {
+        const bool is_due =
+            !all->items[i].is_last || !beam->offers.count || processor_seconds() < beam->deadline;
+        if (state->moves ? can_go_on(beam) || (all->items[i].needs & TRAIT_IMPROVED) : is_due)
             try_strategy(beam, state, i);
+    }
     state->promise += beam->offers.count > before ? 0.25 : 0;
 }
 
@@ -285,7 +337,7 @@ static double promise_of(const State *state)
 static void add_successors(Beam *beam, const State *state, States *successors)
 {
     const NestStrategyList *moves = &beam->repertoire->all.moves;
-    for (int i = 0; i < moves->count && beam->work_left > 0; i++) {
+    for (int i = 0; i < moves->count && can_go_on(beam); i++) {
         const NestStrategy *move = &moves->items[i];
         State *next = is_suggested(beam, state, move) && !has_made(state, move)
                           ? make_move(beam, state, move)
@@ -346,8 +398,7 @@ static void choose(Beam *beam, bool is_clear, Plans *plans)
         for (int k = 0; k < count; k++)
             offers[i].turn +=
                 offers[k].strategy == offers[i].strategy && is_better(&offers[k], &offers[i]);
-        if (is_clear && !offers[i].plan.moves &&
-            !beam->repertoire->all.strategies.items[offers[i].strategy].is_last)
+        if (is_clear && !offers[i].plan.moves && !offers[i].plan.is_minor)
             offers[i].turn = -1;
     }
     if (count)
@@ -365,9 +416,14 @@ Plans beam_search(Arena *arena, const Repertoire *repertoire, const PlanTarget *
                  .rehearsal =
                      rehearsal_new(arena, repertoire->context, target->unit, target->nest.handle),
                  .states = arena_string_table(arena),
-                 .results = arena_string_table(arena)};
+                 .results = arena_string_table(arena),
+                 .deadline = processor_seconds() + LEAST_SECONDS + SECONDS_FOR_ALL * target->share};
     const State *prepared = prepare(&beam);
-    Plans plans = {.prelude = prepared->steps, .original = rehearsal_start(beam.rehearsal)};
+    Plans plans = {.prelude = prepared->steps,
+                   .original = rehearsal_start(beam.rehearsal),
+                   .is_irregular = target->nest.refusal ||
+                                   (prepared->traits.has &
+                                    (TRAIT_BRANCHY | TRAIT_TESTS | TRAIT_INDIRECT | TRAIT_CALLS))};
     State start = {.name = "",
                    .steps = "",
                    .draft = prepared->draft,

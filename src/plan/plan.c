@@ -3,8 +3,8 @@
 #include "plan/plan.h"
 
 #include "matlab/planner.h"
-#include "plan/beam.h"
-#include "plan/paths.h"
+#include "plan/regions.h"
+#include "plan/vector_report.h"
 #include "recipe/recipe.h"
 
 #include <string.h>
@@ -46,27 +46,13 @@ static void write_nest(const PlanTarget *target, const char *opening, const Plan
     for (int i = 0; i < plans->list.count; i++) {
         const Plan *plan = &plans->list.items[i];
         g_string_append_printf(out, "  %s plan == \"%s\" then\n", i ? "elseif" : "if", plan->name);
+        if (plan->remark)
+            g_string_append_printf(out, "    -- %s.\n", plan->remark);
         write_steps(plan->steps, "    ", out);
         cuts_tiles |= strstr(plan->steps, "\"tile\"") != NULL;
     }
     g_string_append_printf(out, "  end\n%send)\n",
                            cuts_tiles ? "  nest:try(\"name-sizes\")\n" : "");
-}
-
-static void plan_nest(const Repertoire *repertoire, PlanTarget *target, const char *opening,
-                      GString *out)
-{
-    Arena *arena = arena_new();
-    Repertoire own = *repertoire;
-    own.all = plan_paths_strategies(arena, target, &repertoire->all);
-    const Plans plans = beam_search(arena, &own, target);
-    if (plans.list.count)
-        write_nest(target, opening, &plans, out);
-    else
-        target->why_not = target->nest.refusal ? target->nest.refusal
-                                               : traits_obstacle(repertoire->context->analysis,
-                                                                 target->unit, target->nest.handle);
-    arena_free(arena);
 }
 
 static const char *opening_of(Arena *arena, const PlanTarget *target, GHashTable *names)
@@ -97,23 +83,6 @@ static void write_memory(const PlanTarget *target, const char *opening, GString 
                            100 * target->share, opening);
 }
 
-/* A loop that the model refuses yields to any nest in it that the model takes, and otherwise
- * stands for the refused loops in it. */
-static bool gives_way(const PlanTargets *targets, const PlanTarget *target)
-{
-    for (int i = 0; target->nest.refusal && i < targets->count; i++) {
-        const PlanTarget *other = &targets->items[i];
-        if (other == target || other->is_for_memory)
-            continue;
-        if (!other->nest.refusal && span_contains(target->nest.span, other->nest.span))
-            return true;
-        if (span_contains(other->nest.span, target->nest.span) &&
-            !span_contains(target->nest.span, other->nest.span) && !gives_way(targets, other))
-            return true;
-    }
-    return false;
-}
-
 void plan_write(const PassContext *context, PlanTargets *targets, GString *out)
 {
     Arena *arena = arena_new();
@@ -126,23 +95,18 @@ void plan_write(const PassContext *context, PlanTargets *targets, GString *out)
              "searches, and\n"
              "-- its last argument is its default. nest:apply must fire, and nest:try may be "
              "refused.\n");
+    const PlannedList all = regions_search(arena, &repertoire, targets);
+    vector_report_rank(arena, &all);
     GString *body = arena_string(arena);
-    for (int i = 0; i < targets->count; i++) {
-        PlanTarget *target = &targets->items[i];
-        if (target->is_for_memory) {
+    for (int i = 0; i < all.count; i++) {
+        PlanTarget *target = all.items[i]->target;
+        if (target->is_for_memory)
             write_memory(target, opening_of(arena, target, names), body);
-            continue;
-        }
-        if (gives_way(targets, target)) {
-            target->why_not = target->nest.refusal;
-            continue;
-        }
-        if (target->unit->rules.arrays_grow) {
+        else if (all.items[i]->plans.list.count)
+            write_nest(target, opening_of(arena, target, names), &all.items[i]->plans, body);
+        else if (target->unit->rules.arrays_grow && !target->why_not)
             target->why_not = matlab_plan(context, target->unit, &target->nest, target->share,
                                           opening_of(arena, target, names), out);
-            continue;
-        }
-        plan_nest(&repertoire, target, opening_of(arena, target, names), body);
     }
     g_string_append_printf(out, "whet.version(1)\n%s%s",
                            spelling_of_helpers(arena, &repertoire, body->str), body->str);

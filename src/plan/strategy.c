@@ -24,7 +24,7 @@ static void read_traits(const char *text, NestStrategy *piece)
     }
 }
 
-/* NAME[!] [pays] [last | before NAME] [for REASON...] [: TRAIT...] */
+/* NAME[!] [pays | vectors] [last | before NAME] [for REASON...] [: TRAIT...] */
 static NestStrategy read_heading(Arena *arena, const char *heading)
 {
     g_auto(GStrv) halves = g_strsplit(heading, ":", 2);
@@ -35,6 +35,8 @@ static NestStrategy read_heading(Arena *arena, const char *heading)
     for (; *word && !g_str_equal(*word, "for"); word++) {
         if (g_str_equal(*word, "pays")) {
             piece.pays = true;
+        } else if (g_str_equal(*word, "vectors")) {
+            piece.seeks_vectors = true;
         } else if (g_str_equal(*word, "last")) {
             piece.is_last = true;
         } else {

@@ -15,6 +15,7 @@ typedef struct {
     bool settles;       /* a strategy: the nest is no longer TRAIT_OPEN once this is offered.
                            A move: every plan starts with it if it fires */
     bool pays;          /* a move whose result may be faster as it is */
+    bool seeks_vectors; /* a strategy that gains only if the compiler vectorizes its result */
 } NestStrategy;
 
 typedef VECTOR(NestStrategy) NestStrategyList;

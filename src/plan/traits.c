@@ -26,7 +26,8 @@ unsigned trait_named(const char *name)
         {"improved", TRAIT_IMPROVED}, {"tests", TRAIT_TESTS},
         {"short", TRAIT_SHORT},       {"calls", TRAIT_CALLS},
         {"costly", TRAIT_COSTLY},     {"sections", TRAIT_SECTIONS},
-        {"threads", TRAIT_THREADS},
+        {"threads", TRAIT_THREADS},   {"scratch", TRAIT_SCRATCH},
+        {"product", TRAIT_PRODUCT},   {"in-place", TRAIT_IN_PLACE},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(traits); i++)
         if (strcmp(traits[i].name, name) == 0)
@@ -55,14 +56,63 @@ static bool reads_neighbours(const ModelStatement *statement, const Access *read
     return false;
 }
 
+/* Whether it has the shape of c[i][j] += a[i][k] * b[k][j], in any three of its loops. */
+static bool is_like_product(const ModelStatement *statement)
+{
+    const AccessList *all = &statement->accesses;
+    unsigned written_by = 0;
+    for (int i = 0; i < all->count; i++)
+        written_by |= all->items[i]->is_write ? counters_of(all->items[i]) : 0;
+    for (int i = 0; statement->depth > 2 && i < all->count; i++)
+        for (int k = 0; k < i; k++) {
+            const unsigned left = counters_of(all->items[i]), right = counters_of(all->items[k]);
+            if ((left & ~right) && (right & ~left) && (left & right & ~written_by))
+                return true;
+        }
+    return false;
+}
+
+static bool updates_in_place(const ModelStatement *statement)
+{
+    for (int i = 0; i < statement->accesses.count; i++)
+        if (statement->accesses.items[i]->is_write &&
+            reads_neighbours(statement, statement->accesses.items[i]))
+            return true;
+    return false;
+}
+
+static bool is_short(const Stmt *stmt)
+{
+    int64_t first = 0, limit = 0;
+    return stmt->kind == STMT_LOOP && expr_current_value(stmt->as.loop.first, &first) &&
+           expr_current_value(stmt->as.loop.limit, &limit) &&
+           fabs((double)limit - (double)first) <= SHORT_TRIPS;
+}
+
+bool traits_is_short(const Stmt *stmt)
+{
+    return is_short(stmt) && stmt_loop_depth(stmt) == 1;
+}
+
+static bool fills_scratch(const ModelStatement *statement, const Access *access)
+{
+    unsigned short_loops = 0;
+    for (int i = 0; i < statement->depth; i++)
+        short_loops |= is_short(statement->loops[i]->stmt) ? 1U << i : 0;
+    return access->is_write && counters_of(access) && !(counters_of(access) & ~short_loops) &&
+           !(short_loops & 1);
+}
+
 static void add_statement(NestModel *model, const ModelStatement *statement, Traits *traits,
                           unsigned *written_by)
 {
     const int innermost = statement->depth - 1;
     if (stride_is_chained(model, statement, innermost))
-        traits->has |= TRAIT_CHAINED | TRAIT_JAMMABLE;
+        traits->has |=
+            TRAIT_CHAINED | TRAIT_JAMMABLE | (updates_in_place(statement) ? TRAIT_IN_PLACE : 0);
     else if (!poly_map_is_empty(stride_carried(model, statement, statement, innermost)))
         traits->has |= TRAIT_FEW_CARRY;
+    traits->has |= is_like_product(statement) ? TRAIT_PRODUCT : 0;
     for (int i = 0; i < statement->accesses.count; i++) {
         const Access *access = statement->accesses.items[i];
         traits->has |= stride_of(access, innermost) == STRIDE_FAR ? TRAIT_STRIDED : 0;
@@ -70,6 +120,7 @@ static void add_statement(NestModel *model, const ModelStatement *statement, Tra
                        : !access->is_certain && access->is_write ? TRAIT_BRANCHY
                                                                  : 0;
         traits->has |= reads_neighbours(statement, access) ? TRAIT_NEIGHBOURS : 0;
+        traits->has |= fills_scratch(statement, access) ? TRAIT_SCRATCH : 0;
         if (innermost > 0 &&
             (stride_of(access, innermost) == STRIDE_NONE) !=
                 (stride_of(access, innermost - 1) == STRIDE_NONE) &&
@@ -112,14 +163,6 @@ static int child_under_directive(const Stmt *stmt)
     while (child >= 0 && !stmt_loop_depth(stmt_child(stmt, child)))
         child--;
     return child;
-}
-
-static bool is_short(const Stmt *stmt)
-{
-    int64_t first = 0, limit = 0;
-    return stmt->kind == STMT_LOOP && expr_current_value(stmt->as.loop.first, &first) &&
-           expr_current_value(stmt->as.loop.limit, &limit) &&
-           fabs((double)limit - (double)first) <= SHORT_TRIPS;
 }
 
 static bool add_expr(const Expr *expr, void *context)

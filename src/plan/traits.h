@@ -29,6 +29,9 @@ typedef enum {
     TRAIT_COSTLY = 1 << 20,    /* it divides reals or calls the library */
     TRAIT_SECTIONS = 1 << 21,  /* its language has array statements */
     TRAIT_THREADS = 1 << 22,   /* the user asked for threads */
+    TRAIT_PRODUCT = 1 << 23,   /* a statement combines arrays that different loops leave in place */
+    TRAIT_IN_PLACE = 1 << 24,  /* a recurrence reads the neighbours of the element that it writes */
+    TRAIT_SCRATCH = 1 << 25,   /* a short loop fills a small array, which all iterations share */
 } Trait;
 
 /* The trait that a strategy calls so: "few-carry". 0 if there is none. */
@@ -46,6 +49,9 @@ typedef struct {
 
 /* A nest without a model has the traits of the nests in it. The list goes in the unit's arena. */
 Traits traits_of(const PassContext *context, const Site *site);
+
+/* Whether the statement is a loop with a small, fixed number of iterations, and holds no other. */
+bool traits_is_short(const Stmt *stmt);
 
 /* What most stands in the way of a nest that no strategy changes; in the unit's arena. */
 const Refusal *traits_obstacle(Analysis *analysis, Unit *unit, int handle);

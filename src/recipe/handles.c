@@ -13,15 +13,55 @@ static void forbid_in_pass(const Session *session)
         session_fail(session->lua, "a pass only returns new code; it cannot select or apply");
 }
 
+static Site remember(Handle *handle, Site site)
+{
+    handle->mark = site.stmt->handle;
+    handle->stmt = site.stmt;
+    handle->depth = site.route.count;
+    handle->route = site.route.items;
+    return site;
+}
+
+/* The handle's statement, if it is still where it was last seen; else NULL. */
+static const Stmt *at_old_place(const Handle *handle)
+{
+    const Stmt *stmt = handle->routine->body;
+    for (int level = 1; level < handle->depth; level++) {
+        if (handle->route[level] >= stmt_child_count(stmt) - (stmt->kind == STMT_GUARD))
+            return NULL;
+        stmt = stmt_child(stmt, handle->route[level]);
+    }
+    return stmt->handle == handle->mark ? stmt : NULL;
+}
+
+static const Stmt *find_mark(const Stmt *stmt, int mark)
+{
+    const Stmt *found = stmt->handle == mark ? stmt : NULL;
+    for (int i = 0; !found && i < stmt_child_count(stmt) - (stmt->kind == STMT_GUARD); i++)
+        found = find_mark(stmt_child(stmt, i), mark);
+    return found;
+}
+
+Site handles_find(Handle *handle)
+{
+    Site site = site_of_routine(handle->unit, handle->routine);
+    if (at_old_place(handle)) {
+        for (int level = 1; level < handle->depth; level++)
+            site = site_child(&site, handle->route[level]);
+        return site;
+    }
+    const Stmt *moved = find_mark(site.stmt, handle->mark);
+    return moved ? remember(handle, site_find(&site, moved)) : (Site){0};
+}
+
 int handles_add(Session *session, const Site *site, int nest)
 {
     forbid_in_pass(session);
     session_charge(session->lua, CALL_COST / 10);
-    Site marked = unit_mark(site);
+    Handle handle = {.unit = site->unit, .routine = site->routine, .nest = nest};
+    remember(&handle, unit_mark(site));
     session->draft = NULL;
-    VECTOR_PUSH(
-        session->arena, &session->handles,
-        (Handle){site->unit, site->routine, marked.stmt->handle, nest, .stmt = marked.stmt});
+    VECTOR_PUSH(session->arena, &session->handles, handle);
     return session->handles.count - 1;
 }
 
@@ -35,8 +75,8 @@ Handle *handles_at(lua_State *lua, int index)
 
 Site handles_site(lua_State *lua, int index)
 {
-    const Handle *handle = handles_at(lua, index);
-    Site site = handle->taken ? (Site){0} : unit_find_handle(handle->unit, handle->mark);
+    Handle *handle = handles_at(lua, index);
+    Site site = handle->taken ? (Site){0} : handles_find(handle);
     if (!site.stmt)
         session_fail(lua, "this handle, for line %d, is stale: %s", span_line(handle->stmt->span),
                      handle->taken ? handle->taken : "its code is gone");
@@ -66,20 +106,22 @@ static bool find_successors(const Stmt *stmt, void *context)
  * there. */
 static void follow(Session *session, Handle *handle, const char *pass)
 {
-    Site site = unit_find_handle(handle->unit, handle->mark);
+    const Stmt *unmoved = at_old_place(handle);
+    if (unmoved) {
+        handle->stmt = unmoved;
+        return;
+    }
+    Site site = handles_find(handle);
     Successors successors = {.old = handle->stmt};
     if (!site.stmt)
         stmt_walk(handle->routine->body, find_successors, &successors);
     if (successors.count == 1) {
         Site body = site_of_routine(handle->unit, handle->routine);
         site = site_find(&body, successors.successor);
-        site = unit_mark(&site);
-        handle->mark = site.stmt->handle;
+        site = remember(handle, unit_mark(&site));
         session->draft = NULL;
     }
-    if (site.stmt)
-        handle->stmt = site.stmt;
-    else
+    if (!site.stmt)
         handle->taken = arena_printf(session->arena, "the pass %s consumed its code", pass);
 }
 

@@ -196,6 +196,7 @@ static int add_nest(lua_State *lua)
     handles_at(lua, 1)->nest = session->run->nests.count;
     lua_pushinteger(lua, session->run->nests.count);
     VECTOR_PUSH(session->arena, &session->run->nests, nest);
+    VECTOR_PUSH(session->arena, &session->roots, (int)lua_tointeger(lua, 1));
     if (!session->only)
         return 1;
     bool is_named = false;

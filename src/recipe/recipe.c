@@ -113,7 +113,7 @@ int recipe_start(lua_State *lua)
     return 1;
 }
 
-static void finish_nest(Arena *arena, RecipeNest *nest)
+static void finish_nest(Arena *arena, RecipeNest *nest, Handle *handle)
 {
     for (int i = 0; i < nest->log.events.count; i++) {
         const PassEvent *event = &nest->log.events.items[i];
@@ -124,7 +124,7 @@ static void finish_nest(Arena *arena, RecipeNest *nest)
         nest->is_unproven |= !event->refusal && !pass_find(event->pass);
     }
     nest->is_changed = nest->steps.count > 0;
-    Site site = nest->is_changed ? unit_find_handle(nest->unit, nest->handle) : (Site){0};
+    Site site = nest->is_changed ? handles_find(handle) : (Site){0};
     if (site.stmt)
         pass_log_annotate(&nest->log, &site);
 }
@@ -165,7 +165,7 @@ RecipeRun recipe_run(Arena *arena, const Recipe *recipe, const PassContext *cont
     else
         session_close(session);
     for (int i = 0; i < run->nests.count; i++)
-        finish_nest(arena, &run->nests.items[i]);
+        finish_nest(arena, &run->nests.items[i], &session->handles.items[session->roots.items[i]]);
     list_assumptions(session);
     return *run;
 }

@@ -95,8 +95,9 @@ static void rewind_to(Rehearsal *rehearsal, const Draft *draft)
     Session *session = &rehearsal->session;
     Handle *nest = &session->handles.items[0];
     unit_restore(nest->unit, draft->unit);
-    const Site site = unit_find_handle(nest->unit, draft->handle);
-    *nest = (Handle){site.unit, site.routine, draft->handle, .stmt = site.stmt};
+    nest->mark = draft->handle;
+    nest->taken = NULL;
+    nest->stmt = handles_find(nest).stmt;
     session->handles.count = 1;
     session->draft = draft;
     session->instructions = 0;

@@ -34,6 +34,8 @@ typedef struct {
     int nest;          /* index among the run's nests */
     const Stmt *stmt;  /* as it was last seen */
     const char *taken; /* why it is gone; NULL while it is there */
+    const int *route;  /* where it was last seen, as in a Site */
+    int depth;         /* of route */
 } Handle;
 
 typedef VECTOR(Handle) Handles;
@@ -54,6 +56,7 @@ typedef struct {
     RecipeRun *run;
     lua_State *lua;
     Handles handles;
+    VECTOR(int) roots; /* for each of the run's nests, the index of its handle */
     VECTOR(Stated) stated;
     const Site *offered;  /* while a pass written in Lua runs; else NULL */
     Guard assumed;        /* what the answers to that pass's questions took for granted */
@@ -115,6 +118,10 @@ extern const luaL_Reg settings_functions[], handles_functions[], nests_functions
 
 /* Marks the site's statement and returns its index among the session's handles. */
 int handles_add(Session *session, const Site *site, int nest);
+
+/* Where the handle's statement now stands; the site's is NULL if it is gone. It takes time in the
+ * depth of the statement or, if that has moved, in the size of its routine. */
+Site handles_find(Handle *handle);
 
 /* The handle whose index is at a place on the stack. */
 Handle *handles_at(lua_State *lua, int index);

@@ -237,6 +237,8 @@ const char *rewrite_list(Arena *arena, const char *list, const char *name)
 
 Verdict rewrite_nothing_to_do(const Site *site, const char *what)
 {
+    if (site->stmt->kind != STMT_LOOP)
+        return pass_refuse(site, site->stmt->span, "nothing-to-do", "the loop %s", what);
     return pass_refuse(site, site->stmt->span, "nothing-to-do", "the loop over '%s' %s",
                        site->stmt->as.loop.counter->name, what);
 }
