@@ -368,15 +368,15 @@ static const Stmt *interior_of(const PassContext *context, Peeling *peeling)
     SymbolList replaced = {0};
     for (int round = 0, before = -1; round < MOST_ROUNDS && peeling->removed > before; round++) {
         before = peeling->removed;
-        Site trial = rewrite_trial(loop->site, stmt);
+        Site trial = steady_trial(loop->site, stmt);
         const Forwarded forwarded = values_forward(&trial, false, moves_with_counter, (void *)loop);
         for (int i = 0; i < forwarded.replaced.count; i++)
             symbol_list_add(loop->arena, &replaced, forwarded.replaced.items[i]);
-        trial = rewrite_trial(loop->site, forwarded.stmt);
+        trial = steady_trial(loop->site, forwarded.stmt);
         const Position start = steady_start(context, &trial);
         stmt = dead_code_decide(loop->arena, steady_map(&start, simplify, peeling), NULL, NULL);
     }
-    return dead_code_remove(loop->site, stmt, &replaced)->as.loop.body;
+    return stmt_unwrap(dead_code_remove(loop->site, stmt, &replaced))->as.loop.body;
 }
 
 static const Stmt *assemble(const Peeling *peeling, const Stmt *interior)

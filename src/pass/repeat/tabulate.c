@@ -232,7 +232,7 @@ static Site written_out(const PassContext *context, const Site *site, const Nest
     anywhere.model = model;
     stmt_walk(site->stmt, find_counter, &anywhere);
     const Forwarded forwarded = values_forward(site, false, is_steady, &anywhere);
-    return rewrite_trial(site, dead_code_remove(site, forwarded.stmt, &forwarded.replaced));
+    return steady_trial(site, dead_code_remove(site, forwarded.stmt, &forwarded.replaced));
 }
 
 static Verdict attempt(const PassContext *context, const Site *site, const PassArgs *args,

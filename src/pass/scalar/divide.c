@@ -97,7 +97,7 @@ static Verdict propose(const PassContext *context, const Site *site, const PassA
     const Refusal *refusal = steady_obstacle(site);
     if (refusal)
         return (Verdict){.refusal = refusal};
-    const Site trial = rewrite_trial(site, stmt_map(arena, site->stmt, spell_out, site->unit));
+    const Site trial = steady_trial(site, stmt_map(arena, site->stmt, spell_out, site->unit));
     const Position start = steady_start(context, &trial);
     Dividing dividing = {.arena = arena};
     const Stmt *loop = steady_map(&start, multiply, &dividing);

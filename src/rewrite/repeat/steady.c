@@ -21,6 +21,14 @@ const Refusal *steady_obstacle(const Site *site)
                  : NULL;
 }
 
+Site steady_trial(const Site *site, const Stmt *loop)
+{
+    Site trial = rewrite_trial(site, loop);
+    while (trial.stmt->kind == STMT_BLOCK)
+        trial = site_child(&trial, 0);
+    return trial;
+}
+
 Position steady_start(const PassContext *context, const Site *site)
 {
     Arena *arena = site->unit->arena;

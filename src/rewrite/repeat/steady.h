@@ -29,6 +29,9 @@ typedef struct {
 /* Why no code can be put before the loop at the site, or NULL. */
 const Refusal *steady_obstacle(const Site *site);
 
+/* As rewrite_trial, for a replacement that is one loop: the site of that loop. */
+Site steady_trial(const Site *site, const Stmt *loop);
+
 /* The start of the body of a loop of any kind. */
 Position steady_start(const PassContext *context, const Site *site);
 
