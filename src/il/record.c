@@ -64,6 +64,7 @@ static void add_scalars(const Unit *unit, const Expr *object, ExprList *scalars)
     const Type *type = object->type;
     if (type->kind == TYPE_RECORD) {
         const Expr *bare = expr_strip(object);
+        object = object->kind == EXPR_PAREN ? bare : object;
         if (bare->kind == EXPR_UNARY && bare->as.op == OP_DEREFERENCE &&
             bare->operands.items[0]->type->kind == TYPE_POINTER)
             object = bare->operands.items[0];

@@ -18,6 +18,9 @@ struct Record {
     /* The record is its fields and no more: any code may name them, they do not overlap, a copy of
      * each is a copy of it, and nothing happens when it dies. Else `fields` means nothing. */
     bool is_plain;
+    bool has_defaults; /* a variable that no statement declares starts with values */
+    /* A pure routine that takes a value for each field; NULL if no code calls one. */
+    const Symbol *constructor;
 };
 
 /* Whether it is a plain record of a few numbers, perhaps in records or in arrays of fixed shape. */

@@ -7,6 +7,7 @@
  * The nest then walks memory in steps of one number, which vectors can load. Every access to a
  * field goes to its copy, the model's checks keep all other accesses away from it, and no code can
  * leave the nest early. A copy holds only elements that the nest is sure to touch. */
+#include "il/record.h"
 #include "model/needs.h"
 #include "rewrite/rewrite.h"
 #include "schedule/copies.h"
@@ -83,6 +84,23 @@ static bool is_reached_whole(const NestModel *model, const Array *field)
     return false;
 }
 
+/* Without padding, where the reader does not know its size. */
+static double size_of(const Type *type)
+{
+    double bytes = type->size;
+    int64_t extent = 0;
+    if (type->kind == TYPE_ARRAY)
+        bytes = size_of(type->element);
+    for (int i = 0; i < type->rank; i++)
+        bytes *=
+            type->dimensions[i].extent && expr_current_value(type->dimensions[i].extent, &extent)
+                ? (double)extent
+                : 0;
+    for (int i = 0; !type->size && type->record && i < type->record->fields.count; i++)
+        bytes += size_of(type->record->fields.items[i].type);
+    return bytes;
+}
+
 /* How many hundredths of its array's size a copy takes; 0 for one as small as a tile. */
 static double share_of(const NestModel *model, const Copy *copy)
 {
@@ -96,7 +114,7 @@ static double share_of(const NestModel *model, const Copy *copy)
     if (records * bytes > 0 && records * bytes <= MOST_SMALL)
         return 0;
     record = record->element ? record->element : record;
-    return bytes > 0 && record->size ? 100 * bytes / record->size : 100;
+    return bytes > 0 && size_of(record) > 0 ? 100 * bytes / size_of(record) : 100;
 }
 
 static const Array *find_too_large(const NestModel *model, const Copies *copies, int64_t most)

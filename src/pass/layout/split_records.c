@@ -24,19 +24,72 @@ static bool is_place(const Expr *expr)
     return expr_variable(expr) || rewrite_is_access(expr_strip(expr));
 }
 
+/* Whether assigning the whole may also allocate it. */
+static bool may_allocate(const Expr *target)
+{
+    target = expr_strip(target);
+    return target->kind == EXPR_MEMBER ? target->as.member.is_indirect
+                                       : expr_variable(target) && target->as.symbol->may_be_absent;
+}
+
+/* The numbers of a value that is a place, or is constructed from numbers and such values. */
+static bool add_values(const Unit *unit, const Expr *value, ExprList *values)
+{
+    const Expr *bare = expr_strip(value);
+    if (value->type->kind != TYPE_RECORD) {
+        VECTOR_PUSH(unit->arena, values, value);
+        return type_is_arithmetic(value->type);
+    }
+    if (!record_is_small(value->type))
+        return false;
+    const ExprList places = is_place(bare) ? record_scalars(unit, bare) : (ExprList){0};
+    for (int i = 0; i < places.count; i++)
+        VECTOR_PUSH(unit->arena, values, places.items[i]);
+    bool constructs = bare->kind == EXPR_CALL && value->type->record->constructor &&
+                      expr_variable(bare->operands.items[0]) == value->type->record->constructor;
+    for (int i = 1; constructs && i < bare->operands.count; i++)
+        constructs = add_values(unit, bare->operands.items[i], values);
+    return places.count || constructs;
+}
+
+/* A value that an earlier store may change is saved first. */
+static StmtList store_values(const Unit *unit, const ExprList *places, const ExprList *values)
+{
+    Arena *arena = unit->arena;
+    StmtList items = {0}, stores = {0};
+    for (int i = 0; i < places->count; i++) {
+        const Effects effects = effects_of_stmt(unit, build_sequence(arena, stores.items, i));
+        const Expr *value = values->items[i];
+        if (!effects_leave_alone(unit, &effects, value)) {
+            const Symbol *saved = rewrite_temporary(arena, places->items[i], "new");
+            VECTOR_PUSH(arena, &items, build_declare(arena, saved, value));
+            value = build_variable(arena, saved);
+        }
+        VECTOR_PUSH(arena, &stores, build_assign(arena, places->items[i], value));
+    }
+    rewrite_append(arena, &items, &stores);
+    return items;
+}
+
 /* The copies of a record's numbers, if they do what the copy of the whole does; else none. */
 static StmtList copy_by_fields(const Unit *unit, const Expr *target, const Expr *source)
 {
-    if (!record_is_small(target->type) || !record_is_small(source->type) || !is_place(target) ||
-        !is_place(source) || !effects_expr_is_pure(unit, target) ||
-        !effects_expr_is_pure(unit, source))
+    ExprList values = {0};
+    if (!record_is_small(target->type) || !is_place(target) || may_allocate(target) ||
+        !effects_expr_is_pure(unit, target) || !effects_expr_is_pure(unit, source) ||
+        !add_values(unit, source, &values))
         return (StmtList){0};
-    const StmtList items = record_copy(unit, target, source);
+    const ExprList places = record_scalars(unit, target);
+    if (places.count != values.count)
+        return (StmtList){0};
+    const StmtList items =
+        is_place(source) ? record_copy(unit, target, source) : store_values(unit, &places, &values);
     const Effects effects =
         effects_of_stmt(unit, build_sequence(unit->arena, items.items, items.count));
     const bool is_fixed =
         (expr_variable(target) || rewrite_address_is_fixed(unit, &effects, expr_strip(target))) &&
-        (expr_variable(source) || rewrite_address_is_fixed(unit, &effects, expr_strip(source)));
+        (!rewrite_is_access(expr_strip(source)) ||
+         rewrite_address_is_fixed(unit, &effects, expr_strip(source)));
     return is_fixed ? items : (StmtList){0};
 }
 
@@ -56,7 +109,8 @@ static const Stmt *copy_fields(const Stmt *stmt, void *context)
     if (declared)
         VECTOR_PUSH(arena, &items, build_declare(arena, declared, NULL));
     rewrite_append(arena, &items, &copies);
-    Stmt *sequence = build_sequence(arena, items.items, items.count);
+    Stmt *sequence =
+        declared ? build_sequence(arena, items.items, items.count) : rewrite_block(arena, &items);
     sequence->span = stmt->span;
     return sequence;
 }
@@ -66,6 +120,7 @@ static bool find_record(const Expr *expr, void *context)
     Splitting *splitting = context;
     const Symbol *symbol = expr->kind == EXPR_VARIABLE ? expr->as.symbol : NULL;
     if (symbol && record_is_small(symbol->type) && !symbol->is_indirect && !symbol->overlay &&
+        !symbol->may_be_absent &&
         (symbol->kind == SYMBOL_LOCAL || symbol->kind == SYMBOL_PARAMETER))
         symbol_list_add(splitting->unit->arena, &splitting->records, symbol);
     return true;

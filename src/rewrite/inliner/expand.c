@@ -4,6 +4,7 @@
 #include "rewrite/inliner/expanding.h"
 
 #include "il/constant.h"
+#include "il/record.h"
 #include "lang/import.h"
 #include "lang/language.h"
 #include "rewrite/dead_code.h"
@@ -30,6 +31,8 @@ bool expanding_fail(Expanding *expanding, const char *code, const char *name, co
 
 bool inliner_can_hold(const Type *type)
 {
+    if (record_is_small(type))
+        return !type->record->has_defaults;
     if (type->kind != TYPE_POINTER)
         return rewrite_can_hold(type);
     return !type->is_volatile && type->element && type->element->kind != TYPE_UNKNOWN &&

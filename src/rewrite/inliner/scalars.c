@@ -1,6 +1,7 @@
 /* Parameters that are passed by value, and scalars and records that are passed by reference. */
 #include "rewrite/inliner/expanding.h"
 
+#include "il/record.h"
 #include "rewrite/sections.h"
 
 /* Nodes: of an integer that is repeated, and of all the copies of a value in one expression. */
@@ -30,7 +31,8 @@ static bool keeps_value(const Expanding *expanding, const Expr *expr)
 
 static bool can_repeat(const Expanding *expanding, const Symbol *parameter, const Expr *expr)
 {
-    if (!keeps_value(expanding, expr) || expr_strip(expr)->kind == EXPR_OPAQUE)
+    if (!keeps_value(expanding, expr) || expr_strip(expr)->kind == EXPR_OPAQUE ||
+        (expr->type->kind == TYPE_RECORD && !expr_variable(expr)))
         return false;
     const int uses = rewrite_count(expanding->body, build_variable(expanding->arena, parameter));
     return is_cheap(expr) ||
@@ -117,7 +119,8 @@ static bool acts_as_value(const Expanding *expanding, const Symbol *parameter, c
 {
     if (expanding->unit->rules.arguments_by_reference)
         return !symbol_list_has(&expanding->inside.writes, parameter) && !parameter->is_indirect &&
-               type_equal(parameter->type, argument->type) && type_is_arithmetic(argument->type) &&
+               type_equal(parameter->type, argument->type) &&
+               (type_is_arithmetic(argument->type) || record_is_small(argument->type)) &&
                (argument->kind != EXPR_MACRO || keeps_value(expanding, argument));
     return type_is_scalar(parameter->type) &&
            (!may_be_place(argument) || (keeps_value(expanding, argument) &&

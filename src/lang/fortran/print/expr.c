@@ -72,6 +72,13 @@ typedef struct {
     VECTOR(Change) changes; /* of each piece of the text that the tree holds, changed or not */
 } Splicing;
 
+/* Whether it is the call that a defined operator stands for, whose text names no routine. */
+static bool is_operation(const Expr *call)
+{
+    return call && call->kind == EXPR_CALL && !call->span.source &&
+           !call->operands.items[0]->span.source;
+}
+
 static bool find_changes(Splicing *splicing, const Expr *read, const Expr *now, Tightness least)
 {
     if (read->is_verbatim && span_contains(splicing->span, read->span)) {
@@ -82,8 +89,8 @@ static bool find_changes(Splicing *splicing, const Expr *read, const Expr *now, 
         return find_changes(splicing, read->operands.items[0], now, TIGHT_ANY);
     Expr same = *now;
     same.operands = read->operands;
-    bool is_enclosed =
-        read->kind == EXPR_ELEMENT || read->kind == EXPR_CALL || read->kind == EXPR_PAREN;
+    bool is_enclosed = read->kind == EXPR_ELEMENT ||
+                       (read->kind == EXPR_CALL && !is_operation(read)) || read->kind == EXPR_PAREN;
     if (read->kind != now->kind || read->operands.count != now->operands.count ||
         (read->kind != EXPR_MACRO && read != now && !expr_equal(read, &same)) ||
         (read->kind == EXPR_VARIABLE && spell_mentions_renamed(splicing->printer, now)))
@@ -194,7 +201,8 @@ static Tightness tightness_of(const Expr *expr)
     if (expr->kind == EXPR_UNARY || expr->kind == EXPR_BINARY)
         return sign_of(expr).free ? sign_of(expr).tightness : TIGHT_PRIMARY;
     if (expr->kind == EXPR_MACRO)
-        return tightness_of(expr->operands.items[0]);
+        return is_operation(expr->as.macro.as_read) ? TIGHT_ANY
+                                                    : tightness_of(expr->operands.items[0]);
     if (expr->kind == EXPR_OPAQUE)
         return g_str_equal(expr->as.opaque.form, "a concatenation") ? TIGHT_CONCATENATE
                : line_after(expr->as.opaque.form, "an operator")    ? TIGHT_ANY

@@ -47,7 +47,9 @@ void trace_intrinsic(const FortranPrinter *printer, const char *name, size_t len
 
 static bool trace_variable(const Expr *expr, void *printer)
 {
-    if (expr->kind == EXPR_VARIABLE)
+    /* The text of a defined operator does not name its routine. */
+    if (expr->kind == EXPR_VARIABLE &&
+        (expr->span.source || expr->as.symbol->kind != SYMBOL_ROUTINE))
         trace_symbol(printer, expr->as.symbol, expr->as.symbol->name);
     return true;
 }

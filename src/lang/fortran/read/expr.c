@@ -1,4 +1,5 @@
 /* Operators and literals. */
+#include "lang/fortran/read/derived/derived.h"
 #include "lang/fortran/read/reader.h"
 
 #include <string.h>
@@ -119,6 +120,8 @@ static bool are_alike(const Parser *parser, unsigned classes, const Type *a, con
 
 bool fortran_is_own_assignment(const Parser *parser, const Type *target, const Type *value)
 {
+    if (derived_is_copy(parser, target, value))
+        return true;
     return fortran_is_intrinsic_type(target) && fortran_element(value)->kind != TYPE_RECORD &&
            (target->rank || !value->rank || target->kind == TYPE_UNKNOWN) &&
            are_alike(parser, CLASS_ANY, target, value);
@@ -148,6 +151,9 @@ static const Expr *operate(Parser *parser, const char *begin, Level level, Opera
     ExprList operands = {(const Expr *[]){left, right}, op >= OP_NEGATE ? 1 : 2, 0};
     const Type *a = left->type, *b = right->type;
     bool is_logical = op == OP_AND || op == OP_OR || op == OP_NOT;
+    Expr *call = a->record || b->record ? derived_operation(parser, op, &operands) : NULL;
+    if (call)
+        return parser_finish(parser, call, begin);
     if (!is_own_operation(parser, level, op, a, b))
         return fortran_opaque(parser, begin, "an operator that may call a routine", &type_unknown,
                               operands, false);

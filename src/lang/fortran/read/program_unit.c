@@ -1,4 +1,5 @@
 /* The structure of a file: program units, interfaces and derived types, with their declarations. */
+#include "lang/fortran/read/derived/derived.h"
 #include "lang/fortran/read/reader.h"
 
 #include <string.h>
@@ -111,16 +112,18 @@ static void read_derived_type(Parser *parser)
         members->host =
             parent && parent != type && parent->kind == ENTITY_TYPE ? parent->inner : NULL;
     }
-    bool has_bindings = false;
+    bool has_bindings = false, is_plain = !extends && name && !strchr(name, '(');
     for (const LogicalLine *line = NULL; (line = next_inside(reader, parser->line, "endtype"));
          reader->next++) {
         Parser component = parser_at(reader, parser->scope, line);
         has_bindings |= g_str_equal(line->text, "contains");
+        is_plain &= derived_line_is_plain(line, has_bindings);
         reader->library->has_finalizers |= has_bindings && line_after(line->text, "final");
         if (!has_bindings && fortran_skip_type(line_keywords(line)))
             fortran_read_components(&component, members);
     }
     fortran_finish_declarations(reader, members);
+    derived_finish(reader, members, is_plain);
 }
 
 /* A generic name may stand for routines of any kind. */
@@ -128,15 +131,20 @@ static void read_interface(Parser *parser)
 {
     Reader *reader = parser->reader;
     reader->library->has_overloads |= strchr(parser->at, '(') != NULL;
+    const char *name = line_after(parser->at, "interface");
     Entity *generic = parser_take(parser, "interface") && !strchr(parser->at, '(')
                           ? parser_declare(parser)
                           : NULL;
     for (const LogicalLine *line = NULL;
-         (line = next_inside(reader, parser->line, "endinterface"));)
+         (line = next_inside(reader, parser->line, "endinterface"));) {
+        Parser list = parser_at(reader, parser->scope, line);
+        if (name && *name)
+            derived_note_specifics(&list, name, header_of(line).name);
         if (header_of(line).name)
             read_unit(reader, parser->scope, true);
         else
             reader->next++;
+    }
     if (generic && generic->kind != ENTITY_TYPE) {
         generic->inner = NULL;
         generic->is_generic = true;

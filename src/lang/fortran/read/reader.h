@@ -8,6 +8,13 @@
 
 enum { MOST_RANK = 15, LONGEST_PARSED = 20000 };
 
+/* A routine that an interface block gives a generic name, such as "operator(+)". */
+typedef struct {
+    const char *generic;
+    Scope *scope;
+    const char *key; /* NULL if the line was not understood */
+} Specific;
+
 /* What the file being read shares with those that hold its modules. */
 typedef struct {
     Unit *unit;
@@ -20,6 +27,7 @@ typedef struct {
     GHashTable *intrinsics; /* entities by name */
     GHashTable *commons;    /* by name, a list of the members in every scope */
     GHashTable *aliases;    /* the entity that was first used for an origin */
+    VECTOR(Specific) specifics;
     int overlays, depth;
     bool has_finalizers;
     bool has_overloads; /* some interface extends an operator or assignment */
@@ -117,6 +125,7 @@ const Expr *fortran_intrinsic(Parser *parser, const char *begin, const char *key
 
 /* type.c */
 /* The type that is named at the position, or NULL. */
+const Type *fortran_record_type(Parser *parser, const char *name, bool is_class);
 const Type *fortran_read_type(Parser *parser, bool is_implicit);
 /* `kind` is as written, or NULL; `value` is 0 if it is not known. */
 const Type *fortran_kind_type(Parser *parser, TypeKind type, const char *kind, int64_t value);

@@ -1,4 +1,5 @@
 /* Names in expressions: variables with their subscripts and components, and calls. */
+#include "lang/fortran/read/derived/derived.h"
 #include "lang/fortran/read/reader.h"
 
 #include <string.h>
@@ -294,7 +295,10 @@ static const Expr *read_routine_call(Parser *parser, const char *begin, Entity *
     Arguments arguments = {0};
     if (*parser->at == '(' && !read_arguments(parser, &arguments))
         return NULL;
-    const Type *type = is_subroutine ? &type_void : result_type(arena, entity, &arguments.values);
+    const Type *type =
+        arguments.has_keywords ? NULL : derived_constructed(parser, entity, &arguments.values);
+    if (!type)
+        type = is_subroutine ? &type_void : result_type(arena, entity, &arguments.values);
     if (arguments.has_keywords)
         return fortran_opaque(parser, begin, "a call with keywords", type, arguments.values, false);
     for (int i = 0; i < arguments.values.count; i++)

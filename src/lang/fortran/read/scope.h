@@ -69,6 +69,7 @@ struct Scope {
     bool is_private, saves_all, is_pure, is_elemental, has_contained;
     bool has_unseen_lines; /* an INCLUDE that was not read */
     Entity *owner;         /* the procedure or the type */
+    const Record *record;  /* of a type */
     Entity *result;        /* of a function */
     EntityList dummies;
     /* Its logical lines: the last one before the place for new declarations, and the executable

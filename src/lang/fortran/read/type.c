@@ -1,6 +1,7 @@
 /* Types, kinds and the constant expressions that select them. Kinds are numbered as gfortran, flang
  * and Intel's compilers number them: by the bytes of a value, or of one part of a complex one. */
 #include "il/constant.h"
+#include "lang/fortran/read/derived/derived.h"
 #include "lang/fortran/read/reader.h"
 
 #include <string.h>
@@ -98,17 +99,23 @@ static const Type *read_kind(Parser *parser, TypeKind type)
     return fortran_kind_type(parser, type, kind, value);
 }
 
-static const Type *read_record(Parser *parser, const char *begin)
+/* What a CLASS holds may be of an extension, with more fields. */
+const Type *fortran_record_type(Parser *parser, const char *name, bool is_class)
 {
     Arena *arena = parser->reader->arena;
+    Type record = {.kind = TYPE_RECORD,
+                   .spelling = arena_printf(arena, "type(%s)", name),
+                   .record = is_class ? NULL : derived_record(parser->scope, name)};
+    note_spelling(parser, record.spelling, name);
+    return arena_copy(arena, &record, sizeof record);
+}
+
+static const Type *read_record(Parser *parser, const char *begin)
+{
     const char *name = parser_name(parser);
     bool is_plain = name && *parser->at == ')';
     parser->at = fortran_skip_type(begin);
-    if (!is_plain)
-        return &type_unknown;
-    Type record = {.kind = TYPE_RECORD, .spelling = arena_printf(arena, "type(%s)", name)};
-    note_spelling(parser, record.spelling, name);
-    return arena_copy(arena, &record, sizeof record);
+    return is_plain ? fortran_record_type(parser, name, *begin == 'c') : &type_unknown;
 }
 
 /* type: word [ * size | ( kind ) ]. In IMPLICIT, the last parenthesis holds letters. */
