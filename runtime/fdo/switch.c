@@ -5,40 +5,48 @@
  * A counter counts exactly until it reaches WHET_FDO_WARM. From then on its sites are on for the
  * share WHET_FDO_RATE of the time, all together in short bursts, or with WHET_FDO_UNIFORM each in
  * ticks of its own. What they count then is scaled up and added to the counter, which gcc's library
- * saves as usual. */
+ * saves as usual.
+ *
+ * A thread does the switching, since a signal would end the program's waits early. The C library
+ * does not know of it, or it would start to lock, and take branches that the real program does not.
+ * So the thread has no storage of its own there, and may call nothing that needs any. */
 #ifndef _GNU_SOURCE
 #define _GNU_SOURCE
 #endif
-#include <errno.h>
 #include <link.h>
 #include <pthread.h>
+#include <sched.h>
 #include <signal.h>
-#include <stdatomic.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
 
-#define SWITCH_SIGNAL (SIGRTMAX - 4)
-
 enum { ON = 0xff48, OFF = 0x1f0f, OPERAND_AT = 3, SITE_SIZE = 7 };
 
-/* Nanoseconds. The kernel rounds the tick up to its own. */
-enum { TICK = 1000000, SHORTEST_BURST = 100000 };
+/* Nanoseconds. Each switch empties the processor's caches of code, so they are not made often. */
+enum { TICK = 2000000, BURST = 300000 };
 
 /* The program is slower in a burst than outside. One sampled site in this many stays on, to tell by
  * how much. */
 enum { GAUGE_EVERY = 32 };
 
-enum { START_OF_BURST, END_OF_BURST };
+enum { STACK_SIZE = 1 << 16 };
 
 typedef struct {
-    int32_t code, counter; /* each counts from its own address */
-    uint64_t count;        /* where it counts once it is sampled */
+    int32_t code, counter;   /* each counts from its own address */
+    volatile uint64_t count; /* where it counts once it is sampled; only the program writes it */
 } Site;
+
+typedef struct {
+    Site *site;
+    uint64_t taken;  /* of its count */
+    double in_burst; /* its count in the last one */
+} Switch;
 
 typedef struct __attribute__((packed)) {
     uint16_t opcode;
@@ -46,16 +54,13 @@ typedef struct __attribute__((packed)) {
 
 // NOLINTNEXTLINE(cppcoreguidelines-avoid-non-const-global-variables)
 static struct {
-    Site **sites; /* the sampled ones first */
+    Switch *switches; /* the sampled ones first */
     size_t count, sampled;
     double rate;
     uint64_t warm, dice;
-    bool is_uniform, is_in_burst;
-    atomic_flag is_busy;
-    timer_t tick, burst;
-    double paused, paused_busy, started; /* by the clock, and by the processor's */
-    double pause;                        /* before this burst */
-    double gauged, expected;             /* the gauges' counts in pauses, and what bursts implied */
+    bool is_uniform;
+    double gauged, expected; /* the gauges' counts in pauses, and what bursts implied */
+    _Alignas(64) char stack[STACK_SIZE];
 } state;
 
 static char *code_of(Site *site)
@@ -75,11 +80,25 @@ static void turn(Site *site, uint16_t opcode)
         code->opcode = opcode;
 }
 
-static double now(clockid_t clock)
+static double now(void)
 {
     struct timespec time;
-    clock_gettime(clock, &time);
+    clock_gettime(CLOCK_MONOTONIC, &time);
     return ((double)time.tv_sec * 1e9) + (double)time.tv_nsec;
+}
+
+static void pause_for(double nanoseconds)
+{
+    const long whole = (long)nanoseconds;
+    const struct timespec time = {whole / 1000000000, whole % 1000000000};
+    syscall(SYS_clock_nanosleep, CLOCK_MONOTONIC, 0, &time, NULL);
+}
+
+/* From 0 to 1. */
+static double draw(void)
+{
+    state.dice = (state.dice * 6364136223846793005U) + 1442695040888963407U;
+    return (double)(state.dice >> 11) * 0x1p-53;
 }
 
 static bool is_gauge(size_t index)
@@ -90,112 +109,103 @@ static bool is_gauge(size_t index)
 static void sample_warm_sites(void)
 {
     for (size_t i = state.sampled; i < state.count; i++) {
-        Site *site = state.sites[i];
+        Site *site = state.switches[i].site;
         if (*counter_of(site) < state.warm)
             continue;
         turn(site, OFF);
         int32_t operand = (int32_t)((char *)&site->count - (code_of(site) + SITE_SIZE));
         memcpy(code_of(site) + OPERAND_AT, &operand, sizeof operand);
-        if (is_gauge(state.sampled))
-            turn(site, ON);
-        state.sites[i] = state.sites[state.sampled];
-        state.sites[state.sampled++] = site;
+        state.switches[i] = state.switches[state.sampled];
+        state.switches[state.sampled++] = (Switch){.site = site};
     }
 }
 
-static void credit(Site *site, double weight)
+/* What a site has counted since the last call. */
+static double take(size_t index)
 {
-    if (site->count > 0)
-        *counter_of(site) += (uint64_t)((double)site->count * weight);
-    site->count = 0;
+    Switch *own = &state.switches[index];
+    const uint64_t before = own->taken;
+    own->taken = own->site->count;
+    return (double)(own->taken - before);
+}
+
+static void credit(size_t index, double count)
+{
+    if (count > 0)
+        *counter_of(state.switches[index].site) += (uint64_t)count;
 }
 
 static void draw_sites(void)
 {
     for (size_t i = 0; i < state.sampled; i++) {
-        credit(state.sites[i], 1 / state.rate);
-        state.dice = (state.dice * 6364136223846793005U) + 1442695040888963407U;
-        turn(state.sites[i], (double)(state.dice >> 11) < state.rate * 0x1p53 ? ON : OFF);
+        credit(i, take(i) / state.rate);
+        turn(state.switches[i].site, draw() < state.rate ? ON : OFF);
     }
 }
 
-static void start_pause(void)
-{
-    state.paused_busy = now(CLOCK_PROCESS_CPUTIME_ID);
-    state.paused = now(CLOCK_MONOTONIC);
-    state.is_in_burst = false;
-}
-
-/* The clock overstates a pause in which the program waited, and processor time one with threads. */
-static void start_burst(void)
-{
-    double passed = now(CLOCK_MONOTONIC) - state.paused;
-    double busy = now(CLOCK_PROCESS_CPUTIME_ID) - state.paused_busy;
-    state.pause = passed < busy ? passed : busy;
-    long length = (long)(state.pause * state.rate / (1 - state.rate));
-    if (length < SHORTEST_BURST)
-        return;
-    for (size_t i = 0; i < state.sampled; i++) {
-        state.gauged += is_gauge(i) ? (double)state.sites[i]->count : 0;
-        state.sites[i]->count = 0;
-        turn(state.sites[i], ON);
-    }
-    state.is_in_burst = true;
-    struct itimerspec once = {.it_value = {length / 1000000000, length % 1000000000}};
-    timer_settime(state.burst, 0, &once, NULL);
-    state.started = now(CLOCK_MONOTONIC);
-}
-
-static void end_burst(void)
+/* Sites go off in the order in which they came on, so each is on equally long. Time in which the
+ * program waits needs no care: bursts fall into it as often as its share says. */
+static void burst(double paused)
 {
     static const double trust = 1e5, most = 4; /* counts that a slowdown of 1 is worth; its limit */
-    double scale = state.pause / (now(CLOCK_MONOTONIC) - state.started + 1);
+    const double start = now();
+    for (size_t i = 0; i < state.sampled; i++) {
+        if (is_gauge(i))
+            state.gauged += take(i);
+        turn(state.switches[i].site, ON);
+    }
+    pause_for(BURST);
+    const double scale = (start - paused) / (now() - start + 1);
     for (size_t i = 0; i < state.sampled; i++)
         if (is_gauge(i))
-            state.expected += (double)state.sites[i]->count * scale;
+            state.switches[i].in_burst = take(i);
         else
-            turn(state.sites[i], OFF);
+            turn(state.switches[i].site, OFF);
+    for (size_t i = 0; i < state.sampled; i++) {
+        if (is_gauge(i))
+            state.expected += state.switches[i].in_burst * scale;
+        else
+            state.switches[i].in_burst = take(i);
+    }
     double slowdown = (state.gauged + trust) / (state.expected + trust);
-    slowdown = slowdown < 1 ? 1 : slowdown > most ? most : slowdown;
+    slowdown = slowdown < 1 / most ? 1 / most : slowdown > most ? most : slowdown;
     for (size_t i = 0; i < state.sampled; i++)
-        credit(state.sites[i], 1 + (scale * slowdown));
-    start_pause();
+        credit(i, state.switches[i].in_burst * (1 + (scale * slowdown)));
 }
 
-static void handle(int number, siginfo_t *info, void *context)
+/* Pauses vary in length, so that bursts cannot keep step with the program. */
+static int run_switches(void *unused)
 {
-    (void)number, (void)context;
-    int error = errno;
-    bool is_end = info->si_value.sival_int == END_OF_BURST;
-    while (atomic_flag_test_and_set(&state.is_busy))
-        if (!is_end)
-            return;
-    if (is_end) {
-        end_burst();
-    } else if (!state.is_in_burst) {
-        sample_warm_sites();
+    (void)unused;
+    const double usual = state.rate > 0 ? BURST * (1 - state.rate) / state.rate : 0;
+    for (;;) {
+        const double paused = now();
+        double left = state.is_uniform || state.rate == 0 ? TICK : usual * (0.5 + draw());
+        while (left > 0) {
+            const double step = left < TICK || state.sampled == state.count ? left : TICK;
+            pause_for(step);
+            sample_warm_sites();
+            left -= step;
+        }
         if (state.is_uniform)
             draw_sites();
-        else
-            start_burst();
+        else if (state.rate > 0)
+            burst(paused);
     }
-    atomic_flag_clear(&state.is_busy);
-    errno = error;
+    return 0;
 }
 
-/* A timer on processor time never wakes a program that waits. A fork has no timers. */
-static void start_timers(void)
+/* A fork needs a thread of its own. It blocks every signal, also the C library's own. */
+static void start_thread(void)
 {
-    struct sigevent event = {.sigev_notify = SIGEV_SIGNAL, .sigev_signo = SWITCH_SIGNAL};
-    atomic_flag_clear(&state.is_busy);
-    start_pause();
-    state.dice = (uint64_t)state.paused;
-    event.sigev_value.sival_int = END_OF_BURST;
-    if (timer_create(CLOCK_MONOTONIC, &event, &state.burst) != 0)
-        return;
-    event.sigev_value.sival_int = START_OF_BURST;
-    if (timer_create(CLOCK_PROCESS_CPUTIME_ID, &event, &state.tick) == 0)
-        timer_settime(state.tick, 0, &(struct itimerspec){{0, TICK}, {0, TICK}}, NULL);
+    const int shared =
+        CLONE_VM | CLONE_FS | CLONE_FILES | CLONE_SIGHAND | CLONE_THREAD | CLONE_SYSVSEM;
+    const uint64_t all = UINT64_MAX;
+    uint64_t before = 0;
+    state.dice = (uint64_t)now();
+    syscall(SYS_rt_sigprocmask, SIG_SETMASK, &all, &before, sizeof all);
+    clone(run_switches, state.stack + STACK_SIZE, shared, NULL);
+    syscall(SYS_rt_sigprocmask, SIG_SETMASK, &before, NULL, sizeof before);
 }
 
 static char *address_of(const struct dl_phdr_info *module, const ElfW(Phdr) * segment)
@@ -222,12 +232,12 @@ static void add_sites(int32_t *bounds)
 {
     Site *site = (Site *)((char *)&bounds[0] + bounds[0]);
     Site *end = (Site *)((char *)&bounds[1] + bounds[1]);
-    Site **sites = (Site **)realloc((void *)state.sites,
-                                    (state.count + (size_t)(end - site) + 1) * sizeof(Site *));
-    if (!sites)
+    Switch *switches =
+        realloc(state.switches, (state.count + (size_t)(end - site) + 1) * sizeof(Switch));
+    if (!switches)
         return;
-    for (state.sites = sites; site < end; site++)
-        sites[state.count++] = site;
+    for (state.switches = switches; site < end; site++)
+        switches[state.count++] = (Switch){.site = site};
 }
 
 static int add_module(struct dl_phdr_info *module, size_t size, void *unused)
@@ -259,9 +269,7 @@ __attribute__((constructor)) static void begin(void)
     dl_iterate_phdr(add_module, NULL);
     if (state.count == 0 || state.rate >= 1)
         return;
-    struct sigaction action = {.sa_sigaction = handle, .sa_flags = SA_SIGINFO | SA_RESTART};
-    sigaction(SWITCH_SIGNAL, &action, NULL);
-    pthread_atfork(NULL, NULL, start_timers);
+    pthread_atfork(NULL, NULL, start_thread);
     sample_warm_sites();
-    start_timers();
+    start_thread();
 }

@@ -361,12 +361,29 @@ bool stmt_synchronizes(const Stmt *stmt)
     return stmt_is_intrinsic(stmt, INTRINSIC_AWAIT) || stmt_is_intrinsic(stmt, INTRINSIC_POST);
 }
 
+/* Whether an #if that opens in the block holds the child. */
+static bool is_conditional(const Stmt *block, const Stmt *child)
+{
+    if (block->span.source != child->span.source)
+        return false;
+    g_autoptr(GRegex) regex =
+        g_regex_new("^[ \\t]*#[ \\t]*(?:if|(endif))", G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    int depth = 0;
+    for (g_regex_match_full(regex, child->span.source->text, child->span.begin, block->span.begin,
+                            0, &match, NULL);
+         g_match_info_matches(match); g_match_info_next(match, NULL))
+        depth = g_match_info_get_match_count(match) > 1 ? MAX(depth - 1, 0) : depth + 1;
+    return depth > 0;
+}
+
 int stmt_first_action(const Stmt *block)
 {
     for (int i = 0; i < stmt_child_count(block); i++) {
         const Stmt *child = stmt_child(block, i);
         if (child->kind != STMT_DECLARE && child->kind != STMT_OPAQUE &&
-            child->kind != STMT_LABEL && !child->is_directed && child->span.source)
+            child->kind != STMT_LABEL && !child->is_directed && child->span.source &&
+            !is_conditional(block, child))
             return i;
     }
     return -1;

@@ -209,8 +209,8 @@ bool stmt_synchronizes(const Stmt *stmt);
 /* Whether it is that intrinsic, as a whole statement. */
 bool stmt_is_intrinsic(const Stmt *stmt, Intrinsic intrinsic);
 
-/* Which child of a block is the first that surely comes after its opening declarations, and that
- * another statement may precede; -1 if none. */
+/* Which child of a block is the first that surely comes after its opening declarations, that every
+ * build has, and that another statement may precede; -1 if none. */
 int stmt_first_action(const Stmt *block);
 
 /* How deeply loops nest in it, itself included and fallbacks left out. */

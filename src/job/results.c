@@ -94,8 +94,45 @@ static void note_assumptions(Job *job)
         note_facts(job, job->survey.units.items[i]);
 }
 
+static const char *without_option(Arena *arena, const char *text)
+{
+    static const char clause[] = " \\([^()]*--(reassociate|fast-math|threads)[^()]*\\)"
+                                 "|;[^;]*--(reassociate|fast-math|threads)[^;]*";
+    if (!text)
+        return NULL;
+    g_autoptr(GRegex) regex = g_regex_new(clause, G_REGEX_RAW, 0, NULL);
+    return arena_defer(arena, g_regex_replace_literal(regex, text, -1, 0, "", 0, NULL), g_free);
+}
+
+static const Refusal *refusal_without_option(Arena *arena, const Refusal *refusal)
+{
+    return refusal ? refusal_new(arena, refusal->span, refusal->code, "%s",
+                                 without_option(arena, refusal->message))
+                   : NULL;
+}
+
+/* A refusal may name the option that would lift it, which does not mean that anything would be
+ * gained. Where whet makes the plan, its offers say what does. */
+static void drop_suggestions(Job *job)
+{
+    Arena *arena = job->arena;
+    for (int i = 0; i < job->survey.nests.count; i++) {
+        Nest *nest = &job->survey.nests.items[i].nest;
+        nest->refusal = refusal_without_option(arena, nest->refusal);
+    }
+    for (int i = 0; i < job->result.nests.count; i++) {
+        NestResult *result = &job->result.nests.items[i];
+        result->why_not = without_option(arena, result->why_not);
+        for (int k = 0; k < result->nest.refusals.count; k++)
+            result->nest.refusals.items[k] =
+                refusal_without_option(arena, result->nest.refusals.items[k]);
+    }
+}
+
 void results_record(Job *job)
 {
+    if (job->targets.count > 0 && !interpreted_is(project_spec(job->project)))
+        drop_suggestions(job);
     note_assumptions(job);
     StringList not_kept = {0};
     for (int i = 0; i < job->result.nests.count; i++) {

@@ -35,7 +35,11 @@ static void add_nest(Arena *arena, const HotNest *hot, GString *page)
     page_printf(page, "<td>%s<br><code class=\"faint\">%s</code></td>",
                 hot->nest.routine->symbol->name, words_place(arena, hot->nest.span));
     if (!hot_is_changed(hot)) {
-        page_printf(page, "<td></td><td class=\"faint\">%s</td></tr>\n", hot_reason(hot));
+        const StringList tried = hot_tried(arena, hot);
+        page_printf(page, "<td></td><td class=\"faint\">%s", hot_reason(hot));
+        for (int i = 0; i < tried.count && tried.count > 1; i++)
+            page_printf(page, "<br>%s", tried.items[i]);
+        page_printf(page, "</td></tr>\n");
         return;
     }
     page_printf(page, "<td class=\"number good\">%.2fx</td><td>", hot->result->speedup.ratio);

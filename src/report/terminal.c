@@ -9,7 +9,8 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { WIDTH = 100, MOST_STEPS = 8, MOST_NESTS = 15, MOST_REST = 5 };
+enum { WIDTH = 100, MOST_STEPS = 8, MOST_NESTS = 5, MOST_REMARKS = 15, MOST_REST = 3 };
+enum { MOST_CHECKS = 3, MOST_TRIED = 4 };
 
 /* Below this share a nest that was left alone is only counted. */
 static const double WORTH_A_LINE = 0.015;
@@ -36,9 +37,9 @@ void report_print_list(FILE *out, const char *heading, const StringList *items)
         report_print_item(out, "  - ", items->items[i]);
 }
 
-static bool is_shown(const HotNest *hot, int rank)
+static bool gets_remarks(const HotNest *hot, int rank)
 {
-    return hot->result || (survey_region_share(hot) >= WORTH_A_LINE && rank < MOST_NESTS);
+    return hot->result || (survey_region_share(hot) >= WORTH_A_LINE && rank < MOST_REMARKS);
 }
 
 /* Shares that hold others add up to more than the whole. */
@@ -50,6 +51,32 @@ static void print_overlap(const HotNest *hot, FILE *out)
                 100 * others);
 }
 
+static const char *join_some(Arena *arena, const StringList *items, int most)
+{
+    GString *text = arena_string(arena);
+    for (int i = 0; i < MIN(items->count, most); i++)
+        g_string_append_printf(text, "%s%s", i > 0 ? "; " : "", items->items[i]);
+    if (items->count > most)
+        g_string_append_printf(text, "; and %d more", items->count - most);
+    return text->str;
+}
+
+/* A lesser variant may have been tried because the better ones were refused. */
+static void print_attempts(Arena *arena, const HotNest *hot, FILE *out)
+{
+    const StringList tried = hot_tried(arena, hot);
+    if (tried.count > 1)
+        report_print_item(out, "          tried: ", join_some(arena, &tried, MOST_TRIED));
+    const Refusals refusals = hot_refusals(arena, hot);
+    if (!hot->result || refusals.count == 0 || strstr(hot_reason(hot), refusals.items[0]->message))
+        return;
+    const Refusal *refusal = refusals.items[0];
+    const Span span = refusal->span.source ? refusal->span : hot->nest.span;
+    report_print_item(
+        out, "          in the way: ",
+        arena_printf(arena, "%s:%d: %s", span.source->path, span_line(span), refusal->message));
+}
+
 static void print_nest(Arena *arena, const HotNest *hot, FILE *out)
 {
     static const char indent[] = "          ";
@@ -59,15 +86,13 @@ static void print_nest(Arena *arena, const HotNest *hot, FILE *out)
         fputs("unchanged\n", out);
         print_overlap(hot, out);
         report_print_item(out, indent, hot_reason(hot));
+        print_attempts(arena, hot, out);
         return;
     }
-    StringList steps = hot_steps(arena, hot);
+    const StringList steps = hot_steps(arena, hot);
     fprintf(out, "%.2fx faster\n", hot->result->speedup.ratio);
     print_overlap(hot, out);
-    for (int i = 0; i < MIN(steps.count, MOST_STEPS); i++)
-        report_print_item(out, indent, steps.items[i]);
-    if (steps.count > MOST_STEPS)
-        fprintf(out, "%sand %d more steps\n", indent, steps.count - MOST_STEPS);
+    report_print_item(out, indent, join_some(arena, &steps, MOST_STEPS));
 }
 
 static void print_rest(const Survey *survey, FILE *out)
@@ -78,25 +103,55 @@ static void print_rest(const Survey *survey, FILE *out)
                     survey->rest.items[i].name);
 }
 
+/* The hottest few; the page has all. */
 static void print_nests(Arena *arena, const Survey *survey, FILE *out)
 {
-    int hidden = 0;
+    int shown = 0, hidden = 0, changed = 0;
     double hidden_share = 0;
     if (survey->nests.count + survey->rest.count > 0)
         fprintf(out, "\nWhere the time was%s\n", survey->is_guessed ? " (a guess)" : "");
     for (int i = 0; i < survey->nests.count; i++) {
         const HotNest *hot = &survey->nests.items[i];
-        if (is_shown(hot, i)) {
+        if (shown < MOST_NESTS && gets_remarks(hot, i)) {
             print_nest(arena, hot, out);
+            shown++;
         } else {
             hidden++;
+            changed += hot_is_changed(hot);
             hidden_share += hot->share;
         }
     }
     if (hidden > 0)
-        fprintf(out, "  %5.1f%%  %d smaller %s, unchanged\n", 100 * hidden_share, hidden,
-                hidden == 1 ? "nest" : "nests");
+        fprintf(out, "  %5.1f%%  %d smaller %s, %s\n", 100 * hidden_share, hidden,
+                hidden == 1 ? "nest" : "nests",
+                changed > 0 ? arena_printf(arena, "%d changed", changed) : "unchanged");
     print_rest(survey, out);
+}
+
+static bool is_about_a_nest(const TuneResult *result, const char *check)
+{
+    for (int i = 0; i < result->nests.count; i++) {
+        const char *name = result->nests.items[i].nest.name;
+        if (g_str_has_prefix(check, name) && check[strlen(name)] == ':')
+            return true;
+    }
+    return false;
+}
+
+static void print_checks(Arena *arena, const TuneResult *result, FILE *out)
+{
+    int nests = 0;
+    for (int i = 0; i < result->checks.count; i++)
+        nests += is_about_a_nest(result, result->checks.items[i]);
+    StringList checks = {0};
+    if (nests > MOST_CHECKS)
+        VECTOR_PUSH(
+            arena, &checks,
+            arena_printf(arena, "what each of %d nests writes, as the report lists", nests));
+    for (int i = 0; i < result->checks.count; i++)
+        if (nests <= MOST_CHECKS || !is_about_a_nest(result, result->checks.items[i]))
+            VECTOR_PUSH(arena, &checks, result->checks.items[i]);
+    report_print_list(out, "Checked", &checks);
 }
 
 static void print_next_step(const Report *report, FILE *out)
@@ -128,7 +183,7 @@ void report_print(const Report *report, FILE *out)
     StringList needs = words_needs(arena, &job->result);
     report_print_list(out, "Build and run it with", &needs);
     report_settings_text(arena, job, out);
-    report_print_list(out, "Checked", &job->result.checks);
+    print_checks(arena, &job->result, out);
     report_print_list(out, "Bear in mind", &job->result.assumptions);
     if (report->fdo) {
         fputs("\nThen, with compiler feedback: ", out);
@@ -141,7 +196,7 @@ void report_remarks(const Job *job, Diag *diag)
 {
     for (int i = 0; i < job->survey.nests.count; i++) {
         const HotNest *hot = &job->survey.nests.items[i];
-        if (!hot_reason(hot) || (hot->is_planned && !hot->result) || !is_shown(hot, i))
+        if (!hot_reason(hot) || (hot->is_planned && !hot->result) || !gets_remarks(hot, i))
             continue;
         if (hot->result || !hot->nest.refusal)
             diag_remark(diag, hot->nest.span, "unchanged: %s", hot_reason(hot));

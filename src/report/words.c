@@ -180,6 +180,58 @@ StringList hot_steps(Arena *arena, const HotNest *hot)
     return steps;
 }
 
+/* NULL if the recipe has no choice of plans. */
+static const char *plan_of(const Trial *trial)
+{
+    for (int i = 0; i < trial->settings.count; i++)
+        if (g_str_has_suffix(trial->settings.items[i].name, ".plan"))
+            return trial->settings.items[i].value;
+    return NULL;
+}
+
+static bool is_better(const Trial *a, const Trial *b)
+{
+    if (a->end != b->end)
+        return a->end == TRIAL_MEASURED || b->end == TRIAL_REFUSED;
+    return a->speedup > b->speedup;
+}
+
+static const char *describe_trial(Arena *arena, const Trial *trial)
+{
+    switch (trial->end) {
+    case TRIAL_MEASURED:
+        return arena_printf(arena, "%.2fx", trial->speedup);
+    case TRIAL_REFUSED:
+        return "was refused";
+    case TRIAL_NOT_COMPILED:
+        return "did not compile";
+    case TRIAL_CRASHED:
+        return "crashed";
+    case TRIAL_TIMED_OUT:
+        return "was slower";
+    case TRIAL_DIFFERED:
+        return "gave other results";
+    }
+    UNREACHABLE();
+}
+
+StringList hot_tried(Arena *arena, const HotNest *hot)
+{
+    StringList tried = {0};
+    GHashTable *seen = arena_string_table(arena);
+    for (int i = 0; hot->result && i < hot->result->trials.count; i++) {
+        const Trial *trials = hot->result->trials.items, *best = &trials[i];
+        const char *plan = plan_of(best);
+        if (!plan || !g_hash_table_add(seen, (void *)plan))
+            continue;
+        for (int k = i + 1; k < hot->result->trials.count; k++)
+            if (g_strcmp0(plan_of(&trials[k]), plan) == 0 && is_better(&trials[k], best))
+                best = &trials[k];
+        VECTOR_PUSH(arena, &tried, arena_printf(arena, "%s %s", plan, describe_trial(arena, best)));
+    }
+    return tried;
+}
+
 const char *hot_reason(const HotNest *hot)
 {
     if (hot->result)

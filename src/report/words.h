@@ -27,6 +27,9 @@ bool hot_is_changed(const HotNest *hot);
 /* What was done to a changed nest, with repeats in a row given once. */
 StringList hot_steps(Arena *arena, const HotNest *hot);
 
+/* Each plan that was tried on an unchanged nest, with its best result: "lanes 0.93x". */
+StringList hot_tried(Arena *arena, const HotNest *hot);
+
 /* Why a nest was left as it is; NULL if it was changed. */
 const char *hot_reason(const HotNest *hot);
 

@@ -39,3 +39,8 @@ assert_equal "$(./kept)" 'few faults'
 
 run whet plan kept.cpp --paths-k 0
 assert_lacks stdout keep-memory
+
+# The request goes where every configuration gets it.
+sed -i 's/^    prctl.*/#ifdef PARALLEL\n&\n#else\n&\n#endif/' churn.cpp
+run whet apply churn.cpp --passes keep-memory -o kept.cpp
+assert_contains <(c++ -E -DPARALLEL kept.cpp | tail -20) mallopt

@@ -17,7 +17,8 @@ static const double WIDEST_TOLERANCE = 1e-3;
 typedef struct {
     const char *option;
     PassContext context;
-    PassContext lesser; /* a variant that this allows too does not need the option */
+    const char *text; /* of the files that were changed for it; NULL if none were */
+    double ratio;     /* 0 unless it is offered */
 } OptIn;
 
 /* A program that is being put together under an opt-in. */
@@ -71,7 +72,16 @@ static Recipe *plan_under(Job *job, const PassContext *context)
                        &(Diag){0});
 }
 
-/* All changed files as one text; NULL if the recipe refuses the settings or changes nothing. */
+/* All changed files as one text; NULL if there are none. */
+static const char *text_of(Arena *arena, const Version *version)
+{
+    GString *text = arena_string(arena);
+    for (int i = 0; i < version->files.count; i++)
+        g_string_append(text, version->files.items[i].text);
+    return version->files.count > 0 ? text->str : NULL;
+}
+
+/* NULL if the recipe refuses the settings or changes nothing. */
 static const char *text_under(Arena *arena, const Offering *offering, const PassContext *context,
                               const Settings *settings, const char *name)
 {
@@ -81,10 +91,7 @@ static const char *text_under(Arena *arena, const Offering *offering, const Pass
     if (rewrite.run.error)
         return NULL;
     const Version version = tuner_version(arena, &tuner, &rewrite);
-    GString *text = arena_string(arena);
-    for (int i = 0; i < version.files.count; i++)
-        g_string_append(text, version.files.items[i].text);
-    return version.files.count > 0 ? text->str : NULL;
+    return text_of(arena, &version);
 }
 
 typedef enum { VARIANT_NONE, VARIANT_PLAIN, VARIANT_NEEDS_OPTION } VariantKind;
@@ -95,7 +102,7 @@ static VariantKind classify(const Offering *offering, const Settings *settings, 
     const char *text = text_under(arena, offering, &offering->opt_in->context, settings, name);
     VariantKind kind = text ? VARIANT_PLAIN : VARIANT_NONE;
     if (text &&
-        g_strcmp0(text, text_under(arena, offering, &offering->opt_in->lesser, settings, name)))
+        g_strcmp0(text, text_under(arena, offering, &offering->job->context, settings, name)))
         kind = VARIANT_NEEDS_OPTION;
     arena_free(arena);
     return kind;
@@ -143,9 +150,9 @@ static void choose_variant(Offering *offering, const RecipeNest *nest, double de
         take(offering, &kept->best, nest->name, own);
 }
 
-/* Has no build if no nest has a use for the opt-in. */
-static Entrant build_offering(Job *job, const TuneOptions *options, const OptIn *opt_in,
-                              double deadline)
+/* Has no build if no nest has a use for the opt-in, beyond that for the weaker one. */
+static Entrant build_offering(Job *job, const TuneOptions *options, OptIn *opt_in,
+                              const OptIn *weaker, double deadline)
 {
     Arena *arena = job->arena;
     Offering offering = {job, opt_in,
@@ -168,6 +175,9 @@ static Entrant build_offering(Job *job, const TuneOptions *options, const OptIn 
     if (rewrite.run.error)
         return (Entrant){0};
     Version version = tuner_version(arena, &offering.tuner, &rewrite);
+    opt_in->text = text_of(arena, &version);
+    if (g_strcmp0(opt_in->text, weaker->text) == 0)
+        return (Entrant){0};
     Entrant entrant = {.environment = rewrite.run.build.environment};
     if (opt_in->context.threads != job->context.threads) {
         VECTOR_PUSH(arena, &version.flags, "-fopenmp");
@@ -206,15 +216,16 @@ static const char *check_results(Job *job, const OptIn *opt_in, const Outcome *o
     return NULL;
 }
 
-static void measure(Job *job, const TuneOptions *options, const Patched *patched,
-                    const OptIn *opt_in, double deadline)
+/* `weaker` is an opt-in that this one includes, or else all zeroes. */
+static void measure(Job *job, const TuneOptions *options, const Patched *patched, OptIn *opt_in,
+                    const OptIn *weaker, double deadline)
 {
     const double run_seconds = patched->outcome.process.seconds;
     if (process_is_interrupted() || tuner_now() + offer_seconds(job, run_seconds) > deadline)
         return;
     job_show(job, options, arena_printf(job->arena, "measuring %s", opt_in->option));
     const Entrant entrant =
-        build_offering(job, options, opt_in, deadline - (OFFER_RUNS * run_seconds));
+        build_offering(job, options, opt_in, weaker, deadline - (OFFER_RUNS * run_seconds));
     if (!entrant.build || entrant.build->error)
         return;
     Offer offer = {0};
@@ -225,8 +236,10 @@ static void measure(Job *job, const TuneOptions *options, const Patched *patched
     Contest contest = {job->project, {patched->entrant, entrant}, .count = 2};
     if (offer.option)
         offer.speedup = contest_settle(&contest);
-    if (speedup_wins(&offer.speedup) && offer.speedup.ratio >= LEAST_GAIN)
-        VECTOR_PUSH(job->arena, &job->offers, offer);
+    if (!speedup_wins(&offer.speedup) || offer.speedup.ratio < LEAST_GAIN * fmax(1, weaker->ratio))
+        return;
+    opt_in->ratio = offer.speedup.ratio;
+    VECTOR_PUSH(job->arena, &job->offers, offer);
 }
 
 void offers_measure(Job *job, const TuneOptions *options, const Patched *patched, double deadline)
@@ -234,13 +247,18 @@ void offers_measure(Job *job, const TuneOptions *options, const Patched *patched
     if (job->targets.count == 0)
         return;
     const PassContext given = job->context;
-    OptIn reassociate = {"--reassociate", given, given};
-    reassociate.context.may_reassociate = true;
-    if (!given.may_reassociate)
-        measure(job, options, patched, &reassociate, deadline);
     const int processors = MIN((int)g_get_num_processors(), MOST_THREADS);
-    OptIn threads = {arena_printf(job->arena, "--threads %d", processors), given, given};
+    const OptIn none = {0};
+    OptIn reassociate = {"--reassociate", .context = given};
+    OptIn fast_math = {"--fast-math", .context = given};
+    OptIn threads = {arena_printf(job->arena, "--threads %d", processors), .context = given};
+    reassociate.context.may_reassociate = true;
+    fast_math.context.may_reassociate = fast_math.context.has_fast_math = true;
     threads.context.threads = processors;
+    if (!given.may_reassociate)
+        measure(job, options, patched, &reassociate, &none, deadline);
     if (given.threads == 0 && processors > 1 && !job->not_threaded)
-        measure(job, options, patched, &threads, deadline);
+        measure(job, options, patched, &threads, &none, deadline);
+    if (!given.has_fast_math)
+        measure(job, options, patched, &fast_math, &reassociate, deadline);
 }

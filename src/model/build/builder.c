@@ -499,8 +499,7 @@ static void refuse_effects(Builder *builder, const Stmt *stmt)
                        "the call to '%s' does input or output, which must stay in order",
                        expr_describe(arena, call->operands.items[0]));
     else if (barrier)
-        builder_refuse(builder, call->span, "call",
-                       "the call to '%s' may have side effects; inline it, or declare it pure",
+        builder_refuse(builder, call->span, "call", "the call to '%s' may have side effects",
                        expr_describe(arena, call->operands.items[0]));
     else if (call)
         builder_refuse(builder, call->span, "opaque", "'%s' is %s", expr_describe(arena, call),
