@@ -3,7 +3,7 @@
  * vectorized without changing its result. rewrite/lanes/lanes.h says why it is legal. */
 #include "rewrite/lanes/lanes.h"
 
-enum { WIDTH, BRANCHES, WIDE, HEIGHT };
+enum { WIDTH, BRANCHES, WIDE, HEIGHT, THREADS };
 
 static Verdict propose(const PassContext *context, const Site *site, const PassArgs *args)
 {
@@ -11,7 +11,8 @@ static Verdict propose(const PassContext *context, const Site *site, const PassA
                          (LaneOptions){.width = (int)args->values[WIDTH].integers[0],
                                        .branches = (LaneBranches)args->values[BRANCHES].integers[0],
                                        .is_wide = args->values[WIDE].integers[0],
-                                       .height = (int)args->values[HEIGHT].integers[0]});
+                                       .uses_threads = args->values[THREADS].integers[0],
+.height = (int)args->values[HEIGHT].integers[0]});
 }
 
 const Pass pass_outer_lanes = {
@@ -22,7 +23,8 @@ const Pass pass_outer_lanes = {
                    LANES_BRANCHES,
                    LANES_WIDE,
                    {"height", ARGUMENT_INTEGER, "2", 2, 6, NULL,
-                    "take the innermost loop from which loops nest at least this deep"}},
+                    "take the innermost loop from which loops nest at least this deep"},
+{"threads", ARGUMENT_SWITCH, "false", 0, 0, NULL, "also share the strips among OpenMP threads"}},
     .before = "for (i = 0; i < n; i++) {\n    s = 0;\n    for (j = 0; j < m; j++)\n"
               "        s += a[j][i];\n    b[i] = s;\n}",
     .after = "/* for each strip of 32, and then the old loop for the rest */\n"

@@ -95,6 +95,25 @@ bool body_binds_counter(const LoopBody *body, const Symbol *counter)
             !liveness_after(body->site, counter));
 }
 
+/* A guard's fallback does not count if the guard runs only once. */
+bool body_confines(const LoopBody *body, const Symbol *symbol)
+{
+    const Site *site = body->site;
+    const Expr *use = build_variable(site->unit->arena, symbol);
+    const bool has_labels = effects_of_stmt(site->unit, site->path.items[0]).label;
+    for (int level = 0; level < site->path.count && !has_labels; level++) {
+        const Stmt *above = site->path.items[level];
+        if (above->kind == STMT_GUARD) {
+            const Site guard = site_above(site, site->path.count - 1 - level);
+            return rewrite_is_confined(&guard, symbol) &&
+                   rewrite_count(above->as.guard.fast, use) == rewrite_count(site->stmt, use);
+        }
+        if (above->kind != STMT_BLOCK && above->kind != STMT_IF)
+            break;
+    }
+    return rewrite_is_confined(site, symbol);
+}
+
 /* Notes that the code relies on today's value of a constant. */
 static void pin(LoopBody *body, const Expr *constant)
 {
@@ -170,6 +189,7 @@ static const Stmt *unroll(const Stmt *stmt, void *context)
         !body_binds_counter(body, loop->counter))
         return NULL;
     unrolling->spare -= (trips - 1) * size_of(loop->body);
+    body->is_reshaped = true;
     pin(body, loop->first);
     pin(body, loop->limit);
     StmtList copies = {0};
@@ -260,12 +280,13 @@ static void split_array(LoopBody *body, const Symbol *array)
     if (splitting.has_failed || split->own.count - body->own.count > MOST_ELEMENTS)
         return;
     const bool is_inside = stmt_declares(body->stmt, array);
-    const bool is_seen = !is_inside && !rewrite_is_confined(body->site, array);
+    const bool is_seen = !is_inside && !body_confines(body, array);
     for (int i = body->own.count; i < split->own.count && !is_inside; i++)
         if (liveness_reads_first(unit, split->stmt, split->own.items[i]) ||
             (is_seen && !liveness_overwrites(unit, split->stmt, split->own.items[i])))
             return;
     split->keeps_last |= is_seen;
+    split->is_reshaped = true;
     *body = *split;
 }
 

@@ -207,7 +207,7 @@ static const Stmt *set_counter(const Lanes *lanes, const Stmt **code, SymbolList
         lanes->unit->rules.has_pointers)
         return build_declare(arena, counter, value);
     if (loop->stmt->as.loop.declares_counter || effects_escapes(counter) ||
-        counter->is_seen_after) {
+        counter->is_seen_after || rewrite_is_concurrent(lanes->body.site)) {
         const Symbol *own = symbol_fresh(arena, counter->name, counter->type);
         *code = stmt_rename(arena, *code, counter, own);
         return build_declare(arena, own, value);
@@ -262,10 +262,29 @@ static const Stmt *build_group(const Widening *widening, const Group *group, con
     return loop;
 }
 
+static void add_partial_sum(Lanes *lanes, Widening *widening, const PartialSum *sum)
+{
+    Arena *arena = lanes->arena;
+    const Expr *part = new_lane_array(lanes, arena_printf(arena, "%ss", sum->part->name),
+                                      sum->part->type, lanes->lane, &lanes->before);
+    g_hash_table_insert(widening->arrays, (void *)sum->part, (void *)part);
+    const Stmt *start = build_assign(arena, part, build_integer(arena, sum->op == OP_MULTIPLY));
+    Stmt *fold = rewrite_set(arena, sum->total, part);
+    fold->as.assign.op = sum->op;
+    VECTOR_PUSH(arena, &lanes->before, lane_loop(lanes, GROUP_SCALAR, &(StmtList){&start, 1, 0}));
+    VECTOR_PUSH(arena, &lanes->after,
+                lane_loop(lanes, GROUP_SCALAR, &(StmtList){(const Stmt *[]){fold}, 1, 0}));
+}
+
 void groups_finish(Lanes *lanes)
 {
     Arena *arena = lanes->arena;
     Widening widening = {lanes, .arrays = arena_pointer_table(arena)};
+    SymbolList set = {0}, unset = {0};
+    for (int i = 0; i < lanes->sums.count; i++) {
+        add_partial_sum(lanes, &widening, &lanes->sums.items[i]);
+        VECTOR_PUSH(arena, &set, lanes->sums.items[i].part);
+    }
     const Stmt **codes = ARENA_ARRAY(arena, const Stmt *, lanes->groups.count + 1);
     for (int i = 0; i < lanes->groups.count; i++)
         codes[i] = lane_code(lanes, &lanes->groups.items[i]);
@@ -281,7 +300,6 @@ void groups_finish(Lanes *lanes)
                     (void *)new_lane_array(lanes, arena_printf(arena, "%s_lanes", scalar->name),
                                            scalar->type, lanes->lane, &lanes->arrays));
     }
-    SymbolList set = {0}, unset = {0};
     for (int i = 0; i < lanes->groups.count; i++) {
         const Group *group = &lanes->groups.items[i];
         const StmtList call = stmt_items(arena, stmt_map_exprs(arena, codes[i], widen, &widening));
@@ -293,7 +311,7 @@ void groups_finish(Lanes *lanes)
     for (int i = 0; i < unset.count; i++)
         VECTOR_PUSH(arena, &zeroes,
                     build_assign(arena, element_of(&widening, unset.items[i]),
-                                 build_zero(arena, unset.items[i]->type)));
+                                 unset.items[i]->type->kind == TYPE_BOOLEAN ? build_boolean(arena, false) : build_integer(arena, 0)));
     if (zeroes.count)
         VECTOR_PUSH(arena, &lanes->arrays, lane_loop(lanes, GROUP_VECTOR, &zeroes));
 }

@@ -1,6 +1,7 @@
 /* The steps from a loop to its strips of lanes. */
 #include "rewrite/lanes/lanes.h"
 
+#include "rewrite/concurrent.h"
 #include "rewrite/lanes/state.h"
 
 /* Less arithmetic than this does not repay the buffers. */
@@ -58,7 +59,9 @@ static const Refusal *check_shape(const Lanes *lanes)
 static const Refusal *check_gain(const Lanes *lanes)
 {
     const char *name = lanes->loop.counter->name;
-    if (lanes->groups.count == 1 && !lanes->scalar && stmt_loop_depth(lanes->body.site->stmt) == 1)
+    if (lanes->options.height == 1 && lanes->sums.count && lanes->vector_work)
+        return NULL;
+    if (lanes->options.height == 1 && lanes->groups.count == 1 && !lanes->scalar && !lanes->body.is_reshaped)
         return refusal_new(
             lanes->arena, lanes->loop.stmt->span, "nothing-to-do",
             "nothing in the loop over '%s' must stay scalar; the pass 'vectorize' takes it whole",
@@ -87,12 +90,44 @@ static const Stmt *remainder_loop(const Lanes *lanes, const Expr *done)
     return rest;
 }
 
+static const Refusal *check_threads(const Lanes *lanes)
+{
+    const Counted *loop = &lanes->loop;
+    if (lanes->carried.count || lanes->sums.count)
+        return refusal_new(lanes->arena, loop->stmt->span, "dependence",
+                           "the loop over '%s' carries a dependence through '%s', so its strips "
+                           "cannot run on several threads",
+                           loop->counter->name,
+                           lanes->sums.count ? lanes->sums.items[0].total->name
+                                             : lanes->carried.items[0].name);
+    for (int i = 0; i < lanes->counters.count; i++)
+        if (effects_escapes(lanes->counters.items[i]))
+            return refusal_new(lanes->arena, loop->stmt->span, "counter-escapes",
+                               "the threads would share the counter '%s'; make it a local variable",
+                               lanes->counters.items[i]->name);
+    return concurrent_nesting_obstacle(loop);
+}
+
+static void share_among_threads(const Lanes *lanes, Loop *strips)
+{
+    SymbolList own = {0};
+    strips->mode = RUN_THREADS;
+    VECTOR_PUSH(lanes->arena, &own, lanes->loop.counter);
+    for (int i = 0; i < lanes->borrowed.count; i++)
+        VECTOR_PUSH(lanes->arena, &own, lanes->borrowed.items[i]);
+    for (int i = 0; i < lanes->counters.count; i++)
+        VECTOR_PUSH(lanes->arena, &own, lanes->counters.items[i]);
+    for (int i = 0; i < own.count; i++)
+        if (stmt_mentions(strips->body, own.items[i]) && !stmt_declares(strips->body, own.items[i]))
+            symbol_list_add(lanes->arena, &strips->privates, own.items[i]);
+}
+
 static const Stmt *build_strips(Lanes *lanes)
 {
     Arena *arena = lanes->arena;
     const Counted *loop = &lanes->loop;
     const char *name = loop->counter->name;
-    const bool has_short_strip = lanes->options.height == 1;
+    const bool has_short_strip = lanes->options.height == 1 && !lanes->sums.count;
     const Symbol *strip = symbol_fresh(arena, arena_printf(arena, "%s_strip", name), &type_long);
     const Symbol *end = symbol_fresh(arena, arena_printf(arena, "%s_in_lanes", name), &type_long);
     const Expr *start = build_variable(arena, strip), *done = build_variable(arena, end);
@@ -118,14 +153,21 @@ static const Stmt *build_strips(Lanes *lanes)
     strips->note = arena_printf(arena, "%d iterations of %s at a time, one in each vector lane",
                                 lanes->options.width, name);
     strips->is_finished = true;
+    if (lanes->options.uses_threads)
+        share_among_threads(lanes, &strips->as.loop);
     const Expr *trips = build_offset(arena, build_convert(arena, &type_long, counted_trips(loop)),
                                      -lanes->body.keeps_last);
     if (!has_short_strip)
         trips = build_product(arena, build_binary(arena, OP_DIVIDE, trips, width), width);
-    return counted_if_runs(loop, REWRITE_BLOCK(arena, build_declare(arena, end, trips), strips,
-                                               has_short_strip && !lanes->body.keeps_last
-                                                   ? counted_finish(loop)
-                                                   : remainder_loop(lanes, done)));
+    StmtList all = {0};
+    VECTOR_PUSH(arena, &all, build_declare(arena, end, trips));
+    rewrite_append(arena, &all, &lanes->before);
+    VECTOR_PUSH(arena, &all, strips);
+    rewrite_append(arena, &all, &lanes->after);
+    VECTOR_PUSH(arena, &all,
+                has_short_strip && !lanes->body.keeps_last ? counted_finish(loop)
+                                                           : remainder_loop(lanes, done));
+    return counted_if_runs(loop, rewrite_block(arena, &all));
 }
 
 Verdict lanes_propose(const PassContext *context, const Site *site, LaneOptions options)
@@ -146,6 +188,7 @@ Verdict lanes_propose(const PassContext *context, const Site *site, LaneOptions 
     if (lanes.loop.refusal)
         return (Verdict){.refusal = lanes.loop.refusal};
     body_split_arrays(&lanes.body);
+    body_select_neighbours(&lanes.body);
     body_forward_indices(&lanes.body);
     body_split_terms(&lanes.body);
     if ((refusal = privates_find(&lanes)))
@@ -156,6 +199,8 @@ Verdict lanes_propose(const PassContext *context, const Site *site, LaneOptions 
     lanes.first = build_variable(
         arena, symbol_fresh(arena, arena_printf(arena, "%s_first", counter->name), counter->type));
     if ((refusal = memory_analyse(&lanes, &trial)))
+        return (Verdict){.refusal = refusal};
+    if (options.uses_threads && (refusal = check_threads(&lanes)))
         return (Verdict){.refusal = refusal};
     const Stmt *strips = build_strips(&lanes);
     if ((refusal = check_gain(&lanes)))
@@ -169,5 +214,7 @@ Verdict lanes_propose(const PassContext *context, const Site *site, LaneOptions 
     verdict.needs.conditions = lanes.body.pins;
     for (int i = 0; i < lanes.needs.conditions.count; i++)
         VECTOR_PUSH(arena, &verdict.needs.conditions, lanes.needs.conditions.items[i]);
+    for (int i = 0; i < lanes.small.count; i++)
+        VECTOR_PUSH(arena, &verdict.needs.conditions, lanes.small.items[i]);
     return verdict;
 }

@@ -5,7 +5,7 @@
 #include "model/stride.h"
 #include "rewrite/lanes/state.h"
 
-enum { MOST_STACK_BYTES = 32768, MOST_GATHERS = 32, MOST_TRANSPOSED = 4 };
+enum { MOST_STACK_BYTES = 32768, MOST_THREAD_BYTES = 131072, MOST_GATHERS = 32, MOST_TRANSPOSED = 4 };
 
 /* Whether some run of the loop has three iterations, for some of these sizes. */
 static bool can_be_long(const ModelLoop *loop, isl_set *sizes)
@@ -135,6 +135,21 @@ static bool can_redirect(const Lanes *lanes, const NestModel *model, const Array
     return !uses.has_other_use;
 }
 
+/* Threads cannot share a buffer on the heap, so each has its own on its stack. */
+static void keep_small(Lanes *lanes, const Type *type, const Expr **extents, int rank)
+{
+    Arena *arena = lanes->arena;
+    const Expr *elements = build_convert(arena, &type_double, extents[0]);
+    for (int i = 0; i < rank; i++) {
+        VECTOR_PUSH(arena, &lanes->small,
+                    build_binary(arena, OP_GREATER, extents[i], build_integer(arena, 0)));
+        elements = i ? build_binary(arena, OP_MULTIPLY, elements, extents[i]) : elements;
+    }
+    const int most = MOST_THREAD_BYTES / lanes->options.width / MAX(type->size, 1);
+    VECTOR_PUSH(arena, &lanes->small,
+                build_binary(arena, OP_LESS_EQUAL, elements, build_integer(arena, most)));
+}
+
 /* A new array with one more subscript, for the lane. */
 static const Symbol *new_buffer(Lanes *lanes, const char *name, const Type *type,
                                 const Expr **extents, int rank)
@@ -149,7 +164,9 @@ static const Symbol *new_buffer(Lanes *lanes, const char *name, const Type *type
         bytes *=
             expr_constant(extents[i], &extent) && extent > 0 ? (double)extent : MOST_STACK_BYTES;
     }
-    if (bytes <= MOST_STACK_BYTES)
+    if (bytes > MOST_STACK_BYTES && lanes->options.uses_threads)
+        keep_small(lanes, type, extents, rank);
+    if (bytes <= MOST_STACK_BYTES || lanes->options.uses_threads)
         VECTOR_PUSH(arena, &lanes->arrays, build_declare(arena, buffer, NULL));
     else
         VECTOR_PUSH(arena, &lanes->needs.buffers, buffer);
@@ -210,7 +227,7 @@ static bool try_scratch(Lanes *lanes, NestModel *model, const Array *array)
     if (!can_redirect(lanes, model, array))
         return false;
     const Symbol *symbol = expr_variable(array->base);
-    const bool is_seen = array->is_pointee || !rewrite_is_confined(lanes->body.site, symbol);
+    const bool is_seen = array->is_pointee || !body_confines(&lanes->body, symbol);
     isl_set *failures =
         is_seen ? skipped_elements(model, array) : isl_set_empty(isl_set_get_space(model->context));
     for (int i = 0; i < model->accesses.count; i++)

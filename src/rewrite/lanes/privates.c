@@ -1,5 +1,6 @@
 /* The scalars of which each lane has a copy, and the values that all lanes share. */
 #include "effects/liveness.h"
+#include "effects/reduction.h"
 #include "rewrite/lanes/state.h"
 
 typedef struct {
@@ -74,6 +75,25 @@ static void try_private(Lanes *lanes, const Symbol *symbol)
         symbol_list_add(lanes->arena, &lanes->borrowed, symbol);
 }
 
+/* Under --reassociate each lane adds up its own terms. */
+static void split_sums(Lanes *lanes)
+{
+    const AccumulatorList all = reduction_find_all(lanes->unit, lanes->body.stmt);
+    for (int i = 0; i < all.count; i++) {
+        const Reduction *reduction = &all.items[i].reduction;
+        const Symbol *total = reduction->symbol;
+        if (reduction->op > OP_MULTIPLY || total->type->kind != TYPE_REAL ||
+            symbol_list_has(&lanes->body.own, total) ||
+            !rewrite_is_plain(lanes->unit, lanes->body.stmt, total))
+            continue;
+        const Symbol *part = body_new_scalar(
+            &lanes->body, arena_printf(lanes->arena, "%s_part", total->name), total->type);
+        lanes->body.stmt = stmt_rename(lanes->arena, lanes->body.stmt, total, part);
+        VECTOR_PUSH(lanes->arena, &lanes->sums,
+                    (PartialSum){total, part, reduction->op == OP_MULTIPLY ? OP_MULTIPLY : OP_ADD});
+    }
+}
+
 static bool find_widest(const Expr *expr, void *size)
 {
     if (expr->type->kind == TYPE_REAL && expr->kind != EXPR_LITERAL)
@@ -96,6 +116,8 @@ const Refusal *privates_find(Lanes *lanes)
         take_over(lanes, symbol);
     }
     body->stmt = stmt_map(lanes->arena, body->stmt, undeclare, lanes);
+    if (lanes->context->may_reassociate)
+        split_sums(lanes);
     const SymbolList writes = effects_of_stmt(lanes->unit, body->stmt).writes;
     for (int i = 0; i < writes.count; i++)
         if (!symbol_list_has(&body->own, writes.items[i]) &&
@@ -104,6 +126,17 @@ const Refusal *privates_find(Lanes *lanes)
     lanes->element_size = type_int.size;
     stmt_walk_exprs(body->stmt, find_widest, &lanes->element_size);
     return NULL;
+}
+
+/* Whether two accesses differ at most in their subscripts, which may have been given names. */
+static bool has_same_path(const Expr *a, const Expr *b)
+{
+    a = expr_strip(a);
+    b = expr_strip(b);
+    if (a->kind != b->kind || (!rewrite_is_access(a) && a->kind != EXPR_CALL))
+        return expr_equal(a, b);
+    return (a->kind != EXPR_MEMBER || g_str_equal(a->as.member.name, b->as.member.name)) &&
+           has_same_path(a->operands.items[0], b->operands.items[0]);
 }
 
 typedef struct {
@@ -119,16 +152,8 @@ static bool find_variation(const Expr *expr, void *context)
         variation->varies |= expr->as.symbol == lanes->loop.counter ||
                              symbol_list_has(&lanes->body.own, expr->as.symbol) ||
                              symbol_list_has(&lanes->borrowed, expr->as.symbol);
-    for (int i = 0; i < lanes->changing.count && !variation->varies; i++) {
-        const Expr *access = lanes->changing.items[i];
-        /* A part of it may have been given a name since. */
-        variation->varies =
-            expr_equal(expr, access) ||
-            (expr->kind == access->kind && expr->operands.count &&
-             (expr->kind == EXPR_MEMBER
-                  ? g_str_equal(expr->as.member.name, access->as.member.name)
-                  : expr_equal(expr->operands.items[0], access->operands.items[0])));
-    }
+    for (int i = 0; i < lanes->changing.count && !variation->varies; i++)
+        variation->varies = has_same_path(expr, lanes->changing.items[i]);
     return !variation->varies;
 }
 

@@ -23,6 +23,12 @@ typedef struct {
     const Expr *operand, *copy;
 } Gather;
 
+/* A sum or a product of which each lane keeps a part, from strip to strip. */
+typedef struct {
+    const Symbol *total, *part;
+    Operator op;
+} PartialSum;
+
 typedef enum {
     GROUP_VECTOR,
     GROUP_SCALAR, /* one lane after the other */
@@ -53,6 +59,7 @@ typedef struct {
     VECTOR(Scratch) scratch;
     VECTOR(Gather) gathers;
     VECTOR(Carried) carried;
+    VECTOR(PartialSum) sums;
     ExprList changing;  /* the accesses of whatever the loop writes */
     const Symbol *lane; /* the counter of every loop over the lanes */
     const Expr *first;  /* the loop's counter in lane 0 */
@@ -61,6 +68,8 @@ typedef struct {
     StmtList opening;   /* run by each lane ahead of the body */
     StmtList closing;   /* and after it, one lane at a time */
     StmtList arrays;    /* declarations for each strip */
+    StmtList before, after; /* all strips */
+    ExprList small; /* conditions under which the arrays fit a thread's stack */
     VECTOR(Group) groups;
     int vector_work;    /* operations in vector groups */
     int inner_work;     /* those of them in inner loops */

@@ -3,6 +3,8 @@
 ! expect: contains work_lanes(
 ! run: apply --passes 'split-lanes(width=4, routine=stencil)'
 ! expect: fired split-lanes 1
+! run: apply --passes 'outer-lanes(width=4, threads=true)' --threads 2
+! expect: fired outer-lanes 3
 ! flags: -ffpe-trap=zero,invalid
 
 subroutine solve(n, a, b, c, r)

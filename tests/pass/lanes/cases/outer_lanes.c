@@ -11,6 +11,9 @@
 // run: apply --passes 'outer-lanes(width=3, height=3)'
 // expect: fired outer-lanes 1
 // expect: contains grid_lanes[
+// run: apply --passes 'outer-lanes(width=2, threads=true)' --threads 2
+// expect: fired outer-lanes
+// expect: contains omp parallel for
 #include "../../data/check.h"
 
 static double rows(int n)

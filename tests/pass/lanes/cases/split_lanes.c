@@ -1,5 +1,6 @@
 // run: apply --passes 'split-lanes(width=4)'
-// expect: fired split-lanes 9
+// expect: fired split-lanes 10
+// expect: contains c_chosen = c[i - 1]
 // expect: contains POINTS == 3
 // expect: refused too-short
 // expect: refused not-innermost
@@ -147,6 +148,21 @@ static double recurrence(int n)
     return 0;
 }
 
+static double upwind(int n)
+{
+    for (int i = 1; i < n; i++) {
+        int from;
+        if (b[i] > 0)
+            from = i - 1;
+        else
+            from = i;
+        d[i] = b[i] * c[from] / (3 + a[from]);
+        from = i + 2;
+        grid[0][i] = a[from] * b[i] + 1;
+    }
+    return 0;
+}
+
 static double nested(int n)
 {
     for (int i = 0; i < n; i++)
@@ -168,6 +184,7 @@ int main(void)
     CHECK(overlaps);
     CHECK(last_value);
     CHECK(recurrence);
+    CHECK(upwind);
     CHECK(nested);
     return 0;
 }
