@@ -12,7 +12,7 @@ static Verdict propose(const PassContext *context, const Site *site, const PassA
                                        .branches = (LaneBranches)args->values[BRANCHES].integers[0],
                                        .is_wide = args->values[WIDE].integers[0],
                                        .uses_threads = args->values[THREADS].integers[0],
-.height = (int)args->values[HEIGHT].integers[0]});
+                                       .height = (int)args->values[HEIGHT].integers[0]});
 }
 
 const Pass pass_outer_lanes = {
@@ -24,7 +24,8 @@ const Pass pass_outer_lanes = {
                    LANES_WIDE,
                    {"height", ARGUMENT_INTEGER, "2", 2, 6, NULL,
                     "take the innermost loop from which loops nest at least this deep"},
-{"threads", ARGUMENT_SWITCH, "false", 0, 0, NULL, "also share the strips among OpenMP threads"}},
+                   {"threads", ARGUMENT_SWITCH, "false", 0, 0, NULL,
+                    "also share the strips among OpenMP threads"}},
     .before = "for (i = 0; i < n; i++) {\n    s = 0;\n    for (j = 0; j < m; j++)\n"
               "        s += a[j][i];\n    b[i] = s;\n}",
     .after = "/* for each strip of 32, and then the old loop for the rest */\n"

@@ -20,8 +20,9 @@ static Verdict propose(const PassContext *context, const Site *site, const PassA
                            "a scratch array of the loop over '%s' may be read after it",
                            site->stmt->as.loop.counter->name);
     body_forward_indices(&body);
-    Verdict verdict = pass_accept(site, body_loop(&body), "made scalars of the scratch arrays of %s",
-                                  site->stmt->as.loop.counter->name);
+    Verdict verdict =
+        pass_accept(site, body_loop(&body), "made scalars of the scratch arrays of %s",
+                    site->stmt->as.loop.counter->name);
     verdict.needs.conditions = body.pins;
     return verdict;
 }

@@ -7,9 +7,9 @@
 typedef struct {
     const Site *site; /* of the loop as it is */
     const Stmt *stmt;
-    ExprList pins;   /* conditions: the user's constants have the values that were used */
-    SymbolList own;  /* new scalars, which each iteration sets first and nothing declares yet */
-    bool keeps_last; /* the old body must run the last iteration, whose values are read later */
+    ExprList pins;    /* conditions: the user's constants have the values that were used */
+    SymbolList own;   /* new scalars, which each iteration sets first and nothing declares yet */
+    bool keeps_last;  /* the old body must run the last iteration, whose values are read later */
     bool is_reshaped; /* something that keeps compilers from vectorizing it has been removed */
 } LoopBody;
 

@@ -311,7 +311,9 @@ void groups_finish(Lanes *lanes)
     for (int i = 0; i < unset.count; i++)
         VECTOR_PUSH(arena, &zeroes,
                     build_assign(arena, element_of(&widening, unset.items[i]),
-                                 unset.items[i]->type->kind == TYPE_BOOLEAN ? build_boolean(arena, false) : build_integer(arena, 0)));
+                                 unset.items[i]->type->kind == TYPE_BOOLEAN
+                                     ? build_boolean(arena, false)
+                                     : build_integer(arena, 0)));
     if (zeroes.count)
         VECTOR_PUSH(arena, &lanes->arrays, lane_loop(lanes, GROUP_VECTOR, &zeroes));
 }

@@ -61,7 +61,8 @@ static const Refusal *check_gain(const Lanes *lanes)
     const char *name = lanes->loop.counter->name;
     if (lanes->options.height == 1 && lanes->sums.count && lanes->vector_work)
         return NULL;
-    if (lanes->options.height == 1 && lanes->groups.count == 1 && !lanes->scalar && !lanes->body.is_reshaped)
+    if (lanes->options.height == 1 && lanes->groups.count == 1 && !lanes->scalar &&
+        !lanes->body.is_reshaped)
         return refusal_new(
             lanes->arena, lanes->loop.stmt->span, "nothing-to-do",
             "nothing in the loop over '%s' must stay scalar; the pass 'vectorize' takes it whole",

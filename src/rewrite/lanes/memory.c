@@ -5,7 +5,12 @@
 #include "model/stride.h"
 #include "rewrite/lanes/state.h"
 
-enum { MOST_STACK_BYTES = 32768, MOST_THREAD_BYTES = 131072, MOST_GATHERS = 32, MOST_TRANSPOSED = 4 };
+enum {
+    MOST_STACK_BYTES = 32768,
+    MOST_THREAD_BYTES = 131072,
+    MOST_GATHERS = 32,
+    MOST_TRANSPOSED = 4
+};
 
 /* Whether some run of the loop has three iterations, for some of these sizes. */
 static bool can_be_long(const ModelLoop *loop, isl_set *sizes)

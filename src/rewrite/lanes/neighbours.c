@@ -78,9 +78,9 @@ static void select_at(LoopBody *body, StmtList *items, int at)
     const Unit *unit = body->site->unit;
     Arena *arena = unit->arena;
     Choice choice = {body, .subscripts = chosen_subscripts(unit, items->items[at])};
-    const StmtList old = {arena_copy(arena, (const void *)items->items,
-                                     sizeof(const Stmt *) * (size_t)items->count),
-                          items->count, 0};
+    const StmtList old = {
+        arena_copy(arena, (const void *)items->items, sizeof(const Stmt *) * (size_t)items->count),
+        items->count, 0};
     for (int i = at + 1; i < items->count && choice.subscripts.count; i++) {
         const Stmt *item = old.items[i];
         const Stmt *passed = build_sequence(arena, old.items + at + 1, i - at - 1);
@@ -98,15 +98,16 @@ static void select_at(LoopBody *body, StmtList *items, int at)
         for (int k = known; k < choice.loads.count; k++)
             if (rewrite_uses_local(passed, choice.loads.items[k]))
                 choice.loads.count = choice.values.count = k;
-        items->items[i] =
-            stmt_with_expr(arena, item, last, expr_map(arena, value.as.evaluate, value_of, &choice));
+        items->items[i] = stmt_with_expr(arena, item, last,
+                                         expr_map(arena, value.as.evaluate, value_of, &choice));
     }
     for (int way = 0; way < 2 && choice.loads.count; way++) {
         StmtList code = stmt_items(arena, stmt_child(items->items[at], way));
         for (int k = 0; k < choice.loads.count; k++)
             VECTOR_PUSH(arena, &code,
                         build_assign(arena, choice.values.items[k], choice.loads.items[k]));
-        items->items[at] = stmt_with_child(arena, items->items[at], way, rewrite_block(arena, &code));
+        items->items[at] =
+            stmt_with_child(arena, items->items[at], way, rewrite_block(arena, &code));
         body->is_reshaped = true;
     }
 }

@@ -60,16 +60,16 @@ typedef struct {
     VECTOR(Gather) gathers;
     VECTOR(Carried) carried;
     VECTOR(PartialSum) sums;
-    ExprList changing;  /* the accesses of whatever the loop writes */
-    const Symbol *lane; /* the counter of every loop over the lanes */
-    const Expr *first;  /* the loop's counter in lane 0 */
-    const Expr *count;  /* lanes in this strip */
-    int element_size;   /* of the widest real */
-    StmtList opening;   /* run by each lane ahead of the body */
-    StmtList closing;   /* and after it, one lane at a time */
-    StmtList arrays;    /* declarations for each strip */
+    ExprList changing;      /* the accesses of whatever the loop writes */
+    const Symbol *lane;     /* the counter of every loop over the lanes */
+    const Expr *first;      /* the loop's counter in lane 0 */
+    const Expr *count;      /* lanes in this strip */
+    int element_size;       /* of the widest real */
+    StmtList opening;       /* run by each lane ahead of the body */
+    StmtList closing;       /* and after it, one lane at a time */
+    StmtList arrays;        /* declarations for each strip */
     StmtList before, after; /* all strips */
-    ExprList small; /* conditions under which the arrays fit a thread's stack */
+    ExprList small;         /* conditions under which the arrays fit a thread's stack */
     VECTOR(Group) groups;
     int vector_work;    /* operations in vector groups */
     int inner_work;     /* those of them in inner loops */
