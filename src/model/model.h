@@ -48,8 +48,11 @@ typedef struct {
     int subscripts;
 } PathStep;
 
+/* How a guard bounds the memory that a nest touches; see overlap/bounds.c. */
+typedef enum { BOUNDS_UNASKED, BOUNDS_NONE, BOUNDS_BOX, BOUNDS_WHOLE, BOUNDS_SCANNED } Bounds;
+
 /* Memory that is reached the same way from the same base. A scalar is an array of rank 0. */
-typedef struct {
+typedef struct Array {
     const Expr *base; /* a variable, or an invariant pointer */
     bool is_pointee;  /* the memory is what base points or refers to */
     bool is_table;    /* its two subscripts select a row pointer and then an element */
@@ -62,6 +65,8 @@ typedef struct {
     bool is_written;
     bool is_hidden;     /* a temporary whose value never leaves one statement */
     int declared_depth; /* how many of the nest's loops are around its declaration; else -1 */
+    Bounds bounds;
+    const struct Array *witness; /* with bounds: where the nest touches this one, base is valid */
 } Array;
 
 typedef struct ModelStatement ModelStatement;
@@ -74,6 +79,7 @@ typedef struct {
     bool is_foreign, is_private; /* of a callee's, as in its Touch */
     bool is_write;
     bool is_certain;   /* happens at every instance in relation's domain */
+    bool is_reached;   /* likewise, but perhaps not to each element in its range */
     bool is_exact;     /* every subscript is affine */
     bool is_bounded;   /* likewise, if the counters of loops inside the statement count too */
     bool may_spill;    /* a subscript may leave its row, and no check can tell */

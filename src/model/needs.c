@@ -3,6 +3,7 @@
 
 #include "effects/effects.h"
 #include "il/build.h"
+#include "model/overlap/overlap.h"
 #include "model/render.h"
 
 #include <math.h>
@@ -130,20 +131,13 @@ void needs_assume(NestModel *model, isl_set *condition)
     assume(model, isl_set_universe(isl_set_get_space(model->known)));
 }
 
-void needs_touch(NestModel *model, const Array *array)
+void needs_reach(NestModel *model, const Array *array)
 {
     isl_set *touches = isl_set_empty(isl_set_get_space(model->known));
-    bool needs_certainty = array->is_table || !can_speculate(model->site.unit, array->base);
     for (int i = 0; i < model->accesses.count; i++) {
         const Access *access = model->accesses.items[i];
-        if (access->array == array && (access->is_certain || !needs_certainty))
+        if (access->array == array && access->is_reached)
             touches = isl_set_union(touches, isl_map_params(isl_map_copy(access->relation)));
-    }
-    /* Where an array that is safe to name is not touched, its bounds mean nothing and do no harm.
-     */
-    if (!needs_certainty) {
-        isl_set_free(touches);
-        return;
     }
     /* Assuming a union again would square the number of its pieces. */
     touches = isl_set_coalesce(touches);
@@ -155,16 +149,20 @@ void needs_touch(NestModel *model, const Array *array)
     }
 }
 
+/* Where an array that is safe to name is not touched, its bounds mean nothing and do no harm. */
+void needs_touch(NestModel *model, const Array *array)
+{
+    if (array->is_table || !can_speculate(model->site.unit, array->base))
+        needs_reach(model, array);
+}
+
 void needs_settle(NestModel *model)
 {
     if (is_proven(model))
         update_context(model);
     else
         needs_limit_sizes(model);
-    for (int i = 0; i < model->overlaps.count; i++) {
-        needs_touch(model, model->overlaps.items[i].first);
-        needs_touch(model, model->overlaps.items[i].second);
-    }
+    overlap_settle(model);
 }
 
 static void add_conjuncts(Arena *arena, ExprList *conditions, const Expr *condition)
@@ -252,63 +250,10 @@ const Expr **needs_corner(NestModel *model, const Array *array, bool is_last)
     return subscripts;
 }
 
-/* The two corners of an array, or of one row of a table. */
-static void put_corners(NestModel *model, const Array *array, const Symbol *row,
-                        const Expr **corners)
-{
-    for (int i = 0; i < 2; i++) {
-        const Expr **subscripts = needs_corner(model, array, i == 1);
-        if (array->is_table)
-            subscripts[0] = build_variable(model->site.unit->arena, row);
-        corners[i] = model_element(model, array, subscripts);
-    }
-}
-
-static const Stmt *for_each_row(NestModel *model, const Array *array, const Symbol *row,
-                                const Expr *first, const Stmt *body)
-{
-    Arena *arena = model->site.unit->arena;
-    if (!array->is_table)
-        return body;
-    return build_loop(arena, row, first ? first : needs_corner(model, array, false)[0],
-                      build_offset(arena, needs_corner(model, array, true)[0], 1),
-                      build_integer(arena, 1), body);
-}
-
-static void add_overlap_check(NestModel *model, Guard *guard, ArrayPair pair)
-{
-    Arena *arena = model->site.unit->arena;
-    const Type *type = render_begin(model).type;
-    const Symbol *row = symbol_fresh(arena, "row", type),
-                 *other = symbol_fresh(arena, "other_row", type);
-    const Expr *corners[4];
-    put_corners(model, pair.first, row, corners);
-    put_corners(model, pair.second, other, corners + 2);
-    Expr *disjoint = build_expr(arena, EXPR_INTRINSIC, &type_boolean, corners, 4);
-    disjoint->as.intrinsic = INTRINSIC_DISJOINT;
-    if (!pair.first->is_table && !pair.second->is_table) {
-        VECTOR_PUSH(arena, &guard->conditions, disjoint);
-        return;
-    }
-    if (!guard->flag)
-        guard->flag = symbol_fresh(arena, "rows_apart", &type_boolean);
-    const Stmt *check = build_if(
-        arena, build_unary(arena, OP_NOT, disjoint),
-        build_assign(arena, build_variable(arena, guard->flag), build_boolean(arena, false)), NULL);
-    const Expr *next_row =
-        pair.first == pair.second ? build_offset(arena, build_variable(arena, row), 1) : NULL;
-    check = for_each_row(model, pair.first, row, NULL,
-                         for_each_row(model, pair.second, other, next_row, check));
-    guard->probe = build_sequence(arena, (const Stmt *[]){guard->probe, check}, 2);
-    VECTOR_PUSH(arena, &guard->apart, pair.first->base);
-    VECTOR_PUSH(arena, &guard->apart, pair.second->base);
-}
-
 Guard needs_guard(NestModel *model)
 {
     Guard guard = {.conditions = needs_size_conditions(model)};
-    for (int i = 0; i < model->overlaps.count && !model_refusal(model); i++)
-        add_overlap_check(model, &guard, model->overlaps.items[i]);
+    overlap_add_checks(model, &guard);
     return guard;
 }
 

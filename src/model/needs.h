@@ -29,7 +29,10 @@ bool needs_is_empty(const Guard *needs);
 /* The subscripts of one corner of the box around the elements that the nest touches. */
 const Expr **needs_corner(NestModel *model, const Array *array, bool is_last);
 
-/* Assumes that the nest touches the array, which gives it corners. */
+/* Assumes that the nest touches the array. */
+void needs_reach(NestModel *model, const Array *array);
+
+/* Likewise, if only that makes its corners safe to evaluate. */
 void needs_touch(NestModel *model, const Array *array);
 
 #endif

@@ -3,6 +3,7 @@
 #define WHET_LANG_C_DETAILS_H
 
 #include "il/unit.h"
+#include "lang/memory.h"
 
 /* A place where a C++ reference stands for another expression, and the reference's declaration. */
 typedef struct {
@@ -66,11 +67,6 @@ static inline void *details_key(const RoutineDetails *routine, Span span)
 {
     return GINT_TO_POINTER(span.begin + (routine->number * SOURCE_MAX_BYTES));
 }
-
-/* The members that stand for a standard container's elements and their number. The elements of a
- * vector of vectors are presented as pointers that are as large as a vector. */
-#define CONTAINER_DATA "data()"
-#define CONTAINER_SIZE "size()"
 
 static inline const char *details_route_key(Arena *arena, const Expr *member)
 {

@@ -2,13 +2,9 @@
 #include "effects/effects.h"
 #include "il/facts.h"
 #include "model/build/builder.h"
+#include "model/overlap/overlap.h"
 
 #include <string.h>
-
-static const Symbol *named_by(const Array *array)
-{
-    return array->is_pointee ? NULL : expr_variable(array->base);
-}
 
 static Place place_of_array(const Builder *builder, const Array *array)
 {
@@ -99,27 +95,6 @@ static bool is_guarded(Builder *builder, const Array *a, const Array *b)
     return false;
 }
 
-/* Whether a guard can name the array's lowest and highest element. */
-static bool can_be_checked(const Builder *builder, const Array *array)
-{
-    const NestModel *model = builder->model;
-    bool is_reached = can_speculate(builder->unit, array->base) && !array->is_table;
-    bool has_name = false;
-    for (int i = 0; i < model->accesses.count; i++) {
-        const Access *access = model->accesses.items[i];
-        if (access->array == array &&
-            (!access->is_bounded || (array->is_table && !access->is_certain)))
-            return false;
-        is_reached |= access->array == array && access->is_certain;
-        has_name |= access->array == array && !access->is_private;
-    }
-    const Expr *member =
-        array->steps.count ? array->steps.items[array->steps.count - 1].member : NULL;
-    return is_reached && has_name && array->declared_depth < 0 &&
-           (array->is_pointee || array->is_table || !named_by(array)->overlay) &&
-           !(member && member->as.member.is_bit_field) && (!array->is_table || array->rank == 2);
-}
-
 static bool is_stated_apart(const NestModel *model, const Array *a, const Array *b)
 {
     const Symbol *one = expr_root(a->base), *other = expr_root(b->base);
@@ -145,7 +120,7 @@ static void check_pair(Builder *builder, Array *a, Array *b)
                                                    place_of_array(builder, b));
     if (!overlaps || is_guarded(builder, a, b) || is_stated_apart(model, a, b))
         return;
-    if ((a == b || !shares_base) && can_be_checked(builder, a) && can_be_checked(builder, b))
+    if ((a == b || !shares_base) && overlap_can_bound(model, a) && overlap_can_bound(model, b))
         VECTOR_PUSH(model->arena, &model->overlaps, (ArrayPair){a, b});
     else if (a == b)
         builder_refuse(

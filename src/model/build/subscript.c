@@ -366,7 +366,7 @@ static isl_map *forget_inner_loops(Access *access, isl_map *relation)
     const int depth = access->statement->depth, inner = isl_map_dim(relation, isl_dim_in) - depth;
     if (inner <= 0)
         return relation;
-    access->is_exact = access->is_certain = false;
+    access->is_exact = access->is_certain = access->is_reached = false;
     for (int i = 0; i < access->array->rank; i++)
         access->varies[i] &= (1U << depth) - 1;
     return isl_map_project_out(relation, isl_dim_in, (unsigned)depth, (unsigned)inner);
@@ -387,6 +387,7 @@ void subscript_finish(Builder *builder)
                            model_array_name(model, access->array));
         isl_map *relation = relate(builder, access->array, &pending.path, access);
         affine_settle(builder);
+        access->is_reached = access->is_certain;
         access->is_certain &= access->is_exact;
         access->is_bounded = access->is_exact;
         if (access->statement) {

@@ -367,7 +367,9 @@ static const Expr *printable(Printer *printer, const Expr *expr)
         return expr;
     if (expr->kind == EXPR_MACRO && !find_splices(printer, expr, &splices))
         return printable(printer, expr->operands.items[0]);
-    if (expr->kind == EXPR_INTRINSIC && !print_needs_binding(expr))
+    if ((expr->kind == EXPR_INTRINSIC && !print_needs_binding(expr)) ||
+        (expr->kind == EXPR_CONVERT && g_strcmp0(expr->type->spelling, ADDRESS_SPELLING) == 0 &&
+         expr->operands.items[0]->type->kind == TYPE_POINTER))
         return printable(printer, print_spelled_out(printer, expr));
     return expr;
 }

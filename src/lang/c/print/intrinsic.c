@@ -111,16 +111,19 @@ static const Expr *corner_address(Arena *arena, const Expr *corner)
 }
 
 /* Pointers into different objects cannot be ordered, but their addresses can. */
-static const Expr *ends_before(Printer *printer, const Expr *last, const Expr *first)
+static const Expr *address_of(Printer *printer, const Expr *corner, bool is_end)
 {
     Arena *arena = printer->arena;
-    const Type *address = print_address_type(printer);
-    last = print_unchecked(printer, last);
-    first = print_unchecked(printer, first);
-    const Expr *end =
-        build_binary(arena, OP_ADD, corner_address(arena, last), build_integer(arena, 1));
-    return build_binary(arena, OP_LESS_EQUAL, build_convert(arena, address, end),
-                        build_convert(arena, address, corner_address(arena, first)));
+    const Expr *pointer = corner_address(arena, print_unchecked(printer, corner));
+    if (is_end)
+        pointer = build_binary(arena, OP_ADD, pointer, build_integer(arena, 1));
+    return build_convert(arena, print_address_type(printer), pointer);
+}
+
+static const Expr *ends_before(Printer *printer, const Expr *last, const Expr *first)
+{
+    return build_binary(printer->arena, OP_LESS_EQUAL, address_of(printer, last, true),
+                        address_of(printer, first, false));
 }
 
 static const Expr *extent_of(const Expr *array, const Expr *dimension)
@@ -140,6 +143,11 @@ const Expr *print_spelled_out(Printer *printer, const Expr *intrinsic)
 {
     Arena *arena = printer->arena;
     const Expr *const *operands = intrinsic->operands.items;
+    if (intrinsic->kind == EXPR_CONVERT) { /* of &corner or &corner + 1; see lang/memory.h */
+        const bool is_end = operands[0]->kind == EXPR_BINARY;
+        const Expr *address = is_end ? operands[0]->operands.items[0] : operands[0];
+        return address_of(printer, address->operands.items[0], is_end);
+    }
     switch (intrinsic->as.intrinsic) {
     case INTRINSIC_MIN:
     case INTRINSIC_MAX:

@@ -26,6 +26,8 @@ static const char *real_name(int size)
 
 static const char *base_name(const Printer *printer, const Type *type)
 {
+    if (g_strcmp0(type->spelling, ADDRESS_SPELLING) == 0)
+        return print_address_type((Printer *)printer)->spelling;
     if (type->spelling)
         return strpbrk(type->spelling, "([") && !printer->details->is_cpp
                    ? arena_printf(printer->arena, "__typeof__(%s)", type->spelling)
