@@ -180,7 +180,10 @@ static void add_access(Builder *builder, const Expr *lvalue, const Expr *as_writ
     pending.seemed_fixed = !is_write &&
                            (type->kind == TYPE_INTEGER || type->kind == TYPE_POINTER) &&
                            affine_is_invariant(builder, resolved);
-    for (int i = 0; type->kind == TYPE_ARRAY && i < type->rank; i++)
+    /* A section has all its subscripts already. */
+    const bool is_section =
+        builder->unit->rules.has_array_syntax && expr_strip(lvalue)->kind == EXPR_ELEMENT;
+    for (int i = 0; type->kind == TYPE_ARRAY && !is_section && i < type->rank; i++)
         add_subscript(builder, &pending.path, NULL, lvalue->kind == EXPR_VARIABLE ? lvalue : NULL,
                       (DeclaredRange){0});
     pending.path.array.type = type->kind == TYPE_ARRAY ? type->element : type;

@@ -1,4 +1,5 @@
 /* Which arrays of a model may be the same memory. */
+#include "effects/allocation.h"
 #include "effects/effects.h"
 #include "il/facts.h"
 #include "model/build/builder.h"
@@ -104,6 +105,14 @@ static bool is_stated_apart(const NestModel *model, const Array *a, const Array 
                           model_array_name(model, b));
 }
 
+static bool is_apart_by_origin(const NestModel *model, const Array *fresh, const Array *other)
+{
+    const Symbol *pointer =
+        fresh->is_pointee && !fresh->is_table ? expr_variable(fresh->base) : NULL;
+    return pointer && !other->is_table &&
+           allocation_is_apart(&model->site, pointer, other->base, other->is_pointee);
+}
+
 static void check_pair(Builder *builder, Array *a, Array *b)
 {
     NestModel *model = builder->model;
@@ -118,7 +127,8 @@ static void check_pair(Builder *builder, Array *a, Array *b)
                     : shares_base ? !shapes_part(a->shape, b->shape)
                                   : places_overlap(builder->unit, place_of_array(builder, a),
                                                    place_of_array(builder, b));
-    if (!overlaps || is_guarded(builder, a, b) || is_stated_apart(model, a, b))
+    if (!overlaps || is_apart_by_origin(model, a, b) || is_apart_by_origin(model, b, a) ||
+        is_guarded(builder, a, b) || is_stated_apart(model, a, b))
         return;
     if ((a == b || !shares_base) && overlap_can_bound(model, a) && overlap_can_bound(model, b))
         VECTOR_PUSH(model->arena, &model->overlaps, (ArrayPair){a, b});

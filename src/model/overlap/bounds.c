@@ -10,8 +10,10 @@
 
 #include <string.h>
 
-const Type overlap_address_type = {
-    .kind = TYPE_INTEGER, .size = sizeof(void *), .spelling = ADDRESS_SPELLING, .is_unsigned = true};
+const Type overlap_address_type = {.kind = TYPE_INTEGER,
+                                   .size = sizeof(void *),
+                                   .spelling = ADDRESS_SPELLING,
+                                   .is_unsigned = true};
 
 const Expr *overlap_address(Arena *arena, const Expr *place, bool is_end)
 {
@@ -68,7 +70,8 @@ static const Expr *container_of(const Array *array)
     for (int i = 0; i < array->steps.count; i++)
         if (array->steps.items[i].subscripts == array->rank)
             node = array->steps.items[i].node;
-    return node && node->kind == EXPR_ELEMENT && !node->type->rank && node->operands.count == array->rank + 1
+    return node && node->kind == EXPR_ELEMENT && !node->type->rank &&
+                   node->operands.count == array->rank + 1
                ? expr_strip(node->operands.items[0])
                : NULL;
 }
@@ -98,7 +101,8 @@ static bool has_known_size(const NestModel *model, const Array *array)
 static bool can_scan(const NestModel *model, const Array *array)
 {
     const Expr *bound =
-        build_variable(model->site.unit->arena, symbol_fresh(model->site.unit->arena, "bound", &overlap_address_type));
+        build_variable(model->site.unit->arena,
+                       symbol_fresh(model->site.unit->arena, "bound", &overlap_address_type));
     Extent extent = {array, bound, bound};
     return model->site.unit->rules.has_pointers && !array->is_table &&
            overlap_scan(model, &(Extents){.items = &extent, .count = 1});
@@ -134,7 +138,8 @@ bool overlap_can_bound(NestModel *model, Array *array)
 static Dimension dimension_of(Arena *arena, const Expr *container, int index)
 {
     if (container->type->kind == TYPE_POINTER) {
-        Expr *size = build_expr(arena, EXPR_MEMBER, &overlap_address_type, container->operands.items, 1);
+        Expr *size =
+            build_expr(arena, EXPR_MEMBER, &overlap_address_type, container->operands.items, 1);
         size->as.member = container->as.member;
         size->as.member.name = CONTAINER_SIZE;
         return (Dimension){build_integer(arena, 0), size};

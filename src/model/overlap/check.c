@@ -1,5 +1,5 @@
-/* The checks for a model's overlaps. A few pairs are compared one by one. Many pointers, and the rows
- * of tables, are listed as pieces of memory and swept in the order of their addresses. */
+/* The checks for a model's overlaps. A few pairs are compared one by one. Many pointers, and the
+ * rows of tables, are listed as pieces of memory and swept in the order of their addresses. */
 #include "model/overlap/overlap.h"
 
 #include "effects/speculation.h"
@@ -38,7 +38,9 @@ void overlap_settle(NestModel *model)
         for (int k = 0; k < model->overlaps.count; k++)
             is_checked |=
                 model->overlaps.items[k].first == array || model->overlaps.items[k].second == array;
-        if (is_checked && array->witness && (array->is_table || !can_speculate(model->site.unit, array->base) || array->bounds == BOUNDS_WHOLE))
+        if (is_checked && array->witness &&
+            (array->is_table || !can_speculate(model->site.unit, array->base) ||
+             array->bounds == BOUNDS_WHOLE))
             needs_reach(model, array->witness);
     }
 }
@@ -46,8 +48,8 @@ void overlap_settle(NestModel *model)
 /* Members of the same records lie among each other. */
 static bool is_listed_with(const Member *a, const Member *b)
 {
-    return a->array->is_pointee == b->array->is_pointee && a->array->is_table == b->array->is_table &&
-           expr_equal(a->array->base, b->array->base);
+    return a->array->is_pointee == b->array->is_pointee &&
+           a->array->is_table == b->array->is_table && expr_equal(a->array->base, b->array->base);
 }
 
 static int member_for(Checking *checking, const Array *array)
@@ -62,8 +64,9 @@ static int member_for(Checking *checking, const Array *array)
             member.row = checking->members.items[i].row;
         }
     if (array->is_table && !member.row)
-        member.row = build_variable(
-            checking->arena, symbol_fresh(checking->arena, "row", render_begin(checking->model).type));
+        member.row =
+            build_variable(checking->arena, symbol_fresh(checking->arena, "row",
+                                                         render_begin(checking->model).type));
     if (array->bounds != BOUNDS_SCANNED)
         overlap_corners(checking->model, array, member.row, member.corners);
     VECTOR_PUSH(checking->arena, &checking->members, member);
@@ -89,8 +92,9 @@ static void note_apart(Checking *checking, ArrayPair pair)
 static const Expr *no_address(Arena *arena, bool is_highest)
 {
     const Expr *zero = build_integer(arena, 0);
-    return is_highest ? build_unary(arena, OP_BIT_NOT, build_convert(arena, &overlap_address_type, zero))
-                      : zero;
+    return is_highest
+               ? build_unary(arena, OP_BIT_NOT, build_convert(arena, &overlap_address_type, zero))
+               : zero;
 }
 
 /* Gives each scanned array two variables, and fills them. */
@@ -106,16 +110,20 @@ static void add_scan(Checking *checking)
             continue;
         }
         const Expr *base = expr_strip(member->array->base);
-        const char *name = base->kind == EXPR_MEMBER && g_ascii_isalnum(base->as.member.name[strlen(base->as.member.name) - 1])
-                               ? base->as.member.name
-                           : expr_root(base) ? expr_root(base)->name
-                                             : "data";
+        const char *name =
+            base->kind == EXPR_MEMBER &&
+                    g_ascii_isalnum(base->as.member.name[strlen(base->as.member.name) - 1])
+                ? base->as.member.name
+            : expr_root(base) ? expr_root(base)->name
+                              : "data";
         const Expr **bounds[] = {&member->low, &member->high};
         for (int k = 0; k < 2; k++) {
-            const Symbol *bound =
-                symbol_fresh(arena, g_strdelimit(arena_printf(arena, "%s_%s", name, k ? "high" : "low"), ":.", '_'),
-                             &overlap_address_type);
-            VECTOR_PUSH(arena, &checking->probe, build_declare(arena, bound, no_address(arena, !k)));
+            const Symbol *bound = symbol_fresh(
+                arena,
+                g_strdelimit(arena_printf(arena, "%s_%s", name, k ? "high" : "low"), ":.", '_'),
+                &overlap_address_type);
+            VECTOR_PUSH(arena, &checking->probe,
+                        build_declare(arena, bound, no_address(arena, !k)));
             *bounds[k] = build_variable(arena, bound);
         }
         VECTOR_PUSH(arena, &extents, (Extent){member->array, member->low, member->high});
@@ -155,7 +163,8 @@ static StmtList list_piece(const Checking *checking, const Pieces *pieces, int l
 {
     Arena *arena = checking->arena;
     const Expr *low = build_element(checking->unit, build_variable(arena, pieces->low), &index, 1);
-    const Expr *high = build_element(checking->unit, build_variable(arena, pieces->high), &index, 1);
+    const Expr *high =
+        build_element(checking->unit, build_variable(arena, pieces->high), &index, 1);
     StmtList items = {0};
     for (int i = leader; i < checking->members.count; i++) {
         const Member *member = &checking->members.items[i];
@@ -163,12 +172,14 @@ static StmtList list_piece(const Checking *checking, const Pieces *pieces, int l
             continue;
         VECTOR_PUSH(arena, &items,
                     build_assign(arena, low,
-                                 i == leader ? member->low
-                                             : build_intrinsic(arena, INTRINSIC_MIN, low, member->low)));
+                                 i == leader
+                                     ? member->low
+                                     : build_intrinsic(arena, INTRINSIC_MIN, low, member->low)));
         VECTOR_PUSH(arena, &items,
                     build_assign(arena, high,
-                                 i == leader ? member->high
-                                             : build_intrinsic(arena, INTRINSIC_MAX, high, member->high)));
+                                 i == leader
+                                     ? member->high
+                                     : build_intrinsic(arena, INTRINSIC_MAX, high, member->high)));
     }
     return items;
 }
@@ -183,7 +194,8 @@ static const Expr *outer_row(const Checking *checking, int leader, bool is_last)
         const Expr *own = needs_corner(checking->model, member->array, is_last)[0];
         row = !row || expr_equal(row, own)
                   ? own
-                  : build_intrinsic(checking->arena, is_last ? INTRINSIC_MAX : INTRINSIC_MIN, row, own);
+                  : build_intrinsic(checking->arena, is_last ? INTRINSIC_MAX : INTRINSIC_MIN, row,
+                                    own);
     }
     return row;
 }
@@ -200,11 +212,12 @@ static const Stmt *list_pieces(Checking *checking, Pieces *pieces, int leader)
     }
     const Expr *first = outer_row(checking, leader, false);
     const Expr *end = build_offset(arena, outer_row(checking, leader, true), 1);
-    const StmtList items = list_piece(
-        checking, pieces, leader,
-        build_sum(arena, pieces->count, build_difference(arena, member->row, first)));
-    pieces->count = build_sum(arena, pieces->count,
-                              build_convert(arena, &type_long, build_difference(arena, end, first)));
+    const StmtList items =
+        list_piece(checking, pieces, leader,
+                   build_sum(arena, pieces->count, build_difference(arena, member->row, first)));
+    pieces->count =
+        build_sum(arena, pieces->count,
+                  build_convert(arena, &type_long, build_difference(arena, end, first)));
     return build_loop(arena, member->row->as.symbol, first, end, build_integer(arena, 1),
                       build_scope(arena, items.items, items.count));
 }

@@ -18,7 +18,8 @@ extern const Type overlap_address_type;
 
 /* scan.c */
 
-/* The memory behind one base, and where to keep its lowest address and the one after its highest. */
+/* The memory behind one base, and where to keep its lowest address and the one after its highest.
+ */
 typedef struct {
     const Array *array;
     const Expr *low, *high;

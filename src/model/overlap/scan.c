@@ -51,7 +51,8 @@ static const Expr *base_of(const Expr *place)
         return place;
     const Expr *whole = expr_strip(place->operands.items[0]);
     while (is_operator(whole, OP_ADD) || is_operator(whole, OP_SUBTRACT))
-        whole = expr_strip(whole->operands.items[whole->operands.items[0]->type->kind == TYPE_INTEGER]);
+        whole =
+            expr_strip(whole->operands.items[whole->operands.items[0]->type->kind == TYPE_INTEGER]);
     if (is_operator(whole, OP_ADDRESS))
         return base_of(whole->operands.items[0]);
     return whole->type->kind == TYPE_POINTER ? whole : base_of(whole);
@@ -98,7 +99,8 @@ static bool is_load(const Scan *scan, const Expr *expr)
 {
     const Symbol *symbol = expr->kind == EXPR_VARIABLE ? expr->as.symbol : NULL;
     return expr->type->kind != TYPE_ARRAY &&
-           (is_access(expr) || (symbol && symbol->kind <= SYMBOL_GLOBAL && !is_own_scalar(scan, symbol)));
+           (is_access(expr) ||
+            (symbol && symbol->kind <= SYMBOL_GLOBAL && !is_own_scalar(scan, symbol)));
 }
 
 /* Whether the scan can compute the value, or with `is_located` the address. */
@@ -108,7 +110,8 @@ static bool is_known(const Scan *scan, const Expr *expr, bool is_located)
         (expr->kind == EXPR_UNARY && operator_steps(expr->as.op)) ||
         (expr->kind == EXPR_CALL && !call_is_pure(scan->unit, expr)) ||
         (expr->kind == EXPR_VARIABLE && (symbol_list_has(&scan->unknown, expr->as.symbol) ||
-                                         (!is_own_scalar(scan, expr->as.symbol) && stmt_declares(scan->model->site.stmt, expr->as.symbol)))))
+                                         (!is_own_scalar(scan, expr->as.symbol) &&
+                                          stmt_declares(scan->model->site.stmt, expr->as.symbol)))))
         return false;
     if (!is_located && is_load(scan, expr) && may_change(scan, expr)) {
         const Origin origin = origin_of(scan, expr);
@@ -248,14 +251,17 @@ static const Stmt *slice_children(Scan *scan, const Stmt *stmt)
 static const Stmt *slice_definition(Scan *scan, const Stmt *stmt)
 {
     const bool declares = stmt->kind == STMT_DECLARE;
-    const Symbol *symbol = declares ? stmt->as.declare.symbol : expr_variable(stmt->as.assign.target);
+    const Symbol *symbol =
+        declares ? stmt->as.declare.symbol : expr_variable(stmt->as.assign.target);
     const Expr *value = declares ? stmt->as.declare.value : stmt->as.assign.value;
     /* A pointer into one of the arrays would hide accesses. */
-    for (int i = 0; symbol && value && symbol->type->kind == TYPE_POINTER && i < scan->extents->count;
-         i++) {
+    for (int i = 0;
+         symbol && value && symbol->type->kind == TYPE_POINTER && i < scan->extents->count; i++) {
         const Expr *base = scan->extents->items[i].array->base;
         scan->has_failed |= expr_equal(
-            base_of(build_unary(scan->arena, OP_DEREFERENCE, value->kind == EXPR_CONVERT ? value->operands.items[0] : value)), base);
+            base_of(build_unary(scan->arena, OP_DEREFERENCE,
+                                value->kind == EXPR_CONVERT ? value->operands.items[0] : value)),
+            base);
     }
     if (!is_own_scalar(scan, symbol))
         return NULL;
@@ -275,7 +281,8 @@ static const Stmt *slice_branch(Scan *scan, const Stmt *stmt)
 {
     const Expr *condition = stmt->as.branch.condition;
     const Stmt *then = slice(scan, stmt->as.branch.then);
-    const Stmt *otherwise = stmt->as.branch.otherwise ? slice(scan, stmt->as.branch.otherwise) : NULL;
+    const Stmt *otherwise =
+        stmt->as.branch.otherwise ? slice(scan, stmt->as.branch.otherwise) : NULL;
     if (!then && !otherwise)
         return NULL;
     expr_walk(condition, need, scan);
@@ -311,7 +318,8 @@ static const Stmt *slice_loop(Scan *scan, const Stmt *stmt)
     if (repeats_itself(scan, loop, body))
         return build_if(arena,
                         build_binary(arena, loop->compare,
-                                     build_convert(arena, loop->counter->type, loop->first), loop->limit),
+                                     build_convert(arena, loop->counter->type, loop->first),
+                                     loop->limit),
                         body, NULL);
     Stmt *own = build_loop(arena, loop->counter, loop->first, loop->limit, loop->step, body);
     own->as.loop.compare = loop->compare;
@@ -365,12 +373,14 @@ static const Stmt *slice(Scan *scan, const Stmt *stmt)
         const Effects effects = effects_of_expr(scan->unit, expr);
         const int count = items.count;
         forget(scan, &effects.writes);
-        note_places(scan, expr, false, scan->is_doubtful || stmt->kind == STMT_WHILE, &seen, &items);
+        note_places(scan, expr, false, scan->is_doubtful || stmt->kind == STMT_WHILE, &seen,
+                    &items);
         /* A loop's test is evaluated again and again. */
         if (stmt_is_loop(stmt) && items.count > count && (i > 0 || stmt->kind == STMT_WHILE))
             scan->has_failed = true;
     }
-    scan->has_failed |= stmt->kind == STMT_GUARD || (stmt->kind == STMT_LABEL && stmt->as.label.name);
+    scan->has_failed |=
+        stmt->kind == STMT_GUARD || (stmt->kind == STMT_LABEL && stmt->as.label.name);
     scan->is_doubtful |= stmt->kind == STMT_JUMP;
     if (stmt->kind == STMT_ASSIGN || stmt->kind == STMT_DECLARE)
         VECTOR_PUSH(arena, &items, slice_definition(scan, stmt));
@@ -425,7 +435,8 @@ static bool sees_all_accesses(const Scan *scan)
 const Stmt *overlap_scan(const NestModel *model, const Extents *extents)
 {
     const Unit *unit = model->site.unit;
-    Scan scan = {model, unit, unit->arena, extents, .nest = effects_of_stmt(unit, model->site.stmt)};
+    Scan scan = {model, unit, unit->arena, extents,
+                 .nest = effects_of_stmt(unit, model->site.stmt)};
     const Stmt *stmt = NULL;
     if (!sees_all_accesses(&scan))
         return NULL;

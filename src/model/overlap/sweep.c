@@ -39,9 +39,9 @@ static const Stmt *insert(const Unit *unit, const Pieces *pieces, const Expr *k,
     Arena *arena = unit->arena;
     const Expr *piece = fresh(arena, "piece", &type_long), *slot = fresh(arena, "slot", &type_long);
     const Expr *before = at(unit, pieces->order, build_difference(arena, slot, gap));
-    const Expr *is_early = build_and(
-        arena, build_binary(arena, OP_GREATER_EQUAL, slot, gap),
-        build_binary(arena, OP_GREATER, at(unit, pieces->low, before), at(unit, pieces->low, piece)));
+    const Expr *is_early = build_and(arena, build_binary(arena, OP_GREATER_EQUAL, slot, gap),
+                                     build_binary(arena, OP_GREATER, at(unit, pieces->low, before),
+                                                  at(unit, pieces->low, piece)));
     Stmt *back = build_assign(arena, slot, gap);
     back->as.assign.op = OP_SUBTRACT;
     return SCOPE(arena, build_declare(arena, piece->as.symbol, at(unit, pieces->order, k)),
@@ -61,11 +61,12 @@ static const Stmt *sort(const Unit *unit, const Pieces *pieces)
                               counted(arena, k, gap, pieces->count, insert(unit, pieces, k, gap)));
     return build_sequence(
         arena,
-        (const Stmt *[]){
-            counted(arena, k, zero, pieces->count, build_assign(arena, at(unit, pieces->order, k), k)),
-            build_declare(arena, gap->as.symbol, pieces->count),
-            repeated(arena, NULL, build_binary(arena, OP_GREATER, gap, build_integer(arena, 1)), NULL,
-                     round)},
+        (const Stmt *[]){counted(arena, k, zero, pieces->count,
+                                 build_assign(arena, at(unit, pieces->order, k), k)),
+                         build_declare(arena, gap->as.symbol, pieces->count),
+                         repeated(arena, NULL,
+                                  build_binary(arena, OP_GREATER, gap, build_integer(arena, 1)),
+                                  NULL, round)},
         3);
 }
 
@@ -79,11 +80,14 @@ const Stmt *overlap_sweep(const Unit *unit, const Pieces *pieces, const Stmt *on
     const Expr *high = at(unit, pieces->high, piece), *zero = build_integer(arena, 0);
     const Expr *overlaps = build_binary(arena, OP_LESS, at(unit, pieces->low, piece),
                                         build_conditional(arena, is_written, end, written_end));
-    const Stmt *visit = SCOPE(
-        arena, build_declare(arena, piece->as.symbol, at(unit, pieces->order, k)),
-        build_if(arena, overlaps, on_overlap, NULL),
-        build_assign(arena, end, build_intrinsic(arena, INTRINSIC_MAX, end, high)),
-        build_if(arena, is_written, build_assign(arena, written_end, build_intrinsic(arena, INTRINSIC_MAX, written_end, high)), NULL));
+    const Stmt *visit =
+        SCOPE(arena, build_declare(arena, piece->as.symbol, at(unit, pieces->order, k)),
+              build_if(arena, overlaps, on_overlap, NULL),
+              build_assign(arena, end, build_intrinsic(arena, INTRINSIC_MAX, end, high)),
+              build_if(arena, is_written,
+                       build_assign(arena, written_end,
+                                    build_intrinsic(arena, INTRINSIC_MAX, written_end, high)),
+                       NULL));
     Stmt *sweep = build_sequence(
         arena,
         (const Stmt *[]){sort(unit, pieces), build_declare(arena, end->as.symbol, zero),

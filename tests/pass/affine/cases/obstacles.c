@@ -1,6 +1,6 @@
 // run: apply --passes tile
-// expect: fired tile 3
-// expect: contains rows_apart
+// expect: fired tile 4
+// expect: contains Sort the pieces
 // expect: refused call
 // expect: refused jump
 // expect: refused volatile
@@ -97,6 +97,14 @@ static double doubles(MATRICES)
     return 0;
 }
 
+static double follows_its_stores(MATRICES)
+{
+    for (int i = 0; i < n; i++)
+        for (int j = 0; j < n; j++)
+            c[i][j] = a[c[i][0] > 1e9][j];
+    return 0;
+}
+
 static double gathers(MATRICES)
 {
     for (int i = 0; i < n; i++)
@@ -162,6 +170,7 @@ int main(void)
     CHECK(walks);
     CHECK(doubles);
     CHECK(gathers);
+    CHECK(follows_its_stores);
     CHECK(reads_a_counter);
     CHECK(directed);
     CHECK(remembers);
