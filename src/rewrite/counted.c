@@ -195,6 +195,14 @@ bool counted_constant_trips(const Counted *loop, int64_t *trips)
     return true;
 }
 
+bool counted_is_short(const Counted *loop)
+{
+    enum { MOST_UNROLLED = 16 };
+    int64_t first = 0, limit = 0;
+    return expr_current_value(loop->first, &first) && expr_current_value(loop->limit, &limit) &&
+           (double)MAX(first, limit) - (double)MIN(first, limit) <= MOST_UNROLLED;
+}
+
 /* The limit in the type in which the header compares. */
 static const Expr *typed_limit(const Counted *loop)
 {

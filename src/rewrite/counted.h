@@ -50,6 +50,9 @@ const Expr *counted_iteration(const Counted *loop);
 /* Whether the number of iterations is a constant. */
 bool counted_constant_trips(const Counted *loop, int64_t *trips);
 
+/* Whether, with today's constants, it has so few that a compiler may unroll it fully. */
+bool counted_is_short(const Counted *loop);
+
 /* The same loop from another value of its counter, and up to but not including another. Either
  * may be NULL, which keeps that end. */
 Stmt *counted_part(const Counted *loop, const Expr *first, const Expr *end);

@@ -52,15 +52,6 @@ static int cost_of(const Unit *unit, const Expr *expr)
     return cost;
 }
 
-static bool is_short(const Counted *loop)
-{
-    enum { MOST_UNROLLED = 16 };
-    int64_t first = 0, limit = 0;
-    return loop->stmt && expr_current_value(loop->first, &first) &&
-           expr_current_value(loop->limit, &limit) &&
-           (double)MAX(first, limit) - (double)MIN(first, limit) <= MOST_UNROLLED;
-}
-
 /* Whether a compiler could compute the whole table, and round it otherwise than the library. */
 static bool is_foldable(const Position *position, const Expr *expr)
 {
@@ -71,7 +62,7 @@ static bool is_foldable(const Position *position, const Expr *expr)
         expr->as.symbol->value)
         return true;
     const LevelList levels = steady_levels_of(position, expr);
-    return levels.count && is_short(&levels.items[0]->loop);
+    return levels.count && levels.items[0]->loop.stmt && counted_is_short(&levels.items[0]->loop);
 }
 
 static void require(Tabulating *tabulating, const Expr *condition)

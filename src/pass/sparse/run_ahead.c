@@ -61,16 +61,17 @@ static Variation variation_of(const Slicing *slicing, const Expr *expr)
     return address && (rewrite_is_access(expr) || expr->kind == EXPR_CALL) ? LOADED : address;
 }
 
-static void spread(Slicing *slicing, const Stmt *stmt, Variation control)
+static void spread(Slicing *slicing, const Stmt *stmt, Variation control, bool is_in_loop)
 {
-    for (int i = 0; i < stmt_expr_count(stmt); i++) {
+    /* What a search finds depends on its tests. */
+    for (int i = 0; (stmt->kind != STMT_IF || is_in_loop) && i < stmt_expr_count(stmt); i++) {
         const Variation own = variation_of(slicing, stmt_expr(stmt, i));
         control = MAX(control, own);
     }
     if (rewrite_defined(stmt))
         symbol_list_add(slicing->arena, &slicing->varying[control], rewrite_defined(stmt));
     for (int i = 0; i < stmt_child_count(stmt); i++)
-        spread(slicing, stmt_child(stmt, i), control);
+        spread(slicing, stmt_child(stmt, i), control, is_in_loop || stmt_is_loop(stmt));
 }
 
 /* Whether two accesses are probably in neighbouring bytes. */
@@ -244,11 +245,13 @@ static Verdict propose(const PassContext *context, const Site *site, const PassA
     if (refusal)
         return (Verdict){.refusal = refusal};
     Arena *arena = loop.arena;
+    if (counted_is_short(&loop))
+        return rewrite_nothing_to_do(site, "is too short to run ahead of");
     Slicing slicing = {&loop, loop.unit, arena, .body = effects_of_stmt(loop.unit, loop.body)};
     symbol_list_add(arena, &slicing.varying[COUNTED], loop.counter);
     for (int count = 0; count != slicing.varying[COUNTED].count + slicing.varying[LOADED].count;) {
         count = slicing.varying[COUNTED].count + slicing.varying[LOADED].count;
-        spread(&slicing, loop.body, FIXED);
+        spread(&slicing, loop.body, FIXED, false);
     }
     stmt_walk(loop.body, find_candidates, &slicing);
     const Symbol *counter = symbol_fresh(arena, "ahead", loop.counter->type);
