@@ -276,6 +276,21 @@ function shapes.bisection(scope)
   return { assign(low, word(base)), assign(high, word(base + 12)), steps, assign(high, word("n")) }
 end
 
+-- A loop that allocates scratch storage in each iteration.
+function shapes.allocating(scope)
+  local loops = {
+    c = "for (int i = 0; i < n; i++) {\n  double *own = __builtin_malloc(8 * (SIZE));\n"
+      .. "  own[p] = $R;\n  $D += own[p];\n  __builtin_free(own);\n}",
+    cpp = "for (int i = 0; i < n; i++) {\n  std::vector<double> own(SIZE, 0.5);\n"
+      .. "  own[i & 3] += $R;\n  $D += own[p];\n}",
+    free = "if (allocated(maybe)) deallocate(maybe)\ndo i = 1, n\n  allocate(maybe(SIZE))\n"
+      .. "  maybe(p + 1) = $R\n  $D = maybe(p + 1) + size(maybe)\n  deallocate(maybe)\nend do",
+  }
+  local text = loops[scope.kernel.language.dialect]
+  local size = dice.pick({ "n + 4", "4", "i + 4" })
+  return text and { phrases.nest(scope, (text:gsub("SIZE", size))) } or shapes.perfect(scope)
+end
+
 -- A nest from the language's phrases.
 function shapes.phrase(scope)
   local nests = phrases.of(scope.kernel.language, "nests")

@@ -29,14 +29,20 @@ Site steady_trial(const Site *site, const Stmt *loop)
     return trial;
 }
 
-Position steady_start(const PassContext *context, const Site *site)
+Counted steady_header(const PassContext *context, const Site *site)
 {
     Arena *arena = site->unit->arena;
+    Stmt *loop = rewrite_with_body(arena, site->stmt, &(StmtList){0});
+    const Site empty = steady_trial(site, loop);
+    return counted_loop(context, arena_copy(arena, &empty, sizeof empty), COUNTED_ONLY);
+}
+
+Position steady_start(const PassContext *context, const Site *site)
+{
     Position start = {context, site, .effects = effects_of_stmt(site->unit, site->stmt)};
     if (site->stmt->kind != STMT_LOOP)
         return start;
-    const Site empty = rewrite_trial(site, rewrite_with_body(arena, site->stmt, &(StmtList){0}));
-    const Counted header = counted_loop(context, &empty, COUNTED_ONLY);
+    const Counted header = steady_header(context, site);
     start.is_certain = !header.refusal;
     start.runs = header.refusal ? NULL : counted_runs(&header);
     return start;

@@ -32,6 +32,9 @@ const Refusal *steady_obstacle(const Site *site);
 /* As rewrite_trial, for a replacement that is one loop: the site of that loop. */
 Site steady_trial(const Site *site, const Stmt *loop);
 
+/* A counted loop as if its body were empty, which tells whether it has a first iteration. */
+Counted steady_header(const PassContext *context, const Site *site);
+
 /* The start of the body of a loop of any kind. */
 Position steady_start(const PassContext *context, const Site *site);
 
