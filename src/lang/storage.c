@@ -18,8 +18,7 @@ static const Expr *argument_of(const Expr *expr, const char *function)
                                : NULL;
     const char *name = callee && callee->is_library ? callee->name : "";
     name += g_str_has_prefix(name, "__builtin_") ? strlen("__builtin_") : 0;
-    return g_str_equal(name, function) ? expr->operands.items[1]
-               : NULL;
+    return g_str_equal(name, function) ? expr->operands.items[1] : NULL;
 }
 
 static Storage of_call(Arena *arena, const Stmt *stmt)
@@ -30,7 +29,8 @@ static Storage of_call(Arena *arena, const Stmt *stmt)
     if (stmt->kind == STMT_EVALUATE && argument_of(stmt->as.evaluate, "free")) {
         storage.kind = STORAGE_FREES;
         owner = expr_variable(argument_of(stmt->as.evaluate, "free"));
-    } else if (stmt->kind == STMT_DECLARE && (size = argument_of(stmt->as.declare.value, "malloc"))) {
+    } else if (stmt->kind == STMT_DECLARE &&
+               (size = argument_of(stmt->as.declare.value, "malloc"))) {
         owner = stmt->as.declare.symbol;
     } else if (stmt->kind == STMT_ASSIGN && (size = argument_of(stmt->as.assign.value, "malloc"))) {
         owner = expr_variable(stmt->as.assign.target);
@@ -46,11 +46,12 @@ static Storage of_call(Arena *arena, const Stmt *stmt)
 /* The groups of the first match, from 1; NULL if there is none. */
 static char **match(const Unit *unit, const char *pattern, const char *text)
 {
-    g_autoptr(GRegex) regex =
-        g_regex_new(pattern, G_REGEX_RAW | (unit->rules.ignores_case ? G_REGEX_CASELESS : 0), 0, NULL);
+    g_autoptr(GRegex) regex = g_regex_new(
+        pattern, G_REGEX_RAW | (unit->rules.ignores_case ? G_REGEX_CASELESS : 0), 0, NULL);
     g_autoptr(GMatchInfo) info = NULL;
     return g_regex_match(regex, text, 0, &info)
-               ? arena_defer(unit->arena, g_match_info_fetch_all(info), (void (*)(void *))g_strfreev)
+               ? arena_defer(unit->arena, g_match_info_fetch_all(info),
+                             (void (*)(void *))g_strfreev)
                : NULL;
 }
 
@@ -78,8 +79,8 @@ static bool is_vector(const Unit *unit, const Type *type)
            match(unit, "^(const )?(std::)?vector<", type->spelling);
 }
 
-/* Adds the inputs of arithmetic on numbers, variables and the sizes of arrays; false if the text has
- * anything else. */
+/* Adds the inputs of arithmetic on numbers, variables and the sizes of arrays; false if the text
+ * has anything else. */
 static bool add_inputs(const Unit *unit, const Stmt *stmt, const char *text, Storage *storage)
 {
     static const char token[] = "^(?:[-+*/(),:&\\s]|[0-9][0-9.]*\\w*|size\\s*\\(\\s*(\\w+)|"
@@ -162,7 +163,8 @@ static bool find_use(const Expr *expr, void *context)
 }
 
 /* std::vector<NUMBER> NAME; and std::vector<NUMBER> NAME(SIZE, VALUE); */
-static Storage of_declaration(const Unit *unit, const Stmt *scope, const Stmt *stmt, const char *text)
+static Storage of_declaration(const Unit *unit, const Stmt *scope, const Stmt *stmt,
+                              const char *text)
 {
     Arena *arena = unit->arena;
     char **groups = match(unit,
@@ -187,8 +189,9 @@ static Storage of_declaration(const Unit *unit, const Stmt *scope, const Stmt *s
     if (!uses.element || uses.may_resize || !add_inputs(unit, stmt, groups[1], &storage))
         return (Storage){0};
     storage.size = member_of(arena, vector, "size()", &type_size);
-    storage.first = build_expr(arena, EXPR_ELEMENT, uses.element->type,
-                               (const Expr *[]){uses.element->operands.items[0], build_integer(arena, 0)}, 2);
+    storage.first =
+        build_expr(arena, EXPR_ELEMENT, uses.element->type,
+                   (const Expr *[]){uses.element->operands.items[0], build_integer(arena, 0)}, 2);
     return storage;
 }
 

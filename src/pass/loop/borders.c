@@ -177,9 +177,13 @@ static void require(Peeling *peeling, const Position *position, Line line)
     for (int i = 0; !is_free && i < position->levels.count; i++)
         key = build_binary(arena, OP_COMMA, key,
                            build_variable(arena, position->levels.items[i]->twin));
+    /* A test that has been decided may be all that leads here, and only in the interior. */
+    const Expr *has_interior = build_binary(arena, OP_LESS, build_variable(arena, peeling->from),
+                                            build_variable(arena, peeling->to));
+    if (!is_free)
+        stmt = build_if(arena, has_interior, steady_loops(&position->levels, stmt), NULL);
     if (is_new(peeling, key))
-        VECTOR_PUSH(arena, &peeling->narrowings,
-                    is_free ? stmt : steady_loops(&position->levels, stmt));
+        VECTOR_PUSH(arena, &peeling->narrowings, stmt);
 }
 
 /* Narrows the interior to where arithmetic in the type gives the line's value. */

@@ -1,8 +1,8 @@
-/* Takes allocations out of a loop. Storage that every iteration takes, with the same size, and gives
- * back is taken once. A vector is filled or emptied where it used to be constructed.
+/* Takes allocations out of a loop. Storage that every iteration takes, with the same size, and
+ * gives back is taken once. A vector is filled or emptied where it used to be constructed.
  *
- * No jump leaves an iteration, so each gets from the allocation to its end. The values in new storage
- * are undefined, so those of the last iteration will do. */
+ * No jump leaves an iteration, so each gets from the allocation to its end. The values in new
+ * storage are undefined, so those of the last iteration will do. */
 #include "lang/storage.h"
 #include "rewrite/repeat/steady.h"
 
@@ -37,8 +37,9 @@ static bool find_namesake(const Expr *expr, void *context)
 static bool find_unknown_use(const Expr *expr, void *context)
 {
     Search *search = context;
-    const bool is_unknown = expr->kind == EXPR_OPAQUE ||
-                            (expr->kind == EXPR_CALL && call_effects(search->unit, expr).does.barrier);
+    const bool is_unknown =
+        expr->kind == EXPR_OPAQUE ||
+        (expr->kind == EXPR_CALL && call_effects(search->unit, expr).does.barrier);
     for (int i = 0; is_unknown && i < expr->operands.count; i++)
         search->is_found |= expr_variable(expr->operands.items[i]) == search->owner;
     return true;
@@ -121,7 +122,8 @@ static void settle(Hoisting *hoisting, const PassContext *context, const Site *s
         for (int i = 0; i < hoisting->items.count; i++)
             if (!hoisting->items.items[i].moves)
                 VECTOR_PUSH(hoisting->arena, &kept, hoisting->items.items[i].stmt);
-        const Site trial = steady_trial(site, rewrite_with_body(hoisting->arena, site->stmt, &kept));
+        const Site trial =
+            steady_trial(site, rewrite_with_body(hoisting->arena, site->stmt, &kept));
         const Position rest = steady_start(context, &trial);
         has_changed = false;
         for (int i = 0; i < hoisting->items.count; i++)
@@ -139,10 +141,11 @@ static const Stmt *refill(Arena *arena, const Storage *storage, StmtList *before
     const Symbol *initial = symbol_fresh(arena, "initial", type);
     const Symbol *counter = symbol_fresh(arena, "index", storage->size->type);
     const Expr *zero = build_integer(arena, 0);
-    VECTOR_PUSH(arena, before,
-                build_declare(arena, initial,
-                              build_conditional(arena, build_binary(arena, OP_GREATER, storage->size, zero),
-                                                storage->first, zero)));
+    VECTOR_PUSH(
+        arena, before,
+        build_declare(arena, initial,
+                      build_conditional(arena, build_binary(arena, OP_GREATER, storage->size, zero),
+                                        storage->first, zero)));
     const Expr *operands[] = {storage->first->operands.items[0], build_variable(arena, counter)};
     return build_loop(arena, counter, zero, storage->size, build_integer(arena, 1),
                       build_assign(arena, expr_with_operands(arena, storage->first, operands),
@@ -161,7 +164,8 @@ static Verdict assemble(const Hoisting *hoisting, const Site *site, const Counte
         VECTOR_PUSH(arena, place, item->stmt);
         if (kind > STORAGE_FREES)
             VECTOR_PUSH(arena, &body,
-                        kind == STORAGE_EMPTY ? item->storage.reset : refill(arena, &item->storage, &before));
+                        kind == STORAGE_EMPTY ? item->storage.reset
+                                              : refill(arena, &item->storage, &before));
         for (int k = 0; place == &before && k < item->storage.owners.count; k++)
             names = rewrite_list(arena, names, item->storage.owners.items[k]->name);
     }
@@ -169,7 +173,8 @@ static Verdict assemble(const Hoisting *hoisting, const Site *site, const Counte
         return rewrite_nothing_to_do(site, "allocates nothing that its iterations could share");
     VECTOR_PUSH(arena, &before, rewrite_with_body(arena, site->stmt, &body));
     rewrite_append(arena, &before, &after);
-    return pass_accept(site, counted_if_runs(header, rewrite_block(arena, &before)), "allocated %s once", names);
+    return pass_accept(site, counted_if_runs(header, rewrite_block(arena, &before)),
+                       "allocated %s once", names);
 }
 
 static Verdict propose(const PassContext *context, const Site *site, const PassArgs *args)

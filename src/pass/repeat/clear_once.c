@@ -188,6 +188,9 @@ static bool is_needed_once(Clearing *clearing, int index)
     const Site clear = site_child(&clearing->body, index);
     if (!take_clear(clearing, &clear, clearing->start) || !has_one_name(clearing))
         return false;
+    if (uses_of(clearing,
+                rewrite_with_body(clearing->arena, clearing->start.site->stmt, &(StmtList){0})))
+        return false;
     bool is_overwritten = false;
     for (int i = 0; i < stmt_child_count(clearing->body.stmt); i++) {
         const Site item = site_child(&clearing->body, i);

@@ -208,6 +208,9 @@ static Verdict propose(const PassContext *context, const Site *site, const PassA
     const Refusal *refusal = steady_obstacle(site);
     if (refusal)
         return (Verdict){.refusal = refusal};
+    const Stmt *jump = effects_of_stmt(site->unit, site->stmt).jump;
+    if (jump)
+        return pass_refuse(site, jump->span, "jump", "a sum may be read where this jump leads");
     const Counted loop = counted_loop(context, site, COUNTED_ONLY);
     Skipping skipping = {.site = site,
                          .unit = site->unit,

@@ -1,5 +1,5 @@
 // run: apply --passes borders
-// expect: fired borders 10
+// expect: fired borders 11
 // expect: contains a[i] = b[i + 1] - b[i - 1];
 // expect: refused nothing-to-do
 // expect: refused not-normal
@@ -117,6 +117,15 @@ static double offset_under_a_test(int n)
     return 0;
 }
 
+static double offset_in_the_interior_only(int n)
+{
+    const int *shift = n > 1 ? keys + 1 : NULL;
+    for (int i = 0; i < n; i++)
+        if (i > 0)
+            a[i] = b[(i + *shift) % n];
+    return 0;
+}
+
 static double downward(int n)
 {
     for (int i = n; i > 0; i--)
@@ -138,5 +147,6 @@ int main(void)
     CHECK(no_offset);
     CHECK(changing_offset);
     CHECK(offset_under_a_test);
+    CHECK(offset_in_the_interior_only);
     CHECK(downward);
 }

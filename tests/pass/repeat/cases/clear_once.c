@@ -99,6 +99,18 @@ static double seen_or_changed(int n)
     return 0;
 }
 
+static double read_by_the_header(int n)
+{
+    for (int step = keys[1] - 30; step < 2; step++) {
+        for (int i = 0; i < 40; i++)
+            keys[i] = 0;
+        for (int i = 2; i < n; i++)
+            keys[i] = step;
+        a[step + 30] += 1;
+    }
+    return 0;
+}
+
 int main(void)
 {
     CHECK(rows);
@@ -106,4 +118,5 @@ int main(void)
     CHECK(aliased);
     CHECK(not_overwritten);
     CHECK(seen_or_changed);
+    CHECK(read_by_the_header);
 }

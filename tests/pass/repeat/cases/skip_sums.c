@@ -1,6 +1,7 @@
 // run: apply --passes skip-sums
 // expect: fired skip-sums 5
 // expect: refused nothing-to-do
+// expect: refused jump
 #include "../../data/check.h"
 
 static double read_after_the_last(int n)
@@ -94,6 +95,21 @@ static double ends_early(int n)
     return error;
 }
 
+static double read_after_a_jump(int n)
+{
+    double error = 0;
+    for (int step = 0; step < n; step++) {
+        error = 0;
+        for (int i = 0; i < 9; i++)
+            error += a[i] * step;
+        if (step == 4)
+            goto report;
+    }
+    return 0;
+report:
+    return error;
+}
+
 static double test_changes(int n)
 {
     for (int step = 0; step < n; step++) {
@@ -129,6 +145,7 @@ int main(void)
     CHECK(one_of_two);
     CHECK(not_set_in_the_last);
     CHECK(ends_early);
+    CHECK(read_after_a_jump);
     CHECK(test_changes);
     CHECK(read_through_a_pointer);
 }
