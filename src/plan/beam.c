@@ -28,6 +28,10 @@ enum {
 
 static const double LEAST_SECONDS = 0.3, SECONDS_FOR_ALL = 8;
 
+/* What keeps a compiler from vectorizing a loop. */
+static const unsigned HINDRANCES =
+    TRAIT_CARRIES | TRAIT_INDIRECT | TRAIT_BRANCHY | TRAIT_TESTS | TRAIT_SHORT | TRAIT_CALLS;
+
 typedef struct State State;
 struct State {
     const State *parent; /* NULL after the prelude alone */
@@ -261,7 +265,7 @@ static bool may_have_helped(const State *state, int strategy)
 {
     const State *parent = state->parent;
     return !parent || !parent->refused[strategy] || (parent->traits.has & TRAIT_OBSCURE) ||
-           state->traits.has != parent->traits.has || state->traits.depth != parent->traits.depth ||
+           (parent->traits.has & ~state->traits.has & HINDRANCES) || state->traits.depth != parent->traits.depth ||
            addresses(state->move, parent->refused[strategy]);
 }
 
@@ -324,10 +328,8 @@ static bool has_made(const State *state, const NestStrategy *move)
 static double promise_of(const State *state)
 {
     const Traits *now = &state->traits, *was = &state->parent->traits;
-    const unsigned hindrances =
-        TRAIT_CARRIES | TRAIT_INDIRECT | TRAIT_BRANCHY | TRAIT_TESTS | TRAIT_SHORT | TRAIT_CALLS;
     int removed =
-        __builtin_popcount(was->has & hindrances) - __builtin_popcount(now->has & hindrances);
+        __builtin_popcount(was->has & HINDRANCES) - __builtin_popcount(now->has & HINDRANCES);
     for (int i = 0; i < was->obstacles.count; i++)
         removed += !g_hash_table_contains(state->obstacles, was->obstacles.items[i]);
     return state->parent->promise + 4 * (now->clarity - was->clarity) + removed +
@@ -394,12 +396,18 @@ static void choose(Beam *beam, bool is_clear, Plans *plans)
 {
     Offer *offers = beam->offers.items;
     const int count = beam->offers.count;
+    bool has_leader = !is_clear;
     for (int i = 0; i < count; i++) {
         for (int k = 0; k < count; k++)
             offers[i].turn +=
                 offers[k].strategy == offers[i].strategy && is_better(&offers[k], &offers[i]);
         if (is_clear && !offers[i].plan.moves && !offers[i].plan.is_minor)
             offers[i].turn = -1;
+        const NestStrategy *strategy = &beam->repertoire->all.strategies.items[offers[i].strategy];
+        if (!has_leader && !offers[i].plan.moves && (strategy->leads || strategy->settles)) {
+            offers[i].turn = -2;
+            has_leader = true;
+        }
     }
     if (count)
         qsort(offers, (size_t)count, sizeof *offers, earlier_offer_first);

@@ -24,7 +24,7 @@ static void read_traits(const char *text, NestStrategy *piece)
     }
 }
 
-/* NAME[!] [pays | vectors] [last | before NAME] [for REASON...] [: TRAIT...] */
+/* NAME[!] [pays | vectors | leads] [last | before NAME] [for REASON...] [: TRAIT...] */
 static NestStrategy read_heading(Arena *arena, const char *heading)
 {
     g_auto(GStrv) halves = g_strsplit(heading, ":", 2);
@@ -37,6 +37,8 @@ static NestStrategy read_heading(Arena *arena, const char *heading)
             piece.pays = true;
         } else if (g_str_equal(*word, "vectors")) {
             piece.seeks_vectors = true;
+        } else if (g_str_equal(*word, "leads")) {
+            piece.leads = true;
         } else if (g_str_equal(*word, "last")) {
             piece.is_last = true;
         } else {
