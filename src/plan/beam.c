@@ -20,13 +20,14 @@ enum {
     MOST_MOVES = 4,
     MOST_PLANS_WITH_MOVES = 8,
     PRELUDE_ROUNDS = 2,
+    ENOUGH_PLANS = 3,
     /* In the units of work_of_pass. */
     WORK_A_CALL = 100,
     LEAST_WORK = 20000,
     WORK_FOR_ALL = 150000, /* beyond that, for a nest that takes all of the time */
 };
 
-static const double LEAST_SECONDS = 0.3, SECONDS_FOR_ALL = 8;
+static const double LEAST_SECONDS = 0.1, SECONDS_FOR_ALL = 8, HOT_SHARE = 0.05;
 
 /* What keeps a compiler from vectorizing a loop. */
 static const unsigned HINDRANCES =
@@ -88,6 +89,11 @@ static double processor_seconds(void)
     struct timespec now;
     clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
     return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+static double seconds_for(const PlanTarget *target)
+{
+    return LEAST_SECONDS + SECONDS_FOR_ALL * target->share;
 }
 
 static bool can_go_on(const Beam *beam)
@@ -302,17 +308,26 @@ static void try_strategy(Beam *beam, State *state, int rank)
     beam->is_settled |= strategy->settles;
 }
 
-/* The state without moves gets all its strategies, but for the minor ones once time is up. */
+/* Past its time, a hot nest without moves goes on until it has a few plans and is far over. */
+static bool is_due(const Beam *beam, const State *state, const NestStrategy *strategy)
+{
+    if (state->moves)
+        return can_go_on(beam) || (strategy->needs & TRAIT_IMPROVED);
+    const double late = processor_seconds() - beam->deadline;
+    if (late < 0 || strategy->is_cheap)
+        return true;
+    return beam->target->share >= HOT_SHARE &&
+           (strategy->is_last ? !beam->offers.count
+                              : late < seconds_for(beam->target) || beam->offers.count < ENOUGH_PLANS);
+}
+
 static void try_strategies(Beam *beam, State *state)
 {
     const int before = beam->offers.count;
     const NestStrategyList *all = &beam->repertoire->all.strategies;
-    for (int i = 0; i < all->count; i++) {
-        const bool is_due =
-            !all->items[i].is_last || !beam->offers.count || processor_seconds() < beam->deadline;
-        if (state->moves ? can_go_on(beam) || (all->items[i].needs & TRAIT_IMPROVED) : is_due)
+    for (int i = 0; i < all->count; i++)
+        if (is_due(beam, state, &all->items[i]))
             try_strategy(beam, state, i);
-    }
     state->promise += beam->offers.count > before ? 0.25 : 0;
 }
 
@@ -339,8 +354,12 @@ static double promise_of(const State *state)
 static void add_successors(Beam *beam, const State *state, States *successors)
 {
     const NestStrategyList *moves = &beam->repertoire->all.moves;
-    for (int i = 0; i < moves->count && can_go_on(beam); i++) {
+    for (int i = 0; i < moves->count; i++) {
         const NestStrategy *move = &moves->items[i];
+        /* Slow strategies must not crowd out what may pay by itself. */
+        const bool is_owed = move->pays && !state->moves && beam->target->share >= HOT_SHARE;
+        if (!is_owed && !can_go_on(beam))
+            continue;
         State *next = is_suggested(beam, state, move) && !has_made(state, move)
                           ? make_move(beam, state, move)
                           : NULL;
@@ -425,7 +444,7 @@ Plans beam_search(Arena *arena, const Repertoire *repertoire, const PlanTarget *
                      rehearsal_new(arena, repertoire->context, target->unit, target->nest.handle),
                  .states = arena_string_table(arena),
                  .results = arena_string_table(arena),
-                 .deadline = processor_seconds() + LEAST_SECONDS + SECONDS_FOR_ALL * target->share};
+                 .deadline = processor_seconds() + seconds_for(target)};
     const State *prepared = prepare(&beam);
     Plans plans = {.prelude = prepared->steps,
                    .original = rehearsal_start(beam.rehearsal),

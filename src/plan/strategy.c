@@ -24,7 +24,21 @@ static void read_traits(const char *text, NestStrategy *piece)
     }
 }
 
-/* NAME[!] [pays | vectors | leads] [last | before NAME] [for REASON...] [: TRAIT...] */
+static bool *flag_named(NestStrategy *piece, const char *name)
+{
+    const struct {
+        const char *name;
+        bool *flag;
+    } flags[] = {{"pays", &piece->pays},   {"vectors", &piece->seeks_vectors},
+                 {"leads", &piece->leads}, {"cheap", &piece->is_cheap},
+                 {"last", &piece->is_last}};
+    for (size_t i = 0; i < G_N_ELEMENTS(flags); i++)
+        if (g_str_equal(flags[i].name, name))
+            return flags[i].flag;
+    UNREACHABLE();
+}
+
+/* NAME[!] [FLAG...] [before NAME] [for REASON...] [: TRAIT...] */
 static NestStrategy read_heading(Arena *arena, const char *heading)
 {
     g_auto(GStrv) halves = g_strsplit(heading, ":", 2);
@@ -33,18 +47,10 @@ static NestStrategy read_heading(Arena *arena, const char *heading)
                           .settles = g_str_has_suffix(words[0], "!")};
     char **word = words + 1;
     for (; *word && !g_str_equal(*word, "for"); word++) {
-        if (g_str_equal(*word, "pays")) {
-            piece.pays = true;
-        } else if (g_str_equal(*word, "vectors")) {
-            piece.seeks_vectors = true;
-        } else if (g_str_equal(*word, "leads")) {
-            piece.leads = true;
-        } else if (g_str_equal(*word, "last")) {
-            piece.is_last = true;
-        } else {
-            ASSERT(g_str_equal(*word, "before") && word[1]);
+        if (g_str_equal(*word, "before") && word[1])
             piece.before = arena_strdup(arena, *++word);
-        }
+        else
+            *flag_named(&piece, *word) = true;
     }
     for (; *word && word[1]; word++)
         VECTOR_PUSH(arena, &piece.reasons, arena_strdup(arena, word[1]));

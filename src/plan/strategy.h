@@ -17,6 +17,7 @@ typedef struct {
     bool pays;          /* a move whose result may be faster as it is */
     bool seeks_vectors; /* a strategy that gains only if the compiler vectorizes its result */
     bool leads; /* the first such strategy comes first where the model sees the whole nest */
+    bool is_cheap; /* to try: it needs the model, but generates no loops from it */
 } NestStrategy;
 
 typedef VECTOR(NestStrategy) NestStrategyList;

@@ -32,6 +32,8 @@ typedef enum {
     TRAIT_PRODUCT = 1 << 23,   /* a statement combines arrays that different loops leave in place */
     TRAIT_IN_PLACE = 1 << 24,  /* a recurrence reads the neighbours of the element that it writes */
     TRAIT_SCRATCH = 1 << 25,   /* a short loop fills a small array, which all iterations share */
+    TRAIT_MEMBERS = 1 << 26,   /* it uses a member of a record */
+    TRAIT_RECORDS = 1 << 27,   /* some such record is an element of an array */
 } Trait;
 
 /* The trait that a strategy calls so: "few-carry". 0 if there is none. */
