@@ -271,7 +271,8 @@ static bool may_have_helped(const State *state, int strategy)
 {
     const State *parent = state->parent;
     return !parent || !parent->refused[strategy] || (parent->traits.has & TRAIT_OBSCURE) ||
-           (parent->traits.has & ~state->traits.has & HINDRANCES) || state->traits.depth != parent->traits.depth ||
+           (parent->traits.has & ~state->traits.has & HINDRANCES) ||
+           state->traits.depth != parent->traits.depth ||
            addresses(state->move, parent->refused[strategy]);
 }
 
@@ -317,8 +318,9 @@ static bool is_due(const Beam *beam, const State *state, const NestStrategy *str
     if (late < 0 || strategy->is_cheap)
         return true;
     return beam->target->share >= HOT_SHARE &&
-           (strategy->is_last ? !beam->offers.count
-                              : late < seconds_for(beam->target) || beam->offers.count < ENOUGH_PLANS);
+           (strategy->is_last
+                ? !beam->offers.count
+                : late < seconds_for(beam->target) || beam->offers.count < ENOUGH_PLANS);
 }
 
 static void try_strategies(Beam *beam, State *state)
@@ -465,6 +467,6 @@ Plans beam_search(Arena *arena, const Repertoire *repertoire, const PlanTarget *
     States states = {(State *[]){&start}, 1, 0};
     for (int moves = 0; moves < MOST_MOVES && !beam.is_settled; moves++)
         states = advance(&beam, &states);
-    choose(&beam, is_clear, &plans);
+    choose(&beam, is_clear && !target->nest.refusal, &plans);
     return plans;
 }

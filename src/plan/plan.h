@@ -15,6 +15,7 @@ typedef struct {
     double share;              /* of the program's time, from 0 to 1 */
     LoopPatterns patterns;     /* of its routine's loops, if their paths were counted */
     bool is_for_memory;        /* it only marks the place for the pass keep-memory */
+    bool is_climbed;           /* plan_write added it, as the loop around another target */
     const Refusal *why_not;    /* set by plan_write if it leaves the nest out */
     Project *project;          /* whose compiler may be asked about the plans; may be NULL */
     const char *vector_remark; /* set by plan_write if that compiler leaves a plan scalar */

@@ -1,11 +1,18 @@
 /* A loop that the model refuses stands for the refused loops in it. It also stands for a few nests
  * that the model takes, if they are short or if one of its plans rewrites a loop around them. Else
- * those are better tuned one by one. */
+ * those are better tuned one by one.
+ *
+ * The refused loop around a hot nest has little time of its own, so the profile does not list it.
+ * It becomes a target all the same, as moves may let a plan take both. */
 #include "plan/regions.h"
 
+#include "effects/effects.h"
+#include "model/model.h"
 #include "plan/paths.h"
 
-enum { MOST_TAKEN_OVER = 2 };
+enum { MOST_TAKEN_OVER = 2, DEEPEST_TO_CLIMB = 2 };
+
+static const double WORTH_CLIMBING = 0.02;
 
 static bool holds(const PlanTarget *outer, const PlanTarget *inner)
 {
@@ -34,6 +41,41 @@ static bool rewrites_around(const Plans *plans, Span inner)
         }
     }
     return false;
+}
+
+/* The site of the loop around a target, if the search for nests has met it. */
+static Site loop_around(const PlanTarget *target)
+{
+    Site site = unit_find_handle(target->unit, target->nest.handle);
+    const bool can_climb = stmt_loop_depth(site.stmt) <= DEEPEST_TO_CLIMB;
+    while (can_climb && site.path.count > 1) {
+        site = site_above(&site, 1);
+        if (stmt_is_loop(site.stmt))
+            return site.stmt->kind == STMT_LOOP && site.stmt->handle ? site : (Site){0};
+    }
+    return (Site){0};
+}
+
+static void climb(Analysis *analysis, PlanTargets *targets, int index)
+{
+    PlanTarget outer = targets->items[index];
+    if (outer.is_for_memory || outer.unit->rules.arrays_grow || outer.share < WORTH_CLIMBING)
+        return;
+    const Site loop = loop_around(&outer);
+    if (!loop.stmt)
+        return;
+    const Effects effects = effects_of_stmt(loop.unit, loop.stmt);
+    for (int i = 0; i < targets->count; i++)
+        if (targets->items[i].unit == loop.unit &&
+            targets->items[i].nest.handle == loop.stmt->handle)
+            return;
+    if (effects.opaque || effects.unknown_call)
+        return;
+    g_autoptr(NestModel) model = model_build(analysis, &loop, MODEL_TO_REORDER);
+    outer.nest =
+        (Nest){loop.routine, loop.stmt->span, loop.stmt->handle, .refusal = model->refusal};
+    outer.is_climbed = true;
+    VECTOR_PUSH(loop.unit->arena, targets, outer);
 }
 
 typedef struct {
@@ -70,9 +112,11 @@ static void decide(Chooser *chooser, int index)
     chooser->is_decided[index] = true;
     const PlanTarget *rival = NULL;
     int rivals = 0;
-    for (int i = 0; i < targets->count; i++)
-        if (is_rival(target, &targets->items[i]) && rivals++ == 0)
-            rival = &targets->items[i];
+    for (int i = 0; i < targets->count; i++) {
+        const PlanTarget *other = &targets->items[i];
+        if ((target->is_climbed ? holds(target, other) : is_rival(target, other)) && rivals++ == 0)
+            rival = other;
+    }
     const bool arrays_grow = target->unit->rules.arrays_grow;
     target->why_not = target->nest.refusal;
     if (is_spoken_for(chooser, target) || rivals > (arrays_grow ? 0 : MOST_TAKEN_OVER)) {
@@ -88,7 +132,7 @@ static void decide(Chooser *chooser, int index)
     Repertoire own = *chooser->repertoire;
     own.all = plan_paths_strategies(chooser->arena, target, &chooser->repertoire->all);
     const Plans plans = beam_search(chooser->arena, &own, target);
-    chooser->is_barren[index] = !plans.list.count;
+    chooser->is_barren[index] = !plans.list.count && !target->is_climbed;
     if (plans.list.count && (!rival || rewrites_around(&plans, rival->nest.span))) {
         chooser->all.items[index]->plans = plans;
         target->why_not = NULL;
@@ -99,6 +143,9 @@ static void decide(Chooser *chooser, int index)
 
 PlannedList regions_search(Arena *arena, const Repertoire *repertoire, PlanTargets *targets)
 {
+    for (int i = 0, count = targets->count; i < count; i++)
+        if (!targets->items[i].is_climbed)
+            climb(repertoire->context->analysis, targets, i);
     Chooser chooser = {.arena = arena,
                        .repertoire = repertoire,
                        .targets = targets,

@@ -29,8 +29,10 @@ static bool *flag_named(NestStrategy *piece, const char *name)
     const struct {
         const char *name;
         bool *flag;
-    } flags[] = {{"pays", &piece->pays},   {"vectors", &piece->seeks_vectors},
-                 {"leads", &piece->leads}, {"cheap", &piece->is_cheap},
+    } flags[] = {{"pays", &piece->pays},
+                 {"vectors", &piece->seeks_vectors},
+                 {"leads", &piece->leads},
+                 {"cheap", &piece->is_cheap},
                  {"last", &piece->is_last}};
     for (size_t i = 0; i < G_N_ELEMENTS(flags); i++)
         if (g_str_equal(flags[i].name, name))

@@ -16,7 +16,7 @@ typedef struct {
                            A move: every plan starts with it if it fires */
     bool pays;          /* a move whose result may be faster as it is */
     bool seeks_vectors; /* a strategy that gains only if the compiler vectorizes its result */
-    bool leads; /* the first such strategy comes first where the model sees the whole nest */
+    bool leads;    /* the first such strategy comes first where the model sees the whole nest */
     bool is_cheap; /* to try: it needs the model, but generates no loops from it */
 } NestStrategy;
 

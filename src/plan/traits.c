@@ -26,7 +26,8 @@ unsigned trait_named(const char *name)
         {"improved", TRAIT_IMPROVED}, {"tests", TRAIT_TESTS},
         {"short", TRAIT_SHORT},       {"calls", TRAIT_CALLS},
         {"costly", TRAIT_COSTLY},     {"sections", TRAIT_SECTIONS},
-        {"threads", TRAIT_THREADS}, {"members", TRAIT_MEMBERS}, {"records", TRAIT_RECORDS},   {"scratch", TRAIT_SCRATCH},
+        {"threads", TRAIT_THREADS},   {"members", TRAIT_MEMBERS},
+        {"records", TRAIT_RECORDS},   {"scratch", TRAIT_SCRATCH},
         {"product", TRAIT_PRODUCT},   {"in-place", TRAIT_IN_PLACE},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(traits); i++)
@@ -176,8 +177,9 @@ static bool add_expr(const Expr *expr, void *context)
     if (expr->kind == EXPR_BINARY && expr->as.op == OP_DIVIDE && expr->type->kind == TYPE_REAL)
         traits->has |= TRAIT_COSTLY;
     if (expr->kind == EXPR_MEMBER)
-        traits->has |= TRAIT_MEMBERS |
-                       (expr_strip(expr->operands.items[0])->kind == EXPR_ELEMENT ? TRAIT_RECORDS : 0);
+        traits->has |=
+            TRAIT_MEMBERS |
+            (expr_strip(expr->operands.items[0])->kind == EXPR_ELEMENT ? TRAIT_RECORDS : 0);
     traits->has |= expr->kind == EXPR_CONDITIONAL ? TRAIT_TESTS : 0;
     return true;
 }

@@ -34,3 +34,9 @@ for pass in unroll if-convert vectorize; do
     assert_matches stderr "$pass: .*applied"
 done
 assert_same_behaviour obstacles.c planned.c
+
+# A hot inner loop brings the loop around it, which has next to no time of its own.
+cp "$HERE/data/rows.c" .
+run whet plan rows.c --flags -O1 --paths-k 0 -o plan.lua
+assert_contains plan.lua 'routine = "sum_rows", line = 11,'
+assert_contains plan.lua '"outer-lanes"'
