@@ -450,7 +450,8 @@ const Refusal *memory_analyse(Lanes *lanes, const Site *loop)
     const SymbolList buffers = lanes->needs.buffers;
     if (!model_refusal(model))
         lanes->needs = needs_guard(model);
-    lanes->needs.buffers = buffers;
+    for (int i = 0; i < buffers.count; i++)
+        symbol_list_add(lanes->arena, &lanes->needs.buffers, buffers.items[i]);
     return model_refusal(model);
 }
 
