@@ -139,6 +139,23 @@ const Build *project_build(Arena *arena, Project *project, const Version *versio
     return &build(arena, project, version, false)->build;
 }
 
+/* A flag makes every file compile again, so warnings and C++ access control are switched off only
+ * if they are in the way. */
+const Build *project_build_probed(Arena *arena, Project *project, const Version *version)
+{
+    Version trial = *version;
+    trial.is_trial = true;
+    const Build *first = project_build(arena, project, &trial);
+    if (!first->error ||
+        !g_regex_match_simple("-Werror|private|protected", first->error, G_REGEX_RAW, 0))
+        return first;
+    trial.flags.capacity = 0;
+    VECTOR_PUSH(arena, &trial.flags, "-w");
+    if (g_regex_match_simple("private|protected", first->error, G_REGEX_RAW, 0))
+        VECTOR_PUSH(arena, &trial.flags, "-fno-access-control");
+    return project_build(arena, project, &trial);
+}
+
 const Build *project_rebuild(Arena *arena, Project *project)
 {
     return &build(arena, project, &(Version){0}, true)->build;

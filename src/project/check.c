@@ -7,12 +7,12 @@ static const EmbeddedFile false_clock[] = {
 #include "project_clock.inc"
 };
 
-/* One run of the original, recompiled and with its clocks running fast, shows both the compile
- * dates and the timers. */
-static void look_for_timers(Project *project)
+/* One run of the original with its clocks running fast shows the timers and, if it is recompiled,
+ * the compile dates. */
+static void look_for_timers(Project *project, bool recompiles)
 {
     Arena *arena = arena_new();
-    const Build *again = project_rebuild(arena, project);
+    const Build *again = recompiles ? project_rebuild(arena, project) : project_original(project);
     StringList environment = {0};
     GString *places = arena_string(arena);
     g_string_printf(places, "WHET_CLOCK_PLACES=%s/",
@@ -51,7 +51,13 @@ const char *project_check_pair(Arena *arena, Project *project, const Outcome *ex
     Comparison comparison = compare(arena, project, expected, actual);
     if (!comparison.may_be_timer || project->has_no_more_timers)
         return comparison.difference;
-    look_for_timers(project);
+    if (project_original(project)->seconds > reference_seconds(project->reference)) {
+        look_for_timers(project, false);
+        comparison = compare(arena, project, expected, actual);
+        if (!comparison.may_be_timer)
+            return comparison.difference;
+    }
+    look_for_timers(project, true);
     comparison = compare(arena, project, expected, actual);
     project->has_no_more_timers = comparison.difference && !process_is_interrupted();
     return comparison.difference;

@@ -12,6 +12,10 @@ static const EmbeddedFile interceptor[] = {
 #include "project_intercept.inc"
 };
 
+static const EmbeddedFile reuser[] = {
+#include "project_reuse.inc"
+};
+
 /* Every source counts as changed, so that the build compiles it even if it was up to date. */
 static const char *prepare(Project *project)
 {
@@ -53,7 +57,24 @@ static const char *drivers_variable(Arena *arena)
     return lines_variable(arena, "WHET_INTERCEPT_DRIVERS", &lines);
 }
 
-static const char *run_build(Project *project, Built *built)
+typedef enum { REUSE_NOTHING, REUSE_LATER, REUSE_NOW } Reuse;
+
+static const char *arrange_reuse(Project *project, const Built *built, Reuse reuse,
+                                 StringList *environment)
+{
+    Arena *arena = built->arena;
+    const char *folder = path_join(arena, project->scratch, "code");
+    StringList changed = {0};
+    for (int i = 0; i < built->version.files.count; i++)
+        VECTOR_PUSH(arena, &changed, path_name(built->version.files.items[i].path));
+    VECTOR_PUSH(arena, environment, arena_printf(arena, "WHET_REUSE_FOLDER=%s", folder));
+    if (reuse == REUSE_NOW)
+        VECTOR_PUSH(arena, environment, lines_variable(arena, "WHET_REUSE_CHANGED", &changed));
+    const char *problem = folder_make(arena, folder);
+    return problem ? problem : project_preload(arena, project, reuser, environment);
+}
+
+static const char *run_build(Project *project, Built *built, Reuse reuse)
 {
     Arena *arena = built->arena;
     const char *log = path_join(arena, built->build.directory, "calls");
@@ -70,6 +91,8 @@ static const char *run_build(Project *project, Built *built)
     VECTOR_PUSH(arena, environment, "CCACHE_DISABLE=1");
     VECTOR_PUSH(arena, environment, "GIT_OPTIONAL_LOCKS=0");
     const char *problem = project_preload(arena, project, interceptor, environment);
+    if (!problem && reuse != REUSE_NOTHING)
+        problem = arrange_reuse(project, built, reuse, environment);
     if (problem)
         return problem;
     command.merges_errors = true;
@@ -119,7 +142,7 @@ static ReadOptions readable_options(const Project *project, const ReadOptions *g
 static bool add_file(Project *project, const char *source, const ReadOptions *options)
 {
     Arena *arena = project->arena;
-    const char *real = project_real_path(arena, project, source);
+    const char *real = project_source_path(arena, project, source);
     const char *path = real ? path_inside(project->home, real) : NULL;
     if (!path || strstr(path, "CMakeFiles/") || !g_file_test(real, G_FILE_TEST_IS_REGULAR))
         return false;
@@ -228,11 +251,17 @@ static const char *build_version(Project *project, Built *built, bool from_scrat
         project_put_version(project, built, project->original->build.state, touches_all);
     if (problem)
         return problem;
-    problem = run_build(project, built);
+    const bool reuses =
+        version->is_trial && !project->needs_all_compiled && !version_has_header(project, version);
+    problem = run_build(project, built, reuses ? REUSE_NOW : REUSE_NOTHING);
+    if (reuses && problem && g_regex_match_simple("\\.s?mod\\b", problem, G_REGEX_RAW, 0)) {
+        project->needs_all_compiled = true;
+        return build_version(project, built, from_scratch);
+    }
     if (built->calls.count > 0 && (problem || has_remade_program(built->arena, project)))
         return problem;
     problem = project_put_version(project, built, project->pristine, true);
-    return problem ? problem : run_build(project, built);
+    return problem ? problem : run_build(project, built, REUSE_NOTHING);
 }
 
 static const char *build(Project *project, Built *built, bool from_scratch)
@@ -242,7 +271,7 @@ static const char *build(Project *project, Built *built, bool from_scratch)
     if (project->original)
         return build_version(project, built, from_scratch);
     const char *problem = sandbox_enter(arena, project->sandbox, project->pristine);
-    return problem ? problem : run_build(project, built);
+    return problem ? problem : run_build(project, built, REUSE_LATER);
 }
 
 const Builder builder_intercept = {prepare, build, learn_files};

@@ -33,6 +33,7 @@ struct Project {
     StringList programs; /* the real paths of what the build made and the first run used */
     const char *fault;
     bool has_run, has_noted_block, has_all_headers;
+    bool needs_all_compiled; /* its build removes the module files that a compile would remake */
     bool has_no_more_timers; /* a search for them explained nothing */
 
     /* Of a program given as files: */
@@ -79,6 +80,9 @@ const char *project_place_of(Arena *arena, const Project *project, const Project
 /* From an absolute path as a build, a run or one of our readers spells it, the real one with links
  * followed. It may name what only the build made. NULL if there is no such file. */
 const char *project_real_path(Arena *arena, const Project *project, const char *path);
+
+/* The same, but for a copy that the build made of a file in the user's tree, that file. */
+const char *project_source_path(Arena *arena, const Project *project, const char *path);
 
 /* Records what the sandbox did to a build or run that has ended. Returns a sentence to add to its
  * failure, or NULL. */

@@ -23,6 +23,9 @@ const char *project_preload(Arena *arena, Project *project, const EmbeddedFile *
             return problem;
     }
     const char *others = g_getenv("LD_PRELOAD"), *sanitizer = g_getenv("ASAN_OPTIONS");
+    for (int i = 0; i < environment->count; i++)
+        if (g_str_has_prefix(environment->items[i], "LD_PRELOAD="))
+            others = environment->items[i] + strlen("LD_PRELOAD=");
     VECTOR_PUSH(arena, environment,
                 arena_printf(arena, "LD_PRELOAD=%s %s", library, others ? others : ""));
     VECTOR_PUSH(arena, environment,

@@ -62,6 +62,7 @@ typedef struct {
     const char *compiler;    /* in place of the user's, if the program is given as files */
     StringList link_objects; /* added to the link */
     double timeout;          /* seconds; 0: the project's own limit */
+    bool is_trial; /* no user gets it, so code that is known may stand in for compiling a file */
 } Version;
 
 /* A built version. Several can exist at once, each until its arena is freed. */
@@ -123,6 +124,9 @@ const char *project_scratch(const Project *project);
 
 const Build *project_build(Arena *arena, Project *project, const Version *version);
 const Build *project_original(Project *project);
+
+/* project_build, for a version that only whet will run, such as one with probes. */
+const Build *project_build_probed(Arena *arena, Project *project, const Version *version);
 
 /* Every run starts from the same files. `environment` may be NULL, and a timeout of 0 is the
  * project's own limit. A run of the original with no environment is added to the reference. */

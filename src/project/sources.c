@@ -30,10 +30,35 @@ const char *project_real_path(Arena *arena, const Project *project, const char *
     return real && path_inside(project->exposed, real) ? real + skipped : real;
 }
 
+static bool have_same_text(const char *a, const char *b)
+{
+    g_autofree char *one = NULL, *other = NULL;
+    return g_file_get_contents(a, &one, NULL, NULL) && g_file_get_contents(b, &other, NULL, NULL) &&
+           strcmp(one, other) == 0;
+}
+
+/* Of two files that a copy may have come from, neither is taken. */
+const char *project_source_path(Arena *arena, const Project *project, const char *path)
+{
+    const char *real = project_real_path(arena, project, path), *origin = NULL;
+    if (!real || !project->spec.build || g_file_test(real, G_FILE_TEST_EXISTS))
+        return real;
+    const StringList *files = sandbox_tree_files(project->sandbox);
+    for (int i = 0; i < files->count; i++) {
+        if (strcmp(path_name(files->items[i]), path_name(real)) != 0 ||
+            !have_same_text(files->items[i], arena_printf(arena, "%s%s", project->exposed, real)))
+            continue;
+        if (origin)
+            return real;
+        origin = files->items[i];
+    }
+    return origin ? origin : real;
+}
+
 static const ProjectFile *find_known(const Project *project, const char *path)
 {
     Arena *arena = arena_new();
-    const char *real = project_real_path(arena, project, path_join(arena, project->home, path));
+    const char *real = project_source_path(arena, project, path_join(arena, project->home, path));
     const ProjectFile *found = NULL;
     for (int i = 0; i < project->files.count && !found; i++) {
         const ProjectFile *file = &project->files.items[i];
@@ -62,7 +87,7 @@ const ProjectFile *project_find_file(Project *project, const char *path, const c
     Arena *arena = project->arena;
     const ProjectFile *file = find_known(project, path);
     const char *full =
-        file ? NULL : project_real_path(arena, project, path_join(arena, project->home, path));
+        file ? NULL : project_source_path(arena, project, path_join(arena, project->home, path));
     if (!full)
         return file;
     const char *inside = path_inside(project->root, full);

@@ -99,7 +99,7 @@ static const char *run_exactly(Arena *arena, const Tuner *tuner, Version version
                                const RecipeBuild *build_options, Outcome *outcome)
 {
     tuner_add_exact_flags(arena, tuner, build_options, &version.flags);
-    const Build *build = capture_build(arena, tuner, &version);
+    const Build *build = project_build_probed(arena, tuner->project, &version);
     if (!build->error)
         *outcome = project_run(arena, tuner->project, build, &build_options->environment, 0);
     return build->error;
@@ -264,7 +264,7 @@ static Measurement judge_run(Arena *arena, Tuner *tuner, const TuneTarget *targe
 Measurement whole_measure(Tuner *tuner, TuneTarget *target, Candidate *candidate, double limit)
 {
     if (!candidate->build)
-        candidate->build = capture_build(candidate->arena, tuner, &candidate->version);
+        candidate->build = project_build_probed(candidate->arena, tuner->project, &candidate->version);
     if (candidate->build->error)
         return measurement_failure(TRIAL_NOT_COMPILED,
                                    arena_strdup(tuner->arena, candidate->build->error));

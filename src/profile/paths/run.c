@@ -96,6 +96,21 @@ static const char *run_original(Arena *arena, Project *project)
     return project_describe_failure(arena, project, original, &outcome);
 }
 
+/* A flag would make every file compile again, so the header is named by its path. */
+static const Build *build_instrumented(Arena *arena, Project *project, Version version,
+                                       const char *folder)
+{
+    const char *header = arena_printf(arena, "\"%s/whet_paths.h\"", folder);
+    version.files.items =
+        arena_copy(arena, version.files.items, sizeof(FileText) * (size_t)version.files.count);
+    for (int i = 0; i < version.files.count; i++) {
+        GString *text = g_string_append(arena_string(arena), version.files.items[i].text);
+        g_string_replace(text, "\"whet_paths.h\"", header, 1);
+        version.files.items[i].text = text->str;
+    }
+    return project_build_probed(arena, project, &version);
+}
+
 const char *paths_run(Arena *arena, Project *project, PathProfile *profile, Diag *diag)
 {
     const char *folder = path_join(arena, project_scratch(project), "paths");
@@ -107,9 +122,7 @@ const char *paths_run(Arena *arena, Project *project, PathProfile *profile, Diag
     if (problem || (problem = folder_make(arena, counts)) ||
         (problem = build_collector(arena, profile, folder, counts, &version.link_objects)))
         return problem;
-    VECTOR_PUSH(arena, &version.flags, "-w");
-    VECTOR_PUSH(arena, &version.flags, arena_printf(arena, "-I%s", folder));
-    const Build *build = project_build(arena, project, &version);
+    const Build *build = build_instrumented(arena, project, version, folder);
     if (build->error)
         return arena_printf(arena,
                             "the instrumented program does not build; --skip leaves a routine "

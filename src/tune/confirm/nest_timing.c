@@ -26,7 +26,7 @@ bool nest_timing_is_possible(const Tuner *tuner, const TuneTarget *target)
 static const Build *build_timed(Tuner *tuner, const Rewrite *rewrite, const TuneTargets *timed)
 {
     Version version = capture_timed_version(tuner->arena, tuner, rewrite, timed);
-    return capture_build(tuner->arena, tuner, &version);
+    return project_build_probed(tuner->arena, tuner->project, &version);
 }
 
 Race nest_timing_run(Tuner *tuner, const Assembly *assembly)

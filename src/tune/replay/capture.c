@@ -43,22 +43,6 @@ Version capture_timed_version(Arena *arena, const Tuner *tuner, const Rewrite *r
     return instrumented_version(arena, tuner, rewrite, targets, PROBES_TIME);
 }
 
-/* A flag makes every file compile again, so warnings and C++ access control are switched off only
- * if they are in the way. */
-const Build *capture_build(Arena *arena, const Tuner *tuner, const Version *version)
-{
-    const Build *build = project_build(arena, tuner->project, version);
-    if (!build->error ||
-        !g_regex_match_simple("-Werror|private|protected", build->error, G_REGEX_RAW, 0))
-        return build;
-    Version quiet = *version;
-    quiet.flags.capacity = 0;
-    VECTOR_PUSH(arena, &quiet.flags, "-w");
-    if (g_regex_match_simple("private|protected", build->error, G_REGEX_RAW, 0))
-        VECTOR_PUSH(arena, &quiet.flags, "-fno-access-control");
-    return project_build(arena, tuner->project, &quiet);
-}
-
 static void remove_folder(void *path)
 {
     folder_remove(path);
@@ -207,7 +191,7 @@ static const Build *build_instrumented(Arena *arena, const Tuner *tuner, const T
 {
     Rewrite rewrite = tuner_rewrite(arena, tuner, NULL, &(StringList){0});
     Version version = instrumented_version(arena, tuner, &rewrite, targets, PROBES_CAPTURE);
-    return capture_build(arena, tuner, &version);
+    return project_build_probed(arena, tuner->project, &version);
 }
 
 /* Takes from a target first its capture and then its timer. Returns false if it has neither. */

@@ -17,9 +17,6 @@ void capture_times(Tuner *tuner, const TuneTargets *targets, const char *not_rep
 Version capture_timed_version(Arena *arena, const Tuner *tuner, const Rewrite *rewrite,
                               const TuneTargets *targets);
 
-/* project_build, for a version with probes. */
-const Build *capture_build(Arena *arena, const Tuner *tuner, const Version *version);
-
 typedef struct {
     Outcome outcome;
     const char *folder; /* of the tallies; removed with the arena */

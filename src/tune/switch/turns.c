@@ -367,7 +367,7 @@ void turns_measure(Tuner *tuner, const Contenders *contenders, const TurnsOrder 
     Session session = {.tuner = tuner, .arena = arena, .order = order};
     const double start = tuner_now();
     session.version = switch_version(arena, tuner, contenders);
-    session.build = capture_build(arena, tuner, &session.version);
+    session.build = project_build_probed(arena, tuner->project, &session.version);
     if (!session.build->error)
         note_build(tuner, contenders, tuner_now() - start);
     lay_tables(&session, contenders);
