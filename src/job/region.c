@@ -64,10 +64,19 @@ bool region_is_short(Unit *unit, const Nest *nest)
 bool region_can_be_had(Unit *unit, const Nest *nest)
 {
     const Stmt *stmt = unit_find_handle(unit, nest->handle).stmt;
-    if (!nest->refusal || !stmt)
+    if (!nest->refusal || nest->is_shared || !stmt)
         return stmt != NULL;
     const Effects effects = effects_of_stmt(unit, stmt);
     const Expr *call = effects.unknown_call;
     return stmt->kind == STMT_LOOP && !effects.opaque &&
            (!call || (call->kind == EXPR_CALL && effects_callee(unit, call)));
+}
+
+bool region_only_computes(Unit *unit, const Nest *nest)
+{
+    const Stmt *stmt = unit_find_handle(unit, nest->handle).stmt;
+    if (!stmt || stmt_loop_depth(stmt) == 0)
+        return false;
+    const Effects effects = effects_of_stmt(unit, stmt);
+    return !effects.unknown_call && (!effects.opaque || nest->is_shared);
 }

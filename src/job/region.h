@@ -14,4 +14,7 @@ bool region_is_short(Unit *unit, const Nest *nest);
 /* Whether the model takes the nest, or passes such as `inline` may bring it there. */
 bool region_can_be_had(Unit *unit, const Nest *nest);
 
+/* Whether all that the nest and its callees do is known: no I/O, and no call into the unknown. */
+bool region_only_computes(Unit *unit, const Nest *nest);
+
 #endif

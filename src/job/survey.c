@@ -16,6 +16,9 @@ enum { FEWEST_SAMPLES = 10, MOST_GUESSED_FILES = 8 };
 
 static const double NOTICEABLE = 0.005;
 
+/* For less, a file is not read only to look for a loop around its calls. */
+static const double WORTH_CLIMBING = 0.05;
+
 /* A file of the user's that the profile has met. */
 typedef struct {
     ProjectFile file;
@@ -115,7 +118,8 @@ static void search_routine(Surveyor *surveyor, HotFile *file, Routine *routine)
         *hot = (HotNest){.unit = file->marked,
                          .nest = nests.items[i],
                          .is_short = region_is_short(file->marked, &nests.items[i]),
-                         .can_be_had = region_can_be_had(file->marked, &nests.items[i])};
+                         .can_be_had = region_can_be_had(file->marked, &nests.items[i]),
+ .only_computes = region_only_computes(file->marked, &nests.items[i])};
         VECTOR_PUSH(surveyor->arena, &file->nests, hot);
     }
 }
@@ -166,16 +170,20 @@ static Instances nests_at(Surveyor *surveyor, HotFile *file, const Frame *frame,
     return found;
 }
 
-/* The next nest up the stack within the file, from `inner` in frame number `*depth`, which moves
+/* The next nest up the stack of the user's frames, from `inner` in frame number `*depth`, which moves
  * along. */
 static Instances nests_above(Surveyor *surveyor, const HotStack *stack, int *depth,
                              const HotNest *inner)
 {
     HotFile *file = file_of_frame(surveyor, &stack->frames.items[*depth]);
     Instances found = nests_at(surveyor, file, &stack->frames.items[*depth], inner);
-    while (found.count == 0 && *depth + 1 < stack->frames.count &&
-           file_of_frame(surveyor, &stack->frames.items[*depth + 1]) == file)
+    while (found.count == 0 && *depth + 1 < stack->frames.count) {
+        HotFile *next = file_of_frame(surveyor, &stack->frames.items[*depth + 1]);
+        if (!next || (next != file && (next->share < WORTH_CLIMBING || !open_file(surveyor, next))))
+            break;
+        file = next;
         found = nests_at(surveyor, file, &stack->frames.items[++*depth], NULL);
+    }
     return found;
 }
 
@@ -184,7 +192,8 @@ static Instances nests_above(Surveyor *surveyor, const HotStack *stack, int *dep
 static bool adds_to(Surveyor *surveyor, HotNest *caller, NestCall call)
 {
     const HotNest *callee = call.callee;
-    if (caller->nest.refusal || caller->is_short)
+    const bool is_call = !span_contains(caller->nest.span, callee->nest.span);
+    if (caller->is_short || (caller->nest.refusal && !(is_call && caller->only_computes)))
         return false;
     const NestCall *first = g_hash_table_lookup(surveyor->callees, caller);
     if (!first)
@@ -219,8 +228,10 @@ static void credit_nest(Surveyor *surveyor, const HotStack *stack, int depth, In
     }
     for (int i = 0; i < above.count; i++)
         if (adds_to(surveyor, above.items[i],
-                    (NestCall){owners.items[0], stack->frames.items[depth].line}))
+                    (NestCall){owners.items[0], stack->frames.items[depth].line})) {
             above.items[i]->inclusive_share += stack->share / above.count;
+            above.items[i]->spans_callees = true;
+        }
 }
 
 static void add_rest(Surveyor *surveyor, const char *name, double share)
@@ -332,7 +343,7 @@ double survey_inclusive_share(const Survey *survey, const HotNest *hot)
 
 double survey_region_share(const HotNest *hot)
 {
-    return hot->nest.refusal && !hot->result ? hot->share : MAX(hot->share, hot->inclusive_share);
+    return hot->nest.refusal && !hot->result && !hot->spans_callees ? hot->share : MAX(hot->share, hot->inclusive_share);
 }
 
 static int hotter_nest_first(const void *left, const void *right)

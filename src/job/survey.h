@@ -15,6 +15,13 @@ typedef struct {
     int64_t entries, iterations;
 } LoopTrips;
 
+/* The value that a variable had most often when a nest started; a logical one is 0 or 1. */
+typedef struct {
+    const Symbol *variable;
+    int64_t value;
+    double share; /* of the nest's starts */
+} CommonValue;
+
 typedef struct {
     Unit *unit; /* a fork, in which the nests are marked */
     Nest nest;
@@ -22,8 +29,11 @@ typedef struct {
     double inclusive_share;   /* also the nests that it holds or calls */
     bool is_short;            /* as region_is_short says */
     bool can_be_had;          /* as region_can_be_had says */
+    bool only_computes; /* as region_only_computes says */
     bool has_taken_over;      /* it has the time of a short nest, which it holds or calls */
+    bool spans_callees; /* rewriting it could gain what the nests that it calls cannot alone */
     VECTOR(LoopTrips) loops;  /* if they were counted */
+    VECTOR(CommonValue) values; /* recorded with those counts */
     LoopPatterns patterns;    /* of all its routine's loops, if their paths were counted */
     bool is_planned;          /* the planner wrote a block for it */
     const NestResult *result; /* if it was tuned */

@@ -5,6 +5,7 @@
 
 #include "base/files.h"
 #include "il/build.h"
+#include "job/values.h"
 #include "probe/probe.h"
 #include "project/interpreted.h"
 #include "project/runtime.h"
@@ -16,7 +17,7 @@ static const EmbeddedFile counting[] = {
 typedef struct {
     Arena *arena;
     HotNest *hot;
-    int loops; /* in all nests so far */
+    int words; /* of the shared file, for all nests so far */
 } Counter;
 
 static const Stmt *report_bounds(const Unit *unit, int number, const Loop *loop)
@@ -40,7 +41,8 @@ static Site instrument(Counter *counter, Site site, int depth)
     const Stmt *call = NULL;
     if (is_loop && !site.stmt->is_directed) {
         const Loop *loop = &site.stmt->as.loop;
-        call = report_bounds(site.unit, counter->loops++, loop);
+        call = report_bounds(site.unit, counter->words, loop);
+        counter->words += 2;
         VECTOR_PUSH(arena, &counter->hot->loops,
                     (LoopTrips){span_line(site.stmt->span), depth, loop->counter->name, 0, 0});
     }
@@ -49,6 +51,21 @@ static Site instrument(Counter *counter, Site site, int depth)
         site = site_above(&child, 1);
     }
     return call ? probe_surround(&site, call, NULL) : site;
+}
+
+static void instrument_nest(Counter *counter, const Site *site)
+{
+    Arena *arena = counter->arena;
+    const SymbolList variables = site->stmt->is_directed ? (SymbolList){0} : values_of_interest(site);
+    const Site counted = instrument(counter, *site, 0);
+    StmtList probes = {0};
+    for (int i = 0; i < variables.count; i++) {
+        VECTOR_PUSH(arena, &counter->hot->values, (CommonValue){.variable = variables.items[i]});
+        VECTOR_PUSH(arena, &probes, values_probe(site->unit, variables.items[i], counter->words));
+        counter->words += VALUE_WORDS;
+    }
+    if (probes.count > 0)
+        probe_surround(&counted, build_sequence(arena, probes.items, probes.count), NULL);
 }
 
 static Version instrument_all(Counter *counter, const Survey *survey)
@@ -63,9 +80,10 @@ static Version instrument_all(Counter *counter, const Survey *survey)
         if (!g_hash_table_contains(forks, hot->unit))
             g_hash_table_insert(forks, hot->unit, unit_fork(arena, hot->unit));
         Unit *fork = g_hash_table_lookup(forks, hot->unit);
-        instrument(counter, unit_find_handle(fork, hot->nest.handle), 0);
+        const Site site = unit_find_handle(fork, hot->nest.handle);
+        instrument_nest(counter, &site);
         probe_install(arena, &version, fork->source->path, fork,
-                      PROBE_C_LINKAGE("void whet_trips(long, long, long, long);"));
+                      PROBE_C_LINKAGE("void whet_trips(long, long, long, long), whet_value(long, long, long);"));
     }
     return version;
 }
@@ -77,7 +95,7 @@ static const char *run_counting(Arena *arena, Project *project, Version *version
         runtime_build(arena, &runtime, project_scratch(project), &version->link_objects);
     if (problem)
         return problem;
-    const Build *build = project_build(arena, project, version);
+    const Build *build = project_build_probed(arena, project, version);
     if (build->error)
         return build->error;
     StringList environment = {0};
@@ -94,9 +112,9 @@ const char *trips_count(Arena *arena, Project *project, Survey *survey)
         return NULL;
     Counter counter = {.arena = arena};
     Version version = instrument_all(&counter, survey);
-    if (counter.loops == 0)
+    if (counter.words == 0)
         return NULL;
-    size_t size = 2 * sizeof(int64_t) * (size_t)counter.loops;
+    size_t size = sizeof(int64_t) * (size_t)counter.words;
     const char *file = path_join(arena, project_scratch(project), "trips");
     const char *problem = file_write(arena, file, arena_alloc(arena, size), (gssize)size);
     if (!problem)
@@ -105,11 +123,13 @@ const char *trips_count(Arena *arena, Project *project, Survey *survey)
     for (int i = 0; i < survey->nests.count; i++) {
         HotNest *hot = &survey->nests.items[i];
         if (!counts)
-            hot->loops.count = 0;
+            hot->loops.count = hot->values.count = 0;
         for (int j = 0; j < hot->loops.count; j++) {
             hot->loops.items[j].entries = *counts++;
             hot->loops.items[j].iterations = *counts++;
         }
+        for (int j = 0; j < hot->values.count; j++, counts += VALUE_WORDS)
+            values_read(counts, &hot->values.items[j]);
     }
     return problem;
 }

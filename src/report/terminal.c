@@ -221,6 +221,20 @@ static void print_trips(const LoopTrips *loop, FILE *out)
                 loop->entries == 1 ? "time" : "times");
 }
 
+static void print_values(const HotNest *hot, FILE *out)
+{
+    static const double usual = 0.9;
+    int printed = 0;
+    for (int i = 0; i < hot->values.count; i++) {
+        const CommonValue *value = &hot->values.items[i];
+        if (value->share >= usual)
+            fprintf(out, "%s%s = %" PRId64, printed++ ? ", " : "          usually ",
+                    value->variable->name, value->value);
+    }
+    if (printed > 0)
+        fputc('\n', out);
+}
+
 void report_print_survey(Arena *arena, const Survey *survey, FILE *out)
 {
     fprintf(out, "%s, %d samples%s\n\n", words_seconds(arena, survey->seconds), survey->samples,
@@ -233,6 +247,7 @@ void report_print_survey(Arena *arena, const Survey *survey, FILE *out)
         print_overlap(hot, out);
         for (int j = 0; j < hot->loops.count; j++)
             print_trips(&hot->loops.items[j], out);
+        print_values(hot, out);
         if (hot->nest.refusal)
             report_print_item(out, "          cannot be tuned: ", hot->nest.refusal->message);
     }

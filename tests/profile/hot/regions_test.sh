@@ -35,3 +35,9 @@ int main(void)
 END
 run whet plan steps.c --flags -O1
 assert_equal "$(grep -o 'nest({ name = "[a-z]*' stdout | cut -d'"' -f2 | xargs)" 'main sweep'
+
+# So is one that calls across files, even if it runs until a test says stop.
+sed -n '2,7 { s/^static //; p }' steps.c >sweep.c
+sed -i '3,7d; 2s/^static \(.*\)/\1;/; s/t < 150/t < 150 \&\& a[1][1] < 9/' steps.c
+run whet profile steps.c sweep.c --flags -O1 --no-trips --json
+assert_json stdout 'any(.nests[]; .routine == "main" and .inclusive_share > 0.8)'
