@@ -119,7 +119,7 @@ static void search_routine(Surveyor *surveyor, HotFile *file, Routine *routine)
                          .nest = nests.items[i],
                          .is_short = region_is_short(file->marked, &nests.items[i]),
                          .can_be_had = region_can_be_had(file->marked, &nests.items[i]),
- .only_computes = region_only_computes(file->marked, &nests.items[i])};
+                         .only_computes = region_only_computes(file->marked, &nests.items[i])};
         VECTOR_PUSH(surveyor->arena, &file->nests, hot);
     }
 }
@@ -170,8 +170,8 @@ static Instances nests_at(Surveyor *surveyor, HotFile *file, const Frame *frame,
     return found;
 }
 
-/* The next nest up the stack of the user's frames, from `inner` in frame number `*depth`, which moves
- * along. */
+/* The next nest up the stack of the user's frames, from `inner` in frame number `*depth`, which
+ * moves along. */
 static Instances nests_above(Surveyor *surveyor, const HotStack *stack, int *depth,
                              const HotNest *inner)
 {
@@ -343,7 +343,9 @@ double survey_inclusive_share(const Survey *survey, const HotNest *hot)
 
 double survey_region_share(const HotNest *hot)
 {
-    return hot->nest.refusal && !hot->result && !hot->spans_callees ? hot->share : MAX(hot->share, hot->inclusive_share);
+    return hot->nest.refusal && !hot->result && !hot->spans_callees
+               ? hot->share
+               : MAX(hot->share, hot->inclusive_share);
 }
 
 static int hotter_nest_first(const void *left, const void *right)

@@ -26,18 +26,18 @@ typedef struct {
     Unit *unit; /* a fork, in which the nests are marked */
     Nest nest;
     double share; /* of the program's time: its own lines and what they call, but no other nest */
-    double inclusive_share;   /* also the nests that it holds or calls */
-    bool is_short;            /* as region_is_short says */
-    bool can_be_had;          /* as region_can_be_had says */
-    bool only_computes; /* as region_only_computes says */
-    bool has_taken_over;      /* it has the time of a short nest, which it holds or calls */
-    bool spans_callees; /* rewriting it could gain what the nests that it calls cannot alone */
-    VECTOR(LoopTrips) loops;  /* if they were counted */
+    double inclusive_share;  /* also the nests that it holds or calls */
+    bool is_short;           /* as region_is_short says */
+    bool can_be_had;         /* as region_can_be_had says */
+    bool only_computes;      /* as region_only_computes says */
+    bool has_taken_over;     /* it has the time of a short nest, which it holds or calls */
+    bool spans_callees;      /* rewriting it could gain what the nests that it calls cannot alone */
+    VECTOR(LoopTrips) loops; /* if they were counted */
     VECTOR(CommonValue) values; /* recorded with those counts */
-    LoopPatterns patterns;    /* of all its routine's loops, if their paths were counted */
-    bool is_planned;          /* the planner wrote a block for it */
-    const NestResult *result; /* if it was tuned */
-    const char *not_tuned;    /* why it was not, unless nest.refusal says */
+    LoopPatterns patterns;      /* of all its routine's loops, if their paths were counted */
+    bool is_planned;            /* the planner wrote a block for it */
+    const NestResult *result;   /* if it was tuned */
+    const char *not_tuned;      /* why it was not, unless nest.refusal says */
 } HotNest;
 
 /* Time in no nest that whet can read. */

@@ -56,7 +56,8 @@ static Site instrument(Counter *counter, Site site, int depth)
 static void instrument_nest(Counter *counter, const Site *site)
 {
     Arena *arena = counter->arena;
-    const SymbolList variables = site->stmt->is_directed ? (SymbolList){0} : values_of_interest(site);
+    const SymbolList variables =
+        site->stmt->is_directed ? (SymbolList){0} : values_of_interest(site);
     const Site counted = instrument(counter, *site, 0);
     StmtList probes = {0};
     for (int i = 0; i < variables.count; i++) {
@@ -82,8 +83,10 @@ static Version instrument_all(Counter *counter, const Survey *survey)
         Unit *fork = g_hash_table_lookup(forks, hot->unit);
         const Site site = unit_find_handle(fork, hot->nest.handle);
         instrument_nest(counter, &site);
-        probe_install(arena, &version, fork->source->path, fork,
-                      PROBE_C_LINKAGE("void whet_trips(long, long, long, long), whet_value(long, long, long);"));
+        probe_install(
+            arena, &version, fork->source->path, fork,
+            PROBE_C_LINKAGE(
+                "void whet_trips(long, long, long, long), whet_value(long, long, long);"));
     }
     return version;
 }

@@ -187,9 +187,9 @@ static json_t *values_json(const HotNest *hot)
     for (int i = 0; i < hot->values.count; i++) {
         const CommonValue *value = &hot->values.items[i];
         if (value->share > 0)
-            json_array_append_new(array, json_pack("{so sI so}", "name", text(value->variable->name),
-                                                   "value", (json_int_t)value->value, "share",
-                                                   real(value->share)));
+            json_array_append_new(
+                array, json_pack("{so sI so}", "name", text(value->variable->name), "value",
+                                 (json_int_t)value->value, "share", real(value->share)));
     }
     return array;
 }
@@ -201,10 +201,11 @@ json_t *report_survey_json(const Survey *survey)
         const HotNest *hot = &survey->nests.items[i];
         const Refusal *refusal = hot->nest.refusal;
         json_t *object = place_json(hot);
-        json_object_update_new(object, json_pack("{so so so so}", "most_gain",
-                                                 real(survey_ceiling(survey_region_share(hot))),
-                                                 "loops", loops_json(hot), "values", values_json(hot), "refusal",
-                                                 refusal ? refusal_json(refusal) : json_null()));
+        json_object_update_new(object,
+                               json_pack("{so so so so}", "most_gain",
+                                         real(survey_ceiling(survey_region_share(hot))), "loops",
+                                         loops_json(hot), "values", values_json(hot), "refusal",
+                                         refusal ? refusal_json(refusal) : json_null()));
         json_array_append_new(nests, object);
     }
     return json_pack("{si so si sb so so}", "version", REPORT_VERSION, "seconds",

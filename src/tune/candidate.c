@@ -112,27 +112,43 @@ static const char *take_rewrite(Tuner *tuner, TuneTarget *target, const Rewrite 
     return NULL;
 }
 
-static bool is_listed(const StringList *list, const char *name)
+/* Notes the passes that fired, and returns whether one is new to the target. A check parses the
+ * whole file, so the many nests that may stand behind its switches count as one. */
+static bool meets_new_pass(Tuner *tuner, const TuneTarget *target, const RecipeRun *run)
 {
-    for (int i = 0; i < list->count; i++)
-        if (strcmp(list->items[i], name) == 0)
-            return true;
-    return false;
-}
-
-/* Notes the passes that fired, and returns whether one is new to the target. */
-static bool meets_new_pass(const Tuner *tuner, TuneTarget *target, const RecipeRun *run)
-{
-    StringList *checked = &target->progress.checked_passes;
-    const int count = checked->count;
+    const RecipeNest *own = &target->result->nest;
+    const char *place = target->switched.is_on ? own->unit->source->path : own->name;
+    if (!tuner->checked_passes)
+        tuner->checked_passes = arena_string_table(tuner->arena);
+    bool is_new = false;
     for (int i = 0; !run->error && i < run->nests.count; i++) {
         for (int k = 0; k < run->nests.items[i].log.events.count; k++) {
             const PassEvent *event = &run->nests.items[i].log.events.items[k];
-            if (!event->refusal && !is_listed(checked, event->pass))
-                VECTOR_PUSH(tuner->arena, checked, arena_strdup(tuner->arena, event->pass));
+            if (!event->refusal)
+                is_new |= g_hash_table_add(tuner->checked_passes,
+                                           arena_printf(tuner->arena, "%s %s", event->pass, place));
         }
     }
-    return checked->count > count;
+    return is_new;
+}
+
+/* What the summary will say of a loser is kept now, as running the recipe again is costly. */
+static void take_remarks(Arena *arena, TuneTarget *target, const RecipeRun *run,
+                         Candidate *candidate)
+{
+    if (target->nest == WHOLE_PROGRAM || target->nest >= run->nests.count)
+        return;
+    const RecipeNest *nest = &run->nests.items[target->nest];
+    candidate->steps = tuner_copy_strings(arena, &nest->steps);
+    if (target->progress.has_remarks)
+        return;
+    target->progress.has_remarks = true;
+    for (int i = 0; i < nest->refusals.count; i++) {
+        const Refusal *refusal = nest->refusals.items[i];
+        VECTOR_PUSH(arena, &target->result->nest.refusals,
+                    refusal_new(arena, refusal->span, arena_strdup(arena, refusal->code), "%s",
+                                refusal->message));
+    }
 }
 
 /* Names rarely depend on settings. So the output is checked for each pass's first variant, whose
@@ -148,6 +164,7 @@ const char *candidate_prepare(Tuner *tuner, TuneTarget *target, Candidate *candi
         rewrite = tuner_rewrite_checked(arena, tuner, &candidate->settings, nests);
     if (met)
         *met = candidate_parameters(tuner, target, &rewrite.run);
+    take_remarks(tuner->arena, target, &rewrite.run, candidate);
     const char *problem = take_rewrite(tuner, target, &rewrite, candidate);
     problem = problem ? arena_strdup(tuner->arena, problem) : NULL;
     if (candidate->variant)

@@ -185,20 +185,16 @@ void selection_race_switched(Tuner *tuner, const TuneTargets *targets, double se
 }
 
 /* A variant is named by the steps that make it or, if there are none, by its settings. */
-static const char *name_variant(Tuner *tuner, const TuneTarget *target, const Candidate *candidate)
+static const char *name_variant(Tuner *tuner, TuneTarget *target, Candidate *candidate)
 {
     GString *name = arena_string(tuner->arena);
-    Arena *arena = arena_new();
-    if (target->nest != WHOLE_PROGRAM) {
-        const StringList only = {.items = &target->result->nest.name, .count = 1};
-        const RecipeRun run = tuner_rewrite(arena, tuner, &candidate->settings, &only).run;
-        const StringList steps =
-            target->nest < run.nests.count ? run.nests.items[target->nest].steps : (StringList){0};
-        for (int i = 0; i < steps.count; i++)
-            if (i == 0 || strcmp(steps.items[i], steps.items[i - 1]) != 0)
-                g_string_append_printf(name, "%s%s", i > 0 ? "; " : "", steps.items[i]);
-    }
-    arena_free(arena);
+    if (target->nest != WHOLE_PROGRAM && candidate->steps.count == 0 &&
+        !candidate_is_prepared(candidate))
+        candidate_prepare(tuner, target, candidate, NULL);
+    const StringList steps = candidate->steps;
+    for (int i = 0; i < steps.count; i++)
+        if (i == 0 || strcmp(steps.items[i], steps.items[i - 1]) != 0)
+            g_string_append_printf(name, "%s%s", i > 0 ? "; " : "", steps.items[i]);
     const Settings settings = name->len == 0 ? candidate->settings : (Settings){0};
     for (int i = 0; i < settings.count; i++)
         g_string_append_printf(name, "%s%s=%s", i > 0 ? ", " : "", settings.items[i].name,
@@ -207,8 +203,8 @@ static const char *name_variant(Tuner *tuner, const TuneTarget *target, const Ca
 }
 
 /* `speedup` is 0 for a variant that was stopped before its end. */
-static const char *describe_loser(Tuner *tuner, const TuneTarget *target,
-                                  const Candidate *candidate, double speedup)
+static const char *describe_loser(Tuner *tuner, TuneTarget *target, Candidate *candidate,
+                                  double speedup)
 {
     Arena *arena = tuner->arena;
     int count = 0;
@@ -230,11 +226,11 @@ static const char *describe_loser(Tuner *tuner, const TuneTarget *target,
 }
 
 /* The fastest candidate that gained nothing in its trial, or else one that was stopped early. */
-static const Candidate *best_loser(const TuneTarget *target)
+static Candidate *best_loser(const TuneTarget *target)
 {
-    const Candidate *best = NULL;
+    Candidate *best = NULL;
     for (int i = 0; i < target->candidates.count; i++) {
-        const Candidate *candidate = target->candidates.items[i];
+        Candidate *candidate = target->candidates.items[i];
         if (candidate->cost > worthwhile_cost && (!best || candidate->cost < best->cost) &&
             (isfinite(candidate->cost) ||
              target->result->trials.items[candidate->trial].end == TRIAL_TIMED_OUT))
@@ -243,11 +239,11 @@ static const Candidate *best_loser(const TuneTarget *target)
     return best;
 }
 
-static const char *why_no_winner(Tuner *tuner, const TuneTarget *target)
+static const char *why_no_winner(Tuner *tuner, TuneTarget *target)
 {
     Arena *arena = tuner->arena;
     const NestResult *result = target->result;
-    const Candidate *loser = best_loser(target);
+    Candidate *loser = best_loser(target);
     if (loser)
         return describe_loser(tuner, target, loser, 1 / loser->cost);
     for (int i = 0; i < result->trials.count; i++)

@@ -17,6 +17,7 @@ typedef struct {
     int trial;          /* among the result's trials */
     const char *digest; /* of its text; NULL until the recipe has been run for it */
     RecipeBuild build_options;
+    StringList steps;                 /* as RecipeNest's, once the recipe has been run for it */
     size_t growth;                    /* how many bytes longer its files are than the originals */
     const char *sources[FORM_EXACT];  /* of its replay, in full and shortened */
     const char *programs[FORM_COUNT]; /* those that have been built */
@@ -49,9 +50,9 @@ typedef struct {
     int trials_since_gain;
     bool is_open; /* it is ready for trials */
     bool is_exhausted;
-    bool has_differed;         /* a variant gave other results, and the user has been told */
-    const char *recipe_fault;  /* an error in the recipe that a trial met */
-    StringList checked_passes; /* those that fired in a variant whose output was checked */
+    bool has_differed;        /* a variant gave other results, and the user has been told */
+    const char *recipe_fault; /* an error in the recipe that a trial met */
+    bool has_remarks;         /* the result has the refusals that its first variant met */
 } SearchProgress;
 
 /* The comparison of a winner's bits inside the program. */

@@ -65,7 +65,9 @@ void threshold_fix(Tuner *tuner, const TuneTarget *target)
         return;
     Arena *arena = arena_new();
     const StringList only = {.items = &target->result->nest.name, .count = 1};
-    const RecipeRun run = tuner_rewrite(arena, tuner, NULL, &only).run;
+    /* A value that it cannot take ends the run once it is declared, before the costly passes. */
+    const Settings probe = {.items = &(Setting){name, "?"}, .count = 1};
+    const RecipeRun run = tuner_rewrite(arena, tuner, &probe, &only).run;
     for (int i = 0; i < run.parameters.count; i++)
         if (g_str_equal(run.parameters.items[i].name, name)) {
             const Parameter *parameter = &run.parameters.items[i];

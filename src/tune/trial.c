@@ -325,6 +325,11 @@ static void measure(Tuner *tuner, TuneTarget *target, Entry *entry)
     entry->measurement = look_into(tuner, target, entry->candidate, entry->measurement);
 }
 
+static double byte_seconds(const Tuner *tuner)
+{
+    return tuner->byte_seconds > 0 ? tuner->byte_seconds : usual_byte_seconds;
+}
+
 /* How many candidates with new texts a batch may have. Behind a switch each needs a call. */
 static int batch_size(const Tuner *tuner, const TuneTarget *target)
 {
@@ -362,8 +367,9 @@ static int propose_batch(Tuner *tuner, TuneTarget *target, Entry *entries, doubl
         if (!is_to_measure(&entries[total]))
             continue;
         wanted--;
-        if (entries[total].candidate->variant)
-            target->switched.credit -= switch_bytes(target, entries[total].candidate);
+        target->switched.credit -= switch_bytes(target, entries[total].candidate);
+        if (!entries[total].candidate->variant) /* it will take a build and a run of its own */
+            target->switched.credit -= switch_least_seconds(tuner) / byte_seconds(tuner);
     }
     target->progress.is_exhausted |= total >= most;
     return total;
@@ -443,7 +449,6 @@ void trial_run_switched(Tuner *tuner, const TuneTargets *targets, double deadlin
     Arena *arena = arena_new();
     Part *parts = ARENA_ARRAY(arena, Part, targets->count);
     Contenders all = {0};
-    const double byte_seconds = tuner->byte_seconds > 0 ? tuner->byte_seconds : usual_byte_seconds;
     double left = seconds_for_variants(tuner, deadline), parts_left = 1;
     for (int i = 0; i < targets->count && !process_is_interrupted(); i++) {
         Part *part = &parts[i];
@@ -452,12 +457,12 @@ void trial_run_switched(Tuner *tuner, const TuneTargets *targets, double deadlin
         const double start = tuner_now(),
                      seconds = fmax(left, 0) * state->part / fmax(parts_left, state->part);
         const double credit = state->credit =
-            fmin(state->credit, 0) + (seconds * (1 - writing_part) / byte_seconds);
+            fmin(state->credit, 0) + (seconds * (1 - writing_part) / byte_seconds(tuner));
         parts_left -= state->part;
         if (credit <= 0 && i > 0 && target->result->trials.count > 0)
             continue;
         part->count = propose_batch(tuner, target, part->entries, start + (seconds / 2));
-        left -= tuner_now() - start + ((credit - state->credit) * byte_seconds);
+        left -= tuner_now() - start + ((credit - state->credit) * byte_seconds(tuner));
         for (int k = 0; k < part->count; k++) {
             if (!is_to_measure(&part->entries[k]) || !part->entries[k].candidate->variant)
                 continue;

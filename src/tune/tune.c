@@ -115,7 +115,8 @@ static void tune_nests(Tuner *tuner, const TuneTargets *targets)
     budget_spend(tuner, targets, tuner->deadline);
 }
 
-/* A nest that is not kept still tells what the passes said of it. */
+/* A nest that is not kept still tells what the passes said of it, also where all its trials
+ * came from the store. */
 static void explain_losers(const Tuner *tuner, const TuneTargets *targets)
 {
     for (int i = 0; i < targets->count; i++) {
@@ -125,7 +126,8 @@ static void explain_losers(const Tuner *tuner, const TuneTargets *targets)
             continue;
         if (!result->why_not)
             result->why_not = "the job was interrupted";
-        if (target->nest == WHOLE_PROGRAM || tuner->is_hurried)
+        if (target->nest == WHOLE_PROGRAM || tuner->is_hurried || target->progress.has_remarks ||
+            result->trials.count == 0)
             continue;
         StringList only = {.items = &result->nest.name, .count = 1};
         Rewrite defaults = tuner_rewrite(tuner->arena, tuner, NULL, &only);

@@ -30,6 +30,8 @@ typedef struct {
     Store *store;      /* may be NULL */
     const char *error; /* what ended the search early */
     SlurmMemory slurm;
+    GHashTable
+        *checked_passes; /* those that fired in a variant whose output was checked, and where */
     int names_given;
     double search_start;
     double deadline;      /* of the whole job */

@@ -264,7 +264,8 @@ static Measurement judge_run(Arena *arena, Tuner *tuner, const TuneTarget *targe
 Measurement whole_measure(Tuner *tuner, TuneTarget *target, Candidate *candidate, double limit)
 {
     if (!candidate->build)
-        candidate->build = project_build_probed(candidate->arena, tuner->project, &candidate->version);
+        candidate->build =
+            project_build_probed(candidate->arena, tuner->project, &candidate->version);
     if (candidate->build->error)
         return measurement_failure(TRIAL_NOT_COMPILED,
                                    arena_strdup(tuner->arena, candidate->build->error));

@@ -137,7 +137,8 @@ static void compare_group(Tuner *tuner, const TuneTargets *group)
     const Rewrite rewrite = tuner_rewrite_checked(arena, tuner, &plan.settings, &plan.names);
     const Version version =
         rewrite.run.error ? (Version){0} : forking_version(arena, tuner, &rewrite, group);
-    const Build *build = rewrite.run.error ? NULL : project_build_probed(arena, tuner->project, &version);
+    const Build *build =
+        rewrite.run.error ? NULL : project_build_probed(arena, tuner->project, &version);
     if (build && !build->error) {
         const RecipeBuild options = forking_options(arena, tuner, rewrite.run.build);
         const TimedRun run = capture_run(arena, tuner, build, &options, 0, 0);
