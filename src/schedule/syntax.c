@@ -33,17 +33,37 @@ static long stride_at(isl_set *times, int level)
     return value;
 }
 
-static long widest_stride(isl_set *times, int level)
+/* Part of a placement's times, whose last row has a stride. */
+typedef struct {
+    const Placement *placement;
+    isl_set *times; /* kept by the model */
+    long stride;
+} Strided;
+
+typedef VECTOR(Strided) StridedList;
+
+static void add_strided(NestModel *model, const Placement *placement, int level, StridedList *list)
 {
+    g_autoptr(isl_set) times = times_of(placement, level);
     isl_basic_set_list *pieces = isl_set_get_basic_set_list(times);
-    long widest = 1;
     for (int i = 0; i < isl_basic_set_list_size(pieces); i++) {
-        g_autoptr(isl_set) piece = isl_set_from_basic_set(isl_basic_set_list_get_at(pieces, i));
-        const long stride = stride_at(piece, level);
-        widest = MAX(widest, stride);
+        isl_set *piece =
+            model_keep_set(model, isl_set_from_basic_set(isl_basic_set_list_get_at(pieces, i)));
+        const Strided strided = {placement, piece, stride_at(piece, level)};
+        if (strided.stride > 1)
+            VECTOR_PUSH(model->arena, list, strided);
     }
     isl_basic_set_list_free(pieces);
-    return widest;
+}
+
+/* Whether two parts have a stride in common that their union lacks. */
+static bool differ_in_offset(const Strided *a, const Strided *b, int level)
+{
+    g_autoptr(isl_set) both = isl_set_union(isl_set_copy(a->times), isl_set_copy(b->times));
+    isl_ctx *isl = isl_set_get_ctx(both);
+    g_autoptr(isl_val) common =
+        isl_val_gcd(isl_val_int_from_si(isl, a->stride), isl_val_int_from_si(isl, b->stride));
+    return isl_val_get_num_si(common) > stride_at(both, level);
 }
 
 static bool is_in_loop(const Placement *placement, const Placement *first, int level)
@@ -54,7 +74,7 @@ static bool is_in_loop(const Placement *placement, const Placement *first, int l
     return is;
 }
 
-/* Whether part of a loop has a stride that the whole lacks. Its first placement answers for it. */
+/* isl shifts a loop only if two of its statements differ so. Its first placement answers for it. */
 static bool mixes_offsets(const Order *order, const Placement *first, int level)
 {
     g_autoptr(GPtrArray) members = g_ptr_array_new();
@@ -63,15 +83,15 @@ static bool mixes_offsets(const Order *order, const Placement *first, int level)
             g_ptr_array_add(members, &order->placements.items[i]);
     if (members->len < 2 || members->pdata[0] != first)
         return false;
-    g_autoptr(isl_set) all = NULL;
-    long widest = 1;
-    for (guint i = 0; i < members->len; i++) {
-        isl_set *times = times_of(members->pdata[i], level);
-        const long stride = widest_stride(times, level);
-        widest = MAX(widest, stride);
-        all = i ? isl_set_union(all, times) : times;
-    }
-    return widest > 1 && widest != stride_at(all, level);
+    StridedList parts = {0};
+    for (guint i = 0; i < members->len; i++)
+        add_strided(order->model, members->pdata[i], level, &parts);
+    for (int i = 0; i < parts.count; i++)
+        for (int j = 0; j < i; j++)
+            if (parts.items[i].placement != parts.items[j].placement &&
+                differ_in_offset(&parts.items[i], &parts.items[j], level))
+                return true;
+    return false;
 }
 
 static bool may_be_shifted(const Order *order)
