@@ -5,6 +5,7 @@
 #include "cli/shared.h"
 #include "profile/events/counters.h"
 #include "profile/events/marks.h"
+#include "profile/events/native.h"
 #include "profile/events/record.h"
 #include "profile/events/saved.h"
 
@@ -60,7 +61,7 @@ static Status list_events(Cli *cli)
             VECTOR_PUSH(cli->arena, &offered, known.items[i]);
         has_hardware |= !error && known.items[i].attr.type != PERF_TYPE_SOFTWARE;
     }
-    Events native = has_hardware ? catalog_native(cli->arena) : (Events){0};
+    Events native = has_hardware ? native_list(cli->arena) : (Events){0};
     for (int i = 0; i < native.count; i++)
         VECTOR_PUSH(cli->arena, &offered, native.items[i]);
     if (cli_is_given(cli, "json"))

@@ -2,8 +2,9 @@
 #include "profile/events/catalog.h"
 
 #include "base/suggest.h"
+#include "profile/events/native.h"
 
-#include <perfmon/pfmlib_perf_event.h>
+#include <stdint.h>
 #include <string.h>
 
 #define SOFTWARE(event) PERF_TYPE_SOFTWARE, PERF_COUNT_SW_##event
@@ -67,30 +68,12 @@ bool event_is_time(const Event *event)
             event->attr.config == PERF_COUNT_SW_CPU_CLOCK);
 }
 
-static void close_library(void *unused)
-{
-    (void)unused;
-    pfm_terminate();
-}
-
-static int open_library(Arena *arena)
-{
-    arena_defer(arena, arena, close_library);
-    return pfm_initialize();
-}
-
-static int encode(const char *spelling, Event *event)
-{
-    event->attr = (struct perf_event_attr){.size = sizeof event->attr};
-    pfm_perf_encode_arg_t request = {.attr = &event->attr, .size = sizeof request};
-    return pfm_get_os_event_encoding(spelling, PFM_PLM0 | PFM_PLM3, PFM_OS_PERF_EVENT, &request);
-}
-
-static bool encode_alias(size_t alias, Event *event)
+static bool encode_alias(Arena *arena, size_t alias, Event *event)
 {
     *event = (Event){.name = aliases[alias].name, .description = aliases[alias].description};
+    const char *problem = NULL;
     for (const char *const *spelling = aliases[alias].spellings; *spelling; spelling++)
-        if (encode(*spelling, event) == PFM_SUCCESS)
+        if (native_encode(arena, *spelling, &event->attr, &problem))
             return true;
     return false;
 }
@@ -111,20 +94,23 @@ const char *catalog_find(Arena *arena, const char *name, Event *event)
             return NULL;
         VECTOR_PUSH(arena, &names, event->name);
     }
-    int status = open_library(arena);
+    if (native_why_missing())
+        return arena_printf(arena, "unknown event '%s'%s; %s", name,
+                            suggest_hint(arena, name, &names), native_why_missing());
     for (size_t i = 0; i < G_N_ELEMENTS(aliases); i++) {
         if (g_ascii_strcasecmp(name, aliases[i].name) == 0)
-            return encode_alias(i, event)
+            return encode_alias(arena, i, event)
                        ? NULL
                        : arena_printf(arena, "this processor has no event for '%s'", name);
         VECTOR_PUSH(arena, &names, aliases[i].name);
     }
     *event = (Event){.name = name, .description = ""};
-    if (status == PFM_SUCCESS && (status = encode(name, event)) == PFM_SUCCESS)
+    const char *problem = NULL;
+    if (native_encode(arena, name, &event->attr, &problem))
         return NULL;
-    if (status == PFM_ERR_NOTFOUND)
+    if (!problem)
         return arena_printf(arena, "unknown event '%s'%s", name, suggest_hint(arena, name, &names));
-    return arena_printf(arena, "cannot use the event '%s': %s", name, pfm_strerror(status));
+    return arena_printf(arena, "cannot use the event '%s': %s", name, problem);
 }
 
 Events catalog_portable(Arena *arena)
@@ -132,44 +118,9 @@ Events catalog_portable(Arena *arena)
     Events events = {0};
     for (size_t i = 0; i < G_N_ELEMENTS(generic); i++)
         VECTOR_PUSH(arena, &events, generic_event(i));
-    open_library(arena);
     Event event;
     for (size_t i = 0; i < G_N_ELEMENTS(aliases); i++)
-        if (encode_alias(i, &event))
+        if (encode_alias(arena, i, &event))
             VECTOR_PUSH(arena, &events, event);
-    return events;
-}
-
-/* An event that has unit masks is listed once for each. */
-static void list_event(Arena *arena, int index, Events *events)
-{
-    pfm_event_info_t info = {.size = sizeof info};
-    if (pfm_get_event_info(index, PFM_OS_PERF_EVENT, &info) != PFM_SUCCESS)
-        return;
-    int before = events->count;
-    for (int i = 0; i < info.nattrs; i++) {
-        pfm_event_attr_info_t mask = {.size = sizeof mask};
-        if (pfm_get_event_attr_info(index, i, PFM_OS_PERF_EVENT, &mask) == PFM_SUCCESS &&
-            mask.type == PFM_ATTR_UMASK)
-            VECTOR_PUSH(arena, events,
-                        (Event){.name = arena_printf(arena, "%s:%s", info.name, mask.name),
-                                .description = mask.desc});
-    }
-    if (events->count == before)
-        VECTOR_PUSH(arena, events, (Event){.name = info.name, .description = info.desc});
-}
-
-Events catalog_native(Arena *arena)
-{
-    Events events = {0};
-    open_library(arena);
-    for (int pmu = PFM_PMU_NONE; pmu < PFM_PMU_MAX; pmu++) {
-        pfm_pmu_info_t info = {.size = sizeof info};
-        if (pfm_get_pmu_info((pfm_pmu_t)pmu, &info) != PFM_SUCCESS || !info.is_present ||
-            info.type != PFM_PMU_TYPE_CORE)
-            continue;
-        for (int index = info.first_event; index != -1; index = pfm_get_event_next(index))
-            list_event(arena, index, &events);
-    }
     return events;
 }

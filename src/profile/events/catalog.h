@@ -19,9 +19,6 @@ const char *catalog_find(Arena *arena, const char *name, Event *event);
 /* The generic events, and the aliases that have a meaning on this processor. */
 Events catalog_portable(Arena *arena);
 
-/* The names and descriptions of this processor's own events. */
-Events catalog_native(Arena *arena);
-
 /* Whether it counts nanoseconds. */
 bool event_is_time(const Event *event);
 

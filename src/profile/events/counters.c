@@ -26,6 +26,8 @@
 typedef struct {
     int files[MOST_EVENTS];
     int count;
+    int processor;
+    bool is_partial; /* this kind of core lacks one of the events */
 } OpenGroup;
 
 typedef struct {
@@ -81,14 +83,44 @@ static void close_group(const OpenGroup *open)
         close(open->files[i]);
 }
 
+/* On a hybrid processor the kernel takes an event for one of the performance cores, and answers
+ * ENOENT on the others. A generic event can name their unit in the upper half of its code. */
+static bool aim_at_efficiency_cores(struct perf_event_attr *attr)
+{
+    g_autofree char *unit = NULL;
+    if (attr->type != PERF_TYPE_HARDWARE ||
+        !g_file_get_contents("/sys/bus/event_source/devices/cpu_atom/type", &unit, NULL, NULL))
+        return false;
+    attr->config |= g_ascii_strtoull(unit, NULL, 10) << 32;
+    return true;
+}
+
+static long open_event(const struct perf_event_attr *attr, pid_t thread, const OpenGroup *open)
+{
+    return syscall(SYS_perf_event_open, attr, thread, open->processor, open->files[0],
+                   PERF_FLAG_FD_CLOEXEC);
+}
+
+/* An event that a kind of core lacks counts nothing there, and keeps its place in the group. */
+static long open_on_any_core(struct perf_event_attr attr, pid_t thread, OpenGroup *open)
+{
+    long file = open_event(&attr, thread, open);
+    if (file >= 0 || errno != ENOENT || open->processor < 0)
+        return file;
+    if (aim_at_efficiency_cores(&attr) && (file = open_event(&attr, thread, open)) >= 0)
+        return file;
+    open->is_partial = true;
+    attr.type = PERF_TYPE_SOFTWARE;
+    attr.config = PERF_COUNT_SW_DUMMY;
+    return open_event(&attr, thread, open);
+}
+
 static int open_group(const Group *group, pid_t thread, int processor, bool waits_for_exec,
                       OpenGroup *open)
 {
-    *open = (OpenGroup){.files = {-1}};
+    *open = (OpenGroup){.files = {-1}, .processor = processor};
     for (int i = 0; i < group->events.count; i++) {
-        struct perf_event_attr attr = attributes(group, i, waits_for_exec);
-        long file = syscall(SYS_perf_event_open, &attr, thread, processor, open->files[0],
-                            PERF_FLAG_FD_CLOEXEC);
+        long file = open_on_any_core(attributes(group, i, waits_for_exec), thread, open);
         if (file < 0) {
             int error = errno;
             close_group(open);
@@ -158,14 +190,20 @@ static size_t page_size(void)
     return (size_t)sysconf(_SC_PAGESIZE);
 }
 
+static void unmap_buffers(Counters *counters)
+{
+    for (int i = 0; i < counters->processors; i++) {
+        Ring *ring = &counters->buffers[i].ring;
+        if (ring->control)
+            munmap(ring->control, ring->size + page_size());
+        ring->control = NULL;
+    }
+}
+
 static void close_counters(void *object)
 {
     Counters *counters = object;
-    for (int i = 0; i < counters->processors; i++) {
-        const Ring *ring = &counters->buffers[i].ring;
-        if (ring->control)
-            munmap(ring->control, ring->size + page_size());
-    }
+    unmap_buffers(counters);
     for (int i = 0; i < counters->open.count; i++)
         close_group(&counters->open.items[i]);
     if (counters->places)
@@ -182,20 +220,33 @@ Counters *counters_new(Arena *arena, const Group *group)
     return arena_defer(arena, counters, close_counters);
 }
 
-/* Takes a smaller buffer if the user's allowance of locked memory is running out. */
-static int map_buffer(Counters *counters, int processor, int file)
+static bool map_buffer(Counters *counters, const OpenGroup *open, size_t pages)
+{
+    const int file = open->files[0];
+    uint8_t *memory =
+        mmap(NULL, (pages + 1) * page_size(), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+    if (memory == MAP_FAILED)
+        return false;
+    counters->buffers[open->processor] = (Buffer){
+        {(void *)memory, memory + page_size(), pages * page_size(), open->processor, counters->places},
+        file};
+    return true;
+}
+
+/* All processors draw on the user's one allowance of locked memory, so they get the largest size
+ * that every one of them can have. */
+static bool map_buffers(Counters *counters)
 {
     for (size_t pages = (size_t)counters->group.pages; pages > 0; pages /= 2) {
-        uint8_t *memory =
-            mmap(NULL, (pages + 1) * page_size(), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
-        if (memory == MAP_FAILED)
-            continue;
-        counters->buffers[processor] = (Buffer){{(void *)memory, memory + page_size(),
-                                                 pages * page_size(), processor, counters->places},
-                                                file};
-        return 0;
+        int mapped = 0;
+        while (mapped < counters->open.count &&
+               map_buffer(counters, &counters->open.items[mapped], pages))
+            mapped++;
+        if (mapped == counters->open.count)
+            return true;
+        unmap_buffers(counters);
     }
-    return ENOBUFS;
+    return false;
 }
 
 static int connect_event(Counters *counters, int processor, int file, int place)
@@ -210,8 +261,9 @@ static int connect_event(Counters *counters, int processor, int file, int place)
         return 0;
     }
     const Buffer *buffer = &counters->buffers[processor];
-    if (!buffer->ring.control)
-        return map_buffer(counters, processor, file);
+    /* A processor that came online after the first thread was watched has no buffer. */
+    if (!buffer->ring.control || buffer->file == file)
+        return 0;
     return ioctl(file, PERF_EVENT_IOC_SET_OUTPUT, buffer->file) == 0 ? 0 : errno;
 }
 
@@ -223,16 +275,36 @@ int counters_watch(Counters *counters, pid_t thread, bool waits_for_exec)
         int error = open_group(&counters->group, thread, processor, waits_for_exec, &open);
         if (error == ENODEV) /* it is offline */
             continue;
-        if (error)
+        if (error) {
+            while (counters->open.count > before)
+                close_group(&counters->open.items[--counters->open.count]);
             return error;
+        }
         VECTOR_PUSH(counters->arena, &counters->open, open);
-        for (int i = 0; i < open.count; i++)
-            if ((error = connect_event(counters, processor, open.files[i], i)))
-                return error;
-        if (!waits_for_exec)
-            ioctl(open.files[0], PERF_EVENT_IOC_ENABLE, 0);
     }
-    return counters->open.count > before ? 0 : ENODEV;
+    if (counters->open.count == before)
+        return ENODEV;
+    if (before == 0 && !map_buffers(counters))
+        return ENOBUFS;
+    for (const OpenGroup *open = counters->open.items + before;
+         open < counters->open.items + counters->open.count; open++) {
+        for (int i = 0; i < open->count; i++) {
+            const int error = connect_event(counters, open->processor, open->files[i], i);
+            if (error)
+                return error;
+        }
+        if (!waits_for_exec)
+            ioctl(open->files[0], PERF_EVENT_IOC_ENABLE, 0);
+    }
+    return 0;
+}
+
+bool counters_are_partial(const Counters *counters)
+{
+    for (int i = 0; i < counters->open.count; i++)
+        if (counters->open.items[i].is_partial)
+            return true;
+    return false;
 }
 
 void counters_drain(Counters *counters, GArray *records)

@@ -35,6 +35,9 @@ Counters *counters_new(Arena *arena, const Group *group);
 /* Returns 0 or an errno value. Counting starts now, or at the thread's next exec. */
 int counters_watch(Counters *counters, pid_t thread, bool waits_for_exec);
 
+/* Whether some cores, as on a hybrid processor, cannot count one of the events. */
+bool counters_are_partial(const Counters *counters);
+
 /* Appends what the kernel has written to an array of RingRecord, in no particular order. */
 void counters_drain(Counters *counters, GArray *records);
 

@@ -272,6 +272,9 @@ static Recording *run_group(Session *session, const Group *group, Arena *scratch
     timeline_finish(timeline, end);
     target_stop(&target);
     check_sharing(recording, counted_ms);
+    if (counters_are_partial(counters))
+        warn(recording, "some events are counted on one kind of core only; keep the program on "
+                        "that kind with taskset");
     marks_read(recording, marks, target.wall_start);
     return recording;
 }
@@ -333,8 +336,11 @@ Recorded record_events(Arena *arena, const RecordOrder *order, Diag *diag)
         return session.outcome;
     if (!session.base.sees_kernel && !order->hides_kernel)
         diag_remark(diag, NOWHERE,
-                    "time in the kernel is inferred, and its events are not counted; "
-                    "kernel.perf_event_paranoid=1 would show them");
+                    "%s, and its events are not counted; "
+                    "kernel.perf_event_paranoid=1 would show them",
+                    event_is_time(session.base.events.items)
+                        ? "time in the kernel is inferred"
+                        : "time in the kernel is unknown without --clock task-clock");
     process_catch_interrupts();
     Recording *first = NULL;
     for (int i = 0; i < session.groups.count && !session.outcome.problem; i++) {

@@ -39,7 +39,7 @@ static bool redirect(int stream, const char *path, int flags)
 static bool settle(const Command *command, const FileWatch *watch)
 {
     for (int i = 0; i < command->environment.count; i++)
-        putenv((char *)command->environment.items[i]);
+        putenv(g_strdup(command->environment.items[i]));
     if (command->output_file &&
         !(redirect(STDERR_FILENO, command->output_file, O_WRONLY | O_CREAT | O_TRUNC) &&
           redirect(STDIN_FILENO, "/dev/null", O_RDONLY)))

@@ -1,5 +1,5 @@
 /* The portable aliases, on processors that libpfm4 is told to assume. */
-#include "profile/events/catalog.h"
+#include "profile/events/native.h"
 #include "support/unit_support.h"
 
 #include <sys/wait.h>
@@ -31,6 +31,8 @@ static void assert_codes(Arena *arena, const char *processor, const unsigned cod
 
 static void aliases_reach_each_makers_events(void **state)
 {
+    if (native_why_missing())
+        skip();
 #if defined(__x86_64__)
     assert_codes(*state, "skl", (unsigned[]){0xd0, 0xd0, 0xc7, 0xc7, 0x24});
     assert_codes(*state, "icx", (unsigned[]){0xd0, 0xd0, 0xc7, 0xc7, 0x24});
