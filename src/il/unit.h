@@ -24,6 +24,7 @@ typedef struct {
     bool has_array_syntax;       /* ranges and whole-array operations can be printed */
     bool arrays_grow;            /* values are dynamic arrays, which assignment may resize */
     bool ignores_case;           /* of names */
+    bool lacks_doacross;         /* the compiler has no OpenMP loops with ordered(n) */
 } Rules;
 
 typedef struct {

@@ -3,6 +3,7 @@
 
 #include "base/files.h"
 #include "base/wordlist.h"
+#include "lang/flags.h"
 
 #include <jansson.h>
 #include <stdlib.h>
@@ -54,20 +55,17 @@ static StringList *list_for(CallWords *call, const char *word)
         g_str_has_prefix(word, "-Wp,-M") || (word[1] == 'o' && !strstr(word, "openmp")))
         return NULL;
     if (word[1] == 'l' || word[1] == 'L' || g_str_has_prefix(word, "-Wl,") ||
-        g_str_has_prefix(word, "-static") || wordlist_has("-Xlinker -rdynamic -shared -s", word))
+        g_str_has_prefix(word, "-static") || wordlist_has("-Xlinker -T -u -z -rdynamic -shared -s", word))
         return &call->link;
     return &call->compile;
 }
 
 CallWords call_sort_words(Arena *arena, const StringList *words)
 {
-    static const char takes_value[] =
-        "-o -MF -MT -MQ -I -D -U -J -L -l -x -include -imacros -isystem -iquote -idirafter"
-        " -isysroot -Xlinker -Xclang -Xpreprocessor -Xassembler -mllvm -target --param";
     CallWords call = {0};
     for (int i = 0; i < words->count; i++) {
         const char *word = words->items[i];
-        int length = wordlist_has(takes_value, word) && i + 1 < words->count ? 2 : 1;
+        int length = flag_value(words, i) ? 2 : 1;
         StringList *list = list_for(&call, word);
         call.only_preprocesses |= wordlist_has("-E -M -MM -fsyntax-only", word);
         for (int j = 0; list && j < length; j++)

@@ -1,7 +1,8 @@
 # libclang 19 or newer. Only its headers are used at build time; it is loaded when a file is read.
 file(GLOB llvm_roots /usr/lib/llvm-* /usr/lib64/llvm* /usr/lib/llvm/* /usr/local/llvm*)
 list(SORT llvm_roots COMPARE NATURAL ORDER DESCENDING)
-foreach(root IN LISTS LLVM_ROOT CMAKE_PREFIX_PATH llvm_roots ITEMS /usr/local /usr)
+set(conda_root $ENV{CONDA_PREFIX})
+foreach(root IN LISTS LLVM_ROOT CMAKE_PREFIX_PATH conda_root llvm_roots ITEMS /usr/local /usr)
   if(NOT libclang AND EXISTS ${root}/include/clang-c/Index.h)
     file(STRINGS ${root}/include/clang-c/Index.h is_new_enough REGEX "clang_Cursor_getBinaryOpcode")
     file(GLOB candidates ${root}/lib/libclang.so ${root}/lib64/libclang.so)
@@ -12,7 +13,7 @@ foreach(root IN LISTS LLVM_ROOT CMAKE_PREFIX_PATH llvm_roots ITEMS /usr/local /u
   endif()
 endforeach()
 if(NOT libclang)
-  message(FATAL_ERROR "whet needs libclang 19 or newer: install libclang-19-dev, or set LLVM_ROOT")
+  whet_missing("libclang 19 or newer, in a usual place or in LLVM_ROOT" libclang-19-dev clangdev)
 endif()
 file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/libclang_path.h
      CONTENT "#define LIBCLANG_PATH \"${libclang}\"\n")

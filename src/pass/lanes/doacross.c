@@ -171,6 +171,9 @@ static const Stmt *by_strips(const PassContext *context, Doacross *doacross, int
 
 static Verdict propose(const PassContext *context, const Site *site, const PassArgs *args)
 {
+    if (site->unit->rules.lacks_doacross)
+        return pass_refuse(site, site->stmt->span, "compiler",
+                           "this compiler does not implement OpenMP's ordered(n) loops");
     const Counted loop = counted_loop(context, site, COUNTED_TO_RESHAPE | COUNTED_BY_MODEL);
     const Refusal *refusal = loop.refusal ? loop.refusal : concurrent_nesting_obstacle(&loop);
     if (!refusal)

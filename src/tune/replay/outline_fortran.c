@@ -174,7 +174,7 @@ static void copy_scalars(const Writer *writer, bool is_back)
     }
 }
 
-/* The entry calls the nest by its linker's name, so that no interface is checked. */
+/* The entry calls the nest through a pointer, so that no interface is checked. */
 const char *outline_fortran(Arena *arena, const Outline *wanted)
 {
     Writer writer = {.arena = arena,
@@ -189,7 +189,7 @@ const char *outline_fortran(Arena *arena, const Outline *wanted)
         g_string_append_printf(dummies, "%s%s", i ? ", " : "", dummy_name(&writer, i));
         g_string_append_printf(addresses, "%s%%val(slots(%d))", i ? ", " : "", i + 1);
     }
-    line(&writer, "subroutine whet_body(%s) bind(c, name='whet_nest_')", dummies->str);
+    line(&writer, "subroutine whet_body(%s)", dummies->str);
     line(&writer, "implicit none");
     stmt_walk_exprs(writer.nest, declare_constants, &writer);
     stmt_walk(writer.nest, declare_for_stmt, &writer);
@@ -202,6 +202,9 @@ const char *outline_fortran(Arena *arena, const Outline *wanted)
     line(&writer, "end subroutine");
     line(&writer, "subroutine whet_entry(slots) bind(c)");
     line(&writer, "integer(8) :: slots(*)");
+    line(&writer, "external whet_body");
+    line(&writer, "procedure(), pointer :: whet_nest");
+    line(&writer, "whet_nest => whet_body");
     line(&writer, "call whet_nest(%s)", addresses->str);
     line(&writer, "end subroutine");
     return writer.has_failed ? NULL : writer.out->str;

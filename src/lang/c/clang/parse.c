@@ -1,9 +1,6 @@
 /* Runs clang on a file as the user's compiler would see it. */
 #include "lang/c/clang/parse.h"
 
-#include "base/process.h"
-#include "lang/c/read/read.h"
-
 #include <fcntl.h>
 #include <signal.h>
 #include <string.h>
@@ -11,12 +8,7 @@
 
 #define NO_WARNINGS "-Wno-everything"
 
-enum { MOST_ERRORS_SHOWN = 5, PREPROCESSOR_SECONDS = 60, HANDLER_STACK_BYTES = 256 * 1024 };
-
-static bool is_among(const char *flag, const char *const *list)
-{
-    return g_strv_contains(list, flag);
-}
+enum { MOST_ERRORS_SHOWN = 5, HANDLER_STACK_BYTES = 256 * 1024 };
 
 static bool starts_with_any(const char *flag, const char *const *prefixes)
 {
@@ -26,73 +18,10 @@ static bool starts_with_any(const char *flag, const char *const *prefixes)
     return false;
 }
 
-Dialect c_dialect(const ReadOptions *options, bool is_cpp)
+static void append(Arena *arena, StringList *arguments, const StringList *more)
 {
-    static const char *const c89[] = {"-ansi",
-                                      "-std=c89",
-                                      "-std=c90",
-                                      "-std=gnu89",
-                                      "-std=iso9899:1990",
-                                      "-std=iso9899:199409",
-                                      "-std=gnu90",
-                                      NULL};
-    Dialect dialect = {.is_cpp = is_cpp, .strict_aliasing = true};
-    dialect.is_cpp |= options->compiler && strstr(options->compiler, "++");
-    for (int i = 0; i < options->flags.count; i++) {
-        const char *flag = options->flags.items[i];
-        bool names_standard = g_str_has_prefix(flag, "-std=") || g_str_equal(flag, "-ansi");
-        if (names_standard && dialect.is_cpp)
-            dialect.is_before_cpp17 = !g_regex_match_simple("\\+\\+(17|1z|2.)$", flag, 0, 0);
-        else if (names_standard)
-            dialect.is_c89 = is_among(flag, c89);
-        else if (g_str_has_suffix(flag, "strict-aliasing") && flag[1] == 'f')
-            dialect.strict_aliasing = g_str_equal(flag, "-fstrict-aliasing");
-        else if (is_among(flag, (const char *[]){"-fwrapv", "-fno-strict-overflow", NULL}))
-            dialect.overflow_wraps = true;
-        else if (g_str_equal(flag, "-fno-wrapv"))
-            dialect.overflow_wraps = false;
-    }
-    return dialect;
-}
-
-/* Only flags that change the meaning pass: others may be unknown to clang, or write files. A
- * standard of the other language, which gcc ignores, is an error to clang. */
-static void add_user_flags(Arena *arena, StringList *arguments, const StringList *flags,
-                           const Dialect *dialect)
-{
-    static const char *const with_value[] = {"-I",        "-D",      "-U",         "-isystem",
-                                             "-include",  "-iquote", "-idirafter", "-imacros",
-                                             "--sysroot", NULL};
-    static const char *const plain[] = {"-std=",
-                                        "-stdlib=",
-                                        "-ansi",
-                                        "-m32",
-                                        "-m64",
-                                        "-march=",
-                                        "-msse",
-                                        "-mavx",
-                                        "-mfma",
-                                        "-pthread",
-                                        "-funsigned-char",
-                                        "-fsigned-char",
-                                        "-fshort-enums",
-                                        "-fshort-wchar",
-                                        "-fms-extensions",
-                                        "-ffast-math",
-                                        "-fpack-struct",
-                                        "-trigraphs",
-                                        NULL};
-    for (int i = 0; i < flags->count; i++) {
-        const char *flag = flags->items[i];
-        if (g_str_has_prefix(flag, "-std=") && (strstr(flag, "++") != NULL) != dialect->is_cpp)
-            continue;
-        if (g_str_equal(flag, "-fopenmp") || g_str_has_prefix(flag, "-fopenmp="))
-            VECTOR_PUSH(arena, arguments, "-D_OPENMP=201511"); /* the flag would hide the loops */
-        if (starts_with_any(flag, with_value) || starts_with_any(flag, plain))
-            VECTOR_PUSH(arena, arguments, flag);
-        if (is_among(flag, with_value) && i + 1 < flags->count)
-            VECTOR_PUSH(arena, arguments, flags->items[++i]);
-    }
+    for (int i = 0; i < more->count; i++)
+        VECTOR_PUSH(arena, arguments, more->items[i]);
 }
 
 static StringList arguments_for(Arena *arena, const ReadOptions *options, const Dialect *dialect)
@@ -101,10 +30,9 @@ static StringList arguments_for(Arena *arena, const ReadOptions *options, const 
     static const char *const lenient[] = {NO_WARNINGS, "-D__malloc__(...)=__malloc__",
                                           "-fno-spell-checking"};
     StringList arguments = {0};
-    VECTOR_PUSH(arena, &arguments, dialect->is_cpp ? "-xc++" : "-xc");
     for (size_t i = 0; i < G_N_ELEMENTS(lenient); i++)
         VECTOR_PUSH(arena, &arguments, lenient[i]);
-    add_user_flags(arena, &arguments, &options->flags, dialect);
+    append(arena, &arguments, &dialect->arguments);
     if (options->directory)
         VECTOR_PUSH(arena, &arguments,
                     arena_printf(arena, "-working-directory=%s", options->directory));
@@ -145,31 +73,6 @@ static const char *absolute(Arena *arena, const char *path)
     return arena_defer(arena, g_canonicalize_filename(path, NULL), g_free);
 }
 
-/* The user's compiler as a preprocessor, with one more option, on one file. */
-static ProcessResult preprocess(Arena *arena, const ReadOptions *options, const Dialect *dialect,
-                                const char *option, const char *path)
-{
-    const char *usual = dialect->is_cpp ? language_cpp.compiler : language_c.compiler;
-    Command command = process_command(arena, options->compiler ? options->compiler : usual, "-E",
-                                      option, dialect->is_cpp ? "-xc++" : "-xc", path, NULL);
-    add_user_flags(arena, &command.arguments, &options->flags, dialect);
-    command.directory = options->directory;
-    command.confinement = options->guard;
-    command.timeout = PREPROCESSOR_SECONDS;
-    return process_run(arena, &command);
-}
-
-/* Adds the folders that only the user's compiler knows: gcc's own, for omp.h, or mpicc's. */
-static void add_compiler_folders(Arena *arena, StringList *arguments, const ReadOptions *options,
-                                 const Dialect *dialect)
-{
-    const char *errors = preprocess(arena, options, dialect, "-v", "/dev/null").errors;
-    g_auto(GStrv) lines = g_strsplit(errors, "\n", -1);
-    for (char **line = lines; *line; line++)
-        if (g_str_has_prefix(*line, " /") && g_file_test(*line + 1, G_FILE_TEST_IS_DIR))
-            VECTOR_PUSH(arena, arguments, arena_printf(arena, "-idirafter%s", *line + 1));
-}
-
 static bool asks_for_compiler(const Clang *clang, const CursorList *top)
 {
     static const char *const prefixes[] = {"__clang", "__llvm", "__GNUC", "__GNUG", "__has_", NULL};
@@ -192,17 +95,7 @@ GHashTable *c_compiler_macros(const Clang *clang, const CursorList *top, const S
     Arena *arena = clang->arena;
     if (!asks_for_compiler(clang, top))
         return NULL;
-    GHashTable *macros = arena_string_table(arena);
-    const char *path = compiled_path(arena, source, options);
-    g_auto(GStrv) lines =
-        g_strsplit(preprocess(arena, options, dialect, "-dM", path).output, "\n", -1);
-    for (char **line = lines; *line && g_str_has_prefix(*line, "#define "); line++) {
-        const char *name = *line + strlen("#define ");
-        g_auto(GStrv) words = g_strsplit(name + strcspn(name, " "), " ", -1);
-        g_hash_table_insert(macros, arena_strndup(arena, name, strcspn(name, "( ")),
-                            arena_defer(arena, g_strjoinv("", words), g_free));
-    }
-    return macros;
+    return dialect_macros(arena, options, dialect, compiled_path(arena, source, options));
 }
 
 /* A missing header ends the parse. */
@@ -281,7 +174,7 @@ bool c_parse(Clang *clang, const Source *source, const ReadOptions *options, con
     CXIndex index = new_index(clang);
     enum CXErrorCode status = run_clang(clang, index, compiled, &arguments, &text);
     if (status == CXError_Success && has_fatal_error(clang)) {
-        add_compiler_folders(arena, &arguments, options, dialect);
+        append(arena, &arguments, &dialect->builtin_paths);
         status = run_clang(clang, index, compiled, &arguments, &text);
     }
     if (status != CXError_Success) {

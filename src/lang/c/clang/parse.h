@@ -2,16 +2,8 @@
 #ifndef WHET_LANG_C_CLANG_PARSE_H
 #define WHET_LANG_C_CLANG_PARSE_H
 
+#include "lang/c/clang/dialect.h"
 #include "lang/c/clang/libclang.h"
-#include "lang/language.h"
-
-/* What the user's flags say about the language. */
-typedef struct {
-    bool is_cpp, is_c89, is_before_cpp17;
-    bool strict_aliasing, overflow_wraps;
-} Dialect;
-
-Dialect c_dialect(const ReadOptions *options, bool is_cpp);
 
 /* How clang was run on a file. */
 typedef struct {

@@ -363,9 +363,9 @@ static bool read_unit(const Clang *clang, Unit *unit, const ReadOptions *options
 Unit *c_read(Arena *arena, const Language *language, const Source *source,
              const ReadOptions *options, Diag *diag)
 {
-    Dialect dialect = c_dialect(options, language == &language_cpp);
-    Unit *unit = new_unit(arena, language, source, &dialect);
     Arena *scratch = arena_new();
+    Dialect dialect = dialect_find(scratch, options, language == &language_cpp);
+    Unit *unit = new_unit(arena, language, source, &dialect);
     Clang *clang = libclang_load(scratch, diag);
     ClangCall call = {0};
     bool is_read = clang && c_parse(clang, source, options, &dialect, arena, &call, diag) &&

@@ -16,7 +16,7 @@ typedef struct {
     bool saves_locals; /* -fno-automatic */
     bool is_strict;    /* no extension may be used */
     bool has_openmp;
-    bool is_gfortran;
+    bool is_gfortran, is_flang;
     bool has_vector_math; /* it reads the C library's list of vector routines */
     int integer_kind, real_kind, double_kind;
     int real_4, real_8, integer_4; /* what these kinds are turned into */

@@ -181,6 +181,7 @@ Unit *fortran_read(Arena *arena, const Source *source, const ReadOptions *option
         return NULL;
     details->scanned = reader->scanned;
     unit->comments = reader->scanned->comments;
+    unit->rules.lacks_doacross = reader->scanned->settings.is_flang;
     fortran_read_scopes(reader);
     for (int i = 0; i < reader->routines.count && !reader->has_failed; i++)
         read_routine(reader, reader->routines.items[i]);

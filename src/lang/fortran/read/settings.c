@@ -2,6 +2,7 @@
 #include "base/files.h"
 #include "base/process.h"
 #include "base/wordlist.h"
+#include "lang/flags.h"
 #include "lang/fortran/read/logical_line.h"
 
 #include <string.h>
@@ -46,6 +47,24 @@ static void read_kinds(Settings *settings, const char *flag)
         settings->real_4 = (int)g_ascii_strtoll(value, NULL, 10);
     else if ((value = line_after(flag, "-freal-8-real-")))
         settings->real_8 = (int)g_ascii_strtoll(value, NULL, 10);
+}
+
+/* Flags whose value is the next word. Intel's sizes are in bits. */
+static void read_separate(Settings *settings, const char *flag, const char *value, int columns[2])
+{
+    const int number = (int)MIN(g_ascii_strtoull(value, NULL, 10), G_MAXINT16);
+    if (g_str_equal(flag, "-x"))
+        read_form(settings, value, columns);
+    else if (wordlist_has("-extend-source -extend_source", flag))
+        columns[true] = number;
+    else if (g_str_equal(flag, "-integer-size"))
+        settings->integer_kind = number / 8;
+    else if (g_str_equal(flag, "-double-size"))
+        settings->double_kind = number / 8;
+    else if (g_str_equal(flag, "-real-size")) {
+        settings->real_kind = number / 8;
+        settings->double_kind = MAX(settings->double_kind, 8);
+    }
 }
 
 static void read_valued(Arena *arena, Settings *settings, const char *directory, char letter,
@@ -104,6 +123,7 @@ Settings fortran_settings(Arena *arena, const Source *source, const ReadOptions 
     settings.has_vector_math = settings.is_gfortran =
         !options->compiler || !g_regex_match_simple("\\b(mpi)?(flang|ifort|ifx|nv|pg|nag)[^/]*$",
                                                     options->compiler, 0, 0);
+    settings.is_flang = options->compiler && strstr(path_name(options->compiler), "flang");
     for (int i = 0; i < options->flags.count; i++) {
         const char *flag = options->flags.items[i];
         settings.has_vector_math &= !g_str_equal(flag, "-nostdinc");
@@ -112,10 +132,14 @@ Settings fortran_settings(Arena *arena, const Source *source, const ReadOptions 
         settings.saves_locals |= wordlist_has("-fno-automatic -save -Msave", flag);
         settings.is_strict |= line_starts_with_any(flag, "-std=f -stand");
         settings.has_openmp |= wordlist_has("-fopenmp -qopenmp -mp", flag);
-        if (flag[0] == '-' && flag[1] && strchr("IJDU", flag[1]) &&
-            (flag[2] || i + 1 < options->flags.count))
-            read_valued(arena, &settings, options->directory, flag[1],
-                        flag[2] ? flag + 2 : options->flags.items[++i]);
+        const char *value = flag_value(&options->flags, i);
+        if (value)
+            read_separate(&settings, flag, value, columns);
+        if (value && wordlist_has("-module -module-dir", flag))
+            read_valued(arena, &settings, options->directory, 'J', value);
+        else if (flag[0] == '-' && flag[1] && strchr("IJDU", flag[1]) && (flag[2] || value))
+            read_valued(arena, &settings, options->directory, flag[1], flag[2] ? flag + 2 : value);
+        i += value != NULL;
     }
     if (settings.has_openmp)
         VECTOR_PUSH(arena, &settings.definitions, "define _OPENMP 201511");
