@@ -92,11 +92,12 @@ static bool is_in_callee(const Access *access)
 static const char *access_text(const NestModel *model, const Access *access)
 {
     Arena *arena = model->site.unit->arena;
+    if (!access->expr)
+        return model_array_name(model, access->array);
     if (is_in_callee(access))
         return arena_printf(arena, "%s' in '%s", model_array_name(model, access->array),
                             expr_describe(arena, access->expr->operands.items[0]));
-    return access->expr ? expr_describe(arena, access->expr)
-                        : model_array_name(model, access->array);
+    return expr_describe(arena, access->expr);
 }
 
 /* A pass may have put the access into a statement of its own making. */

@@ -86,10 +86,23 @@ bool poly_integer(isl_val *value, int64_t *result)
     return true;
 }
 
+static isl_set *values_of(isl_pw_aff *value)
+{
+    isl_space *space = isl_pw_aff_get_space(value);
+    const bool has_no_input = isl_space_is_set(space) == isl_bool_true;
+    isl_space_free(space);
+    return isl_set_project_out_all_params(has_no_input ? isl_set_from_pw_aff(value)
+                                                       : isl_map_range(isl_map_from_pw_aff(value)));
+}
+
+bool poly_greatest(isl_pw_aff *value, int64_t *result)
+{
+    return poly_integer(isl_set_dim_max_val(values_of(value), 0), result);
+}
+
 bool poly_is_fixed(isl_pw_aff *value, int64_t *result)
 {
-    g_autoptr(isl_set) values =
-        isl_set_project_out_all_params(isl_map_range(isl_map_from_pw_aff(value)));
+    g_autoptr(isl_set) values = values_of(value);
     int64_t most = 0;
     return poly_integer(isl_set_dim_min_val(isl_set_copy(values), 0), result) &&
            poly_integer(isl_set_dim_max_val(isl_set_copy(values), 0), &most) && most == *result;

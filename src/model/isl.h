@@ -63,6 +63,9 @@ isl_map *poly_greater(__isl_keep isl_pw_aff *a, __isl_keep isl_pw_aff *b);
 /* Whether the value is an integer that fits. */
 bool poly_integer(__isl_take isl_val *value, int64_t *result);
 
+/* Whether a function has a greatest value, whatever the parameters. */
+bool poly_greatest(__isl_take isl_pw_aff *value, int64_t *result);
+
 /* Whether a function takes one value on a set, whatever the parameters. */
 bool poly_is_fixed(__isl_take isl_pw_aff *value, int64_t *result);
 

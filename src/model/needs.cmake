@@ -1,1 +1,1 @@
-whet_library(isl)
+whet_library(NAMES isl VERSION 0.24 DEBIAN libisl-dev CONDA isl)

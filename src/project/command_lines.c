@@ -55,7 +55,8 @@ static StringList *list_for(CallWords *call, const char *word)
         g_str_has_prefix(word, "-Wp,-M") || (word[1] == 'o' && !strstr(word, "openmp")))
         return NULL;
     if (word[1] == 'l' || word[1] == 'L' || g_str_has_prefix(word, "-Wl,") ||
-        g_str_has_prefix(word, "-static") || wordlist_has("-Xlinker -T -u -z -rdynamic -shared -s", word))
+        g_str_has_prefix(word, "-static") ||
+        wordlist_has("-Xlinker -T -u -z -rdynamic -shared -s", word))
         return &call->link;
     return &call->compile;
 }

@@ -131,8 +131,7 @@ static isl_pw_aff *extent_of(isl_set *elements, int dimension)
 static int64_t bound_of(isl_set *elements, int dimension)
 {
     int64_t longest = 0;
-    return poly_integer(isl_pw_aff_max_val(extent_of(elements, dimension)), &longest) &&
-                   longest <= LARGEST_TILE
+    return poly_greatest(extent_of(elements, dimension), &longest) && longest <= LARGEST_TILE
                ? longest
                : 0;
 }

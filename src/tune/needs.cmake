@@ -8,5 +8,5 @@ file(GLOB replay_sources ${replay}/*.c)
 add_library(replay_runtime OBJECT ${replay_sources})
 target_compile_definitions(replay_runtime PRIVATE _GNU_SOURCE)
 
-whet_library(sqlite3)
-whet_library(libarchive)
+whet_library(NAMES sqlite3 DEBIAN libsqlite3-dev CONDA libsqlite)
+whet_library(NAMES libarchive VERSION 3.3.3 DEBIAN libarchive-dev CONDA libarchive)

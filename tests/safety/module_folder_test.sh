@@ -23,5 +23,5 @@ printf 'use grid\ndo k = 1, 40\ncall step\nend do\nprint *, sum(a)\nend\n' >main
 touch stdout stderr
 before=$(fingerprint ../modules; ls)
 run optimize grid.f90 main.f90 --flags "-O1 -J $SCRATCH/modules -save-temps=cwd" -o ../out
-assert_json ../out/result.json .changed
+assert_json ../out/result.json '.nests[0].trials | any(.end == "measured")'
 assert_equal "$(fingerprint ../modules; ls)" "$before"

@@ -37,7 +37,7 @@ static bool ranges_match(const NestModel *model, const Placement *a, const Place
         gap = isl_pw_aff_intersect_params(gap, isl_set_copy(model->context));
         isl_pw_aff *opposite = isl_pw_aff_neg(isl_pw_aff_copy(gap));
         int64_t most = 0;
-        if (!poly_integer(isl_pw_aff_max_val(isl_pw_aff_max(gap, opposite)), &most))
+        if (!poly_greatest(isl_pw_aff_max(gap, opposite), &most))
             return false;
     }
     return true;

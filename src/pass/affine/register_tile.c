@@ -55,9 +55,7 @@ static isl_set *measure(MicrokernelPlan *plan, isl_set *instances, isl_set *cont
         int64_t longest = 0, *block = axis == AXIS_DEPTH ? &plan->depth : &plan->width;
         plan->has_one_block[axis] =
             axis != AXIS_ROW &&
-            poly_integer(
-                isl_pw_aff_max_val(isl_pw_aff_sub(isl_pw_aff_copy(end), isl_pw_aff_copy(least))),
-                &longest) &&
+            poly_greatest(isl_pw_aff_sub(isl_pw_aff_copy(end), isl_pw_aff_copy(least)), &longest) &&
             longest <= *block;
         if (plan->has_one_block[axis])
             *block = longest;

@@ -227,9 +227,10 @@ static bool map_buffer(Counters *counters, const OpenGroup *open, size_t pages)
         mmap(NULL, (pages + 1) * page_size(), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
     if (memory == MAP_FAILED)
         return false;
-    counters->buffers[open->processor] = (Buffer){
-        {(void *)memory, memory + page_size(), pages * page_size(), open->processor, counters->places},
-        file};
+    counters->buffers[open->processor] =
+        (Buffer){{(void *)memory, memory + page_size(), pages * page_size(), open->processor,
+                  counters->places},
+                 file};
     return true;
 }
 

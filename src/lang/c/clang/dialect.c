@@ -90,8 +90,8 @@ static const char *standard_of(Arena *arena, GHashTable *macros, bool is_cpp)
         int64_t date;
         const char *name;
     } Standard;
-    static const Standard c[] = {{199409, "89"}, {199901, "99"}, {201112, "11"},
-                                 {201710, "17"}, {INT64_MAX, "23"}};
+    static const Standard c[] = {
+        {199409, "89"}, {199901, "99"}, {201112, "11"}, {201710, "17"}, {INT64_MAX, "23"}};
     static const Standard cpp[] = {{199711, "++98"},   {201103, "++11"}, {201402, "++14"},
                                    {201703, "++17"},   {202002, "++20"}, {202302, "++23"},
                                    {INT64_MAX, "++26"}};
