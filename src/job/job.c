@@ -84,7 +84,7 @@ bool job_plan(Job *job, const char *name)
         HotNest *hot = planned.items[i];
         hot->is_planned = !targets.items[i].why_not;
         job->has_plan |= hot->is_planned;
-        if (!hot->nest.refusal)
+        if (targets.items[i].why_not)
             hot->nest.refusal = targets.items[i].why_not;
     }
     job->recipe_text = text->str;

@@ -450,6 +450,8 @@ Plans beam_search(Arena *arena, const Repertoire *repertoire, const PlanTarget *
     const State *prepared = prepare(&beam);
     Plans plans = {.prelude = prepared->steps,
                    .original = rehearsal_start(beam.rehearsal),
+                   .prepared = prepared->draft,
+                   .is_modelled = prepared->traits.has & TRAIT_MODELLED,
                    .is_irregular = target->nest.refusal ||
                                    (prepared->traits.has &
                                     (TRAIT_BRANCHY | TRAIT_TESTS | TRAIT_INDIRECT | TRAIT_CALLS))};

@@ -20,8 +20,9 @@ typedef struct {
 } Plan;
 
 typedef struct {
-    const char *prelude; /* the steps that every plan starts with */
-    const Draft *original;
+    const char *prelude;              /* the steps that every plan starts with */
+    const Draft *original, *prepared; /* the nest before the prelude, and after it */
+    bool is_modelled;                 /* after the prelude */
     bool is_irregular; /* the nest has branches, calls or indirect accesses, or no model */
     VECTOR(Plan) list; /* the most promising first; no two have the same draft */
 } Plans;

@@ -78,6 +78,21 @@ static void climb(Analysis *analysis, PlanTargets *targets, int index)
     VECTOR_PUSH(loop.unit->arena, targets, outer);
 }
 
+/* Why a nest has no plan. The model's refusal of it is no reason once the prelude has removed that,
+ * but for array statements, whose loops the user has never seen. */
+static const Refusal *obstacle_of(Analysis *analysis, const PlanTarget *target, const Plans *plans)
+{
+    const Refusal *refusal = target->nest.refusal;
+    if (refusal && (!plans->is_modelled || g_str_equal(refusal->code, "array-syntax")))
+        return refusal;
+    const Draft *draft = refusal ? plans->prepared : plans->original;
+    if (refusal && !stmt_loop_depth(unit_find_handle(draft->unit, draft->handle).stmt))
+        return refusal;
+    const Refusal *found = traits_obstacle(analysis, draft->unit, draft->handle);
+    return refusal_new(target->unit->arena, found->span.source ? found->span : target->nest.span,
+                       found->code, "%s", found->message);
+}
+
 typedef struct {
     Arena *arena;
     const Repertoire *repertoire;
@@ -136,8 +151,11 @@ static void decide(Chooser *chooser, int index)
     if (plans.list.count && (!rival || rewrites_around(&plans, rival->nest.span))) {
         chooser->all.items[index]->plans = plans;
         target->why_not = NULL;
+    } else if (!plans.list.count) {
+        target->why_not = obstacle_of(own.context->analysis, target, &plans);
     } else if (!target->why_not) {
-        target->why_not = traits_obstacle(own.context->analysis, target->unit, target->nest.handle);
+        target->why_not = refusal_new(target->unit->arena, target->nest.span, "in-region",
+                                      "the nests in it are tuned one by one");
     }
 }
 

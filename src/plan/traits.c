@@ -276,8 +276,9 @@ const Refusal *traits_obstacle(Analysis *analysis, Unit *unit, int handle)
 {
     Site site = unit_find_handle(unit, handle);
     while (!stmt_is_loop(site.stmt) || stmt_loop_depth(site.stmt) > 1) {
-        int deepest = 0;
-        for (int i = 1; i < stmt_child_count(site.stmt); i++)
+        const bool is_guard = site.stmt->kind == STMT_GUARD;
+        int deepest = is_guard ? stmt_child_count(site.stmt) - 2 : 0;
+        for (int i = 1; !is_guard && i < stmt_child_count(site.stmt); i++)
             if (stmt_loop_depth(stmt_child(site.stmt, i)) >
                 stmt_loop_depth(stmt_child(site.stmt, deepest)))
                 deepest = i;

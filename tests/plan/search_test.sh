@@ -38,5 +38,18 @@ assert_same_behaviour obstacles.c planned.c
 # A hot inner loop brings the loop around it, which has next to no time of its own.
 cp "$HERE/data/rows.c" .
 run whet plan rows.c --flags -O1 --paths-k 0 -o plan.lua
-assert_contains plan.lua 'routine = "sum_rows", line = 11,'
-assert_contains plan.lua '"outer-lanes"'
+assert_contains plan.lua 'routine = "add_to_rows", line = 10,'
+assert_contains plan.lua 'nest:try("induction")'
+assert_contains plan.lua 'plan == "jam"'
+
+# If the first steps remove what the model refused, the reason is what still stands in the way.
+cat >walk.c <<'END'
+double a[99], sum;
+int main(int n, char **words) {
+    const double *p = a;
+    for (int i = 0; i < n; i++)
+        sum = sum * *p++;
+}
+END
+run whet plan walk.c --paths-k 0
+assert_contains stderr '[dependence]'

@@ -1,27 +1,23 @@
-/* All the time is in an inner loop that the model refuses, as it does the loop around it. */
+/* All the time is in an inner loop, and the model refuses the loop around it. */
 #include <stdio.h>
 #include <time.h>
 
-enum { ROWS = 32, LENGTH = 1 << 20 };
-static double weights[LENGTH], sums[ROWS];
+enum { ROWS = 4, LENGTH = 1 << 18 };
+static double weights[LENGTH], table[ROWS * LENGTH];
 
-static void sum_rows(int rows, int length)
+static void add_to_rows(double *row, int rows, int length)
 {
-    double sum;
     for (int i = 0; i < rows; i++) {
-        sum = 0;
-        for (int k = 0; k < length; k++) {
-            if (k == i)
-                continue;
-            sum += weights[k] / (i + 1.5);
-        }
-        sums[i] = sum;
+        for (int k = 0; k < length; k++)
+            row[k] += weights[k];
+        row += length;
     }
 }
 
-int main(void)
+int main(int count, char **words)
 {
+    weights[count] = words[0][0];
     while (clock() < CLOCKS_PER_SEC / 4)
-        sum_rows(ROWS, LENGTH);
-    printf("%g\n", sums[1]);
+        add_to_rows(table, ROWS, LENGTH);
+    printf("%d\n", table[count] > 0);
 }
