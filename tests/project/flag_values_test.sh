@@ -34,20 +34,24 @@ flags='--sysroot / -fp-model precise -real-size 64 -check nobounds -module modul
 run whet profile wide.f90 --cc ./fortran --flags "$flags"
 run whet profile --build "./fortran $flags wide.f90 -o wide" --run ./wide
 
-# The loop is parallel only if a real has eight bytes.
-cat >shift.f90 <<'SOURCE'
-subroutine shift(a)
-  integer, parameter :: k = kind(1.0)
-  real :: a(16)
-  do i = 1, 8
-    a(i + k) = a(i)
+# A vector holds half as many reals of eight bytes.
+cat >product.f90 <<'SOURCE'
+subroutine multiply(a, b, c)
+  real :: a(96, 96), b(96, 96), c(96, 96)
+  do j = 1, 96
+    do k = 1, 96
+      do i = 1, 96
+        c(i, j) = c(i, j) + a(i, k) * b(k, j)
+      end do
+    end do
   end do
 end subroutine
 SOURCE
-run whet analyze shift.f90 --json
-assert_json stdout '.loops[0].parallel == false'
-run whet analyze shift.f90 --json --flags '-real-size 64'
-assert_json stdout '.loops[0].parallel'
+run whet apply product.f90 --passes register-tile -o narrow.f90
+run whet apply product.f90 --passes register-tile -o gnu.f90 --flags -fdefault-real-8
+run whet apply product.f90 --passes register-tile -o intel.f90 --flags '-real-size 64'
+assert_same gnu.f90 intel.f90
+! cmp -s narrow.f90 intel.f90 || fail "the size of a real has no effect on the tile"
 
 run whet apply "$ROOT/tests/packaging/data/heat/sweep.f90" --cc flang --threads 2 --passes doacross
 assert_contains stderr '[compiler]'
