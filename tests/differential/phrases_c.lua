@@ -44,6 +44,12 @@ c.inside = {
   "points[$i].along += $R;\n$D = points[$i2].along + points[$i].across;",
   "points[$i].across = $R;\npoints[$i2].hits++;",
   "points[$i] = points[$i2];",
+  "points[$i] = moved(points[$i2], $R);",
+  "{ struct point own = points[$i];\nown = moved(own, own.along);\nown.along += $R;\n"
+    .. "points[$i2] = own;\n$D = own.across; }",
+  "{ struct point own = {$R, 2, 3};\n$D = moved(own, $X).along + own.hits; }",
+  "assert($U == $U && n >= 0);\n$D += $R;",
+  "#if defined EXTRA && LAG > 1\n$X = $R;\n#elif !defined NDEBUG\n$D += $R2;\n#endif",
   "{ double *cell = &$D;\n*cell = *cell * 0.5 + $R; }",
   "switch ($U & 3) {\ncase 0: $D = $R; break;\ncase 1: $X += 1;\ndefault: $X2 *= 0.5;\n}",
   "$D = $X = $R;",
@@ -56,6 +62,15 @@ c.inside = {
 }
 
 c.nests = {
+  "for (int j = 0; j < m; j++)\n  for (int i = 0; i < n; i++) {\n"
+    .. "    points[i].along += points[i + 1].across * $R;\n    $D += points[i].hits;\n  }",
+  "for (int j = 0; j < m; j++) {\n  for (int i = 0; i < n; i++)\n"
+    .. "    if (points[i].across > $X) points[i].across *= 0.5;\n  for (int i = 1; i < n; i++)\n"
+    .. "    points[i].along = points[i - 1].across + $R;\n}",
+  "{ struct point sum = points[0];\nfor (int i = 0; i < n; i++)\n  sum = moved(sum, $R);\n"
+    .. "points[2] = sum; }",
+  "for (int j = 0; j < m; j++)\n  for (int i = 0; i < n; i++) {\n#ifdef EXTRA\n    $X += $R;\n"
+    .. "#endif\n    grid[i][j] += $R2;\n  }",
   "#pragma omp parallel for\nfor (int i = 0; i < n; i++)\n  for (int j = 0; j < m; j++)\n"
     .. "    grid[i][j + 1] = grid[i][j] * 0.5 + $R;",
   "#pragma omp parallel for\nfor (int i = 0; i < n; i++) {\n  double sum = 0;\n"
@@ -127,6 +142,8 @@ local cpp = {
     "$D = (std::min)($X, $X2);",
     "pairs[$i] = pairs[$i2] * $R + pairs[$i];",
     "pairs[$i] += pairs[$i2];\n$D = pairs[$i].norm();",
+    "{ Pair own = pairs[$i] * $R;\nown += own;\npairs[$i2] = own + pairs[$i];\n$D = own.im; }",
+    "{ const Pair own = $C ? pairs[$i] : Pair{$R, 1};\n$D = (own + pairs[$i2]).norm(); }",
     "pairs[$i].re = pairs[$i2].im + $R;",
     "buffer.data[$i] = buffer.small[$i] * 0.5 + $R;",
     "tally.add($R);\n$D = out[14];",

@@ -22,6 +22,9 @@ free.inside = {
   "call bump\n$D = $D + t",
   "t = $R\n$D = peek()",
   "pairs($i) = pairs($i2) + pairs($i)",
+  "pairs($i) = pairs($i2)",
+  "pairs($i) = pair(pairs($i)%other + $R, pairs($i2)%one)",
+  "pairs($i) = pairs($i) + pair($R, 1) + pairs($i2)\n$D = pairs($i)%one",
   "pairs($i)%one = pairs($i2)%other + $R",
   "q($i) = q($i2) * $R + q($i) * q($i2)",
   "q($i) = cmplx($X, $D, wp) + conjg(q($i2))\n$D2 = aimag(q($i))",
@@ -84,6 +87,7 @@ free.whole_arrays = {
 }
 
 free.nests = {
+  "do j = 1, m\ndo i = 1, n\npairs(i)%one = pairs(i)%one * 0.5d0 + $R\nend do\nend do",
   "!$omp parallel do\ndo i = 1, n\n  do j = 1, m\n    grid(j + 1, i) = grid(j, i) * 0.5d0 + $R\n"
     .. "  end do\nend do",
   "!$omp parallel do private(r2)\ndo i = 1, n\n  r2 = 0\n  do j = 1, m\n    r2 = r2 + $R\n"

@@ -22,6 +22,13 @@ typedef double real;
 typedef long __attribute__((may_alias)) word;
 struct grids { int ld; double *a, *b, *c; };
 struct point { double along; float across; int hits; };
+static inline struct point moved(struct point from, double by)
+{
+  struct point to = {from.across + by, 0.5f, from.hits + 1};
+  if (by > 1) return from;
+  to.across = from.along * 0.25;
+  return to;
+}
 int count;
 static real bias = 0.125, total[4];
 static double ga[SIDE][SIDE], gb[SIDE][SIDE], gc[SIDE][SIDE];
