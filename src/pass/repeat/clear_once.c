@@ -4,57 +4,22 @@
  * that writes the array. It writes the same elements in every step, each before reading it, and
  * nothing looks at the array between the two. So after the first step the clear changes only
  * elements that are about to be overwritten. */
-#include "effects/liveness.h"
 #include "model/needs.h"
-#include "rewrite/repeat/steady.h"
+#include "rewrite/repeat/stepped.h"
 
-typedef struct {
-    const Unit *unit;
-    Arena *arena;
-    Position start;
-    Site body;
-    const Expr *array; /* what the clear stores to, without subscripts */
-    Place place;
-} Clearing;
-
-/* Whether the lvalue, or the array, is the same memory in every step. */
-static bool stays_in_place(const Position *position, const Expr *lvalue)
-{
-    lvalue = expr_strip(lvalue);
-    if (lvalue->kind == EXPR_VARIABLE)
-        return !stmt_declares(position->site->stmt, lvalue->as.symbol) &&
-               !lvalue->as.symbol->is_indirect;
-    if (!rewrite_is_access(lvalue) ||
-        (lvalue->kind == EXPR_MEMBER && lvalue->as.member.is_indirect))
-        return false;
-    for (int i = 1; i < lvalue->operands.count; i++)
-        if (!steady_is_invariant(position, lvalue->operands.items[i]))
-            return false;
-    const Expr *whole = lvalue->operands.items[0];
-    return whole->type->kind == TYPE_POINTER ? steady_is_invariant(position, whole)
-                                             : stays_in_place(position, whole);
-}
-
-static const Expr *without_subscripts(const Expr *lvalue)
-{
-    for (lvalue = expr_strip(lvalue); lvalue->kind == EXPR_ELEMENT;)
-        lvalue = expr_strip(lvalue->operands.items[0]);
-    return lvalue;
-}
-
-static bool take_memset(Clearing *clearing, const Position *position, const Expr *call)
+static bool take_memset(Stepped *clearing, const Position *position, const Expr *call)
 {
     const Symbol *callee = call->kind == EXPR_CALL ? expr_variable(call->operands.items[0]) : NULL;
     if (!callee || !callee->is_library || g_strcmp0(library_argument_uses(call), "W--") != 0)
         return false;
     const Expr *const *operands = call->operands.items;
-    clearing->array = without_subscripts(operands[1]);
+    clearing->array = stepped_array_of(operands[1]);
     clearing->place = place_behind(clearing->unit, operands[1], &type_unknown);
     if (!operands[1]->type->element)
         return false;
     clearing->place.type = operands[1]->type->element;
     const bool is_fixed = operands[1]->type->kind == TYPE_ARRAY
-                              ? stays_in_place(position, operands[1])
+                              ? stepped_stays_in_place(position, operands[1])
                               : steady_is_invariant(position, operands[1]);
     return is_fixed && steady_is_invariant(position, operands[2]) &&
            steady_is_invariant(position, operands[3]);
@@ -62,7 +27,7 @@ static bool take_memset(Clearing *clearing, const Position *position, const Expr
 
 /* Whether the statement does nothing but store the same values in the same elements of one array.
  */
-static bool take_clear(Clearing *clearing, const Site *site, Position position)
+static bool take_clear(Stepped *clearing, const Site *site, Position position)
 {
     const Stmt *stmt = site->stmt;
     if (stmt->is_directed)
@@ -71,10 +36,10 @@ static bool take_clear(Clearing *clearing, const Site *site, Position position)
         return take_memset(clearing, &position, expr_strip(stmt->as.evaluate));
     if (stmt->kind == STMT_ASSIGN) {
         const Expr *target = stmt->as.assign.target;
-        clearing->array = without_subscripts(target);
+        clearing->array = stepped_array_of(target);
         clearing->place = place_of(clearing->unit, target);
         return stmt->as.assign.op == OP_NONE && clearing->array->type->element &&
-               stays_in_place(&position, target) &&
+               stepped_stays_in_place(&position, target) &&
                steady_is_invariant(&position, stmt->as.assign.value);
     }
     if (stmt->kind == STMT_LOOP) {
@@ -90,100 +55,21 @@ static bool take_clear(Clearing *clearing, const Site *site, Position position)
     return take_clear(clearing, &child, position);
 }
 
-static bool names_array(const Clearing *clearing, const Expr *lvalue)
-{
-    return rewrite_count(&(Stmt){.kind = STMT_EVALUATE, .as.evaluate = lvalue}, clearing->array) >
-           0;
-}
-
-enum { READS = 1, WRITES = 2 };
-
-/* What the statement may do to the array. A model's guard keeps other names away from it. */
-static unsigned uses_of(const Clearing *clearing, const Stmt *stmt)
-{
-    const Effects effects = effects_of_stmt(clearing->unit, stmt);
-    const bool is_hidden =
-        clearing->place.root == ROOT_VARIABLE && !effects_escapes(clearing->place.symbol);
-    if (!is_hidden && (effects.unknown_call || effects.opaque))
-        return READS | WRITES;
-    unsigned uses = !is_hidden && effects.reading_call ? READS : 0;
-    const TouchList touches = effects_touches(clearing->unit, stmt, true);
-    for (int i = 0; i < touches.count; i++) {
-        const Touch *touch = &touches.items[i];
-        const bool is_apart =
-            clearing->start.model && !touch->call && touch->lvalue &&
-            !(names_array(clearing, touch->lvalue) && touch->lvalue->type->kind != TYPE_POINTER);
-        if (!is_apart &&
-            places_overlap(clearing->unit, effects_place(clearing->unit, touch), clearing->place))
-            uses |= touch->is_write ? WRITES : READS;
-    }
-    return uses;
-}
-
-typedef struct {
-    const Clearing *clearing;
-    const Expr *element;
-} StoreSearch;
-
-static bool find_store(const Stmt *stmt, void *context)
-{
-    StoreSearch *search = context;
-    if (stmt->kind == STMT_ASSIGN &&
-        expr_equal(without_subscripts(stmt->as.assign.target), search->clearing->array))
-        search->element = stmt->as.assign.target;
-    return true;
-}
-
-/* Whether the statement uses one element only, and sets it before it reads it. */
-static bool overwrites_element(const Clearing *clearing, const Stmt *stmt, const Position *position)
-{
-    StoreSearch search = {clearing, NULL};
-    stmt_walk(stmt, find_store, &search);
-    if (!search.element || !rewrite_can_hold(search.element->type) ||
-        !stays_in_place(position, search.element) || rewrite_obstacle(clearing->unit, stmt))
-        return false;
-    const Symbol *cell = symbol_fresh(clearing->arena, "cell", search.element->type);
-    stmt = rewrite_replace_equal(clearing->arena, stmt, search.element,
-                                 build_variable(clearing->arena, cell));
-    return !uses_of(clearing, stmt) && liveness_overwrites(clearing->unit, stmt, cell);
-}
-
-/* Whether it does that for each point of a range that is the same in every step. */
-static bool overwrites(const Clearing *clearing, const Site *site, Position position)
-{
-    const Stmt *stmt = site->stmt;
-    if (stmt->kind == STMT_LOOP) {
-        const Position inside = steady_enter(site, position);
-        const Site body = site_child(site, 0);
-        return inside.levels.count > position.levels.count && overwrites(clearing, &body, inside);
-    }
-    int users = 0, user = 0;
-    for (int i = 0; stmt->kind == STMT_BLOCK && i < stmt_child_count(stmt); i++)
-        if (uses_of(clearing, stmt_child(stmt, i))) {
-            users++;
-            user = i;
-        }
-    if (users != 1)
-        return overwrites_element(clearing, stmt, &position);
-    const Site child = site_child(site, user);
-    return overwrites(clearing, &child, position);
-}
-
 /* Whether every access that the model counts to the array is written with its name. */
-static bool has_one_name(const Clearing *clearing)
+static bool has_one_name(const Stepped *clearing)
 {
     const NestModel *model = clearing->start.model;
     for (int i = 0; model && i < model->accesses.count; i++)
         for (int k = 0; k < model->accesses.count; k++) {
             const Access *one = model->accesses.items[i], *other = model->accesses.items[k];
             if (one->array == other->array && one->is_write && one->expr && other->expr &&
-                names_array(clearing, one->expr) && !names_array(clearing, other->expr))
+                stepped_is_named(clearing, one->expr) && !stepped_is_named(clearing, other->expr))
                 return false;
         }
     return true;
 }
 
-static bool is_needed_once(Clearing *clearing, int index)
+static bool is_needed_once(Stepped *clearing, int index)
 {
     const Site clear = site_child(&clearing->body, index);
     if (!take_clear(clearing, &clear, clearing->start) || !has_one_name(clearing))
@@ -194,12 +80,12 @@ static bool is_needed_once(Clearing *clearing, int index)
     bool is_overwritten = false;
     for (int i = 0; i < stmt_child_count(clearing->body.stmt); i++) {
         const Site item = site_child(&clearing->body, i);
-        const unsigned uses = i == index ? 0 : uses_of(clearing, item.stmt);
+        const unsigned uses = i == index ? 0 : stepped_uses(clearing, item.stmt);
         const Effects effects = effects_of_stmt(clearing->unit, item.stmt);
         if (is_overwritten
-                ? uses & WRITES
+                ? uses & STEPPED_WRITTEN
                 : effects.jump || effects.unknown_call || effects.volatile_access ||
-                      (uses && (i < index || !overwrites(clearing, &item, clearing->start))))
+                      (uses && (i < index || !stepped_is_overwritten(clearing, &item, clearing->start))))
             return false;
         is_overwritten |= uses != 0;
     }
@@ -211,7 +97,7 @@ static Verdict attempt(const PassContext *context, const Site *site, NestModel *
     Arena *arena = site->unit->arena;
     const StmtList items = stmt_items(arena, site->stmt->as.loop.body);
     const Site flat = rewrite_trial(site, rewrite_with_body(arena, site->stmt, &items));
-    Clearing clearing = {flat.unit, arena, steady_start(context, &flat),
+    Stepped clearing = {flat.unit, arena, steady_start(context, &flat),
                          .body = site_child(&flat, 0)};
     clearing.start.model = model;
     StmtList moved = {0}, kept = {0};
