@@ -62,6 +62,10 @@ c.inside = {
 }
 
 c.nests = {
+  "{ double *from = &y[0], *to = &x[1];\nfor (int j = 0; j < m; j++) {\n"
+    .. "  for (int i = 1; i < n; i++)\n    to[i] = from[i - 1] * 0.5 + $R;\n"
+    .. "  double *spare = from;\n  from = to;\n  to = spare;\n  out[12] += from[0];\n}\n"
+    .. "out[13] = to[0]; }",
   "for (int j = 0; j < m; j++)\n  for (int i = 0; i < n; i++) {\n"
     .. "    points[i].along += points[i + 1].across * $R;\n    $D += points[i].hits;\n  }",
   "for (int j = 0; j < m; j++) {\n  for (int i = 0; i < n; i++)\n"
@@ -144,6 +148,9 @@ local cpp = {
     "pairs[$i] += pairs[$i2];\n$D = pairs[$i].norm();",
     "{ Pair own = pairs[$i] * $R;\nown += own;\npairs[$i2] = own + pairs[$i];\n$D = own.im; }",
     "{ const Pair own = $C ? pairs[$i] : Pair{$R, 1};\n$D = (own + pairs[$i2]).norm(); }",
+    "{ const Pair &own = pairs[$i] + pairs[$i2];\npairs[$i].re += 1;\n$D = own.re; }",
+    "std::swap(pairs[$i], pairs[$i2]);",
+    "std::swap($X, $D);",
     "pairs[$i].re = pairs[$i2].im + $R;",
     "buffer.data[$i] = buffer.small[$i] * 0.5 + $R;",
     "tally.add($R);\n$D = out[14];",

@@ -87,6 +87,8 @@ free.whole_arrays = {
 }
 
 free.nests = {
+  "do j = 1, m\ndo i = 2, n\nother(i + p / 3) = one(i - 1) * 0.5d0 + $R\n"
+    .. "end do\none = other\nend do",
   "do j = 1, m\ndo i = 1, n\npairs(i)%one = pairs(i)%one * 0.5d0 + $R\nend do\nend do",
   "!$omp parallel do\ndo i = 1, n\n  do j = 1, m\n    grid(j + 1, i) = grid(j, i) * 0.5d0 + $R\n"
     .. "  end do\nend do",

@@ -30,14 +30,15 @@ static const Stmt *without_copy(const Turns *turns)
 static bool take_copy(Turns *turns, int index)
 {
     const Stmt *stmt = stepped_meaning(turns->unit, turns->items.items[index]);
-    if (stmt->kind != STMT_ASSIGN || turns->items.items[index]->is_directed || stmt->as.assign.op != OP_NONE ||
-        stmt->as.assign.value->kind != EXPR_VARIABLE)
+    if (stmt->kind != STMT_ASSIGN || turns->items.items[index]->is_directed ||
+        stmt->as.assign.op != OP_NONE || stmt->as.assign.value->kind != EXPR_VARIABLE)
         return false;
     const Symbol *target = turns->target = expr_variable(stmt->as.assign.target);
     const Symbol *source = turns->source = stmt->as.assign.value->as.symbol;
     turns->copy = index;
     const Stmt *body = without_copy(turns);
-    return target && target != source && !target->is_indirect && !source->is_indirect && target->type->rank && source->kind != SYMBOL_CONSTANT &&
+    return target && target != source && !target->is_indirect && !source->is_indirect &&
+           target->type->rank && source->kind != SYMBOL_CONSTANT &&
            type_equal(target->type, source->type) && type_is_arithmetic(target->type->element) &&
            language_is_allocatable(turns->unit, stmt->as.assign.target) ==
                language_is_allocatable(turns->unit, stmt->as.assign.value) &&
@@ -85,7 +86,8 @@ static const Stmt *find_witness(const Turns *turns, Stepped *stepped)
             (i > turns->copy && item.stmt->kind == STMT_DECLARE) ||
             ((uses & STEPPED_WRITTEN) &&
              (i > turns->copy || effects.unknown_call ||
-              !(is_filled || (!is_read && stepped_is_overwritten(stepped, &item, stepped->start))))))
+              !(is_filled ||
+                (!is_read && stepped_is_overwritten(stepped, &item, stepped->start))))))
             return item.stmt;
         is_read |= uses == STEPPED_READ;
     }
@@ -150,9 +152,10 @@ static const Stmt *alternate(Turns *turns, const Stmt *loop)
     const Stmt *copy = turns->items.items[turns->copy];
     const Stmt *first = REWRITE_BLOCK(
         arena, copy, build_if(arena, have_same_bounds(turns), set_turn(turns, IN_TARGET), NULL));
-    const Stmt *body = build_if(
-        arena, is_turn(turns, IN_SOURCE), step(turns, true, set_turn(turns, IN_TARGET)),
-        step(turns, false, build_if(arena, is_turn(turns, COPYING), first, set_turn(turns, IN_SOURCE))));
+    const Stmt *body =
+        build_if(arena, is_turn(turns, IN_SOURCE), step(turns, true, set_turn(turns, IN_TARGET)),
+                 step(turns, false,
+                      build_if(arena, is_turn(turns, COPYING), first, set_turn(turns, IN_SOURCE))));
     const Stmt *back = rewrite_set(arena, turns->source, build_variable(arena, turns->target));
     return REWRITE_BLOCK(
         arena, build_declare(arena, turn, build_integer(arena, COPYING)),
@@ -208,10 +211,12 @@ const Pass pass_alternate = {
     .summary = "let two arrays take turns, where each time step copies one to the other",
     .reach = REACH_OUTERMOST,
     .takes_any_loop = true,
-    .before = "do t = 1, steps\n  do i = 2, n - 1\n    next(i) = now(i - 1) + now(i + 1)\n  end do\n"
-              "  now = next\nend do",
-    .after = "do t = 1, steps\n  if (turn == 2) then\n    ! now(i) = next(i - 1) + next(i + 1)\n  else\n"
-             "    ! next(i) = now(i - 1) + now(i + 1), and the copy in the first step only\n  end if\n"
-             "end do\n! one last copy",
+    .before =
+        "do t = 1, steps\n  do i = 2, n - 1\n    next(i) = now(i - 1) + now(i + 1)\n  end do\n"
+        "  now = next\nend do",
+    .after =
+        "do t = 1, steps\n  if (turn == 2) then\n    ! now(i) = next(i - 1) + next(i + 1)\n  else\n"
+        "    ! next(i) = now(i - 1) + now(i + 1), and the copy in the first step only\n  end if\n"
+        "end do\n! one last copy",
     .propose = propose,
 };

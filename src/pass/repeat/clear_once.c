@@ -74,18 +74,18 @@ static bool is_needed_once(Stepped *clearing, int index)
     const Site clear = site_child(&clearing->body, index);
     if (!take_clear(clearing, &clear, clearing->start) || !has_one_name(clearing))
         return false;
-    if (uses_of(clearing,
-                rewrite_with_body(clearing->arena, clearing->start.site->stmt, &(StmtList){0})))
+    if (stepped_uses(clearing, rewrite_with_body(clearing->arena, clearing->start.site->stmt,
+                                                 &(StmtList){0})))
         return false;
     bool is_overwritten = false;
     for (int i = 0; i < stmt_child_count(clearing->body.stmt); i++) {
         const Site item = site_child(&clearing->body, i);
         const unsigned uses = i == index ? 0 : stepped_uses(clearing, item.stmt);
         const Effects effects = effects_of_stmt(clearing->unit, item.stmt);
-        if (is_overwritten
-                ? uses & STEPPED_WRITTEN
-                : effects.jump || effects.unknown_call || effects.volatile_access ||
-                      (uses && (i < index || !stepped_is_overwritten(clearing, &item, clearing->start))))
+        if (is_overwritten ? uses & STEPPED_WRITTEN
+                           : effects.jump || effects.unknown_call || effects.volatile_access ||
+                                 (uses && (i < index || !stepped_is_overwritten(clearing, &item,
+                                                                                clearing->start))))
             return false;
         is_overwritten |= uses != 0;
     }
@@ -98,7 +98,7 @@ static Verdict attempt(const PassContext *context, const Site *site, NestModel *
     const StmtList items = stmt_items(arena, site->stmt->as.loop.body);
     const Site flat = rewrite_trial(site, rewrite_with_body(arena, site->stmt, &items));
     Stepped clearing = {flat.unit, arena, steady_start(context, &flat),
-                         .body = site_child(&flat, 0)};
+                        .body = site_child(&flat, 0)};
     clearing.start.model = model;
     StmtList moved = {0}, kept = {0};
     const char *names = NULL;

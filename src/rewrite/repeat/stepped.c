@@ -30,8 +30,7 @@ const Expr *stepped_array_of(const Expr *lvalue)
 
 bool stepped_is_named(const Stepped *stepped, const Expr *lvalue)
 {
-    return rewrite_count(&(Stmt){.kind = STMT_EVALUATE, .as.evaluate = lvalue}, stepped->array) >
-           0;
+    return rewrite_count(&(Stmt){.kind = STMT_EVALUATE, .as.evaluate = lvalue}, stepped->array) > 0;
 }
 
 const Stmt *stepped_meaning(const Unit *unit, const Stmt *stmt)
@@ -52,9 +51,9 @@ unsigned stepped_uses(const Stepped *stepped, const Stmt *stmt)
     const TouchList touches = effects_touches(stepped->unit, stmt, true);
     for (int i = 0; i < touches.count; i++) {
         const Touch *touch = &touches.items[i];
-        const bool is_apart =
-            stepped->start.model && !touch->call && touch->lvalue &&
-            !(stepped_is_named(stepped, touch->lvalue) && touch->lvalue->type->kind != TYPE_POINTER);
+        const bool is_apart = stepped->start.model && !touch->call && touch->lvalue &&
+                              !(stepped_is_named(stepped, touch->lvalue) &&
+                                touch->lvalue->type->kind != TYPE_POINTER);
         if (!is_apart &&
             places_overlap(stepped->unit, effects_place(stepped->unit, touch), stepped->place))
             uses |= touch->is_write ? STEPPED_WRITTEN : STEPPED_READ;
@@ -96,7 +95,8 @@ bool stepped_is_overwritten(const Stepped *stepped, const Site *site, Position p
     if (stmt->kind == STMT_LOOP) {
         const Position inside = steady_enter(site, position);
         const Site body = site_child(site, 0);
-        return inside.levels.count > position.levels.count && stepped_is_overwritten(stepped, &body, inside);
+        return inside.levels.count > position.levels.count &&
+               stepped_is_overwritten(stepped, &body, inside);
     }
     int users = 0, user = 0;
     for (int i = 0; stmt->kind == STMT_BLOCK && i < stmt_child_count(stmt); i++)
@@ -109,4 +109,3 @@ bool stepped_is_overwritten(const Stepped *stepped, const Site *site, Position p
     const Site child = site_child(site, user);
     return stepped_is_overwritten(stepped, &child, position);
 }
-

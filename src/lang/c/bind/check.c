@@ -155,6 +155,15 @@ static void report(Checker *checker, const ClangError *error)
                      error->message);
 }
 
+/* Clang does not see such a name in text that only another build compiles. */
+static void check_other_builds(Checker *checker)
+{
+    const char *text = checker->output->text;
+    for (const char *at = text; (at = strstr(at, "whet_cannot_")); at++)
+        if (checker->origin_at[checker->ink_at[at - text]] < 0)
+            report(checker, &(ClangError){.offset = (int)(at - text), .message = "whet_cannot_"});
+}
+
 static void check_once(Checker *checker)
 {
     print_marked(checker);
@@ -174,6 +183,7 @@ static void check_once(Checker *checker)
     }
     for (int i = 0; i < errors.count; i++)
         report(checker, &errors.items[i]);
+    check_other_builds(checker);
     if (clang->unit) {
         check_types(checker);
         check_openmp(checker);

@@ -174,9 +174,14 @@ bool read_call_operands(const Reader *reader, CXCursor call, CursorList *operand
     }
     if (callee.kind != CXCursor_CXXMethod)
         return callee.kind == CXCursor_FunctionDecl && !is_operator(clang, callee);
-    if (clang->CXXMethod_isVirtual(callee) || clang->CXXMethod_isStatic(callee) ||
-        operands->count == 0)
+    if (clang->CXXMethod_isVirtual(callee) || operands->count == 0)
         return false;
+    if (clang->CXXMethod_isStatic(callee)) {
+        const bool has_object =
+            libclang_written(clang, operands->items[0]).kind != CXCursor_DeclRefExpr;
+        *operands = libclang_arguments(clang, call);
+        return !has_object && !reader->details->is_literal;
+    }
     /* The arguments of an operator start with its object. */
     int count = clang->Cursor_getNumArguments(call);
     bool names_object = count == clang->Cursor_getNumArguments(callee);
@@ -265,12 +270,34 @@ static const Expr *read_extreme(Reader *reader, CXCursor function, const ExprLis
     return build_conditional(reader->arena, test, sides[1], sides[0]);
 }
 
+/* A number from std::numeric_limits, or the value of a function that only returns one. */
+static Expr *read_static_call(Reader *reader, CXCursor method, const ExprList *arguments,
+                              const Type *type)
+{
+    const Clang *clang = reader->clang;
+    const CXCursor owner = clang->getCursorSemanticParent(method);
+    if (!g_str_equal(libclang_name(clang, owner), "numeric_limits") ||
+        !libclang_is_standard(clang, owner) || !type_is_arithmetic(type)) {
+        const Expr *value = read_inline(reader, method, NULL, arguments);
+        return read_standing_for(reader, value && !reader->frame
+                                             ? read_reach_hidden(reader, method, NULL, value)
+                                             : value);
+    }
+    const char *name = arena_printf(
+        reader->arena, "(%s::%s)",
+        libclang_string(clang, clang->getTypeSpelling(libclang_canonical_type(clang, owner))),
+        libclang_name(clang, method));
+    return read_standing_for(reader, read_pure_call(reader->arena, name, type, arguments));
+}
+
 Expr *read_call(Reader *reader, CXCursor call, const ExprList *operands, const Type *type)
 {
     CXCursor callee = reader->clang->getCursorReferenced(call);
     ComplexCall complex = complex_call(reader->clang, call);
     if (complex.kind != COMPLEX_NONE && !reader->details->is_literal)
         return read_complex(reader, call, &complex, operands);
+    if (callee.kind == CXCursor_CXXMethod && reader->clang->CXXMethod_isStatic(callee))
+        return read_static_call(reader, callee, operands, type);
     if (callee.kind == CXCursor_CXXMethod)
         return read_method_call(reader, callee, operands);
     if (callee.kind == CXCursor_FunctionDecl && expr_variable(operands->items[0])) {

@@ -3,7 +3,7 @@
 
 #include "il/build.h"
 
-static Expr *call_pure(Arena *arena, const char *name, const Type *type, const ExprList *arguments)
+Expr *read_pure_call(Arena *arena, const char *name, const Type *type, const ExprList *arguments)
 {
     Symbol callee = {.name = arena_strdup(arena, name),
                      .kind = SYMBOL_ROUTINE,
@@ -58,11 +58,12 @@ Expr *read_complex(Reader *reader, CXCursor cursor, const ComplexCall *call,
     case COMPLEX_ASSIGN:
         return read_assignment(arena, call->op, operands->items[0], operands->items[1]);
     case COMPLEX_CONSTRUCT:
-        return call_pure(arena, type->spelling, type, operands);
+        return read_pure_call(arena, type->spelling, type, operands);
     case COMPLEX_PART:
         return read_standing_for(
-            reader, call_pure(arena, arena_printf(arena, "std::%s", libclang_name(clang, cursor)),
-                              type, operands));
+            reader,
+            read_pure_call(arena, arena_printf(arena, "std::%s", libclang_name(clang, cursor)),
+                           type, operands));
     case COMPLEX_FUNCTION:
         return build_expr(arena, EXPR_CALL, type, operands->items, operands->count);
     case COMPLEX_NONE:

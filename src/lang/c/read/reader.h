@@ -125,6 +125,9 @@ const Expr *read_container_size(Reader *reader, const Expr *container, CXType ty
 Expr *read_complex(Reader *reader, CXCursor cursor, const ComplexCall *call,
                    const ExprList *operands);
 
+/* A call of a function that depends on its arguments alone, and is printed by this name. */
+Expr *read_pure_call(Arena *arena, const char *name, const Type *type, const ExprList *arguments);
+
 /* inline.c */
 
 /* Whether the name of one of the function's attributes matches a regular expression. */

@@ -121,7 +121,7 @@ void iterate(int n, Complex *out)
 void pairs(int n, Tuple<double, 3> *t)
 {
     for (int i = 1; i < n; i++) {
-        Tuple<double, 3> s = t[i] + t[i - 1];
+        const auto &s = t[i] + t[i - 1];
         t[i][1] = s[0] * s[2];
     }
 }

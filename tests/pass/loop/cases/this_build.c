@@ -7,6 +7,7 @@
 // expect: contains #if !defined(DEBUG)
 // expect: contains #if !(ORDER == 1) && (ORDER == 2) && !defined(DEBUG)
 // expect: refused opaque
+// expect: refused output-invalid
 // expect: refused nothing-to-do
 #include <stdio.h>
 #ifndef ORDER
@@ -70,10 +71,23 @@ void unknown(int n)
     }
 }
 
+// The copy for other builds cannot give the inner j another name.
+void hiding(int n)
+{
+    int j = 1;
+    for (int j = 0; j < n; j++) {
+#ifdef DEBUG
+        b[j][2] += 1;
+#endif
+        b[j][3] += 2;
+    }
+    b[j][4]++;
+}
+
 int main(void)
 {
     for (int n = 0; n <= 6; n += 3) {
-        traced(n), ordered(n, b, a), ordered(n, a, a), redefined(n), unknown(n);
+        traced(n), ordered(n, b, a), ordered(n, a, a), redefined(n), unknown(n), hiding(n);
         for (int i = 0; i < 36; i++)
             printf("%a %a\n", a[i / 6][i % 6], b[i / 6][i % 6]);
     }

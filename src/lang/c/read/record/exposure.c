@@ -76,7 +76,7 @@ static enum CXChildVisitResult settle(CXCursor cursor, CXCursor parent, CXClient
                                   reader->clang->equalCursors(parent, reader->current.cursor);
     if (symbol && symbol->is_exposed && !symbol->is_indirect &&
         (g_hash_table_contains(escapes->declared, symbol) || is_own_parameter) &&
-        (type_is_arithmetic(symbol->type) ||
+        (type_is_scalar(symbol->type) ||
          (record_is_small(symbol->type) && cursor.kind == CXCursor_VarDecl)) &&
         !g_hash_table_contains(escapes->escaped, symbol))
         symbol->is_exposed = read_is_always_exposed(reader, cursor);

@@ -205,10 +205,28 @@ static void declare(Reader *reader, CXCursor declaration, bool is_exact)
         read_record_initializer(reader, build_variable(arena, symbol), declaration, is_exact);
 }
 
+/* A const reference to the result of an operator is a variable that holds it. */
+static void own_result(Reader *reader, CXCursor declaration)
+{
+    const Clang *clang = reader->clang;
+    Symbol *symbol =
+        declaration.kind == CXCursor_VarDecl ? (Symbol *)read_symbol(reader, declaration) : NULL;
+    if (!symbol || !symbol->is_indirect || !record_is_small(symbol->type))
+        return;
+    const CXCursor value =
+        libclang_written(clang, clang->Cursor_getVarDeclInitializer(declaration));
+    const CXCursor callee = clang->getCursorReferenced(value);
+    symbol->is_indirect =
+        value.kind != CXCursor_CallExpr || !libclang_is_function(callee) ||
+        !type_equal(symbol->type, read_type(reader, clang->getCursorType(value))) ||
+        libclang_is_reference(clang->getCanonicalType(clang->getCursorResultType(callee)));
+}
+
 static void read_declarations(Reader *reader, const Part *part)
 {
     const CursorList declarations = libclang_children(reader->clang, part->cursor);
     for (int i = 0; i < declarations.count && !reader->lowering->has_failed; i++) {
+        own_result(reader, declarations.items[i]);
         lowering_require(reader, read_is_plain_variable(reader, declarations.items[i]));
         if (!reader->lowering->has_failed)
             declare(reader, declarations.items[i],

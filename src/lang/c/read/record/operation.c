@@ -37,6 +37,19 @@ static bool constructs_copy(const Clang *clang, CXCursor call)
            clang->CXXConstructor_isMoveConstructor(callee);
 }
 
+/* std::swap of numbers, pointers or small records. A program may specialize it for its own types,
+ * and that is then no library's. */
+static bool is_swap(Reader *reader, CXCursor call)
+{
+    const Clang *clang = reader->clang;
+    const CXCursor callee = clang->getCursorReferenced(call);
+    if (callee.kind != CXCursor_FunctionDecl || clang->Cursor_getNumArguments(call) != 2 ||
+        !g_str_equal(libclang_name(clang, callee), "swap") || !libclang_is_standard(clang, callee))
+        return false;
+    const Type *type = type_of(reader, clang->Cursor_getArgument(call, 0));
+    return type_is_scalar(type) || record_is_small(type);
+}
+
 static bool calls_with_records(Reader *reader, CXCursor call)
 {
     const Clang *clang = reader->clang;
@@ -65,7 +78,7 @@ bool read_operates_on_records(Reader *reader, CXCursor cursor)
     if (reader->details->is_literal)
         return false;
     if (cursor.kind == CXCursor_CallExpr)
-        return calls_with_records(reader, cursor);
+        return calls_with_records(reader, cursor) || is_swap(reader, cursor);
     const bool makes_value = is_cast(cursor) || cursor.kind == CXCursor_InitListExpr ||
                              (cursor.kind == CXCursor_ConditionalOperator && reader->lowering);
     return makes_value && record_is_small(record_type_of(reader, cursor));
@@ -437,12 +450,35 @@ static void add_effect(Reader *reader, const Expr *expr)
         lowering_add(reader, stmt);
 }
 
+static void swap(Reader *reader, CXCursor call, bool is_exact)
+{
+    const CursorList arguments = libclang_arguments(reader->clang, call);
+    const Expr *places[3];
+    is_exact = are_exact(reader, call, &arguments, is_exact);
+    for (int i = 1; i < 3; i++)
+        places[i] = read_expr(reader, arguments.items[i - 1], is_exact);
+    places[0] = lowering_temporary(reader, "spare", places[1]->type);
+    const int first = reader->lowering->items.count;
+    for (int i = 0; i < 3; i++)
+        if (places[0]->type->kind == TYPE_RECORD)
+            copy(reader, places[i], places[(i + 1) % 3]);
+        else
+            lowering_add(reader, build_assign(reader->arena, places[i], places[(i + 1) % 3]));
+    const Stmt *stores = lowering_since(reader, first);
+    for (int i = 1; i < 3; i++)
+        lowering_require(
+            reader, expr_variable(places[i]) ||
+                        (expr_root(places[i]) && invariant_place(reader->unit, places[i], stores)));
+}
+
 void read_record_effect(Reader *reader, CXCursor cursor, bool is_exact)
 {
     const Clang *clang = reader->clang;
     cursor = without_parentheses(reader, cursor, &is_exact);
     if (!read_operates_on_records(reader, cursor))
         add_effect(reader, read_expr(reader, cursor, is_exact));
+    else if (cursor.kind == CXCursor_CallExpr && is_swap(reader, cursor))
+        swap(reader, cursor, is_exact);
     else if (libclang_canonical_type(clang, cursor).kind == CXType_Void)
         invoke(reader, cursor, NULL, is_exact);
     else

@@ -31,8 +31,8 @@ bool read_has_constructor(const Reader *reader, const Record *record, CXCursor *
 
 /* operation.c */
 
-/* Whether it is a call, a construction or a cast that takes or gives a small record, or the
- * assignment of a plain one. */
+/* Whether it is a call, a construction or a cast that takes or gives a small record, the
+ * assignment of a plain one, or std::swap. */
 bool read_operates_on_records(Reader *reader, CXCursor cursor);
 
 /* As libclang_written, also under the copies of a plain record that the compiler adds. */
