@@ -32,10 +32,24 @@ static double draw(int n, double x)
     return x;
 }
 
+static double relax(int steps, int n)
+{
+    double error = 0;
+    for (int step = 0; step < steps; step++) {
+        error = 0;
+        for (int i = 0; i < n; i++) {
+            error += a[i];
+            a[i] = 0.5 * a[i] + b[i];
+        }
+    }
+    return error;
+}
+
 int main(void)
 {
     wave(5, N);
     ring(N);
     hash(N, 1009);
+    printf("%a\n", relax(40, N));
     printf("%a %a %u %a\n", a[0], a[50], keys[77], draw(N, 0.3));
 }
