@@ -272,6 +272,11 @@ static void add_skipped_definitions(Text *text, const GRegex *definition, CXSour
         if (!macro)
             continue;
         add_names(clang->arena, macro, &parameters, &body);
+        bool uses_argument = false;
+        for (int i = 0; i < parameters.count * body.count; i++)
+            uses_argument |= g_str_equal(parameters.items[i % parameters.count],
+                                         body.items[i / parameters.count]);
+        macro->may_vanish |= *parts[2] && !uses_argument;
         macro->may_bind |= g_regex_match_simple("[(,=]\\s*&(?!&)|\\+\\+|[-+*/]=|\\)\\s*(--|=[^=])",
                                                 parts[3], G_REGEX_RAW, 0);
     }

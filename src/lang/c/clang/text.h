@@ -19,6 +19,7 @@ typedef struct {
     StringList body;  /* token by token */
     StringList names; /* in this body and in those that an #if skips, but for the parameters */
     bool may_bind;    /* one of those steps an argument or takes its address */
+    bool may_vanish;  /* one of those uses none of its arguments */
     bool is_compiler_dependent; /* the user's compiler sees another definition */
 } Macro;
 

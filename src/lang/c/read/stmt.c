@@ -421,7 +421,7 @@ static Stmt *read_exact(Reader *reader, const Part *part)
     if (!is_unprintable && !has_inner_directive)
         return stmt;
     const char *form = has_inner_directive ? "a statement with a preprocessor line inside it"
-                       : has_unseen        ? "a macro that may do more in another build"
+                       : has_unseen        ? "a macro that may do more or less in another build"
                                            : NULL;
     bool is_leaf = stmt_child_count(stmt) == 0 && stmt->kind != STMT_JUMP;
     if (is_leaf || !has_only_placed_children(stmt) ||
