@@ -89,6 +89,9 @@ static bool can_stand_for(const Symbol *symbol, const Expr *value)
     const Type *type = symbol->type;
     if (symbol->is_indirect || symbol->overlay || type->is_volatile || type->is_restrict)
         return false;
+    if (type->kind == TYPE_POINTER && type->element->kind == TYPE_RECORD)
+        return type_equal(type, value->type) && !type->element->is_volatile &&
+               type->element->is_const >= value->type->element->is_const;
     if (type->kind == TYPE_POINTER)
         return type_equal(type, value->type) &&
                type->element->is_const == value->type->element->is_const &&

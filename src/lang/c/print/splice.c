@@ -38,6 +38,8 @@ static bool has_same_root(const Expr *read, const Expr *now)
 {
     if (read->kind != now->kind || read->operands.count != now->operands.count ||
         read->operands.count == 0 ||
+        (read->kind == EXPR_MEMBER &&
+         read->as.member.through_pointer != now->as.member.through_pointer) ||
         (read->type != now->type && !type_equal(read->type, now->type)))
         return false;
     Expr twin = *now;

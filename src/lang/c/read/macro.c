@@ -158,8 +158,8 @@ static enum CXChildVisitResult find_other_uses(CXCursor cursor, CXCursor parent,
     Survey *survey = data;
     const Clang *clang = survey->reader->clang;
     CXSourceLocation location = clang->getCursorLocation(cursor);
-    bool is_name = cursor.kind == CXCursor_VarDecl ||
-                   (cursor.kind == CXCursor_MemberRefExpr && libclang_operands(clang, cursor).count);
+    bool is_name = cursor.kind == CXCursor_VarDecl || (cursor.kind == CXCursor_MemberRefExpr &&
+                                                       libclang_operands(clang, cursor).count);
     if (is_name || cursor.kind == CXCursor_MemberRefExpr || cursor.kind == CXCursor_DeclRefExpr)
         survey->has_other_use |= is_pasted(clang, location);
     /* s.x with x an argument is harmless unless the argument is nothing but that name. */

@@ -440,8 +440,8 @@ bool read_has_unseen_macro(Reader *reader, const Stmt *stmt, Span span)
         return false;
     for (int i = text_call_at(text, span.begin); i < text_call_at(text, span.end); i++) {
         const Span call = text->calls.items[i];
-        const Macro *macro =
-            g_hash_table_lookup(text->macros, spelling_at(text, text_any_token_at(text, call.begin)));
+        const Macro *macro = g_hash_table_lookup(
+            text->macros, spelling_at(text, text_any_token_at(text, call.begin)));
         /* A changed call may be printed as its expansion, which every build would then run. */
         const bool is_optional = macro && macro->may_vanish && call.begin == span.begin;
         if (!is_below(stmt, call) && (is_optional || is_idle(stmt) || drops_variable(reader, call)))
