@@ -26,9 +26,10 @@ unsigned trait_named(const char *name)
         {"improved", TRAIT_IMPROVED}, {"tests", TRAIT_TESTS},
         {"short", TRAIT_SHORT},       {"calls", TRAIT_CALLS},
         {"costly", TRAIT_COSTLY},     {"sections", TRAIT_SECTIONS},
-        {"threads", TRAIT_THREADS},   {"members", TRAIT_MEMBERS},
-        {"records", TRAIT_RECORDS},   {"scratch", TRAIT_SCRATCH},
-        {"product", TRAIT_PRODUCT},   {"in-place", TRAIT_IN_PLACE},
+        {"threads", TRAIT_THREADS},   {"stencil", TRAIT_STENCIL},
+        {"members", TRAIT_MEMBERS},   {"records", TRAIT_RECORDS},
+        {"scratch", TRAIT_SCRATCH},   {"product", TRAIT_PRODUCT},
+        {"in-place", TRAIT_IN_PLACE},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(traits); i++)
         if (strcmp(traits[i].name, name) == 0)
@@ -52,7 +53,7 @@ static bool reads_neighbours(const ModelStatement *statement, const Access *read
             memcmp(other->varies, read->varies, sizeof *read->varies * (size_t)read->array->rank) ==
                 0 &&
             other->expr && read->expr && !expr_equal(other->expr, read->expr))
-            return read->array->is_written;
+            return true;
     }
     return false;
 }
@@ -120,7 +121,8 @@ static void add_statement(NestModel *model, const ModelStatement *statement, Tra
         traits->has |= !access->is_exact                         ? TRAIT_INDIRECT
                        : !access->is_certain && access->is_write ? TRAIT_BRANCHY
                                                                  : 0;
-        traits->has |= reads_neighbours(statement, access) ? TRAIT_NEIGHBOURS : 0;
+        if (reads_neighbours(statement, access))
+            traits->has |= TRAIT_STENCIL | (access->array->is_written ? TRAIT_NEIGHBOURS : 0);
         traits->has |= fills_scratch(statement, access) ? TRAIT_SCRATCH : 0;
         if (innermost > 0 &&
             (stride_of(access, innermost) == STRIDE_NONE) !=

@@ -34,6 +34,7 @@ typedef enum {
     TRAIT_SCRATCH = 1 << 25,   /* a short loop fills a small array, which all iterations share */
     TRAIT_MEMBERS = 1 << 26,   /* it uses a member of a record */
     TRAIT_RECORDS = 1 << 27,   /* some such record is an element of an array */
+    TRAIT_STENCIL = 1 << 28,   /* some array, written or not, is read at neighbouring places */
 } Trait;
 
 /* The trait that a strategy calls so: "few-carry". 0 if there is none. */
