@@ -288,6 +288,19 @@ static bool is_lane_scalar(const Lanes *lanes, const Symbol *symbol)
            symbol_list_has(&lanes->counters, symbol);
 }
 
+/* The model has no accesses for its counters, so it would not tell that the lanes share one. */
+static const Refusal *check_counters(const Lanes *lanes, const NestModel *model)
+{
+    for (int i = 1; i < model->loops.count; i++) {
+        const ModelLoop *loop = model->loops.items[i];
+        if (!is_lane_scalar(lanes, loop->counter))
+            return refusal_new(lanes->arena, loop->stmt->span, "counter-used",
+                               "the value of the counter '%s' may outlive an iteration of '%s'",
+                               loop->counter->name, lanes->loop.counter->name);
+    }
+    return NULL;
+}
+
 static const Refusal *sort_arrays(Lanes *lanes, NestModel *model)
 {
     for (int i = 0; i < model->arrays.count && !model_refusal(model); i++) {
@@ -333,8 +346,10 @@ static const ModelLoop *loop_along(const Lanes *lanes, const Access *access)
 static bool is_plain_range(const Lanes *lanes, const ModelLoop *loop)
 {
     const Loop *header = &loop->stmt->as.loop;
+    if (loop->stmt->kind != STMT_LOOP || loop->step != 1)
+        return false;
     const Expr *both = build_binary(lanes->arena, OP_COMMA, header->first, header->limit);
-    return loop->step == 1 && symbol_list_has(&lanes->counters, loop->counter) &&
+    return symbol_list_has(&lanes->counters, loop->counter) &&
            is_fixed_for_lane(lanes, both, NULL) && privates_is_uniform(lanes, both) &&
            !effects_of_expr(lanes->unit, both).touching_call;
 }
@@ -443,7 +458,9 @@ const Refusal *memory_analyse(Lanes *lanes, const Site *loop)
         model_build_with_calls(lanes->context->analysis, loop, MODEL_AS_WRITTEN);
     if (model->refusal)
         return model->refusal;
-    const Refusal *refusal = sort_arrays(lanes, model);
+    const Refusal *refusal = check_counters(lanes, model);
+    if (!refusal)
+        refusal = sort_arrays(lanes, model);
     if (refusal)
         return model_refusal(model) ? model->refusal : refusal;
     find_gathers(lanes, model);

@@ -4,6 +4,7 @@
 // expect: contains own_a
 // expect: refused dependence
 // expect: refused declaration
+// expect: refused counter-used
 // expect: refused jump
 // expect: refused too-shallow
 // run: apply --passes 'outer-lanes(width=8, branches=coherent, wide=true)'
@@ -263,6 +264,16 @@ static double stale_workspace(int n)
     return 0;
 }
 
+static double live_inner_counter(int n)
+{
+    int j, k = 43;
+    for (int i = 0; i < n; i++)
+        for (j = 2; j < n; j++)
+            for (k = 1; k + 1 < n; k++)
+                grid[0][i] -= a[k] * b[j];
+    return k;
+}
+
 static double initialized(int n)
 {
     for (int i = 0; i < n; i++) {
@@ -304,6 +315,7 @@ int main(void)
     CHECK(global_scalar);
     CHECK(backward_dependence);
     CHECK(stale_workspace);
+    CHECK(live_inner_counter);
     CHECK(initialized);
     CHECK(returns);
     return 0;
