@@ -226,18 +226,43 @@ static bool add_scratch(Lanes *lanes, NestModel *model, const Array *array)
     return true;
 }
 
+/* Whether the loop may run again with sizes in this set, after it has run with others. */
+static bool may_come_later(const Lanes *lanes, const NestModel *model, isl_set *sizes)
+{
+    const StmtList *path = &lanes->body.site->path;
+    Effects around = effects_of_stmt(lanes->unit, path->items[0]);
+    int level = 0;
+    while (!around.label && level < path->count - 1 && !stmt_is_loop(path->items[level]))
+        level++;
+    if (level == path->count - 1 || poly_is_empty(isl_set_copy(sizes)))
+        return false;
+    around = effects_of_stmt(lanes->unit, path->items[level]);
+    for (int i = 0; i < model->sizes.count; i++) {
+        const Size *size = model->sizes.items[i];
+        const int position = isl_set_find_dim_by_id(sizes, isl_dim_param, size->id);
+        if (position >= 0 &&
+            isl_set_involves_dims(sizes, isl_dim_param, (unsigned)position, 1) != isl_bool_false &&
+            !effects_leave_alone(lanes->unit, &around, size->expr))
+            return true;
+    }
+    return false;
+}
+
 /* Gives each lane a copy of an array from outside, if no value passes through it. */
 static bool try_scratch(Lanes *lanes, NestModel *model, const Array *array)
 {
     if (!can_redirect(lanes, model, array))
         return false;
     const Symbol *symbol = expr_variable(array->base);
-    const bool is_seen = array->is_pointee || !body_confines(&lanes->body, symbol);
-    isl_set *failures =
-        is_seen ? skipped_elements(model, array) : isl_set_empty(isl_set_get_space(model->context));
+    isl_set *failures = isl_set_empty(isl_set_get_space(model->context));
     for (int i = 0; i < model->accesses.count; i++)
         if (model->accesses.items[i]->array == array && !model->accesses.items[i]->is_write)
             failures = isl_set_union(failures, unfed_reads(model, model->accesses.items[i]));
+    /* With those sizes the fallback reads what an earlier run has left. */
+    const bool is_seen = array->is_pointee || !body_confines(&lanes->body, symbol) ||
+                         may_come_later(lanes, model, failures);
+    if (is_seen)
+        failures = isl_set_union(failures, skipped_elements(model, array));
     if (!rule_out(model, failures) || !add_scratch(lanes, model, array))
         return false;
     lanes->body.keeps_last |= is_seen;

@@ -1,5 +1,5 @@
 // run: apply --passes 'outer-lanes(width=4)'
-// expect: fired outer-lanes 16
+// expect: fired outer-lanes 17
 // expect: contains work_lanes[
 // expect: contains own_a
 // expect: refused dependence
@@ -8,7 +8,7 @@
 // expect: refused jump
 // expect: refused too-shallow
 // run: apply --passes 'outer-lanes(width=8, branches=coherent, wide=true)'
-// expect: fired outer-lanes 16
+// expect: fired outer-lanes 17
 // run: apply --passes 'outer-lanes(width=3, height=3)'
 // expect: fired outer-lanes 1
 // expect: contains grid_lanes[
@@ -264,6 +264,19 @@ static double stale_workspace(int n)
     return 0;
 }
 
+/* The last round is too short to set work[1], and reads what the one before has left. */
+static double shrinking(int n)
+{
+    double work[SIZE];
+    for (int m = 5; m > 0; m -= 4)
+        for (int i = 0; i < n; i++) {
+            for (int k = 0; k < m; k++)
+                work[k] = grid[k][i] * 2;
+            a[i] += work[1];
+        }
+    return 0;
+}
+
 static double live_inner_counter(int n)
 {
     int j, k = 43;
@@ -316,6 +329,7 @@ int main(void)
     CHECK(backward_dependence);
     CHECK(stale_workspace);
     CHECK(live_inner_counter);
+    CHECK(shrinking);
     CHECK(initialized);
     CHECK(returns);
     return 0;
