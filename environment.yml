@@ -22,3 +22,8 @@ dependencies:
   - libhwloc
   - libsqlite
   - lua 5.4.*
+  # The package files of elfutils and hwloc name these.
+  - liblzma-devel
+  - libxml2-devel
+  - zlib
+  - zstd

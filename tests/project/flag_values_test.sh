@@ -48,7 +48,8 @@ subroutine multiply(a, b, c)
 end subroutine
 SOURCE
 run whet apply product.f90 --passes register-tile -o narrow.f90
-run whet apply product.f90 --passes register-tile -o gnu.f90 --flags -fdefault-real-8
+run whet apply product.f90 --passes register-tile -o gnu.f90 \
+    --flags '-fdefault-real-8 -fdefault-double-8'
 run whet apply product.f90 --passes register-tile -o intel.f90 --flags '-real-size 64'
 assert_same gnu.f90 intel.f90
 ! cmp -s narrow.f90 intel.f90 || fail "the size of a real has no effect on the tile"
