@@ -5,6 +5,7 @@
 #include "effects/effects.h"
 #include "effects/lift.h"
 #include "effects/liveness.h"
+#include "il/assertion.h"
 #include "il/build.h"
 
 #include <limits.h>
@@ -129,7 +130,7 @@ static bool survey_stmt(const Stmt *stmt, void *context)
     Behaviour *does = survey->does;
     if (stmt->is_directed || (stmt->kind == STMT_LOOP && stmt->as.loop.mode == RUN_THREADS))
         does->barrier = BARRIER_UNKNOWN;
-    if (stmt->kind == STMT_JUMP && stmt->as.jump.kind == JUMP_STOP)
+    if ((stmt->kind == STMT_JUMP && stmt->as.jump.kind == JUMP_STOP) || assertion_is_checked(stmt))
         does->barrier = MAX(does->barrier, BARRIER_STOP);
     does->may_trap = does->may_trap || !is_safe_stmt(survey, stmt);
     return true;

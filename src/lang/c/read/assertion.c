@@ -2,6 +2,7 @@
  * stays in its iteration, under the same tests, so a run that fails one still fails. */
 #include "lang/c/read/reader.h"
 
+#include "il/assertion.h"
 #include "il/build.h"
 
 typedef struct {
@@ -52,7 +53,7 @@ Stmt *read_assertion(Reader *reader, const Part *part)
     Expr *test = build_expr(reader->arena, EXPR_OPAQUE, &type_void, &condition, 1);
     test->span = text->calls.items[call];
     test->is_verbatim = true;
-    test->as.opaque.form = "an assertion";
+    test->as.opaque.form = FORM_ASSERTION;
     test->as.opaque.is_pure = true;
     return read_effect(reader, test, part->span);
 }

@@ -5,6 +5,8 @@
 // expect: refused opaque
 // run: apply --passes 'unroll(factor=2),hoist,if-convert,mask,dead-code'
 // expect: contains assert(at[i + 1] < LIMIT
+// run: apply --passes dead-code
+// expect: contains double unused = total(n);
 #include <assert.h>
 #include <stdio.h>
 #define LIMIT 5
@@ -38,10 +40,28 @@ void guarded(int n, int by)
         }
 }
 
+static double total(int n)
+{
+    double sum = 0;
+    for (int i = 0; i < n; i++) {
+        assert(at[i] >= 0);
+        sum += at[i];
+    }
+    return sum;
+}
+
+void only_checks(int n)
+{
+    for (int i = 0; i < n; i++) {
+        double unused = total(n);
+        a[1][i] += 1;
+    }
+}
+
 int main(void)
 {
     for (int n = 0; n <= LIMIT; n++) {
-        checked(n), counting(n), guarded(n, n % 2);
+        checked(n), counting(n), guarded(n, n % 2), only_checks(n);
         printf("%a %a %a\n", a[0][3], a[2][1], a[4][4]);
     }
 }
