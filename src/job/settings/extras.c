@@ -11,7 +11,7 @@
 static const double WITHOUT_PLAN = 0.75, WITH_FULL_PLAN = 0.3;
 
 /* Of their time. */
-static const double MOST_FOR_OFFERS = 0.3;
+static const double MOST_FOR_OFFERS = 0.35;
 
 static bool are_wanted(const Job *job)
 {
@@ -57,7 +57,7 @@ void extras_find(Job *job, const TuneOptions *options, double set_aside)
     job->settings.why_none = run_patched(job, &patched);
     if (!job->settings.why_none) {
         settings_search(job, options, &patched, deadline - for_offers);
-        offers_measure(job, options, &patched, deadline);
+        offers_measure(job, options, &patched, fmax(deadline, tuner_now() + for_offers));
     }
     job->result.was_interrupted = process_is_interrupted();
     job_show(job, options, NULL);

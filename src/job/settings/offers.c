@@ -7,9 +7,12 @@
 
 #include <math.h>
 
-enum { MOST_ALTERNATIVES = 8, MOST_THREADS = 8, OFFER_RUNS = 7, USUAL_OFFERS = 2 };
+enum { MOST_ALTERNATIVES = 8, MOST_THREADS = 8, TIMING_RUNS = 6, USUAL_OFFERS = 2 };
 
 static const double LEAST_SHARE = 0.04, LEAST_GAIN = 1.1;
+
+/* One run must show this gain, give or take, for more to be made. */
+static const double FIRST_SIGN = 1.05, JITTER_SECONDS = 0.05;
 
 /* Results that move by more are not worth a wider tolerance. */
 static const double WIDEST_TOLERANCE = 1e-3;
@@ -31,18 +34,18 @@ typedef struct {
     bool needs_option;
 } Offering;
 
-static double offer_seconds(const Job *job, double run_seconds)
+/* Until its first run has ended, which is all that most need. */
+static double first_run_seconds(const Job *job, double run_seconds)
 {
-    return job->planning_seconds + project_original(job->project)->seconds +
-           (OFFER_RUNS * run_seconds);
+    return job->planning_seconds + project_original(job->project)->seconds + run_seconds;
 }
 
 double offers_seconds(const Job *job)
 {
+    const double run = reference_seconds(project_reference(job->project));
     return job->targets.count == 0
                ? 0
-               : USUAL_OFFERS *
-                     offer_seconds(job, reference_seconds(project_reference(job->project)));
+               : (USUAL_OFFERS * first_run_seconds(job, run)) + (TIMING_RUNS * run);
 }
 
 /* The nest's result, if the patch has it. */
@@ -168,7 +171,7 @@ static Entrant build_offering(Job *job, const TuneOptions *options, OptIn *opt_i
     const Rewrite outline = tuner_rewrite(arena, &offering.tuner, NULL, &(StringList){0});
     for (int i = 0; i < outline.run.nests.count; i++)
         choose_variant(&offering, &outline.run.nests.items[i], deadline);
-    if (!offering.needs_option || tuner_now() > deadline)
+    if (!offering.needs_option)
         return (Entrant){0};
     const Rewrite rewrite =
         tuner_rewrite_checked(arena, &offering.tuner, &offering.settings, &offering.names);
@@ -221,16 +224,16 @@ static void measure(Job *job, const TuneOptions *options, const Patched *patched
                     const OptIn *weaker, double deadline)
 {
     const double run_seconds = patched->outcome.process.seconds;
-    if (process_is_interrupted() || tuner_now() + offer_seconds(job, run_seconds) > deadline)
+    if (process_is_interrupted() || tuner_now() + first_run_seconds(job, run_seconds) > deadline)
         return;
     job_show(job, options, arena_printf(job->arena, "measuring %s", opt_in->option));
     const Entrant entrant =
-        build_offering(job, options, opt_in, weaker, deadline - (OFFER_RUNS * run_seconds));
+        build_offering(job, options, opt_in, weaker, deadline);
     if (!entrant.build || entrant.build->error)
         return;
     Offer offer = {0};
     const Outcome outcome = entrant_run(job->arena, job->project, &entrant);
-    if (outcome.process.seconds > LEAST_GAIN * run_seconds + 0.1)
+    if (outcome.process.seconds > (run_seconds / FIRST_SIGN) + JITTER_SECONDS)
         return;
     offer.option = check_results(job, opt_in, &outcome, &offer.largest_difference);
     Contest contest = {job->project, {patched->entrant, entrant}, .count = 2};
