@@ -28,7 +28,8 @@ for source in ${PROGRAMS:-columns.f90 network.cpp tridiagonal.c}; do
     name=${source%.*}
     cp "$here/$source" .
     rm -rf "$name-out" "$name".*.times
-    "$WHET" optimize "$source" --flags "${flags[*]}" --budget "${BUDGET:-30}" -o "$name-out" \
+    "$WHET" optimize "$source" --patch-only \
+        --flags "${flags[*]}" --budget "${BUDGET:-30}" -o "$name-out" \
         >"$name.log" 2>&1
     tuned=$name-out/src/$source
     [[ -f $tuned ]] || tuned=$source

@@ -44,8 +44,8 @@ build() {
         read -ra extra <<<"-DWITH_BLAS $(pkg-config --cflags --libs openblas)"
         ;;
     whet)
-        "$whet" optimize "$source" --budget "$budget" --args "${SIZE:-}" "${whet_options[@]}" ||
-            return 1
+        "$whet" optimize "$source" --patch-only --budget "$budget" --args "${SIZE:-}" \
+            "${whet_options[@]}" || return 1
         [[ ! -f whet-out/src/$source ]] || source=whet-out/src/$source
         extra=(-I . "${whet_flags[@]}")
         ;;

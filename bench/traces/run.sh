@@ -14,7 +14,8 @@ cp "$here"/*.c "$here/../kernels/kernel.h" .
 optimize() {
     local source=$1.c out=$1-$2
     rm -rf "$out"
-    "$WHET" optimize "$source" --budget "${BUDGET:-20}" -o "$out" "${@:3}" >"$out.log" 2>&1
+    "$WHET" optimize "$source" --patch-only --budget "${BUDGET:-20}" -o "$out" "${@:3}" \
+        >"$out.log" 2>&1
     [[ ! -f $out/src/$source ]] || source=$out/src/$source
     gcc "${flags[@]}" "$source" -o "$1.$2" -lm
 }

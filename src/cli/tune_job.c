@@ -37,8 +37,7 @@ static bool wants_feedback(const Cli *cli)
 static bool wants_extras(const Cli *cli)
 {
     return cli_option(cli, "patch-only") && !cli_is_given(cli, "patch-only") &&
- !cli_is_given(cli, "kernel") &&
-           g_strcmp0(g_getenv("WHET_PATCH_ONLY"), "1") != 0;
+           !cli_is_given(cli, "kernel") && g_strcmp0(g_getenv("WHET_PATCH_ONLY"), "1") != 0;
 }
 
 /* Finds before the search what would otherwise waste it. */

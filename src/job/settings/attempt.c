@@ -48,12 +48,13 @@ static const char *take_profile(Workshop *workshop, Attempt *attempt)
         feedback->settings = attempt->flags;
         return NULL;
     }
-    *feedback = (Feedback){.arena = job->arena,
-                           .project = job->project,
-                           .base = job->result.version,
-                           .settings = attempt->flags,
-                           .environment = job->result.build.environment,
-                           .collection = {.rate = 1, .frequency = PROFILE_FREQUENCY}};
+    *feedback =
+        (Feedback){.arena = job->arena,
+                   .project = job->project,
+                   .base = job->result.version,
+                   .settings = attempt->flags,
+                   .environment = job->result.build.environment,
+                   .collection = {.rate = 1, .frequency = PROFILE_FREQUENCY, .is_partial = true}};
     const char *problem = feedback_open(feedback);
     if (problem)
         return problem;

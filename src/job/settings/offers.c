@@ -227,8 +227,7 @@ static void measure(Job *job, const TuneOptions *options, const Patched *patched
     if (process_is_interrupted() || tuner_now() + first_run_seconds(job, run_seconds) > deadline)
         return;
     job_show(job, options, arena_printf(job->arena, "measuring %s", opt_in->option));
-    const Entrant entrant =
-        build_offering(job, options, opt_in, weaker, deadline);
+    const Entrant entrant = build_offering(job, options, opt_in, weaker, deadline);
     if (!entrant.build || entrant.build->error)
         return;
     Offer offer = {0};

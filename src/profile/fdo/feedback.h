@@ -30,6 +30,7 @@ typedef struct {
     int64_t warm;      /* a counter is exact up to here */
     int frequency;     /* of the timer */
     const char *event; /* in place of the timer; may be NULL */
+    bool is_partial;   /* code that the trainings miss may matter, and stays optimized for speed */
     VECTOR(Training) trainings;
 } Collection;
 

@@ -327,6 +327,8 @@ static const char *write_profile(Feedback *feedback, const char *folder, bool is
     Arena *arena = feedback->arena;
     *flags = use_flags(feedback, folder, is_for_user);
     VECTOR_PUSH(arena, flags, PLAIN_IDENTS);
+    if (feedback->collection.is_partial)
+        VECTOR_PUSH(arena, flags, "-fprofile-partial-training");
     if (!feedback->repairs.inconsistency)
         VECTOR_PUSH(arena, flags, "-fprofile-correction");
     feedback->written = (LedgerFiles){0};

@@ -117,3 +117,26 @@ END
     assert_json $result '.build.trials[0].detail | test("calls _ZGV.*exp in other places")'
     assert_json $result '.build.flags | index("-O3") == null'
 fi
+
+# Time in calls brings feedback. This compiler makes the program fast only if it is given a profile.
+in_new feedback 'pause_for == 0' 'usleep(pause_for * 400000);
+    printf("%ld\n", leaves(36 + known / 42));'
+sed -i 's/^int answer(void);/&\nextern int pause_for;\nlong leaves(int);/' main.c
+cat >>answer.c <<'END'
+int pause_for = PAUSE;
+long leaves(int n)
+{
+    static long (*volatile again)(int) = leaves;
+    return n < 2 ? 1 : again(n - 1) + again(n - 2);
+}
+END
+cat >compiler <<'END'
+#!/bin/bash
+[[ $* == *-fprofile-use* ]]
+exec gcc -DPAUSE=$? "$@"
+END
+chmod +x compiler
+run whet optimize main.c answer.c --cc ./compiler --flags '-O3 -march=native -fno-lto' --budget 600
+assert_json $result '.build.settings | map(.name) == ["compiler feedback"]'
+run whet fdo --verify whet-out/profile
+eval "$(lines) -Werror"
