@@ -18,7 +18,7 @@ static const Expr *argument_of(const Expr *expr, const char *function)
                                : NULL;
     const char *name = callee && callee->is_library ? callee->name : "";
     name += g_str_has_prefix(name, "__builtin_") ? strlen("__builtin_") : 0;
-    return g_str_equal(name, function) ? expr->operands.items[1] : NULL;
+    return callee && g_str_equal(name, function) ? expr->operands.items[1] : NULL;
 }
 
 static Storage of_call(Arena *arena, const Stmt *stmt)
