@@ -21,6 +21,7 @@ local suits = {
   truncate = { "single", "truncated" },
   ["run-ahead"] = { "short", "scattered" },
   ["prefetch-search"] = { "bisection" },
+  ["allocate-once"] = { "allocating" },
   divide = { "single", "divided" },
   tabulate = { "perfect", "costly" },
   collapse = { "perfect" },
