@@ -315,7 +315,7 @@ static void read_turns(Turns *turns, long nest)
             continue;
         turns->most_calls = strtoull(rest + 1, &rest, 10);
         for (int i = 0; i < CAPTURE_MAX_CLASSES && rest + 1 + i < end; i++)
-            turns->variants[i] = (char)(rest[1 + i] - '0');
+            turns->variants[i] = (char)(rest[1 + i] - 'a');
     }
     errno = saved_errno;
 }

@@ -103,12 +103,12 @@ static void add_call(Arena *arena, CompileCalls *calls, const char *directory, S
     if (strchr(compiler, '/'))
         compiler = path_absolute(arena, directory, compiler);
     CallWords call = call_sort_words(arena, &(StringList){words.items + 1, words.count - 1, 0});
-    for (int i = 0; i < call.sources.count && !call.only_preprocesses; i++) {
+    for (int i = 0; i < call.sources.count; i++) {
         ReadOptions options = {.compiler = compiler, .flags = call.compile, .directory = directory};
         options.flags.capacity = 0;
         VECTOR_PUSH(arena, calls,
                     (CompileCall){path_join(arena, directory, call.sources.items[i]), options,
-                                  names_side_files(&words)});
+                                  names_side_files(&words), call.only_preprocesses});
     }
 }
 

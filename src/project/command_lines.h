@@ -32,6 +32,7 @@ typedef struct {
     const char *source; /* absolute */
     ReadOptions options;
     bool names_side_files; /* it leaves it to the compiler to name files besides the object */
+    bool only_preprocesses;
 } CompileCall;
 
 typedef VECTOR(CompileCall) CompileCalls;

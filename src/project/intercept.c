@@ -155,13 +155,32 @@ static bool add_file(Project *project, const char *source, const ReadOptions *op
     return true;
 }
 
+/* A build may preprocess a file in a call of its own, whose flags are then the ones to read it by.
+ * The first line of the result names the file. */
+static void add_preprocessed(Project *project, const char *text)
+{
+    g_autoptr(GRegex) regex = g_regex_new("\\A# [01] \"([^\"\\n]+)\"", G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    if (!g_regex_match(regex, text, 0, &match))
+        return;
+    g_autofree char *name = g_match_info_fetch(match, 1);
+    const CompileCalls *calls = &project->original->calls;
+    for (int i = 0; i < calls->count; i++) {
+        const CompileCall *call = &calls->items[i];
+        if (call->only_preprocesses &&
+            strcmp(call->source, path_join(project->arena, call->options.directory, name)) == 0)
+            add_file(project, call->source, &call->options);
+    }
+}
+
 /* A unity build compiles a generated file that only includes the user's sources. */
 static void add_files(Project *project, const CompileCall *call)
 {
     Arena *arena = project->arena;
-    if (add_file(project, call->source, &call->options))
+    if (call->only_preprocesses || add_file(project, call->source, &call->options))
         return;
     const char *text = file_read(arena, readable(project, call->source), NULL);
+    add_preprocessed(project, text ? text : "");
     g_autoptr(GRegex) regex = g_regex_new("^[ \\t]*#[ \\t]*include[ \\t]*\"([^\"\\n]+)\"",
                                           G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
@@ -282,7 +301,8 @@ bool project_has_plain_names(const Project *project)
     g_autoptr(GHashTable) stems = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (int i = 0; i < calls->count; i++) {
         const char *source = calls->items[i].source, *name = path_name(source);
-        if (strstr(source, "/CMakeFiles/") || g_str_has_prefix(name, "conftest."))
+        if (calls->items[i].only_preprocesses || strstr(source, "/CMakeFiles/") ||
+            g_str_has_prefix(name, "conftest."))
             continue;
         if (calls->items[i].names_side_files ||
             !g_hash_table_add(stems, g_strndup(name, strcspn(name, "."))))

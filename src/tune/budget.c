@@ -11,10 +11,10 @@
 enum { HOTTEST = 3 };
 static const double hot_share = 0.1;
 
-/* What is set aside for after the search: the confirmation's builds and runs, for each replayed
- * winner the time of some trials, and a part for the selection. But at most a part of the budget.
- */
-enum { LAST_BUILDS = 3, LAST_RUNS = 10, TRIALS_TO_VERIFY = 2 };
+/* What is set aside for after the search: a part for the selection, the builds and runs that
+ * compare the winners, and for each replayed one the time of some trials. But at most a part of
+ * the budget. The last build and the fewest runs for a verdict are needed whatever the budget. */
+enum { LAST_BUILDS = 2, LAST_RUNS = 4, TRIALS_TO_VERIFY = 2 };
 static const double selection_part = 0.06, most_set_aside = 0.5;
 
 static double run_seconds(const Tuner *tuner)

@@ -6,7 +6,7 @@
 #include "tune/replay/capture.h"
 #include "tune/switch/switch.h"
 
-enum { MANY_NESTS = 3, ENOUGH_CALLS = 2 * SWITCH_MAX_VARIANTS };
+enum { MANY_NESTS = 3, ENOUGH_CALLS = SWITCH_MAX_VARIANTS + 1 };
 
 static const double shortest_call = 1e-6, noticeable_share = 0.02;
 

@@ -333,9 +333,11 @@ static double byte_seconds(const Tuner *tuner)
 /* How many candidates with new texts a batch may have. Behind a switch each needs a call. */
 static int batch_size(const Tuner *tuner, const TuneTarget *target)
 {
+    enum { FEW_BUILDS = 20 };
+    const bool is_costly = FEW_BUILDS * switch_least_seconds(tuner) > tuner->options->budget;
     if (target->switched.is_on)
         return (int)CLAMP((switch_timed_calls(target) * switch_most_runs(&target->switched)) - 1, 1,
-                          SWITCH_MAX_VARIANTS);
+                          is_costly ? SWITCH_MAX_VARIANTS : SWITCH_USUAL_VARIANTS);
     if (is_remote(tuner, target))
         return REMOTE_BATCH;
     return target->replay.sample_count > 0 ? (int)MIN(g_get_num_processors(), MOST_COMPILERS) : 1;

@@ -1,5 +1,5 @@
 #!/bin/bash
-# Builds that copy the sources, or compile all at once and drop their modules.
+# Builds that copy the sources, preprocess them apart, or compile all at once and drop their modules.
 . "$(dirname "$0")/../support/lib.sh"
 need gfortran
 
@@ -22,7 +22,7 @@ EOF
 echo 'whet.version(1)
 whet.nest({ routine = "sweep" }, function(nest) nest:apply("interchange", { order = "i:j" }) end)' >turn.lua
 run whet tune --recipe turn.lua --json --run ./app --build 'mkdir -p made && cp -p sweep.c made &&
-    cd made && cc -DSTEP=2 -O1 sweep.c -o ../app'
+    cd made && cc -DSTEP=2 -E sweep.c >sweep.2.c && cc -O1 sweep.2.c -o ../app'
 assert_json stdout '.nests[0] | .file == "sweep.c" and .share > 0.5 and .trials[0].end == "measured"'
 
 cd ../fortran

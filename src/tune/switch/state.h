@@ -6,7 +6,8 @@
 
 #include <stdbool.h>
 
-enum { SWITCH_MAX_VARIANTS = 8 };
+/* Of a nest in one build. It gets the most where builds are so costly that there will be few. */
+enum { SWITCH_USUAL_VARIANTS = 8, SWITCH_MAX_VARIANTS = 15 };
 
 typedef struct {
     bool is_on;
@@ -20,7 +21,7 @@ typedef struct {
 /* How many runs a nest may ask of one build. Only one with few calls needs several. */
 static inline int switch_most_runs(const SwitchState *state)
 {
-    return 1 + (int)(state->part * SWITCH_MAX_VARIANTS);
+    return 1 + (int)(state->part * SWITCH_USUAL_VARIANTS);
 }
 
 #endif
