@@ -8,7 +8,8 @@
 #define CAPTURE_FOLDER_VARIABLE "WHET_CAPTURE_FOLDER" /* where the files below go */
 #define CAPTURE_STOP_VARIABLE "WHET_CAPTURE_STOP"     /* end the program after this many calls */
 /* For each nest with a switch, "NEST,CALLS,LETTERS;": how many calls to time, or 0 for all, and the
- * variant for each of CAPTURE_MAX_CLASSES lots, from 'a' for the original. The program ends when all have had their calls. */
+ * variant for each of CAPTURE_MAX_CLASSES lots, from 'a' for the original. The program ends when
+ * all have had their calls. */
 #define CAPTURE_TURNS_VARIABLE "WHET_CAPTURE_TURNS"
 #define BITS_THREADS_VARIABLE "WHET_BITS_THREADS" /* how many a side of a comparison may start */
 #define BITS_SECONDS_VARIABLE "WHET_BITS_SECONDS" /* after which it counts as hung */

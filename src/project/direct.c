@@ -278,7 +278,8 @@ static const char *compile_version(const Project *project, const Built *built, b
                                    bool *is_reused)
 {
     const Version *version = &built->version;
-    bool needs_all = from_scratch || version->compiler || version->flags.count > 0 ||
+    bool needs_all = from_scratch || version->compiler ||
+                     (version->flags.count > 0 && !version->spares_others) ||
                      version_has_header(project, version);
     const char *problem = NULL;
     for (int i = 0; i < project->order.count && !problem; i++) {

@@ -264,7 +264,7 @@ static const char *build_version(Project *project, Built *built, bool from_scrat
     const Version *version = &built->version;
     if (version->compiler)
         return "whet cannot change the compiler of a program that is built by --build";
-    bool touches_all = from_scratch || version->flags.count > 0 ||
+    bool touches_all = from_scratch || (version->flags.count > 0 && !version->spares_others) ||
                        version_has_header(project, version) || version->files.count == 0;
     const char *problem =
         project_put_version(project, built, project->original->build.state, touches_all);

@@ -62,6 +62,7 @@ typedef struct {
     const char *compiler;    /* in place of the user's, if the program is given as files */
     StringList link_objects; /* added to the link */
     double timeout;          /* seconds; 0: the project's own limit */
+    bool spares_others;      /* the flags need not reach the files that it leaves as they are */
     bool is_trial; /* no user gets it, so code that is known may stand in for compiling a file */
 } Version;
 

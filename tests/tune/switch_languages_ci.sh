@@ -74,3 +74,19 @@ int main() {
 END
 run whet optimize shared.cpp --flags '-O1 -fopenmp' --trials 1 --json
 assert_json stdout '.nests[] | select(.routine == "add") | .trials[0] | .switched and .end == "measured"'
+
+# A gain that the whole program could not show is not confirmed.
+cat >slight.c <<'END'
+double a[512][512];
+void add(void) {
+    for (int i = 0; i < 512; i++)
+        for (int j = 0; j < 512; j++)
+            a[j][i] += 1;
+}
+int main(void) {
+    add(), add(), add();
+    for (volatile long i = 0; i < 4000000000; i++) {}
+}
+END
+run whet tune slight.c --flags -O1 --recipe turn.lua --trials 1 --json
+assert_json stdout '.nests[] | select(.routine == "add") | .reason | contains("would save only")'

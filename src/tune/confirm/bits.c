@@ -4,6 +4,7 @@
 
 #include "base/files.h"
 #include "driver/vector_math.h"
+#include "effects/effects.h"
 #include "il/build.h"
 #include "probe/probe.h"
 #include "tune/confirm/assembly.h"
@@ -20,17 +21,36 @@ const char *bits_vector_function(const TuneTarget *target)
     return target->site.stmt ? vector_math_function(target->site.unit, target->site.stmt) : NULL;
 }
 
+static bool find_call(const Expr *expr, void *found)
+{
+    const Symbol *callee = expr->kind == EXPR_CALL ? expr_variable(expr->operands.items[0]) : NULL;
+    *(bool *)found |= expr->kind == EXPR_CALL && !(callee && callee->is_library);
+    return true;
+}
+
+/* Whether code of another file may run in the nest, and so must be built without contraction too.
+ */
+static bool may_call_out(const Site *site)
+{
+    const Effects effects = effects_of_stmt(site->unit, site->stmt);
+    bool found = effects.unknown_call || effects.opaque || effects.touching_call;
+    stmt_walk_exprs(site->stmt, find_call, &found);
+    return found;
+}
+
 /* The winners' own text, with each original put back beside its variant. */
 static Version forking_version(Arena *arena, const Tuner *tuner, const Rewrite *rewrite,
                                const TuneTargets *group)
 {
     Version version = tuner_version(arena, tuner, rewrite);
+    version.spares_others = version.flags.count == 0;
     for (int i = 0; i < group->count; i++) {
         const TuneTarget *target = group->items[i];
         const RecipeNest *nest = &rewrite->run.nests.items[target->nest];
         const Site site = unit_find_handle(nest->unit, nest->handle);
         if (!site.stmt)
             continue;
+        version.spares_others &= !may_call_out(&target->site);
         const Symbol *choice = symbol_fresh(arena, "whet_variant", &type_long);
         const Stmt *original = build_scope(arena, &target->site.stmt, 1);
         capture_probes_replace_by_fork(&site, target->nest, &target->bits.written, choice,

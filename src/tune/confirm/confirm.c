@@ -11,7 +11,8 @@
 #include "tune/confirm/nest_timing.h"
 
 static const double large_gain = 1.1;
-static const double pooled_gain = 1.03; /* the best of several finalists is partly the luckiest */
+static const double pooled_gain = 1.03;  /* the best of several finalists is partly the luckiest */
+static const double least_saved = 0.015; /* half of what the whole program must gain */
 static const double busy_load = 0.25;
 
 static void keep(Tuner *tuner, const Assembly *assembly, const Race *races, TuneResult *result)
@@ -125,12 +126,42 @@ static void drop_doubtful(const Tuner *tuner, const TuneTargets *targets)
     }
 }
 
+/* The part of a run that a winner saves at best, by its own timing; 1 if that is not known. */
+static double most_saved(const Tuner *tuner, const TuneTarget *target)
+{
+    const Speedup *speedup = &target->result->speedup;
+    const double run = reference_seconds(project_reference(tuner->project));
+    if (target->not_timed || tuner->measure.pattern || tuner->workload_count > 1 || run <= 0 ||
+        tuner->options->profile.count == 0)
+        return 1;
+    const double share = fmax(inclusive_share(&tuner->options->profile, target->result->nest.span),
+                              target->seconds / run);
+    return share * (1 - (1 / fmax(speedup->ratio, speedup->high)));
+}
+
+/* Builds and runs are not spent on winners that cannot gain enough even together. */
+static void drop_hopeless(const Tuner *tuner, const TuneTargets *targets)
+{
+    const TuneTargets winners = assembly_plan(tuner, targets).winners;
+    double saved = 0;
+    for (int i = 0; i < winners.count; i++)
+        saved += most_saved(tuner, winners.items[i]);
+    for (int i = 0; i < winners.count && saved < least_saved; i++)
+        assembly_drop(
+            winners.items[i],
+            arena_printf(tuner->arena,
+                         "its best variant runs at %.2fx, but all gains together would save "
+                         "only %.1f%% of the program's time",
+                         winners.items[i]->result->speedup.ratio, 100 * saved));
+}
+
 static void confirm(Tuner *tuner, const TuneTargets *targets, TuneResult *result)
 {
     Assembly assemblies[TUNE_MAX_WORKLOADS] = {0};
     Race races[TUNE_MAX_WORKLOADS] = {0};
     tuner->skips_timers = !budget_allows_timers(tuner);
     drop_doubtful(tuner, targets);
+    drop_hopeless(tuner, targets);
     bits_check(tuner, targets);
     if (!assemble_all(tuner, targets, assemblies))
         return;

@@ -85,7 +85,8 @@ static RecipeBuild options_of_run(Arena *arena, const Session *session)
         g_string_append_printf(text, "%d,%" G_GINT64_FORMAT ",", table->target->nest,
                                table->target->switched.most_calls);
         for (int k = 0; k < LOTS; k++)
-            g_string_append_c(text, (char)('a' + (table->holders[k] ? table->holders[k]->number : 0)));
+            g_string_append_c(text,
+                              (char)('a' + (table->holders[k] ? table->holders[k]->number : 0)));
         g_string_append_c(text, ';');
     }
     RecipeBuild options = session->tables.items[0].target->original.build_options;
