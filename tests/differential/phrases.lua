@@ -1,5 +1,5 @@
 -- Statements that only one language has, written as text with holes. The texts are in
--- phrases_c.lua and phrases_fortran.lua, in these lists:
+-- phrases_c.lua, phrases_fortran.lua and phrases_calls.lua, in these lists:
 --
 --   inside  statements for a loop's body
 --   nests   whole loops, over i and perhaps j
@@ -69,7 +69,12 @@ local holes = {
 
 function phrases.of(language, list)
   local module = language.is_fortran and "phrases_fortran" or "phrases_c"
-  return require(module)[language.dialect][list] or {}
+  local texts = {}
+  for _, name in ipairs({ module, "phrases_calls" }) do
+    local own = require(name)[language.dialect][list] or {}
+    table.move(own, 1, #own, #texts + 1, texts)
+  end
+  return texts
 end
 
 function phrases.statement(scope, text)

@@ -59,6 +59,15 @@ typedef struct {
     GHashTable *respelt;
 } RoutineDetails;
 
+/* How the link name of a method starts. A call gives it its object's address as a last argument,
+ * and its routine has `this` as a last parameter. */
+#define METHOD_PREFIX "method "
+
+static inline bool details_is_method(const Symbol *symbol)
+{
+    return symbol && symbol->link_name && g_str_has_prefix(symbol->link_name, METHOD_PREFIX);
+}
+
 /* A key of RoutineDetails.respelt: the routine hides the library's names, so use the compiler's. */
 #define RESPELT_LIBRARY NULL
 

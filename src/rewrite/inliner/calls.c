@@ -382,7 +382,7 @@ static const Expr *lower(Lowering *lowering, const Expr *expr, const Position *a
     Arena *arena = inlining->unit->arena;
     const Routine *read =
         inlining->options.opens_expressions ? seen_through(inlining->unit, expr) : NULL;
-    if (read && is_wanted(inlining, read->symbol)) {
+    if (read && is_wanted(inlining, read->symbol) && !needs_place(inlining->unit, at, expr)) {
         note_name(inlining, read->symbol->name);
         return lower(lowering, expr->operands.items[0], at);
     }

@@ -14,6 +14,37 @@ void far_scale(double *cells, int count, double by)
     cells[i] *= by;
 }
 
+const int far_step[4] = {-1, 0, 1, 2};
+static const double weights[4] = {4. / 9, 1. / 9, -0.0, 1};
+
+static double halved(double value) { value *= 0.5; return value; }
+double far_weighted(int which, double value) { return weights[which] * halved(value) + far_step[which]; }
+double far_bump(double *cell) { *cell = halved(*cell) + 0.25; return *cell; }
+void far_move(int *at, double *cell) { *at += 1; *cell = *at; }
+
+double far_dot(const double *one, const double *other, int count)
+{
+  double sum = 0;
+  for (int i = 0; i < count; i++)
+    sum += one[i] * other[i];
+  return sum;
+}
+
+int far_find(const double *cells, int count, double above)
+{
+  for (int i = 0; i < count; i++)
+    if (cells[i] > above) return i;
+  return count;
+}
+
+void far_rotate(double *to, const double *from)
+{
+  double held[2];
+  held[0] = from[0], held[1] = from[1];
+  to[0] = held[1];
+  to[1] = from[2] - held[0];
+}
+
 void far_fill(void *doubles, int count)
 {
   for (int i = 0; i < count; i++)

@@ -2,6 +2,7 @@
 module far
   implicit none
   real(8) :: far_total
+  real(8), parameter :: far_weights(4) = [4d0 / 9, 1d0 / 9, 0.5d0, 1d0]
   type grids
     real(8), allocatable :: a(:, :), b(:, :), c(:, :)
   end type
@@ -33,6 +34,41 @@ contains
 
   real(8) function far_read()
     far_read = far_total
+  end function
+
+  pure real(8) function far_weighted(which, value)
+    integer, intent(in) :: which
+    real(8), intent(in) :: value
+    far_weighted = far_weights(which) * mixed(value, 0.25d0)
+  end function
+
+  pure real(8) function far_ends(cells)
+    real(8), intent(in) :: cells(0:)
+    far_ends = lbound(cells, 1)
+    if (size(cells) == 0) return
+    far_ends = cells(0) - cells(ubound(cells, 1))
+  end function
+
+  pure subroutine far_shift(cells, by)
+    real(8), intent(inout) :: cells(:)
+    real(8), intent(in), optional :: by
+    cells(2:) = cells(:size(cells) - 1) * 0.5d0
+    if (present(by)) cells = cells + by
+  end subroutine
+
+  pure integer function far_find(cells, above)
+    real(8), intent(in) :: cells(:), above
+    do far_find = 1, size(cells)
+      if (cells(far_find) > above) return
+    end do
+    far_find = 0
+  end function
+
+  pure function far_rotated(cells) result(turned)
+    real(8), intent(in) :: cells(3)
+    real(8) :: turned(3)
+    turned(1:2) = cells(2:3)
+    turned(3) = cells(1)
   end function
 
   pure subroutine fill(cells, count)

@@ -245,8 +245,25 @@ static void print_list(Printer *printer, const char *open, const ExprList *items
     put(printer, close);
 }
 
+static void print_method_call(Printer *printer, const Expr *call)
+{
+    const Symbol *method = expr_variable(call->operands.items[0]);
+    const Expr *self = call->operands.items[call->operands.count - 1];
+    const bool is_address = self->kind == EXPR_UNARY && self->as.op == OP_ADDRESS;
+    const char *colon = strrchr(method->name, ':');
+    print_expr(printer, is_address ? self->operands.items[0] : self, BINDS_POSTFIX);
+    put(printer, is_address ? "." : "->");
+    writer_name(&printer->writer, method, colon ? colon + 1 : method->name);
+    print_list(printer, "(", &(ExprList){call->operands.items, call->operands.count - 1, 0}, 1,
+               ")");
+}
+
 static void print_call(Printer *printer, const Expr *expr)
 {
+    if (details_is_method(expr_variable(expr->operands.items[0]))) {
+        print_method_call(printer, expr);
+        return;
+    }
     print_expr(printer, expr->operands.items[0], BINDS_POSTFIX);
     print_list(printer, "(", &expr->operands, 1, ")");
 }

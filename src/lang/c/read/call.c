@@ -225,7 +225,26 @@ static const Expr *address_of(Arena *arena, const Expr *object)
     return is_pointee ? inner->operands.items[0] : build_unary(arena, OP_ADDRESS, object);
 }
 
-static Expr *read_method_call(Reader *reader, CXCursor method, const ExprList *operands)
+/* NULL unless a summary can say what the method does. */
+static Expr *call_with_object(Reader *reader, CXCursor method, const Expr *self,
+                              const ExprList *arguments, const Type *type)
+{
+    if (reader->details->is_literal || reader->frame)
+        return NULL;
+    const Symbol *symbol = read_symbol(reader, method);
+    const bool is_temporary = self->kind == EXPR_UNARY && !expr_root(self->operands.items[0]);
+    if (!details_is_method(symbol) || is_temporary)
+        return NULL;
+    Expr *call = build_expr(reader->arena, EXPR_CALL, type, NULL, 0);
+    VECTOR_PUSH(reader->arena, &call->operands, build_variable(reader->arena, symbol));
+    for (int i = 0; i < arguments->count; i++)
+        VECTOR_PUSH(reader->arena, &call->operands, arguments->items[i]);
+    VECTOR_PUSH(reader->arena, &call->operands, self);
+    return call;
+}
+
+static Expr *read_method_call(Reader *reader, CXCursor method, const ExprList *operands,
+                              const Type *type)
 {
     const Clang *clang = reader->clang;
     int count = clang->Cursor_getNumArguments(method);
@@ -245,8 +264,10 @@ static Expr *read_method_call(Reader *reader, CXCursor method, const ExprList *o
     if (container_kind(clang, owner) != CONTAINER_NONE)
         return read_container_call(reader, owner, libclang_name(clang, method), self, &arguments);
     const Expr *body = read_inline(reader, method, self, &arguments);
-    return read_standing_for(
-        reader, body && !reader->frame ? read_reach_hidden(reader, method, self, body) : body);
+    if (body && !reader->frame)
+        body = read_reach_hidden(reader, method, self, body);
+    return body ? read_standing_for(reader, body)
+                : call_with_object(reader, method, self, &arguments, type);
 }
 
 /* As the standard defines them, which matters for NaNs and signed zeroes. */
@@ -299,7 +320,7 @@ Expr *read_call(Reader *reader, CXCursor call, const ExprList *operands, const T
     if (callee.kind == CXCursor_CXXMethod && reader->clang->CXXMethod_isStatic(callee))
         return read_static_call(reader, callee, operands, type);
     if (callee.kind == CXCursor_CXXMethod)
-        return read_method_call(reader, callee, operands);
+        return read_method_call(reader, callee, operands, type);
     if (callee.kind == CXCursor_FunctionDecl && expr_variable(operands->items[0])) {
         ExprList arguments = {operands->items + 1, operands->count - 1, 0};
         const Expr *value = read_extreme(reader, callee, &arguments, type);

@@ -161,6 +161,8 @@ static bool add_routine(Walk *walk, CXCursor named, CXCursor function, Span whol
         if (children.items[i].kind == CXCursor_ParmDecl)
             symbol_list_add(reader->arena, &routine.parameters,
                             read_symbol(reader, children.items[i]));
+    if (details_is_method(routine.symbol))
+        symbol_list_add(reader->arena, &routine.parameters, reader->current.self->as.symbol);
     routine.body = read_stmt(reader, &(Part){libclang_body(clang, function), body, true, true});
     reader->current.details->body = routine.body;
     read_settle_exposure(reader, function, routine.body);

@@ -72,13 +72,25 @@ static bool has_other_body(const Reader *reader, const char *name)
     return false;
 }
 
+/* One of the user's that has a name, an object and one body. */
+static bool is_plain_method(const Clang *clang, CXCursor method)
+{
+    const CXCursor owner = clang->getCursorSemanticParent(method);
+    return (owner.kind == CXCursor_StructDecl || owner.kind == CXCursor_ClassDecl) &&
+           !clang->CXXMethod_isVirtual(method) && !clang->CXXMethod_isStatic(method) &&
+           !libclang_is_system(clang, method) && !clang->Cursor_isVariadic(method) &&
+           clang->Cursor_isNull(clang->getSpecializedCursorTemplate(method)) &&
+           !g_regex_match_simple("^operator\\b", libclang_name(clang, method), 0, 0);
+}
+
 /* A weak function gets no name, since the linker may choose a body that whet has not seen. */
 static void find_linkage(Reader *reader, CXCursor function, Symbol *symbol)
 {
     const Clang *clang = reader->clang;
     CXCursor definition = clang->getCursorDefinition(function);
     const bool has_body = !clang->Cursor_isNull(definition);
-    if (function.kind != CXCursor_FunctionDecl)
+    const bool is_method = function.kind == CXCursor_CXXMethod && is_plain_method(clang, function);
+    if (function.kind != CXCursor_FunctionDecl && !is_method)
         return;
     symbol->is_library = is_from_library(clang, function, symbol->name);
     const bool is_weak = read_has_attribute(clang, has_body ? definition : function, "weak");
@@ -89,7 +101,8 @@ static void find_linkage(Reader *reader, CXCursor function, Symbol *symbol)
     const char *mangled = libclang_string(clang, clang->Cursor_getMangling(function));
     const bool is_external = clang->getCursorLinkage(function) == CXLinkage_External;
     if (*mangled)
-        symbol->link_name = arena_printf(reader->arena, is_external ? "%s" : "static %s", mangled);
+        symbol->link_name = arena_printf(reader->arena, "%s%s%s", is_method ? METHOD_PREFIX : "",
+                                         is_external ? "" : "static ", mangled);
     CXFile file = NULL;
     clang->getExpansionLocation(clang->getCursorLocation(definition), &file, NULL, NULL, NULL);
     if (file && !clang->File_isEqual(file, clang->file))
