@@ -13,7 +13,7 @@ local kernels = {}
 local shape_weights = {
   16, "single", 6, "short", 22, "perfect", 16, "imperfect", 10, "adjacent", 4, "stencil",
   5, "contraction", 5, "accumulator", 7, "index", 5, "workspace", 2, "unrolled", 1, "skipping",
-  1, "overwriting", 1, "written_out", 14, "phrase", 8, "arrays", 2, "allocating",
+  1, "overwriting", 1, "written_out", 14, "phrase", 8, "arrays", 2, "allocating", 1, "chain",
 }
 
 function kernels.theme()

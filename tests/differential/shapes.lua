@@ -291,6 +291,20 @@ function shapes.allocating(scope)
   return text and { phrases.nest(scope, (text:gsub("SIZE", size))) } or shapes.perfect(scope)
 end
 
+-- Loops with a scalar statement between them; in C they read a table of another file.
+function shapes.chain(scope)
+  local loops = {
+    c = "for (int t = 0; t < 2; t++) {\n  for (int i = 0; i < n; i++)\n"
+      .. "    $D = $R + far_step[i & 3];\n  r1 = p;\n  for (int i = 0; i < n; i++)\n"
+      .. "    r1 += $R2;\n  out[13] = r1;\n}",
+    free = "do i = 1, n\n  $D = $R\nend do\nr1 = p\ndo i = 1, n\n  r1 = r1 + $R2\nend do\n"
+      .. "out(14) = r1",
+  }
+  local dialect = scope.kernel.language.dialect
+  local text = loops[dialect == "cpp" and "c" or dialect]
+  return text and { phrases.nest(scope, text) } or shapes.perfect(scope)
+end
+
 -- A nest from the language's phrases.
 function shapes.phrase(scope)
   local nests = phrases.of(scope.kernel.language, "nests")

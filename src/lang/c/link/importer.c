@@ -117,8 +117,13 @@ static const Expr *import_name(Importing *import, const Symbol *symbol)
             : NULL;
     if (own)
         return build_variable(import->arena, own);
-    const bool is_hidden = !entity || is_private(import, entity);
-    const bool has_value = symbol->kind == SYMBOL_CONSTANT || is_constant(symbol);
+    const bool has_value = symbol->kind == SYMBOL_CONSTANT ||
+                           (is_constant(symbol) && type_is_arithmetic(cell_of(symbol)));
+    /* Each file that includes a header gets its static variables and functions anew. */
+    const bool is_hidden =
+        !entity || is_private(import, entity) ||
+        (entity->home && !has_value &&
+         !g_str_equal(link_bindings(to)->call.compiled, link_bindings(from)->call.compiled));
     if (is_hidden)
         import_fail(import, "scope", symbol->name, "is private to the other file");
     else if (has_value && entity->home && linker_other_macro(to, from))

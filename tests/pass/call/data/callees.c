@@ -41,6 +41,7 @@ double own_macro(double x) { return x * OWN; }
 double own_enum(int k) { return k * THIRD; }
 double powered(double x, double p) { return pow(fabs(x), p); }
 double by_mode(enum Mode mode, double x) { return mode == FAST ? x : -x; }
+int count_there(void) { return count_here() * 3; }
 double shadowed(double x) { return x + drift; }
 double undeclared(double x) { return x + unlisted; }
 double chained(double x) { return twice(x) + from_header(x); }

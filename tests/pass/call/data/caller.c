@@ -40,6 +40,8 @@ int main(void)
         s += powered(a[i], a[i + 1]); /* inlined */
         s += powered(a[i], two);
         s += remembers(a[i]); /* scope */
+        s += count_here(); /* inlined */
+        s += count_there(); /* scope */
         s += own_name(a[i]); /* scope */
         s += own_enum(i); /* scope */
         s += own_record(a[i]); /* scope */

@@ -23,6 +23,14 @@ extern const double sized[WIDTH];
 extern double drift;
 static const double half = 0.5;
 
+static int per_file;
+
+static inline int count_here(void)
+{
+    per_file += 2;
+    return per_file;
+}
+
 static inline double from_header(double x)
 {
     double y = x * half;
@@ -36,6 +44,7 @@ double by_mode(enum Mode mode, double x), tuned(double x), own_record(double x),
 double shadowed(double x), flagged_table(int q), undeclared(double x), twice(double x);
 real advance(Body *body, real dt);
 void set_bits(void *memory);
+int count_there(void);
 unsigned hashed(Body *body);
 
 #endif

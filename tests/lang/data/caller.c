@@ -1,0 +1,6 @@
+void callee(void);
+
+void caller(void)
+{
+    callee();
+}
