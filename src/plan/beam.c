@@ -27,7 +27,7 @@ enum {
     WORK_FOR_ALL = 150000, /* beyond that, for a nest that takes all of the time */
 };
 
-static const double LEAST_SECONDS = 0.1, SECONDS_FOR_ALL = 8, HOT_SHARE = 0.05;
+static const double LEAST_SECONDS = 0.1, HOT_SHARE = 0.05;
 
 /* What keeps a compiler from vectorizing a loop. */
 static const unsigned HINDRANCES =
@@ -68,6 +68,7 @@ typedef struct {
     double work_left;
     double
         deadline; /* in processor time, for nests whose analysis is slower than their size tells */
+    double seconds;       /* that it was given */
     double model_seconds; /* what the last traits took */
 } Beam;
 
@@ -89,11 +90,6 @@ static double processor_seconds(void)
     struct timespec now;
     clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
     return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
-}
-
-static double seconds_for(const PlanTarget *target)
-{
-    return LEAST_SECONDS + SECONDS_FOR_ALL * target->share;
 }
 
 static bool can_go_on(const Beam *beam)
@@ -318,9 +314,8 @@ static bool is_due(const Beam *beam, const State *state, const NestStrategy *str
     if (late < 0 || strategy->is_cheap)
         return true;
     return beam->target->share >= HOT_SHARE &&
-           (strategy->is_last
-                ? !beam->offers.count
-                : late < seconds_for(beam->target) || beam->offers.count < ENOUGH_PLANS);
+           (strategy->is_last ? !beam->offers.count
+                              : late < beam->seconds || beam->offers.count < ENOUGH_PLANS);
 }
 
 static void try_strategies(Beam *beam, State *state)
@@ -387,6 +382,12 @@ static States advance(Beam *beam, const States *states)
         add_successors(beam, states->items[i], &next);
     if (next.count)
         qsort((void *)next.items, (size_t)next.count, sizeof(State *), more_promising_first);
+    /* A single move that may pay is offered even if the search does not go on from it. */
+    const NestStrategyList *all = &beam->repertoire->all.strategies;
+    for (int i = BEAM_WIDTH; i < next.count && next.items[i]->moves == 1; i++)
+        for (int k = 0; k < all->count; k++)
+            if (all->items[k].needs & TRAIT_IMPROVED)
+                try_strategy(beam, next.items[i], k);
     next.count = MIN(next.count, BEAM_WIDTH);
     for (int i = 0; i < next.count; i++) {
         State *state = next.items[i];
@@ -437,7 +438,8 @@ static void choose(Beam *beam, bool is_clear, Plans *plans)
             VECTOR_PUSH(beam->arena, &plans->list, offers[i].plan);
 }
 
-Plans beam_search(Arena *arena, const Repertoire *repertoire, const PlanTarget *target)
+Plans beam_search(Arena *arena, const Repertoire *repertoire, const PlanTarget *target,
+                  double seconds)
 {
     Beam beam = {.arena = arena,
                  .repertoire = repertoire,
@@ -446,7 +448,8 @@ Plans beam_search(Arena *arena, const Repertoire *repertoire, const PlanTarget *
                      rehearsal_new(arena, repertoire->context, target->unit, target->nest.handle),
                  .states = arena_string_table(arena),
                  .results = arena_string_table(arena),
-                 .deadline = processor_seconds() + seconds_for(target)};
+                 .deadline = processor_seconds() + LEAST_SECONDS + seconds,
+                 .seconds = seconds};
     const State *prepared = prepare(&beam);
     Plans plans = {.prelude = prepared->steps,
                    .original = rehearsal_start(beam.rehearsal),

@@ -34,7 +34,9 @@ typedef struct {
 
 typedef VECTOR(Planned *) PlannedList;
 
-/* The work is bounded by the target's share of the time. */
-Plans beam_search(Arena *arena, const Repertoire *repertoire, const PlanTarget *target);
+/* The work is bounded by the target's share of the time, and loosely by `seconds` of processor
+ * time. */
+Plans beam_search(Arena *arena, const Repertoire *repertoire, const PlanTarget *target,
+                  double seconds);
 
 #endif

@@ -7,12 +7,13 @@
 #include "plan/regions.h"
 
 #include "effects/effects.h"
+#include "lang/language.h"
 #include "model/model.h"
 #include "plan/paths.h"
 
 enum { MOST_TAKEN_OVER = 2, DEEPEST_TO_CLIMB = 2 };
 
-static const double WORTH_CLIMBING = 0.02;
+static const double WORTH_CLIMBING = 0.02, SECONDS_FOR_ALL = 8;
 
 static bool holds(const PlanTarget *outer, const PlanTarget *inner)
 {
@@ -69,7 +70,7 @@ static void climb(Analysis *analysis, PlanTargets *targets, int index)
         if (targets->items[i].unit == loop.unit &&
             targets->items[i].nest.handle == loop.stmt->handle)
             return;
-    if (effects.opaque || effects.unknown_call)
+    if ((effects.opaque && !language_masked(loop.unit, effects.opaque)) || effects.unknown_call)
         return;
     g_autoptr(NestModel) model = model_build(analysis, &loop, MODEL_TO_REORDER);
     outer.nest =
@@ -98,24 +99,29 @@ typedef struct {
     const Repertoire *repertoire;
     PlanTargets *targets;
     PlannedList all;
+    double seconds_for_all; /* what the search may take for a nest with all of the time */
     bool *is_decided;
     bool *is_barren; /* it was searched, and has no plan */
 } Chooser;
 
 static void decide(Chooser *chooser, int index);
 
-static bool is_spoken_for(Chooser *chooser, const PlanTarget *target)
+/* Why the loops around a target leave nothing to search for; else NULL. */
+static const Refusal *spoken_for(Chooser *chooser, const PlanTarget *target)
 {
-    bool is_taken = false;
+    const Refusal *why = NULL;
     for (int i = 0; i < chooser->targets->count; i++) {
         if (!holds(&chooser->targets->items[i], target))
             continue;
         decide(chooser, i);
+        if (chooser->all.items[i]->plans.list.count)
+            return refusal_new(target->unit->arena, target->nest.span, "in-region",
+                               "it is tuned as a part of the loop around it");
         /* The passes that were offered a loop were offered those in it too. */
-        is_taken |= chooser->all.items[i]->plans.list.count > 0 ||
-                    (chooser->is_barren[i] && target->nest.refusal && !target->nest.is_shared);
+        if (chooser->is_barren[i] && !target->nest.is_shared)
+            why = target->nest.refusal;
     }
-    return is_taken;
+    return why;
 }
 
 static void decide(Chooser *chooser, int index)
@@ -129,34 +135,46 @@ static void decide(Chooser *chooser, int index)
     int rivals = 0;
     for (int i = 0; i < targets->count; i++) {
         const PlanTarget *other = &targets->items[i];
-        if ((target->is_climbed ? holds(target, other) : is_rival(target, other)) && rivals++ == 0)
+        rivals += is_rival(target, other);
+        if (!rival && (target->is_climbed ? holds(target, other) : is_rival(target, other)))
             rival = other;
     }
     const bool arrays_grow = target->unit->rules.arrays_grow;
-    target->why_not = target->nest.refusal;
-    if (is_spoken_for(chooser, target) || rivals > (arrays_grow ? 0 : MOST_TAKEN_OVER)) {
-        if (!target->why_not)
-            target->why_not = refusal_new(target->unit->arena, target->nest.span, "in-region",
-                                          "it is tuned as a part of the loop around it");
+    target->why_not = spoken_for(chooser, target);
+    if (target->why_not)
         return;
-    }
-    if (arrays_grow) {
-        target->why_not = NULL;
+    const Refusal *gives_way =
+        target->nest.refusal ? target->nest.refusal
+                             : refusal_new(target->unit->arena, target->nest.span, "in-region",
+                                           "the nests in it are tuned one by one");
+    if (rivals > (arrays_grow ? 0 : MOST_TAKEN_OVER))
+        target->why_not = gives_way;
+    if (target->why_not || arrays_grow)
         return;
-    }
     Repertoire own = *chooser->repertoire;
     own.all = plan_paths_strategies(chooser->arena, target, &chooser->repertoire->all);
-    const Plans plans = beam_search(chooser->arena, &own, target);
+    const Plans plans =
+        beam_search(chooser->arena, &own, target, chooser->seconds_for_all * target->share);
     chooser->is_barren[index] = !plans.list.count && !target->is_climbed;
-    if (plans.list.count && (!rival || rewrites_around(&plans, rival->nest.span))) {
-        chooser->all.items[index]->plans = plans;
-        target->why_not = NULL;
-    } else if (!plans.list.count) {
+    if (!plans.list.count)
         target->why_not = obstacle_of(own.context->analysis, target, &plans);
-    } else if (!target->why_not) {
-        target->why_not = refusal_new(target->unit->arena, target->nest.span, "in-region",
-                                      "the nests in it are tuned one by one");
+    else if (rival && !rewrites_around(&plans, rival->nest.span))
+        target->why_not = gives_way;
+    else
+        chooser->all.items[index]->plans = plans;
+}
+
+/* A loop's share includes its callees', so shares may add up to more than 1. */
+static double seconds_for_all(const PlanTargets *targets)
+{
+    double sum = 0;
+    for (int i = 0; i < targets->count; i++) {
+        bool is_held = targets->items[i].is_for_memory;
+        for (int k = 0; k < targets->count; k++)
+            is_held |= holds(&targets->items[k], &targets->items[i]);
+        sum += is_held ? 0 : targets->items[i].share;
     }
+    return SECONDS_FOR_ALL / CLAMP(sum, 1, 2);
 }
 
 PlannedList regions_search(Arena *arena, const Repertoire *repertoire, PlanTargets *targets)
@@ -167,6 +185,7 @@ PlannedList regions_search(Arena *arena, const Repertoire *repertoire, PlanTarge
     Chooser chooser = {.arena = arena,
                        .repertoire = repertoire,
                        .targets = targets,
+                       .seconds_for_all = seconds_for_all(targets),
                        .is_decided = ARENA_ARRAY(arena, bool, targets->count),
                        .is_barren = ARENA_ARRAY(arena, bool, targets->count)};
     for (int i = 0; i < targets->count; i++) {
