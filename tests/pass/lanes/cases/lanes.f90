@@ -1,8 +1,7 @@
-! run: apply --passes 'outer-lanes(width=4)'
+! run: apply --passes 'outer-lanes(width=4),split-lanes(width=4, routine=stencil)'
+! expect: fired split-lanes 1
 ! expect: fired outer-lanes 3
 ! expect: contains work_lanes(
-! run: apply --passes 'split-lanes(width=4, routine=stencil)'
-! expect: fired split-lanes 1
 ! run: apply --passes 'outer-lanes(width=4, threads=true)' --threads 2
 ! expect: fired outer-lanes 3
 ! flags: -ffpe-trap=zero,invalid

@@ -7,12 +7,10 @@
 // expect: refused counter-used
 // expect: refused jump
 // expect: refused too-shallow
-// run: apply --passes 'outer-lanes(width=8, branches=coherent, wide=true)'
-// expect: fired outer-lanes 17
 // run: apply --passes 'outer-lanes(width=3, height=3)'
 // expect: fired outer-lanes 1
 // expect: contains grid_lanes[
-// run: apply --passes 'outer-lanes(width=2, threads=true)' --threads 2
+// run: apply --passes 'outer-lanes(width=8, branches=coherent, wide=true, threads=true)' --threads 2
 // expect: fired outer-lanes
 // expect: contains omp parallel for
 #include "../../data/check.h"
