@@ -31,6 +31,15 @@ c.inside = {
   "$D = min($R, $X);",
   "$D = fmax($R, 0.25);",
   "$D = sin($R);",
+  "$D = sqrt($R) * $X;",
+  "if ($C) $D += $X / sqrt(fabs($R) + 1);",
+  "{ double near[3];\nfor (int at = 0; at < 3; at++) near[at] = y[($i & 15) + at] * $X;\n"
+    .. "$D = (near[0] + near[2]) / 3 - near[1]; }",
+  "{ int from;\nif ($C) from = $i; else from = $i2;\n$D = y[from] * $X / 3; }",
+  "{ double rest = fabs($R);\nint halvings = 0;\nwhile (rest > 0.1) {\nrest *= 0.5;\n"
+    .. "if (++halvings > 4) break;\n}\n$D = rest; }",
+  "{ double chain = $R;\nfor (int at = 0; at < ($U & 7); at++) chain = chain * 0.5 + y[at];\n"
+    .. "$D = chain; }",
   "x[($i & 15) + LAG] = x[($i & 15) + 1] * 0.5 + LAG;",
   "{ int at = $U & 15;\nassert(at >= 0);\n$D = y[at]; }",
   "assert((out[14] += 1) != -1);",

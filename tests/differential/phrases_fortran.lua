@@ -11,6 +11,9 @@ free.inside = {
   "r1 = $Z\n$D = weight(r1)",
   "f = $R\n$D = weight(f)",
   "$D = $X .mix. $A",
+  "if ($C) then\nspare = $i\nelse\nspare = $i2\nend if\n$D = y(spare) * $X / 3",
+  "r1 = abs($R)\nspare = 0\ndo while (r1 > 0.1d0)\nr1 = r1 / 2\nspare = spare + 1\n"
+    .. "if (spare > 4) exit\nend do\n$D = r1",
   "spare = $X > $R\n$U = spare",
   "call shared_add(dble($R))\n$D = shared_sum",
   "shared_sum = shared_sum + $R",
