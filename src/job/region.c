@@ -3,6 +3,7 @@
 
 #include "effects/effects.h"
 #include "effects/liveness.h"
+#include "lang/language.h"
 
 #include <math.h>
 
@@ -79,4 +80,20 @@ bool region_only_computes(Unit *unit, const Nest *nest)
         return false;
     const Effects effects = effects_of_stmt(unit, stmt);
     return !effects.unknown_call && (!effects.opaque || nest->is_shared);
+}
+
+bool region_copies_array(Unit *unit, const Nest *nest)
+{
+    const Stmt *loop = unit_find_handle(unit, nest->handle).stmt;
+    if (!loop || !stmt_is_loop(loop) || !unit->rules.has_array_syntax || unit->rules.arrays_grow)
+        return false;
+    const StmtList items = stmt_items(unit->arena, stmt_child(loop, stmt_child_count(loop) - 1));
+    for (int i = 0; i < items.count; i++) {
+        const Stmt *meaning = language_masked(unit, items.items[i]);
+        const Stmt *stmt = meaning ? meaning : items.items[i];
+        if (stmt->kind == STMT_ASSIGN && expr_variable(stmt->as.assign.target) &&
+            expr_variable(stmt->as.assign.value) && stmt->as.assign.value->type->rank)
+            return true;
+    }
+    return false;
 }

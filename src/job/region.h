@@ -17,4 +17,7 @@ bool region_can_be_had(Unit *unit, const Nest *nest);
 /* Whether all that the nest and its callees do is known: no I/O, and no call into the unknown. */
 bool region_only_computes(Unit *unit, const Nest *nest);
 
+/* Whether it is a loop in which each iteration copies one whole array to another. */
+bool region_copies_array(Unit *unit, const Nest *nest);
+
 #endif

@@ -193,7 +193,9 @@ static bool adds_to(Surveyor *surveyor, HotNest *caller, NestCall call)
 {
     const HotNest *callee = call.callee;
     const bool is_call = !span_contains(caller->nest.span, callee->nest.span);
-    if (caller->is_short || (caller->nest.refusal && !(is_call && caller->only_computes)))
+    if (caller->is_short ||
+        (caller->nest.refusal &&
+         !(is_call ? caller->only_computes : region_copies_array(caller->unit, &caller->nest))))
         return false;
     const NestCall *first = g_hash_table_lookup(surveyor->callees, caller);
     if (!first)

@@ -202,19 +202,23 @@ static int add_tree(const Stmt *stmt, int depth, Traits *traits)
     return loops;
 }
 
-/* Returns the counters on which the deepest stores depend, a bit each. */
-static unsigned add_model(NestModel *model, Traits *traits)
+static void add_model(NestModel *model, Traits *traits)
 {
     int deepest = 0;
     for (int i = 0; i < model->statements.count; i++)
         deepest = MAX(deepest, model->statements.items[i]->depth);
-    unsigned written_by = 0;
+    unsigned written_by = 0; /* the counters on which the deepest stores depend */
     for (int i = 0; i < model->statements.count; i++)
         if (deepest && model->statements.items[i]->depth == deepest)
             add_statement(model, model->statements.items[i], traits, &written_by);
     traits->has |= (carries_dependence(model) ? TRAIT_CARRIES : 0) |
                    (model->loops.count > deepest ? TRAIT_SEVERAL : 0);
-    return written_by;
+    int sweep_loops = 0;
+    while (written_by && sweep_loops < model_perfect_depth(model) &&
+           !(written_by & (1U << sweep_loops)))
+        sweep_loops++;
+    traits->sweep_loops = MAX(traits->sweep_loops, sweep_loops);
+    traits->has |= sweep_loops ? TRAIT_SWEEPS : 0;
 }
 
 /* Adds the nests below a statement that has no model, and returns how many loops they hold. */
@@ -264,12 +268,9 @@ Traits traits_of(const PassContext *context, const Site *site)
         traits.clarity = add_parts(context->analysis, site, &traits) / (loops + 1.0);
         return traits;
     }
-    const unsigned written_by = add_model(model, &traits);
-    while (written_by && traits.sweep_loops < model_perfect_depth(model) &&
-           !(written_by & (1U << traits.sweep_loops)))
-        traits.sweep_loops++;
-    traits.has |= TRAIT_MODELLED | (traits.sweep_loops ? TRAIT_SWEEPS : 0) |
-                  (traits.has & TRAIT_INDIRECT || traits.depth < 2 ? TRAIT_OBSCURE : 0);
+    add_model(model, &traits);
+    traits.has |=
+        TRAIT_MODELLED | (traits.has & TRAIT_INDIRECT || traits.depth < 2 ? TRAIT_OBSCURE : 0);
     traits.clarity = 1;
     return traits;
 }
