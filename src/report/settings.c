@@ -16,9 +16,7 @@ static const char *joined(Arena *arena, const StringList *words)
 static const char *heading(Arena *arena, const Job *job)
 {
     const Speedup *speedup = &job->settings.together;
-    return arena_printf(arena,
-                        "With %sthese build settings: %s to %s (95%% interval %.2fx to %.2fx), "
-                        "with the same %s",
+    return arena_printf(arena, "With %sbuild settings: %s to %s (%.2fx to %.2fx), with the same %s",
                         job->result.speedup.runs > 0 ? "the patch and " : "",
                         words_seconds(arena, speedup->before), words_seconds(arena, speedup->after),
                         speedup->low, speedup->high,
