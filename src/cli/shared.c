@@ -18,6 +18,7 @@ const CliOption cli_compile_options[] = {
 const CliOption cli_pass_options[] = {
     {"threads", 0, OPTION_INTEGER, "N", "allow up to N OpenMP threads", .least = 1, .most = 4096},
     {"reassociate", 0, OPTION_FLAG, .help = "allow sums to be reordered, which changes rounding"},
+    {"no-compile", 0, OPTION_FLAG, .help = "for MATLAB: hand back .m files only, and no C"},
     {"fast-math", 0, OPTION_FLAG,
      .help = "that, and vector library functions, reciprocals and cheaper powers"},
     {0},
@@ -88,6 +89,7 @@ Unit *cli_read_unit(Cli *cli, ReadOptions *options)
 PassContext cli_pass_context(const Cli *cli)
 {
     PassContext context = pass_context_new(cli->arena);
+    context.keeps_language = cli_is_given(cli, "no-compile");
     context.has_fast_math = cli_is_given(cli, "fast-math");
     context.may_reassociate = context.has_fast_math || cli_is_given(cli, "reassociate");
     context.threads = (int)cli_integer(cli, "threads");

@@ -155,17 +155,25 @@ static bool is_for_each(const Stmt *stmt)
     return stmt->kind == STMT_OPAQUE && strcmp(stmt->as.opaque.form, FORM_FOR_EACH) == 0;
 }
 
-static bool holds_loop(const Stmt *stmt)
+static bool counts_as_loop(const Walk *walk, const Stmt *stmt)
 {
-    bool holds = stmt_is_loop(stmt) || is_for_each(stmt);
+    const Language *language = walk->unit->language;
+    return stmt_is_loop(stmt) || is_for_each(stmt) ||
+           (walk->call->pass->takes_any_loop && language->is_call_nest &&
+            language->is_call_nest(walk->unit, stmt));
+}
+
+static bool holds_loop(const Walk *walk, const Stmt *stmt)
+{
+    bool holds = counts_as_loop(walk, stmt);
     for (int i = 0, count = stmt_child_count(stmt); i < count && !holds; i++)
-        holds = holds_loop(stmt_child(stmt, i));
+        holds = holds_loop(walk, stmt_child(stmt, i));
     return holds;
 }
 
 static bool offer_loop(Walk *walk, Site *site)
 {
-    if ((stmt_is_loop(site->stmt) || is_for_each(site->stmt)) && walk->call->pass->takes_any_loop)
+    if (counts_as_loop(walk, site->stmt) && walk->call->pass->takes_any_loop)
         return offer(walk, site);
     if (is_for_each(site->stmt) && filter_admits(&walk->filter, walk->unit, site->stmt))
         refuse_at(walk, span_near(site), "not-counted",
@@ -187,7 +195,7 @@ static Site enter(Walk *walk, Site site, Step *step)
 {
     Reach reach = walk->call->pass->reach;
     bool wants_loops = reach != REACH_STATEMENT && reach != REACH_ROUTINE;
-    if (walk->log->fault || is_closed(walk, site.stmt) || (wants_loops && !holds_loop(site.stmt)))
+    if (walk->log->fault || is_closed(walk, site.stmt) || (wants_loops && !holds_loop(walk, site.stmt)))
         return site;
     return step(walk, site);
 }

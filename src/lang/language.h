@@ -87,6 +87,10 @@ struct Language {
      * statement is a nest, if none around it is. */
     bool (*is_nest)(const Stmt *stmt);
 
+    /* Likewise: whether it is a call that is a nest too, since the callee's work cannot be taken
+     * loop by loop. Passes that take any loop are offered it. */
+    bool (*is_call_nest)(const Unit *unit, const Stmt *stmt);
+
     /* Only for a language with array statements; the functions below of the same names ask them. */
     const Stmt *(*masked)(const Unit *unit, const Stmt *stmt);
     bool (*is_allocatable)(const Unit *unit, const Expr *array);

@@ -123,18 +123,16 @@ const Refusal *matlab_plan(const PassContext *context, Unit *unit, const Nest *n
                        .names = arena_string(arena),
                        .branches = arena_string(arena)};
     g_hash_table_add(planner.texts, language_print(arena, unit)->str);
-    offer(&planner, &plans[0]);
-    const Refusal *not_vectorized = planner.why_not;
-    planner.why_not = NULL;
     offer(&planner, &compiled[0]);
     const Refusal *not_compiled = planner.why_not;
-    planner.why_not = not_vectorized;
+    planner.why_not = NULL;
+    offer(&planner, &plans[0]);
     offer(&planner, &compiled[1]);
     stmt_walk(unit_find_handle(unit, nest->handle).stmt, offer_inner, &planner);
     for (size_t i = 1; i < G_N_ELEMENTS(plans); i++)
         offer(&planner, &plans[i]);
     /* The compiler takes most loops, so what stops it says most. */
-    if (not_compiled && !g_str_equal(not_compiled->code, "no-compile"))
+    if (not_compiled && !context->keeps_language && !g_str_equal(not_compiled->code, "no-target"))
         planner.why_not = not_compiled;
     if (planner.names->len > 0) {
         planner.why_not = NULL;

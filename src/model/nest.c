@@ -170,7 +170,8 @@ static Site search_children(Search *search, Site site, bool takes_arrays)
 
 static Site search_by_syntax(Search *search, Site site)
 {
-    if (site.unit->language->is_nest(site.stmt))
+    const Language *language = site.unit->language;
+    if (language->is_nest(site.stmt) || language->is_call_nest(site.unit, site.stmt))
         return record(search, &site, NULL);
     for (int i = 0; i < stmt_child_count(site.stmt); i++) {
         Site child = search_by_syntax(search, site_child(&site, i));

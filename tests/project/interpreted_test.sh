@@ -5,13 +5,13 @@
 need octave-cli
 
 cp "$HERE"/data/script/*.m .
-run whet optimize main.m --trials 1 -o out
+run whet optimize main.m --no-compile --trials 1 -o out
 assert_json out/result.json '.files == ["smooth_once.m"] and (.checks | any(contains("final variables")))'
 assert_contains out/src/smooth_once.m 'whet: vectorized k'
 assert_same smooth_once.m "$HERE/data/script/smooth_once.m"
 
 printf 'x = 1 ./ (1:20000);\ns = 0;\nfor k = 1:20000\n  s = s + x(k);\nend\n' >silent.m
-run whet plan silent.m -o silent.lua
+run whet plan silent.m --no-compile -o silent.lua
 assert_contains silent.lua vectorize-array
 # An engine whose cumsum is wrong stands in for a wrong rewrite.
 mkdir faulty

@@ -342,9 +342,10 @@ static inline void m_put_at(Value **place, double x, int count, const double *in
 }
 
 /* An element that is an operand, where a logical value or a character does as well as a double; an
- * element that must be a double; and storing a double. */
+ * element that must be a double; one of any real class; and storing a double. */
 #define m_at(array, ...) m_get(array, M_CHAR, M_LIST(double, __VA_ARGS__))
 #define m_double_at(array, ...) m_get(array, M_DOUBLE, M_LIST(double, __VA_ARGS__))
+#define m_real_at(array, ...) m_get(array, M_UINT64, M_LIST(double, __VA_ARGS__))
 #define m_put(array, x, ...) m_put_at(array, x, M_LIST(double, __VA_ARGS__))
 
 /* --- Arithmetic --- */
@@ -467,6 +468,7 @@ Value *m_mpower(Value *left, Value *right);
 /* Calls a function without effects, by its name or by the text of an anonymous one. */
 Value *m_call_with(const char *function, int count, Value **arguments);
 #define m_call(function, ...) m_call_with(function, M_LIST(Value *, __VA_ARGS__))
+#define m_call_text(function) m_call_with(function, 0, NULL)
 
 /* Likewise; gives a cell of so many results. */
 Value *m_results_with(int wanted, const char *function, int count, Value **arguments);

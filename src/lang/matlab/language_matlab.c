@@ -1,5 +1,6 @@
 /* MATLAB and Octave, which are read as one language. */
 #include "lang/matlab/nests.h"
+#include "lang/matlab/parfor.h"
 #include "lang/matlab/print/print.h"
 #include "lang/matlab/read/parser.h"
 
@@ -17,5 +18,7 @@ const Language language_matlab = {
     .read = matlab_read,
     .print = matlab_print,
     .print_expr = print_expr,
+    .check_edit = matlab_check_parfor,
     .is_nest = matlab_is_nest,
+    .is_call_nest = matlab_is_call_nest,
 };

@@ -15,6 +15,9 @@ typedef struct {
 /* Its result's `c` is NULL if the engine is to do it. */
 typedef Code Translation(const Call *call);
 
+static const char failing[] = "error warning exit quit";
+static const char printing[] = "disp fdisp printf fprintf";
+
 static bool is_among(const char *names, const char *name)
 {
     size_t length = strlen(name);
@@ -40,7 +43,7 @@ static Code constant(const Call *call)
         {"pi", "3.141592653589793"}, {"e", "2.718281828459045"},
         {"Inf", "(double)INFINITY"}, {"inf", "(double)INFINITY"},
         {"NaN", "(double)NAN"},      {"nan", "(double)NAN"},
-        {"eps", "0x1p-52"},          {"realmin", "0x1p-1022"},
+        {"eps", "0x1p-52"}, {"stdout", "1.0"}, {"stderr", "2.0"},          {"realmin", "0x1p-1022"},
         {"flintmax", "0x1p53"},      {"realmax", "0x1.fffffffffffffp1023"}};
     for (size_t i = 0; call->count == 0 && i < G_N_ELEMENTS(values); i++)
         if (g_str_equal(call->name, values[i][0]))
@@ -175,12 +178,22 @@ static Code of_one_array(const Call *call)
     return tree_value(lower, runtime_name(call), call->boxed);
 }
 
+/* An element that is converted to double need not be one. */
+static const Expr *of_any_class(Lower *lower, const Expr *number)
+{
+    if (number->kind != EXPR_CALL ||
+        g_strcmp0(number->operands.items[0]->as.symbol->name, "m_double_at") != 0)
+        return number;
+    return tree_call(lower, &type_double, "m_real_at",
+                     (ExprList){number->operands.items + 1, number->operands.count - 1, 0});
+}
+
 static Code conversion(const Call *call)
 {
     if (call->count != 1)
         return (Code){0};
     if (g_str_equal(call->name, "double") && call->arguments[0].kind <= KIND_LOGICAL)
-        return (Code){KIND_DOUBLE, .c = tree_number(call->lower, call->arguments[0])};
+        return (Code){KIND_DOUBLE, .c = of_any_class(call->lower, tree_number(call->lower, call->arguments[0]))};
     g_autofree char *kind = g_ascii_strup(call->name, -1);
     return tree_value(call->lower, "m_convert",
                       EXPRS(tree_word(call->lower, "M_%s", kind), call->boxed.items[0]));
@@ -213,7 +226,7 @@ static const struct {
     bool takes_array;
     Translation *translate;
 } groups[] = {
-    {"pi e Inf inf NaN nan eps realmin realmax flintmax", GIVES_SCALAR, false, constant},
+    {"pi e Inf inf NaN nan eps realmin realmax flintmax stdout stderr", GIVES_SCALAR, false, constant},
     {"i j I J", GIVES_ARRAY, false, imaginary_unit},
     {"nargin nargout", GIVES_SCALAR, false, count_of_arguments},
     {"zeros ones", GIVES_SCALAR, false, filled},
@@ -260,7 +273,7 @@ static const struct {
      GIVES_ARRAY, true, NULL},
     {"eye linspace logspace meshgrid ndgrid complex char cell struct sparse speye deal isprime "
      "primes "
-     "factor intmax intmin num2str int2str sprintf str2double dec2bin bin2dec",
+     "factor intmax intmin num2str int2str mat2str sprintf str2double dec2bin bin2dec",
      GIVES_ARRAY, false, NULL},
 };
 
@@ -370,8 +383,9 @@ Codes builtins_call(Lower *lower, Span span, const char *name, const Codes *argu
     return results;
 }
 
-/* Texts stay as the user wrote them, since their quotes decide what a backslash means. */
-static const Expr *deferred_print(Lower *lower, const Expr *call)
+/* The call as an anonymous function and its arguments. Texts stay as the user wrote them, since
+ * their quotes decide what a backslash means. */
+static ExprList with_texts(Lower *lower, const Expr *call)
 {
     GString *head = arena_string(lower->arena), *list = arena_string(lower->arena);
     Codes values = {0};
@@ -389,21 +403,32 @@ static const Expr *deferred_print(Lower *lower, const Expr *call)
     }
     const Expr *text = tree_string(
         lower, arena_printf(lower->arena, "@(%s) %s(%s)", head->str, form_callee(call), list->str));
-    return tree_effect(lower, &type_void, values.count > 0 ? "m_print" : "m_print_text",
-                       tree_all_boxed(lower, EXPRS(text), &values));
+    return tree_all_boxed(lower, EXPRS(text), &values);
+}
+
+Code builtins_format(Lower *lower, const Expr *call)
+{
+    builtins_trust(lower, form_callee(call));
+    ExprList arguments = with_texts(lower, call);
+    return tree_value(lower, arguments.count > 1 ? "m_call" : "m_call_text", arguments);
+}
+
+bool builtins_is_statement(const char *name)
+{
+    return is_among(failing, name) || is_among(printing, name);
 }
 
 const Expr *builtins_statement(Lower *lower, const Expr *call)
 {
     const char *name = form_callee(call);
     if (!name || form_of(call) == FORM_COMMAND || !calls_is_call(lower, call) ||
-        calls_is_users(lower, name))
+        calls_is_users(lower, name) || !builtins_is_statement(name))
         return NULL;
-    if (is_among("error warning exit quit", name))
+    if (is_among(failing, name))
         return tree_call(lower, &type_void, "m_hand_over",
                          EXPRS(tree_string(lower, arena_printf(lower->arena, "line %d calls %s",
                                                                span_line(call->span), name))));
-    return is_among("disp fdisp printf fprintf", name) && builtins_trust(lower, name)
-               ? deferred_print(lower, call)
-               : NULL;
+    builtins_trust(lower, name);
+    ExprList arguments = with_texts(lower, call);
+    return tree_effect(lower, &type_void, arguments.count > 1 ? "m_print" : "m_print_text", arguments);
 }

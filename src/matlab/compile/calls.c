@@ -225,9 +225,6 @@ static Codes call_named(Lower *lower, Span span, const char *name, const Codes *
     else if (arguments->count > body.routine->parameters.count || wanted > workspace->results.count)
         lower_refuse(lower, span, "call", "'%s' is called with too many arguments or results",
                      name);
-    else if (wanted == 0 && workspace->results.count > 0 && !lower->frame->signature)
-        lower_refuse(lower, span, "call",
-                     "the result of '%s' goes into `ans`; assign it to a variable", name);
     if (!workspace || lower->result.refusal)
         return stand_ins(lower, wanted);
     if (!lower->frame->signature)
@@ -290,6 +287,11 @@ Codes calls_lower(Lower *lower, const Expr *call, int wanted)
     const Symbol *symbol = callee_of(call)->as.symbol;
     const Closure *closure = variables_has(lower, symbol) ? closure_named(lower, symbol) : NULL;
     Codes arguments = {0};
+    if (!closure && wanted == 1 && g_str_equal(symbol->name, "sprintf") && !calls_is_users(lower, "sprintf")) {
+        Code text = builtins_format(lower, call);
+        VECTOR_PUSH(lower->arena, &arguments, text);
+        return arguments;
+    }
     for (int i = 1; i < call->operands.count; i++) {
         Code argument = lower_expr(lower, call->operands.items[i]);
         VECTOR_PUSH(lower->arena, &arguments, argument);

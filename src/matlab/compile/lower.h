@@ -217,6 +217,11 @@ bool builtins_trust(Lower *lower, const char *name);
 /* Gives `wanted` results, or one if that is 0; the first evaluates the call. */
 Codes builtins_call(Lower *lower, Span span, const char *name, const Codes *arguments, int wanted);
 
+/* A call of sprintf. */
+Code builtins_format(Lower *lower, const Expr *call);
+
+bool builtins_is_statement(const char *name);
+
 /* A statement that prints or raises an error; NULL if the call is neither. */
 const Expr *builtins_statement(Lower *lower, const Expr *call);
 

@@ -75,7 +75,7 @@ bool variables_has(Lower *lower, const Symbol *symbol)
     if (symbol->kind != SYMBOL_ROUTINE || alias_of(lower, symbol->name))
         return true;
     return !lower->frame->signature && !lower->lambda && lower->known.is_open &&
-           !calls_is_users(lower, symbol->name) &&
+           !calls_is_users(lower, symbol->name) && !builtins_is_statement(symbol->name) &&
            !builtins_describe(symbol->name, &gives, &takes_array);
 }
 

@@ -14,7 +14,9 @@ enum { EXISTS_AS_MEX = 3 };
 
 static const char *describe_loop(const Stmt *loop)
 {
-    return loop->kind == STMT_LOOP ? loop->as.loop.counter->name : "the loop";
+    if (loop->kind == STMT_LOOP)
+        return loop->as.loop.counter->name;
+    return loop->kind == STMT_ASSIGN ? "the call" : "the loop";
 }
 
 /* A variable of the routine hides no function from the compiled code. */
@@ -56,7 +58,8 @@ static const Stmt *after_run(Arena *arena, const Compiled *compiled)
 static Verdict propose(const PassContext *context, const Site *site, const PassArgs *args)
 {
     Arena *arena = site->unit->arena;
-    (void)context;
+    if (context->keeps_language)
+        return pass_refuse(site, site->stmt->span, "no-compile", "--no-compile is given");
     const Refusal *refusal = checks_catcher(site);
     Compiled compiled = refusal ? (Compiled){.refusal = refusal}
                                 : compile_site(site, args->values[SPECULATE].integers[0]);

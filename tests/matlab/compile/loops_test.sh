@@ -26,7 +26,7 @@ done
 octave_runs loops
 assert_same stdout loops.expected
 assert_lacks stderr 'hands over'
-assert_equal "$(grep -c 'has run' stderr)" 8
+assert_equal "$(grep -c 'has run' stderr)" 11
 
 octave_runs hand_over
 assert_same stdout hand_over.expected

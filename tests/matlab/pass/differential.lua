@@ -2,15 +2,15 @@
 -- The differential test for MATLAB: generates cases, has whet rewrite them, and runs both versions
 -- in Octave, a batch to each process. Case N of any run is the same as seed=N cases=1.
 --
--- usage: differential.lua [seed=1] [cases=100] [folder=matlab-cases]   with whet in $WHET
--- The folder keeps the cases that were wrong.
+-- usage: differential.lua [seed=1] [cases=100] [compile=0] [folder=matlab-cases]   with whet in $WHET
+-- compile=1 compiles the loops instead. The folder keeps the cases that were wrong.
 local here = arg[0]:match("(.*)/") or "."
 package.path = ("%s/?.lua;%s/../../differential/?.lua;%s"):format(here, here, package.path)
 local case = require("case")
 local shell = require("shell")
 
 local BATCH, SECONDS_A_BATCH = 250, 300
-local options = { seed = 1, cases = 100, folder = "matlab-cases" }
+local options = { seed = 1, cases = 100, compile = 0, folder = "matlab-cases" }
 for _, word in ipairs(arg) do
   local name, value = word:match("^(%l+)=(.+)$")
   assert(options[name], "unknown option " .. word)
@@ -26,7 +26,21 @@ local totals = { changed = 0, same = 0, invalid = 0, wrong = 0 }
 local passes = {
   "vectorize", "preallocate", "hoist", "simplify-range", "drop-slice", "reuse-slice", "repack",
 }
-local compared_by_pass = {}
+local compared_by_pass, compiled_runs = {}, 0
+if options.compile == 1 then
+  passes = { "compile" }
+end
+
+-- All MEX files go into one folder, and share one build of the runtime.
+local BUILD = [[
+mkdir -p mex
+for source in */whet_old_*.c; do
+  flags='-O1 -ffp-contract=off -fno-builtin -fPIC'
+  [ -e mex/runtime.o ] || cc $flags -c "${source%/*}/whet_mex.c" -o mex/runtime.o
+  cc $flags -shared "$source" mex/runtime.o -lm -o "mex/$(basename "$source" .c).mex" ||
+    echo failed >>"${source%/*}/log"
+done
+]]
 
 local function report(seed, problem)
   totals.wrong = totals.wrong + 1
@@ -39,6 +53,9 @@ local function rewrite(first, last)
   for seed = first, last do
     math.randomseed(seed)
     local files, tried = case.choose()
+    if options.compile == 1 then
+      tried = shell.quote(("compile(speculate=%s)"):format(seed % 3 > 0))
+    end
     for name, text in pairs(files) do
       texts[seed .. "/" .. name] = text
       folders[#folders + 1] = (seed .. "/" .. name):match("(.*)/")
@@ -51,6 +68,7 @@ local function rewrite(first, last)
   for path, text in pairs(texts) do
     shell.write(root .. "/" .. path, text)
   end
+  commands[#commands + 1] = options.compile == 1 and BUILD or ""
   shell.write(root .. "/rewrite.sh", table.concat(commands))
   shell.must(root, "sh rewrite.sh && rm rewrite.sh")
 end
@@ -61,8 +79,11 @@ local function compare(seeds)
   while first <= #seeds do
     local names = table.concat(seeds, "', '", first)
     local call = ("compare_cases(strcat([pwd, '/'], {'%s'}))"):format(names)
-    local _, output = shell.run(root, "timeout %d octave-cli -qf --no-history --path %s --eval %s",
-      SECONDS_A_BATCH, shell.quote(absolute(here .. "/data")), shell.quote(call))
+    local _, output = shell.run(root,
+      "WHET_MEX_TRACE=1 timeout %d octave-cli -qf --no-history --path %s --eval %s 2>&1",
+      SECONDS_A_BATCH, shell.quote(("%s:%s/mex"):format(absolute(here .. "/data"), root)),
+      shell.quote(call))
+    compiled_runs = compiled_runs + select(2, output:gsub(" has run\n", ""))
     for seed, verdict in output:gmatch("/(%d+) ([^\n]+)") do
       verdicts[tonumber(seed)] = verdict
     end
@@ -110,6 +131,9 @@ for first = options.seed, last, BATCH do
 end
 for _, pass in ipairs(passes) do
   print(("%s changed %d"):format(pass, compared_by_pass[pass] or 0))
+end
+if options.compile == 1 then
+  print(("%d compiled loops ran to their end"):format(compiled_runs))
 end
 print(("%d cases, %d changed, %d of which fail as written, %d wrong")
   :format(options.cases, totals.changed, totals.invalid, totals.wrong))

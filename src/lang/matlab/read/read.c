@@ -4,6 +4,7 @@
 
 #include "base/files.h"
 #include "il/build.h"
+#include "lang/matlab/nests.h"
 
 #include <string.h>
 
@@ -226,7 +227,8 @@ static Parser read_file(Arena *arena, const Source *source, bool functions_end)
     *file = (MatlabFile){.functions = arena_string_table(arena),
                          .paths = arena_string_table(arena),
                          .callees = arena_string_table(arena),
-                         .compiled = arena_string_table(arena)};
+                         .call_nests = arena_pointer_table(arena),
+.compiled = arena_string_table(arena)};
     *unit = (Unit){.arena = arena,
                    .source = source,
                    .language = language_of_path(".m"),
@@ -280,7 +282,9 @@ Unit *matlab_read_text(Arena *arena, const Source *source, Diag *diag)
 Unit *matlab_read(Arena *arena, const Source *source, const ReadOptions *options, Diag *diag)
 {
     Unit *unit = matlab_read_text(arena, source, diag);
-    if (unit)
+    if (unit) {
         matlab_read_path(unit, (MatlabFile *)unit->details, options);
+        matlab_find_call_nests(unit);
+    }
     return unit;
 }

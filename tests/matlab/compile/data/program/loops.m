@@ -52,3 +52,14 @@ for element = [1, 3, 2, 1]
 end
 show(full(K), nnz(K), nnz(copy), first_above(g, 0.5), first_above(g, 2));
 disp(span);
+
+pixels = uint8([200, 100]); total = 0;
+for k = 1:2
+    total = total + double(pixels(k));
+    disp(sprintf('%d\t%d', k, total));
+    fibonacci(k + 4);
+end
+disp(ans);
+deep = fibonacci(9);
+y = euler_step(@(t, y) rate * y, 0, y);
+show(total, deep, y);
