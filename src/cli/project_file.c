@@ -15,10 +15,30 @@ static const char GROUP[] = "whet";
 
 /* Not those that would make a bare command write the user's files or trust a recipe. */
 static const char *const keys[] = {
-    "version",    "files",  "cc",      "flags",   "args",        "launcher",           "build",
-    "run",        "stdin",  "compare", "check",   "tolerance",   "absolute-tolerance", "timeout",
-    "budget",     "search", "seed",    "threads", "reassociate", "fast-math",          "unconfined",
-    "patch-only", NULL,
+    "version",
+    "files",
+    "cc",
+    "flags",
+    "args",
+    "launcher",
+    "build",
+    "run",
+    "stdin",
+    "compare",
+    "check",
+    "tolerance",
+    "absolute-tolerance",
+    "timeout",
+    "budget",
+    "search",
+    "seed",
+    "threads",
+    "reassociate",
+    "no-compile",
+    "fast-math",
+    "unconfined",
+    "patch-only",
+    NULL,
 };
 
 static const char *file_name(const Cli *cli)

@@ -195,7 +195,8 @@ static Site enter(Walk *walk, Site site, Step *step)
 {
     Reach reach = walk->call->pass->reach;
     bool wants_loops = reach != REACH_STATEMENT && reach != REACH_ROUTINE;
-    if (walk->log->fault || is_closed(walk, site.stmt) || (wants_loops && !holds_loop(walk, site.stmt)))
+    if (walk->log->fault || is_closed(walk, site.stmt) ||
+        (wants_loops && !holds_loop(walk, site.stmt)))
         return site;
     return step(walk, site);
 }

@@ -64,10 +64,10 @@ typedef struct {
     GHashTable *suspects; /* the driver's: see driver/output_check.h */
     bool may_reassociate;
     bool keeps_language; /* no pass may hand back code in another one: --no-compile */
-    bool has_fast_math; /* that, and library functions and quotients may round differently */
-    int threads;        /* 0 unless the user asked for threads */
-    int vector_bytes;   /* of the machine */
-    bool only_asks;     /* whether it is legal: a verdict that accepts may then be empty */
+    bool has_fast_math;  /* that, and library functions and quotients may round differently */
+    int threads;         /* 0 unless the user asked for threads */
+    int vector_bytes;    /* of the machine */
+    bool only_asks;      /* whether it is legal: a verdict that accepts may then be empty */
 } PassContext;
 
 typedef struct {

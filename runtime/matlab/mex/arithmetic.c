@@ -428,18 +428,55 @@ static bool is_plain_scalar(const Value *value)
     return value->count == 1 && value->kind <= M_COMPLEX;
 }
 
-/* The order of a product's sums is the BLAS's, so the engine computes it. */
-Value *m_mtimes(Value *left, Value *right, Transposed transposed)
+static bool scales(const Value *left, const Value *right)
 {
-    static const char *const products[] = {"mtimes", "@(a, b) a' * b", "@(a, b) a * b'"};
-    static const char *const squares[] = {"@(a) a * a", "@(a) a' * a", "@(a) a * a'"};
-    if (left->kind > M_COMPLEX || right->kind > M_COMPLEX ||
-        (left->count != 1 && right->count != 1))
-        return left == right ? m_call(squares[transposed], left)
-                             : m_call(products[transposed], left, right);
-    left = transposed == M_LEFT_TRANSPOSED ? m_transpose(left, true) : left;
-    right = transposed == M_RIGHT_TRANSPOSED ? m_transpose(right, true) : right;
-    return m_each(M_times, left, right);
+    return left->kind <= M_COMPLEX && right->kind <= M_COMPLEX &&
+           (left->count == 1 || right->count == 1);
+}
+
+/* The order of a product's sums is the BLAS's, so the engine computes it. */
+Value *m_mtimes(Value *left, Value *right)
+{
+    return scales(left, right) ? m_each(M_times, left, right) : m_call("mtimes", left, right);
+}
+
+static bool has_same_elements(const Value *a, const Value *b)
+{
+    return a->kind == b->kind && a->kind <= M_COMPLEX && a->count == b->count &&
+           memcmp(a->data, b->data, a->count * a->width * sizeof(double)) == 0;
+}
+
+/* Operands that share their storage go to another routine of the BLAS. Whether two equal slices
+ * would have shared it is not known here, so both ways must agree. */
+static Value *product_of_equals(Value *left, Value *right, const char *apart, const char *shared)
+{
+    m_hold(left);
+    m_hold(right);
+    Value *product = m_call(apart, left, right);
+    if (memcmp(left->dims, right->dims, sizeof left->dims) == 0) {
+        Value *other = m_call(shared, left);
+        if (!has_same_elements(product, other))
+            m_hand_over("the rounding of a product depends on where its operands are stored");
+        m_drop(other);
+    }
+    m_release(left);
+    m_release(right);
+    return product;
+}
+
+Value *m_fused(Value *left, Value *right, int manner, const char *apart, const char *shared)
+{
+    Value **turned = manner & M_RIGHT_TRANSPOSED ? &right : &left;
+    bool may_share = !(manner & M_APART) && has_same_elements(left, right);
+    /* A real vector is the same to the BLAS either way round. */
+    if (scales(left, right) ||
+        (left->kind == M_DOUBLE && right->kind == M_DOUBLE && is_vector(*turned) && !may_share)) {
+        *turned = m_transpose(*turned, manner & M_CONJUGATED);
+        return m_mtimes(left, right);
+    }
+    if (left == right)
+        return m_call(shared, left);
+    return may_share ? product_of_equals(left, right, apart, shared) : m_call(apart, left, right);
 }
 
 Value *m_mrdivide(Value *left, Value *right)

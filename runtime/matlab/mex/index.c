@@ -285,16 +285,21 @@ void m_store_by(Value **array, Value *value, int count, Subscript *subscripts)
         m_hand_over("an undefined variable gets an unusual first element");
     if (value->kind <= M_CHAR && value->dims[0] + value->dims[1] == 0)
         m_hand_over("an empty matrix is stored, which subsasgn would take for a deletion");
-    if (!*array)
+    bool was_undefined = !*array;
+    if (was_undefined)
         *array = m_hold(value_like(value, SHAPE(0, 0)));
     const Value *target = m_defined(*array);
+    bool is_new_container = was_undefined && is_container(value);
     int64_t offset = target->kind == value->kind && value->kind <= M_UINT64 && value->count == 1
                          ? single_offset(target, count, subscripts)
                          : -1;
-    if (offset >= 0)
+    if (offset >= 0) {
         value_own(array)->data[offset] = value->data[0];
-    else if (!store_plainly(array, &value, count, subscripts))
+    } else if (!store_plainly(array, &value, count, subscripts)) {
+        if (is_new_container)
+            m_hand_over("an undefined variable gets cells or structures in an unusual way");
         m_set(array, m_call("subsasgn", *array, described(count, subscripts), value));
+    }
     release_subscripts(count, subscripts);
     m_release(value);
 }

@@ -457,9 +457,11 @@ Value *m_extreme(Function function, Value *value, Value **position);
 Value *m_norm(Value *value);
 Value *m_find(Value *value);
 
-/* Octave does not transpose the operand of a product or a solution, and rounds otherwise. */
-typedef enum { M_PLAIN, M_LEFT_TRANSPOSED, M_RIGHT_TRANSPOSED } Transposed;
-Value *m_mtimes(Value *left, Value *right, Transposed transposed);
+/* Octave does not transpose an operand of a product, and rounds otherwise. The texts compute it for
+ * two operands, and for one with itself. M_APART says that they cannot share their storage. */
+enum { M_LEFT_TRANSPOSED = 0, M_RIGHT_TRANSPOSED = 1, M_CONJUGATED = 2, M_APART = 4 };
+Value *m_fused(Value *left, Value *right, int manner, const char *apart, const char *shared);
+Value *m_mtimes(Value *left, Value *right);
 Value *m_mrdivide(Value *left, Value *right);
 Value *m_mpower(Value *left, Value *right);
 

@@ -96,14 +96,14 @@ typedef struct {
 
 /* A Unit's details. */
 typedef struct {
-    bool is_octave;        /* it has words or comments that MATLAB lacks */
-    GHashTable *functions; /* the names of those that it, or a file on its path, defines */
-    GHashTable *paths;     /* by name: the first .m file of that name on the path */
-    GHashTable *callees;   /* by path: the units that have been read for its compiled loops */
+    bool is_octave;         /* it has words or comments that MATLAB lacks */
+    GHashTable *functions;  /* the names of those that it, or a file on its path, defines */
+    GHashTable *paths;      /* by name: the first .m file of that name on the path */
+    GHashTable *callees;    /* by path: the units that have been read for its compiled loops */
     GHashTable *call_nests; /* the offsets of the statements that matlab_is_call_nest holds of */
-    GHashTable *compiled;  /* by name: the C text of each MEX function made from it */
-    bool has_unknown_path; /* so that any name may mean a function of the user's */
-    bool has_classes;      /* whose objects may pass for arrays, by methods such as isreal */
+    GHashTable *compiled;   /* by name: the C text of each MEX function made from it */
+    bool has_unknown_path;  /* so that any name may mean a function of the user's */
+    bool has_classes;       /* whose objects may pass for arrays, by methods such as isreal */
 } MatlabFile;
 
 bool matlab_may_have_objects(const Unit *unit);

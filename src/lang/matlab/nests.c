@@ -1,4 +1,5 @@
-/* The MATLAB statements that are worth optimizing: loops, some calls, and those that read slices. */
+/* The MATLAB statements that are worth optimizing: loops, some calls, and those that read slices.
+ */
 #include "lang/matlab/nests.h"
 
 #include "base/files.h"
@@ -58,12 +59,14 @@ static bool is_recursive(const CallSearch *search, const char *name)
     if (g_hash_table_lookup_extended(search->verdicts, name, NULL, &verdict))
         return verdict;
     const Routine *own = unit_routine(search->unit, name);
-    const char *path = g_hash_table_lookup(((const MatlabFile *)search->unit->details)->paths, name);
+    const char *path =
+        g_hash_table_lookup(((const MatlabFile *)search->unit->details)->paths, name);
     const char *text = own ? span_text(search->arena, own->span) : NULL;
     text = text || !path ? text : file_read(search->arena, path, NULL);
     const char *call = arena_printf(search->arena, "^[^%%#\\n]*\\b%s\\s*\\(", name);
-    bool recurses = text && g_regex_match_simple(arena_printf(search->arena, "%s(?s:.*)%s", call, call),
-                                                 text, G_REGEX_RAW | G_REGEX_MULTILINE, 0);
+    bool recurses =
+        text && g_regex_match_simple(arena_printf(search->arena, "%s(?s:.*)%s", call, call), text,
+                                     G_REGEX_RAW | G_REGEX_MULTILINE, 0);
     g_hash_table_insert(search->verdicts, (void *)name, GINT_TO_POINTER(recurses));
     return recurses;
 }

@@ -1,4 +1,5 @@
-/* The MATLAB statements that are worth optimizing: loops, some calls, and those that read slices. */
+/* The MATLAB statements that are worth optimizing: loops, some calls, and those that read slices.
+ */
 #ifndef WHET_LANG_MATLAB_NESTS_H
 #define WHET_LANG_MATLAB_NESTS_H
 

@@ -1,7 +1,7 @@
 /* What MATLAB allows in the body of a parfor. It classifies each variable by all its uses there: a
  * sliced one must always have the same subscripts, and a reduction may not be read. Nothing may
- * reach the workspace by name, as `clear` and `exist(name, 'var')` do. So new code there may mention
- * no variable at all. Octave has no such rules. */
+ * reach the workspace by name, as `clear` and `exist(name, 'var')` do. So new code there may
+ * mention no variable at all. Octave has no such rules. */
 #include "lang/matlab/parfor.h"
 
 #include "lang/matlab/forms.h"
@@ -35,10 +35,11 @@ const Refusal *matlab_check_parfor(const Site *site, const Stmt *replacement, co
         const Stmt *around = site->path.items[i];
         if (around->kind == STMT_LOOP && around->as.loop.mode == RUN_CONCURRENT &&
             adds_variable(replacement))
-            return refusal_new(site->unit->arena, site->stmt->span, "parfor",
-                               "MATLAB might not accept the new code in the parfor on line %d; move "
-                               "its body into a function",
-                               span_line(around->span));
+            return refusal_new(
+                site->unit->arena, site->stmt->span, "parfor",
+                "MATLAB might not accept the new code in the parfor on line %d; move "
+                "its body into a function",
+                span_line(around->span));
     }
     return NULL;
 }

@@ -43,7 +43,8 @@ static Code constant(const Call *call)
         {"pi", "3.141592653589793"}, {"e", "2.718281828459045"},
         {"Inf", "(double)INFINITY"}, {"inf", "(double)INFINITY"},
         {"NaN", "(double)NAN"},      {"nan", "(double)NAN"},
-        {"eps", "0x1p-52"}, {"stdout", "1.0"}, {"stderr", "2.0"},          {"realmin", "0x1p-1022"},
+        {"eps", "0x1p-52"},          {"stdout", "1.0"},
+        {"stderr", "2.0"},           {"realmin", "0x1p-1022"},
         {"flintmax", "0x1p53"},      {"realmax", "0x1.fffffffffffffp1023"}};
     for (size_t i = 0; call->count == 0 && i < G_N_ELEMENTS(values); i++)
         if (g_str_equal(call->name, values[i][0]))
@@ -193,7 +194,8 @@ static Code conversion(const Call *call)
     if (call->count != 1)
         return (Code){0};
     if (g_str_equal(call->name, "double") && call->arguments[0].kind <= KIND_LOGICAL)
-        return (Code){KIND_DOUBLE, .c = of_any_class(call->lower, tree_number(call->lower, call->arguments[0]))};
+        return (Code){KIND_DOUBLE,
+                      .c = of_any_class(call->lower, tree_number(call->lower, call->arguments[0]))};
     g_autofree char *kind = g_ascii_strup(call->name, -1);
     return tree_value(call->lower, "m_convert",
                       EXPRS(tree_word(call->lower, "M_%s", kind), call->boxed.items[0]));
@@ -226,7 +228,8 @@ static const struct {
     bool takes_array;
     Translation *translate;
 } groups[] = {
-    {"pi e Inf inf NaN nan eps realmin realmax flintmax stdout stderr", GIVES_SCALAR, false, constant},
+    {"pi e Inf inf NaN nan eps realmin realmax flintmax stdout stderr", GIVES_SCALAR, false,
+     constant},
     {"i j I J", GIVES_ARRAY, false, imaginary_unit},
     {"nargin nargout", GIVES_SCALAR, false, count_of_arguments},
     {"zeros ones", GIVES_SCALAR, false, filled},
@@ -430,5 +433,6 @@ const Expr *builtins_statement(Lower *lower, const Expr *call)
                                                                span_line(call->span), name))));
     builtins_trust(lower, name);
     ExprList arguments = with_texts(lower, call);
-    return tree_effect(lower, &type_void, arguments.count > 1 ? "m_print" : "m_print_text", arguments);
+    return tree_effect(lower, &type_void, arguments.count > 1 ? "m_print" : "m_print_text",
+                       arguments);
 }

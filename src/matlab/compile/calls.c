@@ -287,7 +287,8 @@ Codes calls_lower(Lower *lower, const Expr *call, int wanted)
     const Symbol *symbol = callee_of(call)->as.symbol;
     const Closure *closure = variables_has(lower, symbol) ? closure_named(lower, symbol) : NULL;
     Codes arguments = {0};
-    if (!closure && wanted == 1 && g_str_equal(symbol->name, "sprintf") && !calls_is_users(lower, "sprintf")) {
+    if (!closure && wanted == 1 && g_str_equal(symbol->name, "sprintf") &&
+        !calls_is_users(lower, "sprintf")) {
         Code text = builtins_format(lower, call);
         VECTOR_PUSH(lower->arena, &arguments, text);
         return arguments;

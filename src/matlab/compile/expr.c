@@ -137,9 +137,7 @@ Code lower_operation(Lower *lower, const char *name, Code left, Code right)
         return result;
     builtins_trust(lower, name);
     const Expr *x = tree_boxed(lower, left), *y = tree_boxed(lower, right);
-    if (g_str_equal(name, "mtimes"))
-        return tree_value(lower, "m_mtimes", EXPRS(x, y, tree_word(lower, "M_PLAIN")));
-    if (g_str_equal(name, "mrdivide") || g_str_equal(name, "mpower"))
+    if (g_strv_contains((const char *[]){"mtimes", "mrdivide", "mpower", NULL}, name))
         return tree_value(lower, arena_printf(lower->arena, "m_%s", name), EXPRS(x, y));
     if (g_str_has_suffix(name, "ldivide"))
         return tree_value(lower, "m_call", EXPRS(tree_string(lower, name), x, y));
@@ -155,6 +153,21 @@ static Code transposed(Lower *lower, Code code, Form form)
                             tree_word(lower, form == FORM_TRANSPOSE ? "false" : "true")));
 }
 
+/* The body of an anonymous function is parsed in its own way, which `eval` escapes. */
+static const Expr *fused_text(Lower *lower, const Expr *expr, int side, bool is_square)
+{
+    const char *mark = form_text(form_of(expr_strip(expr->operands.items[side])));
+    char *text = arena_printf(lower->arena, "a%s %s %s%s", side ? "" : mark, infix_of(expr)->text,
+                              is_square ? "a" : "b", side ? mark : "");
+    if (!lower->lambda && builtins_trust(lower, "eval")) {
+        GString *quoted = g_string_append(arena_string(lower->arena), text);
+        g_string_replace(quoted, "'", "''", 0);
+        text = arena_printf(lower->arena, "eval('%s')", quoted->str);
+    }
+    return tree_string(lower,
+                       arena_printf(lower->arena, "@(a%s) %s", is_square ? "" : ", b", text));
+}
+
 /* Octave joins a transposition to the product or the solution that it is an operand of. */
 static Code lower_fused(Lower *lower, const Expr *expr, const char *name, int side)
 {
@@ -168,16 +181,16 @@ static Code lower_fused(Lower *lower, const Expr *expr, const char *name, int si
         return lower_operation(lower, name, operands[0], operands[1]);
     }
     const Expr *x = tree_boxed(lower, operands[0]), *y = tree_boxed(lower, operands[1]);
-    const char *mark = form_text(form_of(turned));
-    if (form_of(turned) == FORM_CONJUGATE_TRANSPOSE && expr->kind == EXPR_BINARY)
-        return tree_value(
-            lower, "m_mtimes",
-            EXPRS(x, y, tree_word(lower, "M_%s_TRANSPOSED", side ? "RIGHT" : "LEFT")));
-    bool is_square =
-        form_equal(turned->operands.items[0], expr->operands.items[!side]) && !tree_has_effects(x);
-    const char *text = arena_printf(lower->arena, "@(a, b) a%s %s %s%s", side ? "" : mark,
-                                    infix_of(expr)->text, is_square ? "a" : "b", side ? mark : "");
-    return tree_value(lower, "m_call", EXPRS(tree_string(lower, text), x, y));
+    const Expr *apart = fused_text(lower, expr, side, false);
+    if (expr->kind != EXPR_BINARY)
+        return tree_value(lower, "m_call", EXPRS(apart, x, y));
+    bool is_computed = infix_of(expr_strip(turned->operands.items[0])) ||
+                       infix_of(expr_strip(expr->operands.items[!side]));
+    const Expr *manner = tree_word(lower, "M_%s_TRANSPOSED%s%s", side ? "RIGHT" : "LEFT",
+                                   form_of(turned) == FORM_TRANSPOSE ? "" : " | M_CONJUGATED",
+                                   is_computed ? " | M_APART" : "");
+    return tree_value(lower, "m_fused",
+                      EXPRS(x, y, manner, apart, fused_text(lower, expr, side, true)));
 }
 
 static Code lower_infix(Lower *lower, const Expr *expr)

@@ -127,8 +127,10 @@ static const Stmt *lower_evaluation(Lower *lower, const Stmt *stmt, const Expr *
         return tree_statement(lower, calls_lower(lower, expr, 0).items[0].c);
     if (g_hash_table_contains(body.unit->names, "nargout"))
         return refuse_stmt(lower, stmt, "a call whose result goes into `ans`, and which may know,");
-    const Expr *answer = build_variable(lower->arena, symbol_fresh(lower->arena, "ans", &type_unknown));
-    return tree_statement(lower, variables_write(lower, answer, calls_lower(lower, expr, 1).items[0]));
+    const Expr *answer =
+        build_variable(lower->arena, symbol_fresh(lower->arena, "ans", &type_unknown));
+    return tree_statement(lower,
+                          variables_write(lower, answer, calls_lower(lower, expr, 1).items[0]));
 }
 
 static const Stmt *lower_if(Lower *lower, const Stmt *stmt)

@@ -228,7 +228,7 @@ static Parser read_file(Arena *arena, const Source *source, bool functions_end)
                          .paths = arena_string_table(arena),
                          .callees = arena_string_table(arena),
                          .call_nests = arena_pointer_table(arena),
-.compiled = arena_string_table(arena)};
+                         .compiled = arena_string_table(arena)};
     *unit = (Unit){.arena = arena,
                    .source = source,
                    .language = language_of_path(".m"),
