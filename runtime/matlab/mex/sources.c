@@ -3,41 +3,56 @@
 
 enum { LONGEST_PATH = 4096, MOST_REMEMBERED = 64 };
 
-/* FNV-1a of the next line that is neither blank nor a comment, without its blanks; 0 at the end. */
-static uint32_t next_line(FILE *file, bool *is_rewritten)
+typedef struct {
+    FILE *file;
+    uint64_t recent; /* the last characters */
+    bool is_rewritten;
+} Reader;
+
+static int next_character(Reader *reader)
 {
-    while (!feof(file) && !ferror(file)) {
-        uint32_t sum = 2166136261U;
-        uint64_t recent = 0;
-        int first = 0, c = 0;
-        while ((c = fgetc(file)) != EOF && c != '\n') {
-            if (c == ' ' || c == '\t' || c == '\r')
-                continue;
-            first = first ? first : c;
-            sum = (sum ^ (uint32_t)c) * 16777619U;
-            recent = (recent << 8) | (uint64_t)c;
-            *is_rewritten |= (recent & 0xffffffffffU) == 0x776865743aU; /* "whet:" */
-        }
-        if (first && first != '%' && first != '#')
-            return sum | 1;
-    }
-    return 0;
+    int c = ' ';
+    while ((c == ' ' || c == '\t' || c == '\r') && !feof(reader->file) && !ferror(reader->file))
+        c = fgetc(reader->file);
+    reader->recent = (reader->recent << 8) | (uint8_t)c;
+    reader->is_rewritten |= (reader->recent & 0xffffffffffU) == 0x776865743aU; /* "whet:" */
+    return feof(reader->file) || ferror(reader->file) ? EOF : c;
 }
 
-/* Where whet has rewritten the file, the old lines stand among new ones. */
-static bool has_lines(const char *path, const uint32_t *lines)
+/* FNV-1a of the next statement, or of a line of it, without its blanks; 0 at the end. */
+static uint32_t next_piece(Reader *reader)
 {
-    FILE *file = fopen(path, "rb");
-    bool is_rewritten = false, has_more = false;
-    if (!file)
+    int c = ';';
+    while (c == ';' || c == ',' || c == '\n') {
+        c = next_character(reader);
+        for (bool is_comment = c == '%' || c == '#'; is_comment && c != '\n' && c != EOF;)
+            c = next_character(reader);
+    }
+    uint32_t sum = 2166136261U;
+    if (c == EOF)
+        return 0;
+    for (int depth = 0; c != EOF && c != '\n' && (depth > 0 || (c != ';' && c != ','));
+         c = next_character(reader)) {
+        depth += (c == '(' || c == '[' || c == '{') - (c == ')' || c == ']' || c == '}');
+        sum = (sum ^ (uint32_t)c) * 16777619U;
+    }
+    return sum | 1;
+}
+
+/* Where whet has rewritten the file, the old statements stand among new ones. */
+static bool has_pieces(const char *path, const uint32_t *pieces)
+{
+    Reader reader = {.file = fopen(path, "rb")};
+    bool has_more = false;
+    if (!reader.file)
         return false;
-    for (uint32_t sum = next_line(file, &is_rewritten); sum; sum = next_line(file, &is_rewritten))
-        if (sum == *lines)
-            lines++;
+    for (uint32_t sum = next_piece(&reader); sum; sum = next_piece(&reader))
+        if (sum == *pieces)
+            pieces++;
         else
             has_more = true;
-    fclose(file);
-    return *lines == 0 && (!has_more || is_rewritten);
+    fclose(reader.file);
+    return *pieces == 0 && (!has_more || reader.is_rewritten);
 }
 
 static bool is_same_file(const struct stat *a, const struct stat *b)
@@ -58,7 +73,7 @@ void sources_check(const Callee *callees)
             m_hand_over("the file of a function is not found");
         if (i < MOST_REMEMBERED && is_same_file(&status, &checked[i]))
             continue;
-        if (!has_lines(path, callees[i].lines))
+        if (!has_pieces(path, callees[i].pieces))
             m_hand_over("a function has been edited since the loop was compiled");
         if (i < MOST_REMEMBERED)
             checked[i] = status;

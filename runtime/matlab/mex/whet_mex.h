@@ -68,10 +68,10 @@ struct Value {
 
 /* --- Running --- */
 
-/* A function in another file, with a checksum for each line of code, ended by 0. */
+/* A function in another file, with a checksum for each statement, ended by 0. */
 typedef struct {
     const char *name;
-    const uint32_t *lines;
+    const uint32_t *pieces;
 } Callee;
 
 /* `callees` ends with a NULL name. Given an argument, says only whether the last run returned. */

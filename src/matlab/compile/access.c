@@ -128,7 +128,8 @@ Code access_read(Lower *lower, const Expr *expr, bool is_operand)
         return read_field(lower, expr, is_operand);
     const Expr *array = lower_base(lower, expr->operands.items[0]);
     Subscripts subscripts = lower_subscripts(lower, expr, array, NULL);
-    if (subscripts.numbers.count == 0 || !lower->speculates)
+    if (subscripts.numbers.count == 0 || !lower->speculates ||
+        hints_has_other_class(lower, expr->operands.items[0]))
         return (Code){KIND_VALUE, .c = call_with(lower, &type_value, "m_index", EXPRS(array),
                                                  &subscripts.list)};
     return (Code){KIND_DOUBLE,

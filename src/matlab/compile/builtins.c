@@ -179,20 +179,34 @@ static Code of_one_array(const Call *call)
     return tree_value(lower, runtime_name(call), call->boxed);
 }
 
+static bool is_call_of(const Expr *expr, const char *name)
+{
+    return expr->kind == EXPR_CALL && g_strcmp0(expr->operands.items[0]->as.symbol->name, name) == 0;
+}
+
 /* An element that is converted to double need not be one. */
 static const Expr *of_any_class(Lower *lower, const Expr *number)
 {
-    if (number->kind != EXPR_CALL ||
-        g_strcmp0(number->operands.items[0]->as.symbol->name, "m_double_at") != 0)
+    if (!is_call_of(number, "m_double_at"))
         return number;
     return tree_call(lower, &type_double, "m_real_at",
                      (ExprList){number->operands.items + 1, number->operands.count - 1, 0});
+}
+
+static bool is_one_element(const Expr *value)
+{
+    bool is_one = is_call_of(value, "m_index");
+    for (int i = 2; is_one && i < value->operands.count; i++)
+        is_one = is_call_of(value->operands.items[i], "m_one");
+    return is_one;
 }
 
 static Code conversion(const Call *call)
 {
     if (call->count != 1)
         return (Code){0};
+    if (g_str_equal(call->name, "double") && call->lower->speculates && is_one_element(call->boxed.items[0]))
+        return tree_double(call->lower, "m_number", EXPRS(call->boxed.items[0], tree_word(call->lower, "M_UINT64")));
     if (g_str_equal(call->name, "double") && call->arguments[0].kind <= KIND_LOGICAL)
         return (Code){KIND_DOUBLE,
                       .c = of_any_class(call->lower, tree_number(call->lower, call->arguments[0]))};

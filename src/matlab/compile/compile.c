@@ -28,17 +28,21 @@ static void name_functions(const Lower *lower)
 }
 
 /* As runtime/matlab/mex/sources.c reads them. */
-static void print_line_sums(const Source *source, GString *out)
+static void print_checksums(const Source *source, GString *out)
 {
-    int count = 0;
-    for (const char *at = source->text; *at; at += *at == '\n') {
+    const char *at = source->text;
+    for (int count = 0; *(at += strspn(at, " \t\r\n;,"));) {
+        if (*at == '%' || *at == '#') {
+            at += strcspn(at, "\n");
+            continue;
+        }
         uint32_t sum = 2166136261U;
-        char first = at[strspn(at, " \t\r")];
-        for (; *at && *at != '\n'; at++)
+        for (int depth = 0; !strchr(depth > 0 ? "\n" : "\n;,", *at); at++) {
+            depth += (strchr("([{", *at) != NULL) - (strchr(")]}", *at) != NULL);
             if (!strchr(" \t\r", *at))
                 sum = (sum ^ (unsigned char)*at) * 16777619U;
-        if (!strchr("\n%#", first))
-            g_string_append_printf(out, "%s0x%08x,", count++ % 7 ? " " : "\n        ", sum | 1);
+        }
+        g_string_append_printf(out, "%s0x%08x,", count++ % 7 ? " " : "\n        ", sum | 1);
     }
 }
 
@@ -58,7 +62,7 @@ static void print_callees(const Lower *lower, GString *out)
     g_string_append(out, "\nstatic const Callee callees[] = {\n");
     for (guint i = 0; i < count; i++) {
         g_string_append_printf(out, "    {\"%s\", (const uint32_t[]){", (const char *)names[i]);
-        print_line_sums(g_hash_table_lookup(lower->files, names[i]), out);
+        print_checksums(g_hash_table_lookup(lower->files, names[i]), out);
         g_string_append(out, " 0}},\n");
     }
     g_string_append(out, "    {0},\n};\n");

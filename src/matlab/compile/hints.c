@@ -118,6 +118,30 @@ static bool note_uses(const Expr *expr, void *context)
     return true;
 }
 
+static const char *class_key(const Hints *hints, const Expr *expr)
+{
+    while (expr->kind == EXPR_ELEMENT)
+        expr = expr->operands.items[0];
+    const char *name = name_of(hints, expr);
+    return name ? arena_printf(hints->lower->arena, "class of %s", name) : NULL;
+}
+
+static bool has_other_class(const Hints *hints, const Expr *expr)
+{
+    const char *name = form_callee(expr), *key = class_key(hints, expr);
+    if (name && g_regex_match_simple("^(u?int\\d+|single|typecast|imread|complex|i?fft2?)$", name, G_REGEX_RAW, 0))
+        return true;
+    if (expr->kind == EXPR_LITERAL)
+        return expr->type->kind == TYPE_COMPLEX || g_regex_match_simple("^'(u?int\\d+|single)'$", expr->as.text, G_REGEX_RAW, 0);
+    if (key && !name)
+        return g_hash_table_contains(hints->kinds, key);
+    bool has = false;
+    if (!name || !g_strv_contains((const char *[]){"double", "abs", "real", "imag", "size", "numel", "length", NULL}, name))
+        for (int i = name != NULL; i < expr->operands.count; i++)
+            has |= has_other_class(hints, expr->operands.items[i]);
+    return has && (expr->kind != EXPR_BINARY || expr->as.op < OP_BIT_AND);
+}
+
 static bool note_assignments(const Stmt *stmt, void *context)
 {
     Hints *hints = context;
@@ -125,6 +149,11 @@ static bool note_assignments(const Stmt *stmt, void *context)
         return true;
     const Expr *target = stmt->as.assign.target, *value = stmt->as.assign.value;
     if (form_of(target) != FORM_MATRIX) {
+        const char *key = class_key(hints, target);
+        if (key && has_other_class(hints, value)) {
+            hints->has_grown |= g_hash_table_add(hints->kinds, (void *)key);
+            note(hints, target, KIND_VALUE);
+        }
         note(hints, target, guess(hints, value));
         if (matlab_is_slice(target) && guess(hints, value) != KIND_VALUE)
             note(hints, value, KIND_VALUE);
@@ -152,6 +181,14 @@ static GHashTable *hints_of(Lower *lower, Body body)
         stmt_walk(workspace->as_read, note_assignments, &hints);
     }
     return hints.kinds;
+}
+
+bool hints_has_other_class(Lower *lower, const Expr *array)
+{
+    const Frame *frame = lower->frame;
+    Hints hints = {lower, .kinds = hints_of(lower, (Body){frame->unit, frame->routine})};
+    const char *key = class_key(&hints, array);
+    return key && g_hash_table_contains(hints.kinds, key);
 }
 
 /* A field means much the same throughout a program. */

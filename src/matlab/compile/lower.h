@@ -173,6 +173,9 @@ void variables_declare_global(Lower *lower, const Stmt *declaration);
  * with a dot. */
 Kind hints_kind(Lower *lower, const Frame *frame, const char *name);
 
+/* Whether a variable or a field seems to hold integers, singles or complex numbers. */
+bool hints_has_other_class(Lower *lower, const Expr *array);
+
 /* expr.c */
 
 Code lower_expr(Lower *lower, const Expr *expr);

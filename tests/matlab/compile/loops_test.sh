@@ -14,7 +14,7 @@ for script in loops hand_over; do
     octave_runs $script
     mv stdout $script.expected
 done
-for file in first_above loops hand_over; do
+for file in loops hand_over first_above; do
     run whet apply $file.m --passes compile --in-place
     assert_contains stderr 'build it with: cc -O2'
 done

@@ -2,8 +2,8 @@
 -- The differential test for MATLAB: generates cases, has whet rewrite them, and runs both versions
 -- in Octave, a batch to each process. Case N of any run is the same as seed=N cases=1.
 --
--- usage: differential.lua [seed=1] [cases=100] [compile=0] [folder=matlab-cases]   with whet in $WHET
--- compile=1 compiles the loops instead. The folder keeps the cases that were wrong.
+-- usage: differential.lua [seed=1] [cases=100] [compile=0] [folder=matlab-cases]
+-- with whet in $WHET. compile=1 compiles the loops. The folder keeps the cases that were wrong.
 local here = arg[0]:match("(.*)/") or "."
 package.path = ("%s/?.lua;%s/../../differential/?.lua;%s"):format(here, here, package.path)
 local case = require("case")

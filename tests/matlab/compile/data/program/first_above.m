@@ -1,8 +1,7 @@
 function k = first_above(values, limit)
-  for k = 1:numel(values)
+  k = 0; for k = 1:numel(values)
     if values(k) > limit
       return;
     end
-  end
-  k = 0;
+  end; k = 0;
 end

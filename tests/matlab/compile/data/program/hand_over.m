@@ -8,7 +8,7 @@ for k = 1:3
 end
 disp([x, total, rand]);
 
-image = uint8([200, 100]); total = 0;
+image = feval(['uint', '8'], [200, 100]); total = 0;
 for k = 1:2
     total = total + image(k);
 end

@@ -57,9 +57,10 @@ pixels = uint8([200, 100]); total = 0;
 for k = 1:2
     total = total + double(pixels(k));
     disp(sprintf('%d\t%d', k, total));
+    pixels(k) = pixels(k) + 100 * first_above(g, 0);
     fibonacci(k + 4);
 end
 disp(ans);
 deep = fibonacci(9);
 y = euler_step(@(t, y) rate * y, 0, y);
-show(total, deep, y);
+show(pixels, total, deep, y);
