@@ -9,7 +9,7 @@ trap 'rm -rf "$results"' EXIT
 
 for script; do
     name=${script%.m}
-    "${WHET:-../../build/whet}" optimize "$name.m" --budget "${BUDGET:-10}" -o "$results/$name" --json \
+    "${WHET:-../../build/whet}" optimize --no-compile "$name.m" --budget "${BUDGET:-10}" -o "$results/$name" --json \
         2>"$results/log" >"$results/json" || {
         cat "$results/log" >&2
         exit 1

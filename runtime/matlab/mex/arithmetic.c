@@ -450,10 +450,11 @@ static bool has_same_elements(const Value *a, const Value *b)
  * would have shared it is not known here, so both ways must agree. */
 static Value *product_of_equals(Value *left, Value *right, const char *apart, const char *shared)
 {
+    bool is_alike = memcmp(left->dims, right->dims, sizeof left->dims) == 0;
     m_hold(left);
     m_hold(right);
     Value *product = m_call(apart, left, right);
-    if (memcmp(left->dims, right->dims, sizeof left->dims) == 0) {
+    if (is_alike) {
         Value *other = m_call(shared, left);
         if (!has_same_elements(product, other))
             m_hand_over("the rounding of a product depends on where its operands are stored");

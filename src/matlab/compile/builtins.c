@@ -181,7 +181,8 @@ static Code of_one_array(const Call *call)
 
 static bool is_call_of(const Expr *expr, const char *name)
 {
-    return expr->kind == EXPR_CALL && g_strcmp0(expr->operands.items[0]->as.symbol->name, name) == 0;
+    return expr->kind == EXPR_CALL &&
+           g_strcmp0(expr->operands.items[0]->as.symbol->name, name) == 0;
 }
 
 /* An element that is converted to double need not be one. */
@@ -205,8 +206,10 @@ static Code conversion(const Call *call)
 {
     if (call->count != 1)
         return (Code){0};
-    if (g_str_equal(call->name, "double") && call->lower->speculates && is_one_element(call->boxed.items[0]))
-        return tree_double(call->lower, "m_number", EXPRS(call->boxed.items[0], tree_word(call->lower, "M_UINT64")));
+    if (g_str_equal(call->name, "double") && call->lower->speculates &&
+        is_one_element(call->boxed.items[0]))
+        return tree_double(call->lower, "m_number",
+                           EXPRS(call->boxed.items[0], tree_word(call->lower, "M_UINT64")));
     if (g_str_equal(call->name, "double") && call->arguments[0].kind <= KIND_LOGICAL)
         return (Code){KIND_DOUBLE,
                       .c = of_any_class(call->lower, tree_number(call->lower, call->arguments[0]))};

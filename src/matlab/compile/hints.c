@@ -129,14 +129,18 @@ static const char *class_key(const Hints *hints, const Expr *expr)
 static bool has_other_class(const Hints *hints, const Expr *expr)
 {
     const char *name = form_callee(expr), *key = class_key(hints, expr);
-    if (name && g_regex_match_simple("^(u?int\\d+|single|typecast|imread|complex|i?fft2?)$", name, G_REGEX_RAW, 0))
+    if (name && g_regex_match_simple("^(u?int\\d+|single|typecast|imread|complex|i?fft2?)$", name,
+                                     G_REGEX_RAW, 0))
         return true;
     if (expr->kind == EXPR_LITERAL)
-        return expr->type->kind == TYPE_COMPLEX || g_regex_match_simple("^'(u?int\\d+|single)'$", expr->as.text, G_REGEX_RAW, 0);
+        return expr->type->kind == TYPE_COMPLEX ||
+               g_regex_match_simple("^'(u?int\\d+|single)'$", expr->as.text, G_REGEX_RAW, 0);
     if (key && !name)
         return g_hash_table_contains(hints->kinds, key);
     bool has = false;
-    if (!name || !g_strv_contains((const char *[]){"double", "abs", "real", "imag", "size", "numel", "length", NULL}, name))
+    if (!name || !g_strv_contains((const char *[]){"double", "abs", "real", "imag", "size", "numel",
+                                                   "length", NULL},
+                                  name))
         for (int i = name != NULL; i < expr->operands.count; i++)
             has |= has_other_class(hints, expr->operands.items[i]);
     return has && (expr->kind != EXPR_BINARY || expr->as.op < OP_BIT_AND);

@@ -100,7 +100,7 @@ static Verdict propose(const PassContext *context, const Site *site, const PassA
     (void)args;
     Arena *arena = site->unit->arena;
     const Stmt *stmt = site->stmt;
-    const Refusal *refusal = checks_catcher(site);
+    const Refusal *refusal = checks_plain_loop(site);
     if (refusal)
         return (Verdict){.refusal = refusal};
     bool is_counted = stmt->kind == STMT_LOOP;

@@ -316,7 +316,7 @@ static Verdict propose(const PassContext *context, const Site *site, const PassA
     (void)context;
     (void)args;
     Changes changes = changes_of_stmt(site->unit, site->stmt);
-    Verdict verdict = {.refusal = checks_catcher(site)};
+    Verdict verdict = {.refusal = checks_plain_loop(site)};
     const Expr *hidden = changes.opener ? changes.opener : changes.clearer;
     if (verdict.refusal)
         return verdict;

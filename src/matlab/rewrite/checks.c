@@ -258,3 +258,12 @@ const Refusal *checks_catcher(const Site *site)
     }
     return NULL;
 }
+
+const Refusal *checks_plain_loop(const Site *site)
+{
+    if (stmt_is_loop(site->stmt))
+        return checks_catcher(site);
+    return refusal_new(site->unit->arena, site->stmt->span, "not-counted",
+                       "this is neither a `while` nor a loop that counts, as "
+                       "`for k = 1:numel(values)` does");
+}

@@ -67,4 +67,7 @@ Verdict checks_accept(Checks *checks, const Stmt *fast, const char *summary);
 /* Why errors in the site must be raised exactly where they were, or NULL. */
 const Refusal *checks_catcher(const Site *site);
 
+/* As checks_catcher, for a pass that takes only a counted loop or a `while`. */
+const Refusal *checks_plain_loop(const Site *site);
+
 #endif
