@@ -6,7 +6,7 @@ need gfortran
 cat >copy.f90 <<'END'
 real(8), allocatable :: now(:, :), next(:, :)
 allocate(now(0:201, 0:201), next(0:201, 0:201), source=1d0)
-do step = 1, 6000
+do k = 1, 6000
   next = 0
   do j = 1, 200
     do i = 1, 200
@@ -35,4 +35,4 @@ int main(int count, char **arguments)
 }
 END
 run whet plan particles.c -o particles.lua
-assert_contains particles.lua 'plan == "field-blocks"'
+assert_contains particles.lua 'plan == "field-strips"'
