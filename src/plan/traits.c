@@ -1,6 +1,7 @@
 /* A nest's traits, from its tree and its model. */
 #include "plan/traits.h"
 
+#include "lang/import.h"
 #include "model/dependence.h"
 #include "model/stride.h"
 
@@ -29,7 +30,7 @@ unsigned trait_named(const char *name)
         {"threads", TRAIT_THREADS},   {"stencil", TRAIT_STENCIL},
         {"members", TRAIT_MEMBERS},   {"records", TRAIT_RECORDS},
         {"scratch", TRAIT_SCRATCH},   {"product", TRAIT_PRODUCT},
-        {"in-place", TRAIT_IN_PLACE},
+        {"in-place", TRAIT_IN_PLACE}, {"copies", TRAIT_COPIES},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(traits); i++)
         if (strcmp(traits[i].name, name) == 0)
@@ -172,6 +173,8 @@ static bool add_expr(const Expr *expr, void *context)
 {
     Traits *traits = context;
     traits->size++;
+    if (expr->kind == EXPR_VARIABLE && import_is_copy(expr->as.symbol))
+        traits->has |= TRAIT_COPIES;
     if (expr->kind == EXPR_CALL) {
         const Symbol *callee = expr_variable(expr->operands.items[0]);
         traits->has |= callee && callee->is_library ? TRAIT_COSTLY : TRAIT_CALLS;

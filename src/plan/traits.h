@@ -35,6 +35,7 @@ typedef enum {
     TRAIT_MEMBERS = 1 << 26,   /* it uses a member of a record */
     TRAIT_RECORDS = 1 << 27,   /* some such record is an element of an array */
     TRAIT_STENCIL = 1 << 28,   /* some array, written or not, is read at neighbouring places */
+    TRAIT_COPIES = 1 << 30,    /* it reads a constant that was copied from another file */
 } Trait;
 
 /* The trait that a strategy calls so: "few-carry". 0 if there is none. */
