@@ -2,7 +2,6 @@
 #include "job/region.h"
 
 #include "effects/effects.h"
-#include "effects/liveness.h"
 #include "lang/language.h"
 
 #include <math.h>
@@ -30,29 +29,6 @@ static double most_runs(const Stmt *stmt)
     for (int i = 0; i < stmt_child_count(stmt); i++)
         most = fmax(most, most_runs(stmt_child(stmt, i)));
     return stmt_is_loop(stmt) ? most * known_trips(stmt) : most;
-}
-
-bool region_is_chain_of(Unit *unit, const Nest *inner, const Nest *outer)
-{
-    const Stmt *chain = unit_find_handle(unit, inner->handle).stmt;
-    const Stmt *loop = unit_find_handle(unit, outer->handle).stmt;
-    if (!chain || !loop || inner->routine != outer->routine || unit->rules.arrays_grow ||
-        loop->kind != STMT_LOOP || stmt_loop_depth(loop) > 2 || !stmt_is_loop(stmt_unwrap(chain)))
-        return false;
-    chain = stmt_unwrap(chain);
-    const Stmt *round = stmt_child(chain, stmt_child_count(chain) - 1);
-    const SymbolList writes = effects_of_stmt(unit, round).writes;
-    int chains = 0;
-    for (int i = 0; i < writes.count; i++) {
-        const Symbol *symbol = writes.items[i];
-        if ((symbol->type->kind != TYPE_REAL && symbol->type->kind != TYPE_RECORD) ||
-            !liveness_reads_first(unit, round, symbol))
-            continue;
-        if (liveness_reads_first(unit, loop->as.loop.body, symbol))
-            return false;
-        chains++;
-    }
-    return chains > 0;
 }
 
 bool region_is_short(Unit *unit, const Nest *nest)

@@ -4,10 +4,6 @@
 
 #include "model/nest.h"
 
-/* Whether a loop carries sums or recurrences that start anew in each iteration of the loop around
- * it, which is then the one to run in vector lanes. */
-bool region_is_chain_of(Unit *unit, const Nest *inner, const Nest *outer);
-
 /* Whether the nest has so few iterations, all known, that a compiler writes them out. */
 bool region_is_short(Unit *unit, const Nest *nest);
 

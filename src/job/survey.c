@@ -206,20 +206,13 @@ static bool adds_to(Surveyor *surveyor, HotNest *caller, NestCall call)
            (stmt && stmt_loop_depth(stmt) == 1);
 }
 
-static bool yields_to(const HotNest *inner, const HotNest *outer)
-{
-    return outer->can_be_had &&
-           (inner->is_short || (inner->unit == outer->unit &&
-                                region_is_chain_of(inner->unit, &inner->nest, &outer->nest)));
-}
-
-/* A short nest or a sum yields to the loop above it. The nest that calls the owner may be a region
- * too, and is then marked by an inclusive share, which is completed later. */
+/* A short nest yields to the loop above it. The nest that calls the owner may be a region too, and
+ * is then marked by an inclusive share, which is completed later. */
 static void credit_nest(Surveyor *surveyor, const HotStack *stack, int depth, Instances owners)
 {
     Instances above = nests_above(surveyor, stack, &depth, owners.items[0]);
     bool has_climbed = false;
-    while (above.count > 0 && yields_to(owners.items[0], above.items[0])) {
+    while (owners.items[0]->is_short && above.count > 0 && above.items[0]->can_be_had) {
         owners = above;
         above = nests_above(surveyor, stack, &depth, owners.items[0]);
         has_climbed = true;
