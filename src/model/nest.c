@@ -111,7 +111,8 @@ static bool only_computes(const Site *loop)
            !effects.jump && !effects.opaque;
 }
 
-/* Whether all that keeps a loop from having a model is a directive that shares it among threads. */
+/* Whether a directive that shares a loop among threads can be moved, and is all that keeps passes
+ * from the loop. */
 static bool is_shared(Search *search, const Site *site)
 {
     if (site->stmt->kind != STMT_LOOP || !site->stmt->is_directed)
@@ -121,7 +122,7 @@ static bool is_shared(Search *search, const Site *site)
     if (directives_read(trial.unit, trial.stmt).refusal)
         return false;
     trial = unit_replace(&trial, directives_strip(site->unit->arena, site->stmt));
-    return !find_refusal(search, &trial);
+    return !find_refusal(search, &trial) || only_computes(&trial);
 }
 
 static Site search_children(Search *search, Site site, bool takes_arrays);

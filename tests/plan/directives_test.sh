@@ -29,3 +29,27 @@ for plan in order tiles; do
     assert_prints planned.c expected.txt -DN=67
     assert_prints planned.c expected.txt -DN=67 -fno-openmp
 done
+
+# So does a loop that the model refuses for its subscripts as well.
+cat >ragged.c <<'END'
+#include <stdio.h>
+int start[100], column[297];
+double x[99], y[99];
+int main(void)
+{
+    int j, k;
+    for (k = 0; k < 297; k++)
+        start[k / 3 + 1] = k + 1, column[k] = k * 7 % 99, x[k / 3] = 1.0 / (k + 1);
+#pragma omp parallel for private(k)
+    for (j = 0; j < 99; j++) {
+        const int *row = column + start[j];
+        for (k = 0; k < start[j + 1] - start[j]; k++)
+            y[j] += x[row[k]];
+    }
+    printf("%a %a\n", y[0], y[98]);
+}
+END
+run whet plan ragged.c --paths-k 0 -o plan.lua
+run whet apply ragged.c --recipe plan.lua -o planned.c
+assert_matches stderr 'partition: .*applied'
+assert_same_behaviour ragged.c planned.c
