@@ -10,6 +10,8 @@
 
 static const double race_seconds = 6; /* after which a clear verdict needs only two pairs */
 
+static const double large_gain = 1.1;
+
 /* How long a race goes on undecided: the larger the gain seems, the more would be lost by giving
  * up. It ends once it has had both the seconds and the least pairs, or the most. */
 static const struct {
@@ -68,7 +70,8 @@ static bool is_over(const Tuner *tuner, const Race *race, double seconds)
     while (hope < patience[row].ratio)
         row++;
     /* Only the verdict on a large gain of the whole program is worth going over the budget. */
-    const bool is_cut = tuner_now() > tuner->deadline && (row > 0 || race->timed.count > 0);
+    const bool is_cut =
+        tuner_now() > tuner->deadline && (hope < large_gain || race->timed.count > 0);
     return count >= patience[row].most ||
            (seconds > (is_cut ? race_seconds : patience[row].seconds) &&
             count >= patience[row].least);
