@@ -79,13 +79,14 @@ static Command compiler_of(const Tuner *tuner, const TuneTarget *target,
     return command;
 }
 
-/* The rest of the nest's file may name things that live in other files, but none of it runs. */
+/* The rest of the nest's file may name things that live in other files, but none of it runs. The
+ * loader refuses a position-independent program with a call that the linker left unresolved. */
 static void add_files(Arena *arena, Command *command, const RecipeBuild *build_options,
                       const char *source, const char *driver, const char *program)
 {
-    const char *const words[] = {"-w",   source, "-x",    "none",
-                                 driver, "-o",   program, "-Wl,--unresolved-symbols=ignore-all",
-                                 "-lm",  "-lrt"};
+    const char *const words[] = {"-w",      source, "-x",    "none",
+                                 driver,    "-o",   program, "-Wl,--unresolved-symbols=ignore-all",
+                                 "-no-pie", "-lm",  "-lrt"};
     for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
         VECTOR_PUSH(arena, &command->arguments, words[i]);
     for (int i = 0; i < build_options->libraries.count; i++)
