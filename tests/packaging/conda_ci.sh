@@ -2,7 +2,7 @@
 # The README's route without root: a plain user builds a clone in conda-forge's environment, and
 # optimizes C, C++ and Fortran with the compilers from there.
 . "$(dirname "$0")/../support/lib.sh"
-need micromamba git
+need micromamba git flang-new-19
 
 git clone -q "file://$ROOT" clone
 cp -r "$HERE/data/heat" "$HERE/data/modern.c" "$HERE/data/modern.cpp" .
@@ -30,17 +30,23 @@ assert_contains stderr 'reordered the loops'
 run inside "$installed" apply modern.cpp --flags -std=c++20 --passes interchange
 assert_contains stderr 'reordered the loops'
 
-run "${as_user[@]}" micromamba install -y -n whet -c conda-forge flang
-run inside "$installed" optimize clone/examples/demo.c --cc clang --trials 3 -o out-clang --json
+run inside "$installed" optimize clone/examples/demo.c --cc clang --trials 3 --patch-only \
+    -o out-clang --json
 assert_json stdout .changed
 
-cd heat
-for compiler in gfortran flang; do
-    run inside "$installed" optimize --build "make FC=$compiler" --run ./heat --trials 3 \
-        -o "../out-$compiler" --json
+# assert_fortran_gains COMPILER PREFIX...
+assert_fortran_gains() {
+    run "${@:2}" "$installed" optimize --build "make FC=$1" --run ./heat --trials 3 --patch-only \
+        -o "../out-$1" --json
     assert_json stdout '.changed and .nests[0].not_replayed == null'
-done
+}
 
-# flang has no DOACROSS loops, so it gets none.
+cd heat
+assert_fortran_gains gfortran inside
+assert_fortran_gains flang-new-19 "${as_user[@]}"
+
+# conda-forge's flang comes without its runtime library, so it only compiles.
+run "${as_user[@]}" micromamba install -y -n whet -c conda-forge flang
+run inside flang -c ../out-gfortran/src/plate.f90
 run inside "$installed" apply sweep.f90 --cc flang --threads 2 --passes doacross -o threaded.f90
 run inside flang -fopenmp -c threaded.f90
