@@ -172,7 +172,7 @@ static bool has_return(const Clang *clang, CXCursor statement)
     return clang->visitChildren(statement, find_return, NULL);
 }
 
-/* If a side may return, the statements after the branch go into each side that does not. */
+/* If a side may return, the statements after the branch go into each path that does not. */
 static bool branch(Callee *callee, CXCursor statement, const CXCursor *rest, int count)
 {
     Reader *reader = callee->reader;
@@ -195,8 +195,12 @@ static bool branch(Callee *callee, CXCursor statement, const CXCursor *rest, int
     bool returns = true;
     callee->branches++;
     for (int i = 0; i < 2; i++) {
-        returns &= (i + 1 < parts.count && run_one(callee, parts.items[i + 1])) ||
-                   run(callee, rest, count);
+        CursorList path = {0};
+        if (i + 1 < parts.count)
+            VECTOR_PUSH(clang->arena, &path, parts.items[i + 1]);
+        for (int k = 0; k < count; k++)
+            VECTOR_PUSH(clang->arena, &path, rest[k]);
+        returns &= run(callee, path.items, path.count);
         sides[i] = lowering_take(reader, first);
     }
     callee->branches--;
