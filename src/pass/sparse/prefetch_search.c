@@ -26,7 +26,6 @@ static bool find_probe(const Expr *expr, void *context)
     Searching *searching = context;
     if (!searching->probe && expr->kind == EXPR_ELEMENT && expr->operands.count == 2 &&
         expr->type->size && steady_is_invariant(&searching->start, expr->operands.items[0]) &&
-        effects_expr_is_pure(searching->unit, expr) &&
         !steady_is_invariant(&searching->start, expr->operands.items[1]))
         searching->probe = expr;
     return true;
@@ -98,7 +97,8 @@ static Verdict propose(const PassContext *context, const Site *site, const PassA
         return (Verdict){.refusal = refusal};
     const StmtList items = stmt_items(arena, stmt_child(loop, stmt_child_count(loop) - 1));
     for (int i = 0; i < items.count && !(loop->kind == STMT_WHILE && loop->as.repeat.next); i++) {
-        if (items.items[i]->kind != STMT_IF || items.items[i]->is_directed)
+        if (items.items[i]->kind != STMT_IF || items.items[i]->is_directed ||
+            !effects_expr_is_pure(site->unit, items.items[i]->as.branch.condition))
             continue;
         Searching searching = {site->unit, arena, .start = steady_start(context, site)};
         const StmtList before = rewrite_slice(&items, 0, i),

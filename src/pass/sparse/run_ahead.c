@@ -114,7 +114,11 @@ static bool find_candidates(const Stmt *stmt, void *context)
 {
     Slicing *slicing = context;
     slicing->current = stmt;
-    if (stmt->kind != STMT_BLOCK)
+    /* A prefetch goes before its statement, and evaluates the address a second time. */
+    bool is_pure = stmt->kind != STMT_BLOCK;
+    for (int i = 0; is_pure && i < stmt_expr_count(stmt); i++)
+        is_pure = effects_expr_is_pure(slicing->unit, stmt_expr(stmt, i));
+    if (is_pure)
         rewrite_walk_certain(stmt, find_access, slicing);
     return stmt->kind == STMT_BLOCK || stmt->kind == STMT_IF;
 }
