@@ -40,11 +40,25 @@ static const Expr *reciprocal_of(Dividing *dividing, const Expr *divisor, const 
     return dividing->reciprocals.items[dividing->reciprocals.count - 1];
 }
 
+/* Whether no part has a typedef or a named kind for its type, which another build may widen. */
+static bool has_fixed_width(const Expr *expr)
+{
+    static const char fixed[] = "^((un)?signed|int|short|long|char|_?bool|(std::)?u?int\\d+_t| |"
+                                "integer *([*(] *(kind *= *)?(int)?\\d+ *\\)?)?)+$";
+    const char *spelling = expr->type->kind == TYPE_INTEGER ? expr->type->spelling : NULL;
+    bool has = !spelling || g_regex_match_simple(fixed, spelling, G_REGEX_CASELESS, 0);
+    const bool is_computed = !rewrite_is_access(expr) && expr->kind != EXPR_CONVERT;
+    for (int i = 0; has && is_computed && i < expr->operands.count; i++)
+        has = has_fixed_width(expr->operands.items[i]);
+    return has;
+}
+
 static bool is_narrow_division(const Expr *expr)
 {
     return expr->kind == EXPR_BINARY && (expr->as.op == OP_DIVIDE || expr->as.op == OP_REMAINDER) &&
            expr->type->kind == TYPE_INTEGER && expr->type->size == type_int.size &&
-           !expr_current_value(expr->operands.items[1], &(int64_t){0});
+           !expr_current_value(expr->operands.items[1], &(int64_t){0}) &&
+           has_fixed_width(expr->operands.items[0]);
 }
 
 static const Expr *multiply(const Expr *expr, const Position *position, void *context)
@@ -103,7 +117,8 @@ static Verdict propose(const PassContext *context, const Site *site, const PassA
     const Stmt *loop = steady_map(&start, multiply, &dividing);
     if (!dividing.names)
         return pass_refuse(site, site->stmt->span, "nothing-to-do",
-                           "this loop divides no 32-bit integer by an invariant variable");
+                           "this loop divides no integer that has 32 bits in every build by an "
+                           "invariant variable");
     VECTOR_PUSH(arena, &dividing.items, loop);
     return pass_accept(site, rewrite_block(arena, &dividing.items),
                        "multiplied by the reciprocal of %s", dividing.names);

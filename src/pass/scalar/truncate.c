@@ -4,6 +4,7 @@
  * The two agree for positive numbers in the integer's range. All others, among them those that give
  * a negative zero, go through the integer as before. A branch, unlike a correction, adds nothing to
  * a recurrence. */
+#include "base/wordlist.h"
 #include "rewrite/repeat/builtin.h"
 #include "rewrite/rewrite.h"
 
@@ -28,6 +29,22 @@ static const Expr *converted(const Unit *unit, const Expr *expr)
     return real->type->kind == TYPE_REAL && real->type->size <= type_double.size ? real : NULL;
 }
 
+/* A typedef may be wider in another build. Compilers narrow truncl to its argument's type. */
+static const Expr *truncated(const Unit *unit, const Expr *value)
+{
+    static const Type type_widest = {
+        .kind = TYPE_REAL, .size = sizeof(long double), .spelling = "long double"};
+    const Type *type = value->type;
+    if (unit->rules.has_array_syntax)
+        return builtin_call(unit->arena, "aint", type, value);
+    if (type->spelling && !wordlist_has("float double", type->spelling))
+        return build_convert(unit->arena, type,
+                             builtin_call(unit->arena, "__builtin_truncl", &type_widest, value));
+    return builtin_call(unit->arena,
+                        type->size == type_double.size ? "__builtin_trunc" : "__builtin_truncf",
+                        type, value);
+}
+
 static const Expr *find_round_trip(const Expr *expr, void *context);
 
 /* What stands for an integer that is about to become a real number of the type. */
@@ -39,24 +56,24 @@ static const Expr *as_real(Truncating *truncating, const Expr *integer, const Ty
     if (!real || !type_equal(real->type, type) ||
         !rewrite_always_evaluates(truncating->stmt, integer))
         return expr_map(arena, integer, find_round_trip, truncating);
-    const Symbol *whole = symbol_fresh(arena, "whole", type_mutable(arena, type));
+    const Symbol *whole = symbol_fresh(arena, "whole", type_mutable(arena, real->type));
     const Expr *value = build_variable(arena, whole);
     real = real->kind == EXPR_PAREN ? real->operands.items[0] : real;
     const Stmt *start =
         build_declare(arena, whole, expr_map(arena, real, find_round_trip, truncating));
-    const char *name = unit->rules.has_array_syntax     ? "aint"
-                       : type->size == type_double.size ? "__builtin_trunc"
-                                                        : "__builtin_truncf";
     const Expr *is_usual =
         build_and(arena, build_binary(arena, OP_GREATER, value, build_integer(arena, 0)),
                   build_binary(arena, OP_LESS, value, build_integer(arena, INT32_MAX)));
     VECTOR_PUSH(arena, &truncating->before, start);
     VECTOR_PUSH(arena, &truncating->before,
-                build_if(arena, is_usual,
-                         rewrite_set(arena, whole, builtin_call(arena, name, type, value)),
+                build_if(arena, is_usual, rewrite_set(arena, whole, truncated(unit, value)),
                          rewrite_set(arena, whole, build_convert(arena, integer->type, value))));
     truncating->count++;
-    return value;
+    /* Types with two names may differ in another build. */
+    return type->spelling && whole->type->spelling &&
+                   !g_str_equal(type->spelling, whole->type->spelling)
+               ? build_expr(arena, EXPR_CONVERT, type_mutable(arena, type), &value, 1)
+               : value;
 }
 
 static const Expr *find_round_trip(const Expr *expr, void *context)
