@@ -109,6 +109,21 @@ static bool add_inputs(const Unit *unit, const Stmt *stmt, const char *text, Sto
     return true;
 }
 
+/* The text is no sure guide: a digit that continues a fixed-form line looks like a number. */
+static bool has_every_variable(const Storage *storage, const Stmt *stmt)
+{
+    for (int i = 0; i < stmt->as.opaque.parts.count; i++) {
+        const Symbol *symbol = expr_variable(stmt->as.opaque.parts.items[i]);
+        bool has = !symbol || symbol->kind == SYMBOL_ROUTINE || symbol->kind == SYMBOL_CONSTANT ||
+                   symbol_list_has(&storage->owners, symbol);
+        for (int k = 0; !has && k < storage->inputs.count; k++)
+            has = expr_mentions(storage->inputs.items[k], symbol);
+        if (!has)
+            return false;
+    }
+    return true;
+}
+
 /* allocate(NAME(BOUNDS), ...) and deallocate(NAME, ...) */
 static Storage of_statement(const Unit *unit, const Stmt *stmt, const char *text)
 {
@@ -125,7 +140,7 @@ static Storage of_statement(const Unit *unit, const Stmt *stmt, const char *text
             return (Storage){0};
         symbol_list_add(unit->arena, &storage.owners, expr_variable(array));
     }
-    return storage;
+    return has_every_variable(&storage, stmt) ? storage : (Storage){0};
 }
 
 typedef struct {
@@ -180,6 +195,9 @@ static Storage of_declaration(const Unit *unit, const Stmt *scope, const Stmt *s
     Storage storage = {.kind = groups[1] ? STORAGE_FILLED : STORAGE_EMPTY};
     symbol_list_add(arena, &storage.owners, vector->as.symbol);
     if (storage.kind == STORAGE_EMPTY) {
+        /* That tells a cleared vector from a new one. */
+        if (match(unit, "(\\.|->)\\s*capacity\\s*\\(", unit->source->text))
+            return (Storage){0};
         const Expr *method = member_of(arena, vector, "clear", &type_unknown);
         Stmt *reset = build_stmt(arena, STMT_EVALUATE);
         reset->as.evaluate = build_expr(arena, EXPR_CALL, &type_void, &method, 1);

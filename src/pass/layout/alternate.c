@@ -164,12 +164,13 @@ static const Stmt *alternate(Turns *turns, const Stmt *loop)
                  build_if(arena, is_turn(turns, IN_TARGET), back, NULL)));
 }
 
-static bool header_mentions(const Stmt *loop, const Symbol *symbol)
+/* By its name, through a pointer or in a call. */
+static bool header_uses(const Site *site, const Symbol *symbol)
 {
-    bool mentions = false;
-    for (int i = 0; i < stmt_expr_count(loop); i++)
-        mentions |= expr_mentions(stmt_expr(loop, i), symbol);
-    return mentions;
+    const Stmt *header = rewrite_with_body(site->unit->arena, site->stmt, &(StmtList){0});
+    const Effects effects = effects_of_stmt(site->unit, header);
+    return stmt_mentions(header, symbol) || effects_may_read(site->unit, &effects, symbol) ||
+           effects_may_write(site->unit, &effects, symbol);
 }
 
 static Verdict propose(const PassContext *context, const Site *site, const PassArgs *args)
@@ -181,7 +182,7 @@ static Verdict propose(const PassContext *context, const Site *site, const PassA
     int index = turns.items.count - 1;
     while (index >= 0 && !take_copy(&turns, index))
         index--;
-    if (index < 0 || header_mentions(loop, turns.target) || header_mentions(loop, turns.source))
+    if (index < 0 || header_uses(site, turns.target) || header_uses(site, turns.source))
         return rewrite_nothing_to_do(site, "copies no whole array to one that can take its place");
     const Refusal *refusal = steady_obstacle(site);
     if (!refusal)

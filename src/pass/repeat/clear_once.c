@@ -4,6 +4,7 @@
  * that writes the array. It writes the same elements in every step, each before reading it, and
  * nothing looks at the array between the two. So after the first step the clear changes only
  * elements that are about to be overwritten. */
+#include "effects/liveness.h"
 #include "model/needs.h"
 #include "rewrite/repeat/stepped.h"
 
@@ -44,8 +45,10 @@ static bool take_clear(Stepped *clearing, const Site *site, Position position)
     }
     if (stmt->kind == STMT_LOOP) {
         const Position inside = steady_enter(site, position);
+        /* The clear sets its counter too, and will do so before the first step. */
         if (inside.levels.count == position.levels.count ||
-            inside.levels.items[position.levels.count]->loop.is_live)
+            inside.levels.items[position.levels.count]->loop.is_live ||
+            liveness_reads_first(clearing->unit, position.site->stmt, stmt->as.loop.counter))
             return false;
         position = inside;
     } else if (stmt->kind != STMT_BLOCK || stmt_child_count(stmt) != 1) {
