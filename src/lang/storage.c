@@ -93,7 +93,8 @@ static bool add_inputs(const Unit *unit, const Stmt *stmt, const char *text, Sto
             return false;
         const guint last = g_strv_length(groups) - 1;
         const Expr *input = last ? part_named(unit, stmt, groups[last]) : NULL;
-        const char *number = arena_printf(arena, "#\\s*define\\s+%s\\s+[0-9]+\\s", groups[last]);
+        const char *number =
+            arena_printf(arena, "#\\s*define\\s+%s\\s+[0-9]+[ \\t]*(\\r?\\n|/[/*])", groups[last]);
         if (!input && last && !(last == 3 && match(unit, number, unit->source->text)))
             return false;
         if (!input)
@@ -109,7 +110,7 @@ static bool add_inputs(const Unit *unit, const Stmt *stmt, const char *text, Sto
     return true;
 }
 
-/* The text is no sure guide: a digit that continues a fixed-form line looks like a number. */
+/* The text may hide one, in a macro or after a digit that continues a fixed-form line. */
 static bool has_every_variable(const Storage *storage, const Stmt *stmt)
 {
     for (int i = 0; i < stmt->as.opaque.parts.count; i++) {
@@ -204,7 +205,8 @@ static Storage of_declaration(const Unit *unit, const Stmt *scope, const Stmt *s
         storage.reset = reset;
         return storage;
     }
-    if (!uses.element || uses.may_resize || !add_inputs(unit, stmt, groups[1], &storage))
+    if (!uses.element || uses.may_resize || !add_inputs(unit, stmt, groups[1], &storage) ||
+        !has_every_variable(&storage, stmt))
         return (Storage){0};
     storage.size = member_of(arena, vector, "size()", &type_size);
     storage.first =

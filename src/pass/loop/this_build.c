@@ -55,6 +55,11 @@ static Verdict propose(const PassContext *context, const Site *site, const PassA
         return pass_refuse(site, (left ? left : site->stmt)->span, "opaque",
                            "a directive, a run-time check or code that is not understood is in "
                            "the way of resolving the #if lines");
+    /* The preprocessor parses all of one test, also a call of a macro that is not defined. */
+    if (g_regex_match_simple("&&.*\\b(?!defined\\b)\\w+\\s*\\(", resolving.condition->str,
+                             G_REGEX_RAW, 0))
+        return pass_refuse(site, site->stmt->span, "opaque",
+                           "an #if calls a macro that another build may not define");
     Verdict verdict =
         pass_accept(site, resolved, "made a version for builds with %s", resolving.condition->str);
     VECTOR_PUSH(arena, &verdict.needs.conditions, conditional_new(arena, resolving.condition->str));

@@ -11,3 +11,14 @@ void capacities(int n, unsigned long *out)
         v.push_back(1);
     }
 }
+
+#define LENGTH 2 * k
+
+void growing(int n, double *out)
+{
+    for (int k = 1; k < n; k++) {
+        std::vector<double> v(LENGTH);
+        v[0] += 1;
+        out[k] = v[0] + v.size();
+    }
+}
