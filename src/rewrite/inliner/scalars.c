@@ -173,6 +173,11 @@ void expanding_bind_scalar(Expanding *expanding, const Symbol *parameter, const 
     /* An integer may also be a bound. */
     if (!stmt_mentions(expanding->body, parameter) && parameter->type->kind != TYPE_INTEGER)
         return;
+    if (parameter->type->kind == TYPE_TEXT) {
+        expanding_fail(expanding, "argument", parameter->name,
+                       "is a string, which may be shorter than its argument");
+        return;
+    }
     if (is_reference && is_place(expanding, parameter, argument))
         value = expanding_steady_place(expanding, parameter, argument);
     if (value)

@@ -87,12 +87,24 @@ static bool is_bound_in(const Unit *unit, const Stmt *stmt, const Symbol *counte
     return true;
 }
 
+/* The loop's own header comes between its iterations, but neither in its body nor after it. */
+static bool header_reads(const LoopBody *body, const Symbol *symbol)
+{
+    const Site *site = body->site;
+    for (int i = 0; i < stmt_expr_count(site->stmt); i++) {
+        const Effects effects = effects_of_expr(site->unit, stmt_expr(site->stmt, i));
+        if (effects_may_read(site->unit, &effects, symbol))
+            return true;
+    }
+    return false;
+}
+
 bool body_binds_counter(const LoopBody *body, const Symbol *counter)
 {
     const Unit *unit = body->site->unit;
     return is_bound_in(unit, body->stmt, counter) && rewrite_is_plain(unit, body->stmt, counter) &&
-           (stmt_declares(body->stmt, counter) || counter->is_generated ||
-            !liveness_after(body->site, counter));
+           (stmt_declares(body->stmt, counter) ||
+            (!header_reads(body, counter) && !liveness_after(body->site, counter)));
 }
 
 /* A guard's fallback does not count if the guard runs only once. */
@@ -227,14 +239,25 @@ static bool is_in_row(const Type *array, int dimension, int64_t value)
             expr_current_value(range->lower, &lower) && value >= lower && value < lower + extent);
 }
 
+/* Whoever is given an element's place may go on to its neighbours. */
+static bool lends_element(const Unit *unit, const Expr *expr, const Symbol *array)
+{
+    if (expr->kind != EXPR_CALL)
+        return expr->kind == EXPR_UNARY && expr->as.op == OP_ADDRESS && expr_mentions(expr, array);
+    const CallEffects effects = call_effects(unit, expr);
+    for (int i = 1; i < expr->operands.count; i++)
+        if (expr_root(expr->operands.items[i]) == array && !call_takes_value(&effects, i))
+            return true;
+    return false;
+}
+
 static const Expr *split_element(const Expr *expr, void *context)
 {
     Splitting *splitting = context;
     const Symbol *array = splitting->array;
     Arena *arena = splitting->body.site->unit->arena;
-    splitting->has_failed |=
-        (expr->kind == EXPR_VARIABLE && expr->as.symbol == array) ||
-        (expr->kind == EXPR_UNARY && expr->as.op == OP_ADDRESS && expr_mentions(expr, array));
+    splitting->has_failed |= (expr->kind == EXPR_VARIABLE && expr->as.symbol == array) ||
+                             lends_element(splitting->body.site->unit, expr, array);
     if (expr->kind != EXPR_ELEMENT || expr_variable(expr->operands.items[0]) != array ||
         expr->operands.count != array->type->rank + 1)
         return NULL;
@@ -270,7 +293,7 @@ static void split_array(LoopBody *body, const Symbol *array)
     Arena *arena = unit->arena;
     if (array->type->kind != TYPE_ARRAY || !rewrite_can_hold(array->type->element) ||
         (array->kind == SYMBOL_PARAMETER && unit->rules.has_pointers) ||
-        !rewrite_is_plain(unit, body->stmt, array) ||
+        !rewrite_is_plain(unit, body->stmt, array) || header_reads(body, array) ||
         (effects_of_stmt(unit, body->stmt).touching_call && unit->rules.has_pointers))
         return;
     Splitting splitting = {*body, array, .scalars = arena_string_table(arena)};

@@ -48,6 +48,13 @@ static bool is_load(const Lanes *lanes, const Expr *expr)
            (rewrite_is_access(expr) || is_passed || (symbol && symbol->is_indirect));
 }
 
+/* An operand that may be taken as a place cannot give way to a copy of its value. */
+static bool takes_only_values(const Lanes *lanes, const Expr *expr)
+{
+    return expr->kind == EXPR_CALL ? call_is_pure(lanes->unit, expr)
+                                   : expr->kind != EXPR_UNARY || expr->as.op != OP_ADDRESS;
+}
+
 typedef struct {
     const Lanes *lanes;
     bool takes_loads;
@@ -66,9 +73,7 @@ static bool find_obstacle(const Expr *expr, void *context)
     }
     if (is_obstacle)
         search->found = expr;
-    /* An argument may be passed as a place. */
-    return expr->kind == EXPR_CALL ? call_is_pure(search->lanes->unit, expr)
-                                   : expr->kind != EXPR_UNARY || expr->as.op != OP_ADDRESS;
+    return takes_only_values(search->lanes, expr);
 }
 
 bool operands_need_moving(const Lanes *lanes, const Stmt *stmt, bool is_masked)
@@ -202,6 +207,19 @@ static const Expr *call_on_scalars(Sequence *sequence, const Expr *call)
     return build_variable(arena, result);
 }
 
+typedef struct {
+    const Lanes *lanes;
+    const Expr *part, *value;
+} Moved;
+
+static const Expr *put_value(const Expr *expr, void *context)
+{
+    const Moved *moved = context;
+    if (expr_equal(expr, moved->part))
+        return moved->value;
+    return takes_only_values(moved->lanes, expr) ? NULL : expr;
+}
+
 void operands_add(Sequence *sequence, const Stmt *stmt)
 {
     Lanes *lanes = sequence->lanes;
@@ -214,7 +232,7 @@ void operands_add(Sequence *sequence, const Stmt *stmt)
         const Expr *value = privates_is_uniform(lanes, part) ? share(sequence, part)
                             : is_vector_call(lanes, part)    ? call_on_vectors(sequence, part)
                                                              : call_on_scalars(sequence, part);
-        stmt = rewrite_replace_equal(lanes->arena, stmt, part, value);
+        stmt = stmt_map_exprs(lanes->arena, stmt, put_value, &(Moved){lanes, part, value});
     }
     Search rest = {.lanes = lanes};
     stmt_walk_exprs(stmt, find_obstacle, &rest);

@@ -242,6 +242,13 @@ static void check_use(Checker *checker, const NameUse *use)
     }
 }
 
+/* Whether text has __func__, __FUNCTION__ or __PRETTY_FUNCTION__. A length of -1 means all. */
+static bool asks_routine_name(const char *text, int length)
+{
+    return text &&
+           (g_strstr_len(text, length, "__func__") || g_strstr_len(text, length, "_FUNCTION__"));
+}
+
 /* Of text that comes from another routine. */
 static void check_moved(Checker *checker, const Mark *mark)
 {
@@ -249,9 +256,13 @@ static void check_moved(Checker *checker, const Mark *mark)
     const int begin = checker->origin_at[mark->begin], last = checker->origin_at[mark->end - 1];
     if (mark->owner->span.begin <= begin && last < mark->owner->span.end)
         return;
+    if (asks_routine_name(checker->unit->source->text + begin, MAX(last + 1 - begin, 0)))
+        checker_fail(checker, mark->begin, MISMATCH_NAME,
+                     "'__func__' would name another routine where the new code would stand");
     for (int i = bindings_name_at(checker->before, begin);
          i < names->count && names->items[i].offset <= last; i++)
-        if (names->items[i].entity->is_placed)
+        if (names->items[i].entity->is_placed ||
+            asks_routine_name(names->items[i].entity->nested, -1))
             report_macro(checker, mark->begin, names->items[i].entity);
 }
 
