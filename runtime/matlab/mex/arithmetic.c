@@ -271,6 +271,14 @@ static bool is_exact_in(Class kind, Function function, const Value *left, const 
     return fits && function != M_rdivide && function < M_power;
 }
 
+static bool has_high_character(const Value *text)
+{
+    for (size_t i = 0; i < text->count; i++)
+        if (m_is_high_character(text->kind, text->data[i]))
+            return true;
+    return false;
+}
+
 /* The class in which an operation works, or M_FOREIGN if it is left to the engine. */
 static Class class_for(Function function, const Value *left, const Value *right)
 {
@@ -280,6 +288,9 @@ static Class class_for(Function function, const Value *left, const Value *right)
     if (wider > M_UINT64 || (function >= M_and && (has_nan(left) || has_nan(right))) ||
         (function == M_xor && wider > M_LOGICAL) ||
         (!is_operator && (left->count == 0 || right->count == 0)))
+        return M_FOREIGN;
+    if (wider == M_CHAR && other == M_CHAR &&
+        (has_high_character(left) || has_high_character(right)))
         return M_FOREIGN;
     if (wider <= M_CHAR)
         return (is_operator || wider == M_DOUBLE) &&

@@ -69,12 +69,17 @@ static Class class_of(const mxArray *array)
     return kind;
 }
 
+/* Whether the last call can have given a diagonal matrix of one row or column, as eye(n, 1) is. */
+static bool may_be_thin_diagonal;
+
 /* Diagonal and permutation matrices compute in their own ways, and would become full if their
  * elements were looked at. */
-static bool is_special(mxArray *array, Class kind, const size_t *dims)
+static bool is_special(mxArray *array, Class kind, const size_t *dims, bool lasts)
 {
+    bool is_thin = dims[0] == 1 || dims[1] == 1;
     if ((kind != M_DOUBLE && kind != M_SINGLE && kind != M_COMPLEX && kind != M_FOREIGN) ||
-        dims[0] < 2 || dims[1] < 2 || dims[2] * dims[3] != 1)
+        dims[0] * dims[1] < 2 || dims[2] * dims[3] != 1 ||
+        (is_thin && !lasts && !may_be_thin_diagonal))
         return false;
     char type[LONGEST_NAME] = "";
     mxArray *answer = exchange_call("typeinfo", 1, &array);
@@ -155,7 +160,7 @@ static Value *import_array(mxArray *array, bool lasts, bool *keeps)
     size_t dims[M_RANK] = {1, 1, 1, 1};
     if (kind != M_OBJECT)
         memcpy(dims, mxGetDimensions(array), mxGetNumberOfDimensions(array) * sizeof *dims);
-    bool special = is_special(array, kind, dims);
+    bool special = is_special(array, kind, dims, lasts);
     Value *value = NULL;
     if (kind == M_CELL || kind == M_STRUCT)
         value = import_container(array, kind, dims, lasts, keeps);
@@ -287,7 +292,10 @@ static void call_engine(const char *function, int wanted, Value **results, int c
     if (count > MOST_ARGUMENTS || wanted > MOST_ARGUMENTS)
         m_hand_over("a call has too many arguments");
     given[0] = first ? exchange_handle(function) : NULL;
+    may_be_thin_diagonal = strcmp(function, "eye") == 0 || strcmp(function, "diag") == 0 ||
+                           strcmp(function, "svd") == 0;
     for (int i = 0; i < count; i++) {
+        may_be_thin_diagonal |= arguments[i]->is_special || is_container(arguments[i]);
         if (arguments[i]->kind == M_OBJECT)
             m_hand_over("a function handle or an object is used");
         given[first + i] = exchange_twin(arguments[i]);

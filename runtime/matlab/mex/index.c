@@ -472,6 +472,13 @@ static Value **field_slot(Value **records, size_t offset, const char *name)
     return &own->items[(offset * own->width) + field];
 }
 
+Value **m_inner_place(Value **place)
+{
+    if (*place && (*place)->dims[0] + (*place)->dims[1] == 0 && is_matrix(*place))
+        m_set(place, NULL);
+    return place;
+}
+
 Value **m_field_place(Value **record, const char *name)
 {
     make_container(record, M_STRUCT, 1);

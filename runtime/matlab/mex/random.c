@@ -84,8 +84,8 @@ double m_random(Generator generator)
 
 Value *m_randomized(Generator generator, Value *zeros)
 {
-    if (zeros->kind != M_DOUBLE)
-        m_hand_over("random numbers are not of class double");
+    if (zeros->kind != M_DOUBLE || zeros->count == 0)
+        m_hand_over("random numbers are not of class double, or none are asked for");
     for (size_t i = 0; i < zeros->count; i++)
         zeros->data[i] = m_random(generator);
     return zeros;

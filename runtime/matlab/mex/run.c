@@ -71,6 +71,12 @@ Value *m_load_global(const char *name)
     return value ? value : m_hold(m_empty());
 }
 
+void m_expect_global(const char *name)
+{
+    if (!m_all_true(m_call("isglobal", m_text(name))))
+        m_hand_over("a variable is no longer global");
+}
+
 double m_load_number(const char *name, Class kind)
 {
     const mxArray *array = mexGetVariablePtr("caller", name);
@@ -79,7 +85,10 @@ double m_load_number(const char *name, Class kind)
                 (id == MX_CHAR && kind == M_CHAR);
     if (!fits || mxGetNumberOfElements(array) != 1 || mxIsComplex(array) || mxIsSparse(array))
         return M_UNSET;
-    return id == MX_CHAR ? *(const unsigned char *)mxGetData(array) : mxGetScalar(array);
+    if (id != MX_CHAR)
+        return mxGetScalar(array);
+    double code = *(const unsigned char *)mxGetData(array);
+    return m_is_high_character(M_CHAR, code) ? M_UNSET : code;
 }
 
 static void defer(Effect effect)

@@ -180,7 +180,7 @@ static void check_rows(int count, Value **rows)
         for (int k = 0; k < count; k++) {
             Class kind = rows[i]->kind, other = rows[k]->kind;
             if (kind != other && !is_null(rows[k]) &&
-                (kind == M_CHAR || kind == M_CELL || (kind == M_SINGLE && is_integer(other))))
+                (kind == M_CHAR || kind == M_CELL || (kind >= M_SINGLE && is_integer(other))))
                 m_hand_over("rows of different classes are joined");
         }
 }

@@ -234,6 +234,8 @@ double m_number(Value *value, Class widest)
     if (value->kind > widest || value->count != 1)
         m_hand_over("a value is not a real scalar of class double");
     double x = value->data[0];
+    if (widest == M_CHAR && m_is_high_character(value->kind, x))
+        m_hand_over("a character beyond ASCII is an operand");
     m_drop(value);
     return x;
 }

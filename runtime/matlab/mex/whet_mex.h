@@ -160,6 +160,9 @@ Value *m_load(const char *name);
 double m_load_number(const char *name, Class kind);
 Value *m_load_global(const char *name);
 
+/* Hands over if the variable is no longer global in the loop's routine, as after `clear`. */
+void m_expect_global(const char *name);
+
 void m_save(const char *name, Value *value);
 void m_save_number(const char *name, double x, Class kind);
 void m_save_global(const char *name, Value *value);
@@ -179,6 +182,12 @@ static inline Value *m_double(double x)
 static inline Value *m_logical(double x)
 {
     return m_scalar(M_LOGICAL, x);
+}
+
+/* Octave compares two characters as C does, where those beyond ASCII may be negative. */
+static inline bool m_is_high_character(Class kind, double x)
+{
+    return kind == M_CHAR && x > 127;
 }
 
 /* The number in a scalar of a class up to `widest`. */
@@ -295,6 +304,10 @@ Value *m_content_by(Value *cells, int count, Subscript *subscripts);
 Value **m_field_place(Value **record, const char *name);
 Value **m_member_place_by(Value **records, const char *name, int count, Subscript *subscripts);
 Value **m_content_place_by(Value **cells, int count, Subscript *subscripts);
+
+/* A field or a content of which a part is assigned. Octave takes one of size 0 x 0 for undefined.
+ */
+Value **m_inner_place(Value **place);
 #define m_member(records, name, ...) m_member_by(records, name, M_LIST(Subscript, __VA_ARGS__))
 #define m_content(cells, ...) m_content_by(cells, M_LIST(Subscript, __VA_ARGS__))
 #define m_member_place(records, name, ...)                                                         \
@@ -323,7 +336,8 @@ void m_put_slowly(Value **array, double x, int count, const double *indices);
 static inline double m_get(Value *array, Class widest, int count, const double *indices)
 {
     int64_t offset = m_offset(array, count, indices);
-    if (offset < 0 || array->kind > widest || array->holders == 0)
+    if (offset < 0 || array->kind > widest || array->holders == 0 ||
+        (widest == M_CHAR && m_is_high_character(array->kind, array->data[offset])))
         return m_get_slowly(array, widest, count, indices);
     return array->data[offset];
 }

@@ -28,7 +28,7 @@ static const Expr *lower_subscript(Lower *lower, const Expr *expr, ExprList *num
     }
     /* A later call could free a list that only a global variable holds. */
     ExprList holding = {0};
-    if (index.kind == KIND_VALUE && tree_has_effects(index.c))
+    if (index.kind == KIND_VALUE && tree_depends_on_order(index.c))
         index = tree_keep(lower, index, &holding);
     return tree_after(
         lower, &holding,
@@ -144,6 +144,21 @@ static Subscripts target_subscripts(Lower *lower, const Expr *element, ExprList 
     return lower_subscripts(lower, element, array, steps);
 }
 
+static const Expr *lower_place(Lower *lower, const Expr *expr, ExprList *steps);
+
+/* The place of what a target subscripts. `own` are the steps of its
+ * subscripts, which follow those of the owner's. */
+static const Expr *owner_place(Lower *lower, const Expr *owner, const ExprList *own,
+                               ExprList *steps)
+{
+    const Expr *place = lower_place(lower, owner, steps);
+    for (int i = 0; i < own->count; i++)
+        VECTOR_PUSH(lower->arena, steps, own->items[i]);
+    return owner->kind == EXPR_VARIABLE
+               ? place
+               : tree_call(lower, &type_value_place, "m_inner_place", EXPRS(place));
+}
+
 /* The address of a variable, a field or a content. Taking it may create it, so all that is read is
  * read before, by `steps`. */
 static const Expr *lower_place(Lower *lower, const Expr *expr, ExprList *steps)
@@ -156,40 +171,46 @@ static const Expr *lower_place(Lower *lower, const Expr *expr, ExprList *steps)
                             expr_describe(lower->arena, expr))
             .c;
     const Expr *owner = expr->operands.items[0];
+    ExprList own = {0};
     if (expr->kind != EXPR_MEMBER) {
-        Subscripts subscripts = target_subscripts(lower, expr, steps);
+        Subscripts subscripts = target_subscripts(lower, expr, &own);
         return call_with(lower, &type_value_place, "m_content_place",
-                         EXPRS(lower_place(lower, owner, steps)), &subscripts.list);
+                         EXPRS(owner_place(lower, owner, &own, steps)), &subscripts.list);
     }
     const Expr *name = tree_string(lower, expr->as.member.name);
     if (owner->kind != EXPR_ELEMENT)
         return tree_call(lower, &type_value_place, "m_field_place",
                          EXPRS(lower_place(lower, owner, steps), name));
-    Subscripts subscripts = target_subscripts(lower, owner, steps);
+    Subscripts subscripts = target_subscripts(lower, owner, &own);
     return call_with(lower, &type_value_place, "m_member_place",
-                     EXPRS(lower_place(lower, owner->operands.items[0], steps), name),
+                     EXPRS(owner_place(lower, owner->operands.items[0], &own, steps), name),
                      &subscripts.list);
 }
 
-/* `function` is m_store or m_add; m_delete takes no value. */
+/* `function` is m_store or m_add; m_delete takes no value. Octave evaluates the target's subscripts
+ * before the value. */
 static const Expr *write_part(Lower *lower, const Expr *target, const char *function,
                               const Code *given)
 {
     bool is_indexed = target->kind == EXPR_ELEMENT;
     const Expr *whole = is_indexed ? target->operands.items[0] : target, *held = NULL;
-    ExprList steps = {0}, *early = whole->kind == EXPR_VARIABLE ? NULL : &steps;
     Code value = given ? *given : (Code){.kind = KIND_NONE};
-    if (early && value.kind == KIND_VALUE) {
+    bool has_steps = whole->kind != EXPR_VARIABLE || (value.c && tree_depends_on_order(value.c));
+    ExprList steps = {0}, own = {0};
+    Subscripts subscripts =
+        is_indexed ? target_subscripts(lower, target, has_steps ? &own : NULL) : (Subscripts){0};
+    const Expr *place =
+        is_indexed ? owner_place(lower, whole, &own, &steps) : lower_place(lower, whole, &steps);
+    if (has_steps && value.kind == KIND_VALUE) {
         /* It may be the very structure that changes, which must then be copied. */
         held = tree_temporary(lower, &type_value);
         const Expr *step = tree_set(lower, held, value.c);
         VECTOR_PUSH(lower->arena, &steps, step);
         value.c = held;
-    } else if (early && given) {
-        value = tree_keep(lower, value, early);
+    } else if (has_steps && given) {
+        value = tree_keep(lower, value, &steps);
     }
-    Subscripts subscripts = is_indexed ? target_subscripts(lower, target, early) : (Subscripts){0};
-    const Expr *place = lower_place(lower, whole, early), *store = NULL;
+    const Expr *store = NULL;
     if (!given)
         store = call_with(lower, &type_void, function, EXPRS(place), &subscripts.list);
     else if (!is_indexed)
@@ -243,13 +264,52 @@ static bool has_call(Lower *lower, const Expr *expr)
     return has;
 }
 
+static bool is_global(const Symbol *symbol)
+{
+    return symbol && symbol->kind == SYMBOL_GLOBAL;
+}
+
+static bool may_change(const Symbol *symbol, const SymbolList *assigned)
+{
+    return is_global(symbol) || symbol_list_has(assigned, symbol);
+}
+
+static bool reads_changing(const Expr *expr, const SymbolList *assigned)
+{
+    bool reads = expr->kind == EXPR_VARIABLE && may_change(expr->as.symbol, assigned);
+    for (int i = 0; i < expr->operands.count; i++)
+        reads |= reads_changing(expr->operands.items[i], assigned);
+    return reads;
+}
+
+void access_check_targets(Lower *lower, const ExprList *targets)
+{
+    SymbolList assigned = {0};
+    for (int i = 0; i < targets->count; i++) {
+        const Expr *target = targets->items[i];
+        const Symbol *root = changes_root(target);
+        if (!root)
+            continue;
+        bool may_differ = has_call(lower, target);
+        for (const Expr *part = target; part->operands.count > 0; part = part->operands.items[0]) {
+            may_differ |= has_loose_end(part) && may_change(root, &assigned);
+            for (int k = 1; k < part->operands.count; k++)
+                may_differ |= reads_changing(part->operands.items[k], &assigned);
+        }
+        if (may_differ)
+            lower_refuse(lower, target->span, "not-compilable",
+                         "the subscripts of '%s' may depend on the call, or on an earlier target",
+                         expr_describe(lower->arena, target));
+        VECTOR_PUSH(lower->arena, &assigned, root);
+    }
+}
+
 /* K(i, j) = K(i, j) + more, where K may well be sparse: `more`, else NULL. */
 static const Expr *accumulated(Lower *lower, const Expr *target, const Expr *value)
 {
     if (target->kind != EXPR_ELEMENT || target->operands.count != 3 || value->kind != EXPR_BINARY ||
         value->as.op != OP_ADD || !form_equal(value->operands.items[0], target) ||
-        has_call(lower, target) || !changes_root(target) ||
-        changes_root(target)->kind == SYMBOL_GLOBAL)
+        has_call(lower, target) || !changes_root(target) || is_global(changes_root(target)))
         return NULL;
     GHashTable *names = lower->frame->unit->names;
     bool may_be_sparse = !lower->speculates || g_hash_table_contains(names, "sparse") ||
@@ -264,14 +324,31 @@ static bool is_empty_literal(const Expr *value)
             (g_str_equal(value->as.text, "''") || g_str_equal(value->as.text, "\"\"")));
 }
 
+/* Why `target op= operand` is not the same as `target = value`, which spells it out; else NULL. */
+static const char *update_problem(Lower *lower, const Expr *target, const Expr *value)
+{
+    if (has_call(lower, target))
+        return "has a call in its subscripts";
+    if (!infix_of(value) || value->operands.count != 2)
+        return NULL;
+    const Expr *operand = expr_strip(value->operands.items[1]);
+    if (reads_changing(target, &(SymbolList){0}) && has_call(lower, operand))
+        return "a call may change it in between";
+    return g_str_equal(infix_of(value)->function, "mtimes") && form_is_transpose(operand)
+               ? "is multiplied by a transposed operand"
+               : NULL;
+}
+
 const Expr *access_assign(Lower *lower, const Expr *target, Operator op, const Expr *value)
 {
-    if ((op != OP_NONE || !value->is_verbatim) && has_call(lower, target))
-        return lower_refuse(lower, target->span, "not-compilable",
-                            "'%s' is both read and assigned, and has a call in its subscripts",
-                            expr_describe(lower->arena, target))
-            .c;
+    bool is_update = op != OP_NONE || !value->is_verbatim;
     value = op == OP_NONE ? expr_strip(value) : build_binary(lower->arena, op, target, value);
+    const char *problem = is_update ? update_problem(lower, target, value) : NULL;
+    if (problem)
+        return lower_refuse(lower, target->span, "not-compilable",
+                            "'%s' is both read and assigned, and %s",
+                            expr_describe(lower->arena, target), problem)
+            .c;
     if (target->kind == EXPR_ELEMENT && is_empty_literal(value))
         return write_part(lower, target, "m_delete", NULL);
     int dimension = 0;

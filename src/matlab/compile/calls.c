@@ -293,10 +293,14 @@ Codes calls_lower(Lower *lower, const Expr *call, int wanted)
         VECTOR_PUSH(lower->arena, &arguments, text);
         return arguments;
     }
+    /* Among the arguments of a handle, `end` would be the handle's own. */
+    Ending ending = lower->ending;
+    lower->ending = closure ? (Ending){0} : ending;
     for (int i = 1; i < call->operands.count; i++) {
         Code argument = lower_expr(lower, call->operands.items[i]);
         VECTOR_PUSH(lower->arena, &arguments, argument);
     }
+    lower->ending = ending;
     if (!closure && g_str_equal(symbol->name, "feval") && arguments.count > 0 &&
         arguments.items[0].closure && builtins_trust(lower, "feval")) {
         closure = arguments.items[0].closure;

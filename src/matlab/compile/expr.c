@@ -207,14 +207,22 @@ static Code lower_infix(Lower *lower, const Expr *expr)
     return lower_operation(lower, name, left, lower_operand(lower, expr->operands.items[1]));
 }
 
+/* A logical value is an error there, so it hands over. */
+static const Expr *lower_bound(Lower *lower, const Expr *expr)
+{
+    Code bound = lower_expr(lower, expr);
+    return tree_number(lower, bound.kind == KIND_DOUBLE
+                                  ? bound
+                                  : (Code){KIND_VALUE, .c = tree_boxed(lower, bound)});
+}
+
 ExprList lower_bounds(Lower *lower, const Expr *first, const Expr *step, const Expr *limit)
 {
     const Expr *parts[] = {first, step, limit};
     ExprList bounds = {0};
     for (int i = 0; i < 3; i++) {
-        const Expr *bound = parts[i]->kind == EXPR_ABSENT
-                                ? tree_word(lower, "1.0")
-                                : tree_number(lower, lower_expr(lower, parts[i]));
+        const Expr *bound =
+            parts[i]->kind == EXPR_ABSENT ? tree_word(lower, "1.0") : lower_bound(lower, parts[i]);
         VECTOR_PUSH(lower->arena, &bounds, bound);
     }
     return bounds;

@@ -27,9 +27,9 @@ static const Expr *checked(Lower *lower, const Expr *variable)
 
 static const Expr *class_word(const Lower *lower, const Variable *variable)
 {
-    if (!variable->needs_class && !variable->is_assigned)
-        return tree_word(lower, "M_CHAR");
-    return tree_word(lower, variable->kind == KIND_LOGICAL ? "M_LOGICAL" : "M_DOUBLE");
+    if (variable->kind == KIND_LOGICAL)
+        return tree_word(lower, "M_LOGICAL");
+    return tree_word(lower, variable->needs_class || variable->is_assigned ? "M_DOUBLE" : "M_CHAR");
 }
 
 static const Expr *first_value(Lower *lower, const Variable *variable)
@@ -120,6 +120,9 @@ void frames_statement(Lower *lower, Frame *frame)
     StmtList items = {0};
     check_globals(lower, frame);
     declare_all(lower, frame, &items);
+    for (int i = 0; i < frame->aliases.count && builtins_trust(lower, "isglobal"); i++)
+        add_step(lower, &items, "m_expect_global",
+                 EXPRS(tree_string(lower, frame->aliases.items[i].name)));
     for (int i = 0; i < lower->globals.count; i++) {
         const Variable *global = lower->globals.items[i];
         const Expr *value =

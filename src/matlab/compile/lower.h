@@ -131,6 +131,9 @@ const Expr *tree_binary(Lower *lower, const Type *type, Operator op, const Expr 
 const Expr *tree_effect(Lower *lower, const Type *type, const char *name, ExprList arguments);
 bool tree_has_effects(const Expr *expr);
 
+/* Whether it has effects, or reads a global variable. */
+bool tree_depends_on_order(const Expr *expr);
+
 /* An assignment of a number or a value, as an expression. */
 const Expr *tree_set(Lower *lower, const Expr *variable, const Expr *value);
 
@@ -197,6 +200,9 @@ Code access_read(Lower *lower, const Expr *expr, bool is_operand);
 
 /* target = value, where the target is no list. */
 const Expr *access_write(Lower *lower, const Expr *target, Code value);
+
+/* Octave evaluates the subscripts of all targets first. Refuses those that may then differ. */
+void access_check_targets(Lower *lower, const ExprList *targets);
 
 /* The steps of an assignment to a single target. */
 const Expr *access_assign(Lower *lower, const Expr *target, Operator op, const Expr *value);

@@ -49,6 +49,7 @@ static const Expr *assign_several(Lower *lower, const Stmt *stmt)
                             "several targets need the results of a call")
             .c;
     const ExprList *targets = &rows->items[0]->operands;
+    access_check_targets(lower, targets);
     Codes results = calls_lower(lower, call, targets->count);
     ExprList steps = {0};
     for (int i = 0; i < targets->count; i++)
@@ -123,7 +124,8 @@ static const Stmt *lower_evaluation(Lower *lower, const Stmt *stmt, const Expr *
                      name);
         return nothing(lower);
     }
-    if (!body.routine->result || lower->frame->signature)
+    if (!body.routine->result ||
+        (lower->frame->signature && !g_hash_table_contains(lower->unit->names, "ans")))
         return tree_statement(lower, calls_lower(lower, expr, 0).items[0].c);
     if (g_hash_table_contains(body.unit->names, "nargout"))
         return refuse_stmt(lower, stmt, "a call whose result goes into `ans`, and which may know,");

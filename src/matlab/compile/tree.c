@@ -79,7 +79,7 @@ static bool find_global(const Expr *expr, void *is_found)
     return true;
 }
 
-static bool depends_on_order(const Expr *expr)
+bool tree_depends_on_order(const Expr *expr)
 {
     bool reads_global = false;
     expr_walk(expr, find_global, &reads_global);
@@ -92,13 +92,13 @@ static ExprList in_order(Lower *lower, ExprList operands, ExprList *steps)
     int sensitive = 0;
     bool has_effects = false;
     for (int i = 0; i < operands.count; i++) {
-        sensitive += depends_on_order(operands.items[i]);
+        sensitive += tree_depends_on_order(operands.items[i]);
         has_effects |= tree_has_effects(operands.items[i]);
     }
     ExprList ordered = {0};
     for (int i = 0; i < operands.count; i++) {
         const Expr *operand = operands.items[i];
-        if (has_effects && sensitive > 1 && depends_on_order(operand)) {
+        if (has_effects && sensitive > 1 && tree_depends_on_order(operand)) {
             const Expr *kept = tree_temporary(lower, operand->type);
             const Expr *step = tree_set(lower, kept, operand);
             VECTOR_PUSH(lower->arena, steps, step);

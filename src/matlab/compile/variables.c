@@ -9,7 +9,7 @@ static const char reserved[] =
     "restrict|short|signed|sizeof|static|struct|typedef|typeof|typeof_unqual|union|unsigned|void|"
     "volatile|asm|alignas|alignof|constexpr|nullptr|static_assert|thread_local|true|false|linux|"
     "unix|i386|atan2|hypot|isnan|isinf|isfinite|math_errhandling|Value|Range|Subscript|Bits|NULL|"
-    "NAN|"
+    "NAN|WHET_MEX_H|"
     "INFINITY|MAXFLOAT|(tmp|range|result)\\d+|(m|M|fn|global|FP|HUGE|MATH|SIG|SIZE|WCHAR|WINT|"
     "PTRDIFF)_.*|"
     "U?INT.*_.*|SNAN.*|.*_t?)$";

@@ -10,11 +10,11 @@ octave_runs() {
     run octave-cli -qf --no-history "$1.m"
 }
 
-for script in loops hand_over; do
+for script in loops hand_over corners; do
     octave_runs $script
     mv stdout $script.expected
 done
-for file in loops hand_over first_above; do
+for file in loops hand_over corners first_above; do
     run whet apply $file.m --passes compile --in-place
     assert_contains stderr 'build it with: cc -O2'
 done
@@ -32,6 +32,10 @@ octave_runs hand_over
 assert_same stdout hand_over.expected
 assert_contains stderr 'hands over: sqrt gives a complex number'
 assert_equal "$(grep -c 'hands over' stderr)" 3
+
+octave_runs corners
+assert_same stdout corners.expected
+assert_equal "$(grep -c 'has run' stderr) $(grep -c 'hands over' stderr)" '1 4'
 
 # An edit to a function that was compiled into a loop takes effect; a comment does not matter.
 sed -i '1a % The plain recursion.' lib/fibonacci.m

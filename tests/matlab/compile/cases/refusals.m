@@ -8,6 +8,12 @@
 % expect: remark a statement that shows its value cannot be compiled
 % expect: remark only a plain `global` outside any block can be compiled
 % expect: remark a text with a backslash can only be printed
+% expect: remark the subscripts of 'x(n)' may depend on the call, or on an earlier target
+% expect: remark the subscripts of 'x(end + 1)' may depend on the call, or on an earlier target
+% expect: remark the subscripts of 'x(randi(2))' may depend on the call, or on an earlier target
+% expect: remark 'total' is both read and assigned, and a call may change it in between
+% expect: remark 'x' is both read and assigned, and is multiplied by a transposed operand
+% expect: remark 'end' cannot be compiled
 % expect: refused catches-errors
 1;
 function n = any_count(varargin)
@@ -18,6 +24,18 @@ function n = counted()
   calls = [calls, 1];
   n = numel(calls);
 end
+function n = bump()
+  global total
+  n = 1; total = total + 1;
+end
+global total
+for k = 1:2, total += bump(); end
+for k = 1:2, [n, x(n)] = deal(k, 7); end
+for k = 1:2, [x(end + 1), x(end + 1)] = deal(k, 7); end
+for k = 1:2, [x(randi(2)), n] = deal(rand, 7); end
+for k = 1:2, x *= x'; end
+g = @(v) v;
+for k = 1:2, n = x(g(end)); end
 for k = 1:2, name = tempname(); end
 c = 1; f = @(x) x + c;
 for k = 1:2, c = f(k); end
