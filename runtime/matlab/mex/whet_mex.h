@@ -68,7 +68,8 @@ struct Value {
 
 /* --- Running --- */
 
-/* A function in another file, with a checksum for each statement, ended by 0. */
+/* A function in another file, or with the name "" a passage of the loop's own file. It has a
+ * checksum for each statement, ended by 0. */
 typedef struct {
     const char *name;
     const uint32_t *pieces;

@@ -56,6 +56,15 @@ Body calls_find(Lower *lower, const Unit *unit, const char *name)
     return (Body){body.unit, body.unit->routines.items};
 }
 
+void calls_note_passage(Lower *lower, Span span)
+{
+    bool is_new = span.source == lower->site->unit->source;
+    for (int i = 0; i < lower->passages.count; i++)
+        is_new &= lower->passages.items[i].begin != span.begin;
+    if (is_new)
+        VECTOR_PUSH(lower->arena, &lower->passages, span);
+}
+
 static const Expr *callee_of(const Expr *expr)
 {
     const Expr *base =
@@ -150,6 +159,7 @@ const Closure *calls_outer_closure(Lower *lower, const Symbol *symbol)
     const Expr *function = made ? expr_strip(made->as.assign.value) : NULL;
     if (!function || (form_of(function) != FORM_LAMBDA && form_of(function) != FORM_HANDLE))
         return NULL;
+    calls_note_passage(lower, made->span);
     ExprList names = captures_of(lower, function);
     for (int i = 0; i < names.count; i++)
         if (names.items[i]->as.symbol == symbol ||
@@ -230,6 +240,7 @@ static Codes call_named(Lower *lower, Span span, const char *name, const Codes *
     if (!lower->frame->signature)
         VECTOR_PUSH(lower->site->unit->arena, &lower->result.functions,
                     arena_strdup(lower->site->unit->arena, name));
+    calls_note_passage(lower, body.routine->span);
     if (body.unit != lower->unit)
         g_hash_table_insert(lower->files, (void *)name, (void *)body.unit->source);
     return call_frame(lower, frames_function(lower, body, arguments, wanted), arguments);

@@ -8,8 +8,8 @@
 
 /* The engine's functions that the runtime calls whatever the loop does. */
 static const char *const runtime_calls[] = {
-    "feval", "str2func",  "functions",  "typeinfo", "subsref", "subsasgn", "vertcat",
-    "colon", "transpose", "ctranspose", "plus",     "times",   "rdivide",  "power"};
+    "feval",     "str2func",   "functions", "typeinfo", "subsref", "subsasgn", "vertcat",  "colon",
+    "transpose", "ctranspose", "plus",      "times",    "rdivide", "power",    "mfilename"};
 
 /* A function that is needed for several lists of kinds is numbered. */
 static void name_functions(const Lower *lower)
@@ -28,22 +28,27 @@ static void name_functions(const Lower *lower)
 }
 
 /* As runtime/matlab/mex/sources.c reads them. */
-static void print_checksums(const Source *source, GString *out)
+static void print_checksums(const char *name, const char *at, GString *out)
 {
-    const char *at = source->text;
+    g_string_append_printf(out, "    {\"%s\", (const uint32_t[]){", name);
     for (int count = 0; *(at += strspn(at, " \t\r\n;,"));) {
         if (*at == '%' || *at == '#') {
             at += strcspn(at, "\n");
             continue;
         }
         uint32_t sum = 2166136261U;
+        bool has_quote = false;
         for (int depth = 0; !strchr(depth > 0 ? "\n" : "\n;,", *at); at++) {
+            has_quote |= *at == '"' || *at == '\'';
+            if (!has_quote && (*at == '%' || *at == '#'))
+                break;
             depth += (strchr("([{", *at) != NULL) - (strchr(")]}", *at) != NULL);
             if (!strchr(" \t\r", *at))
                 sum = (sum ^ (unsigned char)*at) * 16777619U;
         }
         g_string_append_printf(out, "%s0x%08x,", count++ % 7 ? " " : "\n        ", sum | 1);
     }
+    g_string_append(out, " 0}},\n");
 }
 
 static int by_text(const void *a, const void *b)
@@ -56,14 +61,13 @@ static void print_callees(const Lower *lower, GString *out)
     guint count = 0;
     g_autofree void **names = g_hash_table_get_keys_as_array(lower->files, &count);
     qsort((void *)names, count, sizeof *names, by_text);
-    g_string_append(
-        out,
-        count > 0 ? "\n/* The plain code runs instead if one of these has been edited. */" : "");
+    g_string_append(out, "\n/* The plain code runs instead if one of these has been edited. */");
     g_string_append(out, "\nstatic const Callee callees[] = {\n");
+    for (int i = 0; i < lower->passages.count; i++)
+        print_checksums("", span_text(lower->arena, lower->passages.items[i]), out);
     for (guint i = 0; i < count; i++) {
-        g_string_append_printf(out, "    {\"%s\", (const uint32_t[]){", (const char *)names[i]);
-        print_checksums(g_hash_table_lookup(lower->files, names[i]), out);
-        g_string_append(out, " 0}},\n");
+        const Source *source = g_hash_table_lookup(lower->files, names[i]);
+        print_checksums(names[i], source->text, out);
     }
     g_string_append(out, "    {0},\n};\n");
 }
@@ -130,6 +134,8 @@ Compiled compile_site(const Site *site, bool speculates)
                    .frame = &top,
                    .unit = site->unit};
     VECTOR_PUSH(arena, &lower.frames, &top);
+    if (site->stmt->text == TEXT_VERBATIM)
+        calls_note_passage(&lower, site->stmt->span);
     for (size_t i = 0; i < G_N_ELEMENTS(runtime_calls); i++)
         if (calls_is_users(&lower, runtime_calls[i]))
             builtins_trust(&lower, runtime_calls[i]);

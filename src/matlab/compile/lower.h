@@ -94,8 +94,9 @@ typedef struct {
     bool speculates;
     VECTOR(Frame *) frames;
     Variables globals;
-    GHashTable *hints; /* by routine */
-    GHashTable *files; /* by the name of a function in another file: its Source */
+    GHashTable *hints;     /* by routine */
+    GHashTable *files;     /* by the name of a function in another file: its Source */
+    VECTOR(Span) passages; /* of the site's own file, that have been compiled */
     Compiled result;
     int round;
     bool has_changed;
@@ -235,6 +236,9 @@ bool builtins_is_statement(const char *name);
 const Expr *builtins_statement(Lower *lower, const Expr *call);
 
 /* calls.c */
+
+/* Notes a text that has been compiled, if it is in the site's own file. */
+void calls_note_passage(Lower *lower, Span span);
 
 /* The user's function that a name means in a unit; its routine is NULL if there is none, or if
  * whet cannot read it. */
