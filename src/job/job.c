@@ -36,7 +36,7 @@ static void put_callers_first(PlanTargets *targets, HotNest **planned)
     for (int i = 0, callers = 0; i < targets->count; i++) {
         HotNest *hot = planned[i];
         const PlanTarget target = targets->items[i];
-        if (hot->nest.refusal || hot->inclusive_share <= 2 * hot->share)
+        if (hot->inclusive_share <= 2 * hot->share)
             continue;
         for (int k = i; k > callers; k--) {
             planned[k] = planned[k - 1];

@@ -18,16 +18,18 @@ run optimize p.c --json
 assert_json stdout '.changed and any(.checks[]; test("results match .*out.nc.*: 20971.. of 2097168 binary"))'
 assert_json stdout 'any(.caveats[]; startswith("masked in out.nc"))'
 
-# FAST spoils only the third call, which has no checksum taken. So only the file can show it.
+# FAST spoils a call, but not in the run that compares bits. So only the file can show it.
 cat >p.c <<'END'
 #include "slow.h"
-#define FAST(x) ((x) + (call == 3 ? ERROR : 0))
+#define FAST(x) ((x) + (call == 3 && !is_compared ? ERROR : 0))
 double y[20000];
+int is_compared;
 void step(int call) {
     for (int i = 0; i < 20000; i++)
         y[i] = slow(y[i] + i);
 }
 int main(void) {
+    is_compared = getenv("LD_BIND_NOW") != NULL;
     step(1), step(2), step(3);
     struct timespec t;
     clock_gettime(CLOCK_REALTIME, &t);

@@ -11,9 +11,30 @@ static const double least_seconds = 1e-12; /* less means that the timer was neve
  * whole run besides. */
 static const double profile_factor = 1.5, profile_slack = 0.03;
 
+/* A nest's share of the profile, with all that it calls; 0 if that is not known. */
+static double profiled_share(const Tuner *tuner, const TuneTarget *target)
+{
+    return inclusive_share(&tuner->options->profile, target->result->nest.span);
+}
+
+/* The most that the profile lets a nest have of a plain run's time. */
+static double profiled_seconds(const Tuner *tuner, const TuneTarget *target)
+{
+    double share = profiled_share(tuner, target);
+    return reference_seconds(project_reference(tuner->project)) * (share > 0 ? share : 1);
+}
+
+static bool exceeds_profile(const Tuner *tuner, const TuneTarget *target, double timed)
+{
+    const double plain = reference_seconds(project_reference(tuner->project));
+    return plain > 0 &&
+           timed > (profile_factor * profiled_seconds(tuner, target)) + (profile_slack * plain);
+}
+
 bool nest_timing_is_known(const Tuner *tuner, const TuneTarget *target)
 {
-    return target->best && target->best->final && tuner->workload_count == 1;
+    return target->best && target->best->final && tuner->workload_count == 1 &&
+ !exceeds_profile(tuner, target, target->seconds);
 }
 
 bool nest_timing_is_possible(const Tuner *tuner, const TuneTarget *target)
@@ -58,19 +79,6 @@ static Speedup decisive_speedup(const Tuner *tuner, const Race *races, int nest)
     return decisive;
 }
 
-/* A nest's share of the profile, with all that it calls; 0 if that is not known. */
-static double profiled_share(const Tuner *tuner, const TuneTarget *target)
-{
-    return inclusive_share(&tuner->options->profile, target->result->nest.span);
-}
-
-/* The most that the profile lets a nest have of a plain run's time. */
-static double profiled_seconds(const Tuner *tuner, const TuneTarget *target)
-{
-    double share = profiled_share(tuner, target);
-    return reference_seconds(project_reference(tuner->project)) * (share > 0 ? share : 1);
-}
-
 /* A timer is a call, and may change how the code around it is compiled. The profile is rough, so
  * the whole run has to be slower too. The fastest runs are compared, which other work disturbed
  * least. */
@@ -83,7 +91,7 @@ static bool contradicts_profile(const Tuner *tuner, const Race *race, int nest)
         timed = fmin(timed, race->nests[nest].before[i]);
         whole = fmin(whole, race->whole.before[i]);
     }
-    return plain > 0 && timed > (profile_factor * profiled) + (profile_slack * plain) &&
+    return exceeds_profile(tuner, race->timed.items[nest], timed) &&
            whole > plain + ((timed - profiled) / 2);
 }
 
