@@ -131,7 +131,7 @@ const Expr *expr_with_operands(Arena *arena, const Expr *expr, const Expr *const
     copy->operands.capacity = 0;
     if (expr->kind == EXPR_OPAQUE && !expr->as.opaque.as_read)
         copy->as.opaque.as_read = expr;
-    const Expr *whole = expr_strip(operands[0]);
+    const Expr *whole = expr_strip(copy->operands.items[0]);
     if (expr->kind == EXPR_MEMBER && expr->as.member.through_pointer && whole->kind == EXPR_UNARY &&
         whole->as.op == OP_ADDRESS && whole->operands.items[0]->type->kind == TYPE_RECORD) {
         copy->operands.items[0] = whole->operands.items[0];

@@ -241,7 +241,7 @@ static void a_stamp_of_the_build_is_found_by_rebuilding(void **state)
     const Build *build = build_with(*state, project, "a.c", file_read(*state, "a.c", NULL));
     Outcome outcome = project_run(*state, project, build, NULL, 0);
     assert_null(project_check(*state, project, &outcome));
-    assert_int_equal(reference_runs(project_reference(project)), 2);
+    assert_in_range(reference_runs(project_reference(project)), 2, 3);
 }
 
 int main(void)

@@ -33,3 +33,9 @@ assert_same_behaviour caller.f90 new.f90 callees.o
 echo 'double rooted(double x) { return x; }' >other.c
 run whet apply caller.c --with callees.c --with other.c --passes 'inline(callee=rooted)'
 assert_contains stderr "'rooted' is defined in several files"
+
+# A body that reads memory as several types stays in the file whose compiler allows for that.
+echo 'typedef int __attribute__((may_alias)) bits; int sign(float *x) { return *(bits *)x < 0; }' >sign.c
+echo 'int sign(float *); void f(float *x, int *s) { for (int i = 0; i < 9; i++) s[i] = sign(x + i); }' >signs.c
+run whet apply signs.c --with sign.c --passes inline
+assert_contains stderr '[other-build]'

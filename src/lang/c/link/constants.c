@@ -141,7 +141,7 @@ const Symbol *link_copy_constant(const Unit *to, const Unit *from, const Symbol 
         return NULL;
     if (!g_hash_table_contains(bindings->imported, key)) {
         const Symbol *model =
-            definition.constant ? describe(to->program->arena, definition, cell) : symbol;
+            definition.unit ? describe(to->program->arena, definition, cell) : symbol;
         g_hash_table_insert(bindings->imported, (void *)key,
                             model ? (void *)new_copy(to, model, cell) : NULL);
     }

@@ -79,7 +79,8 @@ const Expr *link_macro(Importing *import, const Expr *call, const Expr *expansio
     const char *text = call->span.source ? span_text(import->arena, call->span) : "";
     bool has_variable = false;
     expr_walk(expansion, find_variable, &has_variable);
-    if (g_regex_match_simple("^sizeof\\s*\\(\\s*(double|float|int|long|char)\\s*\\)$", text, 0, 0))
+    if (call->span.source &&
+        g_regex_match_simple("^sizeof\\s*\\(\\s*(double|float|int|long|char)\\s*\\)$", text, 0, 0))
         return name_for(import, call->span.source->text + call->span.begin, text, expansion);
     if (g_regex_match_simple("^(sizeof|_?[aA]lignof)\\b", text, G_REGEX_RAW, 0) ||
         (macro && macro->is_placed))

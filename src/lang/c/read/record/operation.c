@@ -219,7 +219,8 @@ static const Expr *invoke(Reader *reader, CXCursor call, const Expr *result, boo
     Invocation invocation = invocation_of(reader, call, is_exact);
     if (reader->lowering->has_failed)
         return NULL;
-    if (assigns_copy(reader->clang, invocation.function) && invocation.arguments.count == 1) {
+    if (invocation.self && assigns_copy(reader->clang, invocation.function) &&
+        invocation.arguments.count == 1) {
         const int first = reader->lowering->items.count;
         const Expr *source =
             read_record_place(reader, invocation.arguments.items[0], invocation.is_exact);
