@@ -1,8 +1,8 @@
 /* What a call does: the callee's summary, with the arguments in its parameters' places. */
 #include "effects/library.h"
+#include "effects/stated.h"
 #include "effects/summary.h"
 #include "il/build.h"
-#include "il/facts.h"
 
 enum { MOST_ARGUMENTS = 64 };
 
@@ -431,7 +431,7 @@ CallEffects call_effects(const Unit *unit, const Expr *call)
         return unknown;
     if (callee->purity == PURITY_PURE)
         return (CallEffects){.does = {.may_trap = true, .sets_errno = callee->is_library}};
-    if (facts_pure(unit, call))
+    if (stated_pure(unit, call))
         return takes_only_numbers(call) ? pure : reading;
     const BodyList bodies = program_bodies(unit, callee);
     CallEffects effects = bodies.count ? (CallEffects){0} : unknown;

@@ -13,6 +13,15 @@ static const char plain[] =
 static const char vector[] = "^(std::|__builtin_)?[ad]?(exp(2|10|m1)?|log(2|10|1p)?|pow|cbrt|hypot|"
                              "a?(sin|cos|tan)h?|atan2|erfc?)f?$";
 
+static const char allocator[] = "^(std::)?((m|c|re|v)alloc|free|aligned_alloc|(posix_)?memalign|"
+                                "strn?dup|operator (new|delete).*)$";
+
+static const char random_source[] = "^(std::)?([si]?rand(om)?(_r)?|[dejlmns]rand48|"
+                                    "random_(number|seed)|gsl_(rng|ran)_\\w+)$";
+
+static const char clock_source[] = "^(std::)?(time|clock|clock_gettime|gettimeofday|cpu_time|"
+                                   "system_clock|(omp_get|mpi)_wtime)$";
+
 static const char *const patterns[] = {
     [LIBRARY_PLAIN] = plain,
     [LIBRARY_TOTAL] = "^(std::)?d?(exp|sin|cos|tanh|atan|erf)f?$",
@@ -25,6 +34,10 @@ static const char *const patterns[] = {
     [LIBRARY_VECTOR] = vector,
     [LIBRARY_SHIFT] = "^ishftc?$",
     [LIBRARY_BIT] = "^(ibset|ibclr|btest|ibits|shift[lra])$",
+    [LIBRARY_ALLOCATOR] = allocator,
+    [LIBRARY_RANDOM] = random_source,
+    [LIBRARY_CLOCK] = clock_source,
+    [LIBRARY_SORT] = "^(std::)?(qsort(_r)?|(stable_|partial_)?sort)$",
 };
 
 /* C's functions, each perhaps also with the suffix f or l. No uses means values alone. Those that

@@ -17,6 +17,10 @@ typedef enum {
     LIBRARY_BIT,    /* its second argument is a bit's position, or a number of bits */
     LIBRARY_STREAM, /* reads or writes a file */
     LIBRARY_EXIT,   /* does not return */
+    LIBRARY_ALLOCATOR,
+    LIBRARY_RANDOM, /* draws from a generator, or seeds it */
+    LIBRARY_CLOCK,
+    LIBRARY_SORT,
 } LibraryFamily;
 
 /* Whether a call names a function of the family. The user's own function may have such a name. */

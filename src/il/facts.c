@@ -61,12 +61,19 @@ static const char *parse(Arena *arena, const char *text, Fact *fact)
                         suggest_or_list(arena, name, &known));
 }
 
+static void keep(Unit *unit, Fact fact)
+{
+    fact.arena = unit->arena;
+    fact.verdicts = arena_string_table(unit->arena);
+    VECTOR_PUSH(unit->arena, &unit->facts, arena_copy(unit->arena, &fact, sizeof fact));
+}
+
 const char *facts_add(Unit *unit, const char *text, Span span, Span scope)
 {
     Fact fact = {.span = span, .scope = scope};
     const char *problem = parse(unit->arena, text, &fact);
     if (!problem)
-        VECTOR_PUSH(unit->arena, &unit->facts, arena_copy(unit->arena, &fact, sizeof fact));
+        keep(unit, fact);
     return problem;
 }
 
@@ -126,7 +133,7 @@ static const char *add_directive(Unit *unit, Span span, const char *text, int co
             return "the next statement is not a counted loop with that counter";
         fact.scope = search.found->span;
     }
-    VECTOR_PUSH(unit->arena, &unit->facts, arena_copy(unit->arena, &fact, sizeof fact));
+    keep(unit, fact);
     return NULL;
 }
 
@@ -170,9 +177,7 @@ void facts_read(Unit *unit, Diag *diag)
     }
 }
 
-/* The fact of this kind that lists both names, or the one if `other` is NULL. */
-static const Fact *rely_on(const Unit *unit, FactKind kind, Span where, const char *name,
-                           const char *other)
+Fact *facts_find(const Unit *unit, FactKind kind, Span where, const char *name, const char *other)
 {
     for (int i = 0; i < unit->facts.count && where.source; i++) {
         Fact *fact = unit->facts.items[i];
@@ -180,39 +185,30 @@ static const Fact *rely_on(const Unit *unit, FactKind kind, Span where, const ch
         if (first < 0 || !span_contains(fact->scope, where))
             continue;
         int second = other ? position(unit, fact, other) : INT_MAX;
-        if (second >= 0 && second != first) {
-            fact->is_relied_on = true;
+        if (second >= 0 && second != first)
             return fact;
-        }
     }
     return NULL;
 }
 
-bool facts_independent(const Unit *unit, const Stmt *loop)
+bool facts_is_judged(const Fact *fact, const char *subject)
 {
-    return loop->kind == STMT_LOOP && loop->text == TEXT_VERBATIM &&
-           rely_on(unit, FACT_INDEPENDENT, loop->span, loop->as.loop.counter->name, NULL);
+    return g_hash_table_contains(fact->verdicts, subject);
 }
 
-bool facts_disjoint(const Unit *unit, Span where, const char *one, const char *other)
+void facts_judge(Fact *fact, const char *subject, const char *contradiction)
 {
-    return rely_on(unit, FACT_DISJOINT, where, one, other) != NULL;
+    char *kept = contradiction ? arena_strdup(fact->arena, contradiction) : NULL;
+    g_hash_table_insert(fact->verdicts, arena_strdup(fact->arena, subject), kept);
+    if (!fact->contradiction)
+        fact->contradiction = kept;
 }
 
-bool facts_range(const Unit *unit, Span where, const char *name, int64_t *least, int64_t *most)
+bool facts_rely_on(Fact *fact, const char *subject)
 {
-    const Fact *fact = rely_on(unit, FACT_RANGE, where, name, NULL);
-    if (fact) {
-        *least = fact->least;
-        *most = fact->most;
-    }
-    return fact != NULL;
-}
-
-bool facts_pure(const Unit *unit, const Expr *call)
-{
-    const Symbol *callee = expr_variable(call->operands.items[0]);
-    return callee && rely_on(unit, FACT_PURE, call->span, callee->name, NULL);
+    const bool holds = !g_hash_table_lookup(fact->verdicts, subject);
+    fact->is_relied_on |= holds;
+    return holds;
 }
 
 json_t *facts_json(const Unit *unit)
@@ -230,8 +226,16 @@ json_t *facts_json(const Unit *unit)
 
 void facts_report(const Unit *unit, Diag *diag)
 {
-    for (int i = 0; i < unit->facts.count; i++)
-        if (unit->facts.items[i]->is_relied_on)
-            diag_remark(diag, unit->facts.items[i]->span, "assumed without proof: %s [assumed]",
-                        unit->facts.items[i]->text);
+    for (int i = 0; i < unit->facts.count; i++) {
+        const Fact *fact = unit->facts.items[i];
+        if (fact->is_relied_on)
+            diag_remark(diag, fact->span, "assumed without proof: %s [assumed]", fact->text);
+        if (fact->contradiction)
+            diag_warning(diag, fact->span, "%s is rejected: %s [contradicted]", fact->text,
+                         fact->contradiction);
+        else if (!fact->is_relied_on)
+            diag_warning(diag, fact->span,
+                         "%s had no effect: nothing that whet looked at depends on it [idle-fact]",
+                         fact->text);
+    }
 }

@@ -1,8 +1,9 @@
-/* What the user asserts about the code, and whet assumes without proof:
+/* What the user asserts about the code, and whet assumes unless the code contradicts it:
  *
  *     #pragma whet independent(i)        !$whet disjoint(a, b)        C$WHET RANGE(K, 1, 8)
  *
- * A query that answers yes marks its fact as relied on, in the unit and in all its forks. */
+ * A unit shares its facts, and what has become of them, with all its forks. Passes ask
+ * effects/stated.h. */
 #ifndef WHET_IL_FACTS_H
 #define WHET_IL_FACTS_H
 
@@ -20,6 +21,9 @@ struct Fact {
     StringList names;
     int64_t least, most;
     bool is_relied_on;
+    const char *contradiction; /* the first that was found, or NULL */
+    GHashTable *verdicts;      /* for each subject that was judged: its contradiction, or NULL */
+    Arena *arena;
 };
 
 /* Adds the facts in the unit's directives, and warns of each that it has to ignore. */
@@ -29,20 +33,22 @@ void facts_read(Unit *unit, Diag *diag);
  * text, or NULL. */
 const char *facts_add(Unit *unit, const char *text, Span span, Span scope);
 
-/* Whether no iteration touches memory that another writes. Only a loop that is still the user's
- * text can be asserted independent. */
-bool facts_independent(const Unit *unit, const Stmt *loop);
+/* The fact of this kind about the code at `where` that lists both names, or the one if `other` is
+ * NULL. NULL if there is none. */
+Fact *facts_find(const Unit *unit, FactKind kind, Span where, const char *name, const char *other);
 
-/* These are about the code at `where`. Arrays and pointers are named as in the source.
- */
-bool facts_disjoint(const Unit *unit, Span where, const char *one, const char *other);
-bool facts_range(const Unit *unit, Span where, const char *name, int64_t *least, int64_t *most);
-bool facts_pure(const Unit *unit, const Expr *call);
+/* A fact may be about several subjects, such as the routines that it lists. Each is judged once,
+ * with what contradicts it or with NULL. */
+bool facts_is_judged(const Fact *fact, const char *subject);
+void facts_judge(Fact *fact, const char *subject, const char *contradiction);
+
+/* Marks the fact as relied on, unless the subject contradicts it. Returns whether it did. */
+bool facts_rely_on(Fact *fact, const char *subject);
 
 /* Those that have been relied on, as a list of {"file", "line", "fact"}. */
 json_t *facts_json(const Unit *unit);
 
-/* Prints a remark for each of those. */
+/* Prints a remark for each of those, and a warning for each that is contradicted or idle. */
 void facts_report(const Unit *unit, Diag *diag);
 
 #endif

@@ -1,8 +1,10 @@
 /* Exact dependences between the statement instances of a model. */
 #include "model/dependence.h"
 
+#include "effects/barrier.h"
 #include "effects/effects.h"
 #include "effects/liveness.h"
+#include "effects/reduction.h"
 #include "il/facts.h"
 #include "model/needs.h"
 #include "model/pairs.h"
@@ -107,22 +109,44 @@ static int line_of(const Access *access)
                                                                 : access->expr->span);
 }
 
+static bool is_section(const Access *access)
+{
+    return access->expr && access->expr->kind == EXPR_ELEMENT && access->expr->type->rank > 0;
+}
+
+/* Only what would take this dependence away. A generator's seed is no sum, and no temporary. */
+static const char *advise_on_scalar(const NestModel *model, const Access *access)
+{
+    const Unit *unit = model->site.unit;
+    const Symbol *symbol = access->array->rank == 0 && !access->array->is_pointee
+                               ? expr_variable(access->array->base)
+                               : NULL;
+    if (!symbol || access->statement->depth == 0)
+        return "";
+    const Stmt *body = access->statement->loops[0]->body;
+    const AccumulatorList sums = reduction_find_all(unit, body);
+    for (int i = 0; i < sums.count; i++)
+        if (sums.items[i].reduction.symbol == symbol)
+            return symbol->type->kind == TYPE_INTEGER
+                       ? "; it is a reduction"
+                       : "; it is a reduction (--reassociate lets its terms be reordered)";
+    return dependence_can_be_private(&model->site, body, symbol)
+               ? "; it is a temporary, of which the pass 'expand' gives each iteration its own"
+               : "";
+}
+
 static const Refusal *dependence_refusal(const NestModel *model, const Access *source,
                                          const Access *sink, const char *outcome)
 {
     const char *advice = "";
     if (source->may_spill || sink->may_spill)
         advice = "; a subscript may run past its row, so any element may be meant";
+    else if (is_section(source) || is_section(sink))
+        advice = "; a section counts as any of the elements along it";
     else if (!source->is_bounded || !sink->is_bounded)
         advice = "; a subscript is not linear in the counters, so any element may be meant";
-    else if (is_in_callee(source) || is_in_callee(sink))
-        advice = "";
-    else if (source->array->rank == 0 && source->stmt == sink->stmt &&
-             source->is_write != sink->is_write)
-        advice = "; if it is a sum whose last digits may change, --reassociate lets its terms be "
-                 "reordered";
-    else if (source->array->rank == 0)
-        advice = "; if each iteration sets it first, the expand pass can give each its own";
+    else if (!is_in_callee(source) && !is_in_callee(sink))
+        advice = advise_on_scalar(model, source);
     Span span = sink->expr && sink->expr->span.source ? sink->expr->span : sink->stmt->span;
     return refusal_new(model->site.unit->arena, span, "dependence",
                        "'%s' is %s here after '%s' is %s on line %d, %s%s",
@@ -294,9 +318,38 @@ static Independence prove_independence(NestModel *model)
     return model_refusal(model) ? (Independence){.refusal = model->refusal} : result;
 }
 
-/* The user's assertion covers memory and calls; whet still checks scalars and jumps. */
-static bool is_assumed_independent(const Site *site, SymbolList *privates)
+/* A dependence through an array that is certain, and the same at every size. */
+static const char *contradict_independence(NestModel *model)
 {
+    Arena *arena = model->site.unit->arena;
+    const Dependences all = list_all(model, true);
+    for (int i = 0; i < all.list.count; i++) {
+        const Dependence *one = &all.list.items[i];
+        if (one->is_exact && one->carrier == 0 && one->directions.items[0].has_distance &&
+            one->source_access && one->sink_access && !expr_variable(one->sink_access))
+            return arena_printf(arena, "'%s' is the '%s' of an earlier iteration",
+                                expr_describe(arena, one->sink_access),
+                                expr_describe(arena, one->source_access));
+    }
+    const Expr *call = effects_of_stmt(model->site.unit, model->site.stmt).unknown_call;
+    return call && call->kind == EXPR_CALL && library_is_named(call, LIBRARY_RANDOM) &&
+                   barrier_library_action(model->site.unit, call)
+               ? barrier_refusal(model->site.unit, call)->message
+               : NULL;
+}
+
+/* The user's assertion covers memory and calls; whet still checks scalars and jumps. It holds only
+ * for a loop that is still the user's text. */
+static bool is_assumed_independent(NestModel *model, SymbolList *privates)
+{
+    const Site *site = &model->site;
+    const char *counter = site->stmt->as.loop.counter->name;
+    Fact *fact = facts_find(site->unit, FACT_INDEPENDENT, site->stmt->span, counter, NULL);
+    if (!fact || site->stmt->text != TEXT_VERBATIM)
+        return false;
+    const char *subject = arena_printf(site->unit->arena, "%d", site->stmt->span.begin);
+    if (!facts_is_judged(fact, subject))
+        facts_judge(fact, subject, contradict_independence(model));
     const Stmt *body = site->stmt->as.loop.body;
     const Effects effects = effects_of_stmt(site->unit, body);
     if (effects.jump || effects.opaque)
@@ -309,7 +362,7 @@ static bool is_assumed_independent(const Site *site, SymbolList *privates)
             return false;
         symbol_list_add(site->unit->arena, privates, symbol);
     }
-    return facts_independent(site->unit, site->stmt);
+    return facts_rely_on(fact, subject);
 }
 
 static Independence independence_of(NestModel *model)
@@ -317,7 +370,7 @@ static Independence independence_of(NestModel *model)
     const Site *site = &model->site;
     Independence proven = prove_independence(model), stated = {0};
     bool may_be_stated = site->unit->facts.count > 0 && site->stmt->kind == STMT_LOOP;
-    return proven.refusal && may_be_stated && is_assumed_independent(site, &stated.privates)
+    return proven.refusal && may_be_stated && is_assumed_independent(model, &stated.privates)
                ? stated
                : proven;
 }

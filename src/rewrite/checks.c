@@ -1,6 +1,7 @@
 /* What stands in the way of moving, copying or replacing code. */
 #include "rewrite/rewrite.h"
 
+#include "effects/barrier.h"
 #include "effects/liveness.h"
 
 #include <string.h>
@@ -260,20 +261,18 @@ const Refusal *rewrite_motion_obstacle(const Unit *unit, const Stmt *stmt)
     Effects effects = effects_of_stmt(unit, stmt);
     if (effects.jump || effects.label)
         return refusal_new(arena, (effects.jump ? effects.jump : effects.label)->span, "jump",
-                           "control may leave or enter here; the pass 'structure' may help");
+                           "control may leave or enter here");
     if (effects.opaque)
         return refusal_new(arena, effects.opaque->span, "opaque", "%s is in the way",
                            effects.opaque->as.opaque.form);
     if (effects.unknown_call)
-        return refusal_new(arena, effects.unknown_call->span, "call",
-                           "'%s' may have side effects; the pass 'inline' may help",
-                           expr_describe(arena, effects.unknown_call));
+        return barrier_refusal(unit, effects.unknown_call);
     if (effects.volatile_access)
         return refusal_new(arena, effects.volatile_access->span, "volatile", "'%s' is volatile",
                            expr_describe(arena, effects.volatile_access));
     if (effects.reading_call)
         return refusal_new(arena, effects.reading_call->span, "call",
-                           "'%s' may read any memory; the pass 'inline' may help",
+                           "'%s' writes nothing, but may read any memory",
                            expr_describe(arena, effects.reading_call));
     Obstacle obstacle = {.arena = arena};
     stmt_walk(stmt, find_fixture, &obstacle);

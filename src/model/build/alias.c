@@ -1,9 +1,12 @@
 /* Which arrays of a model may be the same memory. */
 #include "effects/allocation.h"
 #include "effects/effects.h"
+#include "effects/stated.h"
 #include "il/facts.h"
 #include "model/build/builder.h"
 #include "model/overlap/overlap.h"
+
+#include <string.h>
 
 #include <string.h>
 
@@ -96,13 +99,31 @@ static bool is_guarded(Builder *builder, const Array *a, const Array *b)
     return false;
 }
 
+static bool can_be_named(const Array *array)
+{
+    const Symbol *root = expr_root(array->base);
+    return root && !root->is_generated;
+}
+
 static bool is_stated_apart(const NestModel *model, const Array *a, const Array *b)
 {
-    const Symbol *one = expr_root(a->base), *other = expr_root(b->base);
-    return model->site.unit->facts.count > 0 && one && other && !one->is_generated &&
-           !other->is_generated &&
-           facts_disjoint(model->site.unit, model->site.stmt->span, model_array_name(model, a),
-                          model_array_name(model, b));
+    return model->site.unit->facts.count > 0 && can_be_named(a) && can_be_named(b) &&
+           stated_disjoint(&model->site, a->base, model_array_name(model, a), b->base,
+                           model_array_name(model, b));
+}
+
+/* What the user could state, unless that has been stated and rejected or cannot be spelled. */
+static const char *advise_apart(const NestModel *model, const Array *a, const Array *b)
+{
+    const char *one = model_array_name(model, a), *other = model_array_name(model, b);
+    const Site *site = &model->site;
+    if (!can_be_named(a) || !can_be_named(b) || g_str_equal(one, other) || strpbrk(one, "(), ") ||
+        strpbrk(other, "(), ") ||
+        facts_find(site->unit, FACT_DISJOINT, site->stmt->span, one, other) ||
+        stated_overlap(site, a->base, b->base))
+        return "";
+    return arena_printf(site->unit->arena, "; if they never are, state the fact disjoint(%s, %s)",
+                        one, other);
 }
 
 static bool is_apart_by_origin(const NestModel *model, const Array *fresh, const Array *other)
@@ -141,9 +162,7 @@ static void check_pair(Builder *builder, Array *a, Array *b)
         builder_refuse(builder, b->base->span, "alias",
                        "'%s' and '%s' may be the same memory, and no run-time check can tell%s",
                        model_array_name(model, a), model_array_name(model, b),
-                       builder->unit->rules.has_pointers && !shares_base
-                           ? "; declare the parameters restrict if they never are"
-                           : "");
+                       shares_base ? "" : advise_apart(model, a, b));
 }
 
 /* Sizes were taken for invariant on a guess; and a counter must not be reachable by a pointer. */

@@ -2,6 +2,7 @@
 #include "model/build/builder.h"
 
 #include "base/diag.h"
+#include "effects/barrier.h"
 #include "effects/effects.h"
 #include "effects/library.h"
 #include "effects/liveness.h"
@@ -487,26 +488,14 @@ static void refuse_effects(Builder *builder, const Stmt *stmt)
     Arena *arena = builder->unit->arena;
     const Effects effects = effects_of_stmt(builder->unit, stmt);
     const Expr *call = effects.unknown_call;
-    const Barrier barrier = call && call->kind == EXPR_CALL
-                                ? call_effects(builder->unit, call).does.barrier
-                                : BARRIER_NONE;
-    if (barrier == BARRIER_STOP)
-        builder_refuse(builder, call->span, "call",
-                       "the call to '%s' may not return, so nothing may move across it",
-                       expr_describe(arena, call->operands.items[0]));
-    else if (barrier == BARRIER_STREAM)
-        builder_refuse(builder, call->span, "call",
-                       "the call to '%s' does input or output, which must stay in order",
-                       expr_describe(arena, call->operands.items[0]));
-    else if (barrier)
-        builder_refuse(builder, call->span, "call", "the call to '%s' may have side effects",
-                       expr_describe(arena, call->operands.items[0]));
+    if (call && call->kind == EXPR_CALL && !builder->model->refusal)
+        builder->model->refusal = barrier_refusal(builder->unit, call);
     else if (call)
         builder_refuse(builder, call->span, "opaque", "'%s' is %s", expr_describe(arena, call),
                        call->kind == EXPR_OPAQUE ? call->as.opaque.form : "not understood");
     if (effects.opaque)
-        builder_refuse(builder, effects.opaque->span, "opaque",
-                       "%s is in the way; move it out of the loop", effects.opaque->as.opaque.form);
+        builder_refuse(builder, effects.opaque->span, "opaque", "%s is in the way",
+                       effects.opaque->as.opaque.form);
     if (effects.jump || effects.label)
         builder_refuse(builder, (effects.jump ? effects.jump : effects.label)->span, "jump",
                        "control jumps here; a loop must run from its top to its end");

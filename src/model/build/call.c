@@ -43,10 +43,9 @@ void call_add_accesses(Builder *builder, const Expr *call)
     const TouchList *touches = &effects.does.touches;
     const char *name = expr_describe(builder->unit->arena, call->operands.items[0]);
     if (effects.does.reads_anything || effects.does.barrier)
-        builder_refuse(
-            builder, call->span, "call",
-            "the call to '%s' may read memory that the nest writes; inlining it would show which",
-            name);
+        builder_refuse(builder, call->span, "call",
+                       "the call to '%s' writes nothing, but may read memory that the nest writes",
+                       name);
     else if (touches->count && (!builder->takes_calls || !builder->place.statement))
         builder_refuse(builder, call->span, "call",
                        "the call to '%s' makes accesses that this pass cannot rewrite; inline it",

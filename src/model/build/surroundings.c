@@ -1,7 +1,7 @@
 /* What the guards, loops and ifs around a nest prove about its sizes. */
 #include "effects/effects.h"
+#include "effects/stated.h"
 #include "il/build.h"
-#include "il/facts.h"
 #include "model/build/builder.h"
 
 /* A comparison with a literal this large is a limit on a size, not part of the nest's shape. */
@@ -108,8 +108,7 @@ static void learn_stated_range(Builder *builder, const Expr *size)
     const Symbol *root = expr_root(size);
     int64_t least = 0, most = 0;
     if (builder->unit->facts.count == 0 || !root || root->is_generated ||
-        !facts_range(builder->unit, builder->model->site.stmt->span, expr_describe(arena, size),
-                     &least, &most))
+        !stated_range(&builder->model->site, size, &least, &most))
         return;
     if (least > 0 || !size->type->is_unsigned)
         learn(builder, build_binary(arena, OP_GREATER_EQUAL, size, build_integer(arena, least)),

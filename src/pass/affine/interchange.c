@@ -175,7 +175,7 @@ static Verdict propose(const PassContext *context, const Site *site, const PassA
     if (model->loops.count < 2)
         return pass_refuse(site, site->stmt->span, "not-affine",
                            "the inner loop does not step one counter by a constant between linear "
-                           "bounds; the passes 'normalize' and 'induction' may help");
+                           "bounds");
     if (search.depth < 2)
         return pass_refuse(site, site->stmt->span, "imperfect",
                            "the loops are not perfectly nested; apply expand and distribute first");
@@ -195,7 +195,7 @@ static Verdict propose(const PassContext *context, const Site *site, const PassA
                            "give the order, or aim at the loops inside");
     find_better(&search, args->values[GOAL].integers[0]);
     Verdict first = pass_refuse(site, site->stmt->span, "already-best",
-                                "these loops are in their best order; give another with order=");
+                                "whet finds no better order for these loops; give one with order=");
     for (int i = 0; i < search.better.count && !model_refusal(model); i++) {
         Verdict verdict = permute(&search, &search.better.items[i]);
         if (!verdict.refusal)

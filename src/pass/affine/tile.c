@@ -299,6 +299,10 @@ static const char *describe(const Tiler *tiler, int index)
 
 static Verdict refuse_band(NestModel *model)
 {
+    if (model->loops.count < 2)
+        return pass_refuse(&model->site, model->site.stmt->span, "no-band",
+                           "only one of these loops counts by a constant step between linear "
+                           "bounds, and tiles need two");
     Order swapped = order_of_source(model);
     for (int i = 0; model_perfect_depth(model) > 1 && i < swapped.placements.count; i++)
         scheduler_sink_row(&swapped.placements.items[i], (Band){0, 2}, 0);

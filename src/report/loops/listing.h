@@ -7,9 +7,9 @@
 
 #include <jansson.h>
 
-/* A pass or an option after which there are parallel loops where there was a serial one. */
+/* A pass, option or fact after which there are parallel loops where there was a serial one. */
 typedef struct {
-    const char *name;    /* "distribute", "--reassociate" */
+    const char *name;    /* "distribute", "--reassociate", "pure(f)" */
     int parallel, loops; /* of the outermost loops that then stand in its place */
 } Remedy;
 

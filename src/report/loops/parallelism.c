@@ -3,7 +3,10 @@
 #include "report/loops/parallelism.h"
 
 #include "driver/driver.h"
+#include "effects/barrier.h"
+#include "effects/effects.h"
 #include "effects/reduction.h"
+#include "il/facts.h"
 
 /* Passes that can take a dependence away, or move it out of the way. */
 static const char *const enabling_passes[] = {
@@ -30,6 +33,9 @@ static Verdict propose(const PassContext *context, const Site *loop, const char 
 
 const Refusal *parallelism_ask_pass(const PassContext *context, const Site *loop, const char *name)
 {
+    if (loop->stmt->is_directed)
+        return refusal_new(loop->unit->arena, loop->stmt->span, "directed",
+                           "one of your directives applies to this loop, so it stays as it is");
     PassContext asking = *context;
     asking.only_asks = true;
     return propose(&asking, loop, name).refusal;
@@ -123,6 +129,53 @@ static Remedy try_pass(const PassContext *context, const Site *loop, const char 
     return remedy;
 }
 
+/* Whether the call looks like one of a function whose body whet cannot see: it gives a number, from
+ * numbers that change in the loop. Called again with the same ones, it could only be for its state.
+ */
+static bool could_be_pure(const Site *loop, const Effects *effects, const Expr *call)
+{
+    static const char generators[] = "rand|rng|^ran\\d*$|gauss|uniform|normal|draw|sample|next";
+    const Symbol *callee = expr_variable(call->operands.items[0]);
+    if (!callee || callee->kind != SYMBOL_ROUTINE || callee->is_library || callee->is_replaceable ||
+        !type_is_arithmetic(call->type) || program_bodies(loop->unit, callee).count > 0 ||
+        barrier_library_action(loop->unit, call) ||
+        g_regex_match_simple(generators, callee->name, G_REGEX_CASELESS, 0))
+        return false;
+    bool varies = false;
+    for (int i = 1; i < call->operands.count; i++) {
+        const Expr *argument = call->operands.items[i];
+        const Symbol *variable = expr_variable(argument);
+        /* By reference, a variable may be a generator's seed. */
+        if (!type_is_arithmetic(argument->type) ||
+            (variable && loop->unit->rules.arguments_by_reference &&
+             variable != loop->stmt->as.loop.counter))
+            return false;
+        for (int k = 0; k < effects->writes.count; k++)
+            varies |= expr_mentions(argument, effects->writes.items[k]);
+    }
+    return varies;
+}
+
+/* A name only if the loop is parallel once that fact is stated. */
+static const char *try_purity(const PassContext *context, const Site *loop)
+{
+    const Effects effects = effects_of_stmt(loop->unit, loop->stmt);
+    const Expr *call = effects.unknown_call;
+    if (loop->stmt->kind != STMT_LOOP || loop->unit->rules.arrays_grow || !call ||
+        call->kind != EXPR_CALL || !could_be_pure(loop, &effects, call))
+        return NULL;
+    Unit trial = *loop->unit;
+    trial.facts.capacity = 0;
+    Site site = *loop;
+    site.unit = &trial;
+    const char *fact =
+        arena_printf(trial.arena, "pure(%s)", expr_variable(call->operands.items[0])->name);
+    return facts_add(&trial, fact, loop->stmt->span, loop->stmt->span) ||
+                   parallelism_of(context, &site, NULL).refusal
+               ? NULL
+               : fact;
+}
+
 RemedyList parallelism_remedies(const PassContext *context, const Site *loop, const Refusal *why)
 {
     Arena *arena = loop->unit->arena;
@@ -131,6 +184,9 @@ RemedyList parallelism_remedies(const PassContext *context, const Site *loop, co
     lenient.may_reassociate = true;
     if (g_str_equal(why->code, "reassociation") && !parallelism_of(&lenient, loop, NULL).refusal)
         VECTOR_PUSH(arena, &remedies, (Remedy){"--reassociate", 1, 1});
+    const char *fact = try_purity(context, loop);
+    if (fact)
+        VECTOR_PUSH(arena, &remedies, (Remedy){fact, 1, 1});
     for (size_t i = 0; i < G_N_ELEMENTS(enabling_passes); i++) {
         Remedy remedy = try_pass(context, loop, enabling_passes[i]);
         if (remedy.parallel > 0)

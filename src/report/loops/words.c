@@ -117,6 +117,11 @@ StringList words_conditions(const LoopFacts *loop)
 const char *words_remedy(const LoopFacts *loop, const Remedy *remedy)
 {
     Arena *arena = loop->site.unit->arena;
+    if (g_str_has_prefix(remedy->name, "pure("))
+        return arena_printf(arena,
+                            "if the routine keeps no state and writes nothing, stating the fact %s "
+                            "gives a parallel loop here",
+                            remedy->name);
     const char *prefix = remedy->name[0] == '-' ? "" : "--passes ";
     if (remedy->loops == 1)
         return arena_printf(arena, "%s%s gives a parallel loop here", prefix, remedy->name);

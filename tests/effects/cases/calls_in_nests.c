@@ -4,8 +4,8 @@
 // run: apply --passes 'parallelize(least-work=0,routine=dependent)'
 // expect: unchanged
 // expect: remark 'a' in 'carry' is read here after 'a' in 'carry' is written
-// expect: remark the call to 'check' may not return
-// expect: remark the call to 'report' does input or output
+// expect: remark the call to 'check' calls 'exit' at
+// expect: remark which does input or output
 // expect: remark the call to 'launder' reads memory through a pointer that whet cannot follow
 // run: apply --passes 'interchange(routine=columns)'
 // expect: fired interchange 1

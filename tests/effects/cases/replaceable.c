@@ -2,7 +2,7 @@
 // run: apply --passes inline,hoist
 // expect: unchanged
 // expect: remark another build may give 'weight' another body
-// expect: remark 'weight(x)' may have side effects
+// expect: remark the call to 'weight' may have side effects: another build may give it another body
 #include <stdio.h>
 
 #ifdef COUNTING
