@@ -45,7 +45,7 @@ static void gather(int n, double *to, const double *from)
 {
 #pragma whet disjoint(to, from)
     for (int i = 0; i < n; i++)
-        to[i] += from[order[i]];
+        to[i] += from[(int)to[i] % 8];
 }
 
 static void unsaid(int n, int k, double *to, const double *from)
@@ -59,7 +59,7 @@ static void unsaid(int n, int k, double *to, const double *from)
 #pragma whet disjiont(to, from)
 #pragma whet range(k, 8, 0)
     for (int i = 0; i < n; i++)
-        to[i] += from[order[i]];
+        to[i] += from[(int)to[i] % 8];
     for (int i = 0; i < k; i++)
         x[i + 8] += x[i];
 #pragma whet independent(j)
