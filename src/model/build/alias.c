@@ -8,8 +8,6 @@
 
 #include <string.h>
 
-#include <string.h>
-
 static Place place_of_array(const Builder *builder, const Array *array)
 {
     const Symbol *symbol = expr_variable(array->base);
