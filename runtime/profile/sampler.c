@@ -18,8 +18,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <sys/syscall.h>
 #include <time.h>
+#include <ucontext.h>
 #include <unistd.h>
 
 /* The handler and the kernel's return trampoline lie above the interrupted code. */
@@ -44,14 +46,36 @@ static void copy_maps(void)
     close(to);
 }
 
+static void record_state(const ucontext_t *context, StackRecord *record)
+{
+#if defined(__x86_64__)
+    static const int order[] = {REG_RSP, REG_RBP, REG_RSI, REG_RDI, REG_RAX, REG_RBX,
+                                REG_RCX, REG_RDX, REG_R8,  REG_R9,  REG_R10, REG_R11,
+                                REG_R12, REG_R13, REG_R14, REG_R15};
+    for (size_t i = 0; i < sizeof order / sizeof *order; i++)
+        record->registers[i] = (uint64_t)context->uc_mcontext.gregs[order[i]];
+#elif defined(__aarch64__)
+    memcpy(record->registers, context->uc_mcontext.regs, sizeof record->registers);
+#else
+    (void)context;
+#endif
+    struct rusage usage = {0};
+    getrusage(RUSAGE_THREAD, &usage);
+    record->thread = (uint64_t)syscall(SYS_gettid);
+    record->kernel_microseconds =
+        ((uint64_t)usage.ru_stime.tv_sec * 1000000) + (uint64_t)usage.ru_stime.tv_usec;
+    record->faults = (uint64_t)(usage.ru_minflt + usage.ru_majflt);
+}
+
 /* The file is opened each time, as the program may close descriptors that it does not know. */
 static void take_sample(int number, siginfo_t *info, void *context)
 {
-    (void)number, (void)context;
+    (void)number;
     int error = errno;
     void *frames[OWN_FRAMES + STACK_DEPTH];
     int count = backtrace(frames, OWN_FRAMES + STACK_DEPTH);
     StackRecord record = {.weight = 1 + (uint64_t)info->si_overrun};
+    record_state(context, &record);
     /* A return address points after its call, perhaps into the next line. */
     for (int i = OWN_FRAMES; i < count; i++)
         record.addresses[i - OWN_FRAMES] = (uintptr_t)frames[i] - (i > OWN_FRAMES);

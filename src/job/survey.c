@@ -6,6 +6,7 @@
 #include "job/units.h"
 #include "lang/c/details.h"
 #include "lang/c/read/read.h"
+#include "profile/hot/call_path.h"
 #include "profile/hot/matlab.h"
 #include "project/interpreted.h"
 
@@ -47,6 +48,7 @@ typedef struct {
     GHashTable *by_name; /* debug information's paths to files, or to NULL */
     GHashTable *callees; /* for a nest, the first NestCall that was seen in it */
     VECTOR(HotFile *) files;
+    CallPath *path; /* of the stack that is being placed */
 } Surveyor;
 
 static HotFile *hot_file(Surveyor *surveyor, const ProjectFile *file)
@@ -76,20 +78,20 @@ static void weigh_files(Surveyor *surveyor, const HotProfile *profile)
 {
     for (int i = 0; i < profile->stacks.count; i++) {
         const HotStack *stack = &profile->stacks.items[i];
-        CallPath path = {.share = stack->share};
+        g_autofree const char **paths = g_new0(const char *, (size_t)stack->frames.count + 1);
         for (int j = 0; j < stack->frames.count; j++) {
             const Frame *frame = &stack->frames.items[j];
             HotFile *file = file_of_frame(surveyor, frame);
             if (file && !frame->inlined && g_strcmp0(frame->routine, "main") == 0)
                 surveyor->survey->entry = &file->file;
-            if (file)
-                VECTOR_PUSH(surveyor->arena, &path.lines, (HotLine){file->file.path, frame->line});
+            paths[j] = file ? file->file.path : NULL;
             if (file && file->last_stack != i) {
                 file->share += stack->share;
                 file->last_stack = i;
             }
         }
-        VECTOR_PUSH(surveyor->arena, &surveyor->survey->paths, path);
+        VECTOR_PUSH(surveyor->arena, &surveyor->survey->paths,
+                    call_path_of(surveyor->arena, stack, paths));
     }
 }
 
@@ -217,6 +219,7 @@ static void credit_nest(Surveyor *surveyor, const HotStack *stack, int depth, In
         above = nests_above(surveyor, stack, &depth, owners.items[0]);
         has_climbed = true;
     }
+    surveyor->path->owner = owners.items[0]->nest.span;
     for (int i = 0; i < owners.count; i++) {
         owners.items[i]->share += stack->share / owners.count;
         owners.items[i]->has_taken_over |= has_climbed;
@@ -232,6 +235,7 @@ static void credit_nest(Surveyor *surveyor, const HotStack *stack, int depth, In
 static void add_rest(Surveyor *surveyor, const char *name, double share)
 {
     Survey *survey = surveyor->survey;
+    surveyor->path->rest = name;
     for (int i = 0; i < survey->rest.count; i++)
         if (strcmp(survey->rest.items[i].name, name) == 0) {
             survey->rest.items[i].share += share;
@@ -243,11 +247,13 @@ static void add_rest(Surveyor *surveyor, const char *name, double share)
 
 static const char *name_of_frame(const HotFile *file, const Frame *frame)
 {
+    if (frame->file && frame->name && strstr(frame->name, "::"))
+        return frame->name;
     for (int i = 0; file && file->marked && i < file->marked->routines.count; i++)
         if (holds_line(file->marked->routines.items[i].span, frame->line))
             return file->marked->routines.items[i].symbol->name;
-    if (frame->file && frame->routine)
-        return frame->routine;
+    if (frame->file && frame->name)
+        return frame->name;
     return frame->module ? frame->module : "unknown code";
 }
 
@@ -263,8 +269,7 @@ static const char *library_call(Surveyor *surveyor, const HotFile *file, const H
         g_strcmp0(callee->routine, frame->routine) == 0 ||
         g_regex_match_simple("^lib(m|mvec|imf|svml)[.-]", callee->module, G_REGEX_RAW, 0))
         return NULL;
-    const bool is_readable = callee->routine && !g_str_has_prefix(callee->routine, "_Z");
-    return arena_printf(surveyor->arena, "%s in %s", is_readable ? callee->routine : "a library",
+    return arena_printf(surveyor->arena, "%s in %s", callee->name ? callee->name : "a library",
                         name_of_frame(file, frame));
 }
 
@@ -405,7 +410,8 @@ bool survey_take(Arena *arena, Project *project, Analysis *analysis, Survey *sur
                          diag,
                          arena_string_table(arena),
                          arena_pointer_table(arena),
-                         {0}};
+                         {0},
+                         NULL};
     if (survey->is_guessed) {
         diag_warning(
             diag, NOWHERE, "the run gave only %d samples, so the shares of time are guesses; %s",
@@ -416,8 +422,10 @@ bool survey_take(Arena *arena, Project *project, Analysis *analysis, Survey *sur
         guess_shares(&surveyor);
     } else {
         weigh_files(&surveyor, &profile);
-        for (int i = 0; i < profile.stacks.count; i++)
+        for (int i = 0; i < profile.stacks.count; i++) {
+            surveyor.path = &survey->paths.items[i];
             place_stack(&surveyor, &profile.stacks.items[i]);
+        }
     }
     rank(&surveyor);
     return true;

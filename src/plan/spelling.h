@@ -2,8 +2,8 @@
 #ifndef WHET_PLAN_SPELLING_H
 #define WHET_PLAN_SPELLING_H
 
-#include "plan/machine.h"
 #include "plan/strategy.h"
+#include "profile/bounds/machine.h"
 #include "rewrite/pass.h"
 
 /* What is the same for all nests. */

@@ -4,6 +4,8 @@
 #include "base/json.h"
 #include "il/facts.h"
 #include "report/fdo/fdo.h"
+#include "report/profile/bounds.h"
+#include "report/profile/calls.h"
 #include "report/settings.h"
 #include "report/words.h"
 
@@ -64,13 +66,16 @@ static json_t *trials_json(const NestResult *result)
     return array;
 }
 
-static json_t *place_json(const HotNest *hot)
+static json_t *place_json(Arena *arena, const Survey *survey, const HotNest *hot)
 {
     Span span = hot->nest.span;
-    return json_pack("{so so si si so so}", "file", text(span.source->path), "routine",
-                     text(hot->nest.routine->symbol->name), "line", span_line(span), "last_line",
-                     span_last_line(span), "share", real(hot->share), "inclusive_share",
-                     real(hot->inclusive_share));
+    json_t *object = json_pack("{so so si si so so}", "file", text(span.source->path), "routine",
+                               text(hot->nest.routine->symbol->name), "line", span_line(span),
+                               "last_line", span_last_line(span), "share", real(hot->share),
+                               "inclusive_share", real(hot->inclusive_share));
+    const Diagnosis diagnosis = diagnosis_of_nest(arena, survey, hot);
+    bounds_add_json(&diagnosis, object);
+    return object;
 }
 
 static json_t *work_json(const NestWork *work)
@@ -92,14 +97,34 @@ static json_t *peaks_json(const MachinePeaks *peaks)
     return json_pack("{so so}", "operations", real(peaks->operations), "reads", reads);
 }
 
-static json_t *nest_json(Arena *arena, const HotNest *hot)
+static json_t *attempts_json(Arena *arena, const HotNest *hot)
 {
-    json_t *object = place_json(hot), *refusals = json_array();
+    const Attempts attempts = hot_attempts(arena, hot);
+    json_t *array = json_array();
+    for (int i = 0; i < attempts.count; i++) {
+        const Trial *best = attempts.items[i].best;
+        json_array_append_new(array,
+                              json_pack("{so ss so}", "plan", text(attempts.items[i].plan), "end",
+                                        words_trial_end(best->end), "speedup",
+                                        real(best->end == TRIAL_MEASURED ? best->speedup : NAN)));
+    }
+    return array;
+}
+
+static json_t *nest_json(Arena *arena, const Job *job, const HotNest *hot)
+{
+    const Refusal *obstacle = hot_obstacle(arena, hot);
+    const double near = diagnosis_share_of_limit(hot, &job->result.peaks);
+    json_t *object = place_json(arena, &job->survey, hot), *refusals = json_array();
     Refusals list = hot_refusals(arena, hot);
     for (int i = 0; i < list.count; i++)
         json_array_append_new(refusals, refusal_json(list.items[i]));
     json_object_update_new(object, json_pack("{sb so so}", "changed", hot_is_changed(hot), "reason",
                                              text(hot_reason(hot)), "refusals", refusals));
+    json_object_update_new(object, json_pack("{so so so}", "obstacle",
+                                             obstacle ? refusal_json(obstacle) : json_null(),
+                                             "tried", attempts_json(arena, hot), "share_of_limit",
+                                             real(near > 0 ? near : NAN)));
     const NestResult *result = hot->result;
     if (result)
         json_object_update_new(
@@ -114,12 +139,16 @@ static json_t *nest_json(Arena *arena, const HotNest *hot)
     return object;
 }
 
-static json_t *rest_json(const Survey *survey)
+static json_t *rest_json(Arena *arena, const Survey *survey)
 {
     json_t *array = json_array();
-    for (int i = 0; i < survey->rest.count; i++)
-        json_array_append_new(array, json_pack("{so so}", "name", text(survey->rest.items[i].name),
-                                               "share", real(survey->rest.items[i].share)));
+    for (int i = 0; i < survey->rest.count; i++) {
+        const HotRest *rest = &survey->rest.items[i];
+        const Diagnosis diagnosis = diagnosis_of_rest(arena, survey, rest);
+        json_t *object = json_pack("{so so}", "name", text(rest->name), "share", real(rest->share));
+        bounds_add_json(&diagnosis, object);
+        json_array_append_new(array, object);
+    }
     return array;
 }
 
@@ -147,7 +176,7 @@ json_t *report_json(const Report *report)
     for (int i = 0; i < report->changes.count; i++)
         json_array_append_new(files, text(report->changes.items[i].file->patch_path));
     for (int i = 0; i < job->survey.nests.count; i++)
-        json_array_append_new(nests, nest_json(report->arena, &job->survey.nests.items[i]));
+        json_array_append_new(nests, nest_json(report->arena, job, &job->survey.nests.items[i]));
     bool is_changed = report->changes.count > 0;
     json_t *object = json_pack(
         "{si sb so so so sb sb so so so so so so so so so so so}", "version", REPORT_VERSION,
@@ -155,9 +184,10 @@ json_t *report_json(const Report *report)
         text(project_root(job->project)), "files", files, "in_place", report->is_in_place,
         "interrupted", result->was_interrupted, "checks", report_texts_json(&result->checks),
         "assumptions", facts, "caveats", report_texts_json(&result->assumptions), "nests", nests,
-        "elsewhere", rest_json(&job->survey), "settings", settings_json(&result->settings),
-        "measure", text(result->measure.pattern), "build", build_json(report), "trials",
-        trials_json(&result->program), "roofs", peaks_json(&result->peaks), "fdo",
+        "elsewhere", rest_json(report->arena, &job->survey), "settings",
+        settings_json(&result->settings), "measure", text(result->measure.pattern), "build",
+        build_json(report), "trials", trials_json(&result->program), "roofs",
+        peaks_json(&result->peaks), "fdo",
         report->fdo ? report_fdo_json(report->fdo) : json_null());
     json_object_update_new(object,
                            json_pack("{ss so so so}", "verdict", words_verdict_name(result),
@@ -194,13 +224,13 @@ static json_t *values_json(const HotNest *hot)
     return array;
 }
 
-json_t *report_survey_json(const Survey *survey)
+json_t *report_survey_json(Arena *arena, const Survey *survey)
 {
     json_t *nests = json_array();
     for (int i = 0; i < survey->nests.count; i++) {
         const HotNest *hot = &survey->nests.items[i];
         const Refusal *refusal = hot->nest.refusal;
-        json_t *object = place_json(hot);
+        json_t *object = place_json(arena, survey, hot);
         json_object_update_new(object,
                                json_pack("{so so so so}", "most_gain",
                                          real(survey_ceiling(survey_region_share(hot))), "loops",
@@ -208,7 +238,10 @@ json_t *report_survey_json(const Survey *survey)
                                          refusal ? refusal_json(refusal) : json_null()));
         json_array_append_new(nests, object);
     }
-    return json_pack("{si so si sb so so}", "version", REPORT_VERSION, "seconds",
-                     real(survey->seconds), "samples", survey->samples, "guessed",
-                     survey->is_guessed, "nests", nests, "elsewhere", rest_json(survey));
+    json_t *object =
+        json_pack("{si so si sb so so}", "version", REPORT_VERSION, "seconds",
+                  real(survey->seconds), "samples", survey->samples, "guessed", survey->is_guessed,
+                  "nests", nests, "elsewhere", rest_json(arena, survey));
+    calls_add_json(arena, &survey->paths, object);
+    return object;
 }

@@ -58,6 +58,7 @@ json_t *report_speedup_json(const Speedup *speedup);
 
 /* The survey alone. */
 void report_print_survey(Arena *arena, const Survey *survey, FILE *out);
-json_t *report_survey_json(const Survey *survey);
+json_t *report_survey_json(Arena *arena, const Survey *survey);
+const char *report_survey_html(Arena *arena, const Job *job);
 
 #endif

@@ -3,6 +3,8 @@
 
 #include "base/files.h"
 #include "report/fdo/fdo.h"
+#include "report/profile/bounds.h"
+#include "report/profile/calls.h"
 #include "report/settings.h"
 #include "report/words.h"
 
@@ -14,6 +16,8 @@ enum { MOST_CHECKS = 3, MOST_TRIED = 4 };
 
 /* Below this share a nest that was left alone is only counted. */
 static const double WORTH_A_LINE = 0.015;
+
+static const double WORTH_A_CAUSE = 0.05;
 
 void report_print_item(FILE *out, const char *lead, const char *text)
 {
@@ -61,30 +65,35 @@ static const char *join_some(Arena *arena, const StringList *items, int most)
     return text->str;
 }
 
+static void print_bounds(const char *bounds, FILE *out)
+{
+    if (bounds)
+        report_print_item(out, "          bound by: ", bounds);
+}
+
 /* A lesser variant may have been tried because the better ones were refused. */
 static void print_attempts(Arena *arena, const HotNest *hot, FILE *out)
 {
     const StringList tried = hot_tried(arena, hot);
     if (tried.count > 1)
         report_print_item(out, "          tried: ", join_some(arena, &tried, MOST_TRIED));
-    const Refusals refusals = hot_refusals(arena, hot);
-    if (!hot->result || refusals.count == 0 || strstr(hot_reason(hot), refusals.items[0]->message))
+    const Refusal *refusal = hot_obstacle(arena, hot);
+    if (!hot->result || !refusal || strstr(hot_reason(hot), refusal->message))
         return;
-    const Refusal *refusal = refusals.items[0];
-    const Span span = refusal->span.source ? refusal->span : hot->nest.span;
-    report_print_item(
-        out, "          in the way: ",
-        arena_printf(arena, "%s:%d: %s", span.source->path, span_line(span), refusal->message));
+    report_print_item(out, "          in the way: ",
+                      arena_printf(arena, "%s:%d: %s", refusal->span.source->path,
+                                   span_line(refusal->span), refusal->message));
 }
 
-static void print_nest(Arena *arena, const HotNest *hot, FILE *out)
+static void print_nest(Arena *arena, const Job *job, const HotNest *hot, FILE *out)
 {
     static const char indent[] = "          ";
     fprintf(out, "  %5.1f%%  %s in %s: ", 100 * survey_region_share(hot),
-            words_place(arena, hot->nest.span), hot->nest.routine->symbol->name);
+            words_place(arena, hot->nest.span), diagnosis_routine(&job->survey, hot));
     if (!hot_is_changed(hot)) {
         fputs("unchanged\n", out);
         print_overlap(hot, out);
+        print_bounds(bounds_describe_nest(arena, &job->survey, hot, &job->result.peaks), out);
         report_print_item(out, indent, hot_reason(hot));
         print_attempts(arena, hot, out);
         return;
@@ -95,17 +104,23 @@ static void print_nest(Arena *arena, const HotNest *hot, FILE *out)
     report_print_item(out, indent, join_some(arena, &steps, MOST_STEPS));
 }
 
-static void print_rest(const Survey *survey, FILE *out)
+static void print_rest(Arena *arena, const Survey *survey, FILE *out)
 {
-    for (int i = 0; i < MIN(survey->rest.count, MOST_REST); i++)
-        if (survey->rest.items[i].share >= WORTH_A_LINE)
-            fprintf(out, "  %5.1f%%  %s, outside any nest\n", 100 * survey->rest.items[i].share,
-                    survey->rest.items[i].name);
+    for (int i = 0; i < MIN(survey->rest.count, MOST_REST); i++) {
+        const HotRest *rest = &survey->rest.items[i];
+        if (rest->share < WORTH_A_LINE)
+            break;
+        fprintf(out, "  %5.1f%%  %s, outside any nest\n", 100 * rest->share, rest->name);
+        const Diagnosis diagnosis = diagnosis_of_rest(arena, survey, rest);
+        if (rest->share >= WORTH_A_CAUSE)
+            print_bounds(bounds_describe(arena, &diagnosis, NULL), out);
+    }
 }
 
 /* The hottest few; the page has all. */
-static void print_nests(Arena *arena, const Survey *survey, FILE *out)
+static void print_nests(Arena *arena, const Job *job, FILE *out)
 {
+    const Survey *survey = &job->survey;
     int shown = 0, hidden = 0, changed = 0;
     double hidden_share = 0;
     if (survey->nests.count + survey->rest.count > 0)
@@ -113,7 +128,7 @@ static void print_nests(Arena *arena, const Survey *survey, FILE *out)
     for (int i = 0; i < survey->nests.count; i++) {
         const HotNest *hot = &survey->nests.items[i];
         if (shown < MOST_NESTS && gets_remarks(hot, i)) {
-            print_nest(arena, hot, out);
+            print_nest(arena, job, hot, out);
             shown++;
         } else {
             hidden++;
@@ -125,7 +140,7 @@ static void print_nests(Arena *arena, const Survey *survey, FILE *out)
         fprintf(out, "  %5.1f%%  %d smaller %s, %s\n", 100 * hidden_share, hidden,
                 hidden == 1 ? "nest" : "nests",
                 changed > 0 ? arena_printf(arena, "%d changed", changed) : "unchanged");
-    print_rest(survey, out);
+    print_rest(arena, survey, out);
 }
 
 static bool is_about_a_nest(const TuneResult *result, const char *check)
@@ -179,7 +194,7 @@ void report_print(const Report *report, FILE *out)
     const Job *job = report->job;
     fprintf(out, "%s\n", words_headline(arena, job));
     report_print_item(out, "", words_verdict(arena, job));
-    print_nests(arena, &job->survey, out);
+    print_nests(arena, job, out);
     StringList needs = words_needs(arena, &job->result);
     report_print_list(out, "Build and run it with", &needs);
     report_settings_text(arena, job, out);
@@ -243,13 +258,15 @@ void report_print_survey(Arena *arena, const Survey *survey, FILE *out)
         const HotNest *hot = &survey->nests.items[i];
         fprintf(out, "  %5.1f%%  %s in %s: could gain at most %.3gx\n",
                 100 * survey_region_share(hot), words_place(arena, hot->nest.span),
-                hot->nest.routine->symbol->name, survey_ceiling(survey_region_share(hot)));
+                diagnosis_routine(survey, hot), survey_ceiling(survey_region_share(hot)));
         print_overlap(hot, out);
+        print_bounds(bounds_describe_nest(arena, survey, hot, NULL), out);
         for (int j = 0; j < hot->loops.count; j++)
             print_trips(&hot->loops.items[j], out);
         print_values(hot, out);
         if (hot->nest.refusal)
             report_print_item(out, "          cannot be tuned: ", hot->nest.refusal->message);
     }
-    print_rest(survey, out);
+    print_rest(arena, survey, out);
+    calls_print(arena, &survey->paths, out);
 }

@@ -215,9 +215,9 @@ static const char *describe_trial(Arena *arena, const Trial *trial)
     UNREACHABLE();
 }
 
-StringList hot_tried(Arena *arena, const HotNest *hot)
+Attempts hot_attempts(Arena *arena, const HotNest *hot)
 {
-    StringList tried = {0};
+    Attempts attempts = {0};
     GHashTable *seen = arena_string_table(arena);
     for (int i = 0; hot->result && i < hot->result->trials.count; i++) {
         const Trial *trials = hot->result->trials.items, *best = &trials[i];
@@ -227,8 +227,19 @@ StringList hot_tried(Arena *arena, const HotNest *hot)
         for (int k = i + 1; k < hot->result->trials.count; k++)
             if (g_strcmp0(plan_of(&trials[k]), plan) == 0 && is_better(&trials[k], best))
                 best = &trials[k];
-        VECTOR_PUSH(arena, &tried, arena_printf(arena, "%s %s", plan, describe_trial(arena, best)));
+        VECTOR_PUSH(arena, &attempts, (Attempt){plan, best});
     }
+    return attempts;
+}
+
+StringList hot_tried(Arena *arena, const HotNest *hot)
+{
+    const Attempts attempts = hot_attempts(arena, hot);
+    StringList tried = {0};
+    for (int i = 0; i < attempts.count; i++)
+        VECTOR_PUSH(arena, &tried,
+                    arena_printf(arena, "%s %s", attempts.items[i].plan,
+                                 describe_trial(arena, attempts.items[i].best)));
     return tried;
 }
 
@@ -263,4 +274,14 @@ Refusals hot_refusals(Arena *arena, const HotNest *hot)
             VECTOR_PUSH(arena, &refusals, nest->refusals.items[i]);
     }
     return refusals;
+}
+
+const Refusal *hot_obstacle(Arena *arena, const HotNest *hot)
+{
+    const Refusals refusals = hot_refusals(arena, hot);
+    if (refusals.count == 0)
+        return NULL;
+    Refusal *first = arena_copy(arena, refusals.items[0], sizeof *first);
+    first->span = first->span.source ? first->span : hot->nest.span;
+    return first;
 }

@@ -27,7 +27,15 @@ bool hot_is_changed(const HotNest *hot);
 /* What was done to a changed nest, with repeats in a row given once. */
 StringList hot_steps(Arena *arena, const HotNest *hot);
 
-/* Each plan that was tried on an unchanged nest, with its best result: "lanes 0.93x". */
+typedef struct {
+    const char *plan;
+    const Trial *best;
+} Attempt;
+
+typedef VECTOR(Attempt) Attempts;
+
+/* Each plan that was tried on a nest, and the same in words: "lanes 0.93x". */
+Attempts hot_attempts(Arena *arena, const HotNest *hot);
 StringList hot_tried(Arena *arena, const HotNest *hot);
 
 /* Why a nest was left as it is; NULL if it was changed. */
@@ -37,5 +45,8 @@ typedef VECTOR(const Refusal *) Refusals;
 
 /* What was in the way of an unchanged nest, without repeats. */
 Refusals hot_refusals(Arena *arena, const HotNest *hot);
+
+/* The first of those, with the nest's place if it has none of its own; or NULL. */
+const Refusal *hot_obstacle(Arena *arena, const HotNest *hot);
 
 #endif

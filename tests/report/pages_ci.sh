@@ -9,6 +9,7 @@ sed "s|^void sweep.*|& /* $hostile </table></svg><script>x</script> */|" \
 echo "R = A(1:n) + B(1:n); % $hostile" >"$hostile.m"
 run whet optimize "$hostile.c" --flags -O1 --trials 2
 cp whet-out/report.html optimize.html
+run whet profile "$hostile.c" --no-trips --html profile.html
 run whet paths "$hostile.c" --html paths.html
 run whet fdo "$hostile.c" --study --seeds 1 --budget 0 --html study.html
 run whet explain "$hostile.m" --html explain.html

@@ -1,10 +1,12 @@
-/* whet profile: time by loop nest. */
+/* whet profile: time by loop nest, by routine and by call. */
+#include "cli/output.h"
 #include "cli/program.h"
 #include "job/trips.h"
 #include "report/report.h"
 
 static const CliOption options[] = {
     {"no-trips", 0, OPTION_FLAG, .help = "skip the second run, which measures trip counts"},
+    {"html", 0, OPTION_TEXT, "FILE", .help = "write a page, with a flame graph and time by line"},
     {0},
 };
 
@@ -15,6 +17,8 @@ static Status run(Cli *cli)
     Status status = cli_program(cli, &spec);
     if (status == STATUS_OK)
         status = cli_open_job(cli, &spec, &job);
+    if (status == STATUS_OK)
+        status = output_check_sources(cli, "html", job.project);
     if (status != STATUS_OK)
         return status;
     const char *problem =
@@ -22,17 +26,18 @@ static Status run(Cli *cli)
     if (problem)
         diag_warning(&cli->diag, NOWHERE, "trips were not counted: %s", problem);
     if (cli_is_given(cli, "json"))
-        cli_print_json(report_survey_json(&job.survey));
+        cli_print_json(report_survey_json(cli->arena, &job.survey));
     else
         report_print_survey(cli->arena, &job.survey, stdout);
-    return STATUS_OK;
+    const char *page = cli_text(cli, "html");
+    return page ? output_write(cli, page, report_survey_html(cli->arena, &job)) : STATUS_OK;
 }
 
 const CliCommand command_profile = {
     .name = "profile",
     .operands = "[FILE...]",
     .most_operands = CLI_ANY,
-    .summary = "rank a program's loop nests by the time that they take",
+    .summary = "show where a program's time goes, and what bounds it",
     .description = "Samples one run, with its threads, child processes and shared libraries. Time "
                    "in a function that a nest calls counts for that nest.",
     .example = "whet profile solver.c --args 2000\n"

@@ -2,6 +2,7 @@
 #include "profile/hot/hot.h"
 
 #include "base/files.h"
+#include "profile/bounds/stalls.h"
 #include "profile/hot/stacks.h"
 #include "project/compare.h"
 
@@ -38,6 +39,19 @@ static Frames frames_of(Arena *arena, FrameFinder *finder, const StackRecord *re
     return frames;
 }
 
+/* The milliseconds that a thread has spent in the kernel since its last sample, if it had page
+ * faults meanwhile. The tick that takes a sample is the one that charges them. */
+static double time_in_faults(GHashTable *last_of_thread, const StackRecord *record)
+{
+    void *thread = GSIZE_TO_POINTER(record->thread);
+    const StackRecord *last = g_hash_table_lookup(last_of_thread, thread);
+    g_hash_table_insert(last_of_thread, thread, (void *)record);
+    return last && record->faults > last->faults &&
+                   record->kernel_microseconds > last->kernel_microseconds
+               ? (double)(record->kernel_microseconds - last->kernel_microseconds) / 1000
+               : 0;
+}
+
 /* Adds one process's samples, with their weights as shares. */
 static void read_process(Arena *arena, const Sandbox *sandbox, const char *stem,
                          HotProfile *profile)
@@ -52,15 +66,20 @@ static void read_process(Arena *arena, const Sandbox *sandbox, const char *stem,
             arena_strdup(work, sandbox_locate(work, sandbox, mappings.items[i].path));
     FrameFinder *finder = frames_finder(work, arena, mappings);
     g_autoptr(GHashTable) seen = g_hash_table_new(record_hash, record_equal);
-    for (size_t i = 0; i < size / sizeof(StackRecord); i++) {
+    const int count = (int)(size / sizeof(StackRecord));
+    const Stall *stalls = stalls_find(work, &profile->caches, finder, records, count);
+    GHashTable *last_of_thread = arena_pointer_table(work);
+    for (int i = 0; i < count; i++) {
         int number = GPOINTER_TO_INT(g_hash_table_lookup(seen, &records[i]));
         if (number == 0) {
             Frames frames = frames_of(arena, finder, &records[i]);
-            VECTOR_PUSH(arena, &profile->stacks, (HotStack){frames, 0});
+            VECTOR_PUSH(arena, &profile->stacks, (HotStack){.frames = frames, .stall = stalls[i]});
             number = profile->stacks.count;
             g_hash_table_insert(seen, (void *)&records[i], GINT_TO_POINTER(number));
         }
         profile->stacks.items[number - 1].share += (double)records[i].weight;
+        profile->stacks.items[number - 1].fault_share +=
+            time_in_faults(last_of_thread, &records[i]);
         profile->samples++;
     }
     arena_free(work);
@@ -84,8 +103,11 @@ static void normalize(HotProfile *profile)
     double total = 0;
     for (int i = 0; i < profile->stacks.count; i++)
         total += profile->stacks.items[i].share;
-    for (int i = 0; i < profile->stacks.count; i++)
-        profile->stacks.items[i].share /= total;
+    for (int i = 0; i < profile->stacks.count; i++) {
+        HotStack *stack = &profile->stacks.items[i];
+        stack->fault_share = MIN(stack->fault_share, stack->share) / total;
+        stack->share /= total;
+    }
 }
 
 static void sample_run(Arena *arena, Project *project, HotProfile *profile)
@@ -109,7 +131,7 @@ static void sample_run(Arena *arena, Project *project, HotProfile *profile)
 
 HotProfile hot_profile(Arena *arena, Project *project)
 {
-    HotProfile profile = {0};
+    HotProfile profile = {.caches = machine_caches()};
     double spent = 0;
     for (int run = 0; run < MOST_RUNS; run++) {
         sample_run(arena, project, &profile);

@@ -25,6 +25,12 @@ static int frame_on(const CallPath *path, Lines lines)
     return -1;
 }
 
+const HotLine *inclusive_line_in(const CallPath *path, Span span)
+{
+    const int frame = frame_on(path, lines_of(span));
+    return frame < 0 ? NULL : &path->lines.items[frame];
+}
+
 double inclusive_share_of_both(const CallPaths *paths, Span a, Span b)
 {
     const Lines one = lines_of(a), other = lines_of(b);

@@ -37,6 +37,25 @@ static Role role_of(const cs_insn *decoded)
     return instruction_is_among(name, "cmp cmn ccm tst nop prf hint") ? ROLE_NONE : ROLE_INTEGER;
 }
 
+static int register_bytes(char letter)
+{
+    return letter == 'w' || letter == 's' ? 4 : letter == 'x' || letter == 'd' ? 8 : 16;
+}
+
+static void describe_arithmetic(csh capstone, const cs_insn *decoded, Instruction *instruction)
+{
+    const char *name = decoded->mnemonic;
+    const cs_arm64_op *operands = decoded->detail->arm64.operands;
+    instruction->divides = instruction_is_among(name, "fdiv fsqrt sdiv udiv");
+    instruction->multiplies = strstr(name, "mul") || instruction_is_among(name, "madd msub");
+    instruction->is_integer = name[0] != 'f';
+    instruction->is_step =
+        instruction->role == ROLE_INTEGER && instruction_is_among(name, "add sub") &&
+        register_number(capstone, operands[0].reg) == register_number(capstone, operands[1].reg);
+    if (instruction->is_step && operands[2].type == ARM64_OP_IMM)
+        instruction->step = name[0] == 's' ? -operands[2].imm : operands[2].imm;
+}
+
 bool instruction_decode_arm(csh capstone, cs_insn *scratch, const uint8_t *bytes, size_t size,
                             uint64_t address, Instruction *instruction)
 {
@@ -48,6 +67,8 @@ bool instruction_decode_arm(csh capstone, cs_insn *scratch, const uint8_t *bytes
     bool is_store = instruction_is_among(scratch->mnemonic, "st");
     bool is_load = instruction_is_among(scratch->mnemonic, "ld");
     int results = is_load ? 2 : !is_store && instruction->role != ROLE_NONE;
+    const bool accumulates = instruction_is_among(scratch->mnemonic, "fmla fmls mla mls movk");
+    describe_arithmetic(capstone, scratch, instruction);
     for (int i = 0; i < arm->op_count; i++) {
         const cs_arm64_op *operand = &arm->operands[i];
         if (operand->type == ARM64_OP_IMM) {
@@ -55,11 +76,20 @@ bool instruction_decode_arm(csh capstone, cs_insn *scratch, const uint8_t *bytes
         } else if (operand->type == ARM64_OP_REG) {
             int number = register_number(capstone, operand->reg);
             *(i < results ? &instruction->written[i] : &instruction->read) = number;
+            instruction->inputs |= i >= results || accumulates ? register_bit(number) : 0;
         } else if (operand->type == ARM64_OP_MEM) {
             bool is_variable =
                 operand->mem.base == ARM64_REG_SP || operand->mem.base == ARM64_REG_X29;
             instruction->loads = is_load && !is_variable;
             instruction->stores = is_store && !is_variable;
+            instruction->memory =
+                (MemoryOperand){.base = register_number(capstone, operand->mem.base),
+                                .index = register_number(capstone, operand->mem.index),
+                                .scale = 1 << operand->shift.value,
+                                .offset = operand->mem.disp,
+                                .bytes = i * register_bytes(scratch->op_str[0]),
+                                .is_read = is_load,
+                                .is_written = is_store};
             break;
         }
     }

@@ -2,8 +2,6 @@
  * stores is what it loaded, and fills if it stores without loading. */
 #include "profile/events/code/mix.h"
 
-#include "profile/events/code/instruction.h"
-
 #include <string.h>
 #include <sys/syscall.h>
 
@@ -71,11 +69,11 @@ Decoder *mix_decoder(Arena *arena, MachineCode machine)
     return arena_defer(arena, decoder, close_decoder);
 }
 
-static bool decode(Decoder *decoder, const uint8_t *bytes, size_t size, size_t at,
-                   Instruction *step)
+bool mix_decode(Decoder *decoder, const uint8_t *bytes, size_t size, size_t at, Instruction *step)
 {
-    return (decoder->machine == MACHINE_X86 ? instruction_decode_x86 : instruction_decode_arm)(
-        decoder->capstone, decoder->scratch, bytes + at, size - at, at, step);
+    return decoder->scratch &&
+           (decoder->machine == MACHINE_X86 ? instruction_decode_x86 : instruction_decode_arm)(
+               decoder->capstone, decoder->scratch, bytes + at, size - at, at, step);
 }
 
 /* Takes every jump, a branch back to the start or before it, and then any branch that leads on
@@ -89,7 +87,7 @@ static void walk_from(Decoder *decoder, const uint8_t *bytes, size_t size, size_
     walk->is_loop = false;
     while (!walk->is_loop && at < size && walk->count < LONGEST_WALK && calls < MOST_CALLS) {
         Instruction *step = &walk->steps[walk->count];
-        if (!decode(decoder, bytes, size, at, step))
+        if (!mix_decode(decoder, bytes, size, at, step))
             break;
         walk->count++;
         if (step->role == ROLE_LEAVE)

@@ -3,6 +3,7 @@
 #define WHET_PROFILE_EVENTS_CODE_MIX_H
 
 #include "base/arena.h"
+#include "profile/events/code/instruction.h"
 
 #include <stdint.h>
 
@@ -33,6 +34,9 @@ typedef struct Decoder Decoder;
 
 MachineCode mix_host(void);
 Decoder *mix_decoder(Arena *arena, MachineCode machine);
+
+/* The instruction at bytes[at], with offsets for addresses. Returns false if there is none. */
+bool mix_decode(Decoder *decoder, const uint8_t *bytes, size_t size, size_t at, Instruction *step);
 
 /* The mix of the innermost loop around bytes[at], or else of the instructions from there on. */
 Mix mix_around(Decoder *decoder, const uint8_t *bytes, size_t size, size_t at);

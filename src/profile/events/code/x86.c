@@ -77,29 +77,86 @@ static Role plain_role(const char *name, const cs_x86 *x86)
     return ROLE_NONE;
 }
 
+/* Without AVX the first operand is a source too, unless the instruction only moves or converts. */
+static bool reads_first(const char *name, const cs_x86 *x86)
+{
+    if (name[0] == 'v')
+        return instruction_is_among(name, "vfm vfnm");
+    return !instruction_is_among(name, "mov lea cvt sqrt pop set lzcnt tzcnt bs pmov pshufd") &&
+           x86->op_count < 3;
+}
+
+static void describe_memory(csh capstone, const cs_insn *decoded, const cs_x86_op *operand,
+                            Instruction *instruction)
+{
+    const x86_op_mem *memory = &operand->mem;
+    const uint64_t origin = memory->base == X86_REG_RIP ? decoded->address + decoded->size : 0;
+    instruction->memory = (MemoryOperand){.base = register_number(capstone, memory->base),
+                                          .index = register_number(capstone, memory->index),
+                                          .scale = memory->scale,
+                                          .offset = memory->disp + (int64_t)origin,
+                                          .bytes = operand->size};
+}
+
+static void describe_arithmetic(const char *name, const cs_x86 *x86, Instruction *instruction)
+{
+    enum { RAX = 5, RDX = 8 };
+    const cs_x86_op *last = &x86->operands[MAX(x86->op_count, 1) - 1];
+    instruction->divides = strstr(name, "div") || (strstr(name, "sqrt") && !strstr(name, "rsqrt"));
+    instruction->multiplies = strstr(name, "mul") != NULL;
+    instruction->is_integer = name[name[0] == 'v'] == 'p';
+    if (x86->op_count > 1 && last->type == X86_OP_REG && last[-1].type == X86_OP_REG &&
+        last->reg == last[-1].reg && strstr(name, "xor"))
+        instruction->inputs = 0;
+    if (instruction->role != ROLE_INTEGER)
+        return;
+    if (x86->op_count == 1 && (instruction->divides || instruction->multiplies)) {
+        instruction->inputs |= register_bit(RAX);
+        instruction->written[0] = RAX;
+        instruction->written[1] = RDX;
+        instruction->stores = instruction->memory.is_written = false;
+    } else if (instruction_is_among(name, "add sub inc dec") && !instruction->memory.is_read) {
+        const int64_t amount = x86->op_count == 1 ? 1 : last->type == X86_OP_IMM ? last->imm : 0;
+        instruction->is_step = true;
+        instruction->step = instruction_is_among(name, "sub dec") ? -amount : amount;
+    }
+}
+
 static void describe(csh capstone, const cs_insn *decoded, Instruction *instruction)
 {
     const cs_x86 *x86 = &decoded->detail->x86;
     const char *name = decoded->mnemonic;
     bool touches_memory = !instruction_is_among(name, "lea nop prefetch");
-    bool writes_first = !instruction_is_among(name, "cmp test push call j fld fadd fsub fmul fdiv");
+    bool writes_first =
+        !instruction_is_among(name, "cmp test push call j fld fadd fsub fmul fdiv") &&
+        !strstr(name, "comis");
     bool has_vectors = false;
     *instruction = (Instruction){.size = decoded->size};
     for (int i = 0; i < x86->op_count; i++) {
         const cs_x86_op *operand = &x86->operands[i];
         bool is_written = i == 0 && writes_first;
+        const bool is_read = !is_written || reads_first(name, x86);
         if (operand->type == X86_OP_IMM) {
             instruction->target = (uint64_t)operand->imm;
         } else if (operand->type == X86_OP_REG) {
             int number = register_number(capstone, operand->reg);
             has_vectors |= number >= FIRST_VECTOR_REGISTER;
             *(is_written ? &instruction->written[0] : &instruction->read) = number;
-        } else if (touches_memory && !is_variable(&operand->mem)) {
-            *(is_written ? &instruction->stores : &instruction->loads) = true;
+            instruction->inputs |= is_read ? register_bit(number) : 0;
+        } else if (touches_memory) {
+            describe_memory(capstone, decoded, operand, instruction);
+            instruction->memory.is_read = is_read;
+            instruction->memory.is_written = is_written;
+            *(is_written ? &instruction->stores : &instruction->loads) =
+                !is_variable(&operand->mem);
+        } else {
+            instruction->inputs |= register_bit(register_number(capstone, operand->mem.base)) |
+                                   register_bit(register_number(capstone, operand->mem.index));
         }
     }
     instruction->role =
         has_vectors ? vector_role(name + (name[0] == 'v'), x86) : plain_role(name, x86);
+    describe_arithmetic(name, x86, instruction);
 }
 
 static bool decode(csh capstone, cs_insn *scratch, const uint8_t *bytes, size_t size,
@@ -140,6 +197,9 @@ static bool decode_twin(csh capstone, cs_insn *scratch, const uint8_t *bytes, si
     }
     describe(capstone, scratch, instruction);
     instruction->size += (int)prefix - 3;
+    /* A whole vector is as long as bits 5 and 6 of the prefix's last byte say. */
+    if (bytes[0] == EVEX && instruction->memory.bytes >= 16)
+        instruction->memory.bytes = 16 << (bytes[3] >> 5 & 3);
     return true;
 }
 

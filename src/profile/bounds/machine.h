@@ -1,11 +1,12 @@
-/* What the planner's defaults take from this machine. */
-#ifndef WHET_PLAN_MACHINE_H
-#define WHET_PLAN_MACHINE_H
+/* This machine's caches. */
+#ifndef WHET_PROFILE_BOUNDS_MACHINE_H
+#define WHET_PROFILE_BOUNDS_MACHINE_H
 
 #include <stdint.h>
 
 typedef struct {
     int64_t first_cache, second_cache; /* bytes of data cache a core */
+    int64_t third_cache;               /* of the one that a core shares with others */
 } Caches;
 
 /* Where the system does not say, the sizes of a typical processor. */

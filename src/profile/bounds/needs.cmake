@@ -1,0 +1,1 @@
+whet_library(NAMES hwloc VERSION 2 DEBIAN libhwloc-dev CONDA libhwloc)
