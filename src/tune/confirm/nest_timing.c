@@ -34,7 +34,7 @@ static bool exceeds_profile(const Tuner *tuner, const TuneTarget *target, double
 bool nest_timing_is_known(const Tuner *tuner, const TuneTarget *target)
 {
     return target->best && target->best->final && tuner->workload_count == 1 &&
- !exceeds_profile(tuner, target, target->seconds);
+           !exceeds_profile(tuner, target, target->seconds);
 }
 
 bool nest_timing_is_possible(const Tuner *tuner, const TuneTarget *target)
