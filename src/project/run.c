@@ -26,12 +26,19 @@ static bool matches(const char *pattern, const char *path)
     return fnmatch(whole_pattern, whole_path, FNM_LEADING_DIR) == 0;
 }
 
+/* Open MPI's daemon may end before it has removed its session folder. */
+static bool is_launchers(const char *path)
+{
+    return g_regex_match_simple("/(ompi\\.[^/]+\\.\\d+|openmpi-sessions-[^/]+)/", path,
+                                G_REGEX_RAW, 0);
+}
+
 static bool is_compared(const ProjectSpec *spec, const char *path)
 {
     for (int i = 0; i < spec->compared.count; i++)
         if (matches(spec->compared.items[i], path))
             return true;
-    return spec->compared.count == 0;
+    return spec->compared.count == 0 && !is_launchers(path);
 }
 
 static FileText read_result(Arena *arena, const char *place, const char *path)

@@ -20,19 +20,22 @@ local function element_of(...)
   end
 end
 
--- A section of n elements.
-local function section(scope)
-  local first = scope.kernel.base + math.random(0, 2)
-  local last = values.plus("n", first - 1)
-  local range = dice.weighted({
-    6, first .. ":" .. last,
-    1, last .. ":" .. first .. ":-1",
-    1, first .. ":" .. values.plus("2 * n", first - 1) .. ":2",
-  })
-  if dice.chance(75) then
-    return values.at(dice.pick({ "x", "x", "y", "z" }), { range })
+-- A section of n elements, of one of these vectors or of a matrix.
+local function section_of(...)
+  local vectors = { ... }
+  return function(scope)
+    local first = scope.kernel.base + math.random(0, 2)
+    local last = values.plus("n", first - 1)
+    local range = dice.weighted({
+      6, first .. ":" .. last,
+      1, last .. ":" .. first .. ":-1",
+      1, first .. ":" .. values.plus("2 * n", first - 1) .. ":2",
+    })
+    if dice.chance(75) then
+      return values.at(dice.pick(vectors), { range })
+    end
+    return values.at(dice.pick({ "a", "c" }), dice.shuffled({ range, dice.pick({ "2", "p + 1" }) }))
   end
-  return values.at(dice.pick({ "a", "c" }), dice.shuffled({ range, dice.pick({ "2", "p + 1" }) }))
 end
 
 local function written(wants_integer)
@@ -54,7 +57,8 @@ local holes = {
   U = values.integer_element,
   I = values.integer,
   C = values.condition,
-  V = section,
+  V = section_of("x", "x", "y", "z"),
+  W = section_of("x", "x", "y", "y"),
   S = written(false),
   N = written(true),
   R = function(scope)

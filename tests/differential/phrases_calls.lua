@@ -23,13 +23,13 @@ local c = {
 local free = {
   inside = {
     "$D = far_weighted(iand($U, 3) + 1, dble($R))",
-    "$D = far_ends($V)",
-    "call far_shift($V, dble($R))",
-    "call far_shift($V)",
-    "$D = y(far_find($V, dble($R)) + 1)",
-    "if ($C .and. far_find($V, 0.25d0) > 1) $D = $R",
+    "$D = far_ends($W)",
+    "call far_shift($W, dble($R))",
+    "call far_shift($W)",
+    "$D = y(far_find($W, dble($R)) + 1)",
+    "if ($C .and. far_find($W, 0.25d0) > 1) $D = $R",
     "x(2:4) = far_rotated(y(1:5:2)) + far_rotated(x(1:3) * 2)",
-    "call scale_from($V, n, 0.5d0)",
+    "call scale_from($W, n, 0.5d0)",
   },
 }
 
