@@ -137,7 +137,7 @@ static void add_contenders(Tuner *tuner, TuneTarget *target, Contenders *contend
     Finalist finalists[FINALISTS];
     int count = pick_finalists(target, finalists);
     if (target->calls <= count && target->switched.run_seconds * (1 + count) > longest_round)
-        count = (int)target->calls - 1;
+        count = MIN(count, (int)target->calls - 1);
     for (int i = 0; i < count; i++) {
         Candidate *candidate = finalists[i].candidate;
         if (!candidate_is_prepared(candidate))

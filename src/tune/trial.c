@@ -17,6 +17,11 @@
 
 enum { BATCH_MAX = 64, MOST_COMPILERS = 8, MOST_SUGGESTIONS = 3 };
 
+/* A job may have time for one build with switches only, so that holds a hot nest's first plans,
+ * unless writing them takes this long past their time. */
+enum { FIRST_PLANS = 4 };
+static const double first_plans_grace = 1.5;
+
 /* Under the user's flags, a larger difference than this is unlikely to be rounding. */
 static const double rounding_error = 1e-4;
 
@@ -347,6 +352,9 @@ static int batch_size(const Tuner *tuner, const TuneTarget *target)
  * But builds with switches are few, and each is filled as far as the target's credit goes. */
 static bool may_add(TuneTarget *target, double deadline)
 {
+    if (target->switched.is_on && target->is_hottest && target->candidates.count < FIRST_PLANS &&
+        search_is_opening(target->progress.search))
+        return tuner_now() < deadline + first_plans_grace && !process_is_interrupted();
     if (tuner_now() > deadline || process_is_interrupted())
         return false;
     return target->switched.is_on

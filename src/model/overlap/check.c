@@ -136,8 +136,8 @@ static void add_scan(Checking *checking)
 static void compare_pair(Checking *checking, ArrayPair pair)
 {
     Arena *arena = checking->arena;
-    const Member *a = &checking->members.items[member_for(checking, pair.first)],
-                 *b = &checking->members.items[member_for(checking, pair.second)];
+    const int first = member_for(checking, pair.first), second = member_for(checking, pair.second);
+    const Member *a = &checking->members.items[first], *b = &checking->members.items[second];
     const Expr *overlaps = NULL;
     if (a->corners[0] && b->corners[0]) {
         Expr *disjoint = build_expr(

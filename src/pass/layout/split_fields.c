@@ -89,7 +89,7 @@ static double size_of(const Type *type)
 {
     double bytes = type->size;
     int64_t extent = 0;
-    if (type->kind == TYPE_ARRAY)
+    if (type->kind == TYPE_ARRAY && type->element)
         bytes = size_of(type->element);
     for (int i = 0; i < type->rank; i++)
         bytes *=

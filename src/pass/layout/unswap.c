@@ -93,10 +93,10 @@ static Verdict propose(const PassContext *context, const Site *site, const PassA
     Arena *arena = site->unit->arena;
     const StmtList items = stmt_items(arena, site->stmt->as.loop.body);
     Swap swap = {0};
-    int first = 0;
-    while (first < items.count && !take_swap(arena, &items, first, &swap))
-        first++;
-    if (first == items.count)
+    bool is_found = false;
+    for (int first = 0; first < items.count && !is_found; first++)
+        is_found = take_swap(arena, &items, first, &swap);
+    if (!is_found || !swap.one || !swap.other)
         return rewrite_nothing_to_do(site, "swaps no pointers");
     const Counted loop = counted_loop(context, site, COUNTED_TO_COPY);
     if (loop.refusal)

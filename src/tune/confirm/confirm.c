@@ -126,17 +126,25 @@ static void drop_doubtful(const Tuner *tuner, const TuneTargets *targets)
     }
 }
 
-/* The part of a run that a winner saves at best, by its own timing; 1 if that is not known. */
-static double most_saved(const Tuner *tuner, const TuneTarget *target)
+/* The part of a run that a winner saves at this speedup; `unknown` if its time is not known. */
+static double part_saved(const Tuner *tuner, const TuneTarget *target, double speedup,
+                         double unknown)
 {
-    const Speedup *speedup = &target->result->speedup;
     const double run = reference_seconds(project_reference(tuner->project));
     if (target->not_timed || tuner->measure.pattern || tuner->workload_count > 1 || run <= 0 ||
         tuner->options->profile.count == 0)
-        return 1;
+        return unknown;
     const double share = fmax(inclusive_share(&tuner->options->profile, target->result->nest.span),
                               target->seconds / run);
-    return share * (1 - (1 / fmax(speedup->ratio, speedup->high)));
+    return share * (1 - (1 / speedup));
+}
+
+static double expected_speedup(const Tuner *tuner, const TuneTargets *winners)
+{
+    double left = 1;
+    for (int i = 0; i < winners->count; i++)
+        left -= part_saved(tuner, winners->items[i], winners->items[i]->result->speedup.ratio, 0);
+    return 1 / fmax(left, 0.01);
 }
 
 /* Builds and runs are not spent on winners that cannot gain enough even together. */
@@ -144,8 +152,10 @@ static void drop_hopeless(const Tuner *tuner, const TuneTargets *targets)
 {
     const TuneTargets winners = assembly_plan(tuner, targets).winners;
     double saved = 0;
-    for (int i = 0; i < winners.count; i++)
-        saved += most_saved(tuner, winners.items[i]);
+    for (int i = 0; i < winners.count; i++) {
+        const Speedup *own = &winners.items[i]->result->speedup;
+        saved += part_saved(tuner, winners.items[i], fmax(own->ratio, own->high), 1);
+    }
     for (int i = 0; i < winners.count && saved < least_saved; i++)
         assembly_drop(
             winners.items[i],
@@ -180,7 +190,8 @@ static void confirm(Tuner *tuner, const TuneTargets *targets, TuneResult *result
     for (int i = 0; i < tuner->workload_count; i++) {
         tuner_select(tuner, i);
         races[i] = (Race){.builds = {project_original(tuner->project), assemblies[i].build},
-                          .build_options = {NULL, &assemblies[i].rewrite.run.build}};
+                          .build_options = {NULL, &assemblies[i].rewrite.run.build},
+                          .expected = expected_speedup(tuner, &assemblies->winners)};
         race_run(tuner, &races[i]);
     }
     tuner_select(tuner, 0);

@@ -44,7 +44,8 @@ static double run_side(Tuner *tuner, Race *race, int side)
     return run.outcome.process.usage.user_seconds + run.outcome.process.usage.kernel_seconds;
 }
 
-/* The largest speedup that is not yet settled; 0 if all are. */
+/* The largest speedup that is not yet settled; 0 if all are. A few disturbed runs do not end the
+ * hope of an expected one. */
 static double best_hope(const Race *race)
 {
     const Speedup pool = pairs_pool(race->nests, race->timed.count);
@@ -53,7 +54,7 @@ static double best_hope(const Race *race)
     for (int i = 0; i < MAX(race->timed.count, 1); i++) {
         Speedup speedup = pairs_speedup(race->timed.count > 0 ? &race->nests[i] : &race->whole);
         if (!speedup_is_settled(&speedup) && !(has_pool_won && speedup_is_inconclusive(&speedup)))
-            hope = fmax(hope, speedup.ratio);
+            hope = fmax(hope, fmax(speedup.ratio, fmin(race->expected, speedup.high)));
     }
     return hope;
 }

@@ -10,6 +10,7 @@ typedef struct {
     const RecipeBuild *build_options[2]; /* each may be NULL */
     TuneTargets timed; /* if the builds have timers, the nests decide and not the whole */
     bool is_brief;     /* no verdict depends on it */
+    double expected;   /* the speedup that other timings promise; 0 if there are none */
 
     Pairs *nests; /* for each of timed */
     Pairs whole;

@@ -315,7 +315,7 @@ void fortran_read_specification(Reader *reader, Scope *scope)
         if (part == PART_DECLARATION || line->kind == LINE_CODE)
             first = reader->next;
     }
-    reader->next = scope->first_statement = first;
+    reader->next = scope->first_statement = MIN(first, reader->scanned->lines.count);
 }
 
 /* Moves to the CONTAINS or the END, and reads the declarations that may stand among statements. */
