@@ -8,6 +8,7 @@
 #include "job/settings/extras.h"
 #include "job/threads.h"
 #include "job/units.h"
+#include "project/interpreted.h"
 #include "tune/tuner.h"
 
 #include <string.h>
@@ -19,6 +20,7 @@ static const double WORTH_PLANNING = 0.005, WORTH_COUNTING = 0.015;
 
 bool job_open(Job *job, const ProjectSpec *spec)
 {
+    job->context.keeps_language |= interpreted_by_matlab(spec);
     job->project = project_open(job->arena, spec, job->diag);
     if (job->project)
         threads_check_stack(job, spec);

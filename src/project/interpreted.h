@@ -10,6 +10,9 @@ enum { INTERPRETED_START_SECONDS = 10 };
 
 bool interpreted_is(const ProjectSpec *spec);
 
+/* Whether its engine is MATLAB itself, and not Octave. */
+bool interpreted_by_matlab(const ProjectSpec *spec);
+
 typedef VECTOR(double) Seconds;
 
 /* Of the build's last run: its time, and then three numbers for each node of the tree of nests, as

@@ -29,8 +29,8 @@ static bool matches(const char *pattern, const char *path)
 /* Open MPI's daemon may end before it has removed its session folder. */
 static bool is_launchers(const char *path)
 {
-    return g_regex_match_simple("/(ompi\\.[^/]+\\.\\d+|openmpi-sessions-[^/]+)/", path,
-                                G_REGEX_RAW, 0);
+    return g_regex_match_simple("/(ompi\\.[^/]+\\.\\d+|openmpi-sessions-[^/]+)/", path, G_REGEX_RAW,
+                                0);
 }
 
 static bool is_compared(const ProjectSpec *spec, const char *path)

@@ -59,7 +59,8 @@ static Verdict propose(const PassContext *context, const Site *site, const PassA
 {
     Arena *arena = site->unit->arena;
     if (context->keeps_language)
-        return pass_refuse(site, site->stmt->span, "no-compile", "--no-compile is given");
+        return pass_refuse(site, site->stmt->span, "no-compile",
+                           "--no-compile is given, or the engine is MATLAB");
     const Refusal *refusal = checks_catcher(site);
     Compiled compiled = refusal ? (Compiled){.refusal = refusal}
                                 : compile_site(site, args->values[SPECULATE].integers[0]);
