@@ -128,7 +128,7 @@ static bool add_call(const Expr *expr, void *context)
 
 static ExprList calls_of(const Site *site)
 {
-    const Unit *unit = site->unit->as_read;
+    const Unit *unit = site->unit->as_read ? site->unit->as_read : site->unit;
     Callers callers = {site->routine->symbol, site->unit->arena, {0}};
     for (int i = 0; i < unit->routines.count; i++)
         stmt_walk_exprs(unit->routines.items[i].body, add_call, &callers);

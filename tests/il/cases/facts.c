@@ -6,7 +6,7 @@
 // expect: json .loops[0] | .parallel and .checks == []
 // expect: json [.assumptions[].fact] == ["disjoint(to, from)"]
 // run: analyze --json --routine unsaid
-// expect: json [.loops[].parallel] == [true, false, false] and .assumptions == [] and (.loops[0].checks | any(contains("overlap")))
+// expect: json [.loops[].parallel] == [false, false, false] and .assumptions == []
 // expect: remark ignored: a fact cannot stand under #if
 // expect: remark ignored: there is no fact 'disjiont'; did you mean 'disjoint'?
 // expect: remark ignored: write this fact as range(VARIABLE, LEAST, MOST)
@@ -16,7 +16,7 @@
 // run: analyze --json --routine mapped
 // expect: json .loops[0].parallel and [.assumptions[].fact] == ["pure(abs_of)"]
 // run: apply --passes parallelize --threads 2
-// expect: fired parallelize 5
+// expect: fired parallelize 4
 // expect: remark assumed without proof: pure(abs_of) [assumed]
 #include <stdio.h>
 
