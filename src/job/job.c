@@ -20,7 +20,7 @@ static const double WORTH_PLANNING = 0.005, WORTH_COUNTING = 0.015;
 
 bool job_open(Job *job, const ProjectSpec *spec)
 {
-    job->context.keeps_language |= interpreted_by_matlab(spec);
+    job->context.keeps_language |= interpreted_by_matlab(spec->compiler);
     job->project = project_open(job->arena, spec, job->diag);
     if (job->project)
         threads_check_stack(job, spec);

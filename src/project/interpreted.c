@@ -98,9 +98,9 @@ static void add_paths(const Project *project, const Built *built, GString *start
     }
 }
 
-bool interpreted_by_matlab(const ProjectSpec *spec)
+bool interpreted_by_matlab(const char *engine)
 {
-    return spec->compiler && g_str_has_prefix(path_name(spec->compiler), "matlab");
+    return engine && g_str_has_prefix(path_name(engine), "matlab");
 }
 
 /* A file of functions is started by calling the first. */
@@ -116,7 +116,7 @@ static const char *entry_call(const Project *project, const Built *built)
     const char *stem = arena_strndup(arena, name, strlen(name) - 2);
     if (is_function)
         return arena_printf(arena, "feval(%s);", quote(arena, stem));
-    if (interpreted_by_matlab(&project->spec)) /* `run` would change the folder */
+    if (interpreted_by_matlab(project->spec.compiler)) /* `run` would change the folder */
         return arena_printf(arena, "%s;", stem);
     return arena_printf(arena, "source(%s);", quote(arena, place_of(project, built, file)));
 }
@@ -131,9 +131,10 @@ static void write_command(const Project *project, Built *built, const char *star
     strings_append(arena, words, &spec->flags);
     const char *found =
         arena_printf(arena, "addpath(%s); whet_start", quote(arena, built->build.directory));
-    Command rest = interpreted_by_matlab(spec) ? process_command(arena, "-batch", found, NULL)
-                                               : process_command(arena, "--quiet", "--no-history",
-                                                                 "--no-window-system", start, NULL);
+    Command rest =
+        interpreted_by_matlab(spec->compiler)
+            ? process_command(arena, "-batch", found, NULL)
+            : process_command(arena, "--quiet", "--no-history", "--no-window-system", start, NULL);
     strings_append(arena, words, &rest.arguments);
     strings_append(arena, words, &spec->arguments);
 }
@@ -151,9 +152,8 @@ static const char *build(Project *project, Built *built, bool from_scratch)
                            quote(arena, folder), quote(arena, folder),
                            tolerance->absolute > 0 || tolerance->relative > 0);
     /* Either engine also finishes for a program that calls exit: MATLAB runs finish.m first. */
-    g_string_append_printf(start,
-                           interpreted_by_matlab(&project->spec) ? "%s\nwhet_finish;\n"
-                                                                 : "atexit('whet_finish');\n%s\n",
+    const bool is_matlab = interpreted_by_matlab(project->spec.compiler);
+    g_string_append_printf(start, is_matlab ? "%s\nwhet_finish;\n" : "atexit('whet_finish');\n%s\n",
                            entry_call(project, built));
     const EmbeddedFile files[] = {
         runner[0],
@@ -161,8 +161,7 @@ static const char *build(Project *project, Built *built, bool from_scratch)
         {"whet_finish.m", "function whet_finish()\n  whet_run('end');\nend\n"},
         {"finish.m", "whet_finish;\n"}};
     if (!problem)
-        problem = runtime_write(
-            arena, files, G_N_ELEMENTS(files) - !interpreted_by_matlab(&project->spec), folder);
+        problem = runtime_write(arena, files, G_N_ELEMENTS(files) - !is_matlab, folder);
     write_command(project, built, path);
     return problem;
 }
@@ -172,7 +171,7 @@ const Builder builder_interpreted = {list_files, build, NULL};
 void interpreted_add_caveats(Arena *arena, const ProjectSpec *spec, const Version *version,
                              StringList *caveats)
 {
-    if (interpreted_is(spec) && !interpreted_by_matlab(spec) && version->files.count > 0)
+    if (interpreted_is(spec) && !interpreted_by_matlab(spec->compiler) && version->files.count > 0)
         VECTOR_PUSH(
             arena, caveats,
             "the gain was measured on Octave, and may not hold under MATLAB's JIT compiler");

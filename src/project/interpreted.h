@@ -10,8 +10,8 @@ enum { INTERPRETED_START_SECONDS = 10 };
 
 bool interpreted_is(const ProjectSpec *spec);
 
-/* Whether its engine is MATLAB itself, and not Octave. */
-bool interpreted_by_matlab(const ProjectSpec *spec);
+/* Whether this program is MATLAB itself, and not Octave, which NULL stands for. */
+bool interpreted_by_matlab(const char *engine);
 
 typedef VECTOR(double) Seconds;
 

@@ -3,6 +3,7 @@
 #include "cli/output.h"
 #include "cli/shared.h"
 #include "profile/meter/meter.h"
+#include "project/interpreted.h"
 #include "report/chains.h"
 
 static const CliOption options[] = {
@@ -30,7 +31,7 @@ static const char *choose_model(Cli *cli, EngineModel *model)
     const char *name = cli_text(cli, "model"), *engine = cli_text(cli, "engine");
     if (cli_is_given(cli, "calibrate"))
         return meter_calibrate(cli->arena, engine_of(cli), model, &cli->diag);
-    bool runs_octave = cli_is_given(cli, "check") && !g_str_has_prefix(path_name(engine), "matlab");
+    bool runs_octave = cli_is_given(cli, "check") && !interpreted_by_matlab(engine);
     return engine_model_load(cli->arena,
                              name          ? name
                              : runs_octave ? "octave"

@@ -6,6 +6,7 @@
 #include "profile/meter/meter.h"
 
 #include "base/files.h"
+#include "project/interpreted.h"
 
 #include <string.h>
 
@@ -122,7 +123,7 @@ const char *meter_calibrate(Arena *arena, MeterEngine engine, EngineModel *model
         strchr(engine.program, '/')
             ? arena_defer(arena, g_canonicalize_filename(engine.program, NULL), g_free)
             : engine.program;
-    Command command = g_str_has_prefix(path_name(engine.program), "matlab")
+    Command command = interpreted_by_matlab(engine.program)
                           ? process_command(arena, program, "-batch", "probes", NULL)
                           : process_command(arena, program, "--quiet", "--norc", "--no-history",
                                             "--no-window-system", "probes.m", NULL);
