@@ -12,12 +12,18 @@ struct Reference {
     VECTOR(Stream *) streams; /* stdout, stderr, then the files */
     int runs, status;
     double seconds;
+    bool has_ranks;
 };
 
 Reference *reference_new(Arena *arena, Tolerance tolerance)
 {
     return arena_copy(arena, &(Reference){.arena = arena, .tolerance = tolerance},
                       sizeof(Reference));
+}
+
+void reference_expect_ranks(Reference *reference)
+{
+    reference->has_ranks = true;
 }
 
 static FileText output_at(const Outcome *outcome, int index)
@@ -73,7 +79,9 @@ void reference_learn(Reference *reference, const Outcome *outcome)
     reference->status = outcome->process.status;
     for (int i = 0; i < STANDARD_STREAMS + outcome->files.count; i++) {
         FileText output = output_at(outcome, i);
-        VECTOR_PUSH(reference->arena, &reference->streams, stream_new(reference->arena, &output));
+        VECTOR_PUSH(
+            reference->arena, &reference->streams,
+            stream_new(reference->arena, &output, reference->has_ranks && i < STANDARD_STREAMS));
     }
 }
 

@@ -11,6 +11,9 @@
 /* What is known of the original's results. project_reference() holds the project's own. */
 Reference *reference_new(Arena *arena, Tolerance tolerance);
 
+/* Says, before any run is learnt, that several processes share stdout and stderr. */
+void reference_expect_ranks(Reference *reference);
+
 /* Learns from one more run of the original, which it copies. Give it every such run: a timer may
  * print the same twice by chance. */
 void reference_learn(Reference *reference, const Outcome *outcome);

@@ -3,6 +3,7 @@
 
 #include "base/files.h"
 #include "project/compare.h"
+#include "project/sandbox/launchers.h"
 
 #include <string.h>
 
@@ -51,6 +52,9 @@ Project *project_open(Arena *arena, const ProjectSpec *spec, Diag *diag)
     *project = (Project){.arena = arena, .spec = *spec, .home = home, .root = home};
     project->families = arena_string_table(arena);
     project->reference = reference_new(arena, spec->tolerance);
+    if ((spec->run && launcher_starts_ranks(spec->run)) ||
+        (spec->launcher.count > 0 && launcher_starts_ranks(spec->launcher.items[0])))
+        reference_expect_ranks(project->reference);
     if (!home)
         problem = "the current folder no longer exists";
     else if (spec->input && !g_file_test(spec->input, G_FILE_TEST_IS_REGULAR))

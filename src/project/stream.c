@@ -32,7 +32,7 @@ struct Stream {
     BinaryMask *bytes;
     bool is_binary;
     bool is_ignored;   /* binary and varying too much, or not always written */
-    bool is_unordered; /* lines are sorted before they are compared */
+    bool is_unordered; /* each line is compared with the one that is most like it */
     bool is_ragged;    /* the number of lines varies: only head and tail are compared */
     int head, tail;
 };
@@ -58,7 +58,7 @@ static int piece_order(const void *left, const void *right)
     return order ? order : (a_size > b_size) - (a_size < b_size);
 }
 
-static Lines split_lines(Arena *arena, const FileText *output, bool sorts)
+static Lines split_lines(Arena *arena, const FileText *output)
 {
     Lines lines = {0};
     for (const char *at = output->text, *end = at + output->size; at < end;) {
@@ -66,8 +66,6 @@ static Lines split_lines(Arena *arena, const FileText *output, bool sorts)
         VECTOR_PUSH(arena, &lines, (Piece){at, stop ? stop : end});
         at = stop ? stop + 1 : end;
     }
-    if (sorts && lines.count > 0)
-        qsort(lines.items, (size_t)lines.count, sizeof(Piece), piece_order);
     return lines;
 }
 
@@ -146,7 +144,7 @@ static bool is_same_text(const FileText *a, const FileText *b)
     return a->size == b->size && memcmp(a->text, b->text, a->size) == 0;
 }
 
-Stream *stream_new(Arena *arena, const FileText *first)
+Stream *stream_new(Arena *arena, const FileText *first, bool is_unordered)
 {
     Stream *stream = ARENA_NEW(arena, Stream);
     char *text = memcpy(arena_alloc(arena, first->size + 1), first->text, first->size);
@@ -154,24 +152,22 @@ Stream *stream_new(Arena *arena, const FileText *first)
                        .first = {arena_strdup(arena, first->path), text, first->size},
                        .masks = arena_pointer_table(arena),
                        .bytes = binary_mask_new(arena),
-                       .is_binary = strlen(text) != first->size};
+                       .is_binary = strlen(text) != first->size,
+                       .is_unordered = is_unordered};
     if (!stream->is_binary)
-        stream->lines = split_lines(arena, &stream->first, false);
+        stream->lines = split_lines(arena, &stream->first);
     return stream;
 }
 
 Stream *stream_like(Arena *arena, const Stream *model, const FileText *first)
 {
-    Stream *stream = stream_new(arena, first);
+    Stream *stream = stream_new(arena, first, model->is_unordered);
     stream->masks = model->masks;
     stream->bytes = model->bytes;
     stream->is_ignored = model->is_ignored;
-    stream->is_unordered = model->is_unordered;
     stream->is_ragged = model->is_ragged;
     stream->head = model->head;
     stream->tail = model->tail;
-    if (stream->is_unordered)
-        stream->lines = split_lines(arena, &stream->first, true);
     return stream;
 }
 
@@ -189,37 +185,101 @@ static const Piece *partner(const Stream *stream, const Lines *other, int line)
     return line >= 0 && line < other->count ? &other->items[line] : NULL;
 }
 
-static int count_unequal(const Lines *a, const Lines *b)
+/* In how many compared words a line differs from one of ours. */
+static int count_differences(const Stream *stream, int line, Piece theirs)
 {
-    int count = 0;
-    for (int i = 0; i < a->count; i++)
-        count += piece_order(&a->items[i], &b->items[i]) != 0;
-    return count;
+    Piece ours = stream->lines.items[line], x, y;
+    for (int word = 0, count = 0;; word++) {
+        const bool has_x = next_word(&ours, &x), has_y = next_word(&theirs, &y);
+        if (!has_x || !has_y)
+            return has_x == has_y ? count : INT_MAX;
+        count += piece_order(&x, &y) != 0 && mask_at(stream, line, word) == MASK_NONE;
+    }
 }
 
-/* Processes and threads print in any order. Sorting shows it, by making more lines agree. */
-static void learn_order(Arena *work, Stream *stream, const FileText *other, Lines *lines)
+/* A line without a partner, and its number. The text comes first, for piece_order(). */
+typedef struct {
+    Piece text;
+    int line;
+    bool is_paired;
+} Stray;
+
+typedef VECTOR(Stray) Strays;
+
+/* Of the sorted `theirs` near a rank, the free one that is most like our line, and of those the
+ * closest to it in the output. NULL if each differs in more than `most` words. */
+static Stray *find_likest(const Stream *stream, int line, const Strays *theirs, int rank, int most)
 {
-    Lines ours = split_lines(work, &stream->first, true), theirs = split_lines(work, other, true);
-    GHashTable *texts = arena_string_table(work);
-    bool has_moved_line = false;
-    for (int pass = 0; pass < 2; pass++)
-        for (int i = 0; i < lines->count; i++) {
-            Piece line = pass == 0 ? stream->lines.items[i] : lines->items[i];
-            if (piece_order(&stream->lines.items[i], &lines->items[i]) == 0)
-                continue;
-            char *text = arena_strndup(work, line.begin, (size_t)(line.end - line.begin));
-            if (pass == 0)
-                g_hash_table_add(texts, text);
-            else
-                has_moved_line |= g_hash_table_contains(texts, text);
+    enum { REACH = 64 };
+    Stray *best = NULL;
+    for (int i = MAX(0, rank - REACH); i < MIN(theirs->count, rank + REACH); i++) {
+        Stray *stray = &theirs->items[i];
+        if (stray->is_paired)
+            continue;
+        const int count = count_differences(stream, line, stray->text);
+        if (count < most ||
+            (count == most && (!best || abs(stray->line - line) < abs(best->line - line)))) {
+            best = stray;
+            most = count;
         }
-    if (!has_moved_line || count_unequal(&ours, &theirs) >= count_unequal(&stream->lines, lines))
-        return;
-    stream->is_unordered = true;
-    stream->lines = split_lines(stream->arena, &stream->first, true);
-    g_hash_table_remove_all(stream->masks);
-    *lines = theirs;
+    }
+    return best;
+}
+
+/* Processes and threads print in any order. Returns another output's lines, as many as ours, each
+ * in the place of the one that it is most like. Close pairs are made first. */
+static Lines align(Arena *arena, const Stream *stream, const Lines *other)
+{
+    static const int rounds[] = {0, 1, 2, 4, INT_MAX};
+    Lines aligned = {0};
+    Strays ours = {0}, theirs = {0};
+    for (int i = 0; i < other->count; i++) {
+        VECTOR_PUSH(arena, &aligned, other->items[i]);
+        if (count_differences(stream, i, other->items[i]) == 0)
+            continue;
+        VECTOR_PUSH(arena, &ours, (Stray){.text = stream->lines.items[i], .line = i});
+        VECTOR_PUSH(arena, &theirs, (Stray){.text = other->items[i], .line = i});
+    }
+    if (ours.count == 0)
+        return aligned;
+    qsort(ours.items, (size_t)ours.count, sizeof(Stray), piece_order);
+    qsort(theirs.items, (size_t)theirs.count, sizeof(Stray), piece_order);
+    for (size_t round = 0; round < G_N_ELEMENTS(rounds); round++)
+        for (int i = 0; i < ours.count; i++) {
+            Stray *own = &ours.items[i];
+            Stray *found =
+                own->is_paired ? NULL : find_likest(stream, own->line, &theirs, i, rounds[round]);
+            if (!found)
+                continue;
+            aligned.items[own->line] = found->text;
+            own->is_paired = found->is_paired = true;
+        }
+    for (int i = 0, k = 0; i < ours.count; i++) {
+        if (ours.items[i].is_paired)
+            continue;
+        while (theirs.items[k].is_paired)
+            k++;
+        aligned.items[ours.items[i].line] = theirs.items[k++].text;
+    }
+    return aligned;
+}
+
+/* Whether one of our lines stands elsewhere in the other output, letter for letter. */
+static bool has_moved_line(const Stream *stream, const Lines *other, const Lines *aligned)
+{
+    for (int i = 0; i < other->count; i++)
+        if (piece_order(&stream->lines.items[i], &other->items[i]) != 0 &&
+            piece_order(&stream->lines.items[i], &aligned->items[i]) == 0)
+            return true;
+    return false;
+}
+
+static void learn_order(Arena *work, Stream *stream, Lines *other)
+{
+    const Lines aligned = align(work, stream, other);
+    stream->is_unordered |= has_moved_line(stream, other, &aligned);
+    if (stream->is_unordered)
+        *other = aligned;
 }
 
 static void learn_length(Stream *stream, const Lines *other)
@@ -265,11 +325,11 @@ void stream_learn(Stream *stream, const FileText *other)
     if (stream->is_ignored || stream->is_binary)
         return;
     Arena *work = arena_new();
-    Lines lines = split_lines(work, other, stream->is_unordered);
+    Lines lines = split_lines(work, other);
     if (lines.count != stream->lines.count)
         learn_length(stream, &lines);
-    else if (!stream->is_unordered && !stream->is_ragged)
-        learn_order(work, stream, other, &lines);
+    else if (!stream->is_ragged)
+        learn_order(work, stream, &lines);
     for (int i = 0; i < stream->lines.count; i++) {
         const Piece *theirs = partner(stream, &lines, i);
         if (theirs && is_line_compared(stream, i) && piece_order(&stream->lines.items[i], theirs))
@@ -314,10 +374,10 @@ static const char *compare_line(Arena *arena, const Stream *stream, int line, Pi
                 note_deviation(moved, word_value(x), word_value(y));
             continue;
         }
-        return arena_printf(
-            arena, "%s, line %d%s: the original has %s, and this version %s", stream->first.path,
-            line + 1, stream->is_unordered ? " when sorted" : "",
-            quote(arena, stream->lines.items[line], ours.begin), quote(arena, other, theirs.begin));
+        return arena_printf(arena, "%s, line %d: the original has %s, and this version %s",
+                            stream->first.path, line + 1,
+                            quote(arena, stream->lines.items[line], ours.begin),
+                            quote(arena, other, theirs.begin));
     }
 }
 
@@ -333,7 +393,9 @@ const char *stream_compare(Arena *arena, const Stream *stream, const FileText *o
         return binary_compare(arena, stream->bytes, &stream->first, other);
     if (strlen(other->text) != other->size)
         return arena_printf(arena, "%s, which is binary, differs", name);
-    Lines lines = split_lines(arena, other, stream->is_unordered);
+    Lines lines = split_lines(arena, other);
+    if (stream->is_unordered && !stream->is_ragged && lines.count == stream->lines.count)
+        lines = align(arena, stream, &lines);
     for (int i = 0; i < stream->lines.count; i++) {
         const Piece *theirs = partner(stream, &lines, i);
         if (!theirs || !is_line_compared(stream, i) ||
@@ -441,9 +503,9 @@ void stream_describe_masks(Arena *arena, const Stream *stream, StringList *sente
                                  "masked in %s: %" PRId64 " of %" PRId64
                                  " bytes, at and beside those that vary in the original",
                                  name, masked, binary_size(&stream->first)));
-    if (stream->is_unordered)
+    if (stream->is_unordered && stream->lines.count > 1)
         VECTOR_PUSH(arena, sentences,
-                    arena_printf(arena, "the order of lines in %s varies and is ignored", name));
+                    arena_printf(arena, "the order of lines in %s can vary and is ignored", name));
     if (stream->is_ragged)
         VECTOR_PUSH(arena, sentences,
                     arena_printf(arena,

@@ -6,8 +6,9 @@
 
 typedef struct Stream Stream;
 
-/* Copies the output, whose path is what messages call it. */
-Stream *stream_new(Arena *arena, const FileText *first);
+/* Copies the output, whose path is what messages call it. `is_unordered` says that its lines may
+ * come in any order; if not, that can still be learnt. */
+Stream *stream_new(Arena *arena, const FileText *first, bool is_unordered);
 
 /* The same, sharing what another stream has learnt. */
 Stream *stream_like(Arena *arena, const Stream *model, const FileText *first);

@@ -83,6 +83,30 @@ static void follows_lines_that_change_places(void **state)
     assert_non_null(difference(*state, reference, "rank 1: 7\nrank 0: 6\n"));
 }
 
+static void pairs_the_timed_lines_of_ranks(void **state)
+{
+    const char *first = "0.31 s for sum 5\n0.32 s for sum 7\n";
+    const char *seconds[] = {"0.35 s for sum 5\n0.33 s for sum 7\n",
+                             "0.33 s for sum 7\n0.35 s for sum 5\n"};
+    for (size_t i = 0; i < G_N_ELEMENTS(seconds); i++) {
+        Reference *reference = reference_new(*state, (Tolerance){0});
+        Outcome runs[] = {printing(first), printing(seconds[i])};
+        reference_expect_ranks(reference);
+        reference_learn(reference, &runs[0]);
+        reference_learn(reference, &runs[1]);
+        assert_null(difference(*state, reference, "0.1 s for sum 7\n0.2 s for sum 5\n"));
+        assert_non_null(difference(*state, reference, "0.1 s for sum 7\n0.2 s for sum 7\n"));
+        assert_non_null(difference(*state, reference, "0.1 s for sum 7\n0.2 s for sum 6\n"));
+    }
+}
+
+static void holds_one_process_to_its_order(void **state)
+{
+    Reference *reference =
+        learnt(*state, (Tolerance){0}, "5 in 3 s\n7 in 3 s\n", "5 in 4 s\n7 in 4 s\n");
+    assert_non_null(difference(*state, reference, "7 in 3 s\n5 in 3 s\n"));
+}
+
 static void compares_around_a_varying_number_of_lines(void **state)
 {
     Reference *reference = learnt(*state, (Tolerance){0}, "n 4\ntry 1\nsum 3 in 2 s\n",
@@ -209,6 +233,8 @@ int main(void)
         ARENA_TEST(applies_both_tolerances),
         ARENA_TEST(still_checks_a_sum_whose_last_digit_varies),
         ARENA_TEST(follows_lines_that_change_places),
+        ARENA_TEST(pairs_the_timed_lines_of_ranks),
+        ARENA_TEST(holds_one_process_to_its_order),
         ARENA_TEST(compares_around_a_varying_number_of_lines),
         ARENA_TEST(finds_a_file_whose_name_holds_the_time),
         ARENA_TEST(masks_all_of_a_stamp_of_which_one_byte_varied),

@@ -19,6 +19,20 @@ const char *launcher_describe(Arena *arena, const char *program)
                         path_name(program));
 }
 
+static bool is_mpirun(const char *name)
+{
+    return g_str_has_prefix(name, "mpirun") || g_str_has_prefix(name, "mpiexec");
+}
+
+bool launcher_starts_ranks(const char *command)
+{
+    g_auto(GStrv) words = g_strsplit_set(command, ";&|() \t\n", -1);
+    for (char **word = words; *word; word++)
+        if (is_mpirun(path_name(*word)) || wordlist_has("srun aprun jsrun ibrun", path_name(*word)))
+            return true;
+    return false;
+}
+
 /* Hosts stand one a line or between commas, each perhaps with a count of slots after it. */
 static const char *find_other_host(Arena *arena, const char *hosts)
 {
@@ -73,9 +87,7 @@ static const char *examine_simple_command(Arena *arena, const char *text)
     if (launcher_escapes(*word))
         return launcher_describe(arena, *word);
     const char *name = path_name(*word);
-    const char *nodes = g_str_has_prefix(name, "mpirun") || g_str_has_prefix(name, "mpiexec")
-                            ? find_other_nodes(arena, word + 1)
-                            : NULL;
+    const char *nodes = is_mpirun(name) ? find_other_nodes(arena, word + 1) : NULL;
     return nodes ? arena_printf(arena, "`%s` starts ranks on %s, where whet cannot confine them",
                                 name, nodes)
                  : NULL;

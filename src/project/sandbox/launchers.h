@@ -11,6 +11,9 @@ bool launcher_escapes(const char *program);
  * system's variables show: "`srun` starts processes that ...". NULL if they show nothing. */
 const char *launcher_find_escape(Arena *arena, const char *command);
 
+/* Whether a shell command names a launcher of MPI ranks. */
+bool launcher_starts_ranks(const char *command);
+
 /* The same wording, for a program for which launcher_escapes holds. */
 const char *launcher_describe(Arena *arena, const char *program);
 
