@@ -18,6 +18,9 @@ assert_json stdout '.routines[] | select(.name == "sweep") | .loops[2].iteration
 
 run whet events --load run.events --json
 assert_json stdout '.duration_ms >= 20 and any(.regions[]; .kind == "wait")'
+assert_json stdout 'all(.regions[].series; .control == 0) and any(.regions[].series; ."page-faults" > 0)'
+run whet events --load "$HERE/data/version2/run.events" --json
+assert_json stdout 'any(.regions[]; .kind == "control")'
 
 run whet explain sum.m --model model.json --json
 assert_json stdout '.statements[0].chain == [{"slice": "A"}, {"block": ["plus"]}]'
@@ -60,7 +63,7 @@ sed -i -E 's/("version": ?)1/\12/' paths.json profile.json model.json
 both paths.json 'version 2' paths.json paths columns.c -k 2 --merge paths.json --no-run
 both profile.json 'newer version' profile.json apply columns.c --recipe recipe.lua --profile profile.json
 both model.json version model.json explain sum.m --model model.json
-LC_ALL=C sed -i '1s/1$/2/' run.events
+LC_ALL=C sed -i '1s/1$/3/' run.events
 both run.events version damaged events --load run.events
 sed -i 's/version=1/version=2/' whet.ini
 refused whet.ini 'version 2' optimize

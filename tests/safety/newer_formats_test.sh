@@ -41,12 +41,12 @@ refused 'version 3' bundle idle.c -o newer.whet
 kept() {
     cp "$1" before
     run_status 1 whet "${@:2}"
-    assert_contains stderr "$1 has version 2"
+    assert_contains stderr "$1 has version ${VERSION:-2}"
     assert_same "$1" before
 }
 jq '.version = 2' "$samples/paths.json" >paths.json
 kept paths.json paths idle.c -o paths.json
 jq '.version = 2' "$samples/model.json" >model.json
 kept model.json explain --calibrate -o model.json
-LC_ALL=C sed '1s/1$/2/' "$samples/run.events" >run.events
-kept run.events events --load "$samples/run.events" --save run.events
+LC_ALL=C sed '1s/1$/3/' "$samples/run.events" >run.events
+VERSION=3 kept run.events events --load "$samples/run.events" --save run.events

@@ -49,6 +49,7 @@ typedef struct {
     SpanList skipped_pragmas;
     Span enabling_if;
 
+    const char *qualified_name;
     GHashTable *routes; /* by details_route_key */
     /* Of a template that was read as one of its instances: the test for that instance. */
     const char *instance;

@@ -14,6 +14,7 @@ const DerivedSeries derived_series[SERIES_CLOCK] = {
     [SERIES_STORE] = {"store", "time in code that fills memory"},
     [SERIES_SCALAR] = {"scalar", "time in scalar arithmetic"},
     [SERIES_VECTOR] = {"vector", "time in vector arithmetic"},
+    [SERIES_CONTROL] = {"control", "time in integer code that is mostly branches and calls"},
     [SERIES_MIX_LOADS] = {"mix-loads", "loads among the instructions"},
     [SERIES_MIX_STORES] = {"mix-stores", "stores among the instructions"},
     [SERIES_MIX_SCALAR] = {"mix-scalar", "scalar floating point among the instructions"},

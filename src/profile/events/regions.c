@@ -24,7 +24,7 @@ static const char *built_in_kind(const Recording *recording, const Stretch *stre
         return "allocate";
     int largest = SERIES_COPY;
     double work = 0;
-    for (int series = SERIES_COPY; series <= SERIES_VECTOR; series++) {
+    for (int series = SERIES_COPY; series <= SERIES_CONTROL; series++) {
         work += sums[series];
         if (sums[series] > sums[largest])
             largest = series;

@@ -6,6 +6,7 @@
 #include "base/formats.h"
 
 #include <math.h>
+#include <stddef.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -62,7 +63,21 @@ static StringList unpack_strings(Arena *arena, GVariantIter *items)
     return list;
 }
 
-static Recording *unpack(Arena *arena, GVariant *packed)
+/* The bins of version 1 lack the series `control`. */
+static void unpack_bins(GVariant *packed, bool is_version_1, GArray *bins)
+{
+    const size_t head = offsetof(Bin, sums) + (SERIES_CONTROL * sizeof(float));
+    const size_t lacking = is_version_1 ? sizeof(float) : 0, size = sizeof(Bin) - lacking;
+    const char *bytes = g_variant_get_data(packed);
+    for (size_t at = 0; at + size <= g_variant_get_size(packed); at += size) {
+        Bin bin = {0};
+        memcpy(&bin, bytes + at, head);
+        memcpy((char *)&bin + head + lacking, bytes + at + head, size - head);
+        g_array_append_val(bins, bin);
+    }
+}
+
+static Recording *unpack(Arena *arena, GVariant *packed, bool is_version_1)
 {
     Recording *recording = recording_new(arena, 0);
     g_autoptr(GVariantIter) events = NULL;
@@ -89,8 +104,7 @@ static Recording *unpack(Arena *arena, GVariant *packed)
         VECTOR_PUSH(arena, &recording->marks, (Mark){arena_strdup(arena, name), start, end});
     recording->symbols = unpack_strings(arena, symbols);
     recording->warnings = unpack_strings(arena, warnings);
-    g_array_append_vals(recording->bins, g_variant_get_data(bins),
-                        (guint)(g_variant_get_size(bins) / sizeof(Bin)));
+    unpack_bins(bins, is_version_1, recording->bins);
     return recording;
 }
 
@@ -107,6 +121,11 @@ static bool is_sound(const Recording *recording)
            recording->duration_ms <= (count + 1) * recording->bin_ms;
 }
 
+static bool has_version(const char *bytes, const char *version)
+{
+    return memcmp(bytes + strlen(MAGIC), version, strlen(version)) == 0;
+}
+
 static Recording *load_body(Arena *arena, const char *bytes, size_t size)
 {
     if (size <= HEAD_BYTES)
@@ -117,7 +136,7 @@ static Recording *load_body(Arena *arena, const char *bytes, size_t size)
         return NULL;
     g_autoptr(GVariant) packed =
         g_variant_ref_sink(g_variant_new_from_bytes(G_VARIANT_TYPE(LAYOUT), body, FALSE));
-    Recording *recording = unpack(arena, packed);
+    Recording *recording = unpack(arena, packed, has_version(bytes, "1\n"));
     return is_sound(recording) ? recording : NULL;
 }
 
@@ -134,7 +153,7 @@ Recording *recording_load(Arena *arena, const char *path, const char **problem)
     Recording *recording = NULL;
     if (size < strlen(MAGIC VERSION) || memcmp(bytes, MAGIC, strlen(MAGIC)) != 0)
         *problem = arena_printf(arena, "%s was not written by 'whet events --save'", path);
-    else if (memcmp(bytes, MAGIC VERSION, strlen(MAGIC VERSION)) != 0)
+    else if (!has_version(bytes, VERSION) && !has_version(bytes, "1\n"))
         *problem = arena_printf(arena, "%s is a recording of another version of whet", path);
     else if (!(recording = load_body(arena, bytes, size)))
         *problem = arena_printf(arena, "%s is damaged or cut short", path);

@@ -8,7 +8,7 @@
 /* Two bins that differ wholly from their surroundings cost 4, and sampling noise well under 1. */
 static const double penalty = 2;
 
-enum { SHARES = 8, MOST_FEATURES = SHARES + MOST_EVENTS };
+enum { SHARES = 9, MOST_FEATURES = SHARES + MOST_EVENTS };
 
 typedef struct Segment {
     struct Segment *previous, *next;
@@ -66,12 +66,14 @@ static void describe_bin(const Recording *recording, const double *scales, int i
     if (segment->weight <= 0)
         return;
     float memory = sums[SERIES_FAULT] + sums[SERIES_ALLOCATOR];
-    float work = sums[SERIES_COPY] + sums[SERIES_STORE] + sums[SERIES_SCALAR] + sums[SERIES_VECTOR];
+    float work = sums[SERIES_COPY] + sums[SERIES_STORE] + sums[SERIES_SCALAR] +
+                 sums[SERIES_VECTOR] + sums[SERIES_CONTROL];
     const float parts[SHARES] = {sums[SERIES_WAIT],
                                  sums[SERIES_COPY],
                                  sums[SERIES_STORE],
                                  sums[SERIES_SCALAR],
                                  sums[SERIES_VECTOR],
+                                 sums[SERIES_CONTROL],
                                  memory,
                                  sums[SERIES_SAMPLED] - work - memory,
                                  sums[SERIES_KERNEL] - sums[SERIES_FAULT]};

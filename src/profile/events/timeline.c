@@ -125,11 +125,10 @@ static void estimate(const Mix *mix, bool in_kernel, double ms, double amounts[M
         amounts[SERIES_ALLOCATOR] = mix->entry == ENTRY_MEMORY_CALL ? ms : 0;
         return;
     }
-    static const Series series_of[] = {[ACTIVITY_COPY] = SERIES_COPY,
-                                       [ACTIVITY_STORE] = SERIES_STORE,
-                                       [ACTIVITY_SCALAR] = SERIES_SCALAR,
-                                       [ACTIVITY_VECTOR] = SERIES_VECTOR,
-                                       [ACTIVITY_ALLOCATE] = SERIES_ALLOCATOR};
+    static const Series series_of[] = {
+        [ACTIVITY_COPY] = SERIES_COPY,       [ACTIVITY_STORE] = SERIES_STORE,
+        [ACTIVITY_SCALAR] = SERIES_SCALAR,   [ACTIVITY_VECTOR] = SERIES_VECTOR,
+        [ACTIVITY_CONTROL] = SERIES_CONTROL, [ACTIVITY_ALLOCATE] = SERIES_ALLOCATOR};
     if (mix->activity != ACTIVITY_OTHER)
         amounts[series_of[mix->activity]] = ms;
     amounts[SERIES_MIX_LOADS] = ms * mix->loads;

@@ -1,6 +1,7 @@
 /* Chooses the routines to count, and makes the version of the program that counts them. */
 #include "base/files.h"
 #include "base/suggest.h"
+#include "lang/c/details.h"
 #include "lang/fortran/fortran.h"
 #include "probe/probe.h"
 #include "profile/hot/hot.h"
@@ -29,7 +30,11 @@ static bool matches(const char *pattern, const char *name, bool ignores_case)
 {
     g_autofree char *wanted = ignores_case ? g_ascii_strdown(pattern, -1) : g_strdup(pattern);
     g_autofree char *given = ignores_case ? g_ascii_strdown(name, -1) : g_strdup(name);
-    return g_pattern_match_simple(wanted, given);
+    /* Outer scopes may be left out. */
+    for (const char *rest = given; rest; rest = strstr(rest, "::") ? strstr(rest, "::") + 2 : NULL)
+        if (g_pattern_match_simple(wanted, rest))
+            return true;
+    return false;
 }
 
 static bool is_named(const StringList *patterns, const char *name, bool ignores_case)
@@ -99,6 +104,19 @@ static bool has_threads(const ReadOptions *options)
     return false;
 }
 
+static const char *qualified_name(const Unit *unit, const Routine *routine)
+{
+    return unit->language == &language_fortran
+               ? routine->symbol->name
+               : ((const RoutineDetails *)routine->details)->qualified_name;
+}
+
+static bool is_routine_named(const StringList *patterns, const Unit *unit, const Routine *routine)
+{
+    return is_named(patterns, routine->symbol->name, unit->rules.ignores_case) ||
+           is_named(patterns, qualified_name(unit, routine), unit->rules.ignores_case);
+}
+
 static void add_routine(Chooser *self, const ProjectFile *file, Unit *unit, Routine *routine)
 {
     Obstacles obstacles = {.has_threads = has_threads(&file->options)};
@@ -107,6 +125,7 @@ static void add_routine(Chooser *self, const ProjectFile *file, Unit *unit, Rout
                            : obstacles_c_graph(unit, routine, &obstacles);
     PathRoutine counted = {.name = routine->symbol->name,
                            .file = file->path,
+                           .qualified_name = qualified_name(unit, routine),
                            .line = span_line(routine->span),
                            .skipped = obstacles.reason,
                            .source = unit->source,
@@ -120,6 +139,8 @@ static void add_routine(Chooser *self, const ProjectFile *file, Unit *unit, Rout
     for (int i = 0; i < graph->parts.count; i++) {
         counted.line = graph->parts.items[i]->line;
         counted.name = arena_printf(self->arena, "%s:%d", routine->symbol->name, counted.line);
+        counted.qualified_name =
+            arena_printf(self->arena, "%s:%d", qualified_name(unit, routine), counted.line);
         add_graph(self, counted, graph->parts.items[i]);
     }
     Site site = site_of_routine(unit, routine);
@@ -141,18 +162,21 @@ static void add_file(Chooser *self, const ProjectFile *file)
     const PathOptions *options = &self->profile->options;
     Unit *unit = language_of_path(file->path) ? read_file(self, file) : NULL;
     if (!unit) {
-        PathRoutine all = {.name = "*", .file = file->path, .skipped = "whet cannot read the file"};
+        PathRoutine all = {.name = "*",
+                           .qualified_name = file->path,
+                           .file = file->path,
+                           .skipped = "whet cannot read the file"};
         VECTOR_PUSH(self->arena, &self->profile->routines, all);
         return;
     }
     for (int i = 0; i < unit->routines.count; i++) {
         Routine *routine = &unit->routines.items[i];
-        const char *name = routine->symbol->name;
         bool is_wanted = (!options->routines.count && !options->only_hot) ||
-                         is_named(&options->routines, name, unit->rules.ignores_case) ||
+                         is_routine_named(&options->routines, unit, routine) ||
                          share_of(self, file, routine) >= HOT_SHARE;
-        VECTOR_PUSH(self->arena, &self->names, name);
-        if (is_wanted && !is_named(&options->skipped, name, unit->rules.ignores_case))
+        VECTOR_PUSH(self->arena, &self->names, routine->symbol->name);
+        VECTOR_PUSH(self->arena, &self->names, qualified_name(unit, routine));
+        if (is_wanted && !is_routine_named(&options->skipped, unit, routine))
             add_routine(self, file, unit, routine);
     }
     if (unit_is_changed(unit))

@@ -5,10 +5,11 @@
 #include "profile/paths/cfg/cfg.h"
 
 typedef struct {
-    bool has_threads;   /* the build obeys OpenMP directives */
-    const char *reason; /* why the routine's paths cannot be counted; else NULL */
-    IntList unsplit;    /* as a graph's */
-    int conditions;     /* how many #if are open among the directives that were dropped */
+    bool has_threads;    /* the build obeys OpenMP directives */
+    const char *reason;  /* why the routine's paths cannot be counted; else NULL */
+    IntList unsplit;     /* as a graph's */
+    int conditions;      /* how many #if are open among the directives that were dropped */
+    int most_conditions; /* the most that were open after any statement */
 } Obstacles;
 
 /* Each returns the graph of a routine that was read literally; it is void if there is a reason. */

@@ -1,7 +1,10 @@
 /* Control flow that macros, directives and the statements of C++ hide. */
 #include "base/diag.h"
+#include "il/build.h"
 #include "lang/c/details.h"
 #include "profile/paths/obstacles.h"
+
+#include <string.h>
 
 static bool matches(const Unit *unit, Span span, const char *pattern)
 {
@@ -70,6 +73,7 @@ static CfgFlow wrapped_flow(const Unit *unit, const Stmt *stmt, Obstacles *obsta
         }
     }
     drop_directives(unit, own, obstacles);
+    obstacles->most_conditions = MAX(obstacles->most_conditions, obstacles->conditions);
     if (is_unprintable)
         obstacles_add(obstacles, unit, stmt->span, "branches in a macro that whet cannot expand");
     return FLOW_UNWRAP;
@@ -123,6 +127,31 @@ static bool find_second_return(const Expr *expr, void *found)
     return true;
 }
 
+static void add_directives(Arena *arena, Stmt *block, const char *text, int count)
+{
+    Stmt *line = build_stmt(arena, STMT_OPAQUE);
+    const int size = (int)strlen(text);
+    line->span = (Span){source_new(arena, "", text, size), 0, size};
+    line->text = TEXT_VERBATIM;
+    line->as.opaque.form = "a preprocessor line";
+    for (int i = 0; i < count; i++)
+        VECTOR_PUSH(arena, &block->as.block.items, line);
+}
+
+/* A statement may have held an #endif whose #if stands before it, or the reverse. All that is left
+ * is compiled, so the partners can stand at the routine's two ends. */
+static void balance_directives(Arena *arena, const Obstacles *obstacles, Cfg *graph)
+{
+    const int opened = obstacles->most_conditions, closed = opened - obstacles->conditions;
+    if (opened == 0 && closed == 0)
+        return;
+    Stmt *body = build_scope(arena, NULL, 0);
+    add_directives(arena, body, "#if 1", opened);
+    VECTOR_PUSH(arena, &body->as.block.items, graph->body);
+    add_directives(arena, body, "#endif", closed);
+    graph->body = body;
+}
+
 Cfg *obstacles_c_graph(const Unit *unit, const Routine *routine, Obstacles *obstacles)
 {
     const UnitDetails *details = unit->details;
@@ -143,5 +172,9 @@ Cfg *obstacles_c_graph(const Unit *unit, const Routine *routine, Obstacles *obst
         obstacles->reason = "it must be able to run at compile time";
     if (details->is_cpp && matches(unit, body, "\\bco_(await|yield|return)\\b"))
         obstacles->reason = "it is a coroutine";
-    return obstacles->reason ? NULL : cfg_build(unit, routine, classify, obstacles);
+    if (obstacles->reason)
+        return NULL;
+    Cfg *graph = cfg_build(unit, routine, classify, obstacles);
+    balance_directives(unit->arena, obstacles, graph);
+    return graph;
 }

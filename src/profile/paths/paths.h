@@ -22,6 +22,7 @@ typedef struct {
 /* A routine, or a part of one that threads run. */
 typedef struct {
     const char *name, *file;
+    const char *qualified_name; /* with its class and namespace */
     int line;
     const char *skipped; /* why it has no counts; else NULL */
     const Source *source;

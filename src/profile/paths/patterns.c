@@ -201,6 +201,7 @@ static BranchPattern read_branch(const Reader *reader, const CfgBranch *fork)
     if (branch.tests == 0 || 2 * windows->totals[2] < branch.tests)
         return branch;
     branch.changes = (double)(windows->counts[4 | 1] + windows->counts[4 | 2]);
+    branch.are_changes_counted = true;
     find_pattern(reader->arena, windows, &branch);
     return branch;
 }

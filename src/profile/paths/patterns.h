@@ -10,6 +10,7 @@ typedef struct {
     int64_t tests, taken;
     int64_t taken_first; /* in a first iteration */
     double changes; /* of its outcome between neighbouring iterations; a bound if few are seen */
+    bool are_changes_counted;
     const char *pattern; /* the outcomes that it keeps repeating, as "tff"; or NULL */
     double regularity;   /* the share of the stretches seen that follow the pattern */
 } BranchPattern;

@@ -46,7 +46,7 @@ typedef VECTOR(KindTime) KindTimes;
 KindTimes events_kinds(Arena *arena, const EventProfile *profile);
 
 /* A built-in kind's place in a list of EVENTS_BUILT_IN_KINDS. Users' own follow in their order. */
-enum { EVENTS_BUILT_IN_KINDS = 7 };
+enum { EVENTS_BUILT_IN_KINDS = 8 };
 int events_kind_number(const KindTimes *kinds, const char *kind);
 
 /* Valid UTF-8 without control characters, which neither XML nor a terminal can show. */

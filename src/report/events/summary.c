@@ -78,7 +78,7 @@ Regions events_longest_regions(Arena *arena, const EventProfile *profile, int mo
 static int built_in_number(const char *kind)
 {
     static const char *const names[EVENTS_BUILT_IN_KINDS] = {
-        "copy", "store", "allocate", "scalar", "vector", "wait", "other"};
+        "copy", "store", "allocate", "scalar", "vector", "control", "wait", "other"};
     for (int i = 0; i < EVENTS_BUILT_IN_KINDS; i++)
         if (strcmp(names[i], kind) == 0)
             return i;

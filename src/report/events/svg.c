@@ -10,8 +10,8 @@ enum { LEFT = 190, PLOT = 960, RIGHT = 30, TOP = 84, ROW = 44, GAP = 8, BOTTOM =
 static const char *colour(const KindTimes *kinds, const char *kind)
 {
     static const char *const colours[] = {"#d7263d", "#f0e442", "#e69f00", "#56b4e9",
-                                          "#009e73", "#e4e6ea", "#9aa0a8", "#cc79a7",
-                                          "#6f4bd8", "#8c564b", "#17becf"};
+                                          "#009e73", "#0072b2", "#e4e6ea", "#9aa0a8",
+                                          "#cc79a7", "#6f4bd8", "#8c564b", "#17becf"};
     int number = events_kind_number(kinds, kind);
     int own = (int)G_N_ELEMENTS(colours) - EVENTS_BUILT_IN_KINDS;
     if (number >= EVENTS_BUILT_IN_KINDS)

@@ -20,11 +20,10 @@ static void open_table(GString *page, const char *subject, const char *last)
                 subject, last);
 }
 
-static void add_overview(GString *page, const PathProfile *profile, const PathEntries *entries)
+static void add_overview(Arena *arena, GString *page, const PathProfile *profile,
+                         const PathEntries *entries)
 {
-    int64_t total = 0;
-    for (int i = 0; i < entries->count; i++)
-        total += entries->items[i].counts->totals[1];
+    const int64_t total = report_paths_total(entries);
     page_printf(
         page,
         "<div class=\"verdict\"><div class=\"headline\">%" PRId64 " paths in %d routine%s"
@@ -32,10 +31,13 @@ static void add_overview(GString *page, const PathProfile *profile, const PathEn
         "times more often it occurs than it would if the paths were independent.</p></div>\n",
         total, entries->count, entries->count == 1 ? "" : "s", profile->options.k, profile->runs,
         profile->runs == 1 ? "" : "s");
+    const StringList conclusions = report_paths_conclusions(arena, entries);
+    page_list(page, "What the paths show", &conclusions);
     open_table(page, "Routine", "Place");
     for (int i = 0; i < entries->count; i++) {
         const PathEntry *entry = &entries->items[i];
-        page_printf(page, "<tr><td><a href=\"#r%d\">%s</a></td>", i, entry->routine->name);
+        page_printf(page, "<tr><td><a href=\"#r%d\">%s</a></td>", i,
+                    entry->routine->qualified_name);
         add_share(page, entry->counts->totals[1],
                   (double)entry->counts->totals[1] / (double)MAX(total, 1));
         page_printf(page, "<td>%s:%d</td></tr>\n", entry->routine->file, entry->routine->line);
@@ -118,7 +120,7 @@ const char *report_paths_html(Arena *arena, const PathProfile *profile, int top)
 {
     const PathEntries entries = report_paths_entries(arena, profile);
     GString *page = page_begin(arena, "whet paths");
-    add_overview(page, profile, &entries);
+    add_overview(arena, page, profile, &entries);
     StringList skipped = {0};
     for (int i = 0; i < profile->routines.count; i++) {
         const PathRoutine *routine = &profile->routines.items[i];
@@ -134,7 +136,7 @@ const char *report_paths_html(Arena *arena, const PathProfile *profile, int top)
         const SequenceList hottest = report_paths_hottest(arena, entry, top);
         const bool *is_shown = report_paths_shown(arena, entry->counts, &hottest, top);
         page_printf(page, "<h2 id=\"r%d\">%s</h2>\n<p class=\"faint\">%s:%d: %s</p>\n", i,
-                    entry->routine->name, entry->routine->file, entry->routine->line,
+                    entry->routine->qualified_name, entry->routine->file, entry->routine->line,
                     report_paths_totals(arena, entry->counts));
         page_list(page, "Findings", &notes);
         add_sequences(arena, page, entry->counts, &hottest);

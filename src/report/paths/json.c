@@ -98,7 +98,8 @@ json_t *report_paths_json(Arena *arena, const PathProfile *profile, int top)
     bool is_complete = true;
     for (int i = 0; i < profile->routines.count; i++) {
         const PathRoutine *routine = &profile->routines.items[i];
-        json_t *object = json_pack("{so so si}", "name", json_text(routine->name), "file",
+        json_t *object = json_pack("{so so so si}", "name", json_text(routine->name),
+                                   "qualified_name", json_text(routine->qualified_name), "file",
                                    json_text(routine->file), "line", routine->line);
         if (routine->skipped)
             json_object_set_new(object, "reason", json_text(routine->skipped));

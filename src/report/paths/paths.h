@@ -5,7 +5,8 @@
 #include "base/json.h"
 #include "profile/paths/counts.h"
 
-/* The routines that ran, busiest first, each with its `top` most frequent paths and sequences. */
+/* The conclusions, and then the busiest routines, or all that the user named, each with its `top`
+ * most frequent paths and sequences. */
 void report_paths_text(Arena *arena, const PathProfile *profile, int top, FILE *out);
 
 /* The same as a page, with each routine's source. */
@@ -27,6 +28,12 @@ typedef VECTOR(PathEntry) PathEntries;
 
 /* The routines that ran, busiest first. */
 PathEntries report_paths_entries(Arena *arena, const PathProfile *profile);
+
+/* How many paths ran in them. */
+int64_t report_paths_total(const PathEntries *entries);
+
+/* The few patterns that bear on most of the run, each with its place and what would use it. */
+StringList report_paths_conclusions(Arena *arena, const PathEntries *entries);
 
 /* What the user has to know of a routine's counts, and what its loops did: a sentence each. */
 StringList report_paths_notes(Arena *arena, const PathEntry *entry);

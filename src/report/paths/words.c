@@ -151,6 +151,14 @@ static int busiest_first(const void *a, const void *b)
     return (int)(left->routine - right->routine);
 }
 
+int64_t report_paths_total(const PathEntries *entries)
+{
+    int64_t total = 0;
+    for (int i = 0; i < entries->count; i++)
+        total += entries->items[i].counts->totals[1];
+    return total;
+}
+
 PathEntries report_paths_entries(Arena *arena, const PathProfile *profile)
 {
     PathEntries entries = {0};

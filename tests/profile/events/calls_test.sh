@@ -21,7 +21,7 @@ assert_contains stderr "global 'io'"
 
 run_status 1 whet events --load endless.lua
 assert_contains stderr "was not written by 'whet events --save'"
-echo 'whet events recording, version 2' >new.events
+echo 'whet events recording, version 3' >new.events
 run_status 1 whet events --load new.events
 assert_contains stderr 'another version'
 printf 'whet events recording, version 1\n%064d' 0 >short.events

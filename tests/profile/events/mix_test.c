@@ -27,7 +27,9 @@ static const struct {
     /* vfmadd231sd xmm20, xmm1, [rsi]; andpd xmm0, xmm2; xorpd xmm0, xmm3; jne */
     {MACHINE_X86, ACTIVITY_SCALAR, "62e2f508b926660f54c2660f57c375f0"},
     /* mov rdi, [rbx]; call rax; add rbx, 8; cmp rbx, r12; jne */
-    {MACHINE_X86, ACTIVITY_OTHER, "488b3bffd04883c3084c39e375f2"},
+    {MACHINE_X86, ACTIVITY_CONTROL, "488b3bffd04883c3084c39e375f2"},
+    /* mov eax, [rbx]; add rbx, 4; and eax, 127; jmp [r12+rax*8]: an interpreter's dispatch */
+    {MACHINE_X86, ACTIVITY_CONTROL, "8b034883c30483e07f41ff24c4"},
     /* ldp q0, q1, [x1], 32; stp q0, q1, [x0], 32; subs x2, x2, 32; b.ne */
     {MACHINE_ARM, ACTIVITY_COPY, "2004c1ac000481ac428000f1a1ffff54"},
     /* str xzr, [x0], 8; subs x2, x2, 32; b.ne */

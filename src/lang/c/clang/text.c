@@ -190,6 +190,9 @@ static void define_macro(Text *text, CXCursor definition, GHashTable *confirmed,
         if (clang->getTokenKind(tokens[i]) == CXToken_Comment)
             continue;
         const char *word = libclang_string(clang, clang->getTokenSpelling(clang->unit, tokens[i]));
+        /* A token that starts a continued line is spelt with the backslash before it. */
+        while (word[0] == '\\' && g_ascii_isspace(word[1]))
+            word += 1 + strspn(word + 1, " \t\r\n");
         if (is_parameter) {
             VECTOR_PUSH(clang->arena, &parameters, word);
             is_parameter = !g_str_equal(word, ")");

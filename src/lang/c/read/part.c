@@ -77,6 +77,14 @@ static bool follows_header(const Text *text, CXCursor parent, const Part *part, 
            text_token_is(text, before, ":") || text_token_is(text, before, "do");
 }
 
+/* Code that only adds to a block can pass over a declaration from an included file: the #include
+ * stays, between its neighbours. */
+static bool stays_behind_include(const Reader *reader, const Part *parent, const Part *part)
+{
+    return reader->details->is_literal && parent->cursor.kind == CXCursor_CompoundStmt &&
+           part->cursor.kind == CXCursor_DeclStmt && parent->span.source && !part->span.source;
+}
+
 PartList read_parts(Reader *reader, const Part *parent)
 {
     const Clang *clang = reader->clang;
@@ -95,6 +103,8 @@ PartList read_parts(Reader *reader, const Part *parent)
             lacks_semicolon(clang, part.cursor))
             part.span.end = text->tokens.items[after].end;
         bool is_inside = span_contains(parent->span, part.span);
+        if (!is_inside && stays_behind_include(reader, parent, &part))
+            continue;
         part.has_head = is_inside && part.span.begin > parent->span.begin &&
                         (!is_statement ||
                          follows_header(text, parent->cursor, &part,
@@ -103,8 +113,8 @@ PartList read_parts(Reader *reader, const Part *parent)
             is_inside && (part.span.end < parent->span.end || (parent->has_tail && !is_closed));
         part.has_head &= reached <= part.span.begin;
         reached = MAX(reached, part.span.end);
-        if (i > 0 && !part.has_head && is_inside)
-            parts.items[i - 1].has_tail = false;
+        if (parts.count > 0 && !part.has_head && is_inside)
+            parts.items[parts.count - 1].has_tail = false;
         VECTOR_PUSH(clang->arena, &parts, part);
     }
     return parts;

@@ -140,6 +140,12 @@ static void enter_routine(Walk *walk, CXCursor function)
                               .has_uintptr_t = can_use(walk, "uintptr_t"),
                               .routes = arena_string_table(reader->arena),
                               .respelt = arena_pointer_table(reader->arena)};
+    const CXCursor parent = reader->clang->getCursorSemanticParent(function);
+    const char *name = read_qualified_name(reader->clang, function);
+    details.qualified_name = parent.kind == CXCursor_ClassTemplate
+                                 ? arena_printf(reader->arena, "%s::%s",
+                                                read_qualified_name(reader->clang, parent), name)
+                                 : arena_strdup(reader->arena, name);
     reader->current = (Current){.cursor = function,
                                 .details = arena_copy(reader->arena, &details, sizeof details),
                                 .self = this_of(reader, function),

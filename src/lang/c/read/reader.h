@@ -84,6 +84,9 @@ const Type *read_decayed(Reader *reader, const Type *type);
 bool read_type_is_printable(const Type *type);
 
 /* symbol.c */
+/* With its namespaces and classes. */
+const char *read_qualified_name(const Clang *clang, CXCursor declaration);
+
 const Symbol *read_symbol(Reader *reader, CXCursor declaration);
 
 /* Whether something other than the code that this build compiles may reach the variable. */

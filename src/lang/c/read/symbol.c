@@ -208,7 +208,7 @@ static void describe_enumerator(Reader *reader, CXCursor declaration, Symbol *sy
     symbol->value = build_integer(reader->arena, clang->getEnumConstantDeclValue(declaration));
 }
 
-static const char *qualified_name(const Clang *clang, CXCursor declaration)
+const char *read_qualified_name(const Clang *clang, CXCursor declaration)
 {
     CXCursor parent = clang->getCursorSemanticParent(declaration);
     while (parent.kind == CXCursor_LinkageSpec || clang->Cursor_isInlineNamespace(parent))
@@ -219,7 +219,7 @@ static const char *qualified_name(const Clang *clang, CXCursor declaration)
         return name;
     const char *scope =
         is_record ? libclang_string(clang, clang->getTypeSpelling(clang->getCursorType(parent)))
-                  : qualified_name(clang, parent);
+                  : read_qualified_name(clang, parent);
     bool is_unnamed = !*scope || g_str_has_suffix(scope, "::") || strchr(scope, '(');
     return is_unnamed ? name : arena_printf(clang->arena, "%s::%s", scope, name);
 }
@@ -234,7 +234,7 @@ static const char *name_of(const Reader *reader, CXCursor declaration)
         !is_data && libclang_expansion_offset(clang, clang->getCursorLocation(declaration)) >= 0;
     if (!reader->details->is_cpp || is_own)
         return libclang_name(clang, declaration);
-    const char *name = qualified_name(clang, declaration);
+    const char *name = read_qualified_name(clang, declaration);
     CXCursor parent = clang->getCursorSemanticParent(declaration);
     const bool may_be_hidden = is_data && libclang_is_file_scope(clang, parent) &&
                                g_hash_table_contains(reader->inner_names, name);

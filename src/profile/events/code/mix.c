@@ -147,13 +147,13 @@ static Activity loop_activity(const Tally *tally)
     if (scalar + vector > 0)
         return vector >= scalar ? ACTIVITY_VECTOR : ACTIVITY_SCALAR;
     if (tally->roles[ROLE_CALL] > 0)
-        return ACTIVITY_OTHER;
+        return ACTIVITY_CONTROL;
     if (tally->copies > 0 && 2 * tally->copies >= tally->stores)
         return ACTIVITY_COPY;
     bool only_counts = tally->updates == 0 && integer <= 3 + tally->stores;
     if (tally->roles[ROLE_BLOCK_FILL] > 0 || (tally->stores > 0 && !tally->loads && only_counts))
         return ACTIVITY_STORE;
-    return integer > tally->roles[ROLE_BRANCH] ? ACTIVITY_SCALAR : ACTIVITY_OTHER;
+    return integer > tally->roles[ROLE_BRANCH] ? ACTIVITY_SCALAR : ACTIVITY_CONTROL;
 }
 
 /* Outside a loop, only dense code says much: a function such as exp, or a short memcpy. */
@@ -165,7 +165,11 @@ static Activity line_activity(const Tally *tally, int count)
         return ACTIVITY_VECTOR;
     if (scalar > 0 && 8 * scalar >= count)
         return ACTIVITY_SCALAR;
-    return 4 * tally->vector_copies >= count ? ACTIVITY_COPY : ACTIVITY_OTHER;
+    if (4 * tally->vector_copies >= count)
+        return ACTIVITY_COPY;
+    const int transfers = tally->roles[ROLE_BRANCH] + tally->roles[ROLE_JUMP] +
+                          tally->roles[ROLE_CALL] + tally->roles[ROLE_LEAVE];
+    return transfers > 0 ? ACTIVITY_CONTROL : ACTIVITY_OTHER;
 }
 
 static Activity activity_of(const Walk *walk, const Tally *tally)

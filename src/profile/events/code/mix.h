@@ -15,6 +15,7 @@ typedef enum {
     ACTIVITY_STORE,
     ACTIVITY_SCALAR,
     ACTIVITY_VECTOR,
+    ACTIVITY_CONTROL,
     ACTIVITY_ALLOCATE,
 } Activity;
 
