@@ -7,7 +7,7 @@ function whet_run(action, value, lists_all)
 %   whet_run('end')
 %
 % Time goes to a node of the call tree, which is a nest and the node that was open around it.
-  persistent folder is_listed started mark open seconds nests parents children
+  persistent folder is_listed started mark open seconds nests parents starts children
   if isnumeric(action)
     moment = toc(started);
     seconds(open(end)) = seconds(open(end)) + moment - mark;
@@ -17,11 +17,13 @@ function whet_run(action, value, lists_all)
         node = open(find(nests(open) == action, 1));
         if isempty(node)
           node = numel(nests) + 1;
-          [nests(node), parents(node), seconds(node), children(node, 1)] = deal(action, open(end), 0, 0);
+          [nests(node), parents(node)] = deal(action, open(end));
+          [seconds(node), starts(node), children(node, 1)] = deal(0);
         end
         children(open(end), action) = node;
       end
       open(end + 1) = children(open(end), action);
+      starts(open(end)) = starts(open(end)) + 1;
     else
       % An error that was caught may have left inner nests open.
       open(find(nests(open) == -action, 1, 'last'):end) = [];
@@ -32,14 +34,14 @@ function whet_run(action, value, lists_all)
     warning('off', 'backtrace');
     seed();
     [folder, is_listed, mark, open, seconds] = deal(value, lists_all, 0, 1, 0);
-    [nests, parents, children] = deal(0);
+    [nests, parents, starts, children] = deal(0);
     started = tic();
   elseif ~isempty(open)
     total = toc(started);
     seconds(open(end)) = seconds(open(end)) + total - mark;
     open = [];
     file = fopen(fullfile(folder, 'seconds'), 'w');
-    fprintf(file, '%.9f\n', total, [seconds; nests; parents]);
+    fprintf(file, '%.9f\n', total, [seconds; nests; parents; starts]);
     fclose(file);
     file = fopen(fullfile(folder, 'variables'), 'w');
     names = sort(evalin('base', 'who'));

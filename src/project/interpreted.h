@@ -15,7 +15,7 @@ bool interpreted_by_matlab(const char *engine);
 
 typedef VECTOR(double) Seconds;
 
-/* Of the build's last run: its time, and then three numbers for each node of the tree of nests, as
+/* Of the build's last run: its time, and then four numbers for each node of the tree of nests, as
  * runtime/matlab/whet_run.m writes them. None if it did not come to an end. */
 Seconds interpreted_seconds(Arena *arena, const Build *build);
 

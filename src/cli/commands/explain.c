@@ -4,34 +4,45 @@
 #include "cli/shared.h"
 #include "profile/meter/meter.h"
 #include "project/interpreted.h"
-#include "report/chains.h"
+#include "report/explain/chains.h"
 
 static const CliOption options[] = {
     {"model", 0, OPTION_TEXT, "NAME",
-     .help = "matlab-r2018b, octave or a model file; by default the first, or with --check the "
-             "engine's"},
+     .help = "matlab-r2018b, octave or a model file; by default the engine's"},
+    {"no-run", 0, OPTION_FLAG, .help = "do not run the file to time its statements"},
+    {"timeout", 0, OPTION_NUMBER, "SECONDS", "the limit for that run", "60", 0.001, 1e7},
     {"trees", 0, OPTION_FLAG, .help = "also draw each instruction tree before its blocks merge"},
     {"html", 0, OPTION_TEXT, "FILE", .help = "also write a page with the chains and the trees"},
     {"check", 0, OPTION_FLAG, .help = "run the file, and compare each chain with what is measured"},
     {"calibrate", 0, OPTION_FLAG, .help = "deduce the model by running probes in the engine"},
     {"output", 'o', OPTION_TEXT, "FILE", .help = "where --calibrate saves the model"},
-    {"engine", 0, OPTION_TEXT, "PROGRAM", "what --check and --calibrate run",
-     .fallback = "octave-cli"},
+    {"engine", 0, OPTION_TEXT, "PROGRAM",
+     .help = "what runs the file; by default octave-cli, or matlab if only that is installed"},
     CLI_UNCONFINED_OPTION,
     {0},
 };
 
+static bool is_installed(const char *program)
+{
+    g_autofree char *path = g_find_program_in_path(program);
+    return path != NULL;
+}
+
 static MeterEngine engine_of(const Cli *cli)
 {
-    return (MeterEngine){cli_text(cli, "engine"), cli_is_given(cli, "unconfined")};
+    const char *usual =
+        !is_installed("octave-cli") && is_installed("matlab") ? "matlab" : "octave-cli";
+    return (MeterEngine){cli_is_given(cli, "engine") ? cli_text(cli, "engine") : usual,
+                         cli_is_given(cli, "unconfined")};
 }
 
 static const char *choose_model(Cli *cli, EngineModel *model)
 {
-    const char *name = cli_text(cli, "model"), *engine = cli_text(cli, "engine");
+    const char *name = cli_text(cli, "model"), *engine = engine_of(cli).program;
     if (cli_is_given(cli, "calibrate"))
         return meter_calibrate(cli->arena, engine_of(cli), model, &cli->diag);
-    bool runs_octave = cli_is_given(cli, "check") && !interpreted_by_matlab(engine);
+    bool runs_octave =
+        (cli_is_given(cli, "engine") || is_installed(engine)) && !interpreted_by_matlab(engine);
     return engine_model_load(cli->arena,
                              name          ? name
                              : runs_octave ? "octave"
@@ -47,13 +58,35 @@ static const char *save_model(Arena *arena, const EngineModel *model, const char
     return file_replace(arena, path, arena_printf(arena, "%s\n", text), -1);
 }
 
+/* The explanation is of use without times too. */
+static Clocking time_statements(Cli *cli, const Unit *unit)
+{
+    const MeterEngine engine = engine_of(cli);
+    if (cli_is_given(cli, "no-run"))
+        return (Clocking){0};
+    const Clocking clocking =
+        is_installed(engine.program)
+            ? clock_unit(cli->arena, engine, unit, cli_number(cli, "timeout"))
+            : (Clocking){.problem =
+                             arena_printf(cli->arena, "%s is not installed", engine.program)};
+    if (clocking.problem)
+        diag_remark(&cli->diag, NOWHERE, "the statements are not ranked by time, as %s",
+                    clocking.problem);
+    return clocking;
+}
+
 static Status explain(Cli *cli, const EngineModel *model)
 {
     Unit *unit = language_read(cli->arena, cli->operands.items[0], &(ReadOptions){0}, &cli->diag);
     if (!unit)
         return STATUS_FAILED;
     ChainReport report = {model, explain_unit(model, unit), cli_is_given(cli, "check"),
-                          cli_is_given(cli, "trees")};
+                          cli_is_given(cli, "trees"), .clocking = time_statements(cli, unit)};
+    if (process_is_interrupted())
+        return cli_fail(cli, "interrupted");
+    PassContext context = pass_context_new(cli->arena);
+    context.keeps_language = interpreted_by_matlab(engine_of(cli).program);
+    report.ranking = ranking_make(&context, unit, &report.clocking);
     if (report.was_checked &&
         !meter_check(cli->arena, engine_of(cli), unit, &report.explanation, &cli->diag))
         return STATUS_FAILED;
@@ -77,7 +110,7 @@ static Status run(Cli *cli)
     const Status status = output_check(cli, "output html");
     if (status != STATUS_OK)
         return status;
-    if (calibrates || cli_is_given(cli, "check"))
+    if (calibrates || cli_is_given(cli, "check") || !cli_is_given(cli, "no-run"))
         process_catch_interrupts();
     EngineModel model;
     const char *problem = choose_model(cli, &model);
@@ -94,9 +127,10 @@ const CliCommand command_explain = {
     .name = "explain",
     .operands = "[FILE.m]",
     .most_operands = 1,
-    .summary = "predict how MATLAB or Octave runs each statement",
-    .description = "Shows each assignment's chain of slice copies and instruction blocks, and the "
-                   "slices that keep blocks apart.",
+    .summary = "rank a MATLAB file's statements by time, and say why they are slow",
+    .description =
+        "Runs the file once, and says what slows each loop. Then shows each assignment's "
+        "chain of slice copies and instruction blocks, and the slices that keep blocks apart.",
     .example = "whet explain filter.m --model octave\n"
                "whet explain --calibrate -o mine.json",
     .options = {options, cli_json_options},

@@ -9,7 +9,7 @@
 static const double samples_a_second = 1e4;
 
 typedef struct {
-    const Stmt *start, *stop;
+    const Stmt *stop;
     Arena *arena;
 } Timer;
 
@@ -29,6 +29,11 @@ static const Stmt *stop_before_return(const Stmt *stmt, void *context)
     return both;
 }
 
+const Stmt *hot_stop_before_returns(Arena *arena, const Stmt *stmt, const Stmt *stop)
+{
+    return stmt_map(arena, stmt, stop_before_return, &(Timer){stop, arena});
+}
+
 /* Adds a frame for each nest. */
 static void add_timers(Arena *arena, Unit *unit, const ProjectFile *file, Frames *frames)
 {
@@ -38,9 +43,9 @@ static void add_timers(Arena *arena, Unit *unit, const ProjectFile *file, Frames
             Site site = unit_find_handle(unit, nests.items[k].handle);
             VECTOR_PUSH(arena, frames,
                         (Frame){.file = file->full_path, .line = span_line(site.stmt->span)});
-            Timer timer = {probe(unit, frames->count), probe(unit, -frames->count), arena};
-            const Stmt *items[] = {
-                timer.start, stmt_map(arena, site.stmt, stop_before_return, &timer), timer.stop};
+            const Stmt *stop = probe(unit, -frames->count);
+            const Stmt *items[] = {probe(unit, frames->count),
+                                   hot_stop_before_returns(arena, site.stmt, stop), stop};
             unit_replace(&site, build_sequence(arena, items, G_N_ELEMENTS(items)));
         }
     }
@@ -74,28 +79,37 @@ static const char *explain_failure(Arena *arena, Project *project, const Build *
                               process_describe_failure(arena, &timed->command, &outcome->process));
 }
 
+TimerTree hot_timer_tree(Arena *arena, const Build *timed)
+{
+    const Seconds all = interpreted_seconds(arena, timed);
+    TimerTree tree = {0};
+    /* After the total come each node's time, timer, parent, counted from 1, and starts. */
+    for (int i = 1; i + 4 <= all.count; i += 4) {
+        const double *node = &all.items[i];
+        VECTOR_PUSH(arena, &tree, (TimerNode){node[0], node[3], (int)node[1], (int)node[2] - 1});
+    }
+    return tree;
+}
+
 HotProfile hot_profile_matlab(Arena *arena, Project *project)
 {
     Frames frames = {0};
     Version version = timed_version(arena, project, &frames);
     const Build *timed = project_build(arena, project, &version);
     Outcome outcome = project_run(arena, project, timed, NULL, 0);
-    Seconds seconds = interpreted_seconds(arena, timed);
-    if (project_describe_failure(arena, project, timed, &outcome) || seconds.count < 2)
+    const TimerTree tree = hot_timer_tree(arena, timed);
+    if (project_describe_failure(arena, project, timed, &outcome) || tree.count == 0)
         return (HotProfile){.error = explain_failure(arena, project, timed, &outcome)};
     HotProfile profile = {0};
-    /* After the total come each node's time, its nest and its parent, all counted from 1. */
-    const double(*nodes)[3] = (const double(*)[3])(seconds.items + 1);
-    int count = (seconds.count - 1) / 3;
-    for (int i = 0; i < count; i++)
-        profile.seconds += nodes[i][0];
+    for (int i = 0; i < tree.count; i++)
+        profile.seconds += tree.items[i].seconds;
     profile.samples = (int)MIN(profile.seconds * samples_a_second, G_MAXINT);
-    for (int i = 0; i < count; i++) {
-        HotStack stack = {.share = nodes[i][0] / profile.seconds};
+    for (int i = 0; i < tree.count; i++) {
+        HotStack stack = {.share = tree.items[i].seconds / profile.seconds};
         if (i == 0)
             VECTOR_PUSH(arena, &stack.frames, (Frame){.module = "code outside loops"});
-        for (int node = i; node > 0; node = (int)nodes[node][2] - 1)
-            VECTOR_PUSH(arena, &stack.frames, frames.items[(int)nodes[node][1] - 1]);
+        for (int node = i; node > 0; node = tree.items[node].parent)
+            VECTOR_PUSH(arena, &stack.frames, frames.items[tree.items[node].timer - 1]);
         VECTOR_PUSH(arena, &profile.stacks, stack);
     }
     return profile;

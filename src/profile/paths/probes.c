@@ -45,6 +45,31 @@ static void probe_edge(const Writer *writer, const CfgEdge *edge, const Numbered
     }
 }
 
+/* Computed jumps to one label that have the same probe. */
+typedef struct {
+    int first, last;
+} Run;
+
+/* An interpreter has a computed jump from each instruction to each other. With a probe for each
+ * pair it would take minutes to compile. */
+static bool joins_run(const Writer *writer, GHashTable *runs, int index)
+{
+    const CfgEdge *edges = writer->numbering->graph->edges.items;
+    const NumberedEdge *numbered = writer->numbering->edges;
+    if (!edges[index].arrivals)
+        return false;
+    Run *run = g_hash_table_lookup(runs, edges[index].arrivals);
+    if (run && numbered[run->last].ends_path == numbered[index].ends_path &&
+        numbered[run->last].increment == numbered[index].increment &&
+        cfg_share_slot(writer->arena, &edges[run->first], &edges[run->last], &edges[index])) {
+        run->last = index;
+        return true;
+    }
+    g_hash_table_insert(runs, (void *)edges[index].arrivals,
+                        arena_copy(writer->arena, &(Run){index, index}, sizeof(Run)));
+    return false;
+}
+
 static const Expr *declare(Arena *arena, const Cfg *graph, const char *name)
 {
     const Symbol *symbol = symbol_fresh(arena, name, &type_long);
@@ -62,6 +87,8 @@ void paths_add_probes(Arena *arena, const Numbering *numbering, int routine)
     start_path(&writer, graph->entry, 0);
     for (int i = 0; i < graph->handlers.count; i++)
         start_path(&writer, graph->handlers.items[i].slot, graph->handlers.items[i].block);
+    GHashTable *runs = arena_pointer_table(arena);
     for (int i = 0; i < graph->edges.count; i++)
-        probe_edge(&writer, &graph->edges.items[i], &numbering->edges[i]);
+        if (!joins_run(&writer, runs, i))
+            probe_edge(&writer, &graph->edges.items[i], &numbering->edges[i]);
 }

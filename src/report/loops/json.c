@@ -60,6 +60,10 @@ static void add_verdicts(json_t *object, const LoopFacts *loop)
     add_refusal(refusals, "vectorizable", loop->no_vectors);
     add_refusal(refusals, "tileable", loop->no_tiles);
     add_refusal(refusals, "dependences", loop->dependences.refusal);
+    if (loop->interpreted) {
+        add_refusal(refusals, "compilable", loop->interpreted->no_compiling);
+        json_object_set_new(object, "compilable", json_boolean(!loop->interpreted->no_compiling));
+    }
     json_object_set_new(object, "parallel", json_boolean(!serial));
     json_object_set_new(object, "reasons",
                         serial ? json_pack("[o]", json_text(serial->message)) : json_array());

@@ -51,6 +51,24 @@ static Dependences own_dependences(Dependences all, const Site *loop,
     return own;
 }
 
+/* Arrays may change their shape, so there is no affine model; the vectorizer has the reasons. */
+static LoopFacts examine_interpreted(const PassContext *context, const Site *loop, int depth)
+{
+    Arena *arena = loop->unit->arena;
+    InterpretedLoop *found = ARENA_NEW(arena, InterpretedLoop);
+    *found = interpreted_loop_examine(context, loop);
+    const Refusal *serial = refusal_new(arena, loop->stmt->span, "arrays-grow",
+                                        "the engine runs its iterations one by one, until "
+                                        "`vectorize` turns them into operations on arrays");
+    return (LoopFacts){.site = *loop,
+                       .depth = depth,
+                       .parallelism.refusal = found->no_vectors ? found->no_vectors : serial,
+                       .no_vectors = found->no_vectors,
+                       .no_tiles = parallelism_ask_pass(context, loop, "tile"),
+                       .dependences = dependence_list(context->analysis, loop),
+                       .interpreted = found};
+}
+
 static LoopFacts examine(const Lister *lister, const Site *loop, int depth)
 {
     const Refusal *limit = lister->too_large ? lister->too_large : limits_check_loop(loop);
@@ -62,13 +80,14 @@ static LoopFacts examine(const Lister *lister, const Site *loop, int depth)
                            .no_tiles = limit,
                            .dependences.refusal = limit};
     const PassContext *context = lister->scope->context;
-    const char *vectorizer = loop->unit->rules.arrays_grow ? "vectorize-array" : "vectorize";
+    if (loop->unit->rules.arrays_grow)
+        return examine_interpreted(context, loop, depth);
     Dependences all = {0};
     LoopFacts facts = {
         .site = *loop,
         .depth = depth,
         .parallelism = parallelism_of(context, loop, &all),
-        .no_vectors = parallelism_ask_pass(context, loop, vectorizer),
+        .no_vectors = parallelism_ask_pass(context, loop, "vectorize"),
         .no_tiles = parallelism_ask_pass(context, loop, "tile"),
     };
     facts.dependences = own_dependences(all, loop, &facts.parallelism);

@@ -3,7 +3,7 @@
 #define WHET_REPORT_LOOPS_LISTING_H
 
 #include "model/dependence.h"
-#include "rewrite/pass.h"
+#include "report/loops/interpreted.h"
 
 #include <jansson.h>
 
@@ -30,6 +30,7 @@ typedef struct {
     Dependences dependences; /* those that it carries, and those within one of its iterations that
                                 no inner loop holds. Directions start at this loop */
     RemedyList remedies;
+    const InterpretedLoop *interpreted; /* for MATLAB; else NULL */
 } LoopFacts;
 
 typedef VECTOR(LoopFacts) Listing;

@@ -23,6 +23,21 @@ static bool is_informative(const Refusal *refusal, const Refusal *told)
     return refusal && (!told || strcmp(refusal->message, told->message) != 0);
 }
 
+static void write_interpreted(GString *out, const LoopFacts *loop)
+{
+    const InterpretedLoop *found = loop->interpreted;
+    const int line = span_line(loop->site.stmt->span);
+    g_string_append_printf(out, "serial%s%s\n", found->no_vectors ? "" : ", vectorizable",
+                           found->no_compiling ? "" : ", compilable");
+    if (found->no_vectors)
+        write_refusal(out, "not vectorizable", found->no_vectors, line);
+    if (is_informative(found->no_compiling, found->no_vectors))
+        write_refusal(out, "not compilable", found->no_compiling, line);
+    const StringList wastes = interpreted_loop_wastes(loop->site.unit->arena, found);
+    for (int i = 0; i < wastes.count; i++)
+        g_string_append_printf(out, "    %s\n", wastes.items[i]);
+}
+
 static void write_verdicts(GString *out, const LoopFacts *loop)
 {
     const Parallelism *parallelism = &loop->parallelism;
@@ -65,7 +80,7 @@ static void write_loop(GString *out, const LoopFacts *loop)
                            span_line(span), source_column(span.source, span.begin),
                            counter ? " over " : "", counter ? counter : "",
                            site->routine->symbol->name, loop->depth);
-    write_verdicts(out, loop);
+    (loop->interpreted ? write_interpreted : write_verdicts)(out, loop);
     StringList conditions = words_conditions(loop);
     for (int i = 0; i < conditions.count; i++)
         g_string_append_printf(out, "%s%s%s", i == 0 ? "    checked at run time: " : "",

@@ -63,13 +63,12 @@ static const char *describe_branch(Arena *arena, const LoopPattern *loop,
 static void add_loop(Findings *findings, const LoopPattern *loop)
 {
     Arena *arena = findings->arena;
-    if (loop->usual_trips > 0 && loop->usual_share > 0)
+    if (loop->usual_trips > 1 && loop->usual_share > 0)
         add(findings, loop->line, loop->entries > 1 ? loop->iterations : 0,
             arena_printf(arena,
-                         "the loop makes %d trip%s in %.0f%% of its starts; `optimize` tries a "
+                         "the loop makes %d trips in %.0f%% of its starts; `optimize` tries a "
                          "version for that count",
-                         loop->usual_trips, loop->usual_trips == 1 ? "" : "s",
-                         100 * loop->usual_share));
+                         loop->usual_trips, 100 * loop->usual_share));
     for (int i = 0; i < loop->branches.count; i++) {
         const BranchPattern *branch = &loop->branches.items[i];
         const char *text = describe_branch(arena, loop, branch);

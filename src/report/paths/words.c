@@ -63,8 +63,11 @@ const char *report_paths_totals(Arena *arena, const PathCounts *counts)
 static void note_lines(Arena *arena, StringList *notes, const char *what, const IntList *lines)
 {
     GString *note = g_string_append(arena_string(arena), what);
-    for (int i = 0; i < lines->count; i++)
+    enum { MOST_LINES = 10 };
+    for (int i = 0; i < MIN(lines->count, MOST_LINES); i++)
         g_string_append_printf(note, "%s%d", i ? ", " : " ", lines->items[i]);
+    if (lines->count > MOST_LINES)
+        g_string_append_printf(note, " and %d more", lines->count - MOST_LINES);
     if (lines->count)
         VECTOR_PUSH(arena, notes, note->str);
 }

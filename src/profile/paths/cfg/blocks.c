@@ -134,8 +134,21 @@ const Expr *cfg_test_flag(CfgBuilder *builder, Operator op, int value)
     return build_binary(builder->arena, op, flag_of(builder), build_integer(builder->arena, value));
 }
 
-const Stmt *cfg_if_flag(CfgBuilder *builder, int value, const Stmt *slot)
+Stmt *cfg_if_flag(CfgBuilder *builder, int value, const Stmt *slot)
 {
     return build_if(builder->arena, cfg_test_flag(builder, OP_EQUAL, value),
                     CFG_SEQUENCE(builder, cfg_set_flag(builder, 0), slot), NULL);
+}
+
+bool cfg_share_slot(Arena *arena, const CfgEdge *first, const CfgEdge *last, const CfgEdge *next)
+{
+    if (next->arrivals != last->arrivals || next->flag_value != last->flag_value + 1)
+        return false;
+    const Expr *flag = next->arrival->as.branch.condition->operands.items[0];
+    first->arrival->as.branch.condition = build_binary(
+        arena, OP_AND,
+        build_binary(arena, OP_GREATER_EQUAL, flag, build_integer(arena, first->flag_value)),
+        build_binary(arena, OP_LESS_EQUAL, flag, build_integer(arena, next->flag_value)));
+    *next->arrival = *build_sequence(arena, NULL, 0);
+    return true;
 }

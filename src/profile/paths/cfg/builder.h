@@ -82,7 +82,7 @@ const Stmt *cfg_set_flag(CfgBuilder *builder, int value);
 const Expr *cfg_test_flag(CfgBuilder *builder, Operator op, int value);
 
 /* if (flag == value) { flag = 0; slot } */
-const Stmt *cfg_if_flag(CfgBuilder *builder, int value, const Stmt *slot);
+Stmt *cfg_if_flag(CfgBuilder *builder, int value, const Stmt *slot);
 
 /* expressions.c */
 

@@ -24,6 +24,11 @@ typedef struct {
     const char *test;    /* what is asked there; may be NULL */
     const char *outcome; /* "true", "case 3", "to 20"; NULL without a line */
     CfgSlot slot;        /* every edge has one, but for a block's only edge if that leads forward */
+    /* Of a computed jump: the statements behind the label, and among them `if (flag == value)`,
+     * which holds the slot. */
+    const Stmt *arrivals;
+    Stmt *arrival;
+    int flag_value;
     bool is_unordered; /* the language leaves open whether it runs before or after its neighbours */
 } CfgEdge;
 
@@ -88,6 +93,11 @@ typedef CfgFlow CfgClassifier(const Unit *unit, const Stmt *stmt, void *context)
 Cfg *cfg_build(const Unit *unit, const Routine *routine, CfgClassifier *classify, void *context);
 
 bool cfg_is_back_edge(const CfgEdge *edge);
+
+/* Lets the slot of one edge serve a later one too, which then needs nothing in its own. `last` is
+ * the last edge that it serves so far. Returns false if they are not neighbours behind one label.
+ */
+bool cfg_share_slot(Arena *arena, const CfgEdge *first, const CfgEdge *last, const CfgEdge *next);
 
 /* Adds an expression that is run for its effect, after any that the slot has. */
 void cfg_fill(Arena *arena, CfgSlot slot, const Expr *effect);

@@ -310,8 +310,10 @@ static void resolve(CfgBuilder *builder, const CfgJump *jump)
             edge.line = jump->line;
             edge.outcome = arena_printf(builder->arena, "to %s", known->name);
             edge.slot.sequence = cfg_new_slot(builder);
-            const Stmt *arrival = cfg_if_flag(builder, jump->flag, edge.slot.sequence);
-            VECTOR_PUSH(builder->arena, &known->arrivals->as.block.items, arrival);
+            edge.arrivals = known->arrivals;
+            edge.arrival = cfg_if_flag(builder, jump->flag, edge.slot.sequence);
+            edge.flag_value = jump->flag;
+            VECTOR_PUSH(builder->arena, &known->arrivals->as.block.items, edge.arrival);
         }
         cfg_add_edge(builder, edge, &(IntList){0});
     }

@@ -1,5 +1,9 @@
 % run: analyze --json
-% expect: json [.loops[] | [.line, .vectorizable]] == [[5, true], [8, false], [11, false]]
+% expect: json [.loops[] | [.line, .vectorizable]] == [[9, true], [12, false], [15, false]]
+% expect: json [.loops[].refusals.parallel.code] == ["arrays-grow", "dependence", "directed"] and .loops[1].compilable
+% run: analyze
+% expect: contains not vectorizable: line 13: 'x(k - 1)' may be the 'x(k)' that another iteration writes
+% expect: lacks no affine model
 n = 1000;
 x = zeros(1, n);
 for k = 1:n

@@ -1,6 +1,6 @@
 /* Execution chains and their trees as a page. */
-#include "report/chains.h"
 #include "report/page.h"
+#include "report/explain/chains.h"
 
 static void add_step(Arena *arena, const Step *step, GString *page)
 {
@@ -68,6 +68,26 @@ static void add_statement(Arena *arena, const ChainReport *report, const Explain
                     chains_describe_check(arena, explained));
 }
 
+static void add_ranking(Arena *arena, const ChainReport *report, GString *page)
+{
+    const bool is_timed = report->clocking.seconds > 0;
+    if (report->ranking.count == 0)
+        return;
+    page_printf(page, "<h2>%s</h2>\n<table>\n", is_timed ? "Where the time went" : "Loops");
+    for (int i = 0; i < report->ranking.count; i++) {
+        const Ranked *ranked = &report->ranking.items[i];
+        if (!ranking_stands_out(&report->clocking, ranked))
+            break;
+        page_printf(page, "<tr><td class=\"number\">%s</td><td>line %d</td><td><code>%s</code>",
+                    is_timed ? arena_printf(arena, "%.1f%%", 100 * ranked->share) : "",
+                    span_line(ranked->stmt->span), ranking_heading(arena, ranked->stmt));
+        for (int k = 0; k < ranked->reasons.count; k++)
+            page_printf(page, "<br>%s", ranked->reasons.items[k]);
+        page_printf(page, "</td></tr>\n");
+    }
+    page_printf(page, "</table>\n");
+}
+
 const char *chains_page(Arena *arena, const ChainReport *report, const char *path)
 {
     int blocks = 0, copies = 0, splits = 0;
@@ -86,8 +106,10 @@ const char *chains_page(Arena *arena, const ChainReport *report, const char *pat
                 "<code class=\"step copy\">A(1:n)</code> a slice that is copied.</p></div>\n",
                 blocks, blocks == 1 ? "" : "s", copies, copies == 1 ? "y" : "ies",
                 report->model->name, splits);
-    for (int i = 0; i < report->explanation.count; i++)
-        add_statement(arena, report, &report->explanation.items[i], page);
+    add_ranking(arena, report, page);
+    const Explanation ranked = chains_ranked(arena, report);
+    for (int i = 0; i < ranked.count; i++)
+        add_statement(arena, report, &ranked.items[i], page);
     page_end(page);
     return page->str;
 }

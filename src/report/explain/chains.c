@@ -1,5 +1,8 @@
 /* Execution chains and their trees, as text and as JSON. */
-#include "report/chains.h"
+#include "report/explain/chains.h"
+
+#include "report/report.h"
+#include "report/words.h"
 
 static void print_tree(Arena *arena, const Steps *steps, const char *indent, FILE *out)
 {
@@ -41,8 +44,10 @@ static void print_statement(Arena *arena, const ChainReport *report, const Expla
                             FILE *out)
 {
     Span span = explained->stmt->span;
-    fprintf(out, "\n%s:%d: %s\n  chain:", span.source->path, span_line(span),
-            span_text(arena, span));
+    fprintf(out, "\n%s:%d: %s\n", span.source->path, span_line(span), span_text(arena, span));
+    if (report->clocking.seconds > 0)
+        fprintf(out, "  time: %.1f%%\n", 100 * ranking_share(&report->clocking, explained->stmt));
+    fputs("  chain:", out);
     for (int i = 0; i < explained->chain.steps.count; i++) {
         const Step *step = explained->chain.steps.items[i];
         fprintf(out, " %s%s", chain_describe_step(arena, step),
@@ -60,13 +65,53 @@ static void print_statement(Arena *arena, const ChainReport *report, const Expla
         fprintf(out, "  %s\n", chains_describe_check(arena, explained));
 }
 
+Explanation chains_ranked(Arena *arena, const ChainReport *report)
+{
+    const Explanation *all = &report->explanation;
+    Explanation ranked = {0};
+    for (int k = 0; k < report->clocking.statements.count; k++)
+        for (int i = 0; i < all->count; i++)
+            if (all->items[i].stmt == report->clocking.statements.items[k].stmt)
+                VECTOR_PUSH(arena, &ranked, all->items[i]);
+    for (int i = 0; i < all->count; i++)
+        if (!clock_find(&report->clocking, all->items[i].stmt))
+            VECTOR_PUSH(arena, &ranked, all->items[i]);
+    return ranked;
+}
+
+static void print_ranking(Arena *arena, const ChainReport *report, FILE *out)
+{
+    const bool is_timed = report->clocking.seconds > 0;
+    if (report->ranking.count == 0)
+        return;
+    if (is_timed)
+        fprintf(out, "Where the time went, of %s\n",
+                words_seconds(arena, report->clocking.seconds));
+    else
+        fputs("Loops\n", out);
+    for (int i = 0; i < report->ranking.count; i++) {
+        const Ranked *ranked = &report->ranking.items[i];
+        if (!ranking_stands_out(&report->clocking, ranked))
+            break;
+        if (is_timed)
+            fprintf(out, "  %5.1f%%", 100 * ranked->share);
+        fprintf(out, "  %s: %s\n", words_place(arena, ranked->stmt->span),
+                ranking_heading(arena, ranked->stmt));
+        for (int k = 0; k < ranked->reasons.count; k++)
+            report_print_item(out, is_timed ? "          - " : "    - ", ranked->reasons.items[k]);
+    }
+    fputc('\n', out);
+}
+
 void chains_print(Arena *arena, const ChainReport *report, FILE *out)
 {
+    print_ranking(arena, report, out);
     fprintf(out,
             "By the model %s. [f g] is one pass over the data, and a name is a copied slice.\n",
             report->model->name);
-    for (int i = 0; i < report->explanation.count; i++)
-        print_statement(arena, report, &report->explanation.items[i], out);
+    const Explanation ranked = chains_ranked(arena, report);
+    for (int i = 0; i < ranked.count; i++)
+        print_statement(arena, report, &ranked.items[i], out);
     if (report->explanation.count == 0)
         fputs("No assignment here computes or copies anything.\n", out);
 }
@@ -108,11 +153,31 @@ static json_t *statement_json(Arena *arena, const Explained *explained)
     return object;
 }
 
+static json_t *share_json(const ChainReport *report, const Stmt *stmt)
+{
+    return report->clocking.seconds > 0 ? json_real(ranking_share(&report->clocking, stmt))
+                                        : json_null();
+}
+
 json_t *chains_json(Arena *arena, const ChainReport *report)
 {
-    json_t *statements = json_array();
-    for (int i = 0; i < report->explanation.count; i++)
-        json_array_append_new(statements, statement_json(arena, &report->explanation.items[i]));
-    return json_pack("{s:o, s:o}", "model", json_text(report->model->name), "statements",
-                     statements);
+    json_t *statements = json_array(), *ranking = json_array();
+    for (int i = 0; i < report->explanation.count; i++) {
+        const Explained *explained = &report->explanation.items[i];
+        json_t *statement = statement_json(arena, explained);
+        json_object_set_new(statement, "share", share_json(report, explained->stmt));
+        json_array_append_new(statements, statement);
+    }
+    for (int i = 0; i < report->ranking.count; i++) {
+        const Ranked *ranked = &report->ranking.items[i];
+        json_array_append_new(ranking,
+                              json_pack("{si sb so so}", "line", span_line(ranked->stmt->span),
+                                        "loop", stmt_is_loop(ranked->stmt), "share",
+                                        share_json(report, ranked->stmt), "reasons",
+                                        report_texts_json(&ranked->reasons)));
+    }
+    return json_pack("{so so so so}", "model", json_text(report->model->name), "statements",
+                     statements, "ranking", ranking, "seconds",
+                     report->clocking.seconds > 0 ? json_real(report->clocking.seconds)
+                                                  : json_null());
 }

@@ -3,6 +3,7 @@
 #define WHET_REPORT_CHAINS_H
 
 #include "matlab/engine/explain.h"
+#include "report/explain/ranking.h"
 
 #include <stdio.h>
 
@@ -11,7 +12,12 @@ typedef struct {
     Explanation explanation;
     bool was_checked;
     bool shows_both_trees;
+    Clocking clocking; /* all zeroes if the file was not timed */
+    Ranking ranking;
 } ChainReport;
+
+/* The explained statements, the longest first. */
+Explanation chains_ranked(Arena *arena, const ChainReport *report);
 
 void chains_print(Arena *arena, const ChainReport *report, FILE *out);
 /* One line on what --check found. */
