@@ -274,8 +274,7 @@ static void assume_rows(Builder *builder, const Array *array, isl_pw_aff **indic
     const int64_t safe = safe_extents[array->strides.count];
     for (int i = array->strides.count; i > 0; i--) {
         g_autoptr(isl_pw_aff) extent = affine_value(builder, array->strides.items[i - 1]);
-        if (!builder->is_outside)
-            carry(builder, &indices[i - 1], &indices[i], extent);
+        carry(builder, &indices[i - 1], &indices[i], extent);
         if (array->is_written || may_wrap)
             exclude_here(builder,
                          rows_outside(isl_pw_aff_copy(indices[i]), isl_pw_aff_copy(extent)));

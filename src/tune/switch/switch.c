@@ -2,11 +2,13 @@
  *
  *     variant = whet_turn(nest);
  *     whet_start(nest);
- *     if (variant == 1) ... else if (variant == 2) ...
+ *     if (variant == 1) ...
+ *     if (variant == 2) ...
  *     if (variant == 0) THE ORIGINAL
  *     whet_stop(nest);
  *
- * and only the files that hold these are compiled again. */
+ * and only the files that hold these are compiled again. The variable is volatile, so that all
+ * variants seem equally likely: at the end of a chain of tests, gcc would compile one for size. */
 #include "tune/switch/switch.h"
 
 #include "effects/effects.h"
@@ -154,8 +156,10 @@ const Stmt *switch_case(Arena *arena, const Symbol *choice, int number, const St
 static void insert_switch(const Site *site, const TuneTarget *target, const Contenders *contenders)
 {
     Arena *arena = site->unit->arena;
-    const Symbol *choice = symbol_fresh(arena, "whet_variant", &type_long);
-    const Stmt *chain = NULL;
+    Type *type = arena_copy(arena, &type_long, sizeof type_long);
+    type->is_volatile = true;
+    const Symbol *choice = symbol_fresh(arena, "whet_variant", type);
+    StmtList cases = {0};
     for (int i = 0, number = 0; i < contenders->count; i++) {
         Contender *contender = contenders->items[i];
         if (contender->target != target)
@@ -163,11 +167,11 @@ static void insert_switch(const Site *site, const TuneTarget *target, const Cont
         contender->number = ++number;
         const Stmt *variant = without_fallback(arena, contender->candidate->variant,
                                                site->stmt->span, build_variable(arena, choice));
-        chain = switch_case(arena, choice, number, variant, chain);
+        VECTOR_PUSH(arena, &cases, switch_case(arena, choice, number, variant, NULL));
     }
-    const Stmt *items[] = {chain, switch_case(arena, choice, 0, site->stmt, NULL)};
+    VECTOR_PUSH(arena, &cases, switch_case(arena, choice, 0, site->stmt, NULL));
     capture_probes_replace_by_turns(site, target->nest, choice,
-                                    build_sequence(arena, items, G_N_ELEMENTS(items)));
+                                    build_sequence(arena, cases.items, cases.count));
 }
 
 Version switch_version(Arena *arena, const Tuner *tuner, const Contenders *contenders)

@@ -13,6 +13,7 @@
 
 #include "il/build.h"
 #include "il/conditional.h"
+#include "lang/guards.h"
 
 enum { ALIGNMENT = 64 };
 
@@ -195,16 +196,34 @@ static ExprList declare_blocks(Printer *printer, const Guard *guard)
     return blocks;
 }
 
+static void print_flag(Printer *printer, const Symbol *flag, const ExprList *conditions)
+{
+    writer_line(&printer->writer);
+    print_declared(printer, flag, flag->type);
+    put(printer, " = ");
+    print_conditions(printer, conditions);
+    put(printer, ";");
+}
+
+/* Returns the guard that is left. */
+static Guard print_long_tests(Printer *printer, const Guard *guard)
+{
+    if (!guard_is_long(guard))
+        return *guard;
+    const Symbol *flag = guard_new_flag(printer->arena);
+    writer_line(&printer->writer);
+    put(printer, "/* " GUARD_FLAG_NOTE " */");
+    printer->writer.must_break = true;
+    print_flag(printer, flag, &guard->conditions);
+    return guard_behind_flag(printer->arena, guard, flag);
+}
+
 /* Returns the one condition that is left to test. */
 static ExprList print_probe(Printer *printer, const Guard *guard)
 {
     ExprList flag = {0};
     VECTOR_PUSH(printer->arena, &flag, build_variable(printer->arena, guard->flag));
-    writer_line(&printer->writer);
-    print_declared(printer, guard->flag, guard->flag->type);
-    put(printer, " = ");
-    print_conditions(printer, &guard->conditions);
-    put(printer, ";");
+    print_flag(printer, guard->flag, &guard->conditions);
     if (guard->probe) {
         print_if(printer, &flag);
         print_body(printer, guard->probe, true);
@@ -272,7 +291,7 @@ static void print_for_build(Printer *printer, const Stmt *stmt, const char *cond
     print_directive(printer, "#endif", "");
 }
 
-/* The caller has opened a scope if the guard has a flag or buffers. */
+/* The caller has opened a scope if the guard is long or has a flag or buffers. */
 void print_guard(Printer *printer, const Stmt *stmt)
 {
     const Guard *guard = &stmt->as.guard;
@@ -283,6 +302,8 @@ void print_guard(Printer *printer, const Stmt *stmt)
         return;
     }
     ExprList blocks = declare_blocks(printer, guard);
+    const Guard rest = print_long_tests(printer, guard);
+    guard = &rest;
     ExprList conditions = guard->flag ? print_probe(printer, guard) : guard->conditions;
     if (blocks.count) {
         print_buffered(printer, guard, &conditions, &blocks);

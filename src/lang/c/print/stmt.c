@@ -5,6 +5,7 @@
 #include "il/build.h"
 #include "lang/directives.h"
 #include "lang/edit.h"
+#include "lang/guards.h"
 
 #include <string.h>
 
@@ -175,7 +176,8 @@ static bool is_sequence(const Stmt *stmt)
 static bool declares_first(Printer *printer, const Stmt *stmt)
 {
     if (stmt->kind == STMT_GUARD)
-        return stmt->as.guard.flag || stmt->as.guard.buffers.count;
+        return stmt->as.guard.flag || stmt->as.guard.buffers.count ||
+               guard_is_long(&stmt->as.guard);
     if (stmt->kind != STMT_LOOP || stmt->is_directed || printer->details->is_c89 ||
         print_keeps_text(printer, stmt))
         return false;

@@ -80,6 +80,8 @@ bool emit_declare(FortranPrinter *printer, const Symbol *symbol, bool is_buffer)
                            : bounds_of(printer, type, is_allocated);
     base = symbol->kind == SYMBOL_CONSTANT ? spell(printer, "%s, parameter ::", base)
            : is_allocated                  ? spell(printer, "%s, allocatable ::", base)
+           : type->is_volatile && symbol->is_generated && !printer->is_pure
+               ? spell(printer, "%s, volatile ::", base)
            : printer->details->scanned->settings.is_fixed ? base
                                                           : spell(printer, "%s ::", base);
     const char *name = choose_name(printer, symbol, spell(printer, "%s%s", base, rest), &is_new);

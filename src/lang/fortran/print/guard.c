@@ -11,6 +11,7 @@
 #include "lang/fortran/print/printer.h"
 
 #include "effects/speculation.h"
+#include "lang/guards.h"
 
 /* Joins a condition to the last test, or makes it the next if it needs those before it to hold:
  * Fortran may evaluate both sides of .AND. */
@@ -28,21 +29,46 @@ static void add_test(const FortranPrinter *printer, ExprList *tests, const Expr 
     }
 }
 
+static ExprList tests_of(const FortranPrinter *printer, const Guard *guard)
+{
+    ExprList tests = {0};
+    for (int i = 0; i < guard->conditions.count; i++)
+        add_test(printer, &tests, guard->conditions.items[i]);
+    return tests;
+}
+
+static const Expr *emit_flag(FortranPrinter *printer, const Symbol *symbol, const ExprList *tests)
+{
+    Arena *arena = printer->arena;
+    const Expr *flag = build_variable(arena, symbol);
+    emit_stmt(printer, build_declare(arena, symbol,
+                                     tests->count ? tests->items[0] : build_boolean(arena, true)));
+    for (int i = 1; i < tests->count; i++)
+        emit_stmt(printer, build_if(arena, flag, build_assign(arena, flag, tests->items[i]), NULL));
+    return flag;
+}
+
+/* Returns the guard that is left. Pure code may have nothing volatile. */
+static Guard emit_long_tests(FortranPrinter *printer, const Guard *guard)
+{
+    if (printer->is_pure || !guard_is_long(guard))
+        return *guard;
+    const Symbol *flag = guard_new_flag(printer->arena);
+    const ExprList tests = tests_of(printer, guard);
+    emit_flag(printer, flag, &tests);
+    return guard_behind_flag(printer->arena, guard, flag);
+}
+
 /* Returns the one condition that is left to test, or NULL. */
 static const Expr *emit_tests(FortranPrinter *printer, const Guard *guard)
 {
     Arena *arena = printer->arena;
-    ExprList tests = {0};
-    for (int i = 0; i < guard->conditions.count; i++)
-        add_test(printer, &tests, guard->conditions.items[i]);
+    const Guard rest = emit_long_tests(printer, guard);
+    const ExprList tests = tests_of(printer, &rest);
     if (!guard->flag && tests.count <= 1)
         return tests.count ? tests.items[0] : NULL;
-    const Symbol *symbol = guard->flag ? guard->flag : symbol_fresh(arena, "ok", &type_boolean);
-    const Expr *flag = build_variable(arena, symbol);
-    emit_stmt(printer, build_declare(arena, symbol,
-                                     tests.count ? tests.items[0] : build_boolean(arena, true)));
-    for (int i = 1; i < tests.count; i++)
-        emit_stmt(printer, build_if(arena, flag, build_assign(arena, flag, tests.items[i]), NULL));
+    const Expr *flag = emit_flag(
+        printer, guard->flag ? guard->flag : symbol_fresh(arena, "ok", &type_boolean), &tests);
     if (guard->probe)
         emit_stmt(printer, build_if(arena, flag, guard->probe, NULL));
     return flag;
