@@ -228,3 +228,31 @@ const char *directives_text(const Stmt *stmt)
                ? stmt->as.opaque.form + strlen(FORM_NEW_DIRECTIVE)
                : NULL;
 }
+
+typedef struct {
+    Arena *arena;
+    bool drops_lines;
+} Opening;
+
+/* What a construct assigns may be its own copy, so it counts as code that may not run. */
+static const Stmt *open_construct(const Stmt *stmt, void *context)
+{
+    const Opening *opening = context;
+    Arena *arena = opening->arena;
+    if (opening->drops_lines && (directives_is_line(stmt) || directives_text(stmt)))
+        return build_sequence(arena, NULL, 0);
+    if (!directives_is_construct(stmt))
+        return NULL;
+    return build_if(arena, build_variable(arena, symbol_fresh(arena, "runs", &type_boolean)),
+                    stmt_map(arena, stmt_child(stmt, 0), open_construct, context), NULL);
+}
+
+Site directives_opened(const Site *site, bool drops_lines)
+{
+    Arena *arena = site->unit->arena;
+    Unit *fork = unit_fork(arena, site->unit);
+    Routine *routine = fork->routines.items + (site->routine - site->unit->routines.items);
+    routine->body = stmt_map(arena, routine->body, open_construct, &(Opening){arena, drops_lines});
+    const Site body = site_of_routine(fork, routine);
+    return site_find(&body, site->stmt);
+}

@@ -31,6 +31,10 @@ bool directives_has_neighbour(const Site *group);
 /* A copy in which no statement is directed, for asking what the code does on one thread. */
 const Stmt *directives_strip(Arena *arena, const Stmt *stmt);
 
+/* The site, whose statement must hold no directive, in a fork whose constructs are open to the
+ * analysis of liveness. With `drops_lines`, clauses read nothing, as in a build without OpenMP. */
+Site directives_opened(const Site *site, bool drops_lines);
+
 Worksharing directives_read(const Unit *unit, const Stmt *group);
 
 /* The block as a parallel region. `uses` are the variables in the clauses. */

@@ -62,3 +62,36 @@ EOF
 run whet tune ranks.cpp --cc mpicxx --flags '-O1 -fopenmp -DOMPI_SKIP_MPICXX' --launcher 'mpirun -n 2' \
     --recipe turn.lua --json
 assert_compared
+
+# A temporary that later loops of the parallel region set again is no result of the nest.
+cat >region.c <<'EOF'
+double a[1024][1024], b[1024];
+static void add(int n) {
+#pragma omp parallel
+    {
+        int i, j;
+        double step;
+#pragma omp for
+        for (i = 0; i < n; i++)
+            for (j = 0; j < n; j++) {
+                step = i + j;
+                a[j][i] += step;
+            }
+#pragma omp for
+        for (i = 0; i < n; i++) {
+            step = i;
+            b[i] += step;
+        }
+    }
+}
+int main(void) {
+    for (int t = 0; t < 30; t++)
+        add(1024);
+    return a[9][9] != 540 || b[9] != 270;
+}
+EOF
+echo 'whet.version(1) whet.nest({ routine = "add", line = 8 }, function(nest)
+  nest:apply("partition") nest:apply("interchange")
+end)' >region.lua
+run whet tune region.c --flags -O1 --recipe region.lua --json
+assert_json stdout '.changed and any(.checks[]; test("bit for bit"))'

@@ -220,6 +220,22 @@ static Site undirected(const Site *site)
     return unit_replace(&copy, directives_strip(arena, copy.stmt));
 }
 
+/* Liveness as the pass `partition` sees it, which gives a thread temporaries of its own. */
+static Site for_liveness(const Site *plain)
+{
+    const Site opened = directives_opened(plain, true);
+    return opened.stmt ? opened : *plain;
+}
+
+static void forget_temporaries(const Site *serial, Footprint *footprint)
+{
+    for (int i = 0; i < footprint->pieces.count; i++) {
+        Piece *piece = &footprint->pieces.items[i];
+        const Symbol *scalar = expr_variable(piece->first);
+        piece->is_written &= !scalar || liveness_after(serial, scalar);
+    }
+}
+
 /* The first or the last element of an array; NULL if its bounds cannot be named. */
 static const Expr *corner(const Unit *unit, const Expr *array, bool is_last)
 {
@@ -309,13 +325,15 @@ Written interface_written(Analysis *analysis, const Site *site)
 {
     const Effects effects = effects_of_stmt(site->unit, site->stmt);
     Site plain = undirected(site);
+    const Site serial = for_liveness(&plain);
     Footprint footprint = footprint_of_writes(analysis, &plain);
+    forget_temporaries(&serial, &footprint);
     bool is_known = !footprint.refusal;
     for (int i = 0; i < footprint.pieces.count; i++)
         is_known &= holds_scalars(&footprint.pieces.items[i]);
     Written written =
-        is_known ? (Written){.footprint = footprint} : whole_variables(site, &effects);
-    add_scratch(site, &effects, &written);
+        is_known ? (Written){.footprint = footprint} : whole_variables(&serial, &effects);
+    add_scratch(&serial, &effects, &written);
     written.has_own_statics = !site->unit->rules.has_pointers;
     return written;
 }
@@ -326,6 +344,8 @@ Interface interface_of(Analysis *analysis, const Site *site)
     Interface interface = {.footprint = footprint_of(analysis, &plain)};
     if (interface.footprint.refusal)
         return (Interface){.problem = interface.footprint.refusal->message};
+    const Site serial = for_liveness(&plain);
+    forget_temporaries(&serial, &interface.footprint);
     Collector collector = {.site = site, .interface = &interface};
     stmt_walk_exprs(site->stmt, collect_expr, &collector);
     stmt_walk(site->stmt, collect_stmt, &collector);

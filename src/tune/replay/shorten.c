@@ -6,9 +6,9 @@
 
 #include <string.h>
 
-/* Enough steps for tiles in time to pay as they would in full. */
-enum { LEAST_STEPS = 32 };
-static const double wanted_seconds = 0.25;
+/* Enough steps for tiles in time to pay as they would in full, unless so many take too long. */
+enum { ENOUGH_STEPS = 32, LEAST_STEPS = 8 };
+static const double wanted_seconds = 0.25, most_seconds = 1;
 
 typedef struct {
     Arena *arena;
@@ -98,7 +98,8 @@ Shortening shorten_find(const Site *site, const Interface *interface, const Slot
         const Stmt *item = items.items[i];
         const Expr *steps = item->kind == STMT_LOOP ? time_steps(site, &item->as.loop) : NULL;
         double full = steps ? (double)value_of(steps, interface, slots) : 0;
-        double fewer = MAX(full * wanted_seconds / seconds, LEAST_STEPS);
+        const double least = CLAMP(full * most_seconds / seconds, LEAST_STEPS, ENOUGH_STEPS);
+        double fewer = MAX(full * wanted_seconds / seconds, least);
         if (2 * fewer <= full)
             return (Shortening){steps, (int64_t)fewer};
     }
