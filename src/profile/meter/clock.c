@@ -141,8 +141,9 @@ static const char *timed_text(Timers *timers, const Unit *unit)
         for (int k = 0; k < stmt_child_count(body); k++) {
             const Stmt *stmt = stmt_child(body, k), *timed = with_timers(timers, stmt, &scope);
             if (k == 0 && scope.is_on)
-                timed = surround(arena, stmt,
-                                 (const Stmt *[]){NULL, asking_probe(arena, 0, &scope), timed, NULL});
+                timed =
+                    surround(arena, stmt,
+                             (const Stmt *[]){NULL, asking_probe(arena, 0, &scope), timed, NULL});
             const Site whole = site_of_routine(fork, routine), site = site_child(&whole, k);
             if (timed != stmt)
                 unit_replace(&site, timed);
