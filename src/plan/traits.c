@@ -4,11 +4,12 @@
 #include "lang/import.h"
 #include "model/dependence.h"
 #include "model/stride.h"
+#include "rewrite/lanes/streams.h"
 
 #include <math.h>
 #include <string.h>
 
-enum { SHORT_TRIPS = 9 };
+enum { SHORT_TRIPS = 9, MANY_STREAMS = 12 };
 
 unsigned trait_named(const char *name)
 {
@@ -31,6 +32,7 @@ unsigned trait_named(const char *name)
         {"members", TRAIT_MEMBERS},   {"records", TRAIT_RECORDS},
         {"scratch", TRAIT_SCRATCH},   {"product", TRAIT_PRODUCT},
         {"in-place", TRAIT_IN_PLACE}, {"copies", TRAIT_COPIES},
+        {"crowded", TRAIT_CROWDED},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(traits); i++)
         if (strcmp(traits[i].name, name) == 0)
@@ -205,8 +207,23 @@ static int add_tree(const Stmt *stmt, int depth, Traits *traits)
     return loops;
 }
 
+static bool is_crowded(const NestModel *model)
+{
+    for (int i = 0; i < model->loops.count; i++) {
+        const Stmt *loop = model->loops.items[i]->stmt;
+        const Unit *unit = model->site.unit;
+        if (loop->kind != STMT_LOOP || stmt_loop_depth(loop) > 1 || is_short(loop))
+            continue;
+        const StmtList items = stmt_items(unit->arena, loop->as.loop.body);
+        if (streams_count(unit, loop->as.loop.counter, &items) > MANY_STREAMS)
+            return true;
+    }
+    return false;
+}
+
 static void add_model(NestModel *model, Traits *traits)
 {
+    traits->has |= is_crowded(model) ? TRAIT_CROWDED : 0;
     int deepest = 0;
     for (int i = 0; i < model->statements.count; i++)
         deepest = MAX(deepest, model->statements.items[i]->depth);

@@ -35,6 +35,7 @@ typedef enum {
     TRAIT_MEMBERS = 1 << 26,   /* it uses a member of a record */
     TRAIT_RECORDS = 1 << 27,   /* some such record is an element of an array */
     TRAIT_STENCIL = 1 << 28,   /* some array, written or not, is read at neighbouring places */
+    TRAIT_CROWDED = 1 << 29,   /* an innermost loop walks more rows than a cache set has ways */
     TRAIT_COPIES = 1 << 30,    /* it reads a constant that was copied from another file */
 } Trait;
 

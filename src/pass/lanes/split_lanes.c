@@ -3,7 +3,7 @@
  * first. rewrite/lanes/lanes.h says why it is legal. */
 #include "rewrite/lanes/lanes.h"
 
-enum { WIDTH, BRANCHES, WIDE };
+enum { WIDTH, BRANCHES, WIDE, STREAMS };
 
 static Verdict propose(const PassContext *context, const Site *site, const PassArgs *args)
 {
@@ -11,6 +11,7 @@ static Verdict propose(const PassContext *context, const Site *site, const PassA
                          (LaneOptions){.width = (int)args->values[WIDTH].integers[0],
                                        .branches = (LaneBranches)args->values[BRANCHES].integers[0],
                                        .is_wide = args->values[WIDE].integers[0],
+                                       .streams = (int)args->values[STREAMS].integers[0],
                                        .height = 1});
 }
 
@@ -20,7 +21,10 @@ const Pass pass_split_lanes = {
     .reach = REACH_EVERY_LOOP,
     .parameters = {{"width", ARGUMENT_INTEGER, "64", 2, 256, NULL, "iterations at a time"},
                    LANES_BRANCHES,
-                   LANES_WIDE},
+                   LANES_WIDE,
+                   {"streams", ARGUMENT_INTEGER, "0", 0, 64, NULL,
+                    "also split it so that each part walks at most so many rows of memory; 0 for "
+                    "any number"}},
     .before = "for (i = 0; i < n; i++)\n    sum += exp(a[i] / b[i]);",
     .after = "/* for each strip */\nfor (lane = 0; lane < count; lane++)\n"
              "    x[lane] = a[first + lane] / b[first + lane];\n"

@@ -11,6 +11,7 @@
  * pass from one such loop to another need an array. */
 #include "effects/liveness.h"
 #include "rewrite/lanes/state.h"
+#include "rewrite/lanes/streams.h"
 
 /* gcc unrolls a loop of so few iterations before it would vectorize it, unless told otherwise. */
 enum { MOST_UNROLLED = 16, NARROW_BYTES = 32 };
@@ -35,10 +36,25 @@ static void turn_to(Sequence *sequence, GroupKind kind)
     sequence->pending.kind = kind;
 }
 
+/* Whether the statement would bring the pending loop past its limit of streams. */
+static bool would_crowd(const Sequence *sequence, const Stmt *stmt)
+{
+    const Lanes *lanes = sequence->lanes;
+    if (!lanes->options.streams || sequence->mask || sequence->pending.kind != GROUP_VECTOR)
+        return false;
+    StmtList items = rewrite_slice(&sequence->pending.items, 0, sequence->pending.items.count);
+    const int before = streams_count(lanes->unit, lanes->loop.counter, &items);
+    VECTOR_PUSH(lanes->arena, &items, stmt);
+    const int after = streams_count(lanes->unit, lanes->loop.counter, &items);
+    return before > 0 && after > MAX(before, lanes->options.streams);
+}
+
 void groups_add(Sequence *sequence, GroupKind kind, const Stmt *stmt)
 {
     Lanes *lanes = sequence->lanes;
     turn_to(sequence, kind);
+    if (would_crowd(sequence, stmt))
+        groups_end(sequence);
     VECTOR_PUSH(lanes->arena, &sequence->pending.items, stmt);
     if (kind == GROUP_SCALAR) {
         lanes->scalar = lanes->scalar ? lanes->scalar : stmt;

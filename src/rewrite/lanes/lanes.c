@@ -3,6 +3,7 @@
 
 #include "rewrite/concurrent.h"
 #include "rewrite/lanes/state.h"
+#include "rewrite/lanes/streams.h"
 
 /* Less arithmetic than this does not repay the buffers. */
 enum { LEAST_VECTOR_WORK = 3 };
@@ -194,6 +195,8 @@ Verdict lanes_propose(const PassContext *context, const Site *site, LaneOptions 
     body_split_terms(&lanes.body);
     if ((refusal = privates_find(&lanes)))
         return (Verdict){.refusal = refusal};
+    if (options.streams)
+        streams_cut(&lanes.body, options.streams);
     trial = rewrite_trial(site, body_loop(&lanes.body));
     const Symbol *counter = lanes.loop.counter;
     lanes.lane = symbol_fresh(arena, "lane", &type_int);

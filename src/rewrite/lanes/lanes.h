@@ -45,6 +45,7 @@ typedef struct {
     int width; /* iterations in a strip */
     LaneBranches branches;
     bool is_wide;
+    int streams; /* the most rows of memory that one loop over the lanes is to walk; 0 for any */
     bool uses_threads; /* for the strips */
     /* How deeply loops must nest, once the short ones are unrolled. With 1 there must be no inner
      * loop, and the last strip is a short one. Otherwise the old loop runs the remainder. */
