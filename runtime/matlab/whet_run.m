@@ -106,7 +106,7 @@ function list(file, numbers, is_listed)
     return;
   end
   if isfloat(numbers)
-    numbers(isnan(numbers)) = NaN;
+    numbers(isnan(numbers) & ~isna(numbers)) = NaN;
   end
   bytes = typecast(full(numbers), 'uint8');
   digest = hash('md5', char(bytes(:)).');

@@ -451,12 +451,6 @@ Value *m_mtimes(Value *left, Value *right)
     return scales(left, right) ? m_each(M_times, left, right) : m_call("mtimes", left, right);
 }
 
-static bool has_same_elements(const Value *a, const Value *b)
-{
-    return a->kind == b->kind && a->kind <= M_COMPLEX && a->count == b->count &&
-           memcmp(a->data, b->data, a->count * a->width * sizeof(double)) == 0;
-}
-
 /* Operands that share their storage go to another routine of the BLAS. Whether two equal slices
  * would have shared it is not known here, so both ways must agree. */
 static Value *product_of_equals(Value *left, Value *right, const char *apart, const char *shared)

@@ -51,6 +51,12 @@ mxArray *exchange_handle(const char *text)
     return handles[i].handle;
 }
 
+mxArray *exchange_apply(const char *text, int count, mxArray **arguments)
+{
+    return exchange_call("feval", count + 1,
+                         (mxArray *[]){exchange_handle(text), arguments[0], arguments[count - 1]});
+}
+
 static Class class_of(const mxArray *array)
 {
     static const Class classes[MX_FUNCTION] = {
@@ -146,14 +152,6 @@ static Value *import_container(const mxArray *array, Class kind, const size_t *d
     return value;
 }
 
-static bool has_backslash(const Value *value)
-{
-    for (size_t i = 0; value->kind == M_CHAR && i < value->count; i++)
-        if (value->data[i] == '\\')
-            return true;
-    return false;
-}
-
 static Value *import_array(mxArray *array, bool lasts, bool *keeps)
 {
     Class kind = class_of(array);
@@ -168,6 +166,8 @@ static Value *import_array(mxArray *array, bool lasts, bool *keeps)
         value = import_complex(array, dims);
     else if (kind <= M_UINT64 && !special)
         value = import_numbers(array, kind, dims, lasts);
+    if (value && (kind == M_DOUBLE || kind == M_SINGLE || kind == M_COMPLEX))
+        check_payloads(value->data, value->count * value->width);
     if (!value) {
         value = value_new(kind == M_OBJECT ? M_OBJECT : M_FOREIGN, dims, 0);
         value->is_special = special;
@@ -178,12 +178,38 @@ static Value *import_array(mxArray *array, bool lasts, bool *keeps)
     return value;
 }
 
-/* An array that lasts is the engine's until the function returns; any other is taken over. */
-Value *exchange_import(mxArray *array, bool lasts)
+/* Looking into an array may change its storage, so its twin is a second one. Both are the engine's
+ * until the function returns. */
+Value *exchange_load(const char *workspace, const char *name)
 {
-    bool keeps = lasts;
-    Value *value = import_array(array, lasts, &keeps);
-    value->owns_twin = !lasts && value->twin;
+    bool keeps = true;
+    mxArray *array = (mxArray *)mexGetVariablePtr(workspace, name);
+    if (!array)
+        return NULL;
+    Value *value = import_array(array, true, &keeps);
+    value->twin = (mxArray *)mexGetVariablePtr(workspace, name);
+    text_note_quotes(value, value->twin);
+    return value;
+}
+
+Value *exchange_function(const char *text)
+{
+    bool keeps = true;
+    return import_array(exchange_handle(text), true, &keeps);
+}
+
+/* Takes the array over. */
+static Value *import_result(mxArray *array)
+{
+    bool keeps = false;
+    Class kind = class_of(array);
+    mxArray *second =
+        kind == M_CELL || kind == M_STRUCT ? exchange_apply("@(x) x", 1, &array) : NULL;
+    Value *value = import_array(array, false, &keeps);
+    text_note_quotes(value, second ? second : array);
+    value->owns_twin = value->twin;
+    if (second)
+        mxDestroyArray(second);
     if (!keeps)
         mxDestroyArray(array);
     return value;
@@ -257,9 +283,6 @@ static mxArray *export_value(Value *value)
         return export_struct(value, rank);
     if (kind == M_COMPLEX)
         return export_complex(value, rank);
-    /* Octave remembers which quotes a text was written in, and reads escapes accordingly. */
-    if (has_backslash(value))
-        m_hand_over("a text has a backslash");
     mxArray *array = NULL;
     if (kind == M_CELL)
         array = mxCreateCellArray(rank, value->dims);
@@ -272,7 +295,7 @@ static mxArray *export_value(Value *value)
         mxSetCell(array, i, export_item(value->items[i]));
     if (kind != M_CELL && value->count > 0)
         write_elements(value, mxGetData(array));
-    return array;
+    return value->is_double_quoted ? text_double_quoted(array) : array;
 }
 
 mxArray *exchange_twin(Value *value)
@@ -305,7 +328,7 @@ static void call_engine(const char *function, int wanted, Value **results, int c
     for (int i = 0; i < wanted; i++) {
         if (!taken[i])
             m_hand_over("a function gives too few results");
-        results[i] = exchange_import(taken[i], false);
+        results[i] = import_result(taken[i]);
     }
     value_drop_all(count, arguments);
 }

@@ -178,6 +178,7 @@ Value *m_index_by(Value *array, int count, Subscript *subscripts)
     hold_subscripts(count, subscripts);
     if (offset >= 0) {
         result = m_scalar(array->kind, array->data[offset]);
+        result->is_double_quoted = array->is_double_quoted;
     } else if (array->kind < M_FOREIGN && array->count > 0 &&
                select_in(array, count, subscripts, &selection) && selection.is_inside &&
                (count > 1 || is_matrix(array) || selection.total == 1 || subscripts->is_all)) {

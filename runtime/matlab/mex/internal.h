@@ -90,6 +90,21 @@ static inline bool is_null(const Value *value)
     return value->kind == M_DOUBLE && value->dims[0] == 0 && value->dims[1] == 0;
 }
 
+static inline bool has_same_elements(const Value *a, const Value *b)
+{
+    return a->kind == b->kind && a->kind <= M_COMPLEX && a->count == b->count &&
+           memcmp(a->data, b->data, a->count * a->width * sizeof(double)) == 0;
+}
+
+/* Octave's NA is a NaN with a payload. Which of two NaNs an operation passes on is up to the C
+ * compiler, so none but the plain one may come in. */
+static inline void check_payloads(const double *numbers, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (isnan(numbers[i]) && (Bits){.number = numbers[i]}.bits << 13)
+            m_hand_over("a value is NA");
+}
+
 #define SHAPE(rows, columns) ((const size_t[M_RANK]){rows, columns, 1, 1})
 
 /* value.c */
@@ -108,11 +123,17 @@ void value_free_all(void);
 
 /* exchange.c */
 extern const char *const class_names[M_UINT64 + 1];
-Value *exchange_import(mxArray *array, bool lasts);
+Value *exchange_load(const char *workspace, const char *name); /* NULL if it is not there */
+Value *exchange_function(const char *text);
 mxArray *exchange_twin(Value *value);
 mxArray *exchange_call(const char *function, int count, mxArray **arguments);
+mxArray *exchange_apply(const char *text, int count, mxArray **arguments); /* at most two */
 mxArray *exchange_handle(const char *text);
 void exchange_reset(void);
+
+/* text.c. Nothing may have looked into the array whose quotes are noted. */
+void text_note_quotes(Value *value, mxArray *array);
+mxArray *text_double_quoted(mxArray *array); /* which it frees */
 
 /* index.c */
 Value *index_positions(const Value *mask);

@@ -50,25 +50,15 @@ void m_let_interrupt(void)
     m_drop(m_call_with("@() 0", 0, NULL));
 }
 
-/* Looking into an array may change its storage, so its twin is a second one. */
-static Value *load(const char *workspace, const char *name)
-{
-    mxArray *array = (mxArray *)mexGetVariablePtr(workspace, name);
-    Value *value = array ? m_hold(exchange_import(array, true)) : NULL;
-    if (value)
-        value->twin = (mxArray *)mexGetVariablePtr(workspace, name);
-    return value;
-}
-
 Value *m_load(const char *name)
 {
-    return load("caller", name);
+    return m_hold(exchange_load("caller", name));
 }
 
 Value *m_load_global(const char *name)
 {
-    Value *value = load("global", name);
-    return value ? value : m_hold(m_empty());
+    Value *value = exchange_load("global", name);
+    return m_hold(value ? value : m_empty());
 }
 
 void m_expect_global(const char *name)
@@ -85,10 +75,9 @@ double m_load_number(const char *name, Class kind)
                 (id == MX_CHAR && kind == M_CHAR);
     if (!fits || mxGetNumberOfElements(array) != 1 || mxIsComplex(array) || mxIsSparse(array))
         return M_UNSET;
-    if (id != MX_CHAR)
-        return mxGetScalar(array);
-    double code = *(const unsigned char *)mxGetData(array);
-    return m_is_high_character(M_CHAR, code) ? M_UNSET : code;
+    double x = id == MX_CHAR ? *(const unsigned char *)mxGetData(array) : mxGetScalar(array);
+    check_payloads(&x, 1);
+    return id == MX_CHAR && m_is_high_character(M_CHAR, x) ? M_UNSET : x;
 }
 
 static void defer(Effect effect)
@@ -133,7 +122,7 @@ void m_print_with(const char *function, int count, Value **arguments)
     if (state.count > MOST_PRINTS)
         m_hand_over("the loop prints too much");
     Value *call = value_zeroed(M_CELL, SHAPE(1, (size_t)count + 1), 1);
-    call->items[0] = m_hold(exchange_import(exchange_handle(function), true));
+    call->items[0] = m_hold(exchange_function(function));
     for (int i = 0; i < count; i++) {
         if (arguments[i]->kind == M_OBJECT)
             m_hand_over("a function handle or an object is printed");

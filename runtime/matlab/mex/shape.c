@@ -197,6 +197,7 @@ Value *m_join(int dimension, int count, Value **parts)
     whole->kind = kind;
     for (int i = 0; i < count; i++) {
         const Value *part = parts[i];
+        whole->is_double_quoted &= part->is_double_quoted;
         if (dimension == 1)
             value_copy(whole, done, part, 0, part->count);
         for (size_t k = 0; dimension == 0 && k < part->dims[1]; k++)

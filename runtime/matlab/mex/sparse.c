@@ -46,6 +46,7 @@ static Value *opened(Value *matrix)
     const size_t *rows = mxGetIr(array), *starts = mxGetJc(array);
     const double *numbers = mxGetData(array);
     size_t count = matrix->dims[1], size = sizeof(struct Updates) + (count * sizeof(Column));
+    check_payloads(numbers, starts[count]);
     Value *copy = value_new(M_FOREIGN, matrix->dims, 0);
     copy->updates = memset(value_allocate(NULL, size, 1), 0, size);
     copy->updates->count = count;

@@ -69,6 +69,7 @@ Value *value_like(const Value *model, const size_t *dims)
     Value *value =
         (is_container(model) ? value_zeroed : value_new)(model->kind, dims, model->width);
     value->fields = m_hold(model->fields);
+    value->is_double_quoted = model->is_double_quoted;
     return value;
 }
 
@@ -106,7 +107,7 @@ void m_free(Value *value)
     if (value->borrows_data || value->room > MOST_KEPT)
         free_storage(value);
     value->name = NULL;
-    value->is_range = false;
+    value->is_range = value->is_double_quoted = false;
     value->next_free = free_values;
     free_values = value;
 }
@@ -245,15 +246,6 @@ Value *m_imaginary(double x)
     Value *value = value_zeroed(M_COMPLEX, SHAPE(1, 1), 2);
     value->data[1] = x;
     return value_narrowed(value);
-}
-
-Value *m_text(const char *text)
-{
-    size_t length = strlen(text);
-    Value *value = value_new(M_CHAR, SHAPE(length > 0, length), 1);
-    for (size_t i = 0; i < length; i++)
-        value->data[i] = (unsigned char)text[i];
-    return value;
 }
 
 Value *m_empty(void)

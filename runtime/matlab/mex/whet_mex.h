@@ -57,6 +57,7 @@ struct Value {
     mxArray *twin;      /* the same value in the engine, until this one changes; may be NULL */
     bool owns_twin, borrows_data;
     bool is_special; /* a diagonal or a permutation matrix */
+    bool is_double_quoted;
     bool is_range;   /* with these bounds; Octave displays one in wider columns */
     double bounds[3];
     Value *fields;           /* of a structure: a cell of their names */
@@ -173,6 +174,8 @@ void m_save_global(const char *name, Value *value);
 Value *m_scalar(Class kind, double x);
 Value *m_imaginary(double x);
 Value *m_text(const char *text);
+Value *m_double_quoted(const char *text);
+Value *m_strcmp(Value *left, Value *right);
 Value *m_empty(void);
 
 static inline Value *m_double(double x)

@@ -168,15 +168,18 @@ static Code reduction(const Call *call)
 static Code of_one_array(const Call *call)
 {
     Lower *lower = call->lower;
-    if (call->count == 2 && g_str_equal(call->name, "typecast"))
-        return tree_value(lower, "m_typecast", call->boxed);
-    if (call->count != 1 || g_str_equal(call->name, "typecast"))
+    if (call->count != 1)
         return (Code){0};
     if (g_str_has_suffix(call->name, "transpose"))
         return tree_value(
             lower, "m_transpose",
             EXPRS(call->boxed.items[0], tree_word(lower, *call->name == 'c' ? "true" : "false")));
     return tree_value(lower, runtime_name(call), call->boxed);
+}
+
+static Code of_two_arrays(const Call *call)
+{
+    return call->count == 2 ? tree_value(call->lower, runtime_name(call), call->boxed) : (Code){0};
 }
 
 static bool is_call_of(const Expr *expr, const char *name)
@@ -267,7 +270,9 @@ static const struct {
     {"any all", GIVES_TRUTH, true, reduction},
     {"cumsum", GIVES_ARRAY, true, reduction},
     {"norm", GIVES_SCALAR, true, of_one_array},
-    {"find transpose ctranspose typecast", GIVES_ARRAY, true, of_one_array},
+    {"find transpose ctranspose", GIVES_ARRAY, true, of_one_array},
+    {"typecast", GIVES_ARRAY, true, of_two_arrays},
+    {"strcmp", GIVES_TRUTH, true, of_two_arrays},
     {"double", GIVES_LIKE_ARGUMENTS, false, conversion},
     {"single logical int8 uint8 int16 uint16 int32 uint32 int64 uint64", GIVES_ARRAY, false,
      conversion},
@@ -282,7 +287,7 @@ static const struct {
      GIVES_LIKE_ARGUMENTS, false, NULL},
     {"dot det trace rank cond nnz ndims sumsq median mode std var trapz", GIVES_SCALAR, true, NULL},
     {"isequal isfield isreal isnumeric islogical ischar iscell isstruct isvector ismatrix isrow "
-     "iscolumn isa issorted strcmp strcmpi strncmp",
+     "iscolumn isa issorted strcmpi strncmp",
      GIVES_TRUTH, true, NULL},
     {"reshape repmat permute squeeze circshift shift flip fliplr flipud rot90 sort sortrows unique "
      "ismember union intersect setdiff cumprod cummax cummin diff cross kron conv conv2 filter fft "

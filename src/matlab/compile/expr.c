@@ -12,12 +12,12 @@ static Code refuse_expr(Lower *lower, const Expr *expr)
 static Code lower_text(Lower *lower, const Expr *literal)
 {
     const char *text = literal->as.text, quote[] = {*text, '\0'}, twice[] = {*text, *text, '\0'};
-    if (strchr(text, '\\'))
-        return lower_refuse(lower, literal->span, "not-compilable",
-                            "a text with a backslash can only be printed");
+    if (*text == '"' && strchr(text, '\\'))
+        return tree_value(lower, "m_call_text",
+                          EXPRS(tree_string(lower, arena_printf(lower->arena, "@() %s", text))));
     g_autoptr(GString) plain = g_string_new_len(text + 1, (gssize)strlen(text) - 2);
     g_string_replace(plain, twice, quote, 0);
-    return tree_value(lower, "m_text", EXPRS(tree_string(lower, plain->str)));
+    return tree_value(lower, *text == '"' ? "m_double_quoted" : "m_text", EXPRS(tree_string(lower, plain->str)));
 }
 
 static Code lower_literal(Lower *lower, const Expr *literal)
