@@ -32,6 +32,8 @@ function whet_run(action, value, lists_all)
   elseif strcmp(action, 'begin')
     mlock();
     warning('off', 'backtrace');
+    % It is about the text of a condition, which a rewrite may not evaluate.
+    warning('off', 'Octave:possible-matlab-short-circuit');
     seed();
     [folder, is_listed, mark, open, seconds] = deal(value, lists_all, 0, 1, 0);
     [nests, parents, starts, children] = deal(0);

@@ -75,7 +75,7 @@ static void measure_text(Arena *arena, const Rewrite *rewrite, Candidate *candid
 void candidate_describe_original(Tuner *tuner, TuneTarget *target)
 {
     Arena *arena = arena_new();
-    Rewrite rewrite = tuner_rewrite(arena, tuner, NULL, &(StringList){0});
+    Rewrite rewrite = tuner_rewrite(arena, tuner, NULL, &target->company);
     if (target->nest == WHOLE_PROGRAM)
         rewrite.run.build = (RecipeBuild){0};
     target->original = (Candidate){
@@ -140,6 +140,11 @@ static void take_remarks(Arena *arena, TuneTarget *target, const RecipeRun *run,
         return;
     const RecipeNest *nest = &run->nests.items[target->nest];
     candidate->steps = tuner_copy_strings(arena, &nest->steps);
+    for (int i = 0; i < nest->log.events.count; i++) {
+        const PassEvent *event = &nest->log.events.items[i];
+        candidate->is_compiled |= !event->refusal && g_str_equal(event->pass, "compile") &&
+                                  span_contains(event->span, nest->span);
+    }
     if (target->progress.has_remarks)
         return;
     target->progress.has_remarks = true;
@@ -157,7 +162,9 @@ const char *candidate_prepare(Tuner *tuner, TuneTarget *target, Candidate *candi
                               ParameterList *met)
 {
     Arena *arena = arena_new();
-    StringList only = {.items = &target->result->nest.name, .count = 1};
+    StringList only = target->company;
+    only.capacity = 0;
+    VECTOR_PUSH(arena, &only, target->result->nest.name);
     const StringList *nests = target->nest == WHOLE_PROGRAM ? NULL : &only;
     Rewrite rewrite = tuner_rewrite(arena, tuner, &candidate->settings, nests);
     if (meets_new_pass(tuner, target, &rewrite.run))

@@ -23,6 +23,11 @@ static double common_share(const Tuner *tuner, const TuneTarget *a, const TuneTa
     return inclusive_share_of_both(&tuner->options->profile, one, other);
 }
 
+bool nesting_is_apart(const Tuner *tuner, const TuneTarget *a, const TuneTarget *b)
+{
+    return !share_text(a, b) && common_share(tuner, a, b) == 0;
+}
+
 TuneTargets nesting_take_layer(Arena *arena, const Tuner *tuner, TuneTargets *targets)
 {
     TuneTargets layer = {0}, rest = {0};
@@ -30,8 +35,7 @@ TuneTargets nesting_take_layer(Arena *arena, const Tuner *tuner, TuneTargets *ta
         TuneTarget *target = targets->items[i];
         bool is_apart = true;
         for (int k = 0; k < layer.count && is_apart; k++)
-            is_apart = !share_text(target, layer.items[k]) &&
-                       common_share(tuner, target, layer.items[k]) == 0;
+            is_apart = nesting_is_apart(tuner, target, layer.items[k]);
         TuneTargets *list = is_apart ? &layer : &rest;
         VECTOR_PUSH(arena, list, target);
     }
@@ -56,6 +60,22 @@ static bool runs_inside(const Tuner *tuner, const TuneTarget *inner, const TuneT
                : inclusive_calls(&tuner->options->profile, span_of(outer), span_of(inner));
 }
 
+/* A compiled loop has its own copy of all that it calls. */
+static void drop_replaced(const Tuner *tuner, const TuneTargets *targets, TuneTarget *inner)
+{
+    double covered = 0;
+    for (int i = 0; i < targets->count; i++) {
+        const TuneTarget *outer = targets->items[i];
+        if (outer != inner && has_winner(outer) && outer->best->is_compiled &&
+            runs_inside(tuner, inner, outer))
+            covered += common_share(tuner, inner, outer);
+    }
+    if (covered == 0 || covered < 0.999 * common_share(tuner, inner, inner))
+        return;
+    inner->best = NULL;
+    inner->result->why_not = "the rewrite of the nest that calls it has taken its place";
+}
+
 void nesting_settle(const Tuner *tuner, const TuneTargets *targets)
 {
     for (int i = 0; i < targets->count; i++) {
@@ -75,4 +95,7 @@ void nesting_settle(const Tuner *tuner, const TuneTargets *targets)
                          "its best variant runs at %.2fx, but rewriting the nests in it gains more",
                          outer->result->speedup.ratio);
     }
+    for (int i = 0; i < targets->count; i++)
+        if (targets->items[i]->nest != WHOLE_PROGRAM)
+            drop_replaced(tuner, targets, targets->items[i]);
 }

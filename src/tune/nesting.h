@@ -4,6 +4,9 @@
 
 #include "tune/target.h"
 
+/* Whether neither ever runs inside the other. */
+bool nesting_is_apart(const Tuner *tuner, const TuneTarget *a, const TuneTarget *b);
+
 /* Takes the first target out of the list, with all that neither run inside nor around one that has
  * been taken. Such a layer can share a build: no variant or timer in it disturbs another's time. */
 TuneTargets nesting_take_layer(Arena *arena, const Tuner *tuner, TuneTargets *targets);

@@ -28,6 +28,7 @@ typedef struct {
     double cost;         /* its time over the original's; INFINITY if it failed */
     bool is_unproven;    /* as RecipeNest's */
     bool changes_beside; /* it changes code outside its nest */
+    bool is_compiled;    /* into a MEX function */
     bool is_verified;    /* without replay: its output has been compared */
     bool runs_alone;     /* it is measured by whole runs of its own */
     const Pairs *final;  /* with a switch: its times in the selection; may be NULL */
@@ -67,6 +68,8 @@ typedef struct {
     Site site; /* of the original nest */
     NestResult *result;
     bool takes_shared_parameters; /* as the only nest, it has those outside nests too */
+
+    StringList company; /* the nests that have their first plans in its trials */
 
     const char *not_timed; /* why it has no probes; else NULL */
     double seconds;        /* that the program spends in it */

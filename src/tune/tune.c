@@ -3,6 +3,7 @@
 
 #include "tune/budget.h"
 #include "tune/candidate.h"
+#include "tune/company.h"
 #include "tune/confirm/confirm.h"
 #include "tune/method.h"
 #include "tune/nesting.h"
@@ -110,6 +111,10 @@ static void tune_nests(Tuner *tuner, const TuneTargets *targets)
 {
     tuner_show(tuner, "saving the data of the hot nests");
     method_choose(tuner, targets);
+    company_choose(tuner, targets);
+    for (int i = 0; i < targets->count; i++)
+        if (targets->items[i]->company.count > 0)
+            candidate_describe_original(tuner, targets->items[i]);
     budget_mark_hottest(tuner, targets);
     opening_run_free(tuner, targets);
     budget_spend(tuner, targets, tuner->deadline);

@@ -289,7 +289,7 @@ const char *whole_open(Tuner *tuner, TuneTarget *target)
         target->whole.stop_after =
             1 + (int64_t)((double)target->calls * trial_seconds / target->seconds);
     Arena *arena = arena_new();
-    Rewrite rewrite = tuner_rewrite(arena, tuner, NULL, &(StringList){0});
+    Rewrite rewrite = tuner_rewrite(arena, tuner, NULL, &target->company);
     if (target->nest == WHOLE_PROGRAM)
         rewrite.run.build = (RecipeBuild){0};
     whole_prepare(tuner, target, &rewrite, &target->original);
@@ -297,9 +297,9 @@ const char *whole_open(Tuner *tuner, TuneTarget *target)
     target->whole.run_cost = 1;
     Measurement first = whole_measure(tuner, target, &target->original, 0);
     target->whole.run_cost = first.cost;
+    const double share = target->company.count > 0 ? 0 : target->result->nest.share;
     if (target->not_timed)
-        target->seconds = target->whole.run_seconds *
-                          (target->result->nest.share > 0 ? target->result->nest.share : 1);
+        target->seconds = target->whole.run_seconds * (share > 0 ? share : 1);
     target->whole.problem = first.detail;
     return first.detail;
 }
