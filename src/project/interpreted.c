@@ -2,6 +2,7 @@
 #include "project/interpreted.h"
 
 #include "base/files.h"
+#include "lang/matlab/forms.h"
 #include "project/internal.h"
 #include "project/mex.h"
 #include "project/runtime.h"
@@ -34,19 +35,33 @@ static const char *add_file(Project *project, const char *given)
     return NULL;
 }
 
-/* The functions beside a file that it names belong to the program too. */
-static void add_named(Project *project, int index)
+static bool names_all(const Unit *unit, const char *dotted)
+{
+    g_auto(GStrv) parts = g_strsplit(dotted, ".", -1);
+    for (char **part = parts; *part; part++)
+        if (!g_hash_table_contains(unit->names, *part))
+            return false;
+    return true;
+}
+
+/* The functions that a file names belong to the program too, if they are beside it, or on its
+ * search path and below the current folder or the first file's. */
+static void add_named(Project *project, int index, const ReadOptions *options)
 {
     Arena *arena = project->arena;
-    ProjectFile file = project->files.items[index];
-    const Unit *unit = language_read(arena, file.full_path, &file.options, &(Diag){0});
-    const char *folder = path_folder(arena, file.path);
-    StringList names = folder_list(arena, folder);
-    for (int i = 0; unit && i < names.count; i++) {
-        const char *name = names.items[i];
-        if (g_str_has_suffix(name, ".m") &&
-            g_hash_table_contains(unit->names, arena_strndup(arena, name, strlen(name) - 2)))
-            add_file(project, path_join(arena, folder, name));
+    const ProjectFile file = project->files.items[index];
+    const Unit *unit = language_read(arena, file.full_path, options, &(Diag){0});
+    if (!unit)
+        return;
+    const char *top = path_folder(arena, project->files.items[0].full_path),
+               *beside = path_folder(arena, file.full_path);
+    GHashTable *paths = ((const MatlabFile *)unit->details)->paths;
+    g_autoptr(GList) names = g_list_sort(g_hash_table_get_keys(paths), (GCompareFunc)strcmp);
+    for (const GList *name = names; name; name = name->next) {
+        const char *path = g_hash_table_lookup(paths, name->data);
+        if (names_all(unit, name->data) && (path_inside(project->home, path) ||
+                                            path_inside(top, path) || path_inside(beside, path)))
+            add_file(project, path);
     }
 }
 
@@ -57,16 +72,16 @@ static const char *list_files(Project *project)
         if (problem)
             return problem;
     }
-    int given = project->files.count;
-    for (int i = 0; i < project->files.count; i++)
-        add_named(project, i);
     /* The files that the user gave may change the search path of all. */
     StringList entries = {0};
-    for (int i = 0; i < given; i++)
-        VECTOR_PUSH(project->arena, &entries, project->files.items[i].full_path);
     for (int i = 0; i < project->files.count; i++)
-        project->files.items[i].options = (ReadOptions){
-            .flags = project->spec.flags, .directory = project->home, .other_sources = entries};
+        VECTOR_PUSH(project->arena, &entries, project->files.items[i].full_path);
+    const ReadOptions options = {
+        .flags = project->spec.flags, .directory = project->home, .other_sources = entries};
+    for (int i = 0; i < project->files.count; i++) {
+        project->files.items[i].options = options;
+        add_named(project, i, &options);
+    }
     project->compiled_count = project->files.count;
     direct_choose_root(project);
     return NULL;
@@ -85,12 +100,12 @@ static const char *quote(Arena *arena, const char *text)
     return arena_printf(arena, "'%s'", quoted->str);
 }
 
-/* Appends to `start` what lets the engine find the files. */
+/* Appends to `start` what lets the engine find the files that the user gave. */
 static void add_paths(const Project *project, const Built *built, GString *start)
 {
     Arena *arena = built->arena;
     const char *home = sandbox_path(arena, project->sandbox, project->home);
-    for (int i = 0; i < project->files.count; i++) {
+    for (int i = 0; i < project->files.items[0].options.other_sources.count; i++) {
         const char *folder = path_folder(arena, place_of(project, built, &project->files.items[i]));
         const char *line = arena_printf(arena, "addpath(%s);\n", quote(arena, folder));
         if (strcmp(folder, home) != 0 && !strstr(start->str, line))

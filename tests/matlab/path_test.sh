@@ -96,6 +96,16 @@ guarded lib/round.m "eval('addpath lib');"
 guarded lib/round.m 'pkg load statistics'
 guarded lib/round.m "addpath(getenv('LIBRARY'));"
 
+# A function in another file is inlined only if it is sure to be the one that is called.
+mkdir -p q/lib
+printf 'function y = half(x)\ny = x / 2;\nend\n' >q/half.m
+printf "addpath lib\nfor k = 1:20\n  r(k) = half(k);\nend\n" >q/main.m
+whet apply q/main.m --passes vectorize >inlined 2>&1
+assert_contains inlined 'r(k) = k / 2;'
+cp q/half.m q/lib
+whet apply q/main.m --passes vectorize >inlined 2>&1
+assert_lacks inlined 'vectorized k'
+
 # The guard picks the array code for the engine's own functions, and else the loop.
 sed 's/^ *k = (1:/disp fast; &/' stdout >p/f.m
 mkdir -p p/methods/@double

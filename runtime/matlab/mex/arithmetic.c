@@ -11,14 +11,6 @@ static double (*const functions[])(double) = {
     M_TOTAL_FUNCTIONS(POINTER) M_PARTIAL_FUNCTIONS(POINTER)};
 // clang-format on
 
-static bool has_nan(const Value *value)
-{
-    for (size_t i = 0; i < value->count * value->width; i++)
-        if (isnan(value->data[i]))
-            return true;
-    return false;
-}
-
 bool m_all_true(Value *value)
 {
     if (value->kind > M_UINT64 || has_nan(value) || (value->count == 0 && !is_matrix(value))) {
@@ -38,6 +30,14 @@ bool m_scalar_true(Value *value)
     if (value->count != 1)
         m_hand_over("an operand of a condition is not a scalar");
     return m_all_true(value);
+}
+
+void m_assert_with(int count, Value **arguments)
+{
+    if (arguments[0]->kind != M_LOGICAL || !m_all_true(m_hold(arguments[0])))
+        m_hand_over("an assertion fails, or its condition is not a logical value");
+    m_yield(arguments[0]);
+    value_drop_all(count, arguments);
 }
 
 bool m_matches(Value *value, Value *label)

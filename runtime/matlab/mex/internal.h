@@ -96,6 +96,14 @@ static inline bool has_same_elements(const Value *a, const Value *b)
            memcmp(a->data, b->data, a->count * a->width * sizeof(double)) == 0;
 }
 
+static inline bool has_nan(const Value *value)
+{
+    for (size_t i = 0; i < value->count * value->width; i++)
+        if (isnan(value->data[i]))
+            return true;
+    return false;
+}
+
 /* Octave's NA is a NaN with a payload. Which of two NaNs an operation passes on is up to the C
  * compiler, so none but the plain one may come in. */
 static inline void check_payloads(const double *numbers, size_t count)

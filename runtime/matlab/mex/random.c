@@ -91,12 +91,81 @@ Value *m_randomized(Generator generator, Value *zeros)
     return zeros;
 }
 
-Value *m_draw_with(const char *function, int count, Value **arguments)
+static Value *ask_engine(const char *function, int count, Value **arguments)
 {
     if (!streams[M_rand].key)
         open_stream(M_rand);
     close_block(M_rand);
     return m_call_with(function, count, arguments);
+}
+
+/* Octave takes the first of some uniform numbers that falls into one of `span` equal parts of the
+ * integers below 2^53. Unless those parts cover all, it draws more than it is likely to need. */
+static double whole_below(double span)
+{
+    const double part = floor(M_EXACT / span), covered = part * span / M_EXACT;
+    const int tries = (int)ceil((1 / covered) + (10 * sqrt((1 / covered) - 1)));
+    for (double chosen = -1;;) {
+        for (int i = 0; i < tries; i++) {
+            const double whole = floor(m_random(M_rand) * M_EXACT);
+            chosen = chosen < 0 && whole < part * span ? floor(whole / part) : chosen;
+        }
+        if (chosen >= 0)
+            return chosen;
+    }
+}
+
+/* Versions of Octave draw in different ways, so the first use holds ours against the engine's. */
+static bool draws_as_engine(void)
+{
+    static const double spans[] = {6, 8, 1, 1000003, 3e9, 2};
+    enum { COUNT = sizeof spans / sizeof *spans };
+    static bool is_tested, agrees;
+    double expected[COUNT];
+    if (is_tested)
+        return agrees;
+    Stream *stream = &streams[M_rand];
+    if (!stream->key)
+        open_stream(M_rand);
+    close_block(M_rand);
+    mxArray *before = exchange_call("rand", 1, &stream->key);
+    for (int i = 0; i < COUNT; i++)
+        expected[i] = m_number(m_call("randi", m_double(spans[i])), M_DOUBLE);
+    const double next = m_random(M_rand);
+    close_block(M_rand);
+    go_back(M_rand, before);
+    agrees = true;
+    for (int i = 0; i < COUNT; i++)
+        agrees &= 1 + whole_below(spans[i]) == expected[i];
+    agrees &= m_random(M_rand) == next;
+    close_block(M_rand);
+    go_back(M_rand, before);
+    is_tested = true;
+    return agrees;
+}
+
+/* Whether it asks for one number, between whole bounds of moderate size. */
+static bool is_one_integer(int count, Value **arguments)
+{
+    const Value *bounds = arguments[0];
+    bool is_one = count <= 3 && bounds->kind == M_DOUBLE && bounds->count > 0 && bounds->count <= 2;
+    for (size_t i = 0; is_one && i < bounds->count; i++)
+        is_one = is_whole(bounds->data[i]) && fabs(bounds->data[i]) < 1e10;
+    for (int i = 1; is_one && i < count; i++)
+        is_one = arguments[i]->kind == M_DOUBLE && arguments[i]->count == 1 &&
+                 arguments[i]->data[0] == 1;
+    return is_one && bounds->data[bounds->count - 1] >= (bounds->count == 1 ? 1 : bounds->data[0]);
+}
+
+Value *m_draw_with(const char *function, int count, Value **arguments)
+{
+    if (strcmp(function, "randi") != 0 || !is_one_integer(count, arguments) || !draws_as_engine())
+        return ask_engine(function, count, arguments);
+    const Value *bounds = arguments[0];
+    const double least = bounds->count == 1 ? 1 : bounds->data[0];
+    const double drawn = least + whole_below(bounds->data[bounds->count - 1] - least + 1);
+    value_drop_all(count, arguments);
+    return m_double(drawn);
 }
 
 void random_finish(bool is_kept)

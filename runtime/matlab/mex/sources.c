@@ -82,6 +82,8 @@ static bool has_passage(const char *path, const uint32_t *pieces)
 
 static const mxArray *file_of(const char *function)
 {
+    if (strchr(function, '.')) /* in a package */
+        return exchange_call("which", 1, (mxArray *[]){mxCreateString(function)});
     mxArray *handle = exchange_handle(function);
     return mxGetField(exchange_call("functions", 1, &handle), 0, "file");
 }

@@ -22,8 +22,8 @@ Value *m_strcmp(Value *left, Value *right)
 {
     if (left->kind != M_CHAR || right->kind != M_CHAR || left->count == 0 || right->count == 0)
         return m_call("strcmp", left, right);
-    bool is_same = memcmp(left->dims, right->dims, sizeof left->dims) == 0 &&
-                   has_same_elements(left, right);
+    bool is_same =
+        memcmp(left->dims, right->dims, sizeof left->dims) == 0 && has_same_elements(left, right);
     value_drop_all(2, (Value *[]){left, right});
     return m_logical(is_same);
 }

@@ -58,7 +58,7 @@ struct Value {
     bool owns_twin, borrows_data;
     bool is_special; /* a diagonal or a permutation matrix */
     bool is_double_quoted;
-    bool is_range;   /* with these bounds; Octave displays one in wider columns */
+    bool is_range; /* with these bounds; Octave displays one in wider columns */
     double bounds[3];
     Value *fields;           /* of a structure: a cell of their names */
     const char *name;        /* of such a name: the literal that it last matched */
@@ -119,6 +119,9 @@ static inline Value *m_defined(Value *value)
         m_hand_over("a variable is undefined");
     return value;
 }
+
+#define m_exists(value) ((double)((value) != NULL))
+#define m_number_exists(x) ((double)((Bits){.number = (x)}.bits != M_UNSET_BITS))
 
 void m_free(Value *value);
 
@@ -378,6 +381,10 @@ static inline bool m_true(double x)
 bool m_all_true(Value *value);
 bool m_scalar_true(Value *value);
 
+/* The arguments after the condition are for the message. */
+void m_assert_with(int count, Value **arguments);
+#define m_assert(...) m_assert_with(M_LIST(Value *, __VA_ARGS__))
+
 /* Whether the value of a switch has this label. */
 bool m_matches(Value *value, Value *label);
 
@@ -482,6 +489,14 @@ Value *m_fused(Value *left, Value *right, int manner, const char *apart, const c
 Value *m_mtimes(Value *left, Value *right);
 Value *m_mrdivide(Value *left, Value *right);
 Value *m_mpower(Value *left, Value *right);
+
+// clang-format off
+#define M_LIBRARY(X) \
+    X(reshape) X(repmat) X(fliplr) X(flipud) X(circshift) X(sort) X(diff) X(cross) X(nnz) X(isequal)
+// clang-format on
+typedef enum { M_LIBRARY(M_NAME) } Library;
+Value *m_library_with(Library function, int count, Value **arguments);
+#define m_library(function, ...) m_library_with(function, M_LIST(Value *, __VA_ARGS__))
 
 /* --- The engine --- */
 

@@ -98,7 +98,8 @@ typedef struct {
 typedef struct {
     bool is_octave;         /* it has words or comments that MATLAB lacks */
     GHashTable *functions;  /* the names of those that it, or a file on its path, defines */
-    GHashTable *paths;      /* by name: the first .m file of that name on the path */
+    GHashTable *overloaded; /* those of them that are defined more than once on the path */
+    GHashTable *paths;      /* by name: the first .m file on the path; a.f is +a/f.m */
     GHashTable *callees;    /* by path: the units that have been read for its compiled loops */
     GHashTable *call_nests; /* the offsets of the statements that matlab_is_call_nest holds of */
     GHashTable *compiled;   /* by name: the C text of each MEX function made from it */

@@ -15,9 +15,6 @@ typedef struct {
 /* Its result's `c` is NULL if the engine is to do it. */
 typedef Code Translation(const Call *call);
 
-static const char failing[] = "error warning exit quit";
-static const char printing[] = "disp fdisp printf fprintf";
-
 static bool is_among(const char *names, const char *name)
 {
     size_t length = strlen(name);
@@ -182,6 +179,15 @@ static Code of_two_arrays(const Call *call)
     return call->count == 2 ? tree_value(call->lower, runtime_name(call), call->boxed) : (Code){0};
 }
 
+static Code from_library(const Call *call)
+{
+    Codes arguments = {(Code *)call->arguments, call->count, 0};
+    return call->count == 0
+               ? (Code){0}
+               : tree_value(call->lower, "m_library",
+                            tree_all_boxed(call->lower, EXPRS(function_word(call)), &arguments));
+}
+
 static bool is_call_of(const Expr *expr, const char *name)
 {
     return expr->kind == EXPR_CALL &&
@@ -272,6 +278,9 @@ static const struct {
     {"norm", GIVES_SCALAR, true, of_one_array},
     {"find transpose ctranspose", GIVES_ARRAY, true, of_one_array},
     {"typecast", GIVES_ARRAY, true, of_two_arrays},
+    {"reshape repmat fliplr flipud circshift sort diff cross", GIVES_ARRAY, true, from_library},
+    {"nnz", GIVES_SCALAR, true, from_library},
+    {"isequal", GIVES_TRUTH, true, from_library},
     {"strcmp", GIVES_TRUTH, true, of_two_arrays},
     {"double", GIVES_LIKE_ARGUMENTS, false, conversion},
     {"single logical int8 uint8 int16 uint16 int32 uint32 int64 uint64", GIVES_ARRAY, false,
@@ -285,16 +294,22 @@ static const struct {
      "beta betaln erfinv erfcinv erfcx factorial nchoosek gcd lcm bitcmp bitget bitset angle arg "
      "besselj bessely besseli besselk gammainc betainc psi sinc idivide",
      GIVES_LIKE_ARGUMENTS, false, NULL},
-    {"dot det trace rank cond nnz ndims sumsq median mode std var trapz", GIVES_SCALAR, true, NULL},
-    {"isequal isfield isreal isnumeric islogical ischar iscell isstruct isvector ismatrix isrow "
+    {"dot det trace rank cond rcond ndims sumsq meansq median mode std var trapz", GIVES_SCALAR,
+     true, NULL},
+    {"isfield isfloat isinteger iscellstr iscomplex issparse issquare size_equal strncmpi isreal "
+     "isnumeric islogical ischar iscell isstruct isvector ismatrix isrow "
      "iscolumn isa issorted strcmpi strncmp",
      GIVES_TRUTH, true, NULL},
-    {"reshape repmat permute squeeze circshift shift flip fliplr flipud rot90 sort sortrows unique "
-     "ismember union intersect setdiff cumprod cummax cummin diff cross kron conv conv2 filter fft "
+    {"permute ipermute squeeze shift flip rot90 sortrows unique "
+     "ismember union intersect setdiff cumprod cummax cummin kron conv conv2 filter fft "
      "ifft fft2 ifft2 fftshift ifftshift inv pinv chol lu qr eig svd expm diag tril triu full "
      "vecnorm "
      "polyval polyfit histc cumtrapz sub2ind ind2sub cat horzcat vertcat upper lower strcat strrep "
-     "strfind",
+     "strfind strtrim strsplit strjoin regexp regexprep isspace isletter isdigit isalpha isupper "
+     "islower class fieldnames rmfield num2cell mat2cell cell2mat struct2cell accumarray interp1 "
+     "interp2 lookup setxor perms gradient del2 filter2 convn deconv roots polyder toeplitz "
+     "blkdiag "
+     "null orth sqrtm logm cov corr nonzeros spdiags cart2pol pol2cart cart2sph sph2cart",
      GIVES_ARRAY, true, NULL},
     {"eye linspace logspace meshgrid ndgrid complex char cell struct sparse speye deal isprime "
      "primes "
@@ -386,12 +401,35 @@ static Codes several_results(const Call *call, int wanted)
     return results;
 }
 
+/* bsxfun(@minus, a, b), with an operation of the engine's; else its `c` is NULL. */
+static Code broadcast(Lower *lower, const Codes *arguments)
+{
+    const Closure *closure = arguments->count == 3 ? arguments->items[0].closure : NULL;
+    if (!closure || form_of(closure->function) != FORM_HANDLE)
+        return (Code){0};
+    const char *name = span_text(lower->arena, closure->function->span) + 1;
+    const int group = group_of(name);
+    if (group < 0 || groups[group].translate != operation || closure->unit != lower->unit ||
+        !builtins_trust(lower, name) || !builtins_trust(lower, "bsxfun"))
+        return (Code){0};
+    const char *text = arena_printf(lower->arena, "@(a, b) bsxfun(@%s, a, b)", name);
+    return tree_value(lower, "m_call",
+                      tree_all_boxed(lower, EXPRS(tree_string(lower, text)),
+                                     &(Codes){arguments->items + 1, 2, 0}));
+}
+
 Codes builtins_call(Lower *lower, Span span, const char *name, const Codes *arguments, int wanted)
 {
+    Codes results = {0};
+    Code result =
+        wanted == 1 && g_str_equal(name, "bsxfun") ? broadcast(lower, arguments) : (Code){0};
+    if (result.c) {
+        VECTOR_PUSH(lower->arena, &results, result);
+        return results;
+    }
     int group = group_of(name);
     Call call = {lower, name, arguments->items, arguments->count,
                  tree_all_boxed(lower, (ExprList){0}, arguments)};
-    Code result = {0};
     if (group < 0 || (wanted > 1 && (g_str_has_prefix(name, "rand") || call.count == 0)))
         lower_refuse(lower, span, "call", "'%s' may have side effects, or is not known to whet",
                      name);
@@ -402,59 +440,7 @@ Codes builtins_call(Lower *lower, Span span, const char *name, const Codes *argu
     else if (groups[group].translate)
         result = groups[group].translate(&call);
     result = result.c ? result : ask_engine(&call, span, group);
-    Codes results = {0};
     for (int i = 0; i < MAX(wanted, 1); i++)
         VECTOR_PUSH(lower->arena, &results, result);
     return results;
-}
-
-/* The call as an anonymous function and its arguments. Texts stay as the user wrote them, since
- * their quotes decide what a backslash means. */
-static ExprList with_texts(Lower *lower, const Expr *call)
-{
-    GString *head = arena_string(lower->arena), *list = arena_string(lower->arena);
-    Codes values = {0};
-    for (int i = 1; i < call->operands.count; i++) {
-        const Expr *argument = call->operands.items[i];
-        g_string_append(list, i > 1 ? ", " : "");
-        if (argument->kind == EXPR_LITERAL) {
-            g_string_append(list, argument->as.text);
-            continue;
-        }
-        Code value = lower_expr(lower, argument);
-        VECTOR_PUSH(lower->arena, &values, value);
-        g_string_append_printf(head, "%sa%d", values.count > 1 ? ", " : "", values.count);
-        g_string_append_printf(list, "a%d", values.count);
-    }
-    const Expr *text = tree_string(
-        lower, arena_printf(lower->arena, "@(%s) %s(%s)", head->str, form_callee(call), list->str));
-    return tree_all_boxed(lower, EXPRS(text), &values);
-}
-
-Code builtins_format(Lower *lower, const Expr *call)
-{
-    builtins_trust(lower, form_callee(call));
-    ExprList arguments = with_texts(lower, call);
-    return tree_value(lower, arguments.count > 1 ? "m_call" : "m_call_text", arguments);
-}
-
-bool builtins_is_statement(const char *name)
-{
-    return is_among(failing, name) || is_among(printing, name);
-}
-
-const Expr *builtins_statement(Lower *lower, const Expr *call)
-{
-    const char *name = form_callee(call);
-    if (!name || form_of(call) == FORM_COMMAND || !calls_is_call(lower, call) ||
-        calls_is_users(lower, name) || !builtins_is_statement(name))
-        return NULL;
-    if (is_among(failing, name))
-        return tree_call(lower, &type_void, "m_hand_over",
-                         EXPRS(tree_string(lower, arena_printf(lower->arena, "line %d calls %s",
-                                                               span_line(call->span), name))));
-    builtins_trust(lower, name);
-    ExprList arguments = with_texts(lower, call);
-    return tree_effect(lower, &type_void, arguments.count > 1 ? "m_print" : "m_print_text",
-                       arguments);
 }

@@ -1,8 +1,9 @@
 /* Calls of the user's functions, and of handles whose text is known. */
 #include "matlab/compile/lower.h"
 
-#include "lang/language.h"
 #include "matlab/analysis/summary.h"
+
+#include <string.h>
 
 enum { DEEPEST_CALL = 40 };
 
@@ -21,41 +22,6 @@ static const Workspace *workspace_of(const Routine *routine)
     return routine->details;
 }
 
-/* The site's file keeps what has been read for it, and NULL for what cannot be. */
-static const Unit *read_file(const Lower *lower, const char *path)
-{
-    const Unit *own = workspace_of(lower->site->routine)->unit;
-    GHashTable *units = ((const MatlabFile *)own->details)->callees;
-    if (!g_hash_table_contains(units, path))
-        g_hash_table_insert(units, (void *)path,
-                            language_read(own->arena, path, &(ReadOptions){0}, &(Diag){0}));
-    return g_hash_table_lookup(units, path);
-}
-
-Body calls_find(Lower *lower, const Unit *unit, const char *name)
-{
-    Body body = {unit, NULL};
-    int found = 0;
-    for (int i = 0; i < unit->routines.count; i++) {
-        const Routine *routine = &unit->routines.items[i];
-        if (!workspace_of(routine)->is_script && g_str_equal(routine->symbol->name, name)) {
-            body.routine = routine;
-            found++;
-        }
-    }
-    if (found > 0)
-        return found > 1 || g_hash_table_contains(unit->names, "classdef") ? (Body){0} : body;
-    const char *path = g_hash_table_lookup(((const MatlabFile *)unit->details)->paths, name);
-    if (!path)
-        path = g_hash_table_lookup(((const MatlabFile *)lower->site->unit->details)->paths, name);
-    body.unit = path ? read_file(lower, path) : NULL;
-    if (!body.unit || body.unit->routines.count == 0 ||
-        workspace_of(body.unit->routines.items)->is_script ||
-        g_hash_table_contains(body.unit->names, "classdef"))
-        return (Body){0};
-    return (Body){body.unit, body.unit->routines.items};
-}
-
 void calls_note_passage(Lower *lower, Span span)
 {
     bool is_new = span.source == lower->site->unit->source;
@@ -65,10 +31,23 @@ void calls_note_passage(Lower *lower, Span span)
         VECTOR_PUSH(lower->arena, &lower->passages, span);
 }
 
-static const Expr *callee_of(const Expr *expr)
+/* a.b.f, where `a` is no variable; else NULL. */
+static const char *dotted_name(Lower *lower, const Expr *expr)
+{
+    if (expr->kind == EXPR_VARIABLE)
+        return variables_has(lower, expr->as.symbol) ? NULL : expr->as.symbol->name;
+    const char *outer =
+        expr->kind == EXPR_MEMBER ? dotted_name(lower, expr->operands.items[0]) : NULL;
+    return outer ? arena_printf(lower->arena, "%s.%s", outer, expr->as.member.name) : NULL;
+}
+
+static const Expr *callee_of(Lower *lower, const Expr *expr)
 {
     const Expr *base =
         expr->kind == EXPR_CALL || expr->kind == EXPR_ELEMENT ? expr->operands.items[0] : expr;
+    const char *dotted = base->kind == EXPR_MEMBER ? dotted_name(lower, base) : NULL;
+    if (dotted && base != expr && calls_is_users(lower, dotted))
+        return code_call(lower->arena, dotted, (ExprList){0})->operands.items[0];
     return base->kind == EXPR_VARIABLE ? base : NULL;
 }
 
@@ -81,7 +60,7 @@ static const Closure *closure_named(Lower *lower, const Symbol *symbol)
 
 bool calls_is_call(Lower *lower, const Expr *expr)
 {
-    const Expr *callee = callee_of(expr);
+    const Expr *callee = callee_of(lower, expr);
     return callee && (!variables_has(lower, callee->as.symbol) ||
                       (callee != expr && closure_named(lower, callee->as.symbol)));
 }
@@ -225,7 +204,7 @@ static Codes call_named(Lower *lower, Span span, const char *name, const Codes *
 {
     if (!calls_is_users(lower, name))
         return builtins_call(lower, span, name, arguments, wanted);
-    Body body = calls_find(lower, lower->unit, name);
+    Body body = callees_find(lower->site, lower->unit, name);
     const Workspace *workspace = body.routine ? workspace_of(body.routine) : NULL;
     if (!workspace || workspace->is_shared || workspace->has_flexible_head)
         lower_refuse(lower, span, "call",
@@ -239,7 +218,7 @@ static Codes call_named(Lower *lower, Span span, const char *name, const Codes *
         return stand_ins(lower, wanted);
     if (!lower->frame->signature)
         VECTOR_PUSH(lower->site->unit->arena, &lower->result.functions,
-                    arena_strdup(lower->site->unit->arena, name));
+                    arena_strndup(lower->site->unit->arena, name, strcspn(name, ".")));
     calls_note_passage(lower, body.routine->span);
     if (body.unit != lower->unit)
         g_hash_table_insert(lower->files, (void *)name, (void *)body.unit->source);
@@ -295,13 +274,18 @@ static Codes call_closure(Lower *lower, Span span, const Closure *closure, const
 
 Codes calls_lower(Lower *lower, const Expr *call, int wanted)
 {
-    const Symbol *symbol = callee_of(call)->as.symbol;
+    const Symbol *symbol = callee_of(lower, call)->as.symbol;
     const Closure *closure = variables_has(lower, symbol) ? closure_named(lower, symbol) : NULL;
     Codes arguments = {0};
     if (!closure && wanted == 1 && g_str_equal(symbol->name, "sprintf") &&
         !calls_is_users(lower, "sprintf")) {
-        Code text = builtins_format(lower, call);
+        Code text = output_format(lower, call);
         VECTOR_PUSH(lower->arena, &arguments, text);
+        return arguments;
+    }
+    const Code exists = closure ? (Code){0} : variables_exist(lower, call);
+    if (exists.c && wanted == 1) {
+        VECTOR_PUSH(lower->arena, &arguments, exists);
         return arguments;
     }
     /* Among the arguments of a handle, `end` would be the handle's own. */

@@ -14,7 +14,8 @@ typedef struct {
     const char *name;       /* of the function, which depends on its code */
     StringList builtins;    /* the engine's functions that it stands in for or calls */
     StringList functions;   /* the user's that the statement itself calls */
-    bool may_return;        /* the statement holds a `return` */
+    bool prints;
+    bool may_return; /* the statement holds a `return` */
 } Compiled;
 
 /* With `speculates`, what looks like a real scalar of class double is compiled as one, and checked.

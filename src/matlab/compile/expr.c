@@ -17,7 +17,8 @@ static Code lower_text(Lower *lower, const Expr *literal)
                           EXPRS(tree_string(lower, arena_printf(lower->arena, "@() %s", text))));
     g_autoptr(GString) plain = g_string_new_len(text + 1, (gssize)strlen(text) - 2);
     g_string_replace(plain, twice, quote, 0);
-    return tree_value(lower, *text == '"' ? "m_double_quoted" : "m_text", EXPRS(tree_string(lower, plain->str)));
+    return tree_value(lower, *text == '"' ? "m_double_quoted" : "m_text",
+                      EXPRS(tree_string(lower, plain->str)));
 }
 
 static Code lower_literal(Lower *lower, const Expr *literal)

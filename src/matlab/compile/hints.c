@@ -50,7 +50,7 @@ static Kind guess_from(Hints *hints, const Expr *expr, int first, Kind otherwise
 static Kind guess_result(Hints *hints, const Expr *call, int index)
 {
     const char *name = form_callee(call);
-    Body body = calls_find(hints->lower, hints->unit, name);
+    Body body = callees_find(hints->lower->site, hints->unit, name);
     if (body.routine) {
         const SymbolList *results = &((const Workspace *)body.routine->details)->results;
         return index < results->count
@@ -92,7 +92,7 @@ static Kind guess(Hints *hints, const Expr *expr)
 
 static void note_arguments(Hints *hints, const Expr *call)
 {
-    Body body = calls_find(hints->lower, hints->unit, form_callee(call));
+    Body body = callees_find(hints->lower->site, hints->unit, form_callee(call));
     Gives gives;
     bool takes_array = false;
     if (!body.routine && builtins_describe(form_callee(call), &gives, &takes_array) &&

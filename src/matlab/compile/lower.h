@@ -4,7 +4,7 @@
 #define WHET_MATLAB_COMPILE_LOWER_H
 
 #include "base/diag.h"
-#include "il/program.h"
+#include "matlab/analysis/callees.h"
 #include "matlab/analysis/traits.h"
 #include "matlab/compile/compile.h"
 #include "matlab/rewrite/code.h"
@@ -165,9 +165,13 @@ const Alias *variables_alias(const Aliases *aliases, const char *name);
 bool variables_has(Lower *lower, const Symbol *symbol);
 Code variables_read(Lower *lower, const Expr *name, bool is_operand);
 
+/* exist('name', 'var') in a function that the loop calls; for any other call its `c` is NULL. */
+Code variables_exist(Lower *lower, const Expr *call);
+
 /* Notes that the variable gets a value of this kind. */
 void variables_assign(Lower *lower, Variable *variable, Kind kind);
 const Expr *variables_write(Lower *lower, const Expr *name, Code value);
+const Expr *variables_answer(Lower *lower, Code value); /* ans = value */
 
 /* The address of a variable of which a part is assigned. */
 const Expr *variables_place(Lower *lower, const Expr *name);
@@ -227,22 +231,24 @@ bool builtins_trust(Lower *lower, const char *name);
 /* Gives `wanted` results, or one if that is 0; the first evaluates the call. */
 Codes builtins_call(Lower *lower, Span span, const char *name, const Codes *arguments, int wanted);
 
-/* A call of sprintf. */
-Code builtins_format(Lower *lower, const Expr *call);
+/* output.c */
 
-bool builtins_is_statement(const char *name);
+/* Shows a variable, as a statement without a semicolon does. */
+const Expr *output_show(Lower *lower, const Symbol *variable);
+
+/* A call of sprintf. */
+Code output_format(Lower *lower, const Expr *call);
+
+bool output_is_statement(const char *name);
 
 /* A statement that prints or raises an error; NULL if the call is neither. */
-const Expr *builtins_statement(Lower *lower, const Expr *call);
+const Expr *output_statement(Lower *lower, const Expr *call);
 
 /* calls.c */
 
 /* Notes a text that has been compiled, if it is in the site's own file. */
 void calls_note_passage(Lower *lower, Span span);
 
-/* The user's function that a name means in a unit; its routine is NULL if there is none, or if
- * whet cannot read it. */
-Body calls_find(Lower *lower, const Unit *unit, const char *name);
 bool calls_is_users(const Lower *lower, const char *name);
 
 /* Whether it calls a function or a known handle. */

@@ -1,6 +1,8 @@
 /* Statements. */
 #include "matlab/compile/lower.h"
 
+#include "matlab/analysis/changes.h"
+
 #include <string.h>
 
 static const Stmt *nothing(const Lower *lower)
@@ -110,14 +112,14 @@ static const Stmt *lower_assignment(Lower *lower, const Stmt *stmt)
 /* Only a call of the user's, or one that prints, may stand alone. */
 static const Stmt *lower_evaluation(Lower *lower, const Stmt *stmt, const Expr *expr)
 {
-    const Expr *done = builtins_statement(lower, expr);
+    const Expr *done = output_statement(lower, expr);
     if (done)
         return tree_statement(lower, done);
     const char *name = form_callee(expr);
     if (!name)
         return refuse_stmt(lower, stmt,
                            stmt->kind == STMT_OPAQUE ? FORM_SHOWN : "a value that goes into `ans`");
-    Body body = calls_find(lower, lower->unit, name);
+    Body body = callees_find(lower->site, lower->unit, name);
     if (!body.routine || !calls_is_call(lower, expr) ||
         (stmt->kind == STMT_OPAQUE && body.routine->result)) {
         lower_refuse(lower, expr->span, "call", "'%s' may have side effects, or shows a value",
@@ -129,10 +131,7 @@ static const Stmt *lower_evaluation(Lower *lower, const Stmt *stmt, const Expr *
         return tree_statement(lower, calls_lower(lower, expr, 0).items[0].c);
     if (g_hash_table_contains(body.unit->names, "nargout"))
         return refuse_stmt(lower, stmt, "a call whose result goes into `ans`, and which may know,");
-    const Expr *answer =
-        build_variable(lower->arena, symbol_fresh(lower->arena, "ans", &type_unknown));
-    return tree_statement(lower,
-                          variables_write(lower, answer, calls_lower(lower, expr, 1).items[0]));
+    return tree_statement(lower, variables_answer(lower, calls_lower(lower, expr, 1).items[0]));
 }
 
 static const Stmt *lower_if(Lower *lower, const Stmt *stmt)
@@ -305,6 +304,40 @@ static const Stmt *lower_jump(Lower *lower, const Stmt *stmt)
     return build_sequence(lower->arena, items, 2);
 }
 
+static const Stmt *lower_shown(Lower *lower, const Stmt *stmt)
+{
+    const Expr *expr = stmt->as.opaque.parts.items[0];
+    const bool assigns = expr->kind == EXPR_ASSIGN;
+    const Symbol *shown = assigns ? changes_root(expr->operands.items[0]) : NULL;
+    if (expr->kind == EXPR_VARIABLE && expr->as.symbol->kind != SYMBOL_ROUTINE)
+        shown = expr->as.symbol;
+    if (!shown || (assigns && expr->as.op != OP_NONE))
+        return lower_evaluation(lower, stmt, expr);
+    const Stmt *items[2] = {0};
+    if (assigns)
+        items[0] = lower_assignment(
+            lower, build_assign(lower->arena, expr->operands.items[0], expr->operands.items[1]));
+    items[1] = tree_statement(lower, output_show(lower, shown));
+    return build_sequence(lower->arena, items, 2);
+}
+
+static bool find_effects(const Expr *expr, void *is_found)
+{
+    *(bool *)is_found |= tree_has_effects(expr);
+    return false;
+}
+
+/* Any error hands over, so the `catch` is never needed here. But printing fails only later. */
+static const Stmt *lower_try(Lower *lower, const Stmt *stmt)
+{
+    const Stmt *body = lower_stmt(lower, stmt->as.opaque.bodies.items[0]);
+    bool has_effects = false;
+    stmt_walk_exprs(body, find_effects, &has_effects);
+    return has_effects && lower->result.prints
+               ? refuse_stmt(lower, stmt, "a `try` around what may print")
+               : body;
+}
+
 static const Stmt *lower_opaque(Lower *lower, const Stmt *stmt)
 {
     const char *form = stmt->as.opaque.form;
@@ -313,7 +346,10 @@ static const Stmt *lower_opaque(Lower *lower, const Stmt *stmt)
     if (g_str_equal(form, FORM_SWITCH))
         return lower_switch(lower, stmt);
     if (g_str_equal(form, FORM_SHOWN))
-        return lower_evaluation(lower, stmt, stmt->as.opaque.parts.items[0]);
+        return lower_shown(lower, stmt);
+    if (g_str_equal(form, FORM_PROTECTED) &&
+        g_str_has_prefix(span_text(lower->arena, stmt->span), "try"))
+        return lower_try(lower, stmt);
     if (!g_str_equal(form, FORM_SHARING) || !lower->frame->signature)
         return refuse_stmt(lower, stmt, form);
     variables_declare_global(lower, stmt);

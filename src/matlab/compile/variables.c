@@ -75,7 +75,7 @@ bool variables_has(Lower *lower, const Symbol *symbol)
     if (symbol->kind != SYMBOL_ROUTINE || alias_of(lower, symbol->name))
         return true;
     return !lower->frame->signature && !lower->lambda && lower->known.is_open &&
-           !calls_is_users(lower, symbol->name) && !builtins_is_statement(symbol->name) &&
+           !calls_is_users(lower, symbol->name) && !output_is_statement(symbol->name) &&
            !builtins_describe(symbol->name, &gives, &takes_array);
 }
 
@@ -145,6 +145,31 @@ Code variables_read(Lower *lower, const Expr *name, bool is_operand)
     return code;
 }
 
+static const char *quoted_text(Arena *arena, const Expr *expr)
+{
+    const char *text = expr->kind == EXPR_LITERAL ? expr->as.text : "";
+    return *text == '\'' || *text == '"' ? arena_strndup(arena, text + 1, strlen(text) - 2) : "";
+}
+
+Code variables_exist(Lower *lower, const Expr *call)
+{
+    Frame *frame = lower->frame;
+    if (g_strcmp0(form_callee(call), "exist") != 0 || call->operands.count != 3 ||
+        !frame->signature || lower->lambda || calls_is_users(lower, "exist") ||
+        !g_str_equal(quoted_text(lower->arena, call->operands.items[2]), "var"))
+        return (Code){0};
+    const char *name = quoted_text(lower->arena, call->operands.items[1]);
+    const Symbol *symbol =
+        g_hash_table_lookup(((const Workspace *)frame->routine->details)->variables, name);
+    if (!symbol || symbol->kind == SYMBOL_GLOBAL)
+        return (Code){0};
+    if (alias_of(lower, name))
+        return (Code){KIND_DOUBLE, .c = tree_word(lower, "1.0")};
+    const Variable *variable = variables_find(lower, frame, name);
+    return tree_double(lower, variable->kind == KIND_VALUE ? "m_exists" : "m_number_exists",
+                       EXPRS(build_variable(lower->arena, variable->symbol)));
+}
+
 void variables_assign(Lower *lower, Variable *variable, Kind kind)
 {
     widen(lower, variable, kind);
@@ -175,6 +200,12 @@ const Expr *variables_write(Lower *lower, const Expr *name, Code value)
     variables_assign(lower, variable, MIN(value.kind, KIND_VALUE));
     return tree_set(lower, build_variable(lower->arena, variable->symbol),
                     variable->kind == KIND_VALUE ? tree_boxed(lower, value) : value.c);
+}
+
+const Expr *variables_answer(Lower *lower, Code value)
+{
+    const Symbol *answer = symbol_fresh(lower->arena, "ans", &type_unknown);
+    return variables_write(lower, build_variable(lower->arena, answer), value);
 }
 
 const Expr *variables_place(Lower *lower, const Expr *name)

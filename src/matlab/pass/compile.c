@@ -61,11 +61,11 @@ static Verdict propose(const PassContext *context, const Site *site, const PassA
     if (context->keeps_language)
         return pass_refuse(site, site->stmt->span, "no-compile",
                            "--no-compile is given, or the engine is MATLAB");
-    const Refusal *refusal = checks_catcher(site);
-    Compiled compiled = refusal ? (Compiled){.refusal = refusal}
-                                : compile_site(site, args->values[SPECULATE].integers[0]);
-    if (compiled.refusal)
-        return (Verdict){.refusal = compiled.refusal};
+    const Compiled compiled = compile_site(site, args->values[SPECULATE].integers[0]);
+    /* The plain loop raises every error but one in printing. */
+    const Refusal *refusal = compiled.prints ? checks_catcher(site) : compiled.refusal;
+    if (refusal)
+        return (Verdict){.refusal = refusal};
     Checks checks = checks_new(site);
     refusal = check_names(&checks, &compiled);
     if (refusal)

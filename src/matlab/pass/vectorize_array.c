@@ -23,12 +23,18 @@ static Verdict propose(const PassContext *context, const Site *site, const PassA
                      .most_trips = args->values[MOST].integers[0]};
     if (verdict.refusal)
         return verdict;
+    const bool has_diagonals = plan.loops >= 2;
     for (; plan.loops > 0 && !verdict.replacement; plan.loops--)
         for (int flat = plan.loops == 1; flat < 2 && !verdict.replacement; flat++) {
             plan.is_flat = flat;
             verdict = lanes_rewrite(site, &plan);
         }
-    return verdict;
+    if (verdict.replacement || !has_diagonals)
+        return verdict;
+    plan.loops = 2;
+    plan.by_diagonals = true;
+    const Verdict wavefront = lanes_rewrite(site, &plan);
+    return wavefront.replacement ? wavefront : verdict;
 }
 
 const Pass pass_vectorize_array = {

@@ -206,6 +206,8 @@ void checks_require_ordinary(Checks *checks, const Expr *matrix)
 const char *checks_name(const Checks *checks, const char *hint)
 {
     const Workspace *workspace = checks->site->routine->details;
+    hint =
+        g_strcanon(arena_strdup(checks->arena, hint), G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS, '_');
     return workspace->is_script && !g_str_has_prefix(hint, "whet_")
                ? arena_printf(checks->arena, "whet_%s", hint)
                : hint;

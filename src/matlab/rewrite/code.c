@@ -69,6 +69,18 @@ const Expr *code_offset(Arena *arena, const Expr *base, int64_t offset)
                         build_integer(arena, ABS(offset)));
 }
 
+const Stmt *code_loop(Arena *arena, const Expr *counter, const Expr *first, const Expr *last,
+                      const Stmt *body)
+{
+    Stmt *loop = build_stmt(arena, STMT_LOOP);
+    loop->as.loop = (Loop){.counter = counter->as.symbol,
+                           .first = first,
+                           .limit = last,
+                           .step = build_integer(arena, 1),
+                           .body = body};
+    return loop;
+}
+
 const Expr *code_trips(Arena *arena, const Loop *loop)
 {
     int64_t step = 0, start = 0;

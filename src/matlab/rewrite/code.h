@@ -25,6 +25,10 @@ const Expr *code_quote(Arena *arena, const char *text);
 const Expr *code_range(Arena *arena, const Expr *first, const Expr *last, const Expr *step);
 const Expr *code_loop_range(Arena *arena, const Loop *loop);
 
+/* for counter = first:last */
+const Stmt *code_loop(Arena *arena, const Expr *counter, const Expr *first, const Expr *last,
+                      const Stmt *body);
+
 /* How often a loop runs, give or take a fraction. */
 const Expr *code_trips(Arena *arena, const Loop *loop);
 

@@ -13,9 +13,13 @@ static const struct {
     const char *name, *calls;
 } library[] = {
     {"accumarray", "all any isempty length max numel size zeros"},
+    {"circshift", "any find fix isempty isscalar isvector length ndims rem repmat size zeros"},
+    {"cross", "cat columns find isempty ndims ones rows size size_equal"},
+    {"fliplr", "flip ndims size"},
     {"flipud", "flip ndims size"},
     {"mean", "all any fix ndims numel size sum"},
     {"ndgrid", "all isempty length max ndims numel ones prod repmat reshape size zeros"},
+    {"randi", "all ceil fix flintmax floor numel prod reshape sqrt"},
     {"repmat", "all isempty length max ndims numel ones prod reshape size"},
     {"vecnorm", "abs rem sqrt sum"},
 };

@@ -1,6 +1,8 @@
-/* Sees through calls of anonymous functions, and of the file's own functions that are a list of
+/* Sees through calls of anonymous functions, and of the user's functions that are a list of
  * assignments. Both have no effects, so an argument may be evaluated wherever it is used. */
 #include "matlab/vectorizer/lanes.h"
+
+#include "matlab/analysis/callees.h"
 
 #include <string.h>
 
@@ -14,7 +16,8 @@ typedef struct {
 
 typedef struct {
     Lanes *lanes;
-    VECTOR(Bound) names; /* the later hide the earlier */
+    VECTOR(Bound) names;          /* the later hide the earlier */
+    const MatlabFile *other_file; /* NULL for the loop's own */
     bool has_own_workspace, has_failed;
     int depth;
 } Callee;
@@ -51,6 +54,17 @@ static const Expr *look_up(Callee *callee, const char *name)
     return NULL;
 }
 
+/* Whether the name of a function in another file means that function in the loop's too. */
+static bool means_the_same(const Unit *unit, const MatlabFile *other, const char *name)
+{
+    const MatlabFile *own = unit->details;
+    if (!g_hash_table_contains(own->functions, name))
+        return !g_hash_table_contains(other->functions, name);
+    const char *path = g_hash_table_lookup(own->paths, name);
+    return path && !unit_routine(unit, name) && !g_hash_table_contains(other->overloaded, name) &&
+           g_strcmp0(path, g_hash_table_lookup(other->paths, name)) == 0;
+}
+
 static const Expr *substitute(const Expr *expr, void *context)
 {
     Callee *callee = context;
@@ -70,6 +84,9 @@ static const Expr *substitute(const Expr *expr, void *context)
     if (!value && callee->has_own_workspace)
         callee->has_failed |= expr->as.symbol->kind != SYMBOL_ROUTINE ||
                               g_hash_table_contains(caller->variables, expr->as.symbol->name);
+    if (!value && callee->other_file)
+        callee->has_failed |=
+            !means_the_same(lanes->unit, callee->other_file, expr->as.symbol->name);
     return value;
 }
 
@@ -92,22 +109,27 @@ static const Expr *result_of(const Callee *callee, const Expr *value)
     return callee->has_failed ? NULL : value;
 }
 
+/* Whether no other function of that name can be meant, and the file has no other function. */
+static bool is_sure_file(const Lanes *lanes, const char *name, const Unit *unit)
+{
+    const MatlabFile *own = lanes->unit->details;
+    return !own->has_unknown_path && !own->has_classes &&
+           !g_hash_table_contains(own->overloaded, name) && unit->routines.count == 1;
+}
+
 static const Expr *open_function(Lanes *lanes, const Expr *call, int depth)
 {
-    const Unit *unit = lanes->unit;
-    const Routine *routine = NULL;
-    int same_names = 0;
-    for (int i = 0; i < unit->routines.count; i++)
-        if (g_str_equal(unit->routines.items[i].symbol->name, form_callee(call))) {
-            routine = &unit->routines.items[i];
-            same_names++;
-        }
+    const Body body = callees_find(lanes->checks.site, lanes->unit, form_callee(call));
+    const Unit *unit = body.unit;
+    const Routine *routine = body.routine;
     /* In a class a method may be meant, and unseen code may have made a variable of this name. */
-    if (same_names != 1 || !routine->result || ((const Workspace *)routine->details)->is_shared ||
+    if (!routine || (unit != lanes->unit && !is_sure_file(lanes, form_callee(call), unit)) ||
+        !routine->result || ((const Workspace *)routine->details)->is_shared ||
         lanes->checks.known.is_open || strstr(unit->source->text, "classdef") ||
         strstr(span_text(lanes->arena, routine->span), "arguments"))
         return NULL;
-    Callee callee = {lanes, .has_own_workspace = true, .depth = depth};
+    Callee callee = {lanes, .other_file = unit == lanes->unit ? NULL : unit->details,
+                     .has_own_workspace = true, .depth = depth};
     bind_arguments(&callee, unit->source->text + routine->symbol->span.end, call);
     StmtList items = stmt_items(lanes->arena, stmt_unwrap(routine->body));
     for (int i = 0; i < items.count && !callee.has_failed; i++) {

@@ -78,6 +78,8 @@ Fold fold_match(const Lanes *lanes, const Stmt *stmt)
     } else if (!match_terms(arena, value, target, &fold)) {
         fold.terms.count = 0;
         term = match_pair(lanes, value, &fold);
+        if (!term && target->kind == EXPR_VARIABLE)
+            fold = scan_match(lanes, stmt, target);
     }
     if (term)
         VECTOR_PUSH(arena, &fold.terms, term);
@@ -137,13 +139,6 @@ static void require_start(Lanes *lanes, const Expr *target, ValueTraits traits)
                    VALUE_REAL | VALUE_DOUBLE | (variable == target ? traits : 0));
 }
 
-static const Expr *keep(Lanes *lanes, const char *name, const Expr *value)
-{
-    const Expr *variable = checks_fresh(&lanes->checks, name);
-    lanes_emit(lanes, variable, value);
-    return variable;
-}
-
 /* cummax passes over a NaN, but the loop never replaces a maximum that starts as NaN. */
 const Expr *fold_record_test(Lanes *lanes, const Stmt *branch)
 {
@@ -156,7 +151,7 @@ const Expr *fold_record_test(Lanes *lanes, const Stmt *branch)
     checks_add(&lanes->checks,
                build_unary(arena, OP_NOT, code_call(arena, "isnan", EXPRS(record))));
     lanes_require_class(lanes, value, NULL);
-    const Expr *values = keep(lanes, "values", lanes_column(lanes, value));
+    const Expr *values = lanes_keep(lanes, "values", lanes_column(lanes, value));
     const Expr *earlier =
         code_range(arena, build_integer(arena, 1),
                    code_offset(arena, form_build(arena, FORM_END, NULL, 0), -1), NULL);
@@ -216,17 +211,14 @@ static void write_total(Lanes *lanes, const Fold *fold, const Expr *target, cons
     Arena *arena = lanes->arena;
     const Private *total = lanes_private(lanes, changes_root(target));
     bool is_read = total && total->storage, is_sum = fold->kind == FOLD_SUM;
-    if (lanes->may_reassociate && !is_read) {
+    if (lanes->may_reassociate && !is_read && !fold->factor) {
         lanes_emit(lanes, target, code_call(arena, is_sum ? "sum" : "prod", EXPRS(all)));
         return;
     }
-    const Expr *running = code_call(arena, is_sum ? "cumsum" : "cumprod", EXPRS(all));
-    const Expr *totals = keep(lanes, "totals", running);
+    const Expr *totals = scan_totals(lanes, fold, all);
     lanes_emit(lanes, target, code_last(arena, totals));
-    const Expr *later =
-        code_range(arena, build_integer(arena, 2), form_build(arena, FORM_END, NULL, 0), NULL);
     if (is_read)
-        lanes_assign(lanes, total, code_index(arena, totals, EXPRS(later)));
+        lanes_assign(lanes, total, scan_results(arena, totals));
 }
 
 static void write_list(Lanes *lanes, const Fold *fold, const Expr *terms)
@@ -240,7 +232,7 @@ static void write_list(Lanes *lanes, const Fold *fold, const Expr *terms)
     } else if (fold->kind == FOLD_COLUMN) {
         lanes_emit(lanes, list, code_stack(arena, EXPRS(list, terms)));
     } else {
-        const Expr *added = keep(lanes, "added", terms);
+        const Expr *added = lanes_keep(lanes, "added", terms);
         const Expr *last =
             build_binary(arena, OP_ADD, end, code_call(arena, "numel", EXPRS(added)));
         lanes_emit(lanes,

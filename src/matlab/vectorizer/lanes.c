@@ -69,7 +69,8 @@ static void require_trips(Lanes *lanes, const LanePlan *plan)
     for (int i = 0; i < lanes->count; i++) {
         const Expr *trips = code_trips(lanes->arena, lanes->loops[i]);
         require_range(lanes, lanes->loops[i], true);
-        require_count(lanes, trips, OP_GREATER_EQUAL, lanes->count == 1 ? plan->least_trips : 2);
+        require_count(lanes, trips, OP_GREATER_EQUAL,
+                      lanes->count == 1 || lanes->by_diagonals ? plan->least_trips : 2);
         checks_settle(&lanes->checks);
         total = times(lanes->arena, total, trips);
     }
@@ -202,16 +203,63 @@ static void leave_last_values(Lanes *lanes)
         leave_last(lanes, lanes->loops[i]->counter);
 }
 
+static void write_body(Lanes *lanes)
+{
+    start_draws(lanes);
+    for (int i = 0; i < lanes->privates.count; i++)
+        start_private(lanes, &lanes->privates.items[i]);
+    lanes_write(lanes, lanes->body);
+}
+
+/* On a diagonal the two counters have a fixed sum. The last holds the last iteration alone, which
+ * need not be the last to assign to a variable under a condition. */
+static void write_diagonals(Lanes *lanes)
+{
+    Arena *arena = lanes->arena;
+    const Loop *outer = lanes->loops[0], *inner = lanes->loops[1];
+    const Expr *sum = checks_fresh(&lanes->checks, "diagonal");
+    const Expr *first = code_call(
+        arena, "max", EXPRS(outer->first, build_binary(arena, OP_SUBTRACT, sum, inner->limit)));
+    const Expr *last = code_call(
+        arena, "min", EXPRS(outer->limit, build_binary(arena, OP_SUBTRACT, sum, inner->first)));
+    for (int i = 0; i < 2; i++) {
+        const Loop *loop = lanes->loops[i];
+        if (!code_is_one(loop->step))
+            lanes_refuse(lanes, NOWHERE, "dependence", "'%s' does not count in ones",
+                         loop->counter->name);
+        checks_require_whole(&lanes->checks, loop->limit);
+        require_count(lanes, loop->first, OP_GREATER_EQUAL, 1);
+    }
+    StmtList *around = lanes->out, inside = {0};
+    lanes->out = &inside;
+    lanes->repeats++;
+    lanes_emit(lanes, counter_of(lanes, 0),
+               code_form(arena, FORM_TRANSPOSE, EXPRS(code_range(arena, first, last, NULL))));
+    lanes_emit(lanes, counter_of(lanes, 1),
+               build_binary(arena, OP_SUBTRACT, sum, counter_of(lanes, 0)));
+    write_body(lanes);
+    for (int i = 0; i < lanes->privates.count; i++)
+        if (lanes->privates.items[i].last)
+            lanes_refuse(lanes, NOWHERE, "dependence", "'%s' is assigned in some iterations only",
+                         lanes->privates.items[i].symbol->name);
+    lanes->out = around;
+    VECTOR_PUSH(arena, around,
+                code_loop(arena, sum, build_binary(arena, OP_ADD, outer->first, inner->first),
+                          build_binary(arena, OP_ADD, outer->limit, inner->limit),
+                          build_sequence(arena, inside.items, inside.count)));
+}
+
 static Verdict finish(Lanes *lanes, const StmtList *code)
 {
     GString *summary = g_string_append(arena_string(lanes->arena), "vectorized ");
     for (int i = 0; i < lanes->count; i++)
         g_string_append_printf(summary, "%s%s", i ? ", " : "", lanes->loops[i]->counter->name);
+    g_string_append(summary, lanes->by_diagonals ? " by diagonals" : "");
     if (lanes->checks.guard.flag)
         lanes->checks.guard.probe = build_sequence(lanes->arena, code->items, lanes->probe_length);
     const Stmt *fast = build_sequence(lanes->arena, code->items + lanes->probe_length,
                                       code->count - lanes->probe_length);
-    return checks_accept(&lanes->checks, fast, summary->str);
+    return checks_accept(&lanes->checks, fields_close(lanes, fast), summary->str);
 }
 
 Verdict lanes_rewrite(const Site *site, const LanePlan *plan)
@@ -225,9 +273,10 @@ Verdict lanes_rewrite(const Site *site, const LanePlan *plan)
                    .most_elements = plan->most_trips,
                    .count = plan->loops,
                    .is_flat = plan->is_flat,
-                   .changes = changes_of_stmt(site->unit, site->stmt),
+                   .by_diagonals = plan->by_diagonals,
                    .out = &code};
-    const Stmt *stmt = site->stmt;
+    const Stmt *stmt = fields_open(&lanes, site->stmt);
+    lanes.changes = changes_of_stmt(site->unit, stmt);
     for (int i = 0; i < lanes.count; i++) {
         lanes.loops[i] = &stmt_unwrap(stmt)->as.loop;
         stmt = lanes.loops[i]->body;
@@ -246,11 +295,12 @@ Verdict lanes_rewrite(const Site *site, const LanePlan *plan)
     }
     if (lanes.refusal)
         return (Verdict){.refusal = lanes.refusal};
-    start_counters(&lanes);
-    start_draws(&lanes);
-    for (int i = 0; i < lanes.privates.count; i++)
-        start_private(&lanes, &lanes.privates.items[i]);
-    lanes_write(&lanes, lanes.body);
+    if (lanes.by_diagonals) {
+        write_diagonals(&lanes);
+    } else {
+        start_counters(&lanes);
+        write_body(&lanes);
+    }
     leave_last_values(&lanes);
     return lanes.refusal ? (Verdict){.refusal = lanes.refusal} : finish(&lanes, &code);
 }

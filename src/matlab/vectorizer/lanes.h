@@ -59,7 +59,8 @@ typedef struct {
     const Stmt *stmt;
     const Expr *target;
     ExprList terms;
-    bool is_reversed; /* max(x, m) instead of max(m, x) */
+    const Expr *factor; /* by which a sum is multiplied before each term; may be NULL */
+    bool is_reversed;   /* max(x, m) instead of max(m, x) */
 } Fold;
 
 typedef struct {
@@ -69,6 +70,12 @@ typedef struct {
     bool is_store;
     bool is_repeated; /* in a loop that stays serial */
 } Touch;
+
+/* A field that the nest assigns to, and the variable that stands for it. */
+typedef struct {
+    const Expr *member;
+    const Symbol *symbol;
+} Field;
 
 typedef struct {
     Arena *arena;
@@ -80,12 +87,17 @@ typedef struct {
     const Loop *loops[MOST_LANE_LOOPS];
     int count;
     bool is_flat;
-    const Stmt *body; /* normalized */
-    Changes changes;  /* of the whole nest */
+    bool by_diagonals; /* the lanes are those of one diagonal of two loops, and the diagonals take
+                          turns */
+    const Stmt *body;  /* normalized */
+    Changes changes;   /* of the whole nest */
+
+    VECTOR(Field) fields;
 
     /* From the survey: */
     VECTOR(Private) privates;
     VECTOR(Fold) folds;
+    VECTOR(Fold) scans; /* stores; their targets are what the iteration before has stored */
     VECTOR(Touch) touches;
     VECTOR(const Loop *) inner_loops;
     SymbolList stored;   /* arrays */
@@ -111,7 +123,7 @@ typedef struct {
 
 typedef struct {
     int loops; /* how many of the nest's loops become lanes */
-    bool is_flat, may_reassociate;
+    bool is_flat, by_diagonals, may_reassociate;
     int64_t least_trips, most_trips;
 } LanePlan;
 
@@ -122,6 +134,14 @@ const char *lanes_describe(const Lanes *lanes, const Expr *expr);
 
 /* normalize.c: no compound assignment, `continue` or `end` is left, and every block is flat. */
 const Stmt *lanes_normalize(Lanes *lanes, const Stmt *body);
+
+/* fields.c: the nest with variables for those fields, and new code with the fields back in it. */
+const Stmt *fields_open(Lanes *lanes, const Stmt *nest);
+const Stmt *fields_close(Lanes *lanes, const Stmt *fast);
+
+/* windows.c: an inner loop over a window that moves with a lane, as one over fixed offsets. Any
+ * other stays as it is. */
+const Stmt *windows_open(Lanes *lanes, const Stmt *stmt);
 
 /* calls.c: with the calls of the user's own functions replaced by their values, where possible. */
 const Expr *lanes_see_through(Lanes *lanes, const Expr *expr);
@@ -155,7 +175,22 @@ void fold_write(Lanes *lanes, const Fold *fold);
 /* The condition of such an `if`, for the active lanes. */
 const Expr *fold_record_test(Lanes *lanes, const Stmt *branch);
 
+/* scans.c */
+
+/* An assignment of `earlier` times a term, or of a multiple of it plus a term; else FOLD_NONE. */
+Fold scan_match(const Lanes *lanes, const Stmt *stmt, const Expr *earlier);
+Fold scan_of_store(const Lanes *lanes, const Stmt *store);
+
+/* A variable with the start and each result, from a column of the start and the terms; and the
+ * results alone. */
+const Expr *scan_totals(Lanes *lanes, const Fold *fold, const Expr *all);
+const Expr *scan_results(Arena *arena, const Expr *totals);
+Value scan_value(Lanes *lanes, const Fold *scan);
+
 /* order.c */
+
+/* Whether it is the element that `store` was in the iteration before. */
+bool lanes_is_earlier(const Lanes *lanes, const Expr *expr, const Expr *store);
 
 /* Refuses unless the stores can be done for all lanes at once. */
 void lanes_check_order(Lanes *lanes);
@@ -234,6 +269,9 @@ Value rows_reduce(Lanes *lanes, const Expr *expr);
 
 void lanes_emit(Lanes *lanes, const Expr *target, const Expr *value);
 void lanes_write(Lanes *lanes, const Stmt *stmt);
+
+/* A new variable that is given the value. */
+const Expr *lanes_keep(Lanes *lanes, const char *name, const Expr *value);
 
 /* Stores a value for the active lanes in a private variable's storage. */
 void lanes_assign(Lanes *lanes, const Private *local, const Expr *value);

@@ -79,7 +79,7 @@ static const Stmt *normalize_stmt(Lanes *lanes, const Stmt *stmt, bool ends_iter
         result = stmt_with_child(
             arena, result, i,
             normalize_block(lanes, stmt_child(copy, i), ends_iteration || stmt_is_loop(stmt)));
-    return result;
+    return result->kind == STMT_LOOP ? windows_open(lanes, result) : result;
 }
 
 static bool is_continue(const Stmt *stmt)

@@ -26,9 +26,11 @@ static bool add_term(const Lanes *lanes, Line *line, const Expr *atom, int64_t f
     if (ABS(factor) > LARGEST_FACTOR || atom->kind == EXPR_RANGE || form_of(atom) == FORM_COLON)
         return false;
     if (lanes_is_fixed(lanes, atom)) {
-        const Expr *term = factor == 1 ? atom
-                                       : build_binary(lanes->arena, OP_MULTIPLY,
-                                                      build_integer(lanes->arena, factor), atom);
+        const Expr *term = ABS(factor) == 1
+                               ? atom
+                               : build_binary(lanes->arena, OP_MULTIPLY,
+                                              build_integer(lanes->arena, ABS(factor)), atom);
+        term = factor < 0 ? build_unary(lanes->arena, OP_NEGATE, term) : term;
         line->rest = line->rest ? build_binary(lanes->arena, OP_ADD, line->rest, term) : term;
         return true;
     }
@@ -88,9 +90,12 @@ const Expr *lanes_distance(const Lanes *lanes, const Expr *first, const Expr *la
         return NULL;
     if (are_parallel(&from, &to))
         return build_integer(arena, to.offset - from.offset);
-    const Expr *rest = !from.rest ? to.rest
-                       : to.rest  ? build_binary(arena, OP_SUBTRACT, to.rest, from.rest)
-                                  : build_unary(arena, OP_NEGATE, from.rest);
+    const Expr *rest = to.rest;
+    if (from.rest && to.rest && from.rest->kind == EXPR_UNARY && from.rest->as.op == OP_NEGATE)
+        rest = build_binary(arena, OP_ADD, to.rest, from.rest->operands.items[0]);
+    else if (from.rest)
+        rest = to.rest ? build_binary(arena, OP_SUBTRACT, to.rest, from.rest)
+                       : build_unary(arena, OP_NEGATE, from.rest);
     return code_offset(arena, rest, to.offset - from.offset);
 }
 
@@ -154,6 +159,27 @@ static const Expr *subscript_of(const Touch *touch, int position)
 static bool is_one_place(const Lanes *lanes, const Expr *subscript)
 {
     return lanes_is_fixed(lanes, subscript) && line_of(lanes, subscript).is_valid;
+}
+
+bool lanes_is_earlier(const Lanes *lanes, const Expr *expr, const Expr *store)
+{
+    int moving = 0;
+    int64_t step = 0;
+    if (expr->kind != EXPR_ELEMENT || expr->operands.count != store->operands.count ||
+        !form_equal(expr->operands.items[0], store->operands.items[0]) ||
+        !code_is_integer(lanes->loops[0]->step, &step) || ABS(step) > LARGEST_FACTOR)
+        return false;
+    for (int i = 1; i < store->operands.count; i++) {
+        const Expr *own = expr->operands.items[i], *stored = store->operands.items[i];
+        const Line a = line_of(lanes, own), b = line_of(lanes, stored);
+        if (is_one_place(lanes, own) && form_equal(own, stored))
+            continue;
+        if (!runs_along_lane(lanes, &a) || !are_parallel(&a, &b) ||
+            b.offset - a.offset != a.factor * step)
+            return false;
+        moving++;
+    }
+    return moving == 1;
 }
 
 /* Whether they can be the same element only within one iteration of this lane loop. For example,
@@ -240,8 +266,58 @@ static bool can_reorder(Lanes *lanes, const Touch *store, const Touch *other)
     return false;
 }
 
+/* By how many iterations of each of two lane loops `other` reaches an element after `store` does.
+ * Returns false unless that is the same for all elements. */
+static bool find_distance(const Lanes *lanes, const Touch *store, const Touch *other,
+                          int64_t *distance)
+{
+    unsigned seen = 0;
+    if (store->element->operands.count != other->element->operands.count)
+        return false;
+    for (int i = 1; i < store->element->operands.count; i++) {
+        const Expr *own = subscript_of(store, i), *theirs = subscript_of(other, i);
+        const Line a = line_of(lanes, own), b = line_of(lanes, theirs);
+        if (is_one_place(lanes, own) && form_equal(own, theirs))
+            continue;
+        const int lane = runs_along_lane(lanes, &a) ? lanes_counter(lanes, a.counter) : -1;
+        if (lane < 0 || seen >> lane & 1 || !are_parallel(&a, &b) || ABS(a.factor) != 1)
+            return false;
+        seen |= 1U << lane;
+        distance[lane] = (a.offset - b.offset) * a.factor;
+    }
+    return seen == 3;
+}
+
+/* Of two iterations that touch one element, the earlier must lie on an earlier diagonal. Diagonals
+ * pay only if the inner loop cannot be vectorized alone. */
+static bool suits_diagonals(Lanes *lanes)
+{
+    bool is_needed = false;
+    for (int i = 0; i < lanes->touches.count; i++) {
+        const Touch *store = &lanes->touches.items[i];
+        if (store->is_store)
+            lanes_require_inside(lanes, store->element);
+        for (int k = 0; store->is_store && k < lanes->touches.count; k++) {
+            const Touch *other = &lanes->touches.items[k];
+            int64_t apart[2] = {0, 0};
+            if (changes_root(other->element) != changes_root(store->element))
+                continue;
+            if (!find_distance(lanes, store, other, apart) ||
+                (apart[0] != 0 && apart[0] * (apart[0] + apart[1]) <= 0))
+                return false;
+            is_needed |= apart[0] == 0 && apart[1] > 0;
+        }
+    }
+    return is_needed && lanes->folds.count == 0 && !lanes->generator;
+}
+
 void lanes_check_order(Lanes *lanes)
 {
+    if (lanes->by_diagonals) {
+        if (!suits_diagonals(lanes))
+            lanes_refuse(lanes, NOWHERE, "dependence", "its diagonals depend on each other");
+        return;
+    }
     for (int i = 0; i < lanes->touches.count && !lanes->refusal; i++) {
         const Touch *store = &lanes->touches.items[i];
         const Symbol *array = changes_root(store->element);

@@ -6,6 +6,13 @@ void lanes_emit(Lanes *lanes, const Expr *target, const Expr *value)
     VECTOR_PUSH(lanes->arena, lanes->out, build_assign(lanes->arena, target, value));
 }
 
+const Expr *lanes_keep(Lanes *lanes, const char *name, const Expr *value)
+{
+    const Expr *variable = checks_fresh(&lanes->checks, name);
+    lanes_emit(lanes, variable, value);
+    return variable;
+}
+
 void lanes_assign(Lanes *lanes, const Private *local, const Expr *value)
 {
     Arena *arena = lanes->arena;
@@ -123,6 +130,14 @@ static bool leaves_diagonal(const Lanes *lanes, const Expr *element)
     return (row && !lanes_spread(lanes, parts[2])) || (column && !lanes_spread(lanes, parts[1]));
 }
 
+static Value value_to_store(Lanes *lanes, const Stmt *stmt, bool is_loaded)
+{
+    for (int i = 0; i < lanes->scans.count; i++)
+        if (lanes->scans.items[i].stmt == stmt)
+            return scan_value(lanes, &lanes->scans.items[i]);
+    return (is_loaded ? lanes_value : lanes_stored_value)(lanes, stmt->as.assign.value);
+}
+
 static void write_store(Lanes *lanes, const Stmt *stmt)
 {
     const Expr *element = stmt->as.assign.target, *array = element->operands.items[0];
@@ -143,7 +158,7 @@ static void write_store(Lanes *lanes, const Stmt *stmt)
         lanes->has_committed = true;
         return;
     }
-    Value value = (loads == 0 ? lanes_stored_value : lanes_value)(lanes, stmt->as.assign.value);
+    Value value = value_to_store(lanes, stmt, loads > 0);
     Value target = lanes_target(lanes, element);
     if (value.spread & ~target.spread || (lanes->mask && !target.spread))
         lanes_refuse(lanes, element->span, "dependence", "every iteration writes '%s'",
@@ -183,25 +198,18 @@ static void leave_if_any(Lanes *lanes, const Nested *nested)
     VECTOR_PUSH(lanes->arena, lanes->out, build_if(lanes->arena, is_needed, body, NULL));
 }
 
-static const Expr *new_mask(Lanes *lanes, const char *name, const Expr *value)
-{
-    const Expr *mask = checks_fresh(&lanes->checks, name);
-    lanes_emit(lanes, mask, value);
-    return mask;
-}
-
 static const Expr *other_lanes(Lanes *lanes, const Expr *mask)
 {
     const Expr *others = build_unary(lanes->arena, OP_NOT, mask);
-    return new_mask(lanes, "others",
-                    lanes->mask ? build_binary(lanes->arena, OP_BIT_AND, lanes->mask, others)
-                                : others);
+    return lanes_keep(lanes, "others",
+                      lanes->mask ? build_binary(lanes->arena, OP_BIT_AND, lanes->mask, others)
+                                  : others);
 }
 
 /* A new mask, from the truth of a condition in the active lanes. */
 static const Expr *narrow(Lanes *lanes, const Expr *truth)
 {
-    const Expr *mask = new_mask(lanes, "mask", lanes->mask ? lanes->mask : truth);
+    const Expr *mask = lanes_keep(lanes, "mask", lanes->mask ? lanes->mask : truth);
     if (lanes->mask)
         lanes_emit(lanes, code_index(lanes->arena, mask, EXPRS(mask)), truth);
     return mask;

@@ -205,7 +205,7 @@ static bool is_order_free(Lanes *lanes, const Symbol *symbol)
         const Fold *fold = &lanes->folds.items[i];
         if (changes_root(fold->target) != symbol)
             continue;
-        may_mix &= fold->kind <= FOLD_EXTREME &&
+        may_mix &= fold->kind <= FOLD_EXTREME && !fold->factor &&
                    (kind == FOLD_NONE || (kind == fold->kind && kind != FOLD_EXTREME));
         kind = fold->kind;
         for (int k = 0; k < fold->terms.count; k++)
@@ -241,7 +241,8 @@ static void walk_fold(Walk *walk, const Fold *fold)
     if (!is_alone && (fold->target->kind == EXPR_ELEMENT || !is_order_free(lanes, symbol)))
         lanes_refuse(lanes, fold->stmt->span, "reassociation",
                      "'%s' would be accumulated in another order%s", symbol->name,
-                     fold->kind <= FOLD_PRODUCT ? "; --reassociate allows that" : "");
+                     fold->kind <= FOLD_PRODUCT && !fold->factor ? "; --reassociate allows that"
+                                                                 : "");
     if (is_alone && lanes->is_flat && fold->kind <= FOLD_PRODUCT && fold->terms.count == 1 &&
         fold->target->kind == EXPR_VARIABLE) {
         Private *total = note_private(walk, symbol);
@@ -274,7 +275,11 @@ static void walk_assignment(Walk *walk, const Stmt *stmt)
         walk_fold(walk, fold);
         return;
     }
-    read_expr(walk, stmt->as.assign.value);
+    const bool may_scan = target->kind == EXPR_ELEMENT && walk->masks + walk->repeats == 0;
+    const Fold scan = may_scan ? scan_of_store(walk->lanes, stmt) : (Fold){0};
+    if (scan.kind)
+        VECTOR_PUSH(walk->lanes->arena, &walk->lanes->scans, scan);
+    read_expr(walk, scan.kind ? scan.terms.items[0] : stmt->as.assign.value);
     if (target->kind == EXPR_VARIABLE) {
         note_value(walk, target, stmt->as.assign.value);
         return;

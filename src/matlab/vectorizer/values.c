@@ -340,7 +340,7 @@ static Value break_ties(Lanes *lanes, const Expr *call, Value first, Value secon
         return (Value){plain, spread};
     ExprList swapped =
         EXPRS(lanes_expand(lanes, second, spread), lanes_expand(lanes, first, spread));
-    if (!lanes->mask)
+    if (!lanes->mask && !lanes->by_diagonals)
         return (Value){code_call(arena, form_callee(call), swapped), spread};
     lanes_require_class(lanes, call, NULL);
     return (Value){code_call(arena, form_callee(call),

@@ -35,7 +35,7 @@ assert_equal "$(grep -c 'hands over' stderr)" 3
 
 octave_runs corners
 assert_same stdout corners.expected
-assert_equal "$(grep -c 'has run' stderr) $(grep -c 'hands over' stderr)" '1 4'
+assert_equal "$(grep -c 'has run' stderr) $(grep -c 'hands over' stderr)" '3 5'
 
 # An edit to the loop, or to a function in its file, is noticed.
 cp corners.m compiled.m
@@ -43,7 +43,7 @@ for edit in 's/s.codes(k) = 65;/& x(1) = 0;/' 's/r = ans;/r = 0;/'; do
     sed "$edit" compiled.m >corners.m
     octave_runs corners
     assert_contains stderr 'hands over: the loop, or a function or handle in its file, has been edited'
-    assert_lacks stderr 'has run'
+    assert_equal "$(grep -c 'has run' stderr)" 2
 done
 
 # An edit to a function that was compiled into a loop takes effect; a comment does not matter.

@@ -80,7 +80,7 @@ local function compare(seeds)
     local names = table.concat(seeds, "', '", first)
     local call = ("compare_cases(strcat([pwd, '/'], {'%s'}))"):format(names)
     local _, output = shell.run(root,
-      "WHET_MEX_TRACE=1 timeout %d octave-cli -qf --no-history --path %s --eval %s 2>&1",
+      "WHET_MEX_TRACE=1 timeout -s KILL %d octave-cli -qf --no-history --path %s --eval %s 2>&1",
       SECONDS_A_BATCH, shell.quote(("%s:%s/mex"):format(absolute(here .. "/data"), root)),
       shell.quote(call))
     compiled_runs = compiled_runs + select(2, output:gsub(" has run\n", ""))

@@ -87,6 +87,41 @@ rules.statement = {
   1, "if <test>\nw = <stored>;\nelse\nw = <stored>;\nend\nu(<k>) = w;",
   1, "v = <row>;\nu(<k>) = <reducer>(v);",
 }
+rules.factor = { 3, "a", 2, "0.9", 1, "<number>", 1, "(1 - b)", 1, "<leaf>" }
+rules.earlier = { 5, "i - 1", 1, "i + 1", 1, "i - 2", 1, "i" }
+rules.recurrence = {
+  3, "r(i) = r(<earlier>) + <value>;", 3, "x(i) = <factor> * x(<earlier>) + <value>;",
+  2, "r(i) = <value> + r(<earlier>) * <factor>;", 1, "u(i + 1) = u(i) - <value>;",
+  1, "r(i) = <value> * r(<earlier>);", 1, "R(2, i) = <factor> * R(2, <earlier>) - <value>;",
+  1, "A(i, c) = A(<earlier>, c) + A(i, c);", 3, "s = <factor> * s + <value>;\nu(i) = s;",
+  1, "if <test>\ns = s * <factor> - <value>;\nend", 1, "r = a;\nr(i) = r(i - 1) + 1;",
+}
+rules.beside = { 4, "", 2, "<statement>", 1, "w = r(<at>) + x(<at>);\nT(i) = w;" }
+rules.reach = { 3, "1", 2, "m", 1, "2", 1, "0", 1, "a", 1, "c" }
+rules.low = { 4, "max(<k> - <reach>, 1)", 2, "max(c, <k> - <reach>)", 1, "<k>", 1, "max(<k>, a)" }
+rules.high = { 4, "min(<k> + <reach>, n)", 2, "min(m, <k> + 1)", 1, "<k> + 2", 1, "min(<k>, b)" }
+rules.gather = {
+  4, "w = w + x(v) * <leaf>;", 2, "if x(v) > w\nw = x(v);\nend", 1, "s = s + y(v);",
+  1, "r(v) = <stored>;", 1, "if v == <k>\ncontinue;\nend\nw = w * A(v, <k>);", 1, "v = 2;",
+}
+rules.member = {
+  6, "T.r(<at>) = T.x(<at>) * <value>;", 3, "T.r(i) = T.r(<at>) + <stored>;",
+  2, "T.in.s = T.in.s + <value>;", 1, "T.in.s = <stored>;\nu(i) = T.in.s;",
+  1, "if <test>\nT.in.s = <stored>;\nend", 1, "T.new(i) = <stored>;", 1, "u(i) = numel(T.r);",
+  1, "T.r(end + 1) = <stored>;", 1, "seen = T;", 1, "T.in = <leaf>;", 1, "T(1).x(i) = 0;",
+  1, "T.x(i + 1) = a * T.x(i) + sqrt(<leaf>);", 2, "<statement>",
+}
+rules.near = {
+  4, "A(i - 1, j)", 2, "A(i - 1, j - 1)", 2, "A(i + 1, j)", 2, "A(i, j + 1)", 1, "A(i, j)",
+  1, "A(i - 1, j + 1)", 1, "A(j, i)", 3, "<leaf>",
+}
+rules.wave = {
+  4, "A(i, j) = (A(i, j - 1) <operator> <near>) <operator> <near>;",
+  3, "A(i, j) = <binary>(A(i, j - 1) * 0, <binary>(<near>, <near>));",
+  2, "t = <near> ^ <exponent>;\nA(i, j) = <unary>(A(i, j - 1)) + t * <near>;",
+  2, "if <test>\nA(i, j) = <near>;\nelse\nA(i, j) = A(i, j - 1) + <near>;\nend",
+  1, "w = <near>;\nif A(i, j - 1) > w\nw = <near>;\nend\nA(i, j) = w;\nR(i, j) = <stored>;",
+}
 rules.body = { 6, "<statement>", 3, "t = <stored>;\n<statement>", 2, "<statement>\n<statement>" }
 rules.range = { 14, "1:n", 2, "2:n", 2, "n:-1:1", 1, "1:8", 1, "1:2:n", 1, "1:numel(x) - 2" }
 
@@ -128,6 +163,25 @@ rules.growth = {
 
 local kinds = {
   36, { passes = "vectorize", code = "for i = <range>\n<body>\nend" },
+  8, { passes = "vectorize", code = "for i = 2:n\n<beside>\n<recurrence>\n<beside>\nend" },
+  2, { passes = "vectorize", code = "for i = <range>\n<recurrence>\nend" },
+  5, {
+    passes = "vectorize",
+    code = "for i = <range>\nw = 0;\nfor v = <low>:<high>\n<gather>\nend\nu(i) = w;\nend",
+  },
+  2, {
+    passes = "vectorize", counters = { "i", "j" },
+    code = "for i = 1:n\nfor j = 1:m\nw = 0;\nfor v = <low>:<high>\n<gather>\nend\n"
+      .. "R(i, j) = w;\nend\nend",
+  },
+  6, {
+    passes = "vectorize", counters = { "i", "j" },
+    code = "for i = 2:n + 1\nfor j = 2:n + 1\n<wave>\n<beside>\nend\nend",
+  },
+  7, {
+    passes = "vectorize",
+    code = "T.r = y;\nT.x = x;\nT.in.s = s;\nfor i = <range>\n<member>\n<member>\nend",
+  },
   5, { passes = "vectorize", code = "for i = <range>\nr(i) = <reduction>;\nend" },
   2, { passes = "vectorize", code = "for i = <range>\nT(i) = <tester>(<vector>);\nend" },
   3, {

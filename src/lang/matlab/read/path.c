@@ -38,8 +38,9 @@ static bool is_folder(const char *name)
 
 static void add_function(const Path *path, const char *name)
 {
-    if (!g_hash_table_contains(path->file->functions, name))
-        g_hash_table_add(path->file->functions, arena_strdup(path->kept, name));
+    const bool is_known = g_hash_table_contains(path->file->functions, name);
+    g_hash_table_add(is_known ? path->file->overloaded : path->file->functions,
+                     arena_strdup(path->kept, name));
 }
 
 static const char *stem_of(const Path *path, const char *file)
@@ -68,6 +69,23 @@ static bool is_function_file(const char *name)
                       g_strv_contains((const char *[]){".m", ".p", ".mlx", ".oct", NULL}, suffix));
 }
 
+/* The name by which a file in a package is called; else NULL. */
+static const char *name_in_package(const Path *path, const char *file)
+{
+    const char *name = NULL, *inner = stem_of(path, file);
+    for (const char *folder = path_folder(path->arena, file); *path_name(folder) == '+';
+         folder = path_folder(path->arena, folder))
+        name = inner = arena_printf(path->arena, "%s.%s", path_name(folder) + 1, inner);
+    return name;
+}
+
+static void add_file(const Path *path, const char *name, const char *file)
+{
+    if (g_str_has_suffix(file, ".m") && !g_hash_table_contains(path->file->paths, name))
+        g_hash_table_insert(path->file->paths, arena_strdup(path->kept, name),
+                            arena_strdup(path->kept, file));
+}
+
 /* The functions of a package or a class hide nothing, but may be called. */
 static void add_folder(Path *path, const char *folder, bool hides)
 {
@@ -86,9 +104,12 @@ static void add_folder(Path *path, const char *folder, bool hides)
         } else if (is_function_file(name) && hides) {
             const char *stem = stem_of(path, name);
             add_function(path, stem);
-            if (g_str_has_suffix(name, ".m") && !g_hash_table_contains(path->file->paths, stem))
-                g_hash_table_insert(path->file->paths, arena_strdup(path->kept, stem),
-                                    arena_strdup(path->kept, full));
+            add_file(path, stem, full);
+        }
+        const char *dotted = is_function_file(name) ? name_in_package(path, full) : NULL;
+        if (dotted) {
+            add_function(path, dotted);
+            add_file(path, dotted, full);
         }
         if (g_str_has_suffix(name, ".m"))
             VECTOR_PUSH(path->arena, &path->unnamed, full);

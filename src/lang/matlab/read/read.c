@@ -225,6 +225,7 @@ static Parser read_file(Arena *arena, const Source *source, bool functions_end)
     Unit *unit = ARENA_NEW(arena, Unit);
     MatlabFile *file = ARENA_NEW(arena, MatlabFile);
     *file = (MatlabFile){.functions = arena_string_table(arena),
+                         .overloaded = arena_string_table(arena),
                          .paths = arena_string_table(arena),
                          .callees = arena_string_table(arena),
                          .call_nests = arena_pointer_table(arena),

@@ -46,7 +46,7 @@ end
 % Sizes, subscripts and ranges must not fill the memory or run for ever.
 function large = is_too_large(line, a, b)
   is_huge = @(v) isnumeric(v) && any(abs(double(v(:))) > 300 | (v(:) ~= 0 & abs(double(v(:))) < 1e-9));
-  large = ~isempty(regexp(line, '[ab]:|r\((:, )?b|zeros|ones|true\(', 'once')) && (is_huge(a) || is_huge(b));
+  large = ~isempty(regexp(line, '[ab]:|r\((:, )?b|zeros|repmat|ones|true\(', 'once')) && (is_huge(a) || is_huge(b));
 end
 
 function [result, has_run] = outcome(version, which, a, b, line)

@@ -33,7 +33,28 @@ end
 disp([x, c{:}, order, picked, s.list.a, above, scaled(:)']);
 disp([{class(s.flags); class(s.codes)}; fieldnames(s.list)]);
 
+% So do these: quotes, packages, optional arguments, shown values, and blocks that catch errors.
+named = struct('format', "%d\\n", 'count', 0);
+try
+    for k = 1:2
+        tail = "a";
+        named.count += shapes.scaled(k) + shapes.scaled(k, 5) + randi(6);
+    end
+catch
+end
+for k = 1:2
+    k
+    x(k) = k / 3
+    fflush(stdout);
+end
+disp(ans);
+printf([tail, "\\n"]);
+printf(named.format, named.count);
+
 % These hand over.
+missing = [NA, NaN];
+for k = 1:2, signs(k) = sign(missing(k)) + missing(3 - k) * missing(k); end
+disp(isna(signs));
 factor = 1 > 2; factor = 2.5; whole = int32([2, 4]);
 for k = 1:2, product = whole * factor; end
 for k = 1:2, later(k) = text(k) > 'b'; end
