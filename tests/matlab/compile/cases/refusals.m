@@ -7,7 +7,7 @@
 % expect: refused not-compilable
 % expect: remark a statement that shows its value cannot be compiled
 % expect: remark only a plain `global` outside any block can be compiled
-% expect: remark a text with a backslash can only be printed
+% expect: remark a `try` around what may print cannot be compiled
 % expect: remark the subscripts of 'x(n)' may depend on the call, or on an earlier target
 % expect: remark the subscripts of 'x(end + 1)' may depend on the call, or on an earlier target
 % expect: remark the subscripts of 'x(randi(2))' may depend on the call, or on an earlier target
@@ -42,7 +42,7 @@ for k = 1:2, c = f(k); end
 for k = 1:2, n = any_count(k, k); end
 for k = 1:2, k + 1, end
 for k = 1:2, n = counted(); end
-for k = 1:2, format = '%d\n'; end
+for k = 1:2, try, disp(k); end, end
 try
-  for k = 1:2, n = k; end
+  for k = 1:2, disp(k); end
 end
