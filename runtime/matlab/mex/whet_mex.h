@@ -349,6 +349,11 @@ static inline double m_get(Value *array, Class widest, int count, const double *
     return array->data[offset];
 }
 
+static inline double m_get_subscript(Value *array, int count, const double *indices)
+{
+    return m_get(array, array->kind > M_CHAR ? M_UINT64 : M_DOUBLE, count, indices);
+}
+
 static inline void m_put_at(Value **place, double x, int count, const double *indices)
 {
     Value *array = *place;
@@ -363,10 +368,12 @@ static inline void m_put_at(Value **place, double x, int count, const double *in
 }
 
 /* An element that is an operand, where a logical value or a character does as well as a double; an
- * element that must be a double; one of any real class; and storing a double. */
+ * element that must be a double; one of any real class; one that is a subscript; and storing a
+ * double. */
 #define m_at(array, ...) m_get(array, M_CHAR, M_LIST(double, __VA_ARGS__))
 #define m_double_at(array, ...) m_get(array, M_DOUBLE, M_LIST(double, __VA_ARGS__))
 #define m_real_at(array, ...) m_get(array, M_UINT64, M_LIST(double, __VA_ARGS__))
+#define m_subscript_at(array, ...) m_get_subscript(array, M_LIST(double, __VA_ARGS__))
 #define m_put(array, x, ...) m_put_at(array, x, M_LIST(double, __VA_ARGS__))
 
 /* --- Arithmetic --- */

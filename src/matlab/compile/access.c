@@ -21,6 +21,8 @@ static const Expr *lower_subscript(Lower *lower, const Expr *expr, ExprList *num
         return tree_call(lower, &type_subscript, "m_span", bounds);
     }
     Code index = lower_expr(lower, expr);
+    if (index.kind == KIND_DOUBLE)
+        index.c = tree_reread(lower, index.c, "m_subscript_at");
     index = steps ? tree_keep(lower, index, steps) : index;
     if (index.kind == KIND_DOUBLE) {
         VECTOR_PUSH(lower->arena, numbers, index.c);

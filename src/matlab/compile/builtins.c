@@ -188,26 +188,11 @@ static Code from_library(const Call *call)
                             tree_all_boxed(call->lower, EXPRS(function_word(call)), &arguments));
 }
 
-static bool is_call_of(const Expr *expr, const char *name)
-{
-    return expr->kind == EXPR_CALL &&
-           g_strcmp0(expr->operands.items[0]->as.symbol->name, name) == 0;
-}
-
-/* An element that is converted to double need not be one. */
-static const Expr *of_any_class(Lower *lower, const Expr *number)
-{
-    if (!is_call_of(number, "m_double_at"))
-        return number;
-    return tree_call(lower, &type_double, "m_real_at",
-                     (ExprList){number->operands.items + 1, number->operands.count - 1, 0});
-}
-
 static bool is_one_element(const Expr *value)
 {
-    bool is_one = is_call_of(value, "m_index");
+    bool is_one = tree_is_call_of(value, "m_index");
     for (int i = 2; is_one && i < value->operands.count; i++)
-        is_one = is_call_of(value->operands.items[i], "m_one");
+        is_one = tree_is_call_of(value->operands.items[i], "m_one");
     return is_one;
 }
 
@@ -221,7 +206,8 @@ static Code conversion(const Call *call)
                            EXPRS(call->boxed.items[0], tree_word(call->lower, "M_UINT64")));
     if (g_str_equal(call->name, "double") && call->arguments[0].kind <= KIND_LOGICAL)
         return (Code){KIND_DOUBLE,
-                      .c = of_any_class(call->lower, tree_number(call->lower, call->arguments[0]))};
+                      .c = tree_reread(call->lower, tree_number(call->lower, call->arguments[0]),
+                                       "m_real_at")};
     g_autofree char *kind = g_ascii_strup(call->name, -1);
     return tree_value(call->lower, "m_convert",
                       EXPRS(tree_word(call->lower, "M_%s", kind), call->boxed.items[0]));

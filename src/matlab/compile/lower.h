@@ -152,6 +152,11 @@ Code tree_double(Lower *lower, const char *name, ExprList arguments);
 const Expr *tree_boxed(Lower *lower, Code code);
 const Expr *tree_number(Lower *lower, Code code);
 
+bool tree_is_call_of(const Expr *expr, const char *name);
+
+/* If the number is an element that must be a double, reads it by a more tolerant function. */
+const Expr *tree_reread(Lower *lower, const Expr *number, const char *reader);
+
 /* Appends each of the codes as a Value. */
 ExprList tree_all_boxed(Lower *lower, ExprList list, const Codes *codes);
 

@@ -229,6 +229,20 @@ const Expr *tree_number(Lower *lower, Code code)
         .c;
 }
 
+bool tree_is_call_of(const Expr *expr, const char *name)
+{
+    return expr->kind == EXPR_CALL &&
+           g_strcmp0(expr->operands.items[0]->as.symbol->name, name) == 0;
+}
+
+const Expr *tree_reread(Lower *lower, const Expr *number, const char *reader)
+{
+    if (!tree_is_call_of(number, "m_double_at"))
+        return number;
+    return tree_call(lower, &type_double, reader,
+                     (ExprList){number->operands.items + 1, number->operands.count - 1, 0});
+}
+
 ExprList tree_all_boxed(Lower *lower, ExprList list, const Codes *codes)
 {
     ExprList all = {0};

@@ -18,7 +18,7 @@ global at
 rand('state', 1);
 at = 1; x = zeros(1, 5); c = {1:5, 1:5}; tens = (10:10:90)';
 s = struct('flags', [], 'codes', '', 'list', struct('a', {}, 'b', {}));
-text = char([200, 100]); unit = eye(3, 1);
+text = char([200, 100]); unit = eye(3, 1); picks = feval(['int', '32'], [2, 1, 2]);
 for k = 1:3
     x(randi(5)) = rand;
     c{randi(2)}(randi(5)) = rand;
@@ -28,6 +28,7 @@ for k = 1:3
     s.codes(k) = 65;
     s.list(k).a = answer(k);
     above = text > 'b';
+    order(k) = tens(picks(k));
     scaled = [unit * Inf, eye(3, 1) * NaN];
 end
 disp([x, c{:}, order, picked, s.list.a, above, scaled(:)']);
