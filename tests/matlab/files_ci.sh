@@ -10,7 +10,9 @@ wave() {
 wave ripple 'bump(k / n)' >lib/ripple.m
 wave ring 'sin(k) * cos(k)' >+shapes/ring.m
 printf 'function y = bump(x)\ny = exp(-x * x);\nend\n' >lib/bump.m
-echo "addpath('lib'); fprintf('%.17g\n', sum(ripple(40000)), sum(shapes.ring(60000)));" >main.m
+cat >main.m <<'END'
+addpath('lib'); fprintf('%.17g\n', sum(ripple(40000)), sum(shapes.ring(60000)));
+END
 
 run whet optimize main.m --no-compile --trials 1 --budget 30 --patch-only --json
 assert_json stdout '.files | sort == ["+shapes/ring.m", "lib/ripple.m"]'
