@@ -265,6 +265,25 @@ static void bound_size(NestModel *model, const Size *size, bool is_flag)
     model->known = isl_set_intersect(model->known, range);
 }
 
+static const Expr *object_of(const Expr *size)
+{
+    size = expr_strip(size);
+    return size->kind == EXPR_MEMBER && !size->as.member.is_indirect ? size->operands.items[0]
+                                                                     : NULL;
+}
+
+/* A member can be read wherever another of its object can, and sizes are tested in their order. */
+static bool has_earlier_sibling(const NestModel *model, const Size *size)
+{
+    const Expr *object = object_of(size->expr);
+    for (int i = 0; object && model->sizes.items[i] != size; i++) {
+        const Size *other = model->sizes.items[i];
+        if (other->is_used && object_of(other->expr) && expr_equal(object_of(other->expr), object))
+            return true;
+    }
+    return false;
+}
+
 static isl_pw_aff *use_size(Builder *builder, const Expr *expr, bool is_flag)
 {
     NestModel *model = builder->model;
@@ -280,7 +299,7 @@ static isl_pw_aff *use_size(Builder *builder, const Expr *expr, bool is_flag)
         size->is_extent_only = builder->is_in_range && (size->is_extent_only || !size->is_used);
     if (!size->is_used && !builder->is_outside) {
         size->is_used = true;
-        if (!can_speculate(builder->unit, expr))
+        if (!can_speculate(builder->unit, expr) && !has_earlier_sibling(model, size))
             size->evaluated =
                 model_keep_set(model, isl_set_params(isl_set_copy(builder->place.domain)));
         Position place = builder->place;
