@@ -45,7 +45,7 @@ static const char *describe_body(Arena *arena, Body body, int depth)
         return arena_printf(arena, "may have side effects: it holds %s%s",
                             effects.opaque->as.opaque.form, place(arena, effects.opaque->span));
     if (effects.volatile_access)
-        return arena_printf(arena, "accesses the volatile '%s'%s",
+        return arena_printf(arena, "accesses the volatile or thread-private '%s'%s",
                             expr_describe(arena, effects.volatile_access),
                             place(arena, effects.volatile_access->span));
     if (inner && inner->kind == EXPR_OPAQUE)

@@ -97,7 +97,7 @@ static void note_assumptions(Job *job)
 static const char *without_option(Arena *arena, const char *text)
 {
     static const char clause[] = " \\([^()]*--(reassociate|fast-math|threads)[^()]*\\)"
-                                 "|;[^;]*--(reassociate|fast-math|threads)[^;]*";
+                                 "|;(?:[^;(]|\\([^()]*\\))*--(reassociate|fast-math|threads)[^;]*";
     if (!text)
         return NULL;
     g_autoptr(GRegex) regex = g_regex_new(clause, G_REGEX_RAW, 0, NULL);

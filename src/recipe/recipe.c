@@ -117,9 +117,10 @@ static void finish_nest(Arena *arena, RecipeNest *nest, Handle *handle)
 {
     for (int i = 0; i < nest->log.events.count; i++) {
         const PassEvent *event = &nest->log.events.items[i];
-        if (event->refusal)
+        /* That small calls cannot be spared a rewrite is not in the rewrite's way. */
+        if (event->refusal && !g_str_equal(event->pass, "guard"))
             VECTOR_PUSH(arena, &nest->refusals, event->refusal);
-        else
+        if (!event->refusal)
             VECTOR_PUSH(arena, &nest->steps, event->message);
         nest->is_unproven |= !event->refusal && !pass_find(event->pass);
     }

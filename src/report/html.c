@@ -11,6 +11,9 @@
 #include "report/settings.h"
 #include "report/words.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 enum { MOST_NESTS = 10, MOST_LINES = 200 };
 
 static void add_verdict(const Report *report, GString *page)
@@ -23,6 +26,8 @@ static void add_verdict(const Report *report, GString *page)
     page_list(page, "Build and run it with", &needs);
     page_list(page, "Checked", &job->result.checks);
     page_list(page, "Bear in mind", &job->result.assumptions);
+    const StringList steps = words_next_steps(report->arena, job);
+    page_list(page, "What to do next", &steps);
     page_printf(page, "</section>\n");
 }
 
@@ -33,38 +38,79 @@ static void add_share(GString *page, double share)
     page_printf(page, "</td>");
 }
 
-static void add_bounds(const char *bounds, GString *page)
+static bool is_listed(const HotNest *hot, const Source *source, int line)
 {
-    page_printf(page, "<td>%s</td>", bounds ? bounds : "");
+    const Span span = hot->nest.span;
+    return source == span.source && line >= span_line(span) && line <= span_last_line(span) &&
+           line < span_line(span) + MOST_LINES;
 }
 
-static void add_outcome(Arena *arena, const HotNest *hot, GString *page)
+/* Each "line N" of the nest in the text leads to that line. `text` may be NULL. */
+static void add_linked(const HotNest *hot, int index, const char *text, GString *page)
 {
-    if (!hot_is_changed(hot)) {
-        const StringList tried = hot_tried(arena, hot);
-        page_printf(page, "<td></td><td class=\"faint\">%s",
-                    hot_reason(hot) ? hot_reason(hot) : "");
-        for (int i = 0; i < tried.count && tried.count > 1; i++)
-            page_printf(page, "%s%s", i == 0 ? ". Tried: " : "; ", tried.items[i]);
-        page_printf(page, "</td>");
-        return;
+    static const char word[] = "line ";
+    for (const char *at = NULL; text && (at = strstr(text, word));) {
+        char *end = NULL;
+        const long line = strtol(at + strlen(word), &end, 10);
+        g_autofree char *before = g_strndup(text, (size_t)(at - text)),
+                        *label = g_strndup(at, (size_t)(end - at));
+        if (line < G_MAXINT && is_listed(hot, hot->nest.span.source, (int)MAX(line, 0)))
+            page_printf(page, "%s<a href=\"#nest-%d-%ld\">%s</a>", before, index, line, label);
+        else
+            page_printf(page, "%s%s", before, label);
+        text = end;
     }
-    page_printf(page, "<td class=\"number good\">%.2fx</td><td>", hot->result->speedup.ratio);
-    StringList steps = hot_steps(arena, hot);
-    for (int i = 0; i < steps.count; i++)
-        page_printf(page, "%s<br>", steps.items[i]);
-    page_printf(page, "</td>");
+    page_printf(page, "%s", text ? text : "");
+}
+
+static void add_place(const HotNest *hot, int index, Span span, GString *page)
+{
+    const int line = span_line(span);
+    if (is_listed(hot, span.source, line))
+        page_printf(page, "<a href=\"#nest-%d-%d\"><code>%s:%d</code></a>", index, line,
+                    span.source->path, line);
+    else
+        page_printf(page, "<code>%s:%d</code>", span.source->path, line);
+}
+
+static void add_why_not(Arena *arena, const HotNest *hot, int index, GString *page)
+{
+    const StringList tried = hot_tried(arena, hot);
+    const Refusal *obstacle = hot_obstacle(arena, hot);
+    const char *reason = hot_reason(hot);
+    if (obstacle && !hot->result) {
+        add_place(hot, index, obstacle->span, page);
+        page_printf(page, ": ");
+    }
+    add_linked(hot, index, reason, page);
+    for (int i = 0; i < tried.count && tried.count > 1; i++)
+        page_printf(page, "%s%s", i == 0 ? ". Tried: " : "; ", tried.items[i]);
+    if (obstacle && hot->result && !(reason && strstr(reason, obstacle->message))) {
+        page_printf(page, ". In the way: ");
+        add_place(hot, index, obstacle->span, page);
+        page_printf(page, ": %s", obstacle->message);
+    }
 }
 
 static void add_nest(Arena *arena, const Job *job, int index, GString *page)
 {
     const HotNest *hot = &job->survey.nests.items[index];
     add_share(page, survey_region_share(hot));
-    page_printf(page, "<td>%s<br><a href=\"#nest-%d\"><code>%s</code></a></td>",
+    page_printf(page, "<td>%s<br><a href=\"#nest-%d\"><code>%s</code></a></td><td>",
                 diagnosis_routine(&job->survey, hot), index, words_place(arena, hot->nest.span));
-    add_bounds(bounds_describe_nest(arena, &job->survey, hot, &job->result.peaks), page);
-    add_outcome(arena, hot, page);
-    page_printf(page, "</tr>\n");
+    add_linked(hot, index, bounds_describe_nest(arena, &job->survey, hot, &job->result.peaks),
+               page);
+    if (hot_is_changed(hot)) {
+        page_printf(page, "</td><td class=\"number good\">%.2fx</td><td>",
+                    hot->result->speedup.ratio);
+        const StringList steps = hot_steps(arena, hot);
+        for (int i = 0; i < steps.count; i++)
+            page_printf(page, "%s<br>", steps.items[i]);
+    } else {
+        page_printf(page, "</td><td></td><td class=\"faint\">");
+        add_why_not(arena, hot, index, page);
+    }
+    page_printf(page, "</td></tr>\n");
 }
 
 static void open_times(GString *page)
@@ -79,65 +125,118 @@ static bool stands_out(const Survey *survey, int index)
     return index < MOST_NESTS || hot_is_changed(&survey->nests.items[index]);
 }
 
+static bool are_folded_together(const Survey *survey, int one, int other)
+{
+    return !stands_out(survey, one) && !stands_out(survey, other) &&
+           survey->nests.items[one].nest.routine == survey->nests.items[other].nest.routine;
+}
+
+/* The smaller nests of a routine, if this is the first of them. */
+static void add_folded(Arena *arena, const Job *job, int first, GString *page)
+{
+    const Survey *survey = &job->survey;
+    int count = 0;
+    double share = 0;
+    for (int i = 0; i < survey->nests.count; i++) {
+        if (!are_folded_together(survey, first, i))
+            continue;
+        if (i < first)
+            return;
+        count++;
+        share += survey->nests.items[i].share;
+    }
+    if (count == 0)
+        return;
+    page_printf(page, "<details><summary>%.1f%% in %s: %d smaller nest%s, unchanged</summary>\n",
+                100 * share, diagnosis_routine(survey, &survey->nests.items[first]), count,
+                count == 1 ? "" : "s");
+    open_times(page);
+    for (int i = first; i < survey->nests.count; i++)
+        if (are_folded_together(survey, first, i))
+            add_nest(arena, job, i, page);
+    page_printf(page, "</table>\n</details>\n");
+}
+
 static void add_times(Arena *arena, const Job *job, GString *page)
 {
     const Survey *survey = &job->survey;
-    int folded = 0;
     page_printf(page, "<h2>Where the time was%s</h2>\n", survey->is_guessed ? " (a guess)" : "");
     open_times(page);
     for (int i = 0; i < survey->nests.count; i++)
         if (stands_out(survey, i))
             add_nest(arena, job, i, page);
-        else
-            folded++;
     for (int i = 0; i < survey->rest.count; i++) {
         const HotRest *rest = &survey->rest.items[i];
         const Diagnosis diagnosis = diagnosis_of_rest(arena, survey, rest);
+        const char *bounds = bounds_describe(arena, &diagnosis, NULL);
         add_share(page, rest->share);
-        page_printf(page, "<td>%s</td>", rest->name);
-        add_bounds(bounds_describe(arena, &diagnosis, NULL), page);
-        page_printf(page, "<td></td><td class=\"faint\">outside any nest</td></tr>\n");
+        page_printf(
+            page, "<td>%s</td><td>%s</td><td></td><td class=\"faint\">outside any nest</td></tr>\n",
+            rest->name, bounds ? bounds : "");
     }
     page_printf(page, "</table>\n");
-    if (folded > 0) {
-        page_printf(page, "<details><summary>Smaller nests, unchanged: %d</summary>\n", folded);
-        open_times(page);
-        for (int i = 0; i < survey->nests.count; i++)
-            if (!stands_out(survey, i))
-                add_nest(arena, job, i, page);
-        page_printf(page, "</table>\n</details>\n");
-    }
+    for (int i = 0; i < survey->nests.count; i++)
+        add_folded(arena, job, i, page);
     calls_add_flame_graph(arena, &survey->paths, page);
 }
 
-/* A link to a nest opens its details. */
 static void add_source(Arena *arena, const Survey *survey, int index, GString *page)
 {
     const HotNest *hot = &survey->nests.items[index];
     const Span span = hot->nest.span;
-    const int last = MIN(span_last_line(span), span_line(span) + MOST_LINES - 1);
-    page_printf(page,
-                "<details><summary>%s in %s</summary>\n<table class=\"code\" id=\"nest-%d\">\n",
-                words_place(arena, span), diagnosis_routine(survey, hot), index);
-    for (int line = span_line(span); line <= last; line++) {
+    int line = span_line(span);
+    page_printf(page, "<table class=\"code\">\n");
+    for (; is_listed(hot, span.source, line); line++) {
         const Span text = source_line_span(span.source, line);
         const double share = inclusive_share(&survey->paths, text);
         page_printf(page,
-                    "<tr><td class=\"line\">%d</td><td class=\"line\">%s</td><td>%s</td></tr>\n",
-                    line, share >= 0.005 ? arena_printf(arena, "%.0f%%", 100 * share) : "",
+                    "<tr id=\"nest-%d-%d\"><td class=\"line\">%d</td><td class=\"line\">%s</td>"
+                    "<td>%s</td></tr>\n",
+                    index, line, line,
+                    share >= 0.005 ? arena_printf(arena, "%.0f%%", 100 * share) : "",
                     g_strchomp(span_text(arena, text)));
     }
-    if (last < span_last_line(span))
+    if (line <= span_last_line(span))
         page_printf(page, "<tr><td class=\"gap\" colspan=\"3\">&hellip;</td></tr>\n");
-    page_printf(page, "</table>\n</details>\n");
+    page_printf(page, "</table>\n");
 }
 
-static void add_sources(Arena *arena, const Survey *survey, GString *page)
+static void add_refusals(Arena *arena, const HotNest *hot, int index, GString *page)
+{
+    const Refusals refusals = hot_refusals(arena, hot);
+    if (refusals.count > 0)
+        page_printf(page, "<h3>What was in the way</h3>\n");
+    for (int i = 0; i < refusals.count; i++) {
+        const Refusal *refusal = refusals.items[i];
+        const Span span = refusal->span.source ? refusal->span : hot->nest.span;
+        page_printf(page, "<p>");
+        add_place(hot, index, span, page);
+        page_printf(page, " %s <span class=\"faint\">[%s]</span></p>\n<pre>%s</pre>\n",
+                    refusal->message, refusal->code,
+                    g_strstrip(span_text(arena, source_line_span(span.source, span_line(span)))));
+    }
+}
+
+/* A link into a nest's details opens them. */
+static void add_details(Arena *arena, const Survey *survey, GString *page)
 {
     if (survey->nests.count > 0)
-        page_printf(page, "<h2>Time by line</h2>\n");
-    for (int i = 0; i < survey->nests.count; i++)
+        page_printf(page, "<h2>Each nest</h2>\n");
+    for (int i = 0; i < survey->nests.count; i++) {
+        const HotNest *hot = &survey->nests.items[i];
+        page_printf(page,
+                    "<details><summary>%.1f%% %s in %s</summary>\n"
+                    "<h3 id=\"nest-%d\">Time by line</h3>\n",
+                    100 * survey_region_share(hot), words_place(arena, hot->nest.span),
+                    diagnosis_routine(survey, hot), i);
         add_source(arena, survey, i, page);
+        add_refusals(arena, hot, i, page);
+        if (hot->result && hot->result->trials.count > 0) {
+            page_printf(page, "<h3>The search for %s</h3>\n", hot->result->nest.name);
+            search_chart_add(arena, hot->result, page);
+        }
+        page_printf(page, "</details>\n");
+    }
 }
 
 static void add_side(GString *page, DiffLine line, const char *style)
@@ -167,46 +266,6 @@ static void add_change(Arena *arena, const Change *change, GString *page)
     page_printf(page, "</table>\n");
 }
 
-static void add_refusal(Arena *arena, const Refusal *refusal, Span span, GString *page)
-{
-    int line = span_line(span);
-    page_printf(page,
-                "<p><code>%s:%d</code> %s <span class=\"faint\">[%s]</span></p>\n<pre>%s</pre>\n",
-                span.source->path, line, refusal->message, refusal->code,
-                g_strstrip(span_text(arena, source_line_span(span.source, line))));
-}
-
-static void add_refusals(Arena *arena, const Survey *survey, GString *page)
-{
-    int count = 0;
-    for (int i = 0; i < survey->nests.count; i++) {
-        const HotNest *hot = &survey->nests.items[i];
-        Refusals refusals = hot_refusals(arena, hot);
-        for (int j = 0; j < refusals.count; j++) {
-            const Refusal *refusal = refusals.items[j];
-            if (count++ == 0)
-                page_printf(page, "<h2>What was in the way</h2>\n");
-            add_refusal(arena, refusal, refusal->span.source ? refusal->span : hot->nest.span,
-                        page);
-        }
-    }
-}
-
-static void add_searches(Arena *arena, const TuneResult *result, GString *page)
-{
-    int count = 0;
-    for (int i = 0; i <= result->nests.count; i++) {
-        const NestResult *nest =
-            i < result->nests.count ? &result->nests.items[i] : &result->program;
-        if (nest->trials.count == 0)
-            continue;
-        if (count++ == 0)
-            page_printf(page, "<h2>The search</h2>\n");
-        page_printf(page, "<h3>%s</h3>\n", nest->nest.name ? nest->nest.name : "The whole program");
-        search_chart_add(arena, nest, page);
-    }
-}
-
 static GString *begin_page(Arena *arena, const Job *job)
 {
     const char *run = project_spec(job->project)->run;
@@ -218,7 +277,7 @@ const char *report_survey_html(Arena *arena, const Job *job)
 {
     GString *page = begin_page(arena, job);
     add_times(arena, job, page);
-    add_sources(arena, &job->survey, page);
+    add_details(arena, &job->survey, page);
     page_end(page);
     return page->str;
 }
@@ -240,10 +299,12 @@ const char *report_html(const Report *report)
             add_change(arena, &report->changes.items[i], page);
     for (int i = 0; i < report->commands.count; i++)
         page_printf(page, "<p>Build it with <code>%s</code></p>\n", report->commands.items[i]);
-    add_refusals(arena, &job->survey, page);
-    add_searches(arena, &job->result, page);
+    if (job->result.program.trials.count > 0) {
+        page_printf(page, "<h2>The search for the whole program</h2>\n");
+        search_chart_add(arena, &job->result.program, page);
+    }
     roofline_add(arena, &job->result, page);
-    add_sources(arena, &job->survey, page);
+    add_details(arena, &job->survey, page);
     page_printf(page, "<details><summary>The recipe</summary><pre>%s</pre></details>\n",
                 job->recipe_text);
     page_end(page);

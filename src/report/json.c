@@ -120,7 +120,8 @@ static json_t *nest_json(Arena *arena, const Job *job, const HotNest *hot)
     for (int i = 0; i < list.count; i++)
         json_array_append_new(refusals, refusal_json(list.items[i]));
     json_object_update_new(object, json_pack("{sb so so}", "changed", hot_is_changed(hot), "reason",
-                                             text(hot_reason(hot)), "refusals", refusals));
+                                             text(hot_reason_and_cause(arena, &job->survey, hot)),
+                                             "refusals", refusals));
     json_object_update_new(object, json_pack("{so so so}", "obstacle",
                                              obstacle ? refusal_json(obstacle) : json_null(),
                                              "tried", attempts_json(arena, hot), "share_of_limit",

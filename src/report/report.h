@@ -47,7 +47,7 @@ void report_print(const Report *report, FILE *out);
 json_t *report_json(const Report *report);
 const char *report_html(const Report *report);
 
-/* A remark for each hot nest that was left as it is. */
+/* Remarks on the hottest nests that were left as they are. */
 void report_remarks(const Job *job, Diag *diag);
 
 /* Pieces for other reports. A speedup that was not timed is null. */

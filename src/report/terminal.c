@@ -9,10 +9,17 @@
 #include "report/words.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
-enum { WIDTH = 100, MOST_STEPS = 8, MOST_NESTS = 5, MOST_REMARKS = 15, MOST_REST = 3 };
-enum { MOST_CHECKS = 3, MOST_TRIED = 4 };
+enum { WIDTH = 100, MOST_STEPS = 8, MOST_NESTS = 5, MOST_REST = 3 };
+enum { MOST_CHECKS = 3, MOST_TRIED = 4, SCREEN_LINES = 40 };
+
+/* How much the summary shows. */
+typedef struct {
+    int nests, checks;
+    bool shows_wrappers; /* unchanged nests whose time is all in others */
+} Detail;
 
 /* Below this share a nest that was left alone is only counted. */
 static const double WORTH_A_LINE = 0.015;
@@ -41,9 +48,9 @@ void report_print_list(FILE *out, const char *heading, const StringList *items)
         report_print_item(out, "  - ", items->items[i]);
 }
 
-static bool gets_remarks(const HotNest *hot, int rank)
+static bool is_worth_a_line(const HotNest *hot)
 {
-    return hot->result || (survey_region_share(hot) >= WORTH_A_LINE && rank < MOST_REMARKS);
+    return hot->result || survey_region_share(hot) >= WORTH_A_LINE;
 }
 
 /* Shares that hold others add up to more than the whole. */
@@ -117,29 +124,42 @@ static void print_rest(Arena *arena, const Survey *survey, FILE *out)
     }
 }
 
+static void print_hidden(Arena *arena, const Survey *survey, const bool *is_hidden, FILE *out)
+{
+    int hidden = 0, changed = 0;
+    double share = 0;
+    for (int i = 0; i < survey->nests.count; i++) {
+        hidden += is_hidden[i];
+        changed += is_hidden[i] && hot_is_changed(&survey->nests.items[i]);
+        share += is_hidden[i] ? survey->nests.items[i].share : 0;
+    }
+    if (hidden == 0)
+        return;
+    const Diagnosis diagnosis = diagnosis_of_nests(arena, survey, is_hidden);
+    const char *cause = share >= WORTH_A_CAUSE ? bounds_first(&diagnosis) : NULL;
+    fprintf(out, "  %5.1f%%  %d other %s, %s%s%s\n", 100 * share, hidden,
+            hidden == 1 ? "nest" : "nests",
+            changed > 0 ? arena_printf(arena, "%d changed", changed) : "unchanged",
+            cause ? "; bound most by " : "", cause ? cause : "");
+}
+
 /* The hottest few; the page has all. */
-static void print_nests(Arena *arena, const Job *job, FILE *out)
+static void print_nests(Arena *arena, const Job *job, Detail detail, FILE *out)
 {
     const Survey *survey = &job->survey;
-    int shown = 0, hidden = 0, changed = 0;
-    double hidden_share = 0;
+    bool *is_hidden = ARENA_ARRAY(arena, bool, survey->nests.count + 1);
     if (survey->nests.count + survey->rest.count > 0)
         fprintf(out, "\nWhere the time was%s\n", survey->is_guessed ? " (a guess)" : "");
-    for (int i = 0; i < survey->nests.count; i++) {
+    for (int i = 0, shown = 0; i < survey->nests.count; i++) {
         const HotNest *hot = &survey->nests.items[i];
-        if (shown < MOST_NESTS && gets_remarks(hot, i)) {
+        const bool is_wrapper = !hot_is_changed(hot) && hot->share < WORTH_A_LINE;
+        is_hidden[i] = shown == detail.nests || !is_worth_a_line(hot) ||
+                       (is_wrapper && !detail.shows_wrappers);
+        shown += !is_hidden[i];
+        if (!is_hidden[i])
             print_nest(arena, job, hot, out);
-            shown++;
-        } else {
-            hidden++;
-            changed += hot_is_changed(hot);
-            hidden_share += hot->share;
-        }
     }
-    if (hidden > 0)
-        fprintf(out, "  %5.1f%%  %d smaller %s, %s\n", 100 * hidden_share, hidden,
-                hidden == 1 ? "nest" : "nests",
-                changed > 0 ? arena_printf(arena, "%d changed", changed) : "unchanged");
+    print_hidden(arena, survey, is_hidden, out);
     print_rest(arena, survey, out);
 }
 
@@ -153,18 +173,18 @@ static bool is_about_a_nest(const TuneResult *result, const char *check)
     return false;
 }
 
-static void print_checks(Arena *arena, const TuneResult *result, FILE *out)
+static void print_checks(Arena *arena, const TuneResult *result, int most, FILE *out)
 {
     int nests = 0;
     for (int i = 0; i < result->checks.count; i++)
         nests += is_about_a_nest(result, result->checks.items[i]);
     StringList checks = {0};
-    if (nests > MOST_CHECKS)
+    if (nests > most)
         VECTOR_PUSH(
             arena, &checks,
             arena_printf(arena, "what each of %d nests writes, as the report lists", nests));
     for (int i = 0; i < result->checks.count; i++)
-        if (nests <= MOST_CHECKS || !is_about_a_nest(result, result->checks.items[i]))
+        if (nests <= most || !is_about_a_nest(result, result->checks.items[i]))
             VECTOR_PUSH(arena, &checks, result->checks.items[i]);
     report_print_list(out, "Checked", &checks);
 }
@@ -188,33 +208,65 @@ static void print_next_step(const Report *report, FILE *out)
         fprintf(out, "Build:  %s\n", report->commands.items[i]);
 }
 
-void report_print(const Report *report, FILE *out)
+static void print_summary(const Report *report, Detail detail, FILE *out)
 {
     Arena *arena = report->arena;
     const Job *job = report->job;
     fprintf(out, "%s\n", words_headline(arena, job));
     report_print_item(out, "", words_verdict(arena, job));
-    print_nests(arena, job, out);
+    print_nests(arena, job, detail, out);
     StringList needs = words_needs(arena, &job->result);
     report_print_list(out, "Build and run it with", &needs);
     report_settings_text(arena, job, out);
-    print_checks(arena, &job->result, out);
+    print_checks(arena, &job->result, detail.checks, out);
     report_print_list(out, "Bear in mind", &job->result.assumptions);
     if (report->fdo) {
         fputs("\nThen, with compiler feedback: ", out);
         report_fdo_text(arena, report->fdo, out);
     }
+    const StringList steps = words_next_steps(arena, job);
+    report_print_list(out, "What to do next", &steps);
     print_next_step(report, out);
+}
+
+static int count_lines(const Report *report, Detail detail)
+{
+    char *text = NULL;
+    size_t size = 0;
+    FILE *memory = open_memstream(&text, &size);
+    print_summary(report, detail, memory);
+    fclose(memory);
+    int lines = 0;
+    for (size_t i = 0; i < size; i++)
+        lines += text[i] == '\n';
+    free(text);
+    return lines;
+}
+
+void report_print(const Report *report, FILE *out)
+{
+    static const Detail details[] = {{MOST_NESTS, MOST_CHECKS, true},
+                                     {MOST_NESTS, 1, false},
+                                     {4, 1, false},
+                                     {3, 1, false},
+                                     {2, 1, false},
+                                     {1, 1, false}};
+    size_t level = 0;
+    while (level + 1 < G_N_ELEMENTS(details) && count_lines(report, details[level]) > SCREEN_LINES)
+        level++;
+    print_summary(report, details[level], out);
 }
 
 void report_remarks(const Job *job, Diag *diag)
 {
-    for (int i = 0; i < job->survey.nests.count; i++) {
+    for (int i = 0, told = 0; i < job->survey.nests.count; i++) {
         const HotNest *hot = &job->survey.nests.items[i];
-        if (!hot_reason(hot) || (hot->is_planned && !hot->result) || !gets_remarks(hot, i))
+        if (!hot_reason(hot) || (hot->is_planned && !hot->result) || !is_worth_a_line(hot) ||
+            (told++ >= MOST_NESTS && survey_region_share(hot) < WORTH_A_CAUSE))
             continue;
         if (hot->result || !hot->nest.refusal)
-            diag_remark(diag, hot->nest.span, "unchanged: %s", hot_reason(hot));
+            diag_remark(diag, hot->nest.span, "unchanged: %s",
+                        hot_reason_and_cause(job->arena, &job->survey, hot));
         Refusals refusals = hot_refusals(job->arena, hot);
         for (int j = 0; j < refusals.count; j++) {
             const Refusal *refusal = refusals.items[j];

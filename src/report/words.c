@@ -1,11 +1,14 @@
 /* The wording that the terminal, JSON and HTML share. */
 #include "report/words.h"
 
+#include "report/profile/bounds.h"
 #include "tune/statistics.h"
 
 #include <string.h>
 
 enum { MOST_REFUSALS = 3 };
+
+static const double WORTH_A_STEP = 0.1; /* of the program's time */
 
 const char *words_place(Arena *arena, Span span)
 {
@@ -248,6 +251,68 @@ const char *hot_reason(const HotNest *hot)
     if (hot->result)
         return hot->result->is_kept ? NULL : hot->result->why_not;
     return hot->nest.refusal ? hot->nest.refusal->message : hot->not_tuned;
+}
+
+const char *hot_reason_and_cause(Arena *arena, const Survey *survey, const HotNest *hot)
+{
+    const char *reason = hot_reason(hot);
+    if (!reason || !hot->result)
+        return reason;
+    const Diagnosis diagnosis = diagnosis_of_nest(arena, survey, hot);
+    const char *cause = bounds_first(&diagnosis);
+    return cause ? arena_printf(arena, "%s; it is bound by %s", reason, cause) : reason;
+}
+
+static void suggest_more_trials(Arena *arena, const Survey *survey, StringList *steps)
+{
+    double share = 0;
+    for (int i = 0; i < survey->nests.count; i++) {
+        const HotNest *hot = &survey->nests.items[i];
+        if (hot->result && hot->result->has_untried_plans && !hot->result->is_kept)
+            share += hot->share;
+    }
+    if (share >= WORTH_A_STEP)
+        VECTOR_PUSH(
+            arena, steps,
+            arena_printf(arena,
+                         "give more --budget or --trials: unchanged nests with %.0f%% of the "
+                         "time have plans that were not tried",
+                         100 * MIN(share, 1)));
+}
+
+/* For the code that has most time of its own, whether it is in a nest or not. */
+static void suggest_edit(Arena *arena, const Survey *survey, StringList *steps)
+{
+    double most = WORTH_A_STEP;
+    const char *place = NULL;
+    Diagnosis diagnosis = {0};
+    for (int i = 0; i < survey->nests.count + survey->rest.count; i++) {
+        const HotNest *hot = i < survey->nests.count ? &survey->nests.items[i] : NULL;
+        const HotRest *rest = hot ? NULL : &survey->rest.items[i - survey->nests.count];
+        const double share = hot ? hot->share : rest->share;
+        if (share < most || (hot && hot_is_changed(hot)))
+            continue;
+        const Diagnosis found =
+            hot ? diagnosis_of_nest(arena, survey, hot) : diagnosis_of_rest(arena, survey, rest);
+        if (!bounds_remedy(&found))
+            continue;
+        most = share;
+        diagnosis = found;
+        place = hot ? words_place(arena, hot->nest.span) : rest->name;
+    }
+    if (place)
+        VECTOR_PUSH(arena, steps,
+                    arena_printf(arena, "by hand, start with %s; against %s, try %s", place,
+                                 bounds_first(&diagnosis), bounds_remedy(&diagnosis)));
+}
+
+StringList words_next_steps(Arena *arena, const Job *job)
+{
+    StringList steps = {0};
+    if (!job->result.was_interrupted)
+        suggest_more_trials(arena, &job->survey, &steps);
+    suggest_edit(arena, &job->survey, &steps);
+    return steps;
 }
 
 /* That a pass which a recipe tried had nothing to do is no obstacle. */

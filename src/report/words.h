@@ -41,6 +41,12 @@ StringList hot_tried(Arena *arena, const HotNest *hot);
 /* Why a nest was left as it is; NULL if it was changed. */
 const char *hot_reason(const HotNest *hot);
 
+/* The same, with what bounds it where the reason is only the outcome of trials. */
+const char *hot_reason_and_cause(Arena *arena, const Survey *survey, const HotNest *hot);
+
+/* What the user can do for more, a sentence each. */
+StringList words_next_steps(Arena *arena, const Job *job);
+
 typedef VECTOR(const Refusal *) Refusals;
 
 /* What was in the way of an unchanged nest, without repeats. */

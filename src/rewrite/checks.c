@@ -268,7 +268,8 @@ const Refusal *rewrite_motion_obstacle(const Unit *unit, const Stmt *stmt)
     if (effects.unknown_call)
         return barrier_refusal(unit, effects.unknown_call);
     if (effects.volatile_access)
-        return refusal_new(arena, effects.volatile_access->span, "volatile", "'%s' is volatile",
+        return refusal_new(arena, effects.volatile_access->span, "volatile",
+                           "'%s' is volatile or private to a thread",
                            expr_describe(arena, effects.volatile_access));
     if (effects.reading_call)
         return refusal_new(arena, effects.reading_call->span, "call",

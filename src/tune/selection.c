@@ -184,17 +184,31 @@ void selection_race_switched(Tuner *tuner, const TuneTargets *targets, double se
     }
 }
 
-/* A variant is named by the steps that make it or, if there are none, by its settings. */
+/* Steps that nearly every variant has. */
+static bool is_routine_step(const char *step)
+{
+    return g_regex_match_simple("^(checked .* at run time|named the tile sizes|gave each thread )",
+                                step, G_REGEX_RAW, 0);
+}
+
+/* A variant is named by the last steps that make it or, if there are none, by its settings. */
 static const char *name_variant(Tuner *tuner, TuneTarget *target, Candidate *candidate)
 {
+    enum { MOST_STEPS = 2 };
     GString *name = arena_string(tuner->arena);
     if (target->nest != WHOLE_PROGRAM && candidate->steps.count == 0 &&
         !candidate_is_prepared(candidate))
         candidate_prepare(tuner, target, candidate, NULL);
-    const StringList steps = candidate->steps;
-    for (int i = 0; i < steps.count; i++)
-        if (i == 0 || strcmp(steps.items[i], steps.items[i - 1]) != 0)
-            g_string_append_printf(name, "%s%s", i > 0 ? "; " : "", steps.items[i]);
+    const StringList all = candidate->steps;
+    StringList steps = {0};
+    for (int i = 0; i < all.count; i++)
+        if (!is_routine_step(all.items[i]) &&
+            (i == 0 || !g_str_equal(all.items[i], all.items[i - 1])))
+            VECTOR_PUSH(tuner->arena, &steps, all.items[i]);
+    steps = steps.count > 0 ? steps : all;
+    g_string_append(name, steps.count > MOST_STEPS ? "..." : "");
+    for (int i = MAX(steps.count - MOST_STEPS, 0); i < steps.count; i++)
+        g_string_append_printf(name, "%s%s", name->len > 0 ? "; " : "", steps.items[i]);
     const Settings settings = name->len == 0 ? candidate->settings : (Settings){0};
     for (int i = 0; i < settings.count; i++)
         g_string_append_printf(name, "%s%s=%s", i > 0 ? ", " : "", settings.items[i].name,
@@ -211,18 +225,26 @@ static const char *describe_loser(Tuner *tuner, TuneTarget *target, Candidate *c
     for (int i = 0; i < target->candidates.count; i++)
         count += target->candidates.items[i]->cost > 0;
     const char *name = name_variant(tuner, target, candidate);
+    const int most = tuner->options->trials;
+    const bool is_cut = target->result->has_untried_plans;
+    const char *one = is_cut ? "the one variant that was tried" : "its only variant",
+               *rest = !is_cut ? ""
+                       : most > 0 && target->result->trials.count >= most
+                           ? "; --trials left its other plans untried"
+                           : "; the budget left its other plans untried";
     if (speedup == 0)
         return count == 1
-                   ? arena_printf(
-                         arena, "its only variant (%s) was no faster, and was stopped early", name)
+                   ? arena_printf(arena, "%s (%s) was no faster, and was stopped early%s", one,
+                                  name, rest)
                    : arena_printf(
-                         arena, "none of %d variants was faster; those that ran were stopped early",
-                         count);
+                         arena,
+                         "none of %d variants was faster; those that ran were stopped early%s",
+                         count, rest);
     return count == 1
-               ? arena_printf(arena, "its only variant (%s) was no faster: it ran at %.2fx", name,
-                              speedup)
-               : arena_printf(arena, "none of %d variants was faster: the best (%s) ran at %.2fx",
-                              count, name, speedup);
+               ? arena_printf(arena, "%s (%s) was no faster: it ran at %.2fx%s", one, name, speedup,
+                              rest)
+               : arena_printf(arena, "none of %d variants was faster: the best (%s) ran at %.2fx%s",
+                              count, name, speedup, rest);
 }
 
 /* The fastest candidate that gained nothing in its trial, or else one that was stopped early. */
@@ -239,6 +261,16 @@ static Candidate *best_loser(const TuneTarget *target)
     return best;
 }
 
+/* The trial itself keeps the line of the recipe. */
+static const char *without_recipe_line(const char *detail)
+{
+    const char *rest = strstr(detail, ": ");
+    return rest && g_regex_match_simple("^[^ ]*\\.lua:\\d+: \\S+ was refused", detail, G_REGEX_RAW,
+                                        0)
+               ? rest + 2
+               : detail;
+}
+
 static const char *why_no_winner(Tuner *tuner, TuneTarget *target)
 {
     Arena *arena = tuner->arena;
@@ -249,7 +281,7 @@ static const char *why_no_winner(Tuner *tuner, TuneTarget *target)
     for (int i = 0; i < result->trials.count; i++)
         if (result->trials.items[i].end != TRIAL_MEASURED && result->trials.items[i].detail)
             return arena_printf(arena, "no variant could be used: %s",
-                                result->trials.items[i].detail);
+                                without_recipe_line(result->trials.items[i].detail));
     if (result->trials.count > 0)
         return "no pass of the recipe changes it";
     return tuner->is_hurried
@@ -261,6 +293,8 @@ void selection_pick_winner(Tuner *tuner, TuneTarget *target, double seconds)
 {
     const char *why_not = NULL;
     bool is_inconclusive = false;
+    Search *search = target->progress.search;
+    target->result->has_untried_plans = !search || search_has_untried_plan(search);
     for (int failures = 0; target->best && failures < MOST_FAILURES; failures++) {
         Candidate *winner = race(tuner, target, seconds);
         if (process_is_interrupted())

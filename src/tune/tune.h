@@ -73,6 +73,7 @@ typedef struct {
     Speedup speedup;
     bool is_kept;
     bool is_inconclusive;     /* it is not kept, but its interval allows a gain */
+    bool has_untried_plans;   /* when the budget or the limit on trials ended its search */
     const char *why_not;      /* unless it is kept */
     const char *not_replayed; /* why it was tried in the program instead; else NULL */
     const char *not_compared; /* why its bits were not compared, if it is kept; else NULL */

@@ -17,7 +17,7 @@ sed 's/int j = 0; j < n; j++/int I = 0; I < n; I++/; s/int i = 0; i < n; i++/int
 sed 's/t:i:j/t:j:i/' order.lua >wrong_way.lua
 run whet tune rows.c --flags -O1 --recipe wrong_way.lua --set sweep.size=512 --json
 assert_json stdout '(.changed | not) and (.nests[0].reason | contains("no faster"))'
-assert_json stdout '.nests[0].reason | test("^its only variant \\(.+\\) was no faster(: it ran at [0-9.]+x|, and was stopped early)$")'
+assert_json stdout '.nests[0].reason | test("^its only variant \\(.+\\) was no faster(: it ran at [0-9.]+x|, and was stopped early)(; it is bound by .+)?$")'
 
 # A fault that only a call which was not saved meets is caught in the whole program.
 cat >late.c <<'END'

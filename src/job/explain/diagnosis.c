@@ -59,16 +59,33 @@ static Diagnosis conclude(Arena *arena, const Survey *survey, Tally *tally)
     return diagnosis;
 }
 
+static bool owns(const HotNest *hot, const CallPath *path)
+{
+    return path->owner.source && span_contains(hot->nest.span, path->owner) &&
+           (hot->result || span_contains(path->owner, hot->nest.span));
+}
+
 Diagnosis diagnosis_of_nest(Arena *arena, const Survey *survey, const HotNest *hot)
 {
     const bool is_inclusive = survey_region_share(hot) > hot->share;
     Tally tally = {0};
     for (int i = 0; i < survey->paths.count; i++) {
         const CallPath *path = &survey->paths.items[i];
-        const bool is_owner = path->owner.source && span_contains(hot->nest.span, path->owner) &&
-                              (hot->result || span_contains(path->owner, hot->nest.span));
-        if (is_inclusive ? inclusive_line_in(path, hot->nest.span) != NULL : is_owner)
+        if (is_inclusive ? inclusive_line_in(path, hot->nest.span) != NULL : owns(hot, path))
             add_path(&tally, path);
+    }
+    return conclude(arena, survey, &tally);
+}
+
+Diagnosis diagnosis_of_nests(Arena *arena, const Survey *survey, const bool *is_chosen)
+{
+    Tally tally = {0};
+    for (int i = 0; i < survey->paths.count; i++) {
+        bool is_owned = false;
+        for (int k = 0; k < survey->nests.count && !is_owned; k++)
+            is_owned = is_chosen[k] && owns(&survey->nests.items[k], &survey->paths.items[i]);
+        if (is_owned)
+            add_path(&tally, &survey->paths.items[i]);
     }
     return conclude(arena, survey, &tally);
 }

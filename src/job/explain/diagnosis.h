@@ -20,6 +20,9 @@ typedef struct {
 Diagnosis diagnosis_of_nest(Arena *arena, const Survey *survey, const HotNest *hot);
 Diagnosis diagnosis_of_rest(Arena *arena, const Survey *survey, const HotRest *rest);
 
+/* Of the own time of the nests whose flag is set. */
+Diagnosis diagnosis_of_nests(Arena *arena, const Survey *survey, const bool *is_chosen);
+
 /* The nest's routine, with its class, namespace or module. */
 const char *diagnosis_routine(const Survey *survey, const HotNest *hot);
 

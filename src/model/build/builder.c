@@ -501,7 +501,7 @@ static void refuse_effects(Builder *builder, const Stmt *stmt)
                        "control jumps here; a loop must run from its top to its end");
     if (effects.volatile_access)
         builder_refuse(builder, effects.volatile_access->span, "volatile",
-                       "'%s' is volatile, so its accesses keep their order",
+                       "'%s' is volatile or private to a thread, so its accesses keep their order",
                        expr_describe(arena, effects.volatile_access));
     stmt_walk(stmt, find_directive, builder);
     StmtList items = stmt_items(arena, stmt);

@@ -5,20 +5,23 @@ enum { MOST_NAMED = 3 };
 
 static const struct {
     const char *key, *words;
+    const char *helps; /* what its author can do about it; NULL if nothing general */
 } causes[CAUSE_COUNT] = {
-    [CAUSE_ARITHMETIC] = {"arithmetic", "instruction throughput"},
-    [CAUSE_MEMORY] = {"memory", "memory"},
-    [CAUSE_DEPENDENCE] = {"dependence", "a dependence chain"},
-    [CAUSE_DIVISION] = {"division", "division or square roots"},
-    [CAUSE_BRANCHES] = {"branches", "branches"},
-    [CAUSE_CALLS] = {"calls", "call overhead"},
-    [CAUSE_COPYING] = {"copying", "copying or filling memory"},
-    [CAUSE_LIBM] = {"libm", "libm"},
-    [CAUSE_ALLOCATION] = {"allocation", "allocation"},
-    [CAUSE_PAGE_FAULTS] = {"page-faults", "page faults"},
-    [CAUSE_IO] = {"io", "input or output"},
-    [CAUSE_WAITING] = {"waiting", "waiting for threads or ranks"},
-    [CAUSE_LIBRARY] = {"library", "a library"},
+    [CAUSE_ARITHMETIC] = {"arithmetic", "instruction throughput", NULL},
+    [CAUSE_MEMORY] = {"memory", "memory", "smaller data, or fewer passes over it"},
+    [CAUSE_DEPENDENCE] = {"dependence", "a dependence chain",
+                          "working on several independent chains in one loop"},
+    [CAUSE_DIVISION] = {"division", "division or square roots", "computing fewer of them"},
+    [CAUSE_BRANCHES] = {"branches", "branches", "grouping the data by the way that it branches"},
+    [CAUSE_CALLS] = {"calls", "call overhead", "fewer calls, each with more work"},
+    [CAUSE_COPYING] = {"copying", "copying or filling memory",
+                       "swapping buffers instead of copying"},
+    [CAUSE_LIBM] = {"libm", "libm", "keeping values that are computed again"},
+    [CAUSE_ALLOCATION] = {"allocation", "allocation", "fewer and larger blocks, used again"},
+    [CAUSE_PAGE_FAULTS] = {"page-faults", "page faults", "less memory, or using it again"},
+    [CAUSE_IO] = {"io", "input or output", "less of it, or a binary format"},
+    [CAUSE_WAITING] = {"waiting", "waiting for threads or ranks", "sharing the work more evenly"},
+    [CAUSE_LIBRARY] = {"library", "a library", NULL},
 };
 
 static const struct {
@@ -31,6 +34,11 @@ static const struct {
   patterns[] = {[PATTERN_STREAM] = {"stream", "streams"},
                 [PATTERN_SCATTERED] = {"scattered", "strided or indirect accesses"},
                 [PATTERN_CHASED] = {"chased", "dependent loads"}};
+
+static const char *name_of(const Stall *stall)
+{
+    return stall->cause == CAUSE_MEMORY ? levels[stall->level].words : causes[stall->cause].words;
+}
 
 static void describe_bound(const Bound *bound, const char *path, GString *text)
 {
@@ -47,9 +55,7 @@ static void describe_bound(const Bound *bound, const char *path, GString *text)
         g_ptr_array_add(details, g_strcmp0(bound->at.path, path) == 0
                                      ? g_strdup_printf("line %d", bound->at.line)
                                      : g_strdup_printf("%s:%d", bound->at.path, bound->at.line));
-    g_string_append_printf(text, "%s %.0f%%",
-                           is_memory ? levels[stall->level].words : causes[stall->cause].words,
-                           100 * bound->share);
+    g_string_append_printf(text, "%s %.0f%%", name_of(stall), 100 * bound->share);
     for (guint i = 0; i < details->len; i++)
         g_string_append_printf(text, "%s%s%s", i == 0 ? " (" : ", ",
                                (const char *)details->pdata[i], i + 1 == details->len ? ")" : "");
@@ -66,6 +72,21 @@ const char *bounds_describe(Arena *arena, const Diagnosis *diagnosis, const char
     }
     g_string_append_printf(text, "; %.0f%% in vectors", 100 * diagnosis->vector_share);
     return text->str;
+}
+
+const char *bounds_first(const Diagnosis *diagnosis)
+{
+    return diagnosis->bounds.count > 0 ? name_of(&diagnosis->bounds.items[0].stall) : NULL;
+}
+
+const char *bounds_remedy(const Diagnosis *diagnosis)
+{
+    if (diagnosis->bounds.count == 0)
+        return NULL;
+    const Stall *stall = &diagnosis->bounds.items[0].stall;
+    return stall->cause == CAUSE_MEMORY && stall->pattern != PATTERN_STREAM
+               ? "storing the data in the order in which it is read"
+               : causes[stall->cause].helps;
 }
 
 const char *bounds_describe_nest(Arena *arena, const Survey *survey, const HotNest *hot,

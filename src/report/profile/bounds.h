@@ -9,7 +9,13 @@
  * A line is given with its file unless that is `path`. */
 const char *bounds_describe(Arena *arena, const Diagnosis *diagnosis, const char *path);
 
-/* The same for a nest, with how near it comes to the machine's limit. `peaks` may be NULL. */
+/* The first cause alone, as "main memory", and the change to a program that usually helps against
+ * it. Either may be NULL. */
+const char *bounds_first(const Diagnosis *diagnosis);
+const char *bounds_remedy(const Diagnosis *diagnosis);
+
+/* As bounds_describe for a nest, with how near it comes to the machine's limit. `peaks` may be
+ * NULL. */
 const char *bounds_describe_nest(Arena *arena, const Survey *survey, const HotNest *hot,
                                  const MachinePeaks *peaks);
 

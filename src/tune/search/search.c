@@ -116,11 +116,15 @@ static bool strategy_next(Search *search, Point *next)
     return false;
 }
 
-bool search_is_opening(Search *search)
+bool search_has_untried_plan(const Search *search)
 {
     Point next;
-    return search->space.points.count == 0 || search->suggested < search->suggestions.count ||
-           space_next_plan(&search->space, &next);
+    return search->space.points.count == 0 || space_next_plan(&search->space, &next);
+}
+
+bool search_is_opening(Search *search)
+{
+    return search->suggested < search->suggestions.count || search_has_untried_plan(search);
 }
 
 bool search_next(Search *search, Settings *settings)

@@ -31,6 +31,9 @@ void search_suggest(Search *search, const Settings *settings);
  * the strategy picks. Returns false when nothing is left. */
 bool search_next(Search *search, Settings *settings);
 
+/* Whether nothing has been tried yet, or some `plan` has not. */
+bool search_has_untried_plan(const Search *search);
+
 /* Whether some `plan` or suggestion is still untried. */
 bool search_is_opening(Search *search);
 
