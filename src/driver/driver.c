@@ -14,6 +14,7 @@
 #include "lang/directives.h"
 #include "lang/language.h"
 #include "model/limits.h"
+#include "rewrite/advice.h"
 
 #include <string.h>
 
@@ -63,6 +64,14 @@ static const Refusal *check_output(const Site *site, const Verdict *verdict)
     return is_broken ? NULL : output_check_routine(trial.unit, trial.routine);
 }
 
+static const Refusal *ask_again(const Site *site, const void *context)
+{
+    const Walk *walk = context;
+    PassContext asking = *walk->context;
+    asking.only_asks = true;
+    return walk->call->pass->propose(&asking, site, &walk->call->args).refusal;
+}
+
 /* The pass's verdict, turned into a refusal if the driver cannot install it. All zeroes if it would
  * change nothing. */
 static Verdict ask(const Walk *walk, const Site *site)
@@ -75,7 +84,9 @@ static Verdict ask(const Walk *walk, const Site *site)
     Verdict verdict = pass->propose ? pass->propose(walk->context, site, &walk->call->args)
                                     : lua_pass->propose(lua_pass, site, &walk->call->args);
     if (verdict.refusal)
-        return (Verdict){.refusal = verdict.refusal};
+        return (Verdict){.refusal = pass->propose
+                                        ? advice_check(site, verdict.refusal, ask_again, walk)
+                                        : verdict.refusal};
     ASSERT(verdict.replacement && verdict.summary);
     bool needs_guard = !guard_is_empty(&verdict.needs);
     if (verdict.replacement == site->stmt && !needs_guard)

@@ -3,6 +3,7 @@
 #include "effects/stated.h"
 
 #include "effects/barrier.h"
+#include "effects/effects.h"
 #include "effects/library.h"
 #include "effects/place.h"
 #include "il/facts.h"
@@ -135,13 +136,22 @@ static ExprList calls_of(const Site *site)
     return callers.calls;
 }
 
+/* An array that is passed by reference stays the caller's, whatever becomes of its elements. */
+static bool stays_as_passed(const Site *site, const Symbol *parameter)
+{
+    if (!site->unit->rules.arguments_by_reference)
+        return place_is_fixed_parameter(site->unit, parameter);
+    const Effects effects = effects_of_stmt(site->unit, site->routine->body);
+    return !type_is_arithmetic(parameter->type) || !symbol_list_has(&effects.writes, parameter);
+}
+
 /* What the call passes for a parameter that keeps its value; else NULL. */
 static const Expr *argument_for(const Site *site, const Expr *call, const Expr *variable)
 {
     const SymbolList *parameters = &site->routine->parameters;
     const Symbol *symbol = expr_variable(variable);
     for (int i = 0; i < parameters->count && i + 1 < call->operands.count; i++)
-        if (parameters->items[i] == symbol && place_is_fixed_parameter(site->unit, symbol))
+        if (parameters->items[i] == symbol && stays_as_passed(site, symbol))
             return call->operands.items[i + 1];
     return NULL;
 }

@@ -11,6 +11,9 @@
 #include "base/json.h"
 #include "il/unit.h"
 
+/* What stands before a fact at the end of a refusal that offers it. */
+#define FACTS_ADVICE "; if they never are, state the fact "
+
 typedef enum { FACT_INDEPENDENT, FACT_DISJOINT, FACT_RANGE, FACT_PURE } FactKind;
 
 struct Fact {

@@ -168,7 +168,8 @@ Counted counted_loop(const PassContext *context, const Site *site, unsigned dema
         loop = check_body(loop);
     if (!loop.refusal && !has_fixed_bounds(context, &loop, demands))
         return refuse(site, site->stmt->span, "bounds-change",
-                      "the bounds of 'NAME' may change while the loop runs; copy them to local "
+                      "the bounds of 'NAME' may change while the loop runs; if they never do, copy "
+                      "them to local "
                       "variables, or apply the pass 'guard' first",
                       loop.counter->name);
     return !loop.refusal && (demands & COUNTED_TO_COPY) ? check_copying(loop, demands) : loop;

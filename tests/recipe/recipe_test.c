@@ -268,7 +268,7 @@ static void attempts_roll_back(void **state)
                                     "  function() nest:apply('tile') whet.require(false) end,\n"
                                     "  function() nest:apply('interchange') end, error))"));
     assert_int_equal(run.nests.items[0].steps.count, 1);
-    assert_lacks(result_text(bench), "tile ");
+    assert_lacks(result_text(bench), "tiled ");
 }
 
 static void handles_follow_code_or_name_the_pass_that_took_it(void **state)

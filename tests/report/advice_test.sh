@@ -35,3 +35,22 @@ run whet apply followed.c --threads 2 --reassociate -o threaded.c --passes 'para
 assert_contains stderr 'assumed without proof: pure(magnitude)'
 assert_contains stderr 'assumed without proof: disjoint(to, from)'
 assert_same_behaviour advice.c threaded.c
+
+# A fact is offered only with all the others that it takes, and not if the loop would stay serial.
+cat >pairs.c <<'END'
+void both(int n, double *to, const double *from, const double *more)
+{
+    for (int i = 0; i < n; i++)
+        to[i] += from[(int)to[i] % 4] + more[(int)to[i] % 4];
+}
+void carried(int n, double *to, const double *from)
+{
+    for (int i = 1; i < n; i++)
+        to[i] += from[(int)to[i - 1] % 4];
+}
+END
+run whet analyze pairs.c --json
+assert_json stdout '[.loops[].reasons[0] | [scan("disjoint")] | length] == [2, 0]'
+run whet apply pairs.c --threads 2 --passes 'parallelize(routine=carried)' -o refused.c
+assert_contains stderr 'may be the same memory'
+assert_lacks stderr 'state the fact'

@@ -284,7 +284,8 @@ static Value apply_each(Lanes *lanes, const Expr *call, const Builtin *builtin)
     Value value = rows_value(lanes, argument);
     if (builtin->is_partial &&
         !lanes_is_within(lanes, argument, builtin->real_from, builtin->real_to, true))
-        lanes_refuse(lanes, call->span, "complex", "'%s' may be complex; abs() rules that out",
+        lanes_refuse(lanes, call->span, "complex",
+                     "'%s' may be complex; if it never is, abs() rules that out",
                      lanes_describe(lanes, call));
     value.expr =
         expr_with_operands(lanes->arena, call, EXPRS(call->operands.items[0], value.expr).items);

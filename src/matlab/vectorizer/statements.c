@@ -323,7 +323,8 @@ static void end_probe(Lanes *lanes, const Stmt *stmt)
 {
     if (lanes->has_test && lanes->has_committed)
         lanes_refuse(lanes, stmt->span, "complex",
-                     "a value in this branch may be complex in some iterations; abs() or max(x, 0) "
+                     "a value in this branch may be complex in some iterations; if it never is, "
+                     "abs() or max(x, 0) "
                      "rules that out");
     lanes->probe_length = lanes->has_test ? lanes->out->count : lanes->probe_length;
 }

@@ -119,8 +119,8 @@ static void note_draw(Walk *walk, const Expr *call)
     if (walk->masks > 0 || !lanes->is_flat ||
         (lanes->generator && !g_str_equal(lanes->generator, name)))
         lanes_refuse(lanes, call->span, "random",
-                     "'%s' would give other random numbers; draw them in every iteration, from one "
-                     "generator",
+                     "'%s' would give other random numbers, as they are not drawn in every "
+                     "iteration from one generator",
                      name);
     const Expr *times = walk->times ? walk->times : build_integer(lanes->arena, 1);
     lanes->generator = name;

@@ -228,8 +228,9 @@ static Value keep_real(Lanes *lanes, const Expr *source, Value value, const Expr
         return (Value){result, value.spread};
     }
     if (!lanes_is_within(lanes, argument, domain->real_from, domain->real_to, true))
-        refuse_value(lanes, source, "complex",
-                     "may be complex in some iterations; abs() or max(x, 0) rules that out");
+        refuse_value(
+            lanes, source, "complex",
+            "may be complex in some iterations; if it never is, abs() or max(x, 0) rules that out");
     return value;
 }
 

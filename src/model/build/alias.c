@@ -120,8 +120,7 @@ static const char *advise_apart(const NestModel *model, const Array *a, const Ar
         facts_find(site->unit, FACT_DISJOINT, site->stmt->span, one, other) ||
         stated_overlap(site, a->base, b->base))
         return "";
-    return arena_printf(site->unit->arena, "; if they never are, state the fact disjoint(%s, %s)",
-                        one, other);
+    return arena_printf(site->unit->arena, FACTS_ADVICE "disjoint(%s, %s)", one, other);
 }
 
 static bool is_apart_by_origin(const NestModel *model, const Array *fresh, const Array *other)
@@ -172,7 +171,8 @@ static void check_scalars(Builder *builder)
         const Array *array = access->array;
         if (!access->statement && array->is_written)
             builder_refuse(builder, access->expr->span, "not-affine",
-                           "'%s' bounds the nest but may change in it; copy it to a local variable",
+                           "'%s' bounds the nest but may change in it; if it never does, copy it "
+                           "to a local variable",
                            model_array_name(model, array));
         const bool is_own = !array->is_pointee && !array->is_table && !access->is_foreign;
         for (int j = 0; j < builder->counters.count && !is_own; j++) {
@@ -180,10 +180,10 @@ static void check_scalars(Builder *builder)
             if (effects_escapes(counter) &&
                 places_overlap(builder->unit, place_of_variable(counter),
                                place_of_array(builder, array)))
-                builder_refuse(
-                    builder, array->base->span, "alias",
-                    "'%s' may point at the counter '%s'; make the counter a local variable",
-                    model_array_name(model, array), counter->name);
+                builder_refuse(builder, array->base->span, "alias",
+                               "'%s' may point at the counter '%s'; if nothing outside the nest "
+                               "uses that, make it a local variable",
+                               model_array_name(model, array), counter->name);
         }
     }
 }

@@ -210,10 +210,10 @@ static Verdict lower_sections(const Site *site, const Stmt *stmt)
     stmt_walk(stmt, survey_stmt, &survey);
     const Expr *obstacle = find_obstacle(&survey);
     if (obstacle)
-        return pass_refuse(
-            site, obstacle->span, "not-elemental",
-            "'%s' cannot be evaluated element by element; assign it to an array first",
-            expr_describe(lowering.arena, obstacle));
+        return pass_refuse(site, obstacle->span, "not-elemental",
+                           "'%s' cannot be evaluated element by element; assign what is not "
+                           "elemental to an array first",
+                           expr_describe(lowering.arena, obstacle));
     if (survey.targets.count == 0)
         return rewrite_not_applicable(site);
     const Expr *target = survey.targets.items[0];

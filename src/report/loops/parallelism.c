@@ -7,6 +7,7 @@
 #include "effects/effects.h"
 #include "effects/reduction.h"
 #include "il/facts.h"
+#include "rewrite/advice.h"
 
 /* Passes that can take a dependence away, or move it out of the way. */
 static const char *const enabling_passes[] = {
@@ -31,6 +32,17 @@ static Verdict propose(const PassContext *context, const Site *loop, const char 
     return pass->propose(context, loop, &call.args);
 }
 
+typedef struct {
+    const PassContext *context;
+    const char *pass;
+} Question;
+
+static const Refusal *ask_pass(const Site *loop, const void *context)
+{
+    const Question *question = context;
+    return propose(question->context, loop, question->pass).refusal;
+}
+
 const Refusal *parallelism_ask_pass(const PassContext *context, const Site *loop, const char *name)
 {
     if (loop->stmt->is_directed)
@@ -38,7 +50,8 @@ const Refusal *parallelism_ask_pass(const PassContext *context, const Site *loop
                            "one of your directives applies to this loop, so it stays as it is");
     PassContext asking = *context;
     asking.only_asks = true;
-    return propose(&asking, loop, name).refusal;
+    const Question question = {&asking, name};
+    return advice_check(loop, ask_pass(loop, &question), ask_pass, &question);
 }
 
 static bool find_threaded(const Stmt *stmt, void *context)
@@ -51,7 +64,7 @@ static bool find_threaded(const Stmt *stmt, void *context)
     return false;
 }
 
-Parallelism parallelism_of(const PassContext *context, const Site *loop, Dependences *own)
+static Parallelism find_parallelism(const PassContext *context, const Site *loop, Dependences *own)
 {
     if (own && loop->stmt->kind != STMT_LOOP)
         *own = dependence_list(context->analysis, loop);
@@ -79,6 +92,21 @@ Parallelism parallelism_of(const PassContext *context, const Site *loop, Depende
     for (int i = 0; i < marked->reductions.count; i++)
         symbol_list_add(loop->unit->arena, &result.reductions, marked->reductions.items[i].symbol);
     return result;
+}
+
+static const Refusal *ask_if_parallel(const Site *loop, const void *context)
+{
+    return find_parallelism(context, loop, NULL).refusal;
+}
+
+Parallelism parallelism_of(const PassContext *context, const Site *loop, Dependences *own)
+{
+    Parallelism found = find_parallelism(context, loop, own);
+    const Refusal *unchecked = found.refusal;
+    found.refusal = advice_check(loop, unchecked, ask_if_parallel, context);
+    if (own && own->refusal && unchecked && g_str_equal(own->refusal->message, unchecked->message))
+        own->refusal = found.refusal;
+    return found;
 }
 
 static void count_outermost(const PassContext *context, const Site *site, Remedy *remedy)
