@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { DEEPEST_CALL = 4, MOST_NODES = 300 };
+enum { DEEPEST_CALL = 4, MOST_NODES = 300, MOST_SPELLED_OUT = 24 };
 
 typedef struct {
     const char *name;
@@ -117,19 +117,33 @@ static bool is_sure_file(const Lanes *lanes, const char *name, const Unit *unit)
            !g_hash_table_contains(own->overloaded, name) && unit->routines.count == 1;
 }
 
-static const Expr *open_function(Lanes *lanes, const Expr *call, int depth)
+/* The function that a call is sure to reach; else its routine is NULL. In a class a method may be
+ * meant, and unseen code may have made a variable of this name. */
+static Body find_function(Lanes *lanes, const Expr *call)
 {
     const Body body = callees_find(lanes->checks.site, lanes->unit, form_callee(call));
+    const Routine *routine = body.routine;
+    if (!routine || !routine->result || ((const Workspace *)routine->details)->is_shared ||
+        (body.unit != lanes->unit && !is_sure_file(lanes, form_callee(call), body.unit)) ||
+        lanes->checks.known.is_open || strstr(span_text(lanes->arena, routine->span), "arguments"))
+        return (Body){0};
+    return body;
+}
+
+static Callee callee_in(Lanes *lanes, Body body, int depth)
+{
+    return (Callee){lanes, .other_file = body.unit == lanes->unit ? NULL : body.unit->details,
+                    .has_own_workspace = true, .depth = depth};
+}
+
+static const Expr *open_function(Lanes *lanes, const Expr *call, int depth)
+{
+    const Body body = find_function(lanes, call);
     const Unit *unit = body.unit;
     const Routine *routine = body.routine;
-    /* In a class a method may be meant, and unseen code may have made a variable of this name. */
-    if (!routine || (unit != lanes->unit && !is_sure_file(lanes, form_callee(call), unit)) ||
-        !routine->result || ((const Workspace *)routine->details)->is_shared ||
-        lanes->checks.known.is_open || strstr(unit->source->text, "classdef") ||
-        strstr(span_text(lanes->arena, routine->span), "arguments"))
+    if (!routine)
         return NULL;
-    Callee callee = {lanes, .other_file = unit == lanes->unit ? NULL : unit->details,
-                     .has_own_workspace = true, .depth = depth};
+    Callee callee = callee_in(lanes, body, depth);
     bind_arguments(&callee, unit->source->text + routine->symbol->span.end, call);
     StmtList items = stmt_items(lanes->arena, stmt_unwrap(routine->body));
     for (int i = 0; i < items.count && !callee.has_failed; i++) {
@@ -194,4 +208,147 @@ static const Expr *see_through(Lanes *lanes, const Expr *expr, int depth)
 const Expr *lanes_see_through(Lanes *lanes, const Expr *expr)
 {
     return see_through(lanes, expr, 0);
+}
+
+/* A function with branches or several results is spelled out before the statement that calls it,
+ * with new variables. The survey refuses any of them that is read before it is assigned. */
+
+static const Expr *new_variable(Callee *callee, const char *name)
+{
+    Lanes *lanes = callee->lanes;
+    const Expr *variable = checks_fresh(&lanes->checks, name);
+    VECTOR_PUSH(lanes->arena, &lanes->changes.written, variable->as.symbol);
+    VECTOR_PUSH(lanes->arena, &callee->names, (Bound){name, variable, false});
+    return variable;
+}
+
+static bool check_statement(const Stmt *stmt, void *is_plain)
+{
+    const Expr *target = stmt->kind == STMT_ASSIGN ? stmt->as.assign.target : NULL;
+    *(bool *)is_plain &=
+        target ? target->kind == EXPR_VARIABLE || form_of(target) == FORM_MATRIX
+               : stmt->kind == STMT_BLOCK || stmt->kind == STMT_IF || stmt->kind == STMT_WHILE;
+    return true;
+}
+
+/* The comments of the function stay with it. */
+static const Stmt *without_place(const Stmt *stmt, void *arena)
+{
+    Stmt *copy = stmt_copy(arena, stmt);
+    copy->span = NOWHERE;
+    copy->text = TEXT_GENERATED;
+    const Stmt *result = copy;
+    for (int i = 0; i < stmt_child_count(stmt); i++)
+        result = stmt_with_child(arena, result, i, without_place(stmt_child(stmt, i), arena));
+    return result;
+}
+
+/* Appends the function's statements, and returns its results; none if it cannot. */
+static ExprList spell_out(Lanes *lanes, const Expr *call, StmtList *steps)
+{
+    Arena *arena = lanes->arena;
+    const Body body = find_function(lanes, call);
+    const Workspace *workspace = body.routine ? body.routine->details : NULL;
+    bool is_plain = workspace && !workspace->has_flexible_head && !code_has_loose_end(call) &&
+                    body.routine->parameters.count == call->operands.count - 1;
+    if (is_plain)
+        stmt_walk(workspace->as_read, check_statement, &is_plain);
+    if (!is_plain || lanes->spelled_out++ >= MOST_SPELLED_OUT)
+        return (ExprList){0};
+    Callee callee = callee_in(lanes, body, 0);
+    SymbolList own = changes_of_stmt(body.unit, workspace->as_read).written;
+    for (int i = 0; i < workspace->results.count; i++)
+        symbol_list_add(arena, &own, workspace->results.items[i]);
+    for (int i = 0; i < own.count; i++)
+        new_variable(&callee, own.items[i]->name);
+    for (int i = 1; i < call->operands.count; i++) {
+        const char *name = body.routine->parameters.items[i - 1]->name;
+        const Expr *argument = call->operands.items[i], *copy = look_up(&callee, name);
+        if (!copy && checks_is_place(argument)) {
+            VECTOR_PUSH(arena, &callee.names, (Bound){name, argument, false});
+            continue;
+        }
+        const Stmt *step = build_assign(arena, copy ? copy : new_variable(&callee, name), argument);
+        VECTOR_PUSH(arena, steps, step);
+    }
+    const StmtList items = stmt_items(arena, stmt_unwrap(workspace->as_read));
+    for (int i = 0; i < items.count; i++) {
+        const Stmt *step =
+            without_place(stmt_map_exprs(arena, items.items[i], substitute, &callee), arena);
+        VECTOR_PUSH(arena, steps, step);
+    }
+    ExprList results = {0};
+    for (int i = 0; i < workspace->results.count && !callee.has_failed; i++)
+        VECTOR_PUSH(arena, &results, look_up(&callee, workspace->results.items[i]->name));
+    return results;
+}
+
+typedef struct {
+    Lanes *lanes;
+    StmtList steps;
+    bool is_done, has_failed;
+} Hoisting;
+
+/* Nothing that may be skipped is taken out. */
+static const Expr *hoist_call(const Expr *expr, void *context)
+{
+    Hoisting *hoisting = context;
+    const Infix *infix = infix_of(expr);
+    if (hoisting->is_done || form_of(expr) == FORM_LAMBDA ||
+        (infix && infix->binding <= BIND_EACH_AND))
+        return expr;
+    if (expr->kind != EXPR_CALL || !form_callee(expr) || builtin_of(hoisting->lanes->unit, expr))
+        return NULL;
+    const ExprList results = spell_out(hoisting->lanes, expr, &hoisting->steps);
+    hoisting->is_done = true;
+    hoisting->has_failed = results.count == 0;
+    return hoisting->has_failed ? expr : results.items[0];
+}
+
+static bool find_draw(const Expr *expr, void *context)
+{
+    Hoisting *hoisting = context;
+    const Builtin *builtin = builtin_of(hoisting->lanes->unit, expr);
+    hoisting->has_failed |= builtin && builtin->kind == BUILTIN_RANDOM;
+    return true;
+}
+
+/* The subscripts of all targets are evaluated before the first is assigned. */
+static StmtList open_several(Lanes *lanes, const Stmt *stmt)
+{
+    const ExprList *rows = &stmt->as.assign.target->operands;
+    const Expr *call = expr_strip(stmt->as.assign.value);
+    StmtList steps = {0};
+    if (rows->count != 1 || call->kind != EXPR_CALL || !form_callee(call))
+        return steps;
+    const ExprList *targets = &rows->items[0]->operands, results = spell_out(lanes, call, &steps);
+    Changes earlier = {0};
+    for (int i = 0; i < targets->count; i++) {
+        const Expr *target = targets->items[i];
+        if (i >= results.count || changes_reach(&earlier, target))
+            return (StmtList){0};
+        if (!changes_root(target))
+            continue;
+        VECTOR_PUSH(lanes->arena, &earlier.written, changes_root(target));
+        VECTOR_PUSH(lanes->arena, &steps, build_assign(lanes->arena, target, results.items[i]));
+    }
+    return results.count > 0 ? steps : (StmtList){0};
+}
+
+StmtList lanes_spell_out(Lanes *lanes, const Stmt *stmt)
+{
+    if (stmt->kind != STMT_ASSIGN)
+        return (StmtList){0};
+    if (form_of(stmt->as.assign.target) == FORM_MATRIX)
+        return open_several(lanes, stmt);
+    Hoisting hoisting = {.lanes = lanes};
+    const Expr *value = expr_map(lanes->arena, lanes_see_through(lanes, stmt->as.assign.value),
+                                 hoist_call, &hoisting);
+    expr_walk(value, find_draw, &hoisting); /* which might have come before the function's */
+    if (!hoisting.is_done || hoisting.has_failed)
+        return (StmtList){0};
+    Stmt *rest = stmt_copy(lanes->arena, stmt);
+    rest->as.assign.value = value;
+    VECTOR_PUSH(lanes->arena, &hoisting.steps, rest);
+    return hoisting.steps;
 }

@@ -93,6 +93,7 @@ typedef struct {
     Changes changes;   /* of the whole nest */
 
     VECTOR(Field) fields;
+    int spelled_out; /* calls */
 
     /* From the survey: */
     VECTOR(Private) privates;
@@ -145,6 +146,9 @@ const Stmt *windows_open(Lanes *lanes, const Stmt *stmt);
 
 /* calls.c: with the calls of the user's own functions replaced by their values, where possible. */
 const Expr *lanes_see_through(Lanes *lanes, const Expr *expr);
+
+/* Statements that do the same with one call less; none if there is no such call. */
+StmtList lanes_spell_out(Lanes *lanes, const Stmt *stmt);
 
 /* survey.c */
 
@@ -260,6 +264,7 @@ Value rows_value(Lanes *lanes, const Expr *expr);
 const Expr *rows_at(Arena *arena, const Expr *matrix, const Expr *lanes);
 const Expr *rows_one(Arena *arena, const Private *local, const Expr *lane);
 void rows_write_store(Lanes *lanes, const Stmt *stmt);
+void rows_write_sum(Lanes *lanes, const Fold *fold);
 
 /* Whether it makes a scalar of a vector that changes in the nest, and that scalar's value. */
 bool rows_is_reduction(const Lanes *lanes, const Expr *expr);

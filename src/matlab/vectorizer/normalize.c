@@ -101,6 +101,13 @@ static const Stmt *normalize_items(Lanes *lanes, StmtList items, bool ends_itera
     Stmt *block = build_sequence(lanes->arena, NULL, 0);
     for (int i = 0; i < items.count && !(ends_iteration && is_continue(items.items[i])); i++) {
         const Stmt *stmt = items.items[i];
+        const StmtList steps = lanes_spell_out(lanes, stmt);
+        if (steps.count > 0) {
+            const Stmt *all = normalize_items(lanes, steps, false);
+            for (int k = 0; k < stmt_child_count(all); k++)
+                VECTOR_PUSH(lanes->arena, &block->as.block.items, stmt_child(all, k));
+            continue;
+        }
         if (ends_iteration && is_skip(lanes->arena, stmt)) {
             Stmt *joined = stmt_copy(lanes->arena, stmt);
             joined->as.branch.otherwise =

@@ -74,6 +74,27 @@ static Lie lie_of_slice(const Lanes *lanes, const Expr *slice)
                : LIE_ROW;
 }
 
+/* Which subscript of an element is a vector of places, as in x(T(e, :)); 0 if none is. */
+static int gather_of(const Lanes *lanes, const Expr *element)
+{
+    for (int i = 1; element->kind == EXPR_ELEMENT && i < element->operands.count; i++)
+        if (rows_lie(lanes, element->operands.items[i]))
+            return i;
+    return 0;
+}
+
+/* Elements of a vector lie as that vector does, which is taken to be as its subscript. */
+static Lie lie_of_gather(const Lanes *lanes, const Expr *gather)
+{
+    const Expr *array = gather->operands.items[0];
+    if (gather->operands.count > 2)
+        return gather_of(lanes, gather) == 1 ? LIE_COLUMN : LIE_ROW;
+    const ValueTraits shape = known_traits(&lanes->checks.known, array) & VALUE_SCALAR;
+    if (shape == VALUE_ROW || shape == VALUE_COLUMN)
+        return shape == VALUE_ROW ? LIE_ROW : LIE_COLUMN;
+    return rows_lie(lanes, gather->operands.items[1]);
+}
+
 /* Where one number is needed, a variable to the right of a row can only be a column. */
 static bool is_inner_product(const Lanes *lanes, const Expr *expr)
 {
@@ -92,6 +113,8 @@ Lie rows_lie(const Lanes *lanes, const Expr *expr)
         return local->lie;
     if (rows_run_of(expr))
         return lie_of_slice(lanes, expr);
+    if (gather_of(lanes, expr))
+        return lie_of_gather(lanes, expr);
     if (form_of(expr) == FORM_MATRIX && listed_in(lanes->arena, expr).count > 1)
         return expr->operands.count == 1 ? LIE_ROW : LIE_COLUMN;
     if (form_is_transpose(expr)) {
@@ -231,6 +254,33 @@ static Value read_slice(Lanes *lanes, const Expr *slice, Lie lie)
     return (Value){along == 1 ? flip(arena, value.expr) : value.expr, value.spread};
 }
 
+static Value read_gather(Lanes *lanes, const Expr *gather, Lie lie)
+{
+    Arena *arena = lanes->arena;
+    const int along = gather_of(lanes, gather), rank = gather->operands.count - 1;
+    const Expr *array = gather->operands.items[0], *subscript = gather->operands.items[along];
+    if (rank > 2 || !lanes_is_fixed(lanes, array) ||
+        (rank == 2 && !lanes_is_fixed(lanes, gather->operands.items[3 - along])) ||
+        lanes_require_class(lanes, subscript, NULL) != CLASS_DOUBLE)
+        return refuse(lanes, gather, "is not a list of elements of one vector, row or column");
+    require_array(lanes, array);
+    checks_require_ordinary(&lanes->checks, array);
+    const Expr *parts[] = {array, NULL, NULL};
+    if (rank == 2)
+        parts[3 - along] = subscript_value(lanes, gather->operands.items[3 - along]).expr;
+    else
+        require_lie(lanes, array, lie);
+    if (rank == 1)
+        checks_add(&lanes->checks,
+                   build_unary(arena, OP_NOT, code_call(arena, "isscalar", EXPRS(array))));
+    const Value places = rows_value(lanes, subscript);
+    parts[along] = lanes_keep(lanes, "places", places.expr);
+    return (Value){code_call(arena, "reshape",
+                             EXPRS(expr_with_operands(arena, gather, parts),
+                                   code_call(arena, "size", EXPRS(parts[along])))),
+                   places.spread};
+}
+
 static Value read_list(Lanes *lanes, const Expr *matrix)
 {
     ExprList items = listed_in(lanes->arena, matrix);
@@ -258,6 +308,23 @@ static Value read_beside(Lanes *lanes, const Expr *expr, Lie lie)
     return (Value){lie == LIE_COLUMN ? flip(lanes->arena, expr) : expr, 0};
 }
 
+/* v * E or E * v, where the variable may be a matrix. The engine's library rounds a product with
+ * all lanes in its own way. */
+static Value apply_matrix(Lanes *lanes, const Expr *vector, const Expr *matrix, Lie lie)
+{
+    Arena *arena = lanes->arena;
+    const Expr *length =
+        code_call(arena, "size", EXPRS(matrix, build_integer(arena, lie == LIE_ROW ? 2 : 1)));
+    require_array(lanes, matrix);
+    checks_add(&lanes->checks,
+               build_binary(arena, OP_OR, code_call(arena, "isscalar", EXPRS(matrix)),
+                            build_binary(arena, OP_GREATER, length, build_integer(arena, 1))));
+    const Value value = rows_value(lanes, vector);
+    return (Value){
+        build_binary(arena, OP_MULTIPLY, value.expr, lie == LIE_ROW ? matrix : flip(arena, matrix)),
+        value.spread};
+}
+
 static Value apply_infix(Lanes *lanes, const Expr *expr, Lie lie)
 {
     const Infix *infix = infix_of(expr);
@@ -266,6 +333,10 @@ static Value apply_infix(Lanes *lanes, const Expr *expr, Lie lie)
     if (infix->binding <= BIND_AND || infix->op == OP_POWER || infix->form == FORM_SOLVE ||
         (infix->form == FORM_POWER && !code_is_integer(parts[1], &(int64_t){0})))
         return refuse(lanes, expr, "works on whole arrays");
+    const Expr *factor = parts[lie == LIE_ROW];
+    if (lanes->may_reassociate && infix->op == OP_MULTIPLY && lanes_is_place(lanes, factor) &&
+        lanes_is_fixed(lanes, factor) && !known_has(&lanes->checks.known, factor, VALUE_SCALAR))
+        return apply_matrix(lanes, parts[lie != LIE_ROW], factor, lie);
     Value sides[2];
     for (int i = 0; i < 2; i++) {
         bool is_scalar = scales && i == (infix->op == OP_DIVIDE || rows_lie(lanes, parts[0]));
@@ -303,7 +374,7 @@ Value rows_value(Lanes *lanes, const Expr *expr)
         return (Value){lanes->mask ? rows_at(arena, storage, lanes->mask) : storage, 1};
     }
     if (expr->kind == EXPR_ELEMENT)
-        return read_slice(lanes, expr, lie);
+        return (rows_run_of(expr) ? read_slice : read_gather)(lanes, expr, lie);
     if (form_of(expr) == FORM_MATRIX)
         return read_list(lanes, expr);
     if (infix_of(expr))
@@ -350,6 +421,35 @@ void rows_write_store(Lanes *lanes, const Stmt *stmt)
         return;
     const Expr *all = lanes_expand(lanes, value, 1);
     lanes_emit(lanes, target.expr, rows_run_of(slice) == 1 ? flip(lanes->arena, all) : all);
+}
+
+/* The start may be a scalar, which a product with ones spreads exactly. */
+void rows_write_sum(Lanes *lanes, const Fold *fold)
+{
+    Arena *arena = lanes->arena;
+    const Expr *term = fold->terms.items[0], *one = build_integer(arena, 1);
+    const Private *total = lanes_private(lanes, changes_root(fold->target));
+    const Lie lie = rows_lie(lanes, term);
+    if (fold->factor || fold->terms.count > 1 || !total || total->storage) {
+        refuse(lanes, term, "is a vector, and is not just added up");
+        return;
+    }
+    checks_require_defined(&lanes->checks, fold->target, false);
+    checks_require(&lanes->checks, fold->target, VALUE_REAL | VALUE_DOUBLE);
+    checks_require_ordinary(&lanes->checks, fold->target);
+    require_lie(lanes, fold->target, lie);
+    lanes_require_class(lanes, term, NULL);
+    const Expr *terms = lanes_keep(lanes, "terms", lanes_expand(lanes, rows_value(lanes, term), 1));
+    const Expr *length = code_call(arena, "size", EXPRS(terms, build_integer(arena, 2)));
+    const Expr *start = code_form(arena, FORM_TIMES,
+                                  EXPRS(lie == LIE_ROW ? fold->target : flip(arena, fold->target),
+                                        code_call(arena, "ones", EXPRS(one, length))));
+    const Expr *totals =
+        lanes_keep(lanes, "totals",
+                   code_call(arena, "cumsum", EXPRS(code_stack(arena, EXPRS(start, terms)), one)));
+    const Expr *last = rows_at(arena, totals, form_build(arena, FORM_END, NULL, 0));
+    lanes_emit(lanes, fold->target, lie == LIE_ROW ? last : flip(arena, last));
+    lanes->has_committed = true;
 }
 
 bool rows_is_reduction(const Lanes *lanes, const Expr *expr)

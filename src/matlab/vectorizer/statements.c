@@ -309,7 +309,10 @@ static void write_assignment(Lanes *lanes, const Stmt *stmt)
 {
     int first = lanes->out->count;
     const Fold *fold = lanes_fold(lanes, stmt);
-    if (fold)
+    if (fold && fold->kind == FOLD_SUM && rows_lie(lanes, fold->terms.items[0]) &&
+        !rows_is_reduction(lanes, expr_strip(fold->terms.items[0])))
+        rows_write_sum(lanes, fold);
+    else if (fold)
         fold_write(lanes, fold);
     else
         (stmt->as.assign.target->kind == EXPR_VARIABLE ? write_private : write_store)(lanes, stmt);

@@ -51,8 +51,9 @@ end
 
 -- Returns the texts by path, and the passes to try.
 function case.choose()
-  local code, passes = kernels.choose()
+  local code, passes, callee = kernels.choose()
   local values, files, setup = data.choose(), { ["before.m"] = "", ["after.m"] = "" }, ""
+  files["own.m"] = callee
   local inputs = names_in(code, function(name)
     return values[name]
   end)
@@ -74,6 +75,11 @@ function case.choose()
     files["before.m"] = setup
     files["old.m"] = ("function %s\n%s%send\n"):format(head, opening, code)
     files["after.m"] = (#outputs > 0 and head or head:sub(#"[] = " + 1)) .. ";\n"
+  end
+  if callee then
+    -- whet reads the copy beside old.m, whose folder must stay off Octave's path.
+    files["lib/own.m"] = callee
+    files["before.m"] = "addpath([getenv('CASE') '/lib']);\n" .. files["before.m"]
   end
   return files, passes
 end

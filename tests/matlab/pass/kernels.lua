@@ -51,11 +51,12 @@ rules.row = {
   6, "A(<k>, :)", 2, "B(p(<k>), :)", 2, "A(:, <k>).'", 3, "(<row> <each> <row>)",
   2, "(<row> * <leaf>)", 1, "abs(<row>)", 1, "<row> .^ 2", 2, "(<row> > <number>)",
   1, "(<row> - y)",
+  1, "A(c, [<at>, p(<k>)])", 1, "y([<k>, <at>])",
 }
 rules.each = { 1, "+", 1, "-", 1, ".*", 1, "./" }
 rules.vector = {
   6, "<row>", 2, "x(<k>:<k> + 2)", 2, "A(:, <k>)", 2, "A(<k>, 1:m)", 1, "[<leaf>, <leaf>]",
-  1, "[<leaf>; <leaf>; <leaf>]",
+  1, "[<leaf>; <leaf>; <leaf>]", 2, "x([<at>; p(<k>)])", 1, "B([<k>, <k> + 1], <at>)",
 }
 rules.reducer = {
   2, "sum", 1, "mean", 1, "prod", 2, "norm", 2, "max", 2, "min", 1, "any", 1, "all",
@@ -68,7 +69,7 @@ rules.fold = {
   2, "s = max(s, <value>);", 1, "s = min(<value>, s);", 2, "L = [L, <stored>];",
   1, "L = [L; <stored>];", 2, "L(end + 1) = <stored>;", 2, "u(p(<k>)) = u(p(<k>)) + <value>;",
   1, "u(2) = u(2) + <value>;", 1, "if x(<k>) <compare> s\ns = x(<k>);\nwhere = <k>;\nend",
-  1, "s = s + <value>;\nu(<k>) = s;",
+  1, "s = s + <value>;\nu(<k>) = s;", 2, "s = s + <vector>;", 1, "y = y - <row>;",
 }
 rules.statement = {
   10, "r(<at>) = <stored>;", 3, "u(<k>) = <stored>;", 4, "R(<k>, <k>) = <stored>;",
@@ -122,6 +123,21 @@ rules.wave = {
   2, "if <test>\nA(i, j) = <near>;\nelse\nA(i, j) = A(i, j - 1) + <near>;\nend",
   1, "w = <near>;\nif A(i, j - 1) > w\nw = <near>;\nend\nA(i, j) = w;\nR(i, j) = <stored>;",
 }
+rules.call = {
+  3, "r(i) = own(<leaf>, x, <value>);", 2, "r(i) = <leaf> * own(<value>, y, a) + own(i, x, b);",
+  3, "[w, u(i)] = own(<leaf>, x, <leaf>);", 1, "[~, w] = own(w, x, a);",
+  1, "t = <leaf>;\n[t, w] = own(t, y, t);\nu(i) = t - w;", 1, "[w, u(w)] = own(i, x, 1);",
+  2, "if <test>\ns = s + own(<leaf>, x, <leaf>);\nend",
+}
+rules.inner = {
+  3, "a", 3, "b", 1, "x(2)", 1, "x(end)", 1, "<number>", 3, "(<inner> <operator> <inner>)",
+  2, "<unary>(<inner>)", 1, "<binary>(<inner>, <inner>)",
+}
+rules.step = {
+  3, "v = <inner>;", 2, "a = <inner>;", 3, "if <inner> <compare> <inner>\n<step>\nend", 1, "b += 1;",
+  2, "if a > b\nv = <inner>;\nelse\nw = a > 0;\nend", 1, "if b > 0\nreturn;\nend", 1, "w = v;",
+}
+rules.start = { 5, "v = a;\nw = <inner>;", 1, "w = b;" }
 rules.body = { 6, "<statement>", 3, "t = <stored>;\n<statement>", 2, "<statement>\n<statement>" }
 rules.range = { 14, "1:n", 2, "2:n", 2, "n:-1:1", 1, "1:8", 1, "1:2:n", 1, "1:numel(x) - 2" }
 
@@ -173,6 +189,10 @@ local kinds = {
     passes = "vectorize", counters = { "i", "j" },
     code = "for i = 1:n\nfor j = 1:m\nw = 0;\nfor v = <low>:<high>\n<gather>\nend\n"
       .. "R(i, j) = w;\nend\nend",
+  },
+  7, {
+    passes = "vectorize", code = "w = 1;\nfor i = <range>\n<call>\nend",
+    callee = "function [v, w] = own(a, x, b)\n<start>\n<step>\n<step>\nend\n",
   },
   6, {
     passes = "vectorize", counters = { "i", "j" },
@@ -261,12 +281,13 @@ local function expand(template, scope, depth)
   end))
 end
 
--- Returns the code, and the passes to try on it.
+-- Returns the code, the passes to try on it, and the text of a function `own` if it calls one.
 function kernels.choose()
   local kind = dice.weighted(kinds)
   local counters = kind.counters or { "i" }
   local scope = { counters = counters, favourites = {}, deepest = math.random(4, 6) }
-  return expand(kind.code, scope, 0) .. "\n", kind.passes
+  return expand(kind.code, scope, 0) .. "\n", kind.passes,
+    kind.callee and expand(kind.callee, scope, 0)
 end
 
 return kernels
