@@ -33,7 +33,7 @@ function whet_run(action, value, lists_all)
     mlock();
     warning('off', 'backtrace');
     % It is about the text of a condition, which a rewrite may not evaluate.
-    warning('off', 'Octave:possible-matlab-short-circuit');
+    warning('off', 'Octave:possible-matlab-short-circuit-operator');
     seed();
     [folder, is_listed, mark, open, seconds] = deal(value, lists_all, 0, 1, 0);
     [nests, parents, starts, children] = deal(0);

@@ -98,7 +98,7 @@ static TuneTarget *choose(const Tuner *tuner, const TuneTargets *targets, double
     TuneTarget *chosen = NULL;
     for (int i = 0; i < targets->count; i++) {
         TuneTarget *target = targets->items[i];
-        if (!wants_trials(tuner, target, deadline))
+        if (!wants_trials(tuner, target, deadline) || nesting_is_replaced(tuner, targets, target))
             continue;
         if (target->result->trials.count == 0)
             return target;

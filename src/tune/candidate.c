@@ -1,6 +1,7 @@
 /* Running the recipe for one target's settings. */
 #include "tune/candidate.h"
 
+#include "tune/nesting.h"
 #include "tune/replay/compile.h"
 #include "tune/switch/switch.h"
 #include "tune/whole.h"
@@ -140,11 +141,7 @@ static void take_remarks(Arena *arena, TuneTarget *target, const RecipeRun *run,
         return;
     const RecipeNest *nest = &run->nests.items[target->nest];
     candidate->steps = tuner_copy_strings(arena, &nest->steps);
-    for (int i = 0; i < nest->log.events.count; i++) {
-        const PassEvent *event = &nest->log.events.items[i];
-        candidate->is_compiled |= !event->refusal && g_str_equal(event->pass, "compile") &&
-                                  span_contains(event->span, nest->span);
-    }
+    candidate->is_compiled = nesting_is_compiled(nest);
     if (target->progress.has_remarks)
         return;
     target->progress.has_remarks = true;

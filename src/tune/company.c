@@ -7,21 +7,40 @@
 #include "tune/nesting.h"
 #include "tune/whole.h"
 
-static bool first_plans_gain(Tuner *tuner)
+/* Without those inside a compiled one, which would be built for nothing. */
+static TuneTargets outermost(Tuner *tuner, const TuneTargets *targets)
 {
     Arena *arena = arena_new();
-    const double plain = reference_seconds(project_reference(tuner->project));
-    const Rewrite rewrite = tuner_rewrite_checked(arena, tuner, NULL, NULL);
+    const RecipeRun run = tuner_rewrite(arena, tuner, NULL, NULL).run;
+    TuneTargets compiled = {0}, kept = {0};
+    for (int i = 0; i < targets->count; i++)
+        if (targets->items[i]->nest < run.nests.count &&
+            nesting_is_compiled(&run.nests.items[targets->items[i]->nest]))
+            VECTOR_PUSH(arena, &compiled, targets->items[i]);
+    for (int i = 0; i < targets->count; i++)
+        if (!nesting_is_covered(tuner, targets->items[i], &compiled))
+            VECTOR_PUSH(tuner->arena, &kept, targets->items[i]);
+    arena_free(arena);
+    return kept;
+}
+
+static bool first_plans_gain(Tuner *tuner, const TuneTargets *targets)
+{
+    Arena *arena = arena_new();
+    StringList names = {0};
+    for (int i = 0; i < targets->count; i++)
+        VECTOR_PUSH(arena, &names, targets->items[i]->result->nest.name);
+    const Rewrite rewrite = tuner_rewrite_checked(arena, tuner, NULL, &names);
     bool gains = !rewrite.run.error;
     const Version version = gains ? tuner_version(arena, tuner, &rewrite) : (Version){0};
     const Build *build = gains ? project_build(arena, tuner->project, &version) : NULL;
     gains = gains && !build->error;
     if (gains) {
         const RecipeBuild *options = &rewrite.run.build;
-        const Outcome outcome =
-            project_run(arena, tuner->project, build, &options->environment, 3 + (2 * plain));
-        gains = outcome.process.seconds < plain &&
-                !whole_compare(tuner, &version, options, &outcome).difference;
+        const Outcome outcome = project_run(arena, tuner->project, build, &options->environment, 0);
+        /* The original is first timed for this comparison. */
+        gains = !whole_compare(tuner, &version, options, &outcome).difference &&
+                outcome.process.seconds < reference_seconds(project_reference(tuner->project));
     }
     arena_free(arena);
     return gains;
@@ -29,18 +48,16 @@ static bool first_plans_gain(Tuner *tuner)
 
 void company_choose(Tuner *tuner, const TuneTargets *targets)
 {
-    bool is_needed = false;
-    for (int i = 0; i < targets->count; i++) {
+    for (int i = 0; i < targets->count; i++)
         if (!targets->items[i]->result->nest.unit->rules.arrays_grow || tuner->measure.pattern)
             return;
-        for (int k = 0; k < i; k++)
-            is_needed |= nesting_is_apart(tuner, targets->items[i], targets->items[k]);
-    }
-    if (!is_needed || !first_plans_gain(tuner))
+    const TuneTargets others = targets->count > 1 ? outermost(tuner, targets) : *targets;
+    if (others.count < 2 || !first_plans_gain(tuner, &others))
         return;
     for (int i = 0; i < targets->count; i++)
-        for (int k = 0; k < targets->count; k++)
-            if (k != i && nesting_is_apart(tuner, targets->items[i], targets->items[k]))
+        for (int k = 0; k < others.count; k++)
+            if (others.items[k] != targets->items[i] &&
+                nesting_is_apart(tuner, targets->items[i], others.items[k]))
                 VECTOR_PUSH(tuner->arena, &targets->items[i]->company,
-                            targets->items[k]->result->nest.name);
+                            others.items[k]->result->nest.name);
 }

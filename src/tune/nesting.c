@@ -60,20 +60,42 @@ static bool runs_inside(const Tuner *tuner, const TuneTarget *inner, const TuneT
                : inclusive_calls(&tuner->options->profile, span_of(outer), span_of(inner));
 }
 
-/* A compiled loop has its own copy of all that it calls. */
-static void drop_replaced(const Tuner *tuner, const TuneTargets *targets, TuneTarget *inner)
+bool nesting_is_compiled(const RecipeNest *nest)
+{
+    for (int i = 0; i < nest->log.events.count; i++) {
+        const PassEvent *event = &nest->log.events.items[i];
+        if (!event->refusal && g_str_equal(event->pass, "compile") &&
+            span_contains(event->span, nest->span))
+            return true;
+    }
+    return false;
+}
+
+bool nesting_is_covered(const Tuner *tuner, const TuneTarget *inner, const TuneTargets *outers)
 {
     double covered = 0;
+    for (int i = 0; i < outers->count; i++)
+        if (outers->items[i] != inner && runs_inside(tuner, inner, outers->items[i]))
+            covered += common_share(tuner, inner, outers->items[i]);
+    return covered > 0 && covered >= 0.999 * common_share(tuner, inner, inner);
+}
+
+/* A compiled loop has its own copy of all that it calls. */
+bool nesting_is_replaced(const Tuner *tuner, const TuneTargets *targets, const TuneTarget *inner)
+{
+    static const double clear_win = 0.5;
+    Arena *arena = arena_new();
+    TuneTargets compiled = {0};
     for (int i = 0; i < targets->count; i++) {
-        const TuneTarget *outer = targets->items[i];
-        if (outer != inner && has_winner(outer) && outer->best->is_compiled &&
-            runs_inside(tuner, inner, outer))
-            covered += common_share(tuner, inner, outer);
+        TuneTarget *outer = targets->items[i];
+        if (has_winner(outer) && outer->best->is_compiled &&
+            (outer->is_decided || outer->best->cost < clear_win))
+            VECTOR_PUSH(arena, &compiled, outer);
     }
-    if (covered == 0 || covered < 0.999 * common_share(tuner, inner, inner))
-        return;
-    inner->best = NULL;
-    inner->result->why_not = "the rewrite of the nest that calls it has taken its place";
+    const bool is_replaced =
+        inner->nest != WHOLE_PROGRAM && nesting_is_covered(tuner, inner, &compiled);
+    arena_free(arena);
+    return is_replaced;
 }
 
 void nesting_settle(const Tuner *tuner, const TuneTargets *targets)
@@ -95,7 +117,11 @@ void nesting_settle(const Tuner *tuner, const TuneTargets *targets)
                          "its best variant runs at %.2fx, but rewriting the nests in it gains more",
                          outer->result->speedup.ratio);
     }
-    for (int i = 0; i < targets->count; i++)
-        if (targets->items[i]->nest != WHOLE_PROGRAM)
-            drop_replaced(tuner, targets, targets->items[i]);
+    for (int i = 0; i < targets->count; i++) {
+        TuneTarget *inner = targets->items[i];
+        if (!nesting_is_replaced(tuner, targets, inner))
+            continue;
+        inner->best = NULL;
+        inner->result->why_not = "the rewrite of the nest that calls it has taken its place";
+    }
 }

@@ -4,6 +4,15 @@
 
 #include "tune/target.h"
 
+/* Whether all of it has become a MEX function. */
+bool nesting_is_compiled(const RecipeNest *nest);
+
+/* Whether it runs only inside some of the others. */
+bool nesting_is_covered(const Tuner *tuner, const TuneTarget *inner, const TuneTargets *outers);
+
+/* Whether those are compiled winners, so that its own text no longer runs. */
+bool nesting_is_replaced(const Tuner *tuner, const TuneTargets *targets, const TuneTarget *inner);
+
 /* Whether neither ever runs inside the other. */
 bool nesting_is_apart(const Tuner *tuner, const TuneTarget *a, const TuneTarget *b);
 

@@ -134,8 +134,10 @@ rules.inner = {
   2, "<unary>(<inner>)", 1, "<binary>(<inner>, <inner>)",
 }
 rules.step = {
-  3, "v = <inner>;", 2, "a = <inner>;", 3, "if <inner> <compare> <inner>\n<step>\nend", 1, "b += 1;",
-  2, "if a > b\nv = <inner>;\nelse\nw = a > 0;\nend", 1, "if b > 0\nreturn;\nend", 1, "w = v;",
+  3, "v = <inner>;", 2, "a = <inner>;", 3, "if <inner> <compare> <inner>\n<step>\nend",
+  1, "b += 1;",
+  2, "if a > b\nv = <inner>;\nelse\nw = a > 0;\nend",
+  1, "if b > 0\nreturn;\nend", 1, "w = v;",
 }
 rules.start = { 5, "v = a;\nw = <inner>;", 1, "w = b;" }
 rules.body = { 6, "<statement>", 3, "t = <stored>;\n<statement>", 2, "<statement>\n<statement>" }

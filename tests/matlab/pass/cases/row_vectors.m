@@ -1,6 +1,6 @@
 % Loops over rows, columns and windows, and through the user's own functions, keep every bit.
 % run: apply --passes vectorize
-% expect: fired vectorize 15
+% expect: fired vectorize 16
 % expect: remark 'A(i, :) * w' would be added up in another order
 % expect: remark 'S(:, i)' may be the 'S(i, :)' that another iteration writes
 % expect: remark 'S(i - 1, :)' may be the 'S(i, :)' that another iteration writes
