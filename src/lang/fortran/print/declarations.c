@@ -68,6 +68,11 @@ static const char *choose_name(FortranPrinter *printer, const Symbol *symbol, co
     }
 }
 
+bool emit_allows_volatile(const FortranPrinter *printer)
+{
+    return !printer->is_pure && printer->details->scanned->settings.has_block;
+}
+
 bool emit_declare(FortranPrinter *printer, const Symbol *symbol, bool is_buffer)
 {
     Arena *arena = printer->arena;
@@ -80,7 +85,7 @@ bool emit_declare(FortranPrinter *printer, const Symbol *symbol, bool is_buffer)
                            : bounds_of(printer, type, is_allocated);
     base = symbol->kind == SYMBOL_CONSTANT ? spell(printer, "%s, parameter ::", base)
            : is_allocated                  ? spell(printer, "%s, allocatable ::", base)
-           : type->is_volatile && symbol->is_generated && !printer->is_pure
+           : type->is_volatile && symbol->is_generated && emit_allows_volatile(printer)
                ? spell(printer, "%s, volatile ::", base)
            : printer->details->scanned->settings.is_fixed ? base
                                                           : spell(printer, "%s ::", base);

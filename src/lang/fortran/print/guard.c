@@ -48,10 +48,10 @@ static const Expr *emit_flag(FortranPrinter *printer, const Symbol *symbol, cons
     return flag;
 }
 
-/* Returns the guard that is left. Pure code may have nothing volatile. */
+/* Returns the guard that is left. */
 static Guard emit_long_tests(FortranPrinter *printer, const Guard *guard)
 {
-    if (printer->is_pure || !guard_is_long(guard))
+    if (!emit_allows_volatile(printer) || !guard_is_long(guard))
         return *guard;
     const Symbol *flag = guard_new_flag(printer->arena);
     const ExprList tests = tests_of(printer, guard);

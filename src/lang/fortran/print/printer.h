@@ -98,6 +98,9 @@ void trace_copied(const FortranPrinter *printer, const Expr *expr);
 Declarations *emit_new_declarations(Arena *arena);
 /* Names a symbol and adds its declaration. Returns whether it has to be allocated. */
 bool emit_declare(FortranPrinter *printer, const Symbol *symbol, bool is_buffer);
+
+/* Not in pure code, nor under a standard before Fortran 2008. */
+bool emit_allows_volatile(const FortranPrinter *printer);
 /* The array's name with its bounds. */
 const char *emit_shape(FortranPrinter *printer, const Symbol *array);
 void emit_declarations(FortranPrinter *printer, const Declarations *declarations);
