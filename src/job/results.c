@@ -2,7 +2,9 @@
 #include "job/results.h"
 
 #include "il/facts.h"
+#include "model/model.h"
 #include "project/interpreted.h"
+#include "rewrite/advice.h"
 
 static bool overlap(Span a, Span b)
 {
@@ -129,8 +131,32 @@ static void drop_suggestions(Job *job)
     }
 }
 
+static const Refusal *ask_for_model(const Site *site, const void *context)
+{
+    const Job *job = context;
+    g_autoptr(NestModel) model =
+        model_build_with_calls(job->context.analysis, site, MODEL_TO_REORDER);
+    return model->refusal
+               ? refusal_new(job->arena, model->refusal->span, "", "%s", model->refusal->message)
+               : NULL;
+}
+
+/* A fact is offered for a refused nest only if whet could then analyse it. */
+static void check_advice(Job *job)
+{
+    for (int i = 0; i < job->survey.nests.count; i++) {
+        HotNest *hot = &job->survey.nests.items[i];
+        if (!hot->nest.refusal || !hot->nest.handle)
+            continue;
+        const Site site = unit_find_handle(hot->unit, hot->nest.handle);
+        if (site.stmt)
+            hot->nest.refusal = advice_check(&site, hot->nest.refusal, ask_for_model, job);
+    }
+}
+
 void results_record(Job *job)
 {
+    check_advice(job);
     if (job->targets.count > 0 && !interpreted_is(project_spec(job->project)))
         drop_suggestions(job);
     note_assumptions(job);

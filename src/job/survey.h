@@ -34,6 +34,7 @@ typedef struct {
     bool spans_callees;      /* rewriting it could gain what the nests that it calls cannot alone */
     VECTOR(LoopTrips) loops; /* if they were counted */
     VECTOR(CommonValue) values; /* recorded with those counts */
+    NestWork work;              /* estimated from them */
     LoopPatterns patterns;      /* of all its routine's loops, if their paths were counted */
     bool is_planned;            /* the planner wrote a block for it */
     const NestResult *result;   /* if it was tuned */
@@ -54,6 +55,7 @@ typedef struct {
     double seconds;
     int samples;
     ProcessUsage usage;
+    MachinePeaks peaks;       /* if some nest has its `work` */
     const ProjectFile *entry; /* the file with the routine "main", if the samples show it */
     bool is_guessed; /* there were too few samples, so all nests were given guessed shares */
 } Survey;

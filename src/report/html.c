@@ -98,9 +98,11 @@ static void add_nest(Arena *arena, const Job *job, int index, GString *page)
     add_share(page, survey_region_share(hot));
     page_printf(page, "<td>%s<br><a href=\"#nest-%d\"><code>%s</code></a></td><td>",
                 diagnosis_routine(&job->survey, hot), index, words_place(arena, hot->nest.span));
-    add_linked(hot, index, bounds_describe_nest(arena, &job->survey, hot, &job->result.peaks),
+    add_linked(hot, index,
+               bounds_describe_nest(arena, &job->survey, hot,
+                                    hot->result ? &job->result.peaks : &job->survey.peaks),
                page);
-    if (hot_is_changed(hot)) {
+    if (hot->result && hot_is_changed(hot)) {
         page_printf(page, "</td><td class=\"number good\">%.2fx</td><td>",
                     hot->result->speedup.ratio);
         const StringList steps = hot_steps(arena, hot);

@@ -237,6 +237,9 @@ json_t *report_survey_json(Arena *arena, const Survey *survey)
                                          real(survey_ceiling(survey_region_share(hot))), "loops",
                                          loops_json(hot), "values", values_json(hot), "refusal",
                                          refusal ? refusal_json(refusal) : json_null()));
+        const double near = diagnosis_share_of_limit(hot, &survey->peaks);
+        json_object_update_new(object, json_pack("{so so}", "work", work_json(&hot->work),
+                                                 "share_of_limit", real(near > 0 ? near : NAN)));
         json_array_append_new(nests, object);
     }
     json_t *object =

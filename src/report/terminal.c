@@ -50,7 +50,9 @@ void report_print_list(FILE *out, const char *heading, const StringList *items)
 
 static bool is_worth_a_line(const HotNest *hot)
 {
-    return hot->result || survey_region_share(hot) >= WORTH_A_LINE;
+    /* A recipe may name a nest that has no share. */
+    const double share = survey_region_share(hot);
+    return share >= WORTH_A_LINE || hot_is_changed(hot) || (hot->result && share == 0);
 }
 
 /* Shares that hold others add up to more than the whole. */
@@ -312,7 +314,7 @@ void report_print_survey(Arena *arena, const Survey *survey, FILE *out)
                 100 * survey_region_share(hot), words_place(arena, hot->nest.span),
                 diagnosis_routine(survey, hot), survey_ceiling(survey_region_share(hot)));
         print_overlap(hot, out);
-        print_bounds(bounds_describe_nest(arena, survey, hot, NULL), out);
+        print_bounds(bounds_describe_nest(arena, survey, hot, &survey->peaks), out);
         for (int j = 0; j < hot->loops.count; j++)
             print_trips(&hot->loops.items[j], out);
         print_values(hot, out);

@@ -1,6 +1,7 @@
 /* whet profile: time by loop nest, by routine and by call. */
 #include "cli/output.h"
 #include "cli/program.h"
+#include "job/explain/limit.h"
 #include "job/trips.h"
 #include "report/report.h"
 
@@ -25,6 +26,7 @@ static Status run(Cli *cli)
         cli_is_given(cli, "no-trips") ? NULL : trips_count(cli->arena, job.project, &job.survey);
     if (problem)
         diag_warning(&cli->diag, NOWHERE, "trips were not counted: %s", problem);
+    limit_measure(cli->arena, job.project, &job.survey);
     if (cli_is_given(cli, "json"))
         cli_print_json(report_survey_json(cli->arena, &job.survey));
     else

@@ -113,8 +113,8 @@ const char *diagnosis_routine(const Survey *survey, const HotNest *hot)
 
 double diagnosis_share_of_limit(const HotNest *hot, const MachinePeaks *peaks)
 {
-    const NestWork *work = hot->result ? &hot->result->work : NULL;
-    if (!work || work->operations <= 0 || work->seconds <= 0 || peaks->count == 0)
+    const NestWork *work = hot->result ? &hot->result->work : &hot->work;
+    if (work->operations <= 0 || work->seconds <= 0 || peaks->count == 0)
         return 0;
     /* The smallest size that was measured and holds the data. */
     int size = 0;

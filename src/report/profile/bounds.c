@@ -94,7 +94,7 @@ const char *bounds_describe_nest(Arena *arena, const Survey *survey, const HotNe
 {
     const Diagnosis diagnosis = diagnosis_of_nest(arena, survey, hot);
     const char *text = bounds_describe(arena, &diagnosis, hot->nest.span.source->path);
-    const double near = peaks ? diagnosis_share_of_limit(hot, peaks) : 0;
+    const double near = diagnosis_share_of_limit(hot, peaks);
     return text && near > 0
                ? arena_printf(arena, "%s; %.0f%% of the roofline's limit", text, MAX(100 * near, 1))
                : text;

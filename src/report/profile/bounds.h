@@ -14,8 +14,7 @@ const char *bounds_describe(Arena *arena, const Diagnosis *diagnosis, const char
 const char *bounds_first(const Diagnosis *diagnosis);
 const char *bounds_remedy(const Diagnosis *diagnosis);
 
-/* As bounds_describe for a nest, with how near it comes to the machine's limit. `peaks` may be
- * NULL. */
+/* As bounds_describe for a nest, with how near it comes to the machine's limit. */
 const char *bounds_describe_nest(Arena *arena, const Survey *survey, const HotNest *hot,
                                  const MachinePeaks *peaks);
 

@@ -50,15 +50,17 @@ static NestWork work_of(const Tuner *tuner, const TuneTarget *target)
     return work.operations > 0 && work.bytes > 0 && work.seconds > 0 ? work : (NestWork){0};
 }
 
-static MachinePeaks measure_peaks(const Tuner *tuner, MachinePeaks peaks)
+MachinePeaks roofline_peaks(Arena *arena, const char *folder, double least, double most)
 {
-    Arena *arena = tuner->arena;
+    most = fmin(most, LARGEST_READ);
+    MachinePeaks peaks = {.reads = {{.bytes = most}, {.bytes = least}},
+                          .count = most > LIKE_SIZES * least ? 2 : 1};
     const Runtime runtime = {benchmark,
                              G_N_ELEMENTS(benchmark),
                              RUNTIME_PROGRAM,
                              {"-O2", "-march=native", "-ffp-contract=fast"}};
-    Command command = {.directory = tuner->folder, .timeout = BENCHMARK_SECONDS};
-    if (runtime_build(arena, &runtime, tuner->folder, &command.arguments))
+    Command command = {.directory = folder, .timeout = BENCHMARK_SECONDS};
+    if (runtime_build(arena, &runtime, folder, &command.arguments))
         return (MachinePeaks){0};
     for (int i = 0; i < peaks.count; i++)
         VECTOR_PUSH(arena, &command.arguments, arena_printf(arena, "%.0f", peaks.reads[i].bytes));
@@ -78,9 +80,7 @@ MachinePeaks roofline_measure(const Tuner *tuner, const TuneTargets *targets)
     for (int i = 0; i < targets->count; i++) {
         const NestWork work = targets->items[i]->result->work = work_of(tuner, targets->items[i]);
         least = work.bytes > 0 ? fmin(least, work.bytes) : least;
-        most = fmin(fmax(most, work.bytes), LARGEST_READ);
+        most = fmax(most, work.bytes);
     }
-    const MachinePeaks wanted = {.reads = {{.bytes = most}, {.bytes = least}},
-                                 .count = most > LIKE_SIZES * least ? 2 : 1};
-    return most > 0 ? measure_peaks(tuner, wanted) : (MachinePeaks){0};
+    return most > 0 ? roofline_peaks(tuner->arena, tuner->folder, least, most) : (MachinePeaks){0};
 }
