@@ -14,6 +14,7 @@
 #define LEDGER_VERSION 1
 #define STORE_VERSION 1
 #define BUNDLE_VERSION 2
+#define MARKS_VERSION 1 /* of the comments in a patched file */
 
 /* NULL, or the message that a newer whet wrote the file, which must then not be replaced. It goes
  * by the content. Stores and bundles are left to their own modules. */

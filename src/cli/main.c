@@ -2,6 +2,7 @@
 #include "base/process.h"
 #include "base/suggest.h"
 #include "cli/cli.h"
+#include "cli/marked/files.h"
 #include "cli/output.h"
 #include "version.h"
 
@@ -43,6 +44,8 @@ static Status refuse_command(const char *word)
 
 static Status run_command(const char *name, int count, char **arguments)
 {
+    if (strcmp(name, "check") != 0)
+        g_setenv(MARKED_INSIDE, "1", true);
     for (const CliCommand *const *command = cli_commands; *command; command++)
         if (strcmp((*command)->name, name) == 0)
             return cli_run(*command, count, arguments);

@@ -2,7 +2,9 @@
 #include "cli/program.h"
 
 #include "base/files.h"
+#include "cli/marked/files.h"
 #include "cli/project_file.h"
+#include "cli/remembered.h"
 #include "driver/table.h"
 #include "profile/paths/forest.h"
 
@@ -81,7 +83,7 @@ static void adopt_own_input(Cli *cli)
                      "put that in a file and give --stdin FILE");
 }
 
-Status cli_program(Cli *cli, ProjectSpec *spec)
+Status cli_read_program(Cli *cli, ProjectSpec *spec)
 {
     Status status = project_file_load(cli);
     if (status == STATUS_OK)
@@ -101,6 +103,7 @@ Status cli_program(Cli *cli, ProjectSpec *spec)
         .tolerance = cli_tolerance(cli),
         .threads = cli_option(cli, "threads") ? (int)cli_integer(cli, "threads") : 0,
         .timeout = cli_number(cli, "timeout"),
+        .options = remembered_options(cli, &cli->operands),
         .is_unconfined = cli_is_given(cli, "unconfined"),
     };
     if (!cli_words(cli, "flags", &spec->flags) || !cli_words(cli, "args", &spec->arguments) ||
@@ -108,6 +111,14 @@ Status cli_program(Cli *cli, ProjectSpec *spec)
         return STATUS_USAGE_ERROR;
     process_catch_interrupts();
     return cli_is_given(cli, "save") ? project_file_save(cli) : STATUS_OK;
+}
+
+Status cli_program(Cli *cli, ProjectSpec *spec)
+{
+    const Status status = cli_read_program(cli, spec);
+    if (status == STATUS_OK)
+        marked_warn(cli, &spec->files);
+    return status;
 }
 
 Status cli_open_job(Cli *cli, const ProjectSpec *spec, Job *job)

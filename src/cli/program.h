@@ -10,6 +10,9 @@
 extern const CliOption cli_program_options[];
 
 /* Reads those, or the project file. From here on Ctrl-C is caught. */
+Status cli_read_program(Cli *cli, ProjectSpec *spec);
+
+/* That, with a warning of any stale code in the program. */
 Status cli_program(Cli *cli, ProjectSpec *spec);
 
 /* --paths and --paths-k, for the commands that plan. */

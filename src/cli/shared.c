@@ -3,6 +3,7 @@
 
 #include "base/suggest.h"
 #include "base/wordlist.h"
+#include "cli/marked/files.h"
 #include "driver/table.h"
 #include "lang/linker.h"
 #include "project/compare.h"
@@ -78,6 +79,7 @@ Unit *cli_read_unit(Cli *cli, ReadOptions *options)
         }
         VECTOR_PUSH(cli->arena, &all, (CompiledFile){path, options});
     }
+    marked_warn(cli, &(StringList){cli->operands.items, 1, 0});
     Unit *unit = language_read(cli->arena, own.path, options, &cli->diag);
     if (unit && unit->language->note_callers)
         unit->language->note_callers(unit);

@@ -152,3 +152,31 @@ const char *pass_call_set(Arena *arena, PassCall *call, const char *name, const 
     return arena_printf(arena, "%s has no argument '%s'%s", pass->name, name,
                         suggest_or_list(arena, name, &names));
 }
+
+static void describe_argument(GString *out, const char *name, const char *text)
+{
+    const char *quote = !strpbrk(text, " \t,()=#") ? "" : strchr(text, '"') ? "'" : "\"";
+    g_string_append_printf(out, "%s%s=%s%s%s", strchr(out->str, '(') ? ", " : "(", name, quote,
+                           text, quote);
+}
+
+const char *pass_call_describe(Arena *arena, const PassCall *call, int shift)
+{
+    GString *out = g_string_append(arena_string(arena), call->pass->name);
+    for (int i = 0; i < pass_parameter_count(call->pass); i++) {
+        const PassParameter *parameter = &call->pass->parameters[i];
+        const PassValue *value = &call->args.values[i];
+        if (value->is_set && g_strcmp0(value->text, parameter->fallback) != 0)
+            describe_argument(out, parameter->name, value->text);
+    }
+    const PassFilter *filter = &call->filter;
+    if (filter->line && filter->line + shift > 0)
+        describe_argument(out, "line", arena_printf(arena, "%d", filter->line + shift));
+    if (filter->around && filter->around + shift > 0)
+        describe_argument(out, "around", arena_printf(arena, "%d", filter->around + shift));
+    if (filter->label)
+        describe_argument(out, "label", filter->label);
+    if (filter->loop)
+        describe_argument(out, "loop", filter->loop);
+    return g_string_append(out, strchr(out->str, '(') ? ")" : "")->str;
+}

@@ -27,6 +27,9 @@ PassCall pass_call_new(Arena *arena, const Pass *pass);
 /* Sets an argument or a filter from its text. Returns what is wrong with it, or NULL. */
 const char *pass_call_set(Arena *arena, PassCall *call, const char *name, const char *text);
 
+/* The call as a pass list has it, without its routine, and with its lines moved by `shift`. */
+const char *pass_call_describe(Arena *arena, const PassCall *call, int shift);
+
 /* What a parameter takes: "a whole number from 2 to 64". */
 const char *pass_parameter_range(Arena *arena, const PassParameter *parameter);
 

@@ -28,6 +28,7 @@ typedef struct {
     int fired, refusals;
     bool is_explained; /* a loop around the walk has had its own remark */
     const Refusal *why_not;
+    const PassCall *kept; /* the log's copy of the call, once it has fired */
 } Walk;
 
 typedef Site Step(Walk *walk, Site site);
@@ -134,8 +135,10 @@ static void report(Walk *walk, const Site *site, const Refusal *refusal)
 
 static Site install(Walk *walk, const Site *site, const Verdict *verdict)
 {
+    if (!walk->kept)
+        walk->kept = arena_copy(walk->unit->arena, walk->call, sizeof *walk->call);
     PassEvent event = {walk->name, span_near(site), verdict->summary,
-                       .replaced = minimal_edit_span(site)};
+                       .replaced = minimal_edit_span(site), .call = walk->kept};
     Site result = put_in_place(site, verdict, &event.replaced);
     VECTOR_PUSH(walk->unit->arena, &walk->log->events, event);
     walk->fired++;

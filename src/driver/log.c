@@ -38,8 +38,8 @@ static bool overlap(Span a, Span b)
     return a.source && a.source == b.source && a.begin < b.end && b.begin < a.end;
 }
 
-/* The comment for a piece of the user's text; NULL if nothing is left to say about it. */
-static const char *note_for(Arena *arena, const Notes *notes, Span text)
+/* NULL if nothing is left to say about the text. */
+static const char *summary_for(Arena *arena, const Notes *notes, Span text)
 {
     GString *note = arena_string(arena);
     GHashTable *said = arena_string_table(arena);
@@ -49,21 +49,43 @@ static const char *note_for(Arena *arena, const Notes *notes, Span text)
             continue;
         notes->is_told[i] = true;
         if (g_hash_table_add(said, (void *)event->message))
-            g_string_append_printf(note, "%s%s", note->len ? "; " : REWRITTEN_MARK, event->message);
+            g_string_append_printf(note, "%s%s", note->len ? "; " : "", event->message);
     }
     return note->len ? note->str : NULL;
+}
+
+const char *pass_log_summary(Arena *arena, const PassLog *log, Span text)
+{
+    return summary_for(arena, &(Notes){log, ARENA_ARRAY(arena, bool, log->events.count)}, text);
+}
+
+const char *pass_log_steps(Arena *arena, const PassLog *log, Span text)
+{
+    GString *steps = arena_string(arena);
+    const PassCall *last = NULL;
+    for (int i = 0; i < log->events.count; i++) {
+        const PassEvent *event = &log->events.items[i];
+        if (event->refusal || !overlap(event->replaced, text) || event->call == last)
+            continue;
+        if (!pass_find(event->pass))
+            return NULL;
+        last = event->call;
+        g_string_append_printf(steps, "%s%s", steps->len ? ", " : "",
+                               pass_call_describe(arena, last, 1 - span_line(text)));
+    }
+    return steps->len ? steps->str : NULL;
 }
 
 static Site add_note(const Notes *notes, const Site *site)
 {
     Arena *arena = site->unit->arena;
     const Stmt *stmt = site->stmt;
-    const char *note = note_for(arena, notes, stmt->covers.source ? stmt->covers : stmt->span);
+    const char *note = summary_for(arena, notes, stmt->covers.source ? stmt->covers : stmt->span);
     if (!note)
         return *site;
     Stmt *noted = stmt->text == TEXT_GENERATED && !stmt->note ? stmt_copy(arena, stmt)
                                                               : build_sequence(arena, &stmt, 1);
-    noted->note = note;
+    noted->note = arena_printf(arena, REWRITTEN_MARK "%s", note);
     return unit_replace(site, noted);
 }
 

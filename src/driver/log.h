@@ -3,6 +3,7 @@
 #define WHET_DRIVER_LOG_H
 
 #include "base/diag.h"
+#include "driver/arguments.h"
 #include "il/refusal.h"
 #include "il/unit.h"
 
@@ -12,6 +13,7 @@ typedef struct {
     const char *message;    /* the summary, or the refusal's */
     const Refusal *refusal; /* NULL if the pass fired */
     Span replaced;          /* the user's text in which it fired */
+    const PassCall *call;   /* by which it fired; the same for all that one call did */
 } PassEvent;
 
 /* Grows in the arenas of the units that it is about. */
@@ -26,6 +28,13 @@ void pass_log_refusal(Arena *arena, PassLog *log, const char *pass, const Refusa
 /* Prints the events from `first` on, each as "PASS: summary [applied]" or "PASS: message [code]".
  */
 void pass_log_print(const PassLog *log, int first, Diag *diag);
+
+/* The summaries of the passes that fired in some text, each once; NULL if none did. */
+const char *pass_log_summary(Arena *arena, const PassLog *log, Span text);
+
+/* Their calls as a pass list, in which lines count from the text's first. NULL if one of them is
+ * not built in. */
+const char *pass_log_steps(Arena *arena, const PassLog *log, Span text);
 
 /* Puts one comment above each rewritten nest in or below the site, which says what was done to it.
  * Call it once, after the last pass. */

@@ -7,19 +7,19 @@
 /* A rewrite that takes this much longer than the original is taken to hang. */
 enum { SLOWDOWN = 20, GRACE_SECONDS = 20 };
 
+enum { RUNS = 3 };
+
 typedef struct {
     Arena *arena;
     Project *project;
-    const char *path;
     Version exact;
     Outcome expected;
     double timeout;
 } Bench;
 
-static const char *difference_of(const Bench *bench, const char *text)
+static const char *difference_of(const Bench *bench, Version version)
 {
-    Version version = bench->exact;
-    VECTOR_PUSH(bench->arena, &version.files, (FileText){.path = bench->path, .text = text});
+    version.flags = bench->exact.flags;
     const Build *build = project_build(bench->arena, bench->project, &version);
     if (build->error)
         return build->error;
@@ -27,14 +27,10 @@ static const char *difference_of(const Bench *bench, const char *text)
     return project_check_pair(bench->arena, bench->project, &bench->expected, &outcome);
 }
 
-/* Runs the original. Returns why that fails, or NULL. */
-static const char *prepare(Bench *bench, const char *path, bool *is_informative)
+/* Runs the version that others must match. Returns why that fails, or NULL. */
+static const char *prepare(Bench *bench, bool *is_informative)
 {
     Arena *arena = bench->arena;
-    const ProjectFile *file = project_find_file(bench->project, path, NULL);
-    if (!file)
-        return arena_printf(arena, "the program is not built from %s", path);
-    bench->path = file->path;
     compiler_add_common_flags(arena, bench->project, FLAGS_NO_CONTRACTION, &bench->exact.flags);
     const Build *baseline = project_build(arena, bench->project, &bench->exact);
     if (baseline->error)
@@ -52,12 +48,16 @@ Bisection bisect_texts(Arena *arena, const ProjectSpec *spec, const char *path,
 {
     Bench bench = {arena, .project = project_open(arena, spec, diag)};
     Bisection found = {.first = -1};
-    found.error = bench.project ? prepare(&bench, path, &found.is_informative)
-                                : "the original does not build into a program";
+    const ProjectFile *file = bench.project ? project_find_file(bench.project, path, NULL) : NULL;
+    found.error = file            ? prepare(&bench, &found.is_informative)
+                  : bench.project ? arena_printf(arena, "the program is not built from %s", path)
+                                  : "the original does not build into a program";
+    path = file ? file->path : path;
     int last_same = -1;
     for (int next = texts->count - 1; !found.error && next > last_same;
          next = last_same + (found.first - last_same) / 2) {
-        const char *difference = difference_of(&bench, texts->items[next]);
+        const char *difference = difference_of(
+            &bench, (Version){.files = {&(FileText){path, .text = texts->items[next]}, 1, 0}});
         if (process_is_interrupted()) {
             found.error = "interrupted";
         } else if (difference) {
@@ -71,4 +71,28 @@ Bisection bisect_texts(Arena *arena, const ProjectSpec *spec, const char *path,
     if (!found.error && reference_runs(project_reference(bench.project)) > 0)
         found.is_informative &= reference_is_informative(project_reference(bench.project));
     return found;
+}
+
+Bisection bisect_pair(Arena *arena, Project *project, const Version *before, const Version *after)
+{
+    Bench bench = {arena, project, .exact = *before};
+    Bisection found = {0};
+    found.error = prepare(&bench, &found.is_informative);
+    found.difference = found.error ? NULL : difference_of(&bench, *after);
+    found.error = process_is_interrupted() ? "interrupted" : found.error;
+    return found;
+}
+
+double bisect_speedup(Arena *arena, Project *project, const Version *before, const Version *after)
+{
+    const Build *builds[] = {project_build(arena, project, before),
+                             project_build(arena, project, after)};
+    double least[] = {G_MAXDOUBLE, G_MAXDOUBLE};
+    for (int i = 0; i < 2 * RUNS; i++) {
+        if (builds[i % 2]->error)
+            return 0;
+        const Outcome outcome = project_run(arena, project, builds[i % 2], NULL, 0);
+        least[i % 2] = MIN(least[i % 2], outcome.process.seconds);
+    }
+    return least[0] / least[1];
 }

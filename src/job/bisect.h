@@ -16,4 +16,10 @@ typedef struct {
 Bisection bisect_texts(Arena *arena, const ProjectSpec *spec, const char *path,
                        const StringList *texts, Diag *diag);
 
+/* Likewise for one version against another. */
+Bisection bisect_pair(Arena *arena, Project *project, const Version *before, const Version *after);
+
+/* How many times faster the second is, by the best of a few runs; 0 if one does not build. */
+double bisect_speedup(Arena *arena, Project *project, const Version *before, const Version *after);
+
 #endif

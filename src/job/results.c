@@ -169,7 +169,9 @@ void results_record(Job *job)
     }
     if (job->survey.paths.count > 0)
         survey_sort(&job->survey);
-    job->recipe_text = recipe_record(job->arena, job->recipe, &job->result.settings, &not_kept);
+    const char *options = project_spec(job->project)->options;
+    job->recipe_text = recipe_record(job->arena, job->recipe, &job->result.settings, &not_kept,
+                                     options ? options : "");
     for (int i = 0; i < job->survey.nests.count; i++) {
         HotNest *hot = &job->survey.nests.items[i];
         if (!hot->result && !hot->not_tuned)

@@ -20,6 +20,12 @@ static void attach_files(const Project *project, const ProjectFile *file, const 
 Unit *units_read(Arena *arena, const Project *project, UnitList *units, const ProjectFile *file,
                  Diag *diag)
 {
+    return units_read_text(arena, project, units, file, NULL, diag);
+}
+
+Unit *units_read_text(Arena *arena, const Project *project, UnitList *units,
+                      const ProjectFile *file, const char *instead, Diag *diag)
+{
     for (int i = 0; i < units->count; i++)
         if (strcmp(units->items[i]->source->path, file->path) == 0)
             return units->items[i];
@@ -27,7 +33,11 @@ Unit *units_read(Arena *arena, const Project *project, UnitList *units, const Pr
     size_t size = 0;
     Diag own = {.stream = open_memstream(&messages, &size)};
     const ReadOptions *options = arena_copy(arena, &file->options, sizeof file->options);
-    Unit *unit = language_read(arena, file->full_path, options, &own);
+    Unit *unit = instead
+                     ? language_read_source(
+                           arena, source_new(arena, file->full_path, instead, (int)strlen(instead)),
+                           options, &own)
+                     : language_read(arena, file->full_path, options, &own);
     fclose(own.stream);
     g_autoptr(GString) text = g_string_new(messages);
     free(messages);

@@ -10,4 +10,8 @@
 Unit *units_read(Arena *arena, const Project *project, UnitList *units, const ProjectFile *file,
                  Diag *diag);
 
+/* The same, with another text in the file's place unless that is NULL. */
+Unit *units_read_text(Arena *arena, const Project *project, UnitList *units,
+                      const ProjectFile *file, const char *instead, Diag *diag);
+
 #endif

@@ -60,6 +60,13 @@ Unit *language_read(Arena *arena, const char *path, const ReadOptions *options, 
         diag_error(diag, NOWHERE, "cannot read %s: %s", path, problem);
         return NULL;
     }
+    return language_read_source(arena, source, options, diag);
+}
+
+Unit *language_read_source(Arena *arena, const Source *source, const ReadOptions *options,
+                           Diag *diag)
+{
+    const char *path = source->path;
     /* A header is read as the first of the program's other files sees it. */
     ReadOptions own = *options;
     if (!own.includer && own.other_sources.count &&

@@ -6,6 +6,9 @@
 #include "base/diag.h"
 #include "il/refusal.h"
 #include "il/unit.h"
+#include "lang/line_splice.h"
+
+typedef struct Extraction Extraction;
 
 /* How the user's build compiles a file. All zeroes means the language's defaults. */
 typedef struct {
@@ -63,6 +66,10 @@ struct Language {
      * all forks. Called only on a changed unit (driver/output_check.h). May be NULL. */
     void (*check)(const Unit *unit, Mismatches *found);
 
+    /* Writes routines for tuned code, or says why it cannot; see extraction.h. `top` is what the
+     * printer adds above the unit's routines. May be NULL. */
+    void (*extract)(const Unit *unit, const LineSplices *top, Extraction *extractions, int count);
+
     /* Appends one expression, on one line. */
     void (*print_expr)(const Unit *unit, const Expr *expr, GString *out);
 
@@ -113,6 +120,10 @@ const Language *language_of_path(const char *path);
 
 /* Loads and reads a file. Returns NULL after reporting why not. */
 Unit *language_read(Arena *arena, const char *path, const ReadOptions *options, Diag *diag);
+
+/* The same for a text that stands in for its file. */
+Unit *language_read_source(Arena *arena, const Source *source, const ReadOptions *options,
+                           Diag *diag);
 
 /* The unit's text as it now stands. */
 GString *language_print(Arena *arena, const Unit *unit);

@@ -34,6 +34,8 @@ typedef struct {
     int threads;        /* 0 unless the user asked for threads */
     double timeout;     /* seconds, for a build or a run of the original; 0: none */
     const char *output; /* whet's results folder, which is no part of the program; may be NULL */
+    const char
+        *options; /* all this as the user would type it, for a patch to remember; may be NULL */
     StringList shared;  /* other scratch folders of whet's, which its runs write to */
     bool is_unconfined; /* it runs in a plain copy, which guards nothing outside the folder */
 } ProjectSpec;

@@ -165,9 +165,16 @@ static int apply(lua_State *lua)
     int nest = handles_at(lua, 1)->nest;
     PassLog *log = &session->run->nests.items[nest].log;
     const Refusal *why_not = NULL;
+    const int first = log->events.count;
     int fired = session->rehearsal
                     ? rehearsal_apply(session, &call, key_of_call(lua, 2, 3), &site, &why_not)
                     : pass_apply(session->context, &call, &site, log, &why_not);
+    /* A pass list has no handles, so there the call is aimed at this one's line. */
+    if (fired && !session->rehearsal && lua_tointeger(lua, 1) != session->roots.items[nest] &&
+        stmt_is_loop(site.stmt) && !filter_picks_statements(&call.filter))
+        for (int i = first; i < log->events.count; i++)
+            if (log->events.items[i].call)
+                ((PassCall *)log->events.items[i].call)->filter.line = span_line(site.stmt->span);
     const char *fault = log->fault;
     log->fault = NULL;
     if (fault)

@@ -193,6 +193,17 @@ RecipeRun recipe_run_checked(Arena *arena, const Recipe *recipe, const PassConte
     return run;
 }
 
+PatchRegions recipe_regions(Arena *arena, const RecipeRun *run, const Unit *unit)
+{
+    PatchRegions regions = {0};
+    for (int i = 0; i < run->nests.count; i++) {
+        const RecipeNest *nest = &run->nests.items[i];
+        if (nest->is_changed && nest->span.source == unit->source)
+            VECTOR_PUSH(arena, &regions, (PatchRegion){nest->span, .log = &nest->log});
+    }
+    return regions;
+}
+
 void recipe_print_messages(const RecipeRun *run, Diag *diag)
 {
     for (int i = 0; i < run->messages.count; i++) {

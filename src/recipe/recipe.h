@@ -20,6 +20,7 @@
 #include "base/diag.h"
 #include "driver/log.h"
 #include "driver/table.h"
+#include "patch/patch.h"
 
 typedef struct Recipe Recipe;
 
@@ -133,9 +134,16 @@ const char *recipe_describe_build(Arena *arena, const RecipeBuild *build);
 const char *recipe_unused_setting(Arena *arena, const RecipeRun *run, const Settings *settings);
 
 /* The recipe's text with these settings as its defaults and these nests switched off, so that
- * applying it gives the tuned result. It replaces an earlier record. */
+ * applying it gives the tuned result. It also says under which `options`, shell words that
+ * may be NULL, it was tuned. It replaces an earlier record. */
 const char *recipe_record(Arena *arena, const Recipe *recipe, const Settings *settings,
-                          const StringList *not_kept);
+                          const StringList *not_kept, const char *options);
+
+/* The options that its record says it was tuned under; NULL if it has none. */
+const char *recipe_options(Arena *arena, const Recipe *recipe);
+
+/* The run's changed nests in one of its units. */
+PatchRegions recipe_regions(Arena *arena, const RecipeRun *run, const Unit *unit);
 
 /* A text as a Lua string literal. */
 const char *recipe_quote(Arena *arena, const char *text);

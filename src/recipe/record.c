@@ -4,6 +4,7 @@
 #include <string.h>
 
 static const char record_start[] = "-- What tuning chose. whet rewrites this block.";
+static const char options_start[] = "-- Tuned under: ";
 
 const char *recipe_quote(Arena *arena, const char *text)
 {
@@ -47,15 +48,17 @@ static Span record_place(const Source *source)
 }
 
 const char *recipe_record(Arena *arena, const Recipe *recipe, const Settings *settings,
-                          const StringList *not_kept)
+                          const StringList *not_kept, const char *options)
 {
     const Source *source = recipe->source;
     const char *newline = source_newline(source);
     Span place = record_place(source);
     GString *out = g_string_append_len(arena_string(arena), source->text, place.begin);
     bool is_new = place.begin == place.end && place.begin > 3;
-    g_string_append_printf(out, "%s%s%swhet.defaults({%s", is_new ? newline : "", record_start,
-                           newline, newline);
+    g_string_append_printf(out, "%s%s%s", is_new ? newline : "", record_start, newline);
+    if (options && !strpbrk(options, "\r\n"))
+        g_string_append_printf(out, "%s%s%s", options_start, options, newline);
+    g_string_append_printf(out, "whet.defaults({%s", newline);
     for (int i = 0; i < settings->count; i++)
         g_string_append_printf(out, "  [%s] = %s,%s", recipe_quote(arena, settings->items[i].name),
                                literal(arena, settings->items[i].value), newline);
@@ -65,4 +68,13 @@ const char *recipe_record(Arena *arena, const Recipe *recipe, const Settings *se
     }
     g_string_append_printf(out, "})%s%s", newline, source->text + place.end);
     return out->str;
+}
+
+const char *recipe_options(Arena *arena, const Recipe *recipe)
+{
+    const char *line = strstr(span_text(arena, record_place(recipe->source)), options_start);
+    if (!line)
+        return NULL;
+    line += strlen(options_start);
+    return arena_strndup(arena, line, strcspn(line, "\r\n"));
 }

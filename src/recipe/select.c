@@ -120,6 +120,33 @@ Selection select_run(Unit *unit, const Wanted *wanted)
     return moved.found == FOUND_SAME ? moved : there;
 }
 
+static Selection within(const Site *parent, Span text)
+{
+    Selection run = {FOUND_SAME, .parent = *parent}, below = {0};
+    for (int i = 0; i < stmt_child_count(parent->stmt); i++) {
+        const Span span = select_text(stmt_child(parent->stmt, i));
+        if (parent->stmt->kind == STMT_BLOCK && span_contains(text, span)) {
+            run.first = run.count ? run.first : i;
+            run.count = i - run.first + 1;
+            run.span = span_join(run.span, span);
+        } else if (!below.count && span.begin < text.end && text.begin < span.end) {
+            const Site child = site_child(parent, i);
+            below = within(&child, text);
+        }
+    }
+    return run.count ? run : below;
+}
+
+Selection select_within(Unit *unit, Span text)
+{
+    Selection run = {0};
+    for (int i = 0; i < unit->routines.count && !run.count; i++) {
+        const Site body = site_of_routine(unit, &unit->routines.items[i]);
+        run = within(&body, text);
+    }
+    return run;
+}
+
 Site select_group(const Selection *selection)
 {
     return selection->count == 1

@@ -1,4 +1,4 @@
-/* Private to this folder: finding a nest by its lines and its fingerprint. */
+/* Finding a nest by its lines and its fingerprint. */
 #ifndef WHET_RECIPE_SELECT_H
 #define WHET_RECIPE_SELECT_H
 
@@ -23,6 +23,9 @@ typedef struct {
 /* The run with the fingerprint that lies nearest to the line, wherever it has moved; else the run
  * on those lines. It changes nothing. */
 Selection select_run(Unit *unit, const Wanted *wanted);
+
+/* The outermost run that lies within some text. Its count is 0 if there is none. */
+Selection select_within(Unit *unit, Span text);
 
 /* Makes one statement of a selection. */
 Site select_group(const Selection *selection);

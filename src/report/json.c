@@ -1,4 +1,5 @@
 /* result.json and `whet profile --json`, which docs/results.md describes. */
+#include "report/hunks.h"
 #include "report/report.h"
 
 #include "base/json.h"
@@ -195,6 +196,7 @@ json_t *report_json(const Report *report)
                                      "rejected_speedup", report_speedup_json(&result->rejected),
                                      "machine_load", real(result->load), "largest_difference",
                                      real(result->largest_difference)));
+    json_object_set_new(object, "hunks", report_hunks_json(report));
     report_settings_json(job, object);
     return object;
 }

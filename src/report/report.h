@@ -18,12 +18,22 @@ typedef struct {
     bool is_runtime; /* whet's own code, the same for all programs */
 } Change;
 
+/* One region's part of the patch. */
+typedef struct {
+    const char *name, *file;
+    int line, last_line; /* in the original */
+    const char *patch;   /* of it alone */
+    int lines_added;
+    double speedup, saved; /* of the region, and the share of the program's time; 0 if not timed */
+} ReportHunk;
+
 typedef struct {
     Arena *arena;
     const Job *job;
     const char *folder;
     const char *obstacle; /* if `folder` is not the one that was asked for: what was in the way */
     VECTOR(Change) changes;
+    VECTOR(ReportHunk) hunks;
     StringList commands;  /* that build what is new, in the patched tree */
     bool is_in_place;     /* the user's own files now hold the changes */
     const FdoResult *fdo; /* of the changed program; may be NULL */

@@ -1,4 +1,5 @@
 /* The results folder, and changing the user's files in place. */
+#include "report/hunks.h"
 #include "report/report.h"
 
 #include "base/files.h"
@@ -124,6 +125,7 @@ const char *report_open(Report *report, const Job *job, const char *folder)
             VECTOR_PUSH(arena, &report->changes,
                         (Change){file, before, text->text, patch->str, false});
     }
+    problem = problem ? problem : report_find_hunks(report);
     return problem ? problem : add_new_files(report);
 }
 
@@ -185,6 +187,9 @@ static Delivery gather(const Report *report)
         delivery_add(arena, &delivery, path_join(arena, "src", change->file->patch_path),
                      change->after);
     }
+    for (int i = 0; i < report->hunks.count; i++)
+        delivery_add(arena, &delivery, report_hunk_path(arena, report, &report->hunks.items[i]),
+                     report->hunks.items[i].patch);
     add_previous_patch(arena, &delivery, patch->str);
     delivery_add(arena, &delivery, "changes.patch", patch->str);
     delivery_add(arena, &delivery, "recipe.lua", report->job->recipe_text);

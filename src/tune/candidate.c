@@ -55,6 +55,7 @@ static void measure_text(Arena *arena, const Rewrite *rewrite, Candidate *candid
     const StringList *lists[] = {&build_options->flags, &build_options->libraries,
                                  &build_options->environment};
     candidate->growth = 0;
+    candidate->added_lines = 0;
     add_text(checksum, build_options->compiler ? build_options->compiler : "");
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
         for (int k = 0; k < lists[i]->count; k++)
@@ -65,6 +66,9 @@ static void measure_text(Arena *arena, const Rewrite *rewrite, Candidate *candid
         const size_t before = strlen(unit->source->text);
         add_text(checksum, text);
         candidate->growth += MAX(strlen(text), before) - before;
+        for (const char *at = text; (at = strchr(at, '\n')); at++)
+            candidate->added_lines++;
+        candidate->added_lines -= *text ? unit->source->line_starts.count - 1 : 0;
         NewSources added = {0};
         sources_add(unit->arena, unit, unit->source->path, &added);
         for (int k = 0; k < added.count; k++)

@@ -19,6 +19,7 @@ typedef struct {
     RecipeBuild build_options;
     StringList steps;                 /* as RecipeNest's, once the recipe has been run for it */
     size_t growth;                    /* how many bytes longer its files are than the originals */
+    int added_lines;                  /* to the user's files */
     const char *sources[FORM_EXACT];  /* of its replay, in full and shortened */
     const char *programs[FORM_COUNT]; /* those that have been built */
     Arena *arena;                     /* holds the next three; NULL once they are dropped */

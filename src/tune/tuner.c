@@ -166,6 +166,22 @@ Version tuner_version(Arena *arena, const Tuner *tuner, const Rewrite *rewrite)
     return version;
 }
 
+const char *tuner_users_path(Arena *arena, const Project *project, const ProjectFile *file)
+{
+    return file->patch_path ? path_join(arena, project_root(project), file->patch_path)
+                            : file->full_path;
+}
+
+PatchOrigin tuner_origin(Arena *arena, const Project *project, const ProjectFile *file)
+{
+    PatchOrigin origin = {tuner_users_path(arena, project, file), &file->options,
+                          .options = project_spec(project)->options};
+    const ProjectFiles *files = project_files(project);
+    for (int i = 0; i < files->count; i++)
+        VECTOR_PUSH(arena, &origin.others, tuner_users_path(arena, project, &files->items[i]));
+    return origin;
+}
+
 void tuner_add_exact_flags(Arena *arena, const Tuner *tuner, const RecipeBuild *build_options,
                            StringList *flags)
 {

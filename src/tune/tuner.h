@@ -82,6 +82,10 @@ const ProjectFile *tuner_file(const Tuner *tuner, const Unit *unit);
 /* The program with the files that the rewrite changed, and built as it asks. */
 Version tuner_version(Arena *arena, const Tuner *tuner, const Rewrite *rewrite);
 
+/* Where the user has a file of the program, and what a patch of it must know. */
+const char *tuner_users_path(Arena *arena, const Project *project, const ProjectFile *file);
+PatchOrigin tuner_origin(Arena *arena, const Project *project, const ProjectFile *file);
+
 /* Appends the flags that make a compiler do the arithmetic as it is written. They do not undo what
  * a recipe asks, since that is under test. */
 void tuner_add_exact_flags(Arena *arena, const Tuner *tuner, const RecipeBuild *build_options,

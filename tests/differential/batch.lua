@@ -19,6 +19,7 @@ end
 function batch.apply(setting, input, output, seconds)
   local form = "%s apply %s --passes-file passes.txt --threads 2 -o %s"
   local command = form:format(setting.whet, input, output)
+    .. (setting.is_marked and " --marked" or "")
   setting.commands = command .. "\n"
   local succeeded, printed, status =
     timed(setting, "whet", "ulimit -c 0; ulimit -S -t %d; %s", seconds, command)
@@ -38,6 +39,27 @@ local function cut(text)
   end
   pieces[index] = text:sub(start)
   return pieces
+end
+
+-- What whet puts at the end of a marked file goes to the case that it belongs to.
+local function share_out(pieces)
+  local last = #pieces
+  for index = 0, last - 1 do
+    for name in pieces[index]:gmatch("whet: (%S+) stands in") do
+      local form = "\n[/*!]+ whet: start of %s: .-whet: end of %s%%f[^%%w_][^\n]*\n"
+      pieces[last] = pieces[last]:gsub(form:format(name, name), function(routine)
+        pieces[index] = pieces[index] .. routine
+        return ""
+      end)
+    end
+  end
+end
+
+local function reverts(setting, extension)
+  local form = "cp rewritten%s reverted%s && %s check reverted%s && %s revert reverted%s"
+    .. " && cmp original%s reverted%s"
+  local e, whet = extension, setting.whet
+  return shell.run(setting.folder, form, e, e, whet, e, whet, e, e, e)
 end
 
 -- For each line of the pieces joined, the case that it belongs to.
@@ -158,6 +180,13 @@ local function try_together(setting, cases)
     by_line[tonumber(line)].fired[name] = true
   end
   local new = cut(shell.read(setting.folder .. "/rewritten" .. extension))
+  if setting.is_marked then
+    local is_restored, printed = reverts(setting, extension)
+    if not is_restored then
+      return { kind = "does-not-revert", detail = printed }
+    end
+    share_out(new)
+  end
   for i, case in ipairs(cases) do
     if not new[i] then
       return { kind = "loses-comment", detail = "the comment before the routine is gone" }

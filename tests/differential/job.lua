@@ -43,6 +43,7 @@ end
 function Job:setting(language)
   local options = self.options
   return {
+    is_marked = options.marked == "yes",
     whet = options.whet, patience = options.patience, folder = self.folder, spent = {},
     language = language, build = language and builds.draw(language),
   }

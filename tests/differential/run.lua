@@ -21,6 +21,7 @@ usage: run.lua [NAME=VALUE...]
   language=c,cpp,fortran   the languages, which take turns
   with=A,B      put one of these passes into every list
   without=A,B   never use these passes
+  marked=no     yes writes the files as optimize does, and reverts them too
   reduce=yes    no saves failures as they are
   failures=     the folder for failures; build/differential by default
 ]]
@@ -29,6 +30,7 @@ usage: run.lua [NAME=VALUE...]
 local options = {
   seed = 1, programs = -1, seconds = 0, jobs = 1, kernels = 100, csmith = 0, steps = 6,
   patience = 60, language = "c,cpp,fortran", with = "", without = "", reduce = "yes",
+  marked = "no",
   failures = here .. "/../../build/differential", job = 0, folder = "",
 }
 for _, word in ipairs(arg) do

@@ -354,11 +354,13 @@ static void a_record_reproduces_the_result(void **state)
     RecipeRun run = succeed(bench, text);
     assert_true(run.nests.items[0].is_changed && !run.nests.items[1].is_changed);
     const char *tuned = result_text(bench);
-    const char *recorded = recipe_record(bench->arena, load(bench, text), &best, &dropped);
+    const char *recorded =
+        recipe_record(bench->arena, load(bench, text), &best, &dropped, "a.c --cc gcc");
     succeed(bench, recorded);
     assert_string_equal(result_text(bench), tuned);
-    assert_string_equal(recipe_record(bench->arena, load(bench, recorded), &best, &dropped),
-                        recorded);
+    assert_string_equal(
+        recipe_record(bench->arena, load(bench, recorded), &best, &dropped, "a.c --cc gcc"),
+        recorded);
     bench->only = &dropped;
     assert_true(succeed(bench, recorded).nests.items[1].is_changed);
 }

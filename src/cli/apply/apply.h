@@ -29,6 +29,7 @@ typedef struct {
     VECTOR(Stage) stages; /* with --bisect, those that changed the text */
     StringList texts;     /* one for each of those */
     Bisection bisection;
+    const char *text; /* of the result, once it has been printed */
 } Rewrite;
 
 /* passes.c */
@@ -36,8 +37,8 @@ Status apply_parse_passes(Rewrite *rewrite);
 Status apply_read_input(Rewrite *rewrite);
 Status apply_run_recipe(Rewrite *rewrite);
 Status apply_run_passes(Rewrite *rewrite);
-/* The file as the steps so far have left it. */
-const char *apply_current_text(const Rewrite *rewrite);
+/* The file as the steps have left it. */
+const char *apply_current_text(Rewrite *rewrite);
 
 /* check.c: runs the program, for --bisect or if a pass that a recipe defines has fired. */
 Status apply_check_by_running(Rewrite *rewrite);

@@ -2,6 +2,7 @@
 #include "base/files.h"
 #include "base/ledger.h"
 #include "cli/apply/apply.h"
+#include "cli/remembered.h"
 #include "driver/output_check.h"
 #include "il/facts.h"
 
@@ -49,9 +50,43 @@ static const char *noted_text(Arena *arena, const Unit *unit, const PassLog *log
     return language_print(arena, noted)->str;
 }
 
-const char *apply_current_text(const Rewrite *rewrite)
+static const char *marked_text(const Rewrite *rewrite, const char *options)
 {
-    return noted_text(rewrite->cli->arena, rewrite->unit, &rewrite->log);
+    Cli *cli = rewrite->cli;
+    const PatchRegions regions = recipe_regions(cli->arena, &rewrite->run, rewrite->unit);
+    PatchOrigin origin = {cli->operands.items[0], &rewrite->options, cli_texts(cli, "with"),
+                          options, .log = &rewrite->log};
+    const StringList named = remembered_files(cli, options);
+    origin.others.capacity = 0;
+    for (int i = 0; i < named.count; i++)
+        VECTOR_PUSH(cli->arena, &origin.others, named.items[i]);
+    const Patch patch = patch_write(cli->arena, rewrite->unit, &regions, &origin);
+    for (int i = 0; i < patch.hunks.count; i++)
+        if (patch.hunks.items[i].why_in_place)
+            diag_remark(&cli->diag, patch.hunks.items[i].span,
+                        "the tuned code gets no routine of its own: %s",
+                        patch.hunks.items[i].why_in_place);
+    if (patch.hunks.count == 0 && unit_is_changed(rewrite->unit))
+        diag_warning(&cli->diag, NOWHERE,
+                     "the changes are not marked, as they lie in code that whet has marked before");
+    return patch.text;
+}
+
+const char *apply_current_text(Rewrite *rewrite)
+{
+    Cli *cli = rewrite->cli;
+    const char *options = rewrite->recipe ? recipe_options(cli->arena, rewrite->recipe) : NULL;
+    if (!options && cli_is_given(cli, "marked")) {
+        StringList files = {0};
+        const StringList with = cli_texts(cli, "with");
+        for (int i = -1; i < with.count && !cli_is_given(cli, "build"); i++)
+            VECTOR_PUSH(cli->arena, &files, i < 0 ? cli->operands.items[0] : with.items[i]);
+        options = remembered_options(cli, &files);
+    }
+    if (!rewrite->text)
+        rewrite->text = options ? marked_text(rewrite, *options ? options : NULL)
+                                : noted_text(cli->arena, rewrite->unit, &rewrite->log);
+    return rewrite->text;
 }
 
 static Status print_stage(const Rewrite *rewrite, Stage stage)

@@ -2,6 +2,7 @@
 #include "cli/apply/apply.h"
 #include "base/files.h"
 #include "cli/output.h"
+#include "cli/remembered.h"
 
 static Status check_output(Cli *cli)
 {
@@ -40,13 +41,18 @@ static Status run(Cli *cli)
                                         NULL};
     static Step *const without[] = {apply_parse_passes,     apply_read_input, apply_run_passes,
                                     apply_check_by_running, apply_deliver,    NULL};
-    Rewrite rewrite = {cli, cli_pass_context(cli), .run.passes = pass_list_new(cli->arena)};
+    Rewrite rewrite = {cli, .run.passes = pass_list_new(cli->arena)};
     Status status = check_call(cli);
     if (status != STATUS_OK)
         return status;
-    if (!cli_settings(cli, &rewrite.settings) || !cli_read_options(cli, &rewrite.options))
+    if (!cli_settings(cli, &rewrite.settings))
         return STATUS_USAGE_ERROR;
     status = cli_recipe(cli, &rewrite.recipe) ? STATUS_OK : STATUS_FAILED;
+    if (rewrite.recipe)
+        remembered_supply_compiler(cli, recipe_options(cli->arena, rewrite.recipe));
+    if (!cli_read_options(cli, &rewrite.options))
+        return STATUS_USAGE_ERROR;
+    rewrite.context = cli_pass_context(cli);
     for (Step *const *step = rewrite.recipe ? with_recipe : without; *step && status == STATUS_OK;
          step++)
         status = (*step)(&rewrite);
@@ -56,6 +62,8 @@ static Status run(Cli *cli)
 static const CliOption options[] = {
     {"output", 'o', OPTION_TEXT, "OUT", .help = "write here instead of to standard output"},
     {"in-place", 0, OPTION_FLAG, .help = "overwrite the input"},
+    {"marked", 0, OPTION_FLAG,
+     .help = "write it as optimize does, for check, refresh and revert; on with a tuned recipe"},
     {"print-after", 0, OPTION_TEXTS, "PASS", .help = "print the file after this pass, or 'all'"},
     {"print-to", 0, OPTION_TEXT, "DIR", .help = "put each of those prints in a file of its own"},
     {"verify-each", 0, OPTION_FLAG, .help = "name a pass that breaks the code; always on"},

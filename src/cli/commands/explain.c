@@ -1,5 +1,6 @@
 /* whet explain: how MATLAB or Octave runs each statement. */
 #include "base/files.h"
+#include "cli/marked/files.h"
 #include "cli/output.h"
 #include "cli/shared.h"
 #include "profile/meter/meter.h"
@@ -77,6 +78,7 @@ static Clocking time_statements(Cli *cli, const Unit *unit)
 
 static Status explain(Cli *cli, const EngineModel *model)
 {
+    marked_warn(cli, &(StringList){cli->operands.items, 1, 0});
     Unit *unit = language_read(cli->arena, cli->operands.items[0], &(ReadOptions){0}, &cli->diag);
     if (!unit)
         return STATUS_FAILED;

@@ -1,5 +1,6 @@
 /* C's row in the table of languages. */
 #include "lang/c/bind/check.h"
+#include "lang/c/extract/extract.h"
 #include "lang/c/link/link.h"
 #include "lang/c/pragma.h"
 #include "lang/c/print/print.h"
@@ -20,6 +21,7 @@ const Language language_c = {
     .directive = pragma_text,
     .print = c_print,
     .print_expr = c_print_expr,
+    .extract = c_extract,
     .check = c_check,
     .importer = &c_importer,
 };

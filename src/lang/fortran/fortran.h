@@ -32,6 +32,7 @@ void fortran_print_apart(const Unit *unit, const Routine *routine, const Stmt *s
                          GString *declarations, GString *statements);
 
 void fortran_print(const Unit *unit, GString *out);
+void fortran_extract(const Unit *unit, const LineSplices *top, Extraction *extractions, int count);
 void fortran_check(const Unit *unit, Mismatches *found);
 void fortran_print_expr(const Unit *unit, const Expr *expr, GString *out);
 

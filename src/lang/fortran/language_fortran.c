@@ -14,6 +14,7 @@ const Language language_fortran = {
                         "strides try the flag -fprefetch-loop-arrays",
     .read = fortran_read,
     .print = fortran_print,
+    .extract = fortran_extract,
     .check = fortran_check,
     .print_expr = fortran_print_expr,
     .vector_math = fortran_vector_math,

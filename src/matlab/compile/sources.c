@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-static const char header_name[] = "whet_mex.h";
+static const char header_name[] = SOURCES_HEADER;
 
 static const EmbeddedFile runtime[] = {
 #include "matlab_mex.inc"

@@ -7,6 +7,7 @@
 
 /* The runtime's source, which each MEX function is built with. */
 #define SOURCES_RUNTIME "whet_mex.c"
+#define SOURCES_HEADER "whet_mex.h"
 
 typedef struct {
     const char *path, *text;

@@ -23,6 +23,29 @@ Assembly assembly_plan(const Tuner *tuner, const TuneTargets *targets)
     return assembly;
 }
 
+/* Gives the files the form that the user gets, which is the one to be checked and timed. Returns
+ * whether any code went into a routine of its own. */
+static bool write_patches(const Tuner *tuner, Assembly *assembly, bool stays_in_place)
+{
+    Arena *arena = tuner->arena;
+    const Rewrite *rewrite = &assembly->rewrite;
+    bool has_moved = false;
+    for (int i = 0, changed = 0; i < rewrite->units.count; i++) {
+        const Unit *unit = rewrite->units.items[i];
+        if (!unit_is_changed(unit))
+            continue;
+        PatchOrigin origin =
+            tuner_origin(arena, tuner->workloads[0].project, tuner_file(tuner, unit));
+        origin.stays_in_place = stays_in_place;
+        const PatchRegions regions = recipe_regions(arena, &rewrite->run, unit);
+        const Patch patch = patch_write(arena, unit, &regions, &origin);
+        assembly->version.files.items[changed++].text = patch.text;
+        for (int k = 0; k < patch.hunks.count; k++)
+            has_moved |= patch.hunks.items[k].is_outlined;
+    }
+    return has_moved;
+}
+
 Assembly assembly_build(Tuner *tuner, const TuneTargets *targets)
 {
     Arena *arena = tuner->arena;
@@ -34,7 +57,12 @@ Assembly assembly_build(Tuner *tuner, const TuneTargets *targets)
     if (assembly.match.difference)
         return assembly;
     assembly.version = tuner_version(arena, tuner, &assembly.rewrite);
+    const bool has_moved = write_patches(tuner, &assembly, false);
     assembly.build = project_build(arena, tuner->project, &assembly.version);
+    if (assembly.build->error && has_moved) {
+        write_patches(tuner, &assembly, true);
+        assembly.build = project_build(arena, tuner->project, &assembly.version);
+    }
     assembly.match.difference = assembly.build->error;
     return assembly;
 }

@@ -14,6 +14,9 @@ static const double large_gain = 1.1;
 static const double pooled_gain = 1.03;  /* the best of several finalists is partly the luckiest */
 static const double least_saved = 0.015; /* half of what the whole program must gain */
 static const double busy_load = 0.25;
+static const double worth_many_lines = 0.01;
+
+enum { MANY_LINES = 30 };
 
 static void keep(Tuner *tuner, const Assembly *assembly, const Race *races, TuneResult *result)
 {
@@ -147,6 +150,25 @@ static double expected_speedup(const Tuner *tuner, const TuneTargets *winners)
     return 1 / fmax(left, 0.01);
 }
 
+/* Someone has to read and keep each line of a patch. */
+static void drop_long(const Tuner *tuner, const TuneTargets *targets)
+{
+    const TuneTargets winners = assembly_plan(tuner, targets).winners;
+    for (int i = 0; i < winners.count; i++) {
+        TuneTarget *target = winners.items[i];
+        const double speedup = target->result->speedup.ratio;
+        if (target->nest == WHOLE_PROGRAM || target->result->nest.is_judged_by_runs || speedup <= 1)
+            continue;
+        const double saved = part_saved(tuner, target, speedup, 1);
+        if (target->best->added_lines > MANY_LINES && saved < worth_many_lines)
+            assembly_drop(target,
+                          arena_printf(tuner->arena,
+                                       "its best variant runs at %.2fx, but adds %d lines to "
+                                       "save %.1f%% of the program's time",
+                                       speedup, target->best->added_lines, 100 * saved));
+    }
+}
+
 /* Builds and runs are not spent on winners that cannot gain enough even together. */
 static void drop_hopeless(const Tuner *tuner, const TuneTargets *targets)
 {
@@ -171,6 +193,7 @@ static void confirm(Tuner *tuner, const TuneTargets *targets, TuneResult *result
     Race races[TUNE_MAX_WORKLOADS] = {0};
     tuner->skips_timers = !budget_allows_timers(tuner);
     drop_doubtful(tuner, targets);
+    drop_long(tuner, targets);
     drop_hopeless(tuner, targets);
     bits_check(tuner, targets);
     if (!assemble_all(tuner, targets, assemblies))

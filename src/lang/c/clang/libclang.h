@@ -37,7 +37,7 @@
     X(Cursor_getNumTemplateArguments) X(Cursor_getTemplateArgumentKind)                            \
     X(Cursor_getTemplateArgumentType) X(Cursor_getTemplateArgumentValue) X(getFileContents)        \
     X(getAllSkippedRanges) X(isPODType) X(getDiagnosticOption)                                     \
-    X(getTemplateCursorKind)                                                                       \
+    X(getTemplateCursorKind) X(getCursorUSR)                                                       \
     X(Type_visitFields) X(CXXMethod_isDefaulted) X(CXXConstructor_isDefaultConstructor)            \
     X(CXXConstructor_isCopyConstructor) X(CXXConstructor_isMoveConstructor)                        \
     X(CXXMethod_isCopyAssignmentOperator) X(CXXMethod_isMoveAssignmentOperator)                    \

@@ -8,6 +8,8 @@
  *         if (pack_block) { double *restrict pack = ALIGNED; FAST } else { FALLBACK }
  *         free(pack_block);
  *     }
+ *
+ * If its fallback is a return, it ends a function, and each test that fails returns at once.
  */
 #include "lang/c/print/printer.h"
 
@@ -120,17 +122,21 @@ static const char *library_name(const Printer *printer, const char *name)
                : arena_printf(printer->arena, "__builtin_%s", name);
 }
 
+static const Expr *allocation_of(Printer *printer, const Symbol *buffer)
+{
+    const Expr *size = size_in(printer, buffer->type, print_size_type(printer));
+    const Expr *call[] = {literal(printer, &type_unknown, library_name(printer, "malloc")),
+                          build_offset(printer->arena, size, ALIGNMENT - 1)};
+    return build_expr(printer->arena, EXPR_CALL, &type_address, call, 2);
+}
+
 static void print_allocation(Printer *printer, const Symbol *buffer, const Expr *block)
 {
     Arena *arena = printer->arena;
     ExprList checks = size_checks(printer, buffer->type);
     if (checks.count)
         print_if(printer, &checks);
-    const Expr *size = size_in(printer, buffer->type, print_size_type(printer));
-    const Expr *call[] = {literal(printer, &type_unknown, library_name(printer, "malloc")),
-                          build_offset(arena, size, ALIGNMENT - 1)};
-    const Stmt *allocation =
-        build_assign(arena, block, build_expr(arena, EXPR_CALL, &type_address, call, 2));
+    const Stmt *allocation = build_assign(arena, block, allocation_of(printer, buffer));
     if (checks.count)
         print_body(printer, allocation, false);
     else
@@ -172,15 +178,18 @@ static void print_buffer(Printer *printer, const Symbol *buffer, const Expr *blo
     put(printer, " =");
     writer_blank(writer, 0);
     pointer.is_restrict = false;
-    put(printer, "(");
-    print_declarator(printer, &pointer, "");
-    g_string_append_printf(writer->out, ")(void *)((char *)%s +", name);
+    if (printer->details->is_cpp) {
+        put(printer, "(");
+        print_declarator(printer, &pointer, "");
+        put(printer, ")");
+    }
+    g_string_append_printf(writer->out, "(void *)((char *)%s +", name);
     writer_blank(writer, 1);
     g_string_append_printf(writer->out, "(-(%s)%s & %d));", print_address_type(printer)->spelling,
                            name, ALIGNMENT - 1);
 }
 
-static ExprList declare_blocks(Printer *printer, const Guard *guard)
+static ExprList declare_blocks(Printer *printer, const Guard *guard, bool allocates)
 {
     Arena *arena = printer->arena;
     ExprList blocks = {0};
@@ -190,7 +199,10 @@ static ExprList declare_blocks(Printer *printer, const Guard *guard)
         const Expr *none =
             literal(printer, &type_address,
                     print_may_use(printer, printer->routine->has_malloc) ? "NULL" : "0");
-        print_stmt(printer, build_declare(arena, block, none));
+        print_stmt(
+            printer,
+            build_declare(arena, block,
+                          allocates ? allocation_of(printer, guard->buffers.items[i]) : none));
         VECTOR_PUSH(arena, &blocks, build_variable(arena, block));
     }
     return blocks;
@@ -231,6 +243,15 @@ static ExprList print_probe(Printer *printer, const Guard *guard)
     return flag;
 }
 
+static void print_frees(Printer *printer, const ExprList *blocks)
+{
+    for (int i = 0; i < blocks->count; i++) {
+        writer_line(&printer->writer);
+        g_string_append_printf(printer->writer.out, "%s(%s);", library_name(printer, "free"),
+                               namer_name(printer->namer, blocks->items[i]->as.symbol));
+    }
+}
+
 static void print_buffered(Printer *printer, const Guard *guard, const ExprList *conditions,
                            const ExprList *blocks)
 {
@@ -256,11 +277,50 @@ static void print_buffered(Printer *printer, const Guard *guard, const ExprList 
     print_items(printer, guard->fast);
     print_close_brace(printer, scope);
     print_else(printer, guard);
-    for (int i = 0; i < blocks->count; i++) {
-        writer_line(&printer->writer);
-        g_string_append_printf(printer->writer.out, "%s(%s);", library_name(printer, "free"),
-                               namer_name(printer->namer, blocks->items[i]->as.symbol));
+    print_frees(printer, blocks);
+}
+
+/* Returns unless all of the conditions hold. */
+static void print_give_up(Printer *printer, const Guard *guard, const ExprList *conditions,
+                          const ExprList *blocks)
+{
+    const Expr *all = NULL;
+    for (int i = 0; i < conditions->count; i++)
+        all = build_and(printer->arena, all, conditions->items[i]);
+    if (!all)
+        return;
+    const Expr *fails = build_unary(printer->arena, OP_NOT, all);
+    print_if(printer, &(ExprList){&fails, 1, 0});
+    if (blocks->count <= 1) {
+        put(printer, " ");
+        printer->writer.is_fresh = true;
+        print_stmt(printer, guard->fallback);
+        return;
     }
+    put(printer, " ");
+    const int scope = print_open_brace(printer);
+    print_frees(printer, blocks);
+    print_stmt(printer, guard->fallback);
+    print_close_brace(printer, scope);
+}
+
+static void print_returning(Printer *printer, const Guard *guard)
+{
+    Arena *arena = printer->arena;
+    ExprList conditions = guard->flag ? print_probe(printer, guard) : guard->conditions;
+    conditions.capacity = 0;
+    for (int i = 0; i < guard->buffers.count; i++) {
+        const ExprList checks = size_checks(printer, guard->buffers.items[i]->type);
+        for (int k = 0; k < checks.count; k++)
+            VECTOR_PUSH(arena, &conditions, checks.items[k]);
+    }
+    print_give_up(printer, guard, &conditions, &(ExprList){0});
+    const ExprList blocks = declare_blocks(printer, guard, true);
+    print_give_up(printer, guard, &blocks, &blocks);
+    for (int i = 0; i < blocks.count; i++)
+        print_buffer(printer, guard->buffers.items[i], blocks.items[i]);
+    print_items(printer, guard->fast);
+    print_frees(printer, &blocks);
 }
 
 static void print_directive(Printer *printer, const char *keyword, const char *condition)
@@ -291,6 +351,12 @@ static void print_for_build(Printer *printer, const Stmt *stmt, const char *cond
     print_directive(printer, "#endif", "");
 }
 
+bool print_guard_returns(const Printer *printer, const Stmt *stmt)
+{
+    return stmt->kind == STMT_GUARD && stmt->as.guard.fallback->kind == STMT_JUMP &&
+           !stmt->as.guard.fallback->span.source && !printer->details->is_c89;
+}
+
 /* The caller has opened a scope if the guard is long or has a flag or buffers. */
 void print_guard(Printer *printer, const Stmt *stmt)
 {
@@ -301,9 +367,14 @@ void print_guard(Printer *printer, const Stmt *stmt)
         print_for_build(printer, stmt, build);
         return;
     }
-    ExprList blocks = declare_blocks(printer, guard);
+    const bool returns = print_guard_returns(printer, stmt);
+    ExprList blocks = returns ? (ExprList){0} : declare_blocks(printer, guard, false);
     const Guard rest = print_long_tests(printer, guard);
     guard = &rest;
+    if (returns) {
+        print_returning(printer, guard);
+        return;
+    }
     ExprList conditions = guard->flag ? print_probe(printer, guard) : guard->conditions;
     if (blocks.count) {
         print_buffered(printer, guard, &conditions, &blocks);

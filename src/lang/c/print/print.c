@@ -203,6 +203,39 @@ void c_print(const Unit *unit, GString *out)
     c_print_marked(unit, out, NULL);
 }
 
+const char *c_print_apart(const Site *site, const Stmt *body, const Stmt *give_up, GString *out)
+{
+    Arena *arena = arena_new();
+    const Span place = stmt_place(site->stmt);
+    Printer printer = new_printer(arena, site->unit, site->routine, out, NULL);
+    Writer *writer = &printer.writer;
+    printer.scope = site->routine->body;
+    printer.is_in_instance = true;
+    printer.comments = comments_carry(arena, site->unit, body, place);
+    VECTOR_PUSH(arena, &printer.regions, (Region){site->routine->span, true});
+    VECTOR_PUSH(arena, &printer.regions, (Region){place, false});
+    const int scope = print_open_brace(&printer);
+    if (printer.routine->instance) {
+        writer_line(writer);
+        put(&printer, printer.details->is_before_cpp17 ? "if (" : "if constexpr (");
+        put(&printer, arena_printf(arena, "%s) ", printer.routine->instance));
+        const int inner = print_open_brace(&printer);
+        print_items(&printer, body);
+        print_close_brace(&printer, inner);
+        put(&printer, " else");
+        print_body(&printer, give_up, true);
+    } else {
+        print_items(&printer, body);
+    }
+    print_close_brace(&printer, scope);
+    g_string_truncate(out, out->len - 1);
+    g_string_erase(out, 0, (gssize)strcspn(out->str, "\n") + 1);
+    const char *step =
+        writer->uses_tabs ? "\t" : arena_printf(site->unit->arena, "%*s", writer->step, "");
+    arena_free(arena);
+    return step;
+}
+
 void c_print_expr(const Unit *unit, const Expr *expr, GString *out)
 {
     Arena *arena = arena_new();

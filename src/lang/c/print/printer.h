@@ -186,6 +186,9 @@ bool print_vector_call(Printer *printer, const Stmt *stmt);
 /* guard.c */
 void print_guard(Printer *printer, const Stmt *stmt);
 
+/* Whether it is a guard that ends a function of whet's, and returns when it fails. */
+bool print_guard_returns(const Printer *printer, const Stmt *stmt);
+
 /* edit.c */
 void print_routine_body(Printer *printer, const Stmt *body, bool as_one_edit);
 

@@ -175,6 +175,8 @@ static bool is_sequence(const Stmt *stmt)
 /* Whether what is printed for the statement itself starts with declarations. */
 static bool declares_first(Printer *printer, const Stmt *stmt)
 {
+    if (print_guard_returns(printer, stmt))
+        return false;
     if (stmt->kind == STMT_GUARD)
         return stmt->as.guard.flag || stmt->as.guard.buffers.count ||
                guard_is_long(&stmt->as.guard);
@@ -229,6 +231,34 @@ static bool is_closing_guard(const StmtList *items, int index)
            items->items[index - 1]->kind == STMT_DECLARE;
 }
 
+static bool declares_enumerator(const Printer *printer, const Stmt *stmt)
+{
+    return stmt->kind == STMT_DECLARE && stmt->text == TEXT_GENERATED && !stmt->note &&
+           !stmt->span.source && print_is_enumerator(printer, stmt->as.declare.symbol);
+}
+
+/* Prints the sizes that start a block as one enumeration, if there are several. Returns how many it
+ * has printed. */
+static int print_enumerators(Printer *printer, const StmtList *items)
+{
+    int count = 0;
+    while (count < items->count && declares_enumerator(printer, items->items[count]))
+        count++;
+    if (count < 2)
+        return 0;
+    writer_line(&printer->writer);
+    put(printer, "enum {");
+    for (int i = 0; i < count; i++) {
+        put(printer, i ? "," : "");
+        writer_blank(&printer->writer, 0);
+        print_declared(printer, items->items[i]->as.declare.symbol, NULL);
+        put(printer, " = ");
+        print_expr(printer, items->items[i]->as.declare.value, BINDS_ASSIGN);
+    }
+    put(printer, " };");
+    return count;
+}
+
 static void print_run(Printer *printer, const Stmt *stmt, Run *run, bool is_whole)
 {
     bool is_opened = stmt->kind == STMT_BLOCK && (is_whole || is_sequence(stmt)) &&
@@ -236,7 +266,8 @@ static void print_run(Printer *printer, const Stmt *stmt, Run *run, bool is_whol
     if (is_opened) {
         print_above(printer, stmt);
         const StmtList *items = &stmt->as.block.items;
-        for (int i = 0; i < items->count; i++)
+        for (int i = run->has_statement ? 0 : print_enumerators(printer, items); i < items->count;
+             i++)
             print_run(printer, items->items[i], run,
                       is_whole && (items->count == 1 || is_closing_guard(items, i)));
         return;

@@ -92,11 +92,8 @@ static const Expr *emit_allocation(FortranPrinter *printer, const SymbolList *bu
     return build_binary(arena, OP_EQUAL, build_variable(arena, status), build_integer(arena, 0));
 }
 
-void emit_guard(FortranPrinter *printer, const Stmt *stmt)
+static void emit_choice(FortranPrinter *printer, const Guard *guard, const Expr *condition)
 {
-    const Guard *guard = &stmt->as.guard;
-    int scope = namer_open(printer->namer);
-    const Expr *condition = emit_tests(printer, guard);
     if (guard->buffers.count)
         condition = emit_allocation(printer, &guard->buffers, condition);
     emit_line(printer,
@@ -107,6 +104,32 @@ void emit_guard(FortranPrinter *printer, const Stmt *stmt)
     emit_line(printer, spell(printer, "else"));
     emit_body(printer, guard->fallback);
     emit_end(printer, NULL, "if");
+}
+
+/* The guard ends a function of whet's, and its fallback is a return. */
+static void emit_returning(FortranPrinter *printer, const Guard *guard, const Expr *condition)
+{
+    Arena *arena = printer->arena;
+    if (condition)
+        emit_stmt(printer,
+                  build_if(arena, build_unary(arena, OP_NOT, condition), guard->fallback, NULL));
+    if (guard->buffers.count) {
+        const Expr *const *sides = emit_allocation(printer, &guard->buffers, NULL)->operands.items;
+        emit_stmt(printer, build_if(arena, build_binary(arena, OP_NOT_EQUAL, sides[0], sides[1]),
+                                    guard->fallback, NULL));
+    }
+    emit_stmt(printer, guard->fast);
+}
+
+void emit_guard(FortranPrinter *printer, const Stmt *stmt)
+{
+    const Guard *guard = &stmt->as.guard;
+    int scope = namer_open(printer->namer);
+    const Expr *condition = emit_tests(printer, guard);
+    if (guard->fallback->kind == STMT_JUMP && !guard->fallback->span.source)
+        emit_returning(printer, guard, condition);
+    else
+        emit_choice(printer, guard, condition);
     for (int i = 0; i < guard->buffers.count; i++) {
         const char *name = spell_symbol(printer, guard->buffers.items[i]);
         emit_line(printer, spell(printer, "if (allocated(%s)) deallocate(%s)", name, name));

@@ -58,12 +58,11 @@ static bool keeps_text(const FortranPrinter *printer, const Stmt *stmt)
             (construct->label || !emit_is_left_from_inside(stmt, JUMP_CONTINUE)));
 }
 
-/* A copy of which no statement claims to hold its comments. */
-static const Stmt *without_text(Arena *arena, const Stmt *stmt)
+const Stmt *print_without_text(Arena *arena, const Stmt *stmt)
 {
     Stmt *copy = stmt_copy(arena, stmt);
     for (int i = 0, count = stmt_child_count(stmt); i < count; i++) {
-        const Stmt *child = without_text(arena, stmt_child(stmt, i));
+        const Stmt *child = print_without_text(arena, stmt_child(stmt, i));
         if (copy->kind == STMT_BLOCK)
             copy->as.block.items.items[i] = child;
         else
@@ -99,7 +98,7 @@ static bool starts_with_block(Arena *arena, const Stmt *stmt)
            (items.count && items.items[0]->kind == STMT_BLOCK && items.items[0]->is_directed);
 }
 
-static int column_of(const ScannedFile *scanned, Span place)
+int print_column_of(const ScannedFile *scanned, Span place)
 {
     int index = MIN(scanned_find(scanned, place.begin), scanned->lines.count - 1);
     while (index + 1 < scanned->lines.count && scanned->lines.items[index].kind != LINE_CODE)
@@ -128,9 +127,9 @@ static void print_edit(Copier *copier, const Stmt *stmt, Span place)
     Scope *scope = printer->scope;
     printer->scope = details_scope_at(printer->details, scope, first);
     lines_open_edit(&printer->lines);
-    stmt = without_text(printer->arena, stmt);
+    stmt = print_without_text(printer->arena, stmt);
     printer->comments = comments_carry(printer->arena, printer->unit, stmt, place);
-    printer->lines.indent = column_of(scanned, place);
+    printer->lines.indent = print_column_of(scanned, place);
     printer->step =
         scanned->settings.is_fixed && stmt_loop_depth(stmt) > DEEP_NEST ? LEAST_STEP : copier->step;
     const char *rest = place.source->text + place.end;
@@ -178,22 +177,21 @@ static void print_in_place(Copier *copier, const Stmt *stmt)
     printer->is_pure = was_pure;
 }
 
-/* By how much the first indented block of the routine is. */
-static int indentation_step(const ScannedFile *scanned, const Scope *scope)
+int print_indentation_step(const ScannedFile *scanned, const Scope *scope)
 {
     for (int i = scope->first_statement; i + 1 < scope->end; i++) {
         const LogicalLine *line = &scanned->lines.items[i];
-        int step = line_after(line_keywords(line), "do")
-                       ? column_of(scanned, line[1].span) - column_of(scanned, line->span)
-                       : 0;
+        int step = line_after(line_keywords(line), "do") ? print_column_of(scanned, line[1].span) -
+                                                               print_column_of(scanned, line->span)
+                                                         : 0;
         if (step > 0)
             return MIN(step, MOST_STEP);
     }
     return LEAST_STEP + scanned->settings.is_fixed;
 }
 
-static FortranPrinter new_printer(Arena *arena, const Unit *unit, const Routine *routine,
-                                  Trace *trace, GString *out)
+FortranPrinter print_new_printer(Arena *arena, const Unit *unit, const Routine *routine,
+                                 Trace *trace, GString *out)
 {
     const UnitDetails *details = unit->details;
     const RoutineDetails *own = routine ? routine->details : NULL;
@@ -222,18 +220,18 @@ static int print_routine(const Unit *unit, const Routine *routine, int copied, T
 {
     Arena *arena = trace ? trace->arena : arena_new();
     const RoutineDetails *own = routine->details;
-    Copier copier = {new_printer(arena, unit, routine, trace, out), copied, 0};
+    Copier copier = {print_new_printer(arena, unit, routine, trace, out), copied, 0};
     FortranPrinter *printer = &copier.printer;
     const ScannedFile *scanned = printer->details->scanned;
-    copier.step = indentation_step(scanned, own->scope);
+    copier.step = print_indentation_step(scanned, own->scope);
     gsize start = out->len;
     print_in_place(&copier, routine->body);
     Declarations *declarations = printer->declarations;
     if (declarations->constants.count || declarations->variables.count) {
         g_string_truncate(out, start);
-        copier = (Copier){new_printer(arena, unit, routine, trace, out), copied, copier.step};
+        copier = (Copier){print_new_printer(arena, unit, routine, trace, out), copied, copier.step};
         copy_to(&copier, own->declarations_at);
-        printer->lines.indent = column_of(
+        printer->lines.indent = print_column_of(
             scanned, (Span){unit->source, own->declarations_like, own->declarations_like});
         emit_declarations(printer, declarations);
         copier.copied = lines_close_edit(&printer->lines, own->declarations_at);
@@ -268,7 +266,7 @@ void fortran_print(const Unit *unit, GString *out)
 void fortran_print_expr(const Unit *unit, const Expr *expr, GString *out)
 {
     Arena *arena = arena_new();
-    FortranPrinter printer = new_printer(arena, unit, NULL, NULL, out);
+    FortranPrinter printer = print_new_printer(arena, unit, NULL, NULL, out);
     for (const char *text = spell_expr(&printer, expr, TIGHT_ANY); *text; text++)
         g_string_append_c(out, *text == KEPT_BLANK ? ' ' : *text);
     arena_free(arena);
@@ -285,7 +283,7 @@ void fortran_print_apart(const Unit *unit, const Routine *routine, const Stmt *s
                          GString *declarations, GString *statements)
 {
     Arena *arena = arena_new();
-    FortranPrinter printer = new_printer(arena, unit, routine, NULL, statements);
+    FortranPrinter printer = print_new_printer(arena, unit, routine, NULL, statements);
     printer.has_portable_types = true;
     emit_body(&printer, stmt);
     lines_break(&printer.lines);

@@ -62,6 +62,15 @@ typedef enum {
     TIGHT_PRIMARY,
 } Tightness;
 
+/* print.c */
+FortranPrinter print_new_printer(Arena *arena, const Unit *unit, const Routine *routine,
+                                 Trace *trace, GString *out);
+/* A copy of which no statement claims to hold its comments. */
+const Stmt *print_without_text(Arena *arena, const Stmt *stmt);
+/* Where the statement at a place starts, and by how much a routine's first indented block is. */
+int print_column_of(const ScannedFile *scanned, Span place);
+int print_indentation_step(const ScannedFile *scanned, const Scope *scope);
+
 /* expr.c. Texts go into the printer's arena. */
 
 /* As printf with only %s and %d, but the format's own letters take the routine's case. */
