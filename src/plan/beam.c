@@ -53,6 +53,7 @@ typedef struct {
     Plan plan;
     int strategy; /* its rank */
     int shape, refusals;
+    bool misses_core;
     int turn; /* how many better plans end with the same strategy */
     int serial;
 } Offer;
@@ -222,16 +223,21 @@ static State *prepare(Beam *beam)
     return state;
 }
 
+static bool is_about(Beam *beam, const char *steps, const char *pass)
+{
+    const char *call = arena_printf(beam->arena, ":apply(\"%s\"", pass);
+    return strstr(steps, call) ||
+           strstr(strategy_helpers(beam->arena, &beam->repertoire->all, steps)->str, call);
+}
+
 /* Notes why the passes that the steps are about were refused. Returns in how many places. */
 static int add_refusals(Beam *beam, const char *steps, const PassLog *log, GHashTable *obstacles)
 {
     Arena *arena = beam->arena;
-    const char *helpers = strategy_helpers(arena, &beam->repertoire->all, steps)->str;
     int count = 0;
     for (int i = 0; i < log->events.count; i++) {
         const PassEvent *event = &log->events.items[i];
-        const char *call = arena_printf(arena, ":apply(\"%s\"", event->pass);
-        if (!event->refusal || !(strstr(steps, call) || strstr(helpers, call)))
+        if (!event->refusal || !is_about(beam, steps, event->pass))
             continue;
         count++;
         g_hash_table_add(obstacles, (void *)event->refusal->code);
@@ -239,6 +245,22 @@ static int add_refusals(Beam *beam, const char *steps, const PassLog *log, GHash
                          arena_printf(arena, "%s/%s", event->pass, event->refusal->code));
     }
     return count;
+}
+
+/* Whether the passes that the steps are about were refused at the core, and fired only beside it.
+ */
+static bool misses_core(Beam *beam, Span core, const char *steps, const PassLog *log)
+{
+    bool is_refused = false;
+    for (int i = 0; core.source && i < log->events.count; i++) {
+        const PassEvent *event = &log->events.items[i];
+        if (!is_about(beam, steps, event->pass))
+            continue;
+        if (!event->refusal && span_contains(event->span, core))
+            return false;
+        is_refused |= event->refusal && span_contains(core, event->span);
+    }
+    return is_refused;
 }
 
 static int shape_of(const Traits *traits)
@@ -299,7 +321,11 @@ static void try_strategy(Beam *beam, State *state, int rank)
                        result.log,
                        strategy->is_last,
                        .seeks_vectors = strategy->seeks_vectors};
-    const Offer offer = {plan, rank, shape_of(&state->traits), refusals,
+    const Offer offer = {plan,
+                         rank,
+                         shape_of(&state->traits),
+                         refusals,
+                         misses_core(beam, state->traits.core, steps, &result.log),
                          .serial = beam->offers.count};
     VECTOR_PUSH(arena, &beam->offers, offer);
     beam->is_settled |= strategy->settles;
@@ -423,6 +449,10 @@ static void choose(Beam *beam, bool is_clear, Plans *plans)
         for (int k = 0; k < count; k++)
             offers[i].turn +=
                 offers[k].strategy == offers[i].strategy && is_better(&offers[k], &offers[i]);
+        if (offers[i].misses_core) {
+            offers[i].turn++;
+            continue;
+        }
         if (is_clear && !offers[i].plan.moves && !offers[i].plan.is_minor)
             offers[i].turn = -1;
         const NestStrategy *strategy = &beam->repertoire->all.strategies.items[offers[i].strategy];

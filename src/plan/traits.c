@@ -1,6 +1,7 @@
 /* A nest's traits, from its tree and its model. */
 #include "plan/traits.h"
 
+#include "base/diag.h"
 #include "lang/import.h"
 #include "model/dependence.h"
 #include "model/stride.h"
@@ -266,6 +267,36 @@ static int add_parts(Analysis *analysis, const Site *site, Traits *traits)
     return loops;
 }
 
+typedef struct {
+    const Stmt *loop;
+    int depth, size;
+    int next_size; /* of the next largest at that depth */
+} Core;
+
+static void find_core(const Stmt *stmt, int depth, Core *core)
+{
+    if (!stmt_is_loop(stmt) || stmt_loop_depth(stmt) > 1) {
+        for (int i = 0; i < stmt_child_count(stmt); i++)
+            find_core(stmt_child(stmt, i), depth + stmt_is_loop(stmt), core);
+        return;
+    }
+    Traits own = {0};
+    add_tree(stmt, 0, &own);
+    if (!core->loop || depth > core->depth)
+        *core = (Core){stmt, depth, own.size, 0};
+    else if (depth == core->depth && own.size > core->size)
+        *core = (Core){stmt, depth, own.size, core->size};
+    else if (depth == core->depth)
+        core->next_size = MAX(core->next_size, own.size);
+}
+
+static Span core_of(const Stmt *nest)
+{
+    Core core = {0};
+    find_core(nest, 0, &core);
+    return core.loop && core.size > 2 * core.next_size ? core.loop->span : NOWHERE;
+}
+
 Traits traits_of(const PassContext *context, const Site *site)
 {
     if (child_under_directive(site->stmt) >= 0) {
@@ -292,6 +323,7 @@ Traits traits_of(const PassContext *context, const Site *site)
     traits.has |=
         TRAIT_MODELLED | (traits.has & TRAIT_INDIRECT || traits.depth < 2 ? TRAIT_OBSCURE : 0);
     traits.clarity = 1;
+    traits.core = traits.has & TRAIT_SHORT ? NOWHERE : core_of(site->stmt);
     return traits;
 }
 

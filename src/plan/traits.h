@@ -48,6 +48,7 @@ typedef struct {
     int sweep_loops;  /* how many outer loops repeat the sweep */
     int depth;
     int size;             /* in statements and the nodes of their expressions */
+    Span core;            /* the innermost loop with most of the work, if one stands out */
     double clarity;       /* the share of its loops that lie in a model */
     StringList obstacles; /* the codes with which the model refuses the others */
 } Traits;

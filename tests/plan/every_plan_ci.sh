@@ -79,3 +79,9 @@ int main(void) {
 END
 run whet plan idle.c
 assert_contains stderr '[nothing-to-gain]'
+
+# A plan that gets only at the copy beside the real work ranks after those that get at the work.
+cp "$HERE/data/core.c" .
+run whet plan core.c --paths-k 0 -o plan.lua
+sed -n 's/.*if plan == "\(.*\)" then/\1/p' plan.lua | grep -x 'jam\|apart' >order
+assert_equal "$(head -n 1 order)" apart

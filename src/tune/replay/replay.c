@@ -9,6 +9,7 @@
 
 static const double repeat_seconds = 0.04; /* a short call is repeated for this long */
 static const double long_call_seconds = 1; /* the original of a longer one is not run again */
+static const double dominant_weight = 0.8;
 static const double hang_factor = 20;
 static const double tolerated_loss = 1.02; /* on one workload: no more than noise */
 
@@ -197,15 +198,30 @@ static const Slot *common_slots(Arena *arena, const TuneTarget *target)
     return slots;
 }
 
+/* A long call that stands for nearly all of the time is replayed alone, on fewer steps. */
+static void find_shortening(const Tuner *tuner, TuneTarget *target)
+{
+    Sample *first = &target->replay.samples[0];
+    const int count = target->replay.interface.variables.count;
+    Slot *slots = ARENA_ARRAY(tuner->arena, Slot, count);
+    if ((target->replay.sample_count > 1 &&
+         (tuner->workload_count > 1 || first->weight < dominant_weight)) ||
+        !read_slots(first->input, slots, count))
+        return;
+    target->replay.shortening =
+        shorten_find(&target->site, &target->replay.interface, slots, first->seconds);
+    if (target->replay.shortening.steps) {
+        target->replay.sample_count = 1;
+        first->weight = 1;
+    }
+}
+
 static const char *open_replay(Tuner *tuner, TuneTarget *target)
 {
     target->replay.slots = common_slots(tuner->arena, target);
     if (!target->replay.slots)
         return "its saved data cannot be read";
-    if (target->replay.sample_count == 1)
-        target->replay.shortening =
-            shorten_find(&target->site, &target->replay.interface, target->replay.slots,
-                         target->replay.samples[0].seconds);
+    find_shortening(tuner, target);
     int form = replay_ranking_form(target);
     const char *problem = replay_write(tuner, target, &target->result->nest, &target->original);
     if (problem)
