@@ -350,6 +350,14 @@ PROBE(whet_turn_into, (long nest, long *variant))
     *variant = whet_turn(nest);
 }
 
+/* The run-time check of the call's variant has failed. */
+PROBE(whet_fall_back, (long nest))
+{
+    const Follower *follower = follow(nest);
+    if (follower && follower->current)
+        follower->current->state++;
+}
+
 /* Many short calls would be slowed by the processor clocks. */
 static bool reads_cpu_clock(const Follower *follower)
 {

@@ -44,7 +44,7 @@ typedef struct {
     uint64_t key; /* of a lot: how many calls have begun */
     int64_t calls;
     double seconds;
-    int64_t state;         /* a SaveState */
+    int64_t state;         /* a SaveState; of a lot, how many calls fell back on the original */
     double sample_seconds; /* of the call that was saved */
 } CallClass;
 

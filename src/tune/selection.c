@@ -225,6 +225,11 @@ static const char *describe_loser(Tuner *tuner, TuneTarget *target, Candidate *c
     for (int i = 0; i < target->candidates.count; i++)
         count += target->candidates.items[i]->cost > 0;
     const char *name = name_variant(tuner, target, candidate);
+    if (candidate->falls_back)
+        return arena_printf(arena,
+                            "the run-time check of its best variant (%s) fails in most calls, as "
+                            "when arrays overlap or sizes are small, so the original runs instead",
+                            name);
     const int most = tuner->options->trials;
     const bool is_cut = target->result->has_untried_plans;
     const char *one = is_cut ? "the one variant that was tried" : "its only variant",

@@ -31,6 +31,7 @@ typedef struct {
     bool changes_beside; /* it changes code outside its nest */
     bool is_compiled;    /* into a MEX function */
     bool is_verified;    /* without replay: its output has been compared */
+    bool falls_back;     /* with a switch: its guard failed in most calls */
     bool runs_alone;     /* it is measured by whole runs of its own */
     const Pairs *final;  /* with a switch: its times in the selection; may be NULL */
 } Candidate;

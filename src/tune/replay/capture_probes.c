@@ -13,7 +13,7 @@ const char capture_probes_declarations[] = PROBE_C_LINKAGE(
     "void whet_enter(void), whet_size(long), whet_select(long), whet_slot(long, long, long),\n"
     "    whet_range(long, long, long, long), whet_rows(long, long, long, long, long, long, long),\n"
     "    whet_result(long, long, long), whet_leave(long), whet_compare(long, long),\n"
-    "    whet_join(void);\n"
+    "    whet_join(void), whet_fall_back(long);\n"
     "long whet_fork(long) __attribute__((__nothrow__));\n"
     "long whet_start(long) __attribute__((__pure__, __nothrow__));\n"
     "long whet_stop(long) __attribute__((__pure__, __nothrow__));\n"
@@ -169,6 +169,15 @@ void capture_probes_replace_by_turns(const Site *site, int number, const Symbol 
                            nest_probe(&writer, "whet_start"), variants,
                            nest_probe(&writer, "whet_stop")};
     unit_replace(site, build_scope(arena, items, G_N_ELEMENTS(items)));
+}
+
+const Stmt *capture_probes_fall_back(const Unit *unit, int number, const Symbol *choice)
+{
+    Arena *arena = unit->arena;
+    const Writer writer = {arena, unit, build_integer(arena, number)};
+    const Stmt *items[] = {nest_probe(&writer, "whet_fall_back"),
+                           build_assign(arena, build_variable(arena, choice), integer(&writer, 0))};
+    return build_sequence(arena, items, G_N_ELEMENTS(items));
 }
 
 void capture_probes_replace_by_fork(const Site *site, int number, const Written *written,

@@ -14,7 +14,10 @@ void capture_probes_insert(const Site *site, int number, const Interface *interf
 void capture_probes_replace_by_turns(const Site *site, int number, const Symbol *choice,
                                      const Stmt *variants);
 
-/* Likewise for runtime/replay/bits.c, with the variant as choice 1. */
+/* For a variant whose guard has failed: counts that, and chooses the original. */
+const Stmt *capture_probes_fall_back(const Unit *unit, int number, const Symbol *choice);
+
+/* As capture_probes_replace_by_turns, for runtime/replay/bits.c, with the variant as choice 1. */
 void capture_probes_replace_by_fork(const Site *site, int number, const Written *written,
                                     const Symbol *choice, const Stmt *versions);
 

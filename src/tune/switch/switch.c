@@ -133,16 +133,15 @@ static Site refresh(const Site *stale)
 /* Where a variant falls back on the whole original, the switch's own copy of that will do, which
  * halves what has to be compiled. */
 static const Stmt *without_fallback(Arena *arena, const Stmt *variant, Span original,
-                                    const Expr *choice)
+                                    const Stmt *instead)
 {
     if (variant->kind == STMT_BLOCK && stmt_child_count(variant) == 1)
         return stmt_with_child(arena, variant, 0,
-                               without_fallback(arena, stmt_child(variant, 0), original, choice));
+                               without_fallback(arena, stmt_child(variant, 0), original, instead));
     const Stmt *fallback = variant->kind == STMT_GUARD ? variant->as.guard.fallback : NULL;
     if (!fallback || fallback->text != TEXT_VERBATIM || !span_contains(fallback->span, original))
         return variant;
-    return stmt_with_child(arena, variant, stmt_child_count(variant) - 1,
-                           build_assign(arena, choice, build_integer(arena, 0)));
+    return stmt_with_child(arena, variant, stmt_child_count(variant) - 1, instead);
 }
 
 const Stmt *switch_case(Arena *arena, const Symbol *choice, int number, const Stmt *stmt,
@@ -165,8 +164,9 @@ static void insert_switch(const Site *site, const TuneTarget *target, const Cont
         if (contender->target != target)
             continue;
         contender->number = ++number;
-        const Stmt *variant = without_fallback(arena, contender->candidate->variant,
-                                               site->stmt->span, build_variable(arena, choice));
+        const Stmt *variant =
+            without_fallback(arena, contender->candidate->variant, site->stmt->span,
+                             capture_probes_fall_back(site->unit, target->nest, choice));
         VECTOR_PUSH(arena, &cases, switch_case(arena, choice, number, variant, NULL));
     }
     VECTOR_PUSH(arena, &cases, switch_case(arena, choice, 0, site->stmt, NULL));

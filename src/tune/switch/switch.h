@@ -14,6 +14,7 @@ typedef struct {
 
     int number;             /* which selects it; 0 for the original */
     double seconds, weight; /* in this round: its time, and the baseline's on the same calls */
+    double fallen;          /* the part of that weight for which its guard failed */
 } Contender;
 
 typedef VECTOR(Contender *) Contenders;

@@ -182,6 +182,7 @@ static void read_table(const Table *table, bool is_sound, Contender **suspect)
         if (holder && is_sound && before->calls > 0) {
             holder->seconds += lot->seconds;
             holder->weight += before->seconds * (double)lot->calls / (double)before->calls;
+            holder->fallen += before->seconds * (double)lot->state / (double)before->calls;
         } else if (holder && holder->number > 0 && (int64_t)lot->key > lot->calls) {
             *suspect = holder;
         }
@@ -275,8 +276,11 @@ static void score(Contender *contender, const Contender *original)
     if (drift > 0)
         pairs_add(&contender->pairs, drift * seconds, own * seconds);
     contender->measurement.cost = drift > 0 ? own / drift : own;
+    if (contender->fallen >= contender->weight) /* then a gain can only be noise */
+        contender->measurement.cost = fmax(contender->measurement.cost, 1);
     contender->candidate->is_verified = true;
-    contender->seconds = contender->weight = 0;
+    contender->candidate->falls_back = 2 * contender->fallen > contender->weight;
+    contender->seconds = contender->weight = contender->fallen = 0;
 }
 
 static void run_rounds(Session *session, const Contenders *all)
