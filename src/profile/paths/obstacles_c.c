@@ -42,6 +42,9 @@ static void drop_directives(const Unit *unit, Span span, Obstacles *obstacles)
     for (int line = span_line(span); span.end > span.begin && line <= span_last_line(span);
          line++) {
         Span text = source_line_span(span.source, line);
+        const int start = text.begin + (int)strspn(span.source->text + text.begin, " \t");
+        if (start < span.begin || start >= span.end)
+            continue; /* the line is a neighbour's */
         obstacles->conditions += matches(unit, text, "^\\s*#\\s*if");
         obstacles->conditions -= matches(unit, text, "^\\s*#\\s*endif");
         if (obstacles->conditions <= 0 && matches(unit, text, "^\\s*#\\s*el"))
