@@ -242,18 +242,25 @@ static bool has_same_fields(const Value *a, const Value *b)
     return a->width == b->width;
 }
 
+static bool is_ascii_code(const Value *value)
+{
+    return value->kind == M_DOUBLE && value->count == 1 && is_whole(value->data[0]) &&
+           value->data[0] >= 0 && value->data[0] < 128;
+}
+
 /* Gives the value the array's class, or a real array the value's. Returns whether they now agree.
  */
 static bool match_classes(Value **array, Value **value)
 {
     Class to = (*array)->kind, from = (*value)->kind;
+    const bool takes_numbers = to == M_DOUBLE || is_integer(to) || to == M_SINGLE;
     if (to == M_DOUBLE && from == M_COMPLEX)
         m_set(array, value_widened(*array));
     else if (to == M_COMPLEX && from == M_DOUBLE)
         m_set(value, value_widened(*value));
-    else if ((to == M_DOUBLE || is_integer(to) || to == M_SINGLE) && from <= M_LOGICAL &&
+    else if ((to == M_CHAR ? is_ascii_code(*value) : takes_numbers && from <= M_LOGICAL) &&
              (*array)->count > 0)
-        m_set(value, m_convert(to, *value));
+        m_set(value, to == M_CHAR ? m_scalar(to, fabs((*value)->data[0])) : m_convert(to, *value));
     return (*array)->kind == (*value)->kind && to < M_FOREIGN &&
            (to != M_STRUCT || has_same_fields(*array, *value));
 }
