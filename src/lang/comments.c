@@ -1,6 +1,8 @@
 /* Carries the comments in replaced text over to its replacement. */
 #include "lang/comments.h"
 
+#include <string.h>
+
 typedef struct {
     Span span;
     int follows;  /* the end of the code before it on its line, or -1 */
@@ -56,6 +58,40 @@ static void find_owners(Comments *comments, const Stmt *stmt, bool is_fallback)
                     is_fallback || (stmt->kind == STMT_GUARD && i == count - 1));
 }
 
+typedef struct {
+    Comment *comment;
+    const Stmt *heading; /* the innermost statement on whose first line it stands */
+    const Stmt *ended;   /* the outermost of those that end last before it */
+} Neighbours;
+
+static void find_nearest(Neighbours *nearest, const Stmt *stmt)
+{
+    const Span own = stmt->span, comment = nearest->comment->span;
+    if (own.source == comment.source && stmt->kind != STMT_BLOCK && stmt->kind != STMT_GUARD) {
+        if (span_line(own) == span_line(comment) && own.begin < comment.begin)
+            nearest->heading = stmt;
+        if (own.end <= comment.begin && stmt->kind != STMT_LABEL &&
+            (!nearest->ended || own.end > nearest->ended->span.end))
+            nearest->ended = stmt;
+    }
+    const int count = stmt->text == TEXT_GENERATED ? stmt_child_count(stmt) : 0;
+    for (int i = 0; i < count - (stmt->kind == STMT_GUARD); i++)
+        find_nearest(nearest, stmt_child(stmt, i));
+}
+
+/* One behind a heading goes above it, and one at the end of a block stays after the statement that
+ * it followed. */
+static void attach_to_nearest(Comment *comment, const Stmt *replacement)
+{
+    Neighbours nearest = {.comment = comment};
+    find_nearest(&nearest, replacement);
+    if (nearest.heading)
+        comment->above = nearest.heading;
+    else
+        comment->behind = nearest.ended;
+    comment->is_kept = comment->above || comment->behind;
+}
+
 Comments *comments_carry(Arena *arena, const Unit *unit, const Stmt *replacement, Span replaced)
 {
     Comments *comments = ARENA_NEW(arena, Comments);
@@ -74,6 +110,8 @@ Comments *comments_carry(Arena *arena, const Unit *unit, const Stmt *replacement
         if (comment->is_copied || comment->behind)
             comment->above = NULL;
         comment->is_kept |= comment->above || comment->behind;
+        if (!comment->is_kept)
+            attach_to_nearest(comment, replacement);
     }
     return comments;
 }
@@ -135,4 +173,10 @@ SpanList comments_take_above(Comments *comments, const Stmt *stmt)
 SpanList comments_take_behind(Comments *comments, const Stmt *stmt)
 {
     return take(comments, stmt, false);
+}
+
+bool comments_starts_line(Span comment)
+{
+    const int line = source_line_span(comment.source, span_line(comment)).begin;
+    return line + (int)strspn(comment.source->text + line, " \t") >= comment.begin;
 }

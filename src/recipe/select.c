@@ -12,6 +12,9 @@ enum { FINGERPRINT_DIGITS = 8 };
 /* A nest that has moved is not looked for in runs of many more lines than it had. */
 enum { MOST_GROWTH = 4, SPARE_LINES = 20 };
 
+/* An edited nest may be this many lines longer or shorter, or half of its length. */
+enum { LEAST_CHANGE = 3 };
+
 const char *recipe_fingerprint(Arena *arena, Span span)
 {
     g_autoptr(GString) text = g_string_new(NULL);
@@ -111,13 +114,62 @@ static Selection search_unit(Unit *unit, const Wanted *wanted, bool is_anywhere)
     return search.best;
 }
 
+typedef struct {
+    const Wanted *wanted;
+    Selection best;
+    int candidates;
+} Likeness;
+
+static void find_alike(Likeness *likeness, const Site *parent)
+{
+    const Stmt *stmt = parent->stmt;
+    const int length = likeness->wanted->last_line - likeness->wanted->line;
+    for (int first = 0, count = stmt_child_count(stmt); first < count; first++) {
+        const Stmt *child = stmt_child(stmt, first);
+        if (stmt_loop_depth(child) == 0 || child->text == TEXT_GENERATED)
+            continue;
+        Span span = NOWHERE;
+        bool is_near = false;
+        for (int last = first; last < (stmt->kind == STMT_BLOCK ? count : first + 1); last++) {
+            span = span_join(span, select_text(stmt_child(stmt, last)));
+            const int difference = abs(span_last_line(span) - span_line(span) - length);
+            if (!stmt_is_loop(child) || !stmt_is_loop(stmt_child(stmt, last)) ||
+                difference > MAX(LEAST_CHANGE, length / 2))
+                continue;
+            is_near |= last == first;
+            likeness->candidates++;
+            likeness->best = (Selection){FOUND_CHANGED, *parent, first, last - first + 1, span};
+        }
+        const Site below = site_child(parent, first);
+        if (!is_near)
+            find_alike(likeness, &below);
+    }
+}
+
+/* A nest that was both edited and moved is known only if no other in its routine is about as long.
+ */
+static Selection search_alike(Unit *unit, const Wanted *wanted)
+{
+    Likeness likeness = {.wanted = wanted};
+    PassFilter filter = {.routine = wanted->routine};
+    for (int i = 0; wanted->routine && wanted->last_line && i < unit->routines.count; i++) {
+        const Site body = site_of_routine(unit, &unit->routines.items[i]);
+        if (filter_admits_routine(&filter, unit, body.routine))
+            find_alike(&likeness, &body);
+    }
+    return likeness.candidates == 1 ? likeness.best : (Selection){0};
+}
+
 Selection select_run(Unit *unit, const Wanted *wanted)
 {
     Selection there = search_unit(unit, wanted, false);
     if (there.found == FOUND_SAME || !wanted->fingerprint)
         return there;
     Selection moved = search_unit(unit, wanted, true);
-    return moved.found == FOUND_SAME ? moved : there;
+    if (moved.found == FOUND_SAME)
+        return moved;
+    const Selection alike = search_alike(unit, wanted);
+    return there.found ? there : alike;
 }
 
 static Selection within(const Site *parent, Span text)

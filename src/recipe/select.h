@@ -21,7 +21,7 @@ typedef struct {
 } Selection;
 
 /* The run with the fingerprint that lies nearest to the line, wherever it has moved; else the run
- * on those lines. It changes nothing. */
+ * on those lines; else the only nest of about that length in the routine. It changes nothing. */
 Selection select_run(Unit *unit, const Wanted *wanted);
 
 /* The outermost run that lies within some text. Its count is 0 if there is none. */

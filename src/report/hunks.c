@@ -6,6 +6,7 @@
 #include "patch/revert.h"
 #include "report/diff.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static int lines_added(const char *patch)
@@ -64,11 +65,20 @@ static const char *add_hunks(Report *report, const Change *change)
     return problem;
 }
 
+static int by_gain(const void *a, const void *b)
+{
+    const ReportHunk *left = a, *right = b;
+    return left->saved != right->saved ? (left->saved < right->saved) - (left->saved > right->saved)
+                                       : strcmp(left->name, right->name);
+}
+
 const char *report_find_hunks(Report *report)
 {
     const char *problem = NULL;
     for (int i = 0; i < report->changes.count && !problem; i++)
         problem = add_hunks(report, &report->changes.items[i]);
+    if (report->hunks.count > 1)
+        qsort(report->hunks.items, (size_t)report->hunks.count, sizeof(ReportHunk), by_gain);
     return problem;
 }
 
@@ -81,7 +91,7 @@ const char *report_hunk_path(Arena *arena, const Report *report, const ReportHun
                    : arena_printf(arena, "hunks/%s.patch", hunk->name);
 }
 
-void report_print_hunks(const Report *report, FILE *out)
+void report_print_hunks(const Report *report, int most, FILE *out)
 {
     if (report->hunks.count == 0)
         return;
@@ -89,7 +99,7 @@ void report_print_hunks(const Report *report, FILE *out)
               ? "\nThe patch\n"
               : "\nThe patch; `whet revert --only NAME` takes one part out again\n",
           out);
-    for (int i = 0; i < report->hunks.count; i++) {
+    for (int i = 0; i < MIN(report->hunks.count, most); i++) {
         const ReportHunk *hunk = &report->hunks.items[i];
         fprintf(out, "  %s: %s:%d, adds %d lines", hunk->name, hunk->file, hunk->line,
                 hunk->lines_added);
@@ -97,6 +107,8 @@ void report_print_hunks(const Report *report, FILE *out)
             fprintf(out, ", saves %.1f%% of the time", 100 * hunk->saved);
         fputc('\n', out);
     }
+    if (report->hunks.count > most)
+        fprintf(out, "  and %d more, which result.json lists\n", report->hunks.count - most);
 }
 
 json_t *report_hunks_json(const Report *report)

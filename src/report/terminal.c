@@ -218,7 +218,7 @@ static void print_summary(const Report *report, Detail detail, FILE *out)
     fprintf(out, "%s\n", words_headline(arena, job));
     report_print_item(out, "", words_verdict(arena, job));
     print_nests(arena, job, detail, out);
-    report_print_hunks(report, out);
+    report_print_hunks(report, detail.nests, out);
     StringList needs = words_needs(arena, &job->result);
     report_print_list(out, "Build and run it with", &needs);
     report_settings_text(arena, job, out);

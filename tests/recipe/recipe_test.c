@@ -251,6 +251,10 @@ static void a_recipe_survives_edits_and_notices_changes(void **state)
     assert_contains(run.messages.items[0].message, "this nest has changed");
     run = attempt_on(bench, edited(bench, "C[i][j] +=", "\nC[i][j] -="), named->str);
     assert_contains(run.error, "the nest that was on line 12 has changed or is gone");
+    g_string_replace(named, "line = 12,", "routine = 'product', line = 12,", 1);
+    run = succeed_on(bench, edited(bench, "C[i][j] +=", "\nC[i][j] -="), named->str);
+    assert_contains(run.messages.items[0].message, "this nest has changed");
+    assert_true(run.nests.items[0].is_changed);
 }
 
 static void attempts_roll_back(void **state)

@@ -12,6 +12,7 @@
 // expect: remark the function has a #define
 // expect: remark a copy of 'pair' would not do
 // other-build: -DREAL=float
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #ifndef REAL
@@ -23,7 +24,7 @@ static void scale(int n, REAL a[n][n], REAL by)
 {
     for (int i = 0; i < n; i++)
         for (int j = 0; j < n; j++)
-            a[i][j] *= by;
+            a[i][j] *= by < INFINITY ? by : 1;
 }
 
 static double total(int n, REAL a[n][n])

@@ -139,6 +139,9 @@ static bool take_name(const Scan *scan, CXCursor cursor, CXCursor user)
     if (clang->isDeclaration(cursor.kind) || !clang->isDeclaration(meant.kind) ||
         cursor.kind == CXCursor_UnexposedExpr)
         return true;
+    /* The compiler declares its own functions wherever they are first used. */
+    if (g_str_has_prefix(libclang_name(clang, meant), "__builtin_"))
+        return true;
     const bool is_member = scan->is_outside_class && take_member(scan, cursor, meant);
     Outer *outer = outer_of(scan, meant);
     const Span home = moved_extent(scan->parse, meant);

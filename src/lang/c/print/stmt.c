@@ -161,7 +161,10 @@ static void print_behind(Printer *printer, const Stmt *stmt)
     SpanList comments = comments_take_behind(printer->comments, stmt);
     for (int i = 0; i < comments.count; i++) {
         writer_finish(&printer->writer);
-        put(printer, " ");
+        if (comments_starts_line(comments.items[i]) || printer->writer.must_break)
+            writer_own_line(&printer->writer);
+        else
+            put(printer, " ");
         writer_copy_moved(&printer->writer, comments.items[i]);
         printer->writer.must_break = true;
     }

@@ -48,7 +48,7 @@ static const char *place_obstacle(const Mover *mover)
                            line_is_unexecuted(line)))
             return "it holds an #if, an INCLUDE, a FORMAT or a DATA statement";
     }
-    if (regions || is_directive(&mover->lines[first - 1]) ||
+    if (regions || (first > 0 && is_directive(&mover->lines[first - 1])) ||
         (mover->lines[end].kind == LINE_DIRECTIVE && !is_directive(&mover->lines[end])))
         return "a directive beside it belongs to it";
     if (mover->lines[first].conditions != mover->lines[scope->header].conditions)
@@ -379,7 +379,7 @@ static int place_before(const Mover *mover, int index)
         return source->size;
     const LogicalLine *line = &mover->lines[index];
     const int number = span_line(line->label ? line->label_span : line->span);
-    return line->is_included || span_last_line(line[-1].span) == number
+    return line->is_included || (index > 0 && span_last_line(line[-1].span) == number)
                ? -1
                : source_line_span(source, number).begin;
 }

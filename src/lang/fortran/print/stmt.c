@@ -229,8 +229,11 @@ static void emit_behind(FortranPrinter *printer, const Stmt *stmt)
 {
     SpanList behind = comments_take_behind(printer->comments, stmt);
     for (int i = 0; i < behind.count; i++)
-        g_string_append_printf(printer->lines.out, "  %s",
-                               span_text(printer->arena, behind.items[i]));
+        if (i > 0 || comments_starts_line(behind.items[i]))
+            lines_comment(&printer->lines, behind.items[i]);
+        else
+            g_string_append_printf(printer->lines.out, "  %s",
+                                   span_text(printer->arena, behind.items[i]));
 }
 
 static void emit_if(FortranPrinter *printer, const Stmt *stmt)

@@ -87,7 +87,7 @@ static void copy_text(const Printer *printer, int begin, int end)
 static void print_comments(Printer *printer, SpanList spans, bool is_behind)
 {
     for (int i = 0; i < spans.count; i++) {
-        if (is_behind)
+        if (is_behind && i == 0 && !comments_starts_line(spans.items[i]))
             g_string_append(printer->out, "  ");
         else
             start_line(printer);
