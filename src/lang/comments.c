@@ -116,32 +116,6 @@ Comments *comments_carry(Arena *arena, const Unit *unit, const Stmt *replacement
     return comments;
 }
 
-static bool find_last_end(const Stmt *stmt, void *last)
-{
-    Span *span = last;
-    if (stmt_child_count(stmt) == 0 && stmt->kind != STMT_BLOCK &&
-        stmt->span.source == span->source)
-        span->end = MAX(span->end, stmt->span.end);
-    return true;
-}
-
-SpanList comments_take_closing(Comments *comments, const Stmt *replacement)
-{
-    SpanList spans = {0};
-    if (comments->all.count == 0)
-        return spans;
-    Span last = {comments->all.items[0].span.source, 0, 0};
-    stmt_walk(replacement, find_last_end, &last);
-    for (int i = 0; i < comments->all.count && last.end > 0; i++) {
-        Comment *comment = &comments->all.items[i];
-        if (!comment->is_kept && comment->span.begin >= last.end) {
-            comment->is_kept = true;
-            VECTOR_PUSH(comments->arena, &spans, comment->span);
-        }
-    }
-    return spans;
-}
-
 SpanList comments_left_over(const Comments *comments)
 {
     SpanList spans = {0};

@@ -14,10 +14,6 @@ typedef struct Comments Comments;
 /* For `replacement`, which is printed from the tree in place of `replaced`. */
 Comments *comments_carry(Arena *arena, const Unit *unit, const Stmt *replacement, Span replaced);
 
-/* Takes those of the left-over ones that stood after all its simple statements, as beside the ends
- * of loops. To print below the replacement. */
-SpanList comments_take_closing(Comments *comments, const Stmt *replacement);
-
 /* To print above the replacement. */
 SpanList comments_left_over(const Comments *comments);
 

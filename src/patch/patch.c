@@ -249,13 +249,44 @@ static const char *owners_of(const Writer *writer, int contains)
     return names->str;
 }
 
+/* The text under the same #if branches as some code is, as far as its routine opens them. */
+static const char *under_conditions(const Writer *writer, const Extraction *own, const char *text)
+{
+    Arena *arena = writer->arena;
+    const Tokens *file = &writer->before.tokens;
+    const TokenRange before = {tokens_at(file, own->site.routine->span.begin),
+                               tokens_at(file, own->plain.begin)};
+    StringList open = {0};
+    for (int at = before.first; text && at < before.end; at++) {
+        if (!file->list.items[at].is_directive || !tokens_is(file, at, "#"))
+            continue;
+        const int end = tokens_find(file, (TokenRange){at, file->list.count}, "\n");
+        const char *line =
+            whole_lines(arena, marks_lines((Span){file->source, file->list.items[at].begin,
+                                                  file->list.items[end].begin}));
+        if (tokens_is(file, at + 1, "if ifdef ifndef"))
+            VECTOR_PUSH(arena, &open, line);
+        else if (open.count && tokens_is(file, at + 1, "elif else"))
+            open.items[open.count - 1] =
+                arena_printf(arena, "%s%s", open.items[open.count - 1], line);
+        else if (open.count && tokens_is(file, at + 1, "endif"))
+            open.count--;
+    }
+    while (open.count > 0)
+        text = arena_printf(arena, "%s%s#endif%s", open.items[--open.count], text,
+                            source_newline(file->source));
+    return text;
+}
+
 static void add_outlined(const Writer *writer, const Draft *draft, LineSplices *splices)
 {
     Arena *arena = writer->arena;
     const Tokens *file = &writer->before.tokens;
     const Extraction *own = draft->extraction;
     const char *end = arena_printf(arena, REWRITTEN_END "%s", draft->name);
-    add_lines(writer, own->declaration, draft->name, splices);
+    LineSplice declaration = own->declaration;
+    declaration.text = under_conditions(writer, own, declaration.text);
+    add_lines(writer, declaration, draft->name, splices);
     const char *owners = owners_of(writer, own->contains.begin);
     if (own->contains.text && strcspn(owners, ",") == strlen(draft->name) &&
         g_str_has_prefix(owners, draft->name))
@@ -272,8 +303,12 @@ static void add_outlined(const Writer *writer, const Draft *draft, LineSplices *
     marks_write_record(arena, file, arena_strndup(arena, text, strspn(text, " \t")),
                        arena_printf(arena, REWRITTEN_START "%s: %s", draft->name, draft->summary),
                        &draft->record, routine);
-    g_string_append(routine, text);
-    marks_write_behind(file, end, routine);
+    const char *whole = under_conditions(writer, own, text);
+    g_string_append(routine, whole);
+    if (whole == text)
+        marks_write_behind(file, end, routine);
+    else
+        marks_write(file, "", end, routine);
     VECTOR_PUSH(arena, splices,
                 (LineSplice){own->routine.begin, own->routine.end, .text = routine->str});
 }
@@ -344,10 +379,10 @@ static StringList other_files(const Writer *writer, Library *library)
     const StringList *flags = &origin->reading->flags;
     for (int i = 0; i < flags->count; i++) {
         const char *flag = flags->items[i];
-        const char *folder = g_str_equal(flag, "-I") && i + 1 < flags->count ? flags->items[i + 1]
-                             : strncmp(flag, "-I", 2) == 0                   ? flag + 2
-                                                                             : NULL;
-        if (folder && !g_regex_match_simple("^/(usr|opt)/|/(spack|conda|envs)\\b", folder, 0, 0))
+        if (flag[0] != '-' || flag[1] != 'I')
+            continue;
+        const char *folder = flag[2] || i + 1 == flags->count ? flag + 2 : flags->items[i + 1];
+        if (!g_regex_match_simple("^/(usr|opt)/|/(spack|conda|envs)\\b", folder, 0, 0))
             VECTOR_PUSH(arena, &folders, real_path(arena, origin->reading->directory, folder));
     }
     digest_add_included(library, &folders, &paths);

@@ -11,7 +11,7 @@
 // expect: remark a copy of 'seen' would not do
 // expect: remark the function has a #define
 // expect: remark a copy of 'pair' would not do
-// other-build: -DREAL=float
+// other-build: -DREAL=float -DOTHERWISE
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -49,15 +49,19 @@ static double locals(int n)
 
 static void copy(int n, double *restrict to, const double *restrict from)
 {
+#ifdef OTHERWISE
+    to[0] = from[n / 2];
+#else
     for (int i = 0; i < n; i++)
         to[i] = 2 * from[i];
+#endif
 }
 
 static int search(int n, const double *x)
 {
     for (int i = 0; i < n; i++) {
         for (int j = 0; j < n; j++)
-            copy(0, NULL, NULL);
+            copy(1, (double[1]){0}, x);
         if (x[i] > 6)
             return i;
     }

@@ -30,14 +30,18 @@ const char *moved_text_obstacle(const Extraction *extraction, const Tokens *file
 {
     const Span routine = extraction->site.routine->span;
     const TokenRange all = tokens_in(file, routine), plain = tokens_in(file, extraction->plain);
-    int open = 0;
+    int open = 0,
+        around = 0; /* the #if lines that are open here, and where the plain code starts */
     for (int at = all.first; at < all.end; at++) {
         if (changes_meaning(file, at))
             return "the function has a #define, an #include or a pragma of its own";
+        around = at == plain.first ? open : around;
+        const bool leaves_branch = at >= plain.first && at < plain.end && open == around &&
+                                   is_directive(file, at, "elif else endif");
         open += is_directive(file, at, "if ifdef ifndef") - is_directive(file, at, "endif");
-        if (open < 0 ||
-            (open && (at == plain.first - 1 || at == plain.end - 1 || at == all.end - 1)))
-            return "it stands under an #if";
+        if (open < 0 || leaves_branch || (at == plain.end - 1 && open != around) ||
+            (at == all.end - 1 && open))
+            return "an #if cuts across it";
     }
     return NULL;
 }

@@ -25,6 +25,29 @@ static bool is_directive(const LogicalLine *line)
     return line->kind == LINE_DIRECTIVE && !line_after(line->text, "ompend");
 }
 
+/* By the text, since a branch that this build skips is part of the line. */
+static bool changes_macros(const LogicalLine *line)
+{
+    g_autofree char *text = g_strndup(line->span.source->text + line->span.begin,
+                                      (gsize)(line->span.end - line->span.begin));
+    return g_regex_match_simple("#\\s*(define|undef|include)", text, G_REGEX_RAW, 0);
+}
+
+static const char *routine_obstacle(const Mover *mover)
+{
+    const Scope *scope = mover->scope;
+    for (int i = MAX(scope->header, 0); i < scope->end; i++)
+        if (mover->lines[i].kind == LINE_PREPROCESSOR && changes_macros(&mover->lines[i]))
+            return "the routine has a #define of its own";
+    if (mover->lines[scope->end].conditions != mover->lines[scope->header].conditions)
+        return "an #if chooses the routine's heading";
+    for (int i = scope->header; i < scope->end; i++)
+        if (line_is_unexecuted(&mover->lines[i]) && !line_after(mover->lines[i].text, "data") &&
+            effects_of_stmt(mover->printer.unit, mover->body).opaque)
+            return "it may use a FORMAT or a NAMELIST of the routine";
+    return scope->is_pure || scope->is_elemental ? "the routine is pure" : NULL;
+}
+
 static const char *place_obstacle(const Mover *mover)
 {
     const ScannedFile *scanned = mover->printer.details->scanned;
@@ -51,17 +74,11 @@ static const char *place_obstacle(const Mover *mover)
     if (regions || (first > 0 && is_directive(&mover->lines[first - 1])) ||
         (mover->lines[end].kind == LINE_DIRECTIVE && !is_directive(&mover->lines[end])))
         return "a directive beside it belongs to it";
-    if (mover->lines[first].conditions != mover->lines[scope->header].conditions)
-        return "it stands under an #if";
     if (line_after(line_keywords(&mover->lines[first]), "else"))
         return "it starts with an ELSE";
     if (details_scope_at(mover->printer.details, mover->scope, &mover->lines[first]) != scope)
         return "it stands in a BLOCK or an ASSOCIATE construct";
-    for (int i = scope->header; i < scope->end; i++)
-        if (line_is_unexecuted(&mover->lines[i]) && !line_after(mover->lines[i].text, "data") &&
-            effects_of_stmt(mover->printer.unit, mover->body).opaque)
-            return "it may use a FORMAT or a NAMELIST of the routine";
-    return scope->is_pure || scope->is_elemental ? "the routine is pure" : NULL;
+    return routine_obstacle(mover);
 }
 
 static void use_entity(Mover *mover, Entity *entity);
@@ -403,8 +420,7 @@ static int place_inside(const Mover *mover)
     const Scope *scope = mover->scope;
     const int end = end_after(mover, scope->end);
     for (int i = scope->first_statement; i < end; i++)
-        if (mover->lines[i].kind == LINE_PREPROCESSOR &&
-            (strstr(mover->lines[i].text, "def") || strstr(mover->lines[i].text, "include")))
+        if (mover->lines[i].kind == LINE_PREPROCESSOR && changes_macros(&mover->lines[i]))
             return -1;
     return (scope->host && scope->host->kind == SCOPE_ROUTINE) ||
                    mover->lines[end].conditions != mover->lines[scope->header].conditions

@@ -132,10 +132,6 @@ static void print_edit(Copier *copier, const Stmt *stmt, Span place)
     printer->lines.indent = print_column_of(scanned, place);
     printer->step =
         scanned->settings.is_fixed && stmt_loop_depth(stmt) > DEEP_NEST ? LEAST_STEP : copier->step;
-    const char *rest = place.source->text + place.end;
-    const bool ends_line = strchr("!\r\n", rest[strspn(rest, " \t")]) != NULL;
-    const SpanList closing =
-        ends_line ? comments_take_closing(printer->comments, stmt) : (SpanList){0};
     emit_comments(printer, comments_left_over(printer->comments));
     keep_unexecuted(printer, place);
     if (printer->needs_block && !stmt->is_directed && follows_directive(scanned, place) &&
@@ -143,7 +139,6 @@ static void print_edit(Copier *copier, const Stmt *stmt, Span place)
         emit_line(printer, spell(printer, "continue"));
     (printer->needs_block ? emit_in_block : emit_stmt)(printer, stmt);
     emit_pending_label(printer);
-    emit_comments(printer, closing);
     printer->scope = scope;
     copier->copied = lines_close_edit(&printer->lines, place.end);
 }
