@@ -47,5 +47,5 @@ for file in "${tested[@]}"; do
     echo "$file: ${before/ / of } before, ${after/ / of } after"
     [[ -n $before && $before == "$after" ]] || differing=$((differing + 1))
 done
-echo "$(grep -c ' has run$' after.trace) runs of compiled loops came to their end"
+echo "$(grep -c ' has run$' after.trace || true) runs of compiled loops came to their end"
 assert_equal $differing 0

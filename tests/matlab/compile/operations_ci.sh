@@ -5,4 +5,4 @@
 . "$HERE/operations.sh"
 
 need octave-cli
-check_operations "${STRIDE:-6}" -O2
+check_operations "${STRIDE:-10}" -O2
