@@ -24,6 +24,8 @@ function check_operations(statements, stride)
       for y = 1:max(1, is_binary * numel(values))
         if is_binary && ((mod(++turn, stride) && ~(y == 3 && ~isnumeric(values{x}))) || is_too_large(lines{which}, values{x}, values{y}))
           continue;
+        elseif is_binary && strcmp(texts{x}, 'eye(2)') && strcmp(texts{y}, 'false') && any(strfind(lines{which}, 'r(b'))
+          continue; % Octave 7.3 itself crashes on this store.
         elseif ~is_binary && is_too_large(lines{which}, values{x}, 1)
           continue;
         end
