@@ -274,7 +274,11 @@ static void add_skipped_definitions(Text *text, const GRegex *definition, CXSour
         add_words(clang->arena, &body, parts[3]);
         if (!macro)
             continue;
-        add_names(clang->arena, macro, &parameters, &body);
+        StringList unpasted = {0}; /* the f of x##f names nothing */
+        g_auto(GStrv) pieces = g_regex_split_simple("##\\s*\\w+", parts[3], G_REGEX_RAW, 0);
+        for (char **piece = pieces; *piece; piece++)
+            add_words(clang->arena, &unpasted, *piece);
+        add_names(clang->arena, macro, &parameters, &unpasted);
         bool uses_argument = false;
         for (int i = 0; i < parameters.count * body.count; i++)
             uses_argument |= g_str_equal(parameters.items[i % parameters.count],

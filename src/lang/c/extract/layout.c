@@ -277,6 +277,21 @@ static void write_function(Moved *moved, const Parse *parse, const char *indent)
     extraction->close = arena_printf(arena, "%s}%s", own, newline);
 }
 
+/* Whether an attribute may bear on how the function's own code is compiled. */
+static bool has_binding_attribute(const Tokens *file, TokenRange heading)
+{
+    for (int i = heading.first; i < heading.end; i++) {
+        const int end = tokens_is(file, i, "__attribute__") ? tokens_skip(file, i + 1) : i;
+        for (int k = i + 1; k < end; k++)
+            if (tokens_is_name(file, k) &&
+                !tokens_is(file, k,
+                           "noinline __noinline__ noclone hot used unused nonnull nothrow "
+                           "visibility warn_unused_result"))
+                return true;
+    }
+    return false;
+}
+
 void moved_lay_out(Moved *moved, const Parse *parse, const Tokens *file)
 {
     Extraction *extraction = moved->extraction;
@@ -287,8 +302,8 @@ void moved_lay_out(Moved *moved, const Parse *parse, const Tokens *file)
     const bool is_template = moved->function.kind == CXCursor_FunctionTemplate;
     const int above = place_above(file, first), below = place_below(file, last);
     const int end = moved->is_in_class || is_template ? -1 : place_at_end(file, last);
-    if (tokens_find(file, heading, "constexpr consteval __attribute__ __device__ __global__") >=
-            0 ||
+    if (tokens_find(file, heading, "constexpr consteval __device__ __global__") >= 0 ||
+        has_binding_attribute(file, heading) ||
         (!parse->is_cpp && tokens_find(file, heading, "inline") >= 0 &&
          tokens_find(file, heading, "static") < 0))
         moved_fail(moved, "the function has attributes that the new one would lack");
