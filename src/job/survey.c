@@ -348,11 +348,17 @@ double survey_region_share(const HotNest *hot)
                : MAX(hot->share, hot->inclusive_share);
 }
 
+/* A nest that was made faster goes before an unchanged loop that does little but call it. */
+static double rank_of(const HotNest *hot)
+{
+    return survey_region_share(hot) * (hot->result && hot->result->is_kept ? 1.1 : 1);
+}
+
 static int hotter_nest_first(const void *left, const void *right)
 {
     const HotNest *a = left, *b = right;
-    if (survey_region_share(a) != survey_region_share(b))
-        return survey_region_share(a) < survey_region_share(b) ? 1 : -1;
+    if (rank_of(a) != rank_of(b))
+        return rank_of(a) < rank_of(b) ? 1 : -1;
     if (!a->result != !b->result)
         return a->result ? -1 : 1;
     return a->nest.span.begin - b->nest.span.begin;
