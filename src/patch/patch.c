@@ -62,7 +62,8 @@ static const char *last_word(Arena *arena, const char *name)
 {
     name = arena_strndup(arena, name, strcspn(name, "<( "));
     const char *scope = strrchr(name, ':');
-    char *word = arena_strndup(arena, scope ? scope + 1 : name, LONGEST_STEM);
+    name = scope ? scope + 1 : name;
+    char *word = arena_strndup(arena, name, strnlen(name, LONGEST_STEM));
     word[strspn(word, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_")] = '\0';
     return g_ascii_isalpha(*word) ? word : "main";
 }
