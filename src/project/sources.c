@@ -130,8 +130,9 @@ void project_find_headers(Project *project)
 {
     for (int i = 0; i < project->compiled_count && !project->has_all_headers; i++) {
         Arena *arena = arena_new();
-        if (file_kind(project->files.items[i].path) != FILE_FORTRAN)
-            find_headers(arena, project, project->files.items[i]);
+        const ProjectFile *file = &project->files.items[i];
+        if (file->options.compiler && file_kind(file->path) != FILE_FORTRAN)
+            find_headers(arena, project, *file);
         arena_free(arena);
     }
     project->has_all_headers = !process_is_interrupted();
